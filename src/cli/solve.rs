@@ -1,0 +1,185 @@
+use std::fmt::Write;
+
+use clap::Args;
+use itertools::Itertools;
+
+use super::files::FacesFlag;
+use super::rules::{ModelFlag, RuleFlags};
+use super::{Status, Terminal};
+use crate::difficulty::features::tally_hand;
+use crate::difficulty::{Model, explain};
+use crate::engine::forms::{Answer, Detail, Solver};
+use crate::engine::nearest;
+use crate::error::{Result, invalid};
+use crate::game::{Hand, Moves, Puzzle, Rules, WrittenHand, checked_target, read_hand};
+use crate::grade::worked_steps;
+use crate::jobs::{hand_column, rating_cells, rating_columns, target_column};
+use crate::output::{Cell, Column, Encoder, Format, Kind, Table};
+
+/// List one hand's distinct solutions, easiest first
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 solve 4 1 8 7
+  make24 solve 3 3 8 8 --explain
+  make24 solve 25 50 75 100 3 6 --game countdown --target 952")]
+pub(super) struct Arguments {
+    /// 2 to 8 cards: whole numbers, or A, T, J, Q and K
+    #[arg(required = true, value_name = "CARD", allow_negative_numbers = true)]
+    hand: Vec<String>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Show each solution's steps, and say why the hand is as hard as it is
+    #[arg(long)]
+    explain: bool,
+
+    /// Print at most this many solutions
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+
+    #[command(flatten)]
+    faces: FacesFlag,
+
+    #[command(flatten)]
+    model: ModelFlag,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+/// A typed hand's target: the one after its `=`, or else the rules'.
+pub(super) fn target_of(written: &WrittenHand, flags: &RuleFlags, rules: &Rules) -> Result<u32> {
+    match (written.target, flags.target) {
+        (Some(a), Some(b)) if a != b => {
+            Err(invalid!("the hand says = {a}, but --target says {b}; give one target"))
+        }
+        (Some(target), _) => Ok(target),
+        (None, _) => rules.required_target(),
+    }
+}
+
+impl Arguments {
+    pub(super) fn run(self, terminal: &Terminal) -> Result<Status> {
+        let (rules, model) = (self.rules.rules()?, self.model.model()?);
+        let written = read_hand(&self.hand.join(" "), self.faces.faces())?;
+        let puzzle = Puzzle {
+            hand: Hand::new(&written.cards)?,
+            target: target_of(&written, &self.rules, &rules)?,
+        };
+        let limit = self.limit.unwrap_or(usize::MAX);
+        let mut solver = Solver::new(rules.moves, &model);
+        let detail = if self.explain {
+            Detail::Features
+        } else if limit > 1 {
+            Detail::All
+        } else {
+            Detail::Easiest
+        };
+        let answer = solver.solve(&puzzle, detail)?;
+        let expressions =
+            answer.easiest().into_iter().chain(answer.expressions().skip(1)).take(limit);
+        let reasons = if self.explain { reasons(&puzzle, answer, &model) } else { Vec::new() };
+        if self.json {
+            let explained = self.explain.then(|| {
+                (
+                    answer
+                        .easiest()
+                        .and_then(|easiest| worked_steps(&puzzle, easiest))
+                        .unwrap_or_default(),
+                    reasons,
+                )
+            });
+            terminal.print(json(
+                &puzzle,
+                answer,
+                &model,
+                &expressions.map(str::to_owned).collect_vec(),
+                explained,
+            ))?;
+        } else if answer.rating().is_none() {
+            terminal.say(&no_solution(&puzzle, rules.moves, &model)?);
+        } else {
+            let mut text = String::new();
+            for expression in expressions {
+                text.extend([expression, "\n"]);
+                for step in self
+                    .explain
+                    .then(|| worked_steps(&puzzle, expression))
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                {
+                    let _ = writeln!(text, "    {step}");
+                }
+            }
+            if self.explain {
+                let _ = writeln!(text, "\n{}", reasons.join("\n"));
+            }
+            terminal.print(text)?;
+        }
+        Ok(Status::done_if(answer.rating().is_some()))
+    }
+}
+
+fn reasons(puzzle: &Puzzle, answer: &Answer, model: &Model) -> Vec<String> {
+    let Some((rating, mut features)) = answer.rating().zip(answer.features().next().copied())
+    else {
+        return Vec::new();
+    };
+    tally_hand(&puzzle.hand, puzzle.target, &mut features);
+    let verdict = format!(
+        "{puzzle} is rated {}, with difficulty {}.",
+        model.tier(rating.difficulty),
+        rating.difficulty
+    );
+    [verdict].into_iter().chain(explain(model, rating.solutions, rating.tags, &features)).collect()
+}
+
+fn json(
+    puzzle: &Puzzle,
+    answer: &Answer,
+    model: &Model,
+    expressions: &[String],
+    explained: Option<(Vec<String>, Vec<String>)>,
+) -> Vec<u8> {
+    let mut lists = vec![("expressions", expressions)];
+    lists.extend(
+        explained
+            .iter()
+            .flat_map(|(steps, reasons)| [("steps", &steps[..]), ("explanation", &reasons[..])]),
+    );
+    let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());
+    let table = Table::new(
+        "",
+        columns.chain(lists.iter().map(|(name, _)| Column::new(name, Kind::Text.list(), ""))),
+    );
+    let cells = [Cell::Cards(&puzzle.hand), Cell::Count(puzzle.target.into())]
+        .into_iter()
+        .chain(rating_cells(answer, model));
+    let mut out = Vec::new();
+    Encoder::new(&table, Format::Jsonl).row(
+        &cells.chain(lists.iter().map(|(_, lines)| Cell::Lines(lines))).collect_vec(),
+        &mut out,
+    );
+    out
+}
+
+fn no_solution(puzzle: &Puzzle, moves: Moves, model: &Model) -> Result<String> {
+    let (value, any_way) = nearest(moves, puzzle)?;
+    // The engine gives the easiest way to any number that can be a target.
+    let near = u32::try_from(value)
+        .ok()
+        .and_then(|target| checked_target(target).ok())
+        .map(|target| Puzzle { target, ..*puzzle });
+    let easiest = near.and_then(|near| {
+        Some(Solver::new(moves, model).solve(&near, Detail::Easiest).ok()?.easiest()?.to_owned())
+    });
+    let way = easiest.unwrap_or_else(|| any_way.to_string());
+    Ok(format!(
+        "No solution: {} cannot make {}. The nearest is {value} = {way}",
+        puzzle.hand, puzzle.target
+    ))
+}

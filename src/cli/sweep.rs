@@ -1,0 +1,47 @@
+use clap::Args;
+
+use super::census::Place;
+use super::rules::{RuleFlags, default_folder};
+use super::{Status, Terminal};
+use crate::engine::Memory;
+use crate::error::Result;
+use crate::game::Targets;
+use crate::jobs::Enumeration;
+use crate::jobs::sweep::Sweep;
+
+/// Find how many hands of a deck make each of many targets
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 sweep --targets 0-100
+  make24 sweep --game countdown --per-hand")]
+pub(super) struct Arguments {
+    /// Such as 0-100,144 [default: --target, or else the game's]
+    #[arg(long, value_name = "SPEC", conflicts_with = "target", allow_hyphen_values = true)]
+    targets: Option<Targets>,
+
+    /// Also write reach.csv, with a row for each hand
+    #[arg(long)]
+    per_hand: bool,
+
+    #[command(flatten)]
+    place: Place,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Arguments {
+    pub(super) fn run(self, memory: Memory, terminal: &Terminal) -> Result<Status> {
+        let mut rules = self.rules.rules()?;
+        rules.targets =
+            self.targets.or(self.rules.target.map(Targets::only)).unwrap_or(rules.targets);
+        let out = self.place.out.unwrap_or_else(|| default_folder(&rules, None));
+        terminal.report(&Sweep::new(rules, self.per_hand)?.write(
+            &out,
+            self.place.shard,
+            memory,
+            terminal,
+        )?)
+    }
+}

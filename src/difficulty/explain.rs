@@ -1,0 +1,38 @@
+//! A rating in words.
+
+use itertools::Itertools;
+
+use super::features::{Amounts, Feature, ONE};
+use super::{Model, Tag, Tags};
+use crate::text::counted;
+
+/// Sentences on why a puzzle is as hard as it is, given the features of its easiest solution.
+pub(crate) fn explain(model: &Model, solutions: u64, tags: Tags, easiest: &Amounts) -> Vec<String> {
+    let mut sentences: Vec<String> = Vec::new();
+    if !tags.contains(Tag::Unique) {
+        sentences.push(format!(
+            "It has {}, and each is a chance to find one.",
+            counted(solutions, "distinct solution")
+        ));
+    }
+    sentences.extend(tags.iter().map(|tag| format!("It {}.", tag.meaning())));
+    // Every solution pays for its steps, so only a weight's distance from its prior tells anything.
+    let effect = |feature: Feature| {
+        let usual = if feature == Feature::Oversize { 0.0 } else { feature.prior() };
+        (model.weight(feature) - usual) * f64::from(easiest[feature as usize]) / f64::from(ONE)
+    };
+    let telling = Feature::ALL.iter().copied().filter(|feature| {
+        use Feature::{Add, DifferentCards, Divide, Multiply, Subtract};
+        !matches!(feature, Add | Subtract | Multiply | Divide | DifferentCards)
+    });
+    let ranked =
+        telling.sorted_by(|&a, &b| effect(b).abs().total_cmp(&effect(a).abs())).collect_vec();
+    for (sign, heading) in [(1.0, "What makes it harder"), (-1.0, "What makes it easier")] {
+        let strong = ranked.iter().filter(|&&feature| sign * effect(feature) >= 0.3);
+        let reasons = strong.take(3).map(|feature| feature.meaning()).join("; ");
+        if !reasons.is_empty() {
+            sentences.push(format!("{heading}: {reasons}."));
+        }
+    }
+    sentences
+}

@@ -1,0 +1,316 @@
+//! What the model looks at. These definitions belong to format 1 of the model file: a released
+//! model must rate every puzzle the same for good, so add features and never change one.
+//!
+//! A solution is read as flat sums and products, and no feature depends on the order inside one.
+//! Amounts are integers, so a cost is the same however the engine came to the solution.
+
+use itertools::Itertools;
+
+/// The amount of a feature that is present once.
+pub(crate) const ONE: i32 = 64;
+
+macro_rules! features {
+    ($($variant:ident $name:literal $prior:literal $meaning:literal)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Feature {
+            $($variant,)+
+        }
+
+        impl Feature {
+            pub(crate) const ALL: &'static [Self] = &[$(Self::$variant,)+];
+
+            /// Its key in a model file.
+            pub(crate) fn name(self) -> &'static str {
+                [$($name,)+][self as usize]
+            }
+
+            /// The weight that it keeps when the data says nothing about it.
+            pub(crate) fn prior(self) -> f64 {
+                [$($prior,)+][self as usize]
+            }
+
+            pub(crate) fn meaning(self) -> &'static str {
+                [$($meaning,)+][self as usize]
+            }
+        }
+    };
+}
+
+features! {
+    Add "add" 1.5 "an addition"
+    Subtract "subtract" 1.5 "a subtraction"
+    Multiply "multiply" 1.5 "a multiplication"
+    Divide "divide" 1.5 "a division"
+    LastSum "last_sum" 0.0 "ending on a sum"
+    LastDivision "last_division" 0.0 "ending on a division"
+
+    LongSum "long_sum" 0.0 "a sum of more than two terms"
+    Carry "carry" 0.0 "carrying or borrowing"
+    SubtractedSize "subtracted_size" 0.0 "the size of what is subtracted"
+    BuiltSubtracted "built_subtracted" 0.0 "subtracting something that must be built first"
+    SeveralBuiltTerms "several_built_terms" 0.0 "combining two products"
+    TwinTerms "twin_terms" 0.0 "adding a number to itself"
+    UnitTerm "unit_term" 0.0 "adjusting by one"
+    RoundTerm "round_term" 0.0 "a round number in a sum"
+    Gap "gap" 0.0 "the gap between the closest added and subtracted terms"
+    NearCancel "near_cancel" 0.0 "an added and a subtracted term that nearly cancel"
+    DividingTerm "dividing_term" 0.0 "a card in the last sum that divides the target"
+    DividingFactor "dividing_factor" 0.0 "a product that starts from a card that divides the target"
+    SharedFactor "shared_factor" 0.0 "a card that is both a factor and the term beside it"
+    SharedDivisor "shared_divisor" 0.0 "working in multiples of a card that divides the target"
+
+    LongProduct "long_product" 0.0 "a product of more than two numbers"
+    LongInnerProduct "long_inner_product" 0.0 "a long product before the last step"
+    DivisorSize "divisor_size" 0.0 "the size of a divisor"
+    BuiltDivisor "built_divisor" 0.0 "dividing by something that must be built first"
+    TwinFactors "twin_factors" 0.0 "multiplying a number by itself"
+    UnitQuotient "unit_quotient" 0.0 "dividing a number by itself"
+    Cancel "cancel" 0.0 "a divisor that goes evenly into one factor"
+
+    Fraction "fraction" 0.0 "a fraction along the way"
+    Multiple "multiple" 0.0 "passing through a multiple of the target"
+    Overshoot "overshoot" 0.0 "going past the target"
+    SumSize "sum_size" 0.0 "the size of a sum along the way"
+    SumDistance "sum_distance" 0.0 "a sum along the way that is far from the target"
+    SumDivides "sum_divides" 0.0 "building a factor of the target by a sum"
+    ProductSize "product_size" 0.0 "the size of a product along the way"
+    ProductDistance "product_distance" 0.0 "a product along the way that is far from the target"
+    ProductDivides "product_divides" 0.0 "building a factor of the target by a product"
+
+    SpareNeutral "spare_neutral" 1.5 "using up a card that changes nothing"
+    SpareNeutralAgain "spare_neutral_again" 1.5 "using up one more card that changes nothing"
+    SparePair "spare_pair" 3.0 "using up a pair that cancels"
+    SpareWorked "spare_worked" 3.0 "using up cards that must be worked to cancel"
+    SpareWorkedCard "spare_worked_card" 3.5 "using up a long group of cards"
+    SpareAbsorbed "spare_absorbed" 2.0 "using up a card by multiplying it by zero"
+    SpareAfterSum "spare_after_sum" 0.0 "having cards left over after a sum"
+
+    DifferentCards "different_cards" 0.0 "the number of different cards to try"
+    DividingCards "dividing_cards" 0.0 "cards that divide the target and invite a first try"
+    PairMakesTarget "pair_makes_target" 0.0 "two cards that make the target at once"
+    Oversize "oversize" 0.3 "cards larger than the target"
+}
+
+pub(crate) const COUNT: usize = Feature::ALL.len();
+
+/// Something that features are added to: a cost, or a list of their amounts.
+pub(crate) trait Tally {
+    fn add(&mut self, feature: Feature, amount: i32);
+
+    #[inline(always)]
+    fn count(&mut self, feature: Feature, times: impl Into<i32>) {
+        self.add(feature, ONE * times.into());
+    }
+}
+
+/// The amount of every feature.
+pub(crate) type Amounts = [i32; COUNT];
+
+impl Tally for Amounts {
+    fn add(&mut self, feature: Feature, amount: i32) {
+        self[feature as usize] += amount;
+    }
+}
+
+/// A positive number as the model sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Number {
+    pub(crate) approx: f64,
+    /// Its value if it is whole (capped at `i64::MAX`), else 0.
+    pub(crate) whole: u64,
+}
+
+/// A term of a sum, or a factor or divisor of a product.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Part {
+    pub(crate) value: Number,
+    /// Subtracted, or a divisor.
+    pub(crate) inverse: bool,
+    /// More than a single card.
+    pub(crate) built: bool,
+}
+
+/// One flat sum or product of a solution.
+pub(crate) struct Group<'a> {
+    pub(crate) parts: &'a [Part],
+    pub(crate) value: Number,
+    /// Whether it is the whole solution.
+    pub(crate) last: bool,
+    pub(crate) target: u32,
+}
+
+/// The cards that a solution has left over, by the way that it uses them up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Spares {
+    /// Cards as in `* 1` or `+ 0`.
+    pub(crate) neutral: u8,
+    /// Groups as in `+ 7 - 7`.
+    pub(crate) pairs: u8,
+    /// Groups as in `* (8 - 7)`.
+    pub(crate) worked: u8,
+    /// The cards in those groups past the first two of each.
+    pub(crate) worked_cards: u8,
+    /// Cards that are multiplied by zero.
+    pub(crate) absorbed: u8,
+}
+
+/// The distance of a number from 1, in doublings: `|log2|`, linear between powers of two.
+#[inline(always)]
+fn size(value: f64) -> i32 {
+    ((value.to_bits() >> 46) as i32 - 1023 * ONE).abs()
+}
+
+#[inline(always)]
+fn divides(divisor: u64, number: u64) -> bool {
+    divisor != 0 && divisor <= number && number.is_multiple_of(divisor)
+}
+
+impl Group<'_> {
+    /// The features of a sum. `card_factors(i)` lists the cards among the factors of term `i`, if
+    /// that term is a product without a divisor.
+    #[inline(always)]
+    pub(crate) fn tally_sum<Cards: Iterator<Item = u64>>(
+        &self,
+        card_factors: impl Fn(usize) -> Cards,
+        tally: &mut impl Tally,
+    ) {
+        let (parts, target) = (self.parts, u64::from(self.target));
+        let (mut subtracted, mut built, mut units): (i32, i32, i32) = (0, 0, 0);
+        let (mut built_subtracted, mut all_whole, mut twins) = (false, true, false);
+        let mut gap = f64::INFINITY;
+        for (i, part) in parts.iter().enumerate() {
+            let Number { approx, whole } = part.value;
+            let digit = (whole % 10) as i32;
+            subtracted += i32::from(part.inverse);
+            built += i32::from(part.built);
+            units += if part.inverse { -digit } else { digit };
+            built_subtracted |= part.built & part.inverse;
+            all_whole &= whole != 0;
+            tally.add(
+                Feature::SubtractedSize,
+                i32::from(part.inverse) * size(approx.min(target as f64)),
+            );
+            tally.count(Feature::UnitTerm, whole == 1);
+            tally.count(Feature::RoundTerm, (whole != 0) & (digit == 0));
+            for other in &parts[..i] {
+                let distance = (approx - other.value.approx).abs();
+                twins |= (distance == 0.0) & !part.inverse;
+                gap =
+                    if (part.inverse != other.inverse) & (distance < gap) { distance } else { gap };
+            }
+            if !part.built {
+                tally
+                    .count(Feature::DividingTerm, self.last && whole > 1 && divides(whole, target));
+            } else if self.last || parts.len() == 2 {
+                let (mut dividing, mut shared, mut shared_dividing) = (false, false, false);
+                for card in card_factors(i) {
+                    let is_term = parts.iter().any(|term| !term.built && term.value.whole == card);
+                    let is_divisor = self.last && divides(card, target);
+                    dividing |= is_divisor;
+                    shared |= is_term;
+                    shared_dividing |= is_term & is_divisor;
+                }
+                tally.count(Feature::DividingFactor, dividing);
+                tally.count(Feature::SharedFactor, shared & (parts.len() == 2));
+                tally.count(Feature::SharedDivisor, shared_dividing);
+            }
+        }
+        let len = parts.len() as i32;
+        tally.count(Feature::Add, len - subtracted - 1);
+        tally.count(Feature::Subtract, subtracted);
+        tally.count(Feature::LastSum, self.last);
+        tally.count(Feature::LongSum, len - 2);
+        tally.count(Feature::Carry, i32::from(all_whole) * units.div_euclid(10).abs());
+        tally.count(Feature::BuiltSubtracted, built_subtracted);
+        tally.count(Feature::SeveralBuiltTerms, built > 1);
+        tally.count(Feature::TwinTerms, twins);
+        if len > 2 && subtracted > 0 {
+            tally.add(Feature::Gap, size(gap.max(1.0)));
+            tally.count(Feature::NearCancel, gap == 1.0);
+        }
+        self.tally_value([Feature::SumSize, Feature::SumDistance, Feature::SumDivides], tally);
+    }
+
+    #[inline(always)]
+    pub(crate) fn tally_product(&self, tally: &mut impl Tally) {
+        let len = self.parts.len() as i32;
+        let unit = len == 2 && self.value.whole == 1;
+        let mut divisors: i32 = 0;
+        let (mut built_divisor, mut twins, mut cancel) = (false, false, false);
+        for (i, part) in self.parts.iter().enumerate() {
+            divisors += i32::from(part.inverse);
+            built_divisor |= part.built & part.inverse;
+            tally.add(
+                Feature::DivisorSize,
+                i32::from(part.inverse & !unit) * size(part.value.approx),
+            );
+            for other in &self.parts[..i] {
+                twins |= !part.inverse & !other.inverse & (part.value.approx == other.value.approx);
+                if len > 2 && part.inverse != other.inverse {
+                    let (divisor, factor) =
+                        if part.inverse { (part, other) } else { (other, part) };
+                    cancel |= divides(divisor.value.whole, factor.value.whole);
+                }
+            }
+        }
+        tally.count(Feature::Multiply, len - divisors - 1);
+        tally.count(Feature::Divide, divisors);
+        tally.count(Feature::LastDivision, self.last & (divisors > 0));
+        tally.count(Feature::LongProduct, len - 2);
+        tally.count(Feature::LongInnerProduct, i32::from(!self.last) * (len - 2));
+        tally.count(Feature::BuiltDivisor, built_divisor);
+        tally.count(Feature::TwinFactors, twins);
+        tally.count(Feature::UnitQuotient, unit);
+        tally.count(Feature::Cancel, cancel & (len - divisors > 1));
+        self.tally_value(
+            [Feature::ProductSize, Feature::ProductDistance, Feature::ProductDivides],
+            tally,
+        );
+    }
+
+    /// The features of a value that is reached on the way to the target.
+    #[inline(always)]
+    fn tally_value(&self, [its_size, distance, divisor]: [Feature; 3], tally: &mut impl Tally) {
+        if self.last {
+            return;
+        }
+        let (Number { approx, whole }, target) = (self.value, u64::from(self.target));
+        tally.add(its_size, size(approx));
+        tally.add(distance, size(1.0 + (approx - target as f64).abs()));
+        tally.count(Feature::Overshoot, approx > target as f64);
+        tally.count(Feature::Fraction, whole == 0);
+        if whole > target {
+            tally.count(Feature::Multiple, divides(target, whole));
+        } else {
+            tally.count(divisor, divides(whole, target));
+        }
+    }
+}
+
+impl Spares {
+    pub(crate) fn tally(self, after_sum: bool, tally: &mut impl Tally) {
+        tally.count(Feature::SpareNeutral, self.neutral > 0);
+        tally.count(Feature::SpareNeutralAgain, self.neutral.saturating_sub(1));
+        tally.count(Feature::SparePair, self.pairs);
+        tally.count(Feature::SpareWorked, self.worked);
+        tally.count(Feature::SpareWorkedCard, self.worked_cards);
+        tally.count(Feature::SpareAbsorbed, self.absorbed);
+        tally.count(Feature::SpareAfterSum, after_sum && self != Self::default());
+    }
+}
+
+/// The features of a hand, given in ascending order, whatever its solutions.
+pub(crate) fn tally_hand(cards: &[u32], target: u32, tally: &mut impl Tally) {
+    let mut pair_makes_target = false;
+    for (i, &card) in cards.iter().enumerate() {
+        tally.add(Feature::Oversize, size(card.max(target).into()) - size(target.into()));
+        pair_makes_target |= cards[..i].iter().any(|&other| {
+            card + other == target || u64::from(card) * u64::from(other) == u64::from(target)
+        });
+    }
+    for &card in cards.iter().dedup() {
+        tally.count(Feature::DifferentCards, 1);
+        tally.count(Feature::DividingCards, card > 1 && divides(card.into(), target.into()));
+    }
+    tally.count(Feature::PairMakesTarget, pair_makes_target);
+}

@@ -1,0 +1,287 @@
+//! Fits a model to measured scores: least squares by L-BFGS, with each weight pulled toward its prior.
+//!
+//! Everything here is deterministic, so the same measurements give the same model file anywhere.
+
+use argmin::core::{CostFunction, Executor, Gradient, State};
+use argmin::solver::linesearch::MoreThuenteLineSearch;
+use argmin::solver::quasinewton::LBFGS;
+use itertools::Itertools;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use rayon::prelude::*;
+
+use super::features::{Amounts, COUNT, Feature, ONE};
+use super::model::MAX_WEIGHT;
+use super::{Milli, Model};
+use crate::error::{Result, invalid};
+use crate::game::Puzzle;
+use crate::text::word_enum;
+
+pub(crate) const FOLDS: usize = 5;
+/// How strongly a weight is pulled toward its prior, against errors in units of the scores' spread.
+const PULL: f64 = 0.15;
+/// Under [`Scale::Rank`], the difficulty of the median puzzle.
+const MIDDLE: f64 = 5.0;
+/// The share of the measured puzzles below `medium`, `hard` and `expert`.
+const TIER_SHARES: [f64; 3] = [0.4, 0.7, 0.9];
+/// The parameters are the weights, then these two.
+const OFFSET: usize = COUNT;
+const LOG_SCALE: usize = COUNT + 1;
+
+word_enum! {
+    /// What the ratings should match.
+    pub(crate) enum Scale {
+        /// The order of the scores: 5 plus the log-odds of being harder than another measured puzzle.
+        Rank = "rank",
+        /// The scores themselves, in their own units.
+        Linear = "linear",
+    }
+}
+
+/// The features that are present, with their amounts.
+#[derive(Clone)]
+pub(crate) struct Sparse(Box<[(u8, f32)]>);
+
+impl From<&Amounts> for Sparse {
+    fn from(amounts: &Amounts) -> Self {
+        let present = amounts.iter().enumerate().filter(|&(_, &amount)| amount != 0);
+        Self(present.map(|(i, &amount)| (i as u8, amount as f32 / ONE as f32)).collect())
+    }
+}
+
+impl Sparse {
+    fn cost(&self, weights: &[f64]) -> f64 {
+        self.0.iter().map(|&(i, amount)| weights[usize::from(i)] * f64::from(amount)).sum()
+    }
+
+    fn add_to(&self, gradient: &mut [f64], times: f64) {
+        self.0
+            .iter()
+            .for_each(|&(i, amount)| gradient[usize::from(i)] += times * f64::from(amount));
+    }
+}
+
+/// One measured puzzle. A higher score is harder.
+pub(crate) struct Example {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) hand: Sparse,
+    pub(crate) solutions: Vec<Sparse>,
+    pub(crate) score: f64,
+}
+
+impl Example {
+    /// The cost of the whole search. `shares` gets each solution's share of the finds.
+    fn search_cost(&self, weights: &[f64], shares: &mut Vec<f64>) -> f64 {
+        shares.clear();
+        shares.extend(self.solutions.iter().map(|solution| solution.cost(weights)));
+        let least = shares.iter().copied().fold(f64::INFINITY, f64::min);
+        shares.iter_mut().for_each(|share| *share = libm::exp(least - *share));
+        let total: f64 = shares.iter().sum();
+        shares.iter_mut().for_each(|share| *share /= total);
+        self.hand.cost(weights) + least - libm::log(total)
+    }
+
+    fn predict(&self, parameters: &[f64]) -> f64 {
+        parameters[OFFSET]
+            + libm::exp(parameters[LOG_SCALE]) * self.search_cost(parameters, &mut Vec::new())
+    }
+}
+
+/// A fitted model, and how well its kind of fit orders puzzles that it has not seen.
+pub(crate) struct Fit {
+    pub(crate) model: Model,
+    /// Spearman's correlation of the cross-validated ratings with the scores.
+    pub(crate) correlation: f64,
+    /// The same for "fewer solutions are harder".
+    pub(crate) baseline: f64,
+}
+
+/// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
+pub(crate) fn fit(examples: &[Example], scale: Scale, id: Option<&str>) -> Result<Fit> {
+    let folds = folds(examples);
+    // Run `FOLDS` leaves nothing out, and gives the model.
+    let fits: Vec<Vec<f64>> = (0..=FOLDS)
+        .into_par_iter()
+        .map(|left_out| {
+            let kept = examples.iter().zip(&folds).filter(|&(_, &fold)| fold != left_out);
+            minimise(kept.map(|(example, _)| example).collect(), scale)
+        })
+        .collect::<Result<_>>()?;
+    let unseen = examples.iter().zip(&folds).map(|(example, &fold)| example.predict(&fits[fold]));
+    let scores = examples.iter().map(|example| example.score).collect_vec();
+    let fewness = examples.iter().map(|example| -(example.solutions.len() as f64));
+    Ok(Fit {
+        model: rounded_model(fits[FOLDS].clone(), examples, id),
+        correlation: spearman(&unseen.collect_vec(), &scores),
+        baseline: spearman(&fewness.collect_vec(), &scores),
+    })
+}
+
+/// Deals the puzzles into folds at random. Rows of one puzzle stay together.
+fn folds(examples: &[Example]) -> Vec<usize> {
+    let key = |example: &Example| (example.puzzle.hand, example.puzzle.target);
+    let puzzles = examples.iter().map(key).sorted().dedup().collect_vec();
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let shuffled = (0..puzzles.len()).sorted_by_cached_key(|_| random.next_u64()).collect_vec();
+    let place = |example: &Example| puzzles.partition_point(|&puzzle| puzzle < key(example));
+    examples.iter().map(|example| shuffled[place(example)] % FOLDS).collect()
+}
+
+fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str>) -> Model {
+    let weights: [i32; COUNT] = std::array::from_fn(|i| {
+        Milli::nearest(parameters[i].clamp(-MAX_WEIGHT, MAX_WEIGHT)).0 as i32
+    });
+    parameters
+        .iter_mut()
+        .zip(weights)
+        .for_each(|(exact, rounded)| *exact = f64::from(rounded) / 1000.0);
+    let ratings = examples
+        .iter()
+        .map(|example| Milli::nearest(example.predict(&parameters)))
+        .sorted()
+        .collect_vec();
+    let five_digits = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
+    let mut model = Model {
+        id: String::new(),
+        weights,
+        offset: Milli::nearest(parameters[OFFSET]).to_f64(),
+        scale: five_digits(libm::exp(parameters[LOG_SCALE])),
+        tiers: TIER_SHARES.map(|share| ratings[(share * ratings.len() as f64) as usize]),
+    };
+    model.id = id.map_or_else(|| format!("fit-{}", model.fingerprint()), str::to_owned);
+    model
+}
+
+/// The best parameters, with the offset and scale in the units of the ratings.
+fn minimise(examples: Vec<&Example>, scale: Scale) -> Result<Vec<f64>> {
+    let scores = examples.iter().map(|example| example.score).collect_vec();
+    let count = scores.len() as f64;
+    let (goals, centre, spread): (Vec<f64>, f64, f64) = match scale {
+        Scale::Rank => {
+            (ranks(&scores).iter().map(|rank| 4.0 * (rank + 0.5) / count).collect(), MIDDLE, 1.0)
+        }
+        Scale::Linear => {
+            let mean = scores.iter().sum::<f64>() / count;
+            let variance =
+                scores.iter().map(|score| (score - mean) * (score - mean)).sum::<f64>() / count;
+            let spread = variance.sqrt().max(1e-9);
+            (scores.iter().map(|score| (score - mean) / spread).collect(), mean, spread)
+        }
+    };
+    let mut start =
+        Feature::ALL.iter().map(|feature| feature.prior()).chain([0.0, 0.0]).collect_vec();
+    start[OFFSET] = -examples.iter().map(|example| example.predict(&start)).sum::<f64>() / count;
+    let solver = LBFGS::new(MoreThuenteLineSearch::new(), 20);
+    let failed = |cause: &dyn std::fmt::Display| {
+        invalid!(
+            "the fit failed ({cause}); check the scores for extreme values, or use --scale rank"
+        )
+    };
+    let outcome = Executor::new(Loss { examples, goals, scale }, solver)
+        .configure(|state| state.param(start).max_iters(1000))
+        .run()
+        .map_err(|error| failed(&error))?;
+    let finite = |best: &&Vec<f64>| best.iter().all(|value| value.is_finite());
+    let mut best = outcome
+        .state()
+        .get_best_param()
+        .filter(finite)
+        .ok_or_else(|| failed(&"it diverged"))?
+        .clone();
+    best[OFFSET] = centre + spread * best[OFFSET];
+    best[LOG_SCALE] += libm::log(spread);
+    Ok(best)
+}
+
+struct Loss<'a> {
+    examples: Vec<&'a Example>,
+    goals: Vec<f64>,
+    scale: Scale,
+}
+
+impl Loss<'_> {
+    fn value_and_gradient(&self, parameters: &[f64]) -> (f64, Vec<f64>) {
+        let mut gradient = vec![0.0; parameters.len()];
+        let mut loss = 0.0;
+        let priors = Feature::ALL.iter().map(|feature| feature.prior()).enumerate();
+        for (i, prior) in priors.chain([(LOG_SCALE, 0.0)]) {
+            loss += PULL * (parameters[i] - prior) * (parameters[i] - prior);
+            gradient[i] += 2.0 * PULL * (parameters[i] - prior);
+        }
+        let scale = libm::exp(parameters[LOG_SCALE]);
+        let mut shares: Vec<f64> = Vec::new();
+        for (example, goal) in self.examples.iter().zip(&self.goals) {
+            let cost = example.search_cost(parameters, &mut shares);
+            let rating = parameters[OFFSET] + scale * cost;
+            let (predicted, slope) = match self.scale {
+                Scale::Linear => (rating, 1.0),
+                Scale::Rank => {
+                    let percentile = 1.0 / (1.0 + libm::exp(-rating));
+                    (4.0 * percentile, 4.0 * percentile * (1.0 - percentile))
+                }
+            };
+            loss += (predicted - goal) * (predicted - goal);
+            let push = 2.0 * (predicted - goal) * slope;
+            gradient[OFFSET] += push;
+            gradient[LOG_SCALE] += push * scale * cost;
+            example.hand.add_to(&mut gradient, push * scale);
+            for (solution, share) in example.solutions.iter().zip(&shares) {
+                solution.add_to(&mut gradient, push * scale * share);
+            }
+        }
+        (loss, gradient)
+    }
+}
+
+impl CostFunction for Loss<'_> {
+    type Param = Vec<f64>;
+    type Output = f64;
+
+    fn cost(&self, parameters: &Vec<f64>) -> Result<f64, argmin::core::Error> {
+        Ok(self.value_and_gradient(parameters).0)
+    }
+}
+
+impl Gradient for Loss<'_> {
+    type Param = Vec<f64>;
+    type Gradient = Vec<f64>;
+
+    fn gradient(&self, parameters: &Vec<f64>) -> Result<Vec<f64>, argmin::core::Error> {
+        Ok(self.value_and_gradient(parameters).1)
+    }
+}
+
+/// Ranks from 0; equal values share the mean of their ranks.
+fn ranks(values: &[f64]) -> Vec<f64> {
+    let sorted = values.iter().copied().sorted_by(f64::total_cmp).collect_vec();
+    let rank = |value: &f64| {
+        let (below, up_to) =
+            (sorted.partition_point(|v| v < value), sorted.partition_point(|v| v <= value));
+        (below + up_to - 1) as f64 / 2.0
+    };
+    values.iter().map(rank).collect()
+}
+
+/// Spearman's rank correlation; 0 if either side is constant.
+fn spearman(a: &[f64], b: &[f64]) -> f64 {
+    let middle = (a.len() - 1) as f64 / 2.0;
+    let (a, b) = (ranks(a), ranks(b));
+    let dot = |a: &[f64], b: &[f64]| {
+        a.iter().zip(b).map(|(x, y)| (x - middle) * (y - middle)).sum::<f64>()
+    };
+    dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(f64::MIN_POSITIVE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spearman_handles_ties() {
+        // Ranks 0 1.5 1.5 3 against 0 1 2 3: 4.5 / sqrt(4.5 * 5).
+        assert!(
+            (spearman(&[1.0, 2.0, 2.0, 9.0], &[1.0, 2.0, 3.0, 4.0]) - 0.9_f64.sqrt()).abs() < 1e-12
+        );
+        assert_eq!(spearman(&[3.0, 2.0, 1.0], &[1.0, 5.0, 9.0]), -1.0);
+    }
+}

@@ -1,0 +1,17 @@
+//! How hard a person finds a puzzle.
+//!
+//! Each solution gets a cost, the weighted sum of its [`features`]. A person finds a solution at a
+//! rate of `exp(-cost)`, and the rates of all solutions add up. So the search as a whole costs
+//! `-ln(sum of exp(-cost))`, to which a few features of the hand itself are added.
+
+mod explain;
+pub(crate) mod features;
+pub(crate) mod fit;
+mod model;
+mod rating;
+
+pub(crate) use explain::explain;
+pub use model::Model;
+pub(crate) use model::ModelFile;
+pub(crate) use rating::{Milli, Tags};
+pub use rating::{Tag, Tier};

@@ -1,0 +1,221 @@
+//! A model's weights, its file, and the rating that it gives.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::features::{COUNT, Feature, ONE, Tally, tally_hand};
+use super::{Milli, Tier};
+use crate::error::{Result, invalid};
+use crate::text::{quoted, sha256, versioned_toml};
+
+const FORMAT_VERSION: i64 = 1;
+
+/// Every released model, the default first. None is ever changed or removed.
+const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/difficulty.toml"))];
+
+/// The largest weight, which keeps a cost within 32 bits.
+pub(super) const MAX_WEIGHT: f64 = 20.0;
+/// Costs are integers: thousandths of a weight, times the unit of an amount.
+const COST_UNIT: f64 = 1000.0 * ONE as f64;
+
+/// A difficulty model: a built-in one, or one that `make24 calibrate` wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub(super) id: String,
+    /// In thousandths.
+    pub(super) weights: [i32; COUNT],
+    pub(super) offset: f64,
+    pub(super) scale: f64,
+    /// The least difficulty of each tier after `easy`.
+    pub(super) tiers: [Milli; 3],
+}
+
+/// A model as it is stored, in its own file or inside a data package.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ModelFile {
+    format_version: i64,
+    id: String,
+    offset: f64,
+    scale: f64,
+    tiers: TierFile,
+    weights: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TierFile {
+    medium: f64,
+    hard: f64,
+    expert: f64,
+}
+
+/// The weighted sum of the features added so far.
+pub(crate) struct Cost<'a> {
+    weights: &'a [i32; COUNT],
+    total: i64,
+}
+
+impl Tally for Cost<'_> {
+    #[inline(always)]
+    fn add(&mut self, feature: Feature, amount: i32) {
+        self.total += i64::from(self.weights[feature as usize]) * i64::from(amount);
+    }
+}
+
+impl Model {
+    /// A model that ships with make24, by its id, such as `human-1`.
+    pub fn built_in(id: &str) -> Result<Self> {
+        match BUILT_IN.iter().find(|(known, _)| *known == id) {
+            Some((_, text)) => Self::from_toml(text),
+            None => Err(invalid!(
+                "there is no model {}; choose {}, or give the path of a .toml model file",
+                quoted(id),
+                BUILT_IN.map(|(known, _)| known).join(", ")
+            )),
+        }
+    }
+
+    /// The model in the text of a model file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        versioned_toml::<ModelFile>(text, FORMAT_VERSION)?.model()
+    }
+
+    /// The id that outputs record.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// A short digest of everything that decides a rating.
+    pub(crate) fn fingerprint(&self) -> String {
+        let numbers = format!(
+            "{:?} {} {} {:?}",
+            self.weights,
+            self.offset,
+            self.scale,
+            self.tiers.map(|t| t.0)
+        );
+        sha256(numbers)[..8].to_owned()
+    }
+
+    /// The cost of whatever `features` adds, on top of a cost so far.
+    #[inline(always)]
+    pub(crate) fn cost(&self, so_far: i64, features: impl FnOnce(&mut Cost<'_>)) -> i32 {
+        let mut cost = Cost { weights: &self.weights, total: so_far };
+        features(&mut cost);
+        cost.total.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+    }
+
+    /// Rates a puzzle from the costs of its solutions, in any order.
+    pub(crate) fn rate(&self, cards: &[u32], target: u32, costs: &[i32]) -> Option<Milli> {
+        /// Rates are added as integers of this scale, since float sums depend on their order.
+        const FULL: f64 = (1_u64 << 52) as f64;
+        let least = f64::from(*costs.iter().min()?);
+        let rate =
+            |&cost: &i32| (FULL * libm::exp((least - f64::from(cost)) * (1.0 / COST_UNIT))) as i64;
+        let relief = match costs.len() {
+            1 => 0.0,
+            _ => libm::log(costs.iter().map(rate).map(i128::from).sum::<i128>() as f64 / FULL),
+        };
+        let hand = f64::from(self.cost(0, |cost| tally_hand(cards, target, cost)));
+        Some(Milli::nearest(self.offset + self.scale * ((least + hand) / COST_UNIT - relief)))
+    }
+
+    pub(crate) fn tier(&self, difficulty: Milli) -> Tier {
+        let passed = self.tiers.iter().filter(|&&least| difficulty >= least).count();
+        [Tier::Easy, Tier::Medium, Tier::Hard, Tier::Expert][passed]
+    }
+
+    /// The least difficulty of `medium`, `hard` and `expert`.
+    pub(crate) fn thresholds(&self) -> [Milli; 3] {
+        self.tiers
+    }
+
+    pub(super) fn weight(&self, feature: Feature) -> f64 {
+        f64::from(self.weights[feature as usize]) / 1000.0
+    }
+
+    /// The text of the model's file, below the comment lines in `notes`.
+    pub(crate) fn to_toml(&self, notes: &[String]) -> String {
+        let mut text: String = notes.iter().map(|note| format!("# {note}\n")).collect();
+        let [medium, hard, expert] = self.tiers;
+        let _ = write!(
+            text,
+            "format_version = {FORMAT_VERSION}\nid = {}\n\n\
+             # difficulty = offset + scale * (cost of the hand - ln(sum over solutions of exp(-cost)))\n\
+             offset = {:?}\nscale = {:?}\n\n\
+             # The least difficulty of each tier.\n[tiers]\nmedium = {medium}\nhard = {hard}\nexpert = {expert}\n\n\
+             # What each feature adds to a cost. Sizes and distances count in doublings.\n[weights]\n",
+            toml::Value::from(self.id.as_str()),
+            self.offset,
+            self.scale
+        );
+        for &feature in Feature::ALL {
+            let setting = format!("{} = {:.3}", feature.name(), self.weight(feature));
+            let _ = writeln!(text, "{setting:<29}# {}", feature.meaning());
+        }
+        text
+    }
+}
+
+impl Default for Model {
+    /// The newest model that ships with make24. A later release may have a better default.
+    fn default() -> Self {
+        Self::from_toml(BUILT_IN[0].1).expect("the built-in models are valid")
+    }
+}
+
+impl ModelFile {
+    pub(crate) fn model(&self) -> Result<Model> {
+        let within = |key: &str, value: f64, limit: f64| match value.abs() <= limit {
+            true => Ok(value),
+            false => Err(invalid!("key {key} is {value}; give a number from -{limit} to {limit}")),
+        };
+        let known = |key: &&String| Feature::ALL.iter().any(|feature| feature.name() == *key);
+        if let Some(key) = self.weights.keys().find(|key| !known(key)) {
+            return Err(invalid!(
+                "there is no weight {}; correct or remove that line",
+                quoted(key)
+            ));
+        }
+        let mut weights = [0; COUNT];
+        for (weight, feature) in weights.iter_mut().zip(Feature::ALL) {
+            let key = feature.name();
+            let Some(&value) = self.weights.get(key) else {
+                return Err(invalid!(
+                    "the weight {key} is missing; add it under [weights], as 0 if it is not wanted"
+                ));
+            };
+            *weight = Milli::nearest(within(key, value, MAX_WEIGHT)?).0 as i32;
+        }
+        let tier = |key: &str, value: f64| within(key, value, 1e12).map(Milli::nearest);
+        let TierFile { medium, hard, expert } = self.tiers;
+        let tiers = [tier("medium", medium)?, tier("hard", hard)?, tier("expert", expert)?];
+        if !tiers.is_sorted() {
+            return Err(invalid!("the [tiers] are out of order; make medium <= hard <= expert"));
+        }
+        if self.scale <= 0.0 {
+            return Err(invalid!("key scale is {}; give a number above 0", self.scale));
+        }
+        let (offset, scale) =
+            (within("offset", self.offset, 1e12)?, within("scale", self.scale, 1e10)?);
+        Ok(Model { id: self.id.clone(), weights, offset, scale, tiers })
+    }
+}
+
+impl From<&Model> for ModelFile {
+    fn from(model: &Model) -> Self {
+        let [medium, hard, expert] = model.tiers.map(Milli::to_f64);
+        let weight = |&feature: &Feature| (feature.name().to_owned(), model.weight(feature));
+        Self {
+            format_version: FORMAT_VERSION,
+            id: model.id.clone(),
+            offset: model.offset,
+            scale: model.scale,
+            tiers: TierFile { medium, hard, expert },
+            weights: Feature::ALL.iter().map(weight).collect(),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What a rated puzzle carries: a difficulty, a tier and tags.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Word, word_enum};
+
+/// A difficulty in whole thousandths, so that statistics merge exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Milli(pub(crate) i64);
+
+impl Milli {
+    pub(crate) fn nearest(value: f64) -> Self {
+        Self((value * 1000.0).round() as i64)
+    }
+
+    pub(crate) fn to_f64(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
+        if self.0 < 0 {
+            out.push(b'-');
+        }
+        let size = self.0.unsigned_abs();
+        out.extend_from_slice(itoa::Buffer::new().format(size / 1000).as_bytes());
+        let digit = |unit: u64| b'0' + (size / unit % 10) as u8;
+        out.extend_from_slice(&[b'.', digit(100), digit(10), digit(1)]);
+    }
+}
+
+impl fmt::Display for Milli {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        f.pad(&String::from_utf8_lossy(&text))
+    }
+}
+
+word_enum! {
+    /// A band of difficulty. The model file sets the thresholds.
+    pub enum Tier {
+        /// The lowest band.
+        Easy = "easy",
+        /// The second band.
+        Medium = "medium",
+        /// The third band.
+        Hard = "hard",
+        /// The highest band.
+        Expert = "expert",
+    }
+}
+
+word_enum! {
+    /// A fact about a solvable puzzle, to filter on. Tags do not depend on the model.
+    pub enum Tag {
+        /// It has one distinct solution.
+        Unique = "unique",
+        /// It cannot be solved with whole steps.
+        Fraction = "fraction",
+        /// It cannot be solved without `/`.
+        Division = "division",
+        /// It can be solved with `+` and `-` alone.
+        Additive = "additive",
+        /// Every distinct solution builds a term, factor or divisor of more than twice the target.
+        Large = "large",
+        /// Every distinct solution joins two separately built parts.
+        Branching = "branching",
+    }
+}
+
+impl Tag {
+    /// Completes the sentence "The puzzle ...".
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Unique => "has only one distinct solution",
+            Self::Fraction => "needs a fraction along the way",
+            Self::Division => "cannot be solved without dividing",
+            Self::Additive => "can be solved by adding and subtracting alone",
+            Self::Large => "needs a number of more than twice the target along the way",
+            Self::Branching => "needs two parts that are built separately",
+        }
+    }
+}
+
+/// A set of tags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tags(u8);
+
+impl Tags {
+    pub(crate) fn contains(self, tag: Tag) -> bool {
+        self.0 >> tag as u8 & 1 == 1
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Tag> {
+        Tag::ALL.iter().copied().filter(move |&tag| self.contains(tag))
+    }
+}
+
+impl FromIterator<Tag> for Tags {
+    fn from_iter<T: IntoIterator<Item = Tag>>(tags: T) -> Self {
+        Self(tags.into_iter().fold(0, |bits, tag| bits | 1 << tag as u8))
+    }
+}

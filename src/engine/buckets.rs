@@ -1,0 +1,112 @@
+//! An index for look-ups that nearly always miss.
+//!
+//! Entries are sorted into buckets by hash, about two to a bucket. Each bucket has a 32-bit filter
+//! in which an entry sets two bits, so about 99 misses in 100 end after one load.
+
+use std::ops::Range;
+
+use super::fraction::{Fraction, Int};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bucket {
+    start: u32,
+    filter: u32,
+}
+
+/// One table's buckets, and one more that marks the end of the last.
+#[derive(Clone, Copy)]
+pub(super) struct Buckets<'a>(pub(super) &'a [Bucket]);
+
+#[inline(always)]
+fn bucket_of(hash: u64, count: usize) -> usize {
+    (((hash >> 32) * count as u64) >> 32) as usize
+}
+
+#[inline(always)]
+fn filter_bits(hash: u64) -> u32 {
+    1 << (hash >> 32 & 31) | 1 << (hash >> 37 & 31)
+}
+
+impl Buckets<'_> {
+    pub(super) fn entries(self) -> usize {
+        self.0.last().map_or(0, |end| end.start as usize)
+    }
+
+    /// The entries that may have this hash, unless the filter rules it out.
+    #[inline(always)]
+    pub(super) fn candidates(self, hash: u64) -> Option<Range<usize>> {
+        let (at, bits) = (bucket_of(hash, self.0.len() - 1), filter_bits(hash));
+        let bucket = self.0[at];
+        (bucket.filter & bits == bits).then(|| bucket.start as usize..self.0[at + 1].start as usize)
+    }
+}
+
+/// Appends `entries` to `sorted`, and their buckets to `buckets`, by a counting sort. Within a
+/// bucket their order is reversed.
+pub(super) fn sort_into<T: Copy>(
+    entries: &[T],
+    hash: impl Fn(&T) -> u64,
+    buckets: &mut Vec<Bucket>,
+    sorted: &mut Vec<T>,
+    scratch: &mut Vec<u32>,
+) {
+    let count = entries.len() / 2 + 1;
+    let (first_bucket, first_entry) = (buckets.len(), sorted.len());
+    buckets.resize(first_bucket + count + 1, Bucket::default());
+    let buckets = &mut buckets[first_bucket..];
+    scratch.clear();
+    scratch.extend(entries.iter().map(|entry| {
+        let hash = hash(entry);
+        let at = bucket_of(hash, count);
+        buckets[at].start += 1;
+        buckets[at].filter |= filter_bits(hash);
+        at as u32
+    }));
+    (1..=count).for_each(|at| buckets[at].start += buckets[at - 1].start);
+    sorted.extend_from_slice(entries);
+    for (entry, &at) in entries.iter().zip(scratch.iter()) {
+        let start = &mut buckets[at as usize].start;
+        *start -= 1;
+        sorted[first_entry + *start as usize] = *entry;
+    }
+}
+
+/// Values, each with a label, that can be looked up.
+pub(super) struct Index<I, Label> {
+    buckets: Vec<Bucket>,
+    pub(super) entries: Vec<(Fraction<I>, Label)>,
+}
+
+impl<I: Int, Label: Copy> Index<I, Label> {
+    pub(super) fn new(entries: &[(Fraction<I>, Label)]) -> Self {
+        let mut index = Self { buckets: Vec::new(), entries: Vec::new() };
+        sort_into(
+            entries,
+            |(value, _)| value.hash(),
+            &mut index.buckets,
+            &mut index.entries,
+            &mut Vec::new(),
+        );
+        index
+    }
+
+    /// The entries that may have this value, last given first.
+    #[inline(always)]
+    pub(super) fn candidates(&self, value: Fraction<I>) -> &[(Fraction<I>, Label)] {
+        Buckets(&self.buckets).candidates(value.hash()).map_or(&[], |range| &self.entries[range])
+    }
+
+    /// The same index with only one entry of each value.
+    pub(super) fn distinct(&self) -> Self {
+        let mut kept: Vec<(Fraction<I>, Label)> = Vec::with_capacity(self.entries.len());
+        for pair in self.buckets.windows(2) {
+            let first = kept.len();
+            for entry in &self.entries[pair[0].start as usize..pair[1].start as usize] {
+                if !kept[first..].iter().any(|other| I::same_value(other.0, entry.0)) {
+                    kept.push(*entry);
+                }
+            }
+        }
+        Self::new(&kept)
+    }
+}

@@ -1,0 +1,229 @@
+//! A puzzle's distinct solutions, each built once, with its cost.
+//!
+//! The distinct solutions are the [forms](form) that make the target from some of the cards, where
+//! the other cards can be [used up](spare). For `4 6 7 7`, the group `4 6` gives `4 * 6`, whose
+//! spare `7 7` vanishes, and all four cards give `7 + 7 + 6 + 4`.
+
+mod answer;
+mod form;
+mod print;
+mod search;
+mod spare;
+mod tables;
+
+use std::cell::Cell;
+
+pub(crate) use answer::{Answer, Detail, Rating};
+
+use self::form::{Form, Goal};
+use self::search::Search;
+use self::tables::{Scratch, Tables, View};
+use super::Scope;
+use super::fraction::{Int, Width};
+use super::plan::Costs;
+use super::shape::{MASKS, Shape, Slots};
+use crate::difficulty::Model;
+use crate::error::Result;
+use crate::game::{Deal, MAX_CARDS, Moves, Puzzle};
+
+fn costs<I>() -> Costs {
+    Costs {
+        entries: [0.0, 1.0, 5.0, 47.0, 733.0, 15_907.0, 443_825.0, 1.6e7],
+        bytes_per_entry: (size_of::<Form<I>>() + 8) as f64,
+        bytes_per_table: 100.0,
+        lookups_per_entry: 25.0,
+        lookups_per_operand: 2.5,
+    }
+}
+
+/// Solves one puzzle after another, each with tables of its own. It reuses its memory.
+pub(crate) struct Solver<'a> {
+    moves: Moves,
+    model: &'a Model,
+    narrow: Workspace<i64>,
+    wide: Workspace<i128>,
+    answer: Answer,
+}
+
+struct Workspace<I> {
+    tables: Tables<I>,
+    scratch: Scratch<I>,
+    view: View,
+    untabled: [Cell<Form<I>>; MAX_CARDS],
+}
+
+impl<I: Int> Workspace<I> {
+    fn new() -> Self {
+        Self {
+            tables: Tables::default(),
+            scratch: Scratch::default(),
+            view: [0; MASKS],
+            untabled: Default::default(),
+        }
+    }
+
+    fn solve(
+        &mut self,
+        deal: &Deal,
+        shared: Option<(&Tables<I>, &Slots)>,
+        goal: Goal<'_>,
+        detail: Detail,
+        answer: &mut Answer,
+    ) {
+        let shape = Shape::of(&deal.hand);
+        let tables = match shared {
+            Some((tables, slots)) => {
+                slots.locate(deal, shape, tables.depth, &mut self.view);
+                tables
+            }
+            None => {
+                self.tables.rebuild_for(&deal.hand, &goal, &mut self.view, &mut self.scratch);
+                &self.tables
+            }
+        };
+        let search = Search {
+            hand: &deal.hand,
+            shape,
+            tables,
+            view: &self.view,
+            goal,
+            untabled: &self.untabled,
+        };
+        answer.fill(&search, detail);
+    }
+}
+
+impl<'a> Solver<'a> {
+    pub(crate) fn new(moves: Moves, model: &'a Model) -> Self {
+        Self {
+            moves,
+            model,
+            narrow: Workspace::new(),
+            wide: Workspace::new(),
+            answer: Answer::default(),
+        }
+    }
+
+    /// Fails only if the puzzle's numbers are too large to search exactly.
+    pub(crate) fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
+        let goal = Goal { moves: self.moves, target: puzzle.target, model: self.model };
+        let deal = Deal::from(puzzle.hand);
+        match Width::of(&puzzle.hand, puzzle.target)? {
+            Width::Narrow => self.narrow.solve(&deal, None, goal, detail, &mut self.answer),
+            Width::Wide => self.wide.solve(&deal, None, goal, detail, &mut self.answer),
+        }
+        Ok(&self.answer)
+    }
+}
+
+/// How a deck's hands will be solved. Making it checks that they can be, and does no work.
+#[derive(Clone, Copy)]
+pub(crate) struct DeckPlan {
+    width: Width,
+    depth: Option<usize>,
+}
+
+impl DeckPlan {
+    pub(crate) fn new(scope: &Scope<'_>, target: u32) -> Result<Self> {
+        let width = Width::of(&scope.deals.largest(), target)?;
+        let costs = if width == Width::Narrow { costs::<i64>() } else { costs::<i128>() };
+        Ok(Self { width, depth: scope.shared_depth(&costs, 1.0)? })
+    }
+}
+
+/// Solves a deck's hands for one target, with tables that all hands and threads share.
+pub(crate) struct DeckSolver<'a> {
+    goal: Goal<'a>,
+    width: Width,
+    slots: Option<Slots>,
+    narrow: Tables<i64>,
+    wide: Tables<i128>,
+}
+
+impl<'a> DeckSolver<'a> {
+    pub(crate) fn new(scope: &Scope<'_>, plan: DeckPlan, target: u32, model: &'a Model) -> Self {
+        let goal = Goal { moves: scope.moves, target, model };
+        let mut solver = Self {
+            goal,
+            width: plan.width,
+            slots: None,
+            narrow: Tables::default(),
+            wide: Tables::default(),
+        };
+        if let Some(depth) = plan.depth {
+            let slots = solver.slots.insert(Slots::new(scope.deals, depth));
+            match plan.width {
+                Width::Narrow => solver.narrow = Tables::for_deck(scope.deals, slots, depth, &goal),
+                Width::Wide => solver.wide = Tables::for_deck(scope.deals, slots, depth, &goal),
+            }
+        }
+        solver
+    }
+
+    /// One thread's memory for [`Self::solve`].
+    pub(crate) fn worker(&self) -> Solver<'a> {
+        Solver::new(self.goal.moves, self.goal.model)
+    }
+
+    pub(crate) fn solve<'w>(
+        &self,
+        deal: &Deal,
+        detail: Detail,
+        worker: &'w mut Solver<'_>,
+    ) -> &'w Answer {
+        let (slots, answer) = (self.slots.as_ref(), &mut worker.answer);
+        match self.width {
+            Width::Narrow => {
+                worker.narrow.solve(deal, Some(&self.narrow).zip(slots), self.goal, detail, answer)
+            }
+            Width::Wide => {
+                worker.wide.solve(deal, Some(&self.wide).zip(slots), self.goal, detail, answer)
+            }
+        }
+        answer
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Memory;
+    use crate::game::{Deals, Rules, Steps, Use};
+
+    /// Hands solved alone are held to the reference solver in `tests/`; this extends that to every plan.
+    #[test]
+    fn every_depth_and_width_gives_the_same_answers() {
+        let model = Model::default();
+        let classic = Rules::default();
+        for (rules, deck, cards, target) in [
+            (classic.clone(), "0-4,6,7", 5, 12),
+            (classic.clone(), "1-2x3,3-5x1", 6, 7),
+            (classic.clone().with_steps(Steps::Whole).with_use(Use::Any), "1-4x2,9", 6, 30),
+            (classic.clone().with_ops("+*/").unwrap(), "0-6", 4, 3),
+            (classic.clone(), "2x4,3x3,7", 7, 100),
+        ] {
+            let deals = Deals::new(&deck.parse().unwrap(), cards).unwrap();
+            let scope =
+                Scope { deals: &deals, hands: 1.0, moves: rules.moves, memory: Memory::default() };
+            let mut alone = Solver::new(rules.moves, &model);
+            for (depth, width) in
+                itertools::iproduct!(cards / 2..cards.min(6), [Width::Narrow, Width::Wide])
+            {
+                let shared =
+                    DeckSolver::new(&scope, DeckPlan { width, depth: Some(depth) }, target, &model);
+                let mut worker = shared.worker();
+                for deal in deals.range(0..deals.count()) {
+                    let expected =
+                        alone.solve(&Puzzle { hand: deal.hand, target }, Detail::All).unwrap();
+                    let found = shared.solve(&deal, Detail::All, &mut worker);
+                    assert_eq!(found.rating(), expected.rating(), "{}", deal.hand);
+                    itertools::assert_equal(found.expressions(), expected.expressions());
+                    assert_eq!(
+                        shared.solve(&deal, Detail::Easiest, &mut worker).easiest(),
+                        expected.easiest()
+                    );
+                }
+            }
+        }
+    }
+}

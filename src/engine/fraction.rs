@@ -1,0 +1,243 @@
+//! Exact fractions that are never reduced, and cannot overflow.
+//!
+//! Call `n + d` the weight of `n/d`. The weight of a sum, difference, product or quotient is at
+//! most the product of its operands' weights. So every integer that arises from some cards and a
+//! target, each used once, is at most `(target + 1) * (card + 1) * (card + 1) * ...`. That bound
+//! chooses 64 or 128 bits before the work starts, and refuses a puzzle that fits neither.
+
+use std::fmt::Debug;
+
+use num_integer::Integer;
+use num_traits::Signed;
+
+use crate::difficulty::features::Number;
+use crate::error::{Result, refused};
+use crate::game::Hand;
+
+/// The integers that a puzzle needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    Narrow,
+    Wide,
+}
+
+impl Width {
+    /// The width for this hand and target, and for any that are no larger.
+    pub(super) fn of(hand: &Hand, target: u32) -> Result<Self> {
+        let weigh = |bound: i128, &card: &u32| bound.checked_mul(i128::from(card) + 1);
+        match hand.iter().try_fold(i128::from(target) + 1, weigh) {
+            Some(bound) if bound <= i64::MAX.into() => Ok(Self::Narrow),
+            Some(_) => Ok(Self::Wide),
+            None => Err(refused!(
+                "the hand {hand} with the target {target} is too large to search exactly; \
+                 keep the product of the cards and the target below 10^38"
+            )),
+        }
+    }
+}
+
+/// `i64` or `i128`.
+pub(super) trait Int:
+    Integer + Signed + Copy + Debug + Default + From<u32> + Into<i128> + Send + Sync + 'static
+{
+    fn to_f64(self) -> f64;
+
+    /// Whether both are below 2^53, given that neither is negative.
+    fn fit_f64(a: Self, b: Self) -> bool;
+
+    /// The value, capped at `i64::MAX`.
+    fn capped(self) -> i64;
+
+    /// Equality of fractions whose cross products may not fit, since they share cards.
+    fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool;
+}
+
+impl Int for i64 {
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self as f64
+    }
+
+    #[inline(always)]
+    fn fit_f64(a: Self, b: Self) -> bool {
+        (a | b) >> 53 == 0
+    }
+
+    #[inline(always)]
+    fn capped(self) -> i64 {
+        self
+    }
+
+    #[inline(always)]
+    fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool {
+        i128::from(a.n) * i128::from(b.d) == i128::from(b.n) * i128::from(a.d)
+    }
+}
+
+impl Int for i128 {
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        i64::try_from(self).map_or_else(|_| self as f64, |small| small as f64)
+    }
+
+    #[inline(always)]
+    fn fit_f64(a: Self, b: Self) -> bool {
+        (a | b) >> 53 == 0
+    }
+
+    #[inline(always)]
+    fn capped(self) -> i64 {
+        i64::try_from(self).unwrap_or(i64::MAX)
+    }
+
+    fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool {
+        match (a.n.checked_mul(b.d), b.n.checked_mul(a.d)) {
+            (Some(left), Some(right)) => left == right,
+            _ => a.reduced().n == b.reduced().n && a.reduced().d == b.reduced().d,
+        }
+    }
+}
+
+/// `n / d`, where `d` is positive.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Fraction<I> {
+    pub(super) n: I,
+    pub(super) d: I,
+}
+
+impl<I: Int> Fraction<I> {
+    #[inline(always)]
+    pub(super) fn new(n: I, d: I) -> Self {
+        Self { n, d }
+    }
+
+    #[inline(always)]
+    pub(super) fn from(number: u32) -> Self {
+        Self::new(number.into(), I::one())
+    }
+
+    #[inline(always)]
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self::new(self.n * other.d + other.n * self.d, self.d * other.d)
+    }
+
+    #[inline(always)]
+    pub(super) fn minus(self, other: Self) -> Self {
+        self.plus(other.negated())
+    }
+
+    #[inline(always)]
+    pub(super) fn times(self, other: Self) -> Self {
+        Self::new(self.n * other.n, self.d * other.d)
+    }
+
+    /// Division by a positive fraction.
+    #[inline(always)]
+    pub(super) fn over(self, other: Self) -> Self {
+        self.times(other.inverted())
+    }
+
+    #[inline(always)]
+    pub(super) fn negated(self) -> Self {
+        Self::new(-self.n, self.d)
+    }
+
+    #[inline(always)]
+    pub(super) fn inverted(self) -> Self {
+        Self::new(self.d, self.n)
+    }
+
+    #[inline(always)]
+    pub(super) fn abs(self) -> Self {
+        Self::new(self.n.abs(), self.d)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_zero(self) -> bool {
+        self.n.is_zero()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_one(self) -> bool {
+        self.n == self.d
+    }
+
+    /// Exact equality with a fraction that was made from other cards.
+    #[inline(always)]
+    pub(super) fn equals(self, other: Self) -> bool {
+        self.n * other.d == other.n * self.d
+    }
+
+    #[inline(always)]
+    pub(super) fn whole(self) -> Option<I> {
+        if self.d.is_one() {
+            return Some(self.n);
+        }
+        let quotient = self.n / self.d;
+        (quotient * self.d == self.n).then_some(quotient)
+    }
+
+    /// The same value, with `d` = 1 exactly when it is whole.
+    #[inline(always)]
+    pub(super) fn tidied(self) -> Self {
+        self.whole().map_or(self, |whole| Self::new(whole, I::one()))
+    }
+
+    #[cold]
+    fn reduced(self) -> Self {
+        let divisor = self.n.gcd(&self.d);
+        Self::new(self.n / divisor, self.d / divisor)
+    }
+
+    /// A float that depends only on the value, which must not be negative. Division is correctly
+    /// rounded, so 2/6 and 1/3 agree without being reduced. Different values may agree too, so this
+    /// only ever finds candidates for an exact comparison.
+    #[inline(always)]
+    pub(super) fn approx(self) -> f64 {
+        let exact = if I::fit_f64(self.n, self.d) { self } else { self.reduced() };
+        exact.n.to_f64() / exact.d.to_f64()
+    }
+
+    /// Well-mixed bits that are equal for equal values.
+    #[inline(always)]
+    pub(super) fn hash(self) -> u64 {
+        let bits = self.approx().to_bits();
+        (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    /// A [`Self::tidied`] value as the difficulty model sees it.
+    #[inline(always)]
+    pub(super) fn number(self) -> Number {
+        let whole = if self.d.is_one() { self.n.capped() as u64 } else { 0 };
+        Number { approx: self.approx(), whole }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_values_hash_alike_however_large_their_terms() {
+        let big = (1_i128 << 70) + 12_345;
+        assert_eq!(Fraction::new(7 * big, 3 * big).hash(), Fraction::new(7_i128, 3).hash());
+        assert_eq!(Fraction::new(7 * big, 3 * big).hash(), Fraction::new(14_i64, 6).hash());
+    }
+
+    #[test]
+    fn values_that_round_alike_are_still_told_apart() {
+        let big = 1_i128 << 80;
+        let (a, b) = (Fraction::new(big + 1, big), Fraction::new(big + 2, big + 1));
+        assert_eq!(a.hash(), b.hash());
+        assert!(!i128::same_value(a, b));
+        assert!(i128::same_value(a, Fraction::new(3 * a.n, 3 * a.d)));
+    }
+
+    #[test]
+    fn the_promised_sizes_fit() {
+        for cards in [&[1_000_000; 4][..], &[1000; 6], &[100; 8]] {
+            assert_eq!(Width::of(&Hand::new(cards).unwrap(), 1_000_000_000).unwrap(), Width::Wide);
+        }
+        assert!(Width::of(&Hand::new(&[1_000_000; 7]).unwrap(), 1).is_err());
+    }
+}

@@ -1,0 +1,161 @@
+//! How much to table: the fastest depth that fits the memory budget. It never changes a result.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result, invalid, refused};
+use crate::game::{Deals, Moves};
+use crate::text::{quoted, rough_bytes};
+
+const MIB: f64 = (1 << 20) as f64;
+
+/// A budget in bytes for a whole process.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Memory(pub(crate) u64);
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self(256 << 20)
+    }
+}
+
+impl FromStr for Memory {
+    type Err = Error;
+
+    /// A size such as `512M` or `2GiB`. A bare number is MiB.
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_ascii_lowercase();
+        let (number, unit) =
+            lower.split_at(lower.find(|c: char| c.is_alphabetic()).unwrap_or(lower.len()));
+        let shift = match unit {
+            "b" => Some(0),
+            "k" | "kb" | "kib" => Some(10),
+            "" | "m" | "mb" | "mib" => Some(20),
+            "g" | "gb" | "gib" => Some(30),
+            "t" | "tb" | "tib" => Some(40),
+            _ => None,
+        };
+        match (number.trim().parse::<f64>(), shift) {
+            (Ok(size), Some(shift)) if size > 0.0 => {
+                Ok(Self((size * (1_u64 << shift) as f64) as u64))
+            }
+            _ => Err(invalid!("{} is not a size; write it like 512M or 2G", quoted(text))),
+        }
+    }
+}
+
+/// The hands that one process will be asked about.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub(crate) deals: &'a Deals,
+    /// How many of the deck's hands, roughly.
+    pub(crate) hands: f64,
+    pub(crate) moves: Moves,
+    pub(crate) memory: Memory,
+}
+
+/// What an engine's tables cost.
+pub(super) struct Costs {
+    /// The entries in the table of so many different cards.
+    pub(super) entries: [f64; 8],
+    pub(super) bytes_per_entry: f64,
+    pub(super) bytes_per_table: f64,
+    /// The time to make an entry, in look-ups.
+    pub(super) lookups_per_entry: f64,
+    /// The look-ups that one entry of a split's smaller side causes.
+    pub(super) lookups_per_operand: f64,
+}
+
+impl Costs {
+    /// The look-ups that one question to `len` cards takes, with tables to `depth`.
+    pub(super) fn lookups(&self, len: usize, depth: usize) -> f64 {
+        if len <= depth {
+            return 1.0;
+        }
+        let split = |small: usize| {
+            let ways = choose(len as f64, small) / if 2 * small == len { 2.0 } else { 1.0 };
+            let each =
+                if small == 1 { 5.0 } else { self.entries[small] * self.lookups_per_operand };
+            ways * each * self.lookups(len - small, depth)
+        };
+        (1..=len / 2).map(split).sum()
+    }
+
+    /// The entries in all the tables of one hand.
+    fn hand_entries(&self, len: usize, depth: usize) -> f64 {
+        (1..=depth).map(|size| choose(len as f64, size) * self.entries[size]).sum()
+    }
+}
+
+impl Scope<'_> {
+    /// The bytes that shared tables may take, once each thread has tables for one hand to `depth`.
+    pub(super) fn table_budget(&self, costs: &Costs, depth: usize) -> Result<f64> {
+        let hand = costs.hand_entries(self.deals.size(), depth) * costs.bytes_per_entry;
+        let numbering = (self.deals.cards().len() * (self.deals.size() + 2) * 16) as f64;
+        let threads = rayon::current_num_threads();
+        let least = 6.0 * MIB + numbering + threads as f64 * (0.5 * MIB + hand);
+        if least > self.memory.0 as f64 {
+            return Err(refused!(
+                "this job needs {} on {threads} thread(s) even with no shared tables, and --memory allows {}; \
+                 pass --memory {}M or fewer --threads",
+                rough_bytes(least),
+                rough_bytes(self.memory.0 as f64),
+                (least / MIB).ceil()
+            ));
+        }
+        // The rest is for rows on their way to disk, and for the allocator's slack.
+        Ok(0.75 * (self.memory.0 as f64 - least))
+    }
+
+    /// The slots for the deck's groups of `size` cards.
+    pub(super) fn slots(&self, size: usize) -> f64 {
+        choose((self.deals.cards().len() + size - 1) as f64, size)
+    }
+
+    /// The entries in all the deck's tables of `size` cards. Each repeated card halves a table.
+    pub(super) fn entries(&self, costs: &Costs, size: usize) -> f64 {
+        let values = self.deals.cards().len() as f64;
+        let with_different = |different: usize| {
+            let groups = choose(values, different) * choose((size - 1) as f64, different - 1);
+            groups * 0.55_f64.powi((size - different) as i32)
+        };
+        let filled = self.deals.count_of(size) as f64;
+        costs.entries[size] * (1..=size).map(with_different).sum::<f64>().min(filled)
+    }
+
+    /// The bytes of all the deck's tables to `depth`; infinite past what 28 bits can number.
+    pub(super) fn bytes(&self, costs: &Costs, depth: usize) -> f64 {
+        let layer = |size: usize| {
+            let (slots, entries) = (self.slots(size), self.entries(costs, size));
+            match slots.max(2.0 * entries) < f64::from(1 << 28) {
+                true => slots * costs.bytes_per_table + entries * costs.bytes_per_entry,
+                false => f64::INFINITY,
+            }
+        };
+        (1..=depth).map(layer).sum()
+    }
+
+    /// The depth of shared tables that answers `questions` a hand fastest, or `None` if each hand
+    /// is better off with tables of its own, to half its size.
+    pub(super) fn shared_depth(&self, costs: &Costs, questions: f64) -> Result<Option<usize>> {
+        let len = self.deals.size();
+        let budget = self.table_budget(costs, len / 2)?;
+        let search = |depth: usize| self.hands * questions * costs.lookups(len, depth);
+        let mut best = (
+            None,
+            search(len / 2)
+                + self.hands * costs.hand_entries(len, len / 2) * costs.lookups_per_entry,
+        );
+        for depth in (len / 2..len.min(7)).take_while(|&depth| self.bytes(costs, depth) <= budget) {
+            let entries: f64 = (1..=depth).map(|size| self.entries(costs, size)).sum();
+            let time = search(depth) + entries * costs.lookups_per_entry;
+            if time < best.1 {
+                best = (Some(depth), time);
+            }
+        }
+        Ok(best.0)
+    }
+}
+
+fn choose(from: f64, taken: usize) -> f64 {
+    (0..taken).map(|i| (from - i as f64).max(0.0) / (i + 1) as f64).product()
+}

@@ -1,0 +1,267 @@
+//! Which targets a hand makes, with no expressions.
+//!
+//! [`values`] answers under any rules. Two faster methods are chosen from the job's properties:
+//! the [`sieve`] for four cards from a large deck, and [`whole`] for many targets with whole steps.
+
+mod sieve;
+mod steps;
+mod store;
+mod values;
+mod whole;
+
+pub(crate) use sieve::{Cursor, Sieve};
+
+use self::store::{Desk, Store};
+use self::values::{MAX_OWN_DEPTH, Search, Values};
+use self::whole::Whole;
+use super::Scope;
+use super::fraction::{Fraction, Int, Width};
+use super::shape::Shape;
+use crate::error::Result;
+use crate::game::{Deal, Hand, Moves, Targets};
+
+/// Whether one hand makes one target. Fails only if the numbers are too large to search exactly.
+pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool> {
+    let plan = Plan {
+        width: Width::of(hand, target)?,
+        shared: 0,
+        depth: hand.len() / 2,
+        method: Method::Values,
+    };
+    let reach = Reach {
+        moves,
+        plan,
+        narrow: Store::default(),
+        wide: Store::default(),
+        fast: None,
+        targets: &Targets::only(target),
+    };
+    Ok(reach.makes(&Deal::from(*hand), target, &mut Worker::default()))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    Values,
+    Sieve,
+    Whole,
+}
+
+/// How a deck's hands will be answered. Making it checks that they can be, and does no work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    width: Width,
+    /// The largest group whose table all hands share.
+    shared: usize,
+    /// The largest group that is always looked up.
+    depth: usize,
+    method: Method,
+}
+
+impl Plan {
+    /// For asking each hand about all the targets.
+    pub(crate) fn for_sweep(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
+        let size = scope.deals.size();
+        let count = targets.len() as f64;
+        // Large hands make most targets, and a search that succeeds ends early.
+        let plan =
+            Self::new(scope, targets, if size > 5 { 0.02 * count } else { count.min(30.0) })?;
+        let costs = values::costs::<i64>(scope.moves);
+        let budget = scope.table_budget(&costs, (size - 1).min(MAX_OWN_DEPTH))?;
+        let sieve = Sieve::bytes_if_faster(scope, targets, (300.0 * count).min(1500.0));
+        Ok(if Whole::suits(scope, targets, scope.bytes(&costs, size - 2) / 2.0, budget) {
+            Self { shared: 0, depth: size / 2, method: Method::Whole, ..plan }
+        } else if sieve.is_some_and(|bytes| bytes + scope.bytes(&costs, 2) <= budget) {
+            Self { shared: 2, depth: 2, method: Method::Sieve, ..plan }
+        } else {
+            plan
+        })
+    }
+
+    /// For asking each hand about so many of the targets, one at a time.
+    pub(crate) fn new(scope: &Scope<'_>, targets: &Targets, questions: f64) -> Result<Self> {
+        let width = Width::of(&scope.deals.largest(), targets.largest())?;
+        let costs = if width == Width::Narrow {
+            values::costs::<i64>(scope.moves)
+        } else {
+            values::costs::<i128>(scope.moves)
+        };
+        let shared = scope.shared_depth(&costs, questions)?.unwrap_or(0);
+        Ok(Self {
+            width,
+            shared,
+            depth: shared.max(scope.deals.size() / 2),
+            method: Method::Values,
+        })
+    }
+
+    pub(crate) fn sieves(&self) -> bool {
+        self.method == Method::Sieve
+    }
+}
+
+enum Fast<'a> {
+    Sieve(Sieve<'a>),
+    Whole(Whole),
+}
+
+/// Answers for a deck's hands, from tables that all threads share.
+pub(crate) struct Reach<'a> {
+    moves: Moves,
+    plan: Plan,
+    targets: &'a Targets,
+    narrow: Store<Values<i64>>,
+    wide: Store<Values<i128>>,
+    fast: Option<Fast<'a>>,
+}
+
+/// One thread's memory.
+#[derive(Default)]
+pub(crate) struct Worker {
+    narrow: Desk<Values<i64>>,
+    wide: Desk<Values<i128>>,
+    whole: Desk<whole::Table>,
+    cursor: Cursor,
+    marks: Vec<bool>,
+}
+
+impl<'a> Reach<'a> {
+    pub(crate) fn new(scope: &Scope<'a>, plan: Plan, targets: &'a Targets) -> Self {
+        let Scope { deals, moves, .. } = *scope;
+        let depth_if = |width: Width| if plan.width == width { plan.shared } else { 0 };
+        let fast = match plan.method {
+            Method::Values => None,
+            Method::Sieve => Some(Fast::Sieve(Sieve::new(deals, moves, targets))),
+            Method::Whole => Some(Fast::Whole(Whole::new(deals, moves, targets))),
+        };
+        let (narrow, wide) =
+            (Store::new(deals, depth_if(Width::Narrow)), Store::new(deals, depth_if(Width::Wide)));
+        Self { moves, plan, targets, narrow, wide, fast }
+    }
+
+    fn search<'s, I: Int>(
+        &self,
+        store: &'s Store<Values<I>>,
+        deal: &'s Deal,
+        desk: &'s mut Desk<Values<I>>,
+    ) -> Search<'s, I> {
+        let shape = Shape::of(&deal.hand);
+        Search {
+            hand: &deal.hand,
+            shape,
+            shelf: store.shelf(deal, shape, desk),
+            moves: self.moves,
+            depth: self.plan.depth,
+        }
+    }
+
+    /// Whether a hand makes one of the targets.
+    pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut Worker) -> bool {
+        let all = Shape::of(&deal.hand).all;
+        match self.plan.width {
+            Width::Narrow => self
+                .search(&self.narrow, deal, &mut worker.narrow)
+                .makes(all, Fraction::from(target)),
+            Width::Wide => {
+                self.search(&self.wide, deal, &mut worker.wide).makes(all, Fraction::from(target))
+            }
+        }
+    }
+
+    /// Sets `missed` to the targets that a hand does not make, ascending.
+    #[inline(always)]
+    pub(crate) fn miss(&self, deal: &Deal, worker: &mut Worker, missed: &mut Vec<u32>) {
+        missed.clear();
+        if let Some(Fast::Sieve(sieve)) = &self.fast
+            && let Some(()) = sieve
+                .missed(deal, &mut worker.cursor)
+                .map(|found| found.for_each(|target| missed.push(target)))
+        {
+            if self.targets.smallest() == 0 && !self.makes(deal, 0, worker) {
+                missed.insert(0, 0);
+            }
+            return;
+        }
+        self.settle(deal, worker, missed);
+    }
+
+    fn settle(&self, deal: &Deal, worker: &mut Worker, open: &mut Vec<u32>) {
+        self.targets.append_to(open);
+        let (targets, marks) = (self.targets, &mut worker.marks);
+        match (&self.fast, self.plan.width) {
+            (Some(Fast::Whole(whole)), _) => whole.settle(deal, &mut worker.whole, open, marks),
+            (_, Width::Narrow) => {
+                self.search(&self.narrow, deal, &mut worker.narrow).settle(targets, open, marks)
+            }
+            (_, Width::Wide) => {
+                self.search(&self.wide, deal, &mut worker.wide).settle(targets, open, marks)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+    use crate::engine::Memory;
+    use crate::game::{Deals, Steps, Use};
+    use crate::reference;
+
+    #[test]
+    fn every_method_matches_the_reference_solver() {
+        let all_ops = ["+-*/", "+-*", "+*/", "+*", "+-", "*/", "+", "*"];
+        for (ops, steps, usage) in
+            iproduct!(all_ops, [Steps::Rational, Steps::Whole], [Use::All, Use::Any])
+        {
+            let moves = Moves { ops: ops.parse().unwrap(), steps, usage };
+            let plain =
+                reference::Rules { ops, whole: steps == Steps::Whole, any: usage == Use::Any };
+            for (deck, size, targets) in [("0-3,8,12", 4, "0-40,96"), ("0x2,1,3x2,7", 5, "5-70")] {
+                let deals = Deals::new(&deck.parse().unwrap(), size).unwrap();
+                let targets: Targets = targets.parse().unwrap();
+                let scope = Scope { deals: &deals, hands: 1.0, moves, memory: Memory::default() };
+                let plan = |method, width, shared: usize| Plan {
+                    width,
+                    shared,
+                    depth: shared.max(2),
+                    method,
+                };
+                let mut plans = vec![
+                    plan(Method::Values, Width::Narrow, 0),
+                    plan(Method::Values, Width::Wide, size - 1),
+                ];
+                plans.extend((size == 4).then(|| plan(Method::Sieve, Width::Narrow, 2)));
+                plans.extend(moves.whole_steps().then(|| plan(Method::Whole, Width::Narrow, 0)));
+                let mut engines = plans
+                    .iter()
+                    .map(|&plan| (Reach::new(&scope, plan, &targets), Worker::default()))
+                    .collect_vec();
+                let mut missed = Vec::new();
+                for deal in deals.range(0..deals.count()) {
+                    let made = reference::whole_values(&deal.hand, &plain);
+                    let expected = targets
+                        .iter()
+                        .filter(|&target| !made.contains(&target.into()))
+                        .collect_vec();
+                    for (reach, worker) in &mut engines {
+                        reach.miss(&deal, worker, &mut missed);
+                        assert_eq!(
+                            missed, expected,
+                            "{} under {moves:?} by {:?}",
+                            deal.hand, reach.plan
+                        );
+                        let one_by_one =
+                            targets.iter().filter(|&target| !reach.makes(&deal, target, worker));
+                        assert_eq!(
+                            one_by_one.collect_vec(),
+                            expected,
+                            "{} under {moves:?}",
+                            deal.hand
+                        );
+                    }
+                }
+            }
+        }
+    }
+}

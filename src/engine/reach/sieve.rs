@@ -1,0 +1,183 @@
+//! Four-card hands from a large deck, found from the target's side.
+//!
+//! Searching a hand takes some 300 look-ups, and from a large deck most hands have no solution. But
+//! every solution joins two cards first, and the other two cards fix what that pair must make. For
+//! 24 with the cards 3 and 8 outside, one such value is 8/3; the index of all pairs says that
+//! `3 8`, `6 16`, `9 24` and so on make it, which marks all of those hands at once.
+//!
+//! Hands are sieved in blocks that share their smallest card, so memory stays bounded and a shard
+//! sieves only its own blocks.
+
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use super::steps::{needs, results};
+use crate::engine::Scope;
+use crate::engine::buckets::Index;
+use crate::engine::fraction::{Fraction, Width};
+use crate::engine::shape::Slots;
+use crate::game::{Deal, Deals, Moves, Targets};
+use crate::parallel::lock;
+
+/// For each target, a bit for each way to choose the three other cards.
+type Block = OnceLock<Vec<Vec<u64>>>;
+
+pub(crate) struct Sieve<'a> {
+    cards: &'a [u32],
+    moves: Moves,
+    targets: Vec<u32>,
+    slots: Slots,
+    /// The value of each pair of places.
+    pairs: Index<i64, [u32; 2]>,
+    /// The blocks that some thread is reading, by the place of their smallest card.
+    blocks: Mutex<Vec<Weak<Block>>>,
+}
+
+/// The block that one thread is reading.
+#[derive(Default)]
+pub(crate) struct Cursor(Option<(u32, Arc<Block>)>);
+
+impl<'a> Sieve<'a> {
+    /// The memory that a sieve would take, if it is faster than `lookups` for each hand.
+    pub(in crate::engine) fn bytes_if_faster(
+        scope: &Scope<'_>,
+        targets: &Targets,
+        lookups: f64,
+    ) -> Option<f64> {
+        let deals = scope.deals;
+        if deals.size() != 4
+            || Width::of(&deals.largest(), targets.largest()).ok()? != Width::Narrow
+        {
+            return None;
+        }
+        let (pairs, triples, count) = (scope.slots(2), scope.slots(3), targets.len() as f64);
+        let blocks = (scope.hands / deals.count() as f64 * triples).max(pairs);
+        let bytes =
+            pairs * 7.0 * 56.0 + count * triples / 8.0 * (rayon::current_num_threads() + 1) as f64;
+        (150.0 * count * blocks + 100.0 * pairs < lookups * scope.hands && triples < 4e9)
+            .then_some(bytes)
+    }
+
+    /// The memory that a census's sieve would take, if it pays and leaves room for the tables.
+    pub(crate) fn bytes_for_census(scope: &Scope<'_>, target: u32) -> Option<u64> {
+        let bytes = Self::bytes_if_faster(scope, &Targets::only(target), 100.0)?;
+        Some(bytes as u64).filter(|&bytes| bytes < scope.memory.0 / 2)
+    }
+
+    pub(crate) fn for_target(deals: &'a Deals, moves: Moves, target: u32) -> Self {
+        Self::new(deals, moves, &Targets::only(target))
+    }
+
+    pub(super) fn new(deals: &'a Deals, moves: Moves, targets: &Targets) -> Self {
+        let cards = deals.cards();
+        let mut pairs: Vec<(Fraction<i64>, [u32; 2])> = Vec::new();
+        for (c, &first) in (0..).zip(cards) {
+            for (d, &second) in (c..).zip(&cards[c as usize..]) {
+                results(moves, Fraction::from(first), Fraction::from(second), |value| {
+                    pairs.push((value, [c, d]))
+                });
+            }
+        }
+        Self {
+            cards,
+            moves,
+            targets: targets.iter().filter(|&target| target > 0).collect(),
+            slots: Slots::new(deals, 3),
+            pairs: Index::new(&pairs),
+            blocks: Mutex::new(vec![Weak::new(); cards.len()]),
+        }
+    }
+
+    /// The targets above 0 that a hand does not make. A hand with a 0 gets no verdict, since 0
+    /// times anything is 0 and no index can list that.
+    #[inline(always)]
+    pub(crate) fn missed<'c>(
+        &'c self,
+        deal: &Deal,
+        cursor: &'c mut Cursor,
+    ) -> Option<impl Iterator<Item = u32> + 'c> {
+        let [a, b, c, d, ..] = deal.places;
+        if deal.hand[0] == 0 {
+            return None;
+        }
+        if cursor.0.as_ref().is_none_or(|&(place, _)| place != a) {
+            cursor.0 = Some((a, self.block(a)));
+        }
+        let block = cursor
+            .0
+            .as_ref()?
+            .1
+            .get_or_init(|| self.targets.iter().map(|&target| self.sieve(a, target)).collect());
+        let bit = self.bit(b, c, d);
+        let unmarked = self
+            .targets
+            .iter()
+            .zip(block)
+            .filter(move |(_, words)| words[bit / 64] >> (bit % 64) & 1 == 0);
+        Some(unmarked.map(|(&target, _)| target))
+    }
+
+    #[cold]
+    fn block(&self, place: u32) -> Arc<Block> {
+        let shared = &mut lock(&self.blocks)[place as usize];
+        let block = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&block);
+        block
+    }
+
+    /// The bit of the ascending places `b c d`. Counting from the top keeps a block's bits together.
+    #[inline(always)]
+    fn bit(&self, b: u32, c: u32, d: u32) -> usize {
+        let top = self.cards.len() as u32 - 1;
+        self.slots.of(&[top - d, top - c, top - b])
+    }
+
+    /// Marks the hands that make `target` and whose smallest card is at place `a`.
+    fn sieve(&self, a: u32, target: u32) -> Vec<u64> {
+        let moves = self.moves;
+        let mut words: Vec<u64> = vec![0; self.bit(a, a, a) / 64 + 1];
+        let mut mark = |b: u32, c: u32, d: u32| {
+            let (low, high) = (b.min(c).min(d), b.max(c).max(d));
+            let bit = self.bit(low, b + c + d - low - high, high);
+            words[bit / 64] |= 1 << (bit % 64);
+        };
+        let others =
+            || (a..).zip(self.cards[a as usize..].iter().map(|&card| Fraction::<i64>::from(card)));
+        let (target, smallest) = (Fraction::from(target), Fraction::from(self.cards[a as usize]));
+        let mut last_steps: Vec<(Fraction<i64>, u32)> = Vec::new();
+        others()
+            .for_each(|(c, card)| needs(moves, target, card, |need| last_steps.push((need, c))));
+        let last_steps = Index::new(&last_steps);
+        for (b, card) in others() {
+            // The smallest card is outside the first pair, with `b`.
+            let mut meet = |need: Fraction<i64>| {
+                let candidates =
+                    self.pairs.candidates(need).iter().take_while(|(_, [c, _])| *c >= a);
+                candidates
+                    .filter(|(value, _)| value.equals(need))
+                    .for_each(|&(_, [c, d])| mark(b, c, d));
+            };
+            needs(moves, target, smallest, |need| needs(moves, need, card, &mut meet));
+            needs(moves, target, card, |need| needs(moves, need, smallest, &mut meet));
+            results(moves, smallest, card, |pair| needs(moves, target, pair, &mut meet));
+            // The smallest card is in the first pair, with `b`; then comes `d`, and last `c`.
+            results(moves, smallest, card, |pair| {
+                for (d, third) in others() {
+                    results(
+                        moves,
+                        pair,
+                        third,
+                        #[inline(always)]
+                        |value| {
+                            for &(need, c) in last_steps.candidates(value) {
+                                if need.equals(value) {
+                                    mark(b, c, d);
+                                }
+                            }
+                        },
+                    );
+                }
+            });
+        }
+        words
+    }
+}

@@ -1,0 +1,282 @@
+//! Every hand of a deck, numbered in ascending order, so that any range of them is reached directly.
+//!
+//! `ways[k][p]` counts the hands of `k` cards that use only the deck's places from `p` on. Of the
+//! 495 classic hands, `ways[4][0] - ways[4][2]` = 495 - 210 = 285 start with a 1 or a 2, so hand
+//! number 285 is the first that starts with a 3: `3 3 3 3`. Each further card is found the same way.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::{Deck, Hand, MAX_CARDS};
+use crate::error::{Result, invalid, refused};
+use crate::text::{counted, grouped};
+
+/// The most different cards in a deck whose hands are numbered.
+const MAX_VALUES: u64 = 2_000_000;
+
+/// A hand, and the place of each of its cards among the deck's different cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Deal {
+    pub(crate) hand: Hand,
+    pub(crate) places: [u32; MAX_CARDS],
+}
+
+impl From<Hand> for Deal {
+    /// A hand from no deck. Only engines that share no tables may be given it.
+    fn from(hand: Hand) -> Self {
+        Self { hand, places: [0; MAX_CARDS] }
+    }
+}
+
+/// All the hands of one size from one deck.
+#[derive(Debug)]
+pub(crate) struct Deals {
+    size: usize,
+    cards: Vec<u32>,
+    /// The copies of each card; empty for an unlimited deck.
+    copies: Vec<u64>,
+    ways: Vec<Vec<u128>>,
+    /// In an unlimited deck, a hand's weight by its pattern of repeats.
+    orderings: Vec<u32>,
+}
+
+impl Deals {
+    pub(crate) fn new(deck: &Deck, size: usize) -> Result<Self> {
+        if deck.values() > MAX_VALUES {
+            return Err(refused!(
+                "the deck {deck} has {} different cards, and the limit is {}; choose a smaller --deck",
+                grouped(deck.values()),
+                grouped(MAX_VALUES)
+            ));
+        }
+        let mut deals = Self {
+            size,
+            cards: deck.iter().map(|(card, _)| card).collect(),
+            copies: deck.iter().filter_map(|(_, copies)| copies).collect(),
+            ways: Vec::new(),
+            orderings: (0..1 << size >> 1).map(|repeats| orderings(size, repeats)).collect(),
+        };
+        let physical: u64 = deals.copies.iter().sum();
+        if deck.is_finite() && physical < size as u64 {
+            return Err(invalid!(
+                "the deck {deck} has {}, too few for a hand of {size}; add cards to --deck or lower --cards",
+                counted(physical, "card")
+            ));
+        }
+        // No count of hands exceeds the count of deals, so this one check covers every sum of them.
+        let all_deals = match deck.is_finite() {
+            true => choose(physical, size),
+            false => (deals.cards.len() as u128).checked_pow(size as u32),
+        };
+        if all_deals.is_none_or(|count| count > 1 << 120) {
+            return Err(refused!(
+                "hands of {size} from the deck {deck} have too many deals to count exactly; choose a smaller --deck or --cards"
+            ));
+        }
+        deals.count_ways();
+        Ok(deals)
+    }
+
+    fn count_ways(&mut self) {
+        let places = self.cards.len();
+        self.ways = vec![vec![1; places + 1]];
+        for k in 1..=self.size {
+            let mut row: Vec<u128> = vec![0; places + 1];
+            for place in (0..places).rev() {
+                let taken = 1..=self.most_of(place).min(k);
+                let starting_here: u128 = taken.map(|m| self.ways[k - m][place + 1]).sum();
+                row[place] = row[place + 1] + starting_here;
+            }
+            self.ways.push(row);
+        }
+    }
+
+    /// The most copies of a card that a hand can hold.
+    fn most_of(&self, place: usize) -> usize {
+        self.copies.get(place).map_or(self.size, |&copies| copies.min(self.size as u64) as usize)
+    }
+
+    /// The number of cards in a hand.
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The deck's different cards, in ascending order.
+    pub(crate) fn cards(&self) -> &[u32] {
+        &self.cards
+    }
+
+    /// The number of hands.
+    pub(crate) fn count(&self) -> u128 {
+        self.count_of(self.size)
+    }
+
+    /// The number of smaller hands, of `size` cards, from the same deck.
+    pub(crate) fn count_of(&self, size: usize) -> u128 {
+        self.ways[size][0]
+    }
+
+    /// The last hand that holds the most copies of the largest cards: it bounds every value.
+    pub(crate) fn largest(&self) -> Hand {
+        self.unrank(self.count() - 1).hand
+    }
+
+    /// How often a hand is dealt: in ordered draws, or in combinations of a finite deck's cards.
+    #[inline]
+    pub(crate) fn weight(&self, deal: &Deal) -> u128 {
+        if self.copies.is_empty() {
+            return self.orderings[deal.hand.repeats()].into();
+        }
+        let runs = deal.places[..self.size].iter().dedup_with_count();
+        runs.map(|(taken, &place)| match (taken, self.copies[place as usize]) {
+            (1, copies) => copies.into(),
+            (_, copies) => choose(copies, taken).expect("no more than all the deals"),
+        })
+        .product()
+    }
+
+    /// A bound on [`Self::weight`].
+    pub(crate) fn weight_bound(&self) -> f64 {
+        self.copies.iter().max().map_or(40_320.0, |&most| (most as f64).powi(self.size as i32))
+    }
+
+    pub(crate) fn unrank(&self, rank: u128) -> Deal {
+        self.unrank_of(self.size, rank)
+    }
+
+    /// The hand of `size` cards with this number, counted from 0.
+    pub(crate) fn unrank_of(&self, size: usize, mut rank: u128) -> Deal {
+        let mut deal = Deal::default();
+        deal.hand.len = size as u8;
+        let (mut filled, mut from) = (0, 0);
+        while filled < size {
+            let left = size - filled;
+            let ways = &self.ways[left];
+            let place =
+                from + ways[from + 1..].partition_point(|&later| ways[from] - later <= rank);
+            rank -= ways[from] - ways[place];
+            // More copies of the smallest card sort first.
+            let mut taken = self.most_of(place).min(left);
+            while rank >= self.ways[left - taken][place + 1] {
+                rank -= self.ways[left - taken][place + 1];
+                taken -= 1;
+            }
+            deal.places[filled..filled + taken].fill(place as u32);
+            deal.hand.cards[filled..filled + taken].fill(self.cards[place]);
+            (filled, from) = (filled + taken, place + 1);
+        }
+        deal
+    }
+
+    /// The number of a hand, if the deck can deal it.
+    pub(crate) fn rank(&self, hand: &Hand) -> Option<u128> {
+        if hand.len() != self.size {
+            return None;
+        }
+        let (mut rank, mut left, mut from) = (0, self.size, 0);
+        for (taken, card) in hand.iter().dedup_with_count() {
+            let place = self.cards.binary_search(card).ok()?;
+            let most = self.most_of(place).min(left);
+            if taken > most {
+                return None;
+            }
+            rank += self.ways[left][from] - self.ways[left][place];
+            rank += (taken + 1..=most).map(|more| self.ways[left - more][place + 1]).sum::<u128>();
+            (left, from) = (left - taken, place + 1);
+        }
+        Some(rank)
+    }
+
+    /// The hands with these numbers, in order.
+    #[inline]
+    pub(crate) fn range(&self, ranks: Range<u128>) -> impl Iterator<Item = Deal> {
+        let count = (ranks.end - ranks.start) as u64;
+        let mut deal = if count > 0 { self.unrank(ranks.start) } else { Deal::default() };
+        let last = self.size - 1;
+        (0..count).map(move |offset| {
+            if offset > 0 {
+                // Nearly always, only the last card changes.
+                match self.cards.get(deal.places[last] as usize + 1) {
+                    Some(&card) => {
+                        deal.places[last] += 1;
+                        deal.hand.cards[last] = card;
+                    }
+                    None => deal = self.unrank(ranks.start + u128::from(offset)),
+                }
+            }
+            deal
+        })
+    }
+}
+
+/// The number of orders in which a hand with this pattern of repeats can be drawn.
+fn orderings(size: usize, repeats: usize) -> u32 {
+    let (mut count, mut run): (u32, u32) = (1, 1);
+    for i in 1..size {
+        run = if repeats >> (i - 1) & 1 == 1 { run + 1 } else { 1 };
+        count = count * (i as u32 + 1) / run;
+    }
+    count
+}
+
+fn choose(from: u64, taken: usize) -> Option<u128> {
+    (0..taken as u128)
+        .try_fold(1_u128, |ways, i| Some(ways.checked_mul(u128::from(from) - i)? / (i + 1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn deals(deck: &str, size: usize) -> Deals {
+        Deals::new(&deck.parse().unwrap(), size).unwrap()
+    }
+
+    #[test]
+    fn the_worked_example_holds() {
+        assert_eq!(*deals("1-9", 4).unrank(285).hand, [3, 3, 3, 3]);
+    }
+
+    #[test]
+    fn numbering_and_weights_match_dealing_every_hand() {
+        for (text, size) in [("0-4", 4), ("1-3x2,5,7x4", 5), ("1-6x1", 6), ("7", 8), ("1x3,2-4", 2)]
+        {
+            let deck: Deck = text.parse().unwrap();
+            let cards = deck
+                .iter()
+                .flat_map(|(card, copies)| vec![card; copies.unwrap_or(1) as usize])
+                .collect_vec();
+            let draws = match deck.is_finite() {
+                true => cards.into_iter().combinations(size).collect_vec(),
+                false => vec![cards; size].into_iter().multi_cartesian_product().collect(),
+            };
+            let expected =
+                draws.iter().map(|draw| Hand::new(draw).unwrap()).sorted().dedup_with_count();
+            let deals = deals(text, size);
+            let found = deals.range(0..deals.count()).collect_vec();
+            itertools::assert_equal(
+                found.iter().map(|deal| (deals.weight(deal) as usize, deal.hand)),
+                expected,
+            );
+            for (rank, deal) in (0..).zip(found) {
+                assert_eq!((deals.unrank(rank), deals.rank(&deal.hand)), (deal, Some(rank)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_hand_that_the_deck_cannot_deal_has_no_number() {
+        for cards in [&[1, 1, 1][..], &[1, 2, 9], &[1, 2]] {
+            assert_eq!(deals("1-4x2", 3).rank(&Hand::new(cards).unwrap()), None);
+        }
+    }
+
+    #[test]
+    fn counts_pass_64_bits() {
+        let deals = deals("1-2000", 8);
+        assert_eq!(deals.count(), choose(2007, 8).unwrap());
+        assert!(deals.count() > u64::MAX.into());
+        assert_eq!(*deals.largest(), [2000; 8]);
+    }
+}

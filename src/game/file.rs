@@ -1,0 +1,116 @@
+//! Rules as data: game files, and the built-in games, which are such files.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Moves, Rules};
+use crate::error::{Error, Result, invalid};
+use crate::text::{quoted, versioned_toml};
+
+const FORMAT_VERSION: i64 = 1;
+
+const BUILT_IN: [(&str, &str); 5] = [
+    ("classic", include_str!("../../data/games/classic.toml")),
+    ("poker", include_str!("../../data/games/poker.toml")),
+    ("make10", include_str!("../../data/games/make10.toml")),
+    ("countdown", include_str!("../../data/games/countdown.toml")),
+    ("krypto", include_str!("../../data/games/krypto.toml")),
+];
+
+/// Rules as they are stored, in a game file or inside a data package.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct GameFile {
+    format_version: i64,
+    name: String,
+    cards: usize,
+    deck: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<u32>,
+    targets: String,
+    ops: String,
+    steps: String,
+    #[serde(rename = "use")]
+    usage: String,
+}
+
+impl Default for GameFile {
+    /// What a key means when a file leaves it out.
+    fn default() -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            name: "custom".to_owned(),
+            cards: 4,
+            deck: "1-9".to_owned(),
+            target: None,
+            targets: "1-100".to_owned(),
+            ops: "+-*/".to_owned(),
+            steps: "rational".to_owned(),
+            usage: "all".to_owned(),
+        }
+    }
+}
+
+impl GameFile {
+    pub(crate) fn rules(&self) -> Result<Rules> {
+        let key = |name: &'static str| move |error: Error| error.at(format_args!("key {name}"));
+        let rules = Rules {
+            name: self.name.clone(),
+            cards: 0,
+            deck: self.deck.parse().map_err(key("deck"))?,
+            target: None,
+            targets: self.targets.parse().map_err(key("targets"))?,
+            moves: Moves {
+                ops: self.ops.parse().map_err(key("ops"))?,
+                steps: self.steps.parse().map_err(key("steps"))?,
+                usage: self.usage.parse().map_err(key("use"))?,
+            },
+        };
+        let rules = rules.with_cards(self.cards).map_err(key("cards"))?;
+        match self.target {
+            Some(target) => rules.with_target(target).map_err(key("target")),
+            None => Ok(rules),
+        }
+    }
+}
+
+impl From<&Rules> for GameFile {
+    fn from(rules: &Rules) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            name: rules.name.clone(),
+            cards: rules.cards,
+            deck: rules.deck.to_string(),
+            target: rules.target,
+            targets: rules.targets.to_string(),
+            ops: rules.moves.ops.to_string(),
+            steps: rules.moves.steps.to_string(),
+            usage: rules.moves.usage.to_string(),
+        }
+    }
+}
+
+impl Rules {
+    /// A built-in game: `classic`, `poker`, `make10`, `countdown` or `krypto`.
+    pub fn game(name: &str) -> Result<Self> {
+        match BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, text)) => Self::from_toml(text),
+            None => Err(invalid!(
+                "there is no game {}; choose {}, or give the path of a .toml game file",
+                quoted(name),
+                BUILT_IN.map(|(known, _)| known).join(", ")
+            )),
+        }
+    }
+
+    /// The rules in the text of a game file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        versioned_toml::<GameFile>(text, FORMAT_VERSION)?.rules()
+    }
+}
+
+impl Default for Rules {
+    /// The classic game: make 24 from four cards from 1 to 9.
+    fn default() -> Self {
+        Self::game("classic").expect("the built-in games are valid")
+    }
+}

@@ -1,0 +1,106 @@
+//! A hand small enough to search, and a puzzle made of one.
+
+use std::fmt;
+use std::ops::Deref;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, invalid, refused};
+use crate::text::counted;
+
+/// The most cards that a search takes.
+pub(crate) const MAX_CARDS: usize = 8;
+/// The largest card, and the largest target.
+pub(crate) const MAX_NUMBER: u32 = 1_000_000_000;
+
+pub(crate) fn checked_target(target: u32) -> Result<u32> {
+    match target {
+        1..=MAX_NUMBER => Ok(target),
+        _ => Err(invalid!("the target cannot be {target}; choose 1 to {MAX_NUMBER}")),
+    }
+}
+
+/// Up to eight cards, in ascending order.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(into = "Vec<u32>", try_from = "Vec<u32>")]
+pub(crate) struct Hand {
+    pub(super) cards: [u32; MAX_CARDS],
+    pub(super) len: u8,
+}
+
+impl Hand {
+    pub(crate) fn new(cards: &[u32]) -> Result<Self> {
+        let count = || counted(cards.len(), "card");
+        if cards.len() < 2 {
+            return Err(invalid!(
+                "a hand of {} is no puzzle; give 2 to {MAX_CARDS} cards",
+                count()
+            ));
+        }
+        if cards.len() > MAX_CARDS {
+            return Err(refused!(
+                "a hand of {} is too large to search; give at most {MAX_CARDS}",
+                count()
+            ));
+        }
+        if let Some(card) = cards.iter().find(|&&card| card > MAX_NUMBER) {
+            return Err(refused!("the card {card} is too large; cards go up to {MAX_NUMBER}"));
+        }
+        let mut hand = Self { len: cards.len() as u8, ..Self::default() };
+        hand.cards[..cards.len()].copy_from_slice(cards);
+        hand.cards[..cards.len()].sort_unstable();
+        Ok(hand)
+    }
+
+    /// Bit `i` is set when card `i + 1` repeats card `i`.
+    #[inline]
+    pub(crate) fn repeats(&self) -> usize {
+        let pairs = self.windows(2).enumerate();
+        pairs.map(|(i, pair)| usize::from(pair[0] == pair[1]) << i).sum()
+    }
+}
+
+impl From<Hand> for Vec<u32> {
+    fn from(hand: Hand) -> Self {
+        hand.to_vec()
+    }
+}
+
+impl TryFrom<Vec<u32>> for Hand {
+    type Error = Error;
+
+    fn try_from(cards: Vec<u32>) -> Result<Self> {
+        Self::new(&cards)
+    }
+}
+
+impl Deref for Hand {
+    type Target = [u32];
+
+    #[inline]
+    fn deref(&self) -> &[u32] {
+        &self.cards[..usize::from(self.len)]
+    }
+}
+
+impl fmt::Display for Hand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.iter().format(" "))
+    }
+}
+
+/// A hand and a target. It prints as `3 3 8 8 = 24`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Puzzle {
+    pub(crate) hand: Hand,
+    pub(crate) target: u32,
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.hand, self.target)
+    }
+}

@@ -1,0 +1,151 @@
+//! Lists of whole numbers written as ranges: `1-100,144`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::MAX_NUMBER;
+use crate::error::{Error, Result, invalid};
+use crate::text::quoted;
+
+/// The numbers from `first` to `last`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Span {
+    pub(super) first: u32,
+    pub(super) last: u32,
+}
+
+impl Span {
+    pub(super) fn len(self) -> u64 {
+        u64::from(self.last - self.first) + 1
+    }
+
+    /// Sorts spans, and joins those that touch or overlap.
+    pub(super) fn union(spans: Vec<Self>) -> Vec<Self> {
+        let join = |a: Self, b: Self| match b.first <= a.last + 1 {
+            true => Ok(Self { first: a.first, last: a.last.max(b.last) }),
+            false => Err((a, b)),
+        };
+        spans.into_iter().sorted().coalesce(join).collect()
+    }
+}
+
+impl FromStr for Span {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().is_empty() {
+            return Err(invalid!("an item is empty; write a number or a range, such as 7 or 1-9"));
+        }
+        let number = |part: &str| -> Result<u32> {
+            let digits = part.trim();
+            if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(invalid!(
+                    "{} is not a whole number or a range; write it like 7 or 1-9",
+                    quoted(text)
+                ));
+            }
+            let value = digits.parse().ok().filter(|&value| value <= MAX_NUMBER);
+            value.ok_or_else(|| {
+                invalid!("{} is too large; stay within {MAX_NUMBER}", quoted(digits))
+            })
+        };
+        let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+        let (first, last) = (number(first)?, number(last)?);
+        if first > last {
+            return Err(invalid!("the range {first}-{last} runs backwards; write {last}-{first}"));
+        }
+        Ok(Self { first, last })
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.first == self.last {
+            true => write!(f, "{}", self.first),
+            false => write!(f, "{}-{}", self.first, self.last),
+        }
+    }
+}
+
+/// A set of targets, never empty. Each has a position, counted from 0 in ascending order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Targets {
+    /// Each span, and the position of its first target.
+    spans: Vec<(Span, u32)>,
+    len: u32,
+}
+
+impl Targets {
+    pub(crate) fn only(target: u32) -> Self {
+        Self { spans: vec![(Span { first: target, last: target }, 0)], len: 1 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    pub(crate) fn smallest(&self) -> u32 {
+        self.spans[0].0.first
+    }
+
+    pub(crate) fn largest(&self) -> u32 {
+        self.spans[self.spans.len() - 1].0.last
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {
+        self.spans.iter().flat_map(|(span, _)| span.first..=span.last)
+    }
+
+    pub(crate) fn at(&self, position: u32) -> u32 {
+        let (span, start) =
+            self.spans[self.spans.partition_point(|&(_, start)| start <= position) - 1];
+        span.first + (position - start)
+    }
+
+    pub(crate) fn append_to(&self, list: &mut Vec<u32>) {
+        self.spans.iter().for_each(|(span, _)| list.extend(span.first..span.last + 1));
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, target: u32) -> Option<u32> {
+        let &(span, start) =
+            self.spans.get(self.spans.partition_point(|(span, _)| span.last < target))?;
+        Some(start + target.checked_sub(span.first)?)
+    }
+}
+
+impl FromStr for Targets {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let spans: Vec<Span> = text.split(',').map(str::parse).try_collect()?;
+        let mut targets = Self { spans: Vec::new(), len: 0 };
+        for span in Span::union(spans) {
+            targets.spans.push((span, targets.len));
+            targets.len += span.len() as u32;
+        }
+        Ok(targets)
+    }
+}
+
+impl fmt::Display for Targets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.spans.iter().map(|(span, _)| span).format(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn targets_are_a_sorted_set() {
+        let targets: Targets = "144, 3-5,0-3,6".parse().unwrap();
+        assert_eq!(targets.to_string(), "0-6,144");
+        assert_eq!(targets.iter().collect_vec(), [0, 1, 2, 3, 4, 5, 6, 144]);
+        assert_eq!((targets.largest(), targets.position(144)), (144, Some(7)));
+        assert_eq!((targets.position(7), targets.position(145)), (None, None));
+    }
+}

@@ -1,0 +1,195 @@
+//! A rule set: the deck, the target, and what a step may do.
+
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::{Deck, MAX_CARDS, Op, Targets, checked_target};
+use crate::error::{Error, Result, invalid};
+use crate::text::{quoted, word_enum};
+
+word_enum! {
+    /// What a step may give.
+    pub enum Steps {
+        /// Any exact fraction.
+        Rational = "rational",
+        /// A whole number, zero or more.
+        Whole = "whole",
+    }
+}
+
+word_enum! {
+    /// Which cards a solution holds.
+    pub enum Use {
+        /// Every card, once each.
+        All = "all",
+        /// Any of the cards, once each.
+        Any = "any",
+    }
+}
+
+/// The allowed operators. `subtract` implies `add`, and `divide` implies `multiply`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ops {
+    pub(crate) add: bool,
+    pub(crate) subtract: bool,
+    pub(crate) multiply: bool,
+    pub(crate) divide: bool,
+}
+
+impl Ops {
+    pub(crate) fn allows(self, op: Op) -> bool {
+        match op {
+            Op::Add => self.add,
+            Op::Subtract => self.subtract,
+            Op::Multiply => self.multiply,
+            Op::Divide => self.divide,
+        }
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Op> {
+        [Op::Add, Op::Subtract, Op::Multiply, Op::Divide]
+            .into_iter()
+            .filter(move |&op| self.allows(op))
+    }
+}
+
+impl FromStr for Ops {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if let Some(stray) = text.chars().find(|&c| !"+-*/ ,".contains(c)) {
+            return Err(invalid!(
+                "{} is no operator; choose from +-*/ and put them in quotes",
+                quoted(&stray.to_string())
+            ));
+        }
+        if text.contains("**") || text.contains("//") {
+            return Err(invalid!("there are no powers or floor divisions; choose from +-*/"));
+        }
+        let [add, subtract, multiply, divide] =
+            ['+', '-', '*', '/'].map(|sign| text.contains(sign));
+        if subtract && !add {
+            Err(invalid!("- needs +, since a - (b - c) adds c; allow + too"))
+        } else if divide && !multiply {
+            Err(invalid!("/ needs *, since a / (b / c) multiplies by c; allow * too"))
+        } else if !add && !multiply {
+            Err(invalid!("no operator is allowed; choose some of +-*/"))
+        } else {
+            Ok(Self { add, subtract, multiply, divide })
+        }
+    }
+}
+
+impl fmt::Display for Ops {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.iter().format(""))
+    }
+}
+
+/// The rules that decide one puzzle, whatever deck it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Moves {
+    pub(crate) ops: Ops,
+    pub(crate) steps: Steps,
+    pub(crate) usage: Use,
+}
+
+impl Moves {
+    #[inline]
+    pub(crate) fn whole_steps(self) -> bool {
+        self.steps == Steps::Whole
+    }
+
+    #[inline]
+    pub(crate) fn any_cards(self) -> bool {
+        self.usage == Use::Any
+    }
+}
+
+/// A rule set. Start from the classic game, a built-in game or a game file, then change what differs.
+///
+/// ```
+/// use make24::{Rules, Steps};
+///
+/// let rules = Rules::game("poker")?.with_target(36)?.with_steps(Steps::Whole);
+/// assert!(rules.with_deck("9-1").is_err());
+/// # Ok::<(), make24::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub(crate) name: String,
+    pub(crate) cards: usize,
+    pub(crate) deck: Deck,
+    pub(crate) target: Option<u32>,
+    pub(crate) targets: Targets,
+    pub(crate) moves: Moves,
+}
+
+impl Rules {
+    /// Sets the number of cards in a hand, from 2 to 8.
+    pub fn with_cards(mut self, cards: usize) -> Result<Self> {
+        if !(2..=MAX_CARDS).contains(&cards) {
+            return Err(invalid!("a hand cannot have {cards} cards; choose 2 to {MAX_CARDS}"));
+        }
+        self.cards = cards;
+        Ok(self)
+    }
+
+    /// Sets the deck, written like `1-9`, `1-13x4` or `1-10x2,25,50,75,100`.
+    pub fn with_deck(mut self, deck: &str) -> Result<Self> {
+        self.deck = deck.parse()?;
+        Ok(self)
+    }
+
+    /// Sets the target, from 1 to 10^9.
+    pub fn with_target(mut self, target: u32) -> Result<Self> {
+        self.target = Some(checked_target(target)?);
+        Ok(self)
+    }
+
+    /// Sets the targets of a sweep, written like `0-100,144`.
+    pub fn with_targets(mut self, targets: &str) -> Result<Self> {
+        self.targets = targets.parse()?;
+        Ok(self)
+    }
+
+    /// Sets the operators: some of `+-*/`, where `-` needs `+` and `/` needs `*`.
+    pub fn with_ops(mut self, ops: &str) -> Result<Self> {
+        self.moves.ops = ops.parse()?;
+        Ok(self)
+    }
+
+    /// Sets what a step may give.
+    #[must_use]
+    pub fn with_steps(mut self, steps: Steps) -> Self {
+        self.moves.steps = steps;
+        self
+    }
+
+    /// Sets whether a solution must hold every card.
+    #[must_use]
+    pub fn with_use(mut self, usage: Use) -> Self {
+        self.moves.usage = usage;
+        self
+    }
+
+    pub(crate) fn required_target(&self) -> Result<u32> {
+        self.target.ok_or_else(|| {
+            invalid!(
+                "the game {} has no fixed target; give one with --target N",
+                quoted(&self.name)
+            )
+        })
+    }
+
+    /// The rules in words, without the target.
+    pub(crate) fn describe(&self) -> String {
+        let ops = self.moves.ops.iter().format(" ");
+        let steps =
+            if self.moves.whole_steps() { "whole-number steps" } else { "fractions allowed" };
+        let usage = if self.moves.any_cards() { "any of the cards" } else { "every card used" };
+        format!("{} cards from {}, {ops}, {steps}, {usage}", self.cards, self.deck)
+    }
+}

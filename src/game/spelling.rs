@@ -1,0 +1,222 @@
+//! Hands, cards and targets as people write them: `[8, 3, 8, 3]`, `A♠ 10♥ Q♦ 4♣`, `3 3 8 8 = 24`.
+
+use itertools::Itertools;
+
+use super::{MAX_NUMBER, checked_target};
+use crate::error::{Result, invalid};
+use crate::text::{narrow, quoted};
+
+/// What jack, queen and king are worth. An ace is always 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Faces {
+    /// 11, 12 and 13.
+    #[default]
+    Ranked,
+    Ten,
+}
+
+impl Faces {
+    pub(crate) fn new(worth_ten: bool) -> Self {
+        if worth_ten { Self::Ten } else { Self::Ranked }
+    }
+
+    pub(crate) fn value(self, letter: char) -> Option<u32> {
+        match (letter.to_ascii_uppercase(), self) {
+            ('A', _) => Some(1),
+            ('T', _) | ('J' | 'Q' | 'K', Self::Ten) => Some(10),
+            ('J', _) => Some(11),
+            ('Q', _) => Some(12),
+            ('K', _) => Some(13),
+            _ => None,
+        }
+    }
+}
+
+/// Two or more cards in the order written, and the target if one follows an `=`.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct WrittenHand {
+    pub(crate) cards: Vec<u32>,
+    pub(crate) target: Option<u32>,
+}
+
+pub(crate) fn read_hand(text: &str, faces: Faces) -> Result<WrittenHand> {
+    if !text.is_ascii() && text.chars().any(|c| narrow(c) != c) {
+        return read_hand(&text.chars().map(narrow).collect::<String>(), faces);
+    }
+    let (list, target) = match text.split_once('=') {
+        Some((list, target)) => (list, Some(read_target(target)?)),
+        None => (text, None),
+    };
+    let list = unwrap_list(list.trim());
+    // Where commas separate the cards, spaces do not: `3 3,5 8` and `3 3 8 8,24` are not guessed at.
+    let cards: Vec<u32> = if list.contains(is_comma) {
+        let items = list.trim_end_matches(is_comma).split(is_comma);
+        items.map(|item| read_listed_card(item, faces)).try_collect()?
+    } else {
+        list.split_whitespace().map(|item| read_card(item, faces)).try_collect()?
+    };
+    match cards.len() {
+        0 => Err(invalid!("the hand is empty; write its cards like 3 3 8 8")),
+        1 => Err(invalid!(
+            "{} is one card only; cards need separators, such as the spaces in 4 8 7 8",
+            quoted(list)
+        )),
+        _ => Ok(WrittenHand { cards, target }),
+    }
+}
+
+fn is_comma(c: char) -> bool {
+    matches!(c, ',' | ';' | '|' | '、')
+}
+
+/// Removes one pair of quotes around the whole list, then one pair of brackets.
+fn unwrap_list(text: &str) -> &str {
+    fn inside(text: &str, (open, close): (char, char)) -> Option<&str> {
+        let inner = text.strip_prefix(open)?.strip_suffix(close)?;
+        (!inner.contains([open, close])).then(|| inner.trim())
+    }
+    let quotes = [('"', '"'), ('\'', '\'')];
+    let text = quotes.into_iter().find_map(|pair| inside(text, pair)).unwrap_or(text);
+    let brackets = [('[', ']'), ('(', ')'), ('{', '}'), ('【', '】')];
+    brackets.into_iter().find_map(|pair| inside(text, pair)).unwrap_or(text)
+}
+
+fn read_listed_card(item: &str, faces: Faces) -> Result<u32> {
+    if item.trim().contains(char::is_whitespace) {
+        return Err(invalid!(
+            "{} mixes spaces with other separators; put one kind between all the cards",
+            quoted(item.trim())
+        ));
+    }
+    if item.len() == 3 && item.starts_with('0') {
+        return Err(invalid!(
+            "{} looks like part of a number with a thousands separator; write numbers without them",
+            quoted(item)
+        ));
+    }
+    read_card(item, faces)
+}
+
+/// One card: a whole number, or a playing card with or without its suit.
+pub(crate) fn read_card(text: &str, faces: Faces) -> Result<u32> {
+    if let Ok(card @ 0..=MAX_NUMBER) = text.parse() {
+        return Ok(card);
+    }
+    let bare = text.trim().trim_matches(['\'', '"', '‘', '’', '“', '”']);
+    match playing_card(bare, faces) {
+        Some(card) => Ok(card),
+        None => read_number(bare, "card", "a whole number, or A, T, J, Q or K"),
+    }
+}
+
+fn playing_card(text: &str, faces: Faces) -> Option<u32> {
+    let is_suit = |c: char| "♠♥♦♣♤♡♢♧SHDCshdc".contains(c);
+    let text = text.replace(['\u{fe0f}', '\u{fe0e}'], "");
+    let rank = text.strip_prefix(is_suit).or_else(|| text.strip_suffix(is_suit)).unwrap_or(&text);
+    match rank.parse() {
+        Ok(number @ 1..=13) => Some(number),
+        _ => faces.value(rank.chars().exactly_one().ok()?),
+    }
+}
+
+pub(crate) fn read_target(text: &str) -> Result<u32> {
+    checked_target(read_number(text.trim(), "target", "a whole number")?)
+}
+
+/// A whole number, also as a spreadsheet saves it: `24.0`, `24,00` or `2.4e1`.
+fn read_number(text: &str, noun: &str, expected: &str) -> Result<u32> {
+    if let Ok(number @ 0..=MAX_NUMBER) = text.parse() {
+        return Ok(number);
+    }
+    if text.is_empty() {
+        return Err(invalid!("a {noun} is empty; write {expected}"));
+    }
+    let shown = quoted(text);
+    let plain: String =
+        text.chars().map(narrow).collect::<String>().replace(',', ".").replace('−', "-");
+    let Some(value) = plain.parse::<f64>().ok().filter(|value| value.is_finite()) else {
+        return Err(
+            match plain.split_once('/').is_some_and(|(top, _)| top.parse::<u32>().is_ok()) {
+                true => invalid!("the {noun} {shown} is a fraction; write {expected}"),
+                false => invalid!("{shown} is not a {noun}; write {expected}"),
+            },
+        );
+    };
+    let (digits, exponent) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
+    let (units, decimals) = digits.split_once('.').unwrap_or((digits, ""));
+    // Judged on the digits, since a float would round 3.0000000000000001 to a whole number.
+    let significant = format!("{units}{decimals}").trim_end_matches('0').len() as i64;
+    let point = (units.len() as i64).saturating_add(exponent.parse().unwrap_or(i64::MIN));
+    if value < 0.0 {
+        Err(invalid!("the {noun} {shown} is negative; write {expected}"))
+    } else if decimals.len() == 3
+        && digits == plain
+        && (1..=3).contains(&units.len())
+        && units != "0"
+    {
+        Err(invalid!(
+            "the {noun} {shown} may be a fraction or have a thousands separator; write it in plain digits"
+        ))
+    } else if significant > point {
+        Err(invalid!("the {noun} {shown} is a fraction; write {expected}"))
+    } else if value > f64::from(MAX_NUMBER) {
+        Err(invalid!("the {noun} {shown} is too large; stay within {MAX_NUMBER}"))
+    } else {
+        Ok(value as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn message(text: &str) -> String {
+        read_hand(text, Faces::Ranked).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn doubtful_spellings_are_not_guessed() {
+        assert!(message("3 3 8 8,24").contains("mixes"));
+        assert!(message(r#"["1 2", "3 4"]"#).contains("mixes"));
+        assert!(message("1,000,5").contains("thousands"));
+        assert!(message("1.000 2").contains("thousands"));
+        assert!(message("1,,2").contains("empty"));
+        assert!(message("3.0000000000000001 2").contains("fraction"));
+        assert!(message("1e-999 2").contains("fraction"));
+        assert!(message("1/2 2").contains("fraction"));
+        assert!(message("[[1,2],[3,4]]").contains("not a card"));
+        assert!(message("NaN 2").contains("not a card"));
+        assert!(message("1 2 = 0").contains("target"));
+    }
+
+    #[test]
+    fn faces_can_be_worth_ten() {
+        let hand = read_hand("A J♥️ qs K = 2.4e1", Faces::Ten).unwrap();
+        assert_eq!(hand, WrittenHand { cards: vec![1, 10, 10, 10], target: Some(24) });
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+
+        #[test]
+        fn every_list_style_gives_the_cards(
+            cards in prop::collection::vec(0..=MAX_NUMBER, 2..12),
+            separator in prop::sample::select(vec![" ", "\t", ",", ", ", ";", "，", "\u{a0}"]),
+            brackets in prop::sample::select(vec![("", ""), ("[", "]"), ("( ", " )"), ("{", "}")]),
+            decimals in prop::sample::select(vec!["", ".0", ".00"]),
+        ) {
+            let list = cards.iter().map(|card| format!("{card}{decimals}")).join(separator);
+            let text = format!("{}{list}{}", brackets.0, brackets.1);
+            prop_assert_eq!(read_hand(&text, Faces::Ranked).unwrap().cards, cards);
+        }
+
+        #[test]
+        fn any_text_is_refused_or_is_a_hand(text in r#"[-0-9 ,.e=\[\]'AKS♠８]{0,14}"#) {
+            if let Ok(hand) = read_hand(&text, Faces::Ranked) {
+                prop_assert!(hand.cards.len() >= 2 && hand.cards.iter().all(|&card| card <= MAX_NUMBER));
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Builds one expression from a chain of steps.
+//!
+//! A number stands for an unused earlier result that was written that way, or else for a card. Only
+//! the steps' left sides end up in the expression, so a false result cannot help: `4+5=14` then
+//! `14+10=24` is `4 + 5 + 10`.
+
+use std::collections::HashMap;
+
+use super::find::Step;
+use super::judge::card_fault;
+use super::lex::{Kind, Token};
+use super::parse::{Leaf, Parsed, parse};
+use super::{Grade, Grader};
+use crate::game::{Expression, Item, MAX_CARDS, Op};
+
+/// How far back a decimal looks for a result that it rounds differently.
+const ROUNDING_REACH: usize = 16;
+
+/// A result as it was written: its sign, and its top and bottom. A decimal has its bits on top.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Written(bool, u128, Option<u128>);
+
+/// The number that starts these tokens, with its value and length. Longer readings come first.
+fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, f64, usize)> {
+    let kind = |at: usize| tokens.get(at).map(|token| token.kind);
+    let negative = kind(0) == Some(Kind::Op(Op::Subtract));
+    let (at, sign) = if negative { (1, -1.0) } else { (0, 1.0) };
+    let ratio = match (kind(at), kind(at + 1), kind(at + 2)) {
+        (Some(Kind::Number(top)), Some(Kind::Op(Op::Divide)), Some(Kind::Number(bottom @ 1..))) => {
+            Some((Written(negative, top, Some(bottom)), sign * top as f64 / bottom as f64, at + 3))
+        }
+        _ => None,
+    };
+    let single = match kind(at) {
+        Some(Kind::Number(number)) => {
+            Some((Written(negative, number, None), sign * number as f64, at + 1))
+        }
+        Some(Kind::Decimal(value, _)) => {
+            Some((Written(negative, value.to_bits().into(), Some(0)), sign * value, at + 1))
+        }
+        _ => None,
+    };
+    ratio.into_iter().chain(single)
+}
+
+/// The results that later steps may use.
+#[derive(Default)]
+struct Results {
+    by_spelling: HashMap<Written, Vec<usize>>,
+    values: Vec<(f64, usize)>,
+    used: Vec<bool>,
+}
+
+impl Results {
+    fn add(&mut self, step: &Step<'_, '_>) {
+        let others = step
+            .equation
+            .split(|token| token.kind == Kind::Equals)
+            .filter(|side| !std::ptr::eq(*side, step.expression));
+        for mut side in others {
+            while let [
+                Token { kind: Kind::Open(_), .. },
+                inside @ ..,
+                Token { kind: Kind::Close(_), .. },
+            ] = side
+            {
+                side = inside;
+            }
+            if let Some((written, value, _)) = readings(side).find(|&(.., len)| len == side.len()) {
+                self.by_spelling.entry(written).or_default().push(self.used.len());
+                self.values.push((value, self.used.len()));
+            }
+        }
+        self.used.push(false);
+    }
+
+    /// The step whose result starts at `tokens[at]`, and the length of that spelling.
+    fn take(&mut self, tokens: &[Token<'_>], at: usize) -> Option<(usize, usize)> {
+        if self.values.is_empty() {
+            return None;
+        }
+        // `8 / 3` as a whole step divides two numbers, and `24 / 8 / 3` holds no fraction.
+        let after_division = at > 0 && tokens[at - 1].kind == Kind::Op(Op::Divide);
+        let spaced_out = tokens.get(at + 1).is_some_and(|token| token.spaced);
+        let may_be_ratio =
+            tokens.len() > 3 && (!after_division || (tokens[at].spaced && !spaced_out));
+        for (written, value, len) in readings(&tokens[at..])
+            .filter(|(written, ..)| may_be_ratio || written.2.is_none_or(|bottom| bottom == 0))
+        {
+            let mut same = std::iter::from_fn(|| self.by_spelling.get_mut(&written)?.pop());
+            let step = same.find(|&step| !self.used[step]).or_else(|| {
+                let Kind::Decimal(_, places) = tokens[at + len - 1].kind else { return None };
+                let rounds = |other: f64| {
+                    other.fract() != 0.0 && (other - value).abs() < 10_f64.powi(-i32::from(places))
+                };
+                let recent = self.values.iter().rev().take(ROUNDING_REACH);
+                recent
+                    .filter(|&&(other, step)| rounds(other) && !self.used[step])
+                    .map(|&(_, step)| step)
+                    .next()
+            });
+            if let Some(step) = step {
+                self.used[step] = true;
+                return Some((step, len));
+            }
+        }
+        None
+    }
+}
+
+/// Parses each step, with its uses of earlier ones. A step that cannot be parsed gives its verdict.
+fn link(steps: &[Step<'_, '_>], grader: Option<&Grader>) -> Vec<Parsed> {
+    let mut results = Results::default();
+    let link = |(i, step): (usize, &Step<'_, '_>)| {
+        let parsed = parse(step.expression, grader, |at| results.take(step.expression, at));
+        if i + 1 < steps.len() {
+            results.add(step);
+        }
+        parsed
+    };
+    steps.iter().enumerate().map(link).collect()
+}
+
+/// How many steps it takes to reach the last one that builds on the first.
+pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
+    if steps.len() < 2 {
+        return steps.len();
+    }
+    let mut tip: usize = 0;
+    for (i, parsed) in link(steps, None).iter().enumerate() {
+        if parsed.items.contains(&Item::Number(Leaf::Step(tip))) {
+            tip = i;
+        }
+    }
+    tip + 1
+}
+
+/// The last step, with the steps that it uses written out in it.
+fn substituted(steps: &[Step<'_, '_>], grader: &Grader) -> Result<Expression<u128>, Grade> {
+    let mut parsed = link(steps, Some(grader));
+    let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
+    let mut fault: Option<Grade> = None;
+    let mut pending: Vec<Item<Leaf>> = vec![Item::Number(Leaf::Step(steps.len() - 1))];
+    while let Some(item) = pending.pop() {
+        match item {
+            Item::Number(Leaf::Step(step)) => {
+                pending.extend(parsed[step].items.iter().rev());
+                fault = fault
+                    .into_iter()
+                    .chain(parsed[step].fault.take())
+                    .min_by_key(|fault| fault.verdict);
+            }
+            Item::Number(Leaf::Card(card)) => items.push(Item::Number(card)),
+            Item::Apply(op) => items.push(Item::Apply(op)),
+            Item::Negate => items.push(Item::Negate),
+        }
+    }
+    fault.map_or(Ok(Expression(items)), Err)
+}
+
+/// The expression that the closing chain builds. Abandoned attempts may come before that chain, so
+/// it is the shortest run of closing steps that uses exactly the hand, if there is one.
+pub(super) fn expression(
+    steps: &[Step<'_, '_>],
+    cards: &[u32],
+    grader: &Grader,
+) -> Result<Expression<u128>, Grade> {
+    let whole = substituted(steps, grader);
+    let fits = |built: &Result<Expression<u128>, Grade>, any: bool| {
+        built.as_ref().is_ok_and(|built| card_fault(built, cards, any).is_none())
+    };
+    if steps.len() == 1 || fits(&whole, grader.moves.any_cards()) {
+        return whole;
+    }
+    let shorter = || {
+        (1..steps.len().min(MAX_CARDS)).map(|len| substituted(&steps[steps.len() - len..], grader))
+    };
+    let exact = shorter().find(|built| fits(built, false));
+    exact
+        .or_else(|| {
+            shorter().rev().filter(|_| grader.moves.any_cards()).find(|built| fits(built, true))
+        })
+        .unwrap_or(whole)
+}

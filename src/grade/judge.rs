@@ -1,0 +1,108 @@
+//! Holds a well-formed expression to the hand, the rules and the target, in exact big numbers.
+
+use itertools::{EitherOrBoth, Itertools};
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{One, Signed, Zero};
+
+use super::{Grade, MAX_CARDS, Verdict};
+use crate::game::{Expression, Item, MAX_NUMBER, Moves, Op};
+
+pub(super) fn judge(
+    expression: &Expression<u128>,
+    cards: &[u32],
+    target: u32,
+    moves: Moves,
+) -> Grade {
+    let wrong_cards = card_fault(expression, cards, moves.any_cards());
+    // Only numbers like a hand's are worked out, which bounds the cost of any reply.
+    let digits: u32 =
+        expression.numbers().take(MAX_CARDS + 1).map(|number| number.max(&1).ilog10() + 1).sum();
+    let exact = expression.numbers().all(|&number| number < u128::MAX);
+    let workable = exact
+        && expression.numbers().count() <= MAX_CARDS
+        && digits <= MAX_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
+    let worked = workable.then(|| work_out(expression, moves.whole_steps())).flatten();
+    let value = worked.as_ref().map(|worked| worked.value.to_string());
+    let (verdict, reason) = match (wrong_cards, worked) {
+        (Some(reason), _) => (Verdict::WrongCards, reason),
+        (None, None) => (Verdict::DivisionByZero, "The answer divides by zero.".to_owned()),
+        (None, Some(Worked { illegal_step: Some(step), .. })) => (
+            Verdict::IllegalStep,
+            format!("A step gives {step}, but every step must give a whole number, zero or more."),
+        ),
+        (None, Some(Worked { value, .. }))
+            if value.is_integer() && *value.numer() == target.into() =>
+        {
+            (Verdict::Solved, format!("The answer makes {target}."))
+        }
+        (None, Some(Worked { value, .. })) => {
+            (Verdict::WrongValue, format!("The answer makes {value}, not {target}."))
+        }
+    };
+    Grade { verdict, expression: exact.then(|| expression.to_string()), value, reason }
+}
+
+/// A sentence on the first cards that are foreign, repeated or (unless `any` will do) missing.
+pub(super) fn card_fault(
+    expression: &Expression<u128>,
+    cards: &[u32],
+    any: bool,
+) -> Option<String> {
+    let used = expression.numbers().copied().sorted_unstable();
+    let held = cards.iter().map(|&card| u128::from(card)).sorted_unstable();
+    let (mut extra, mut missing): (Option<u128>, Option<u128>) = (None, None);
+    for number in used.merge_join_by(held, u128::cmp) {
+        match number {
+            EitherOrBoth::Left(number) => extra = extra.or(Some(number)),
+            EitherOrBoth::Right(card) => missing = missing.or(Some(card)),
+            EitherOrBoth::Both(..) => {}
+        }
+    }
+    Some(match extra {
+        Some(u128::MAX) => "The answer uses a huge number that is not in the hand.".to_owned(),
+        Some(card) if cards.iter().any(|&held| card == held.into()) => {
+            format!("The answer uses {card} more often than the hand holds it.")
+        }
+        Some(number) => format!("The answer uses {number}, which is not in the hand."),
+        None => format!("The answer leaves out the card {}.", missing.filter(|_| !any)?),
+    })
+}
+
+struct Worked {
+    value: BigRational,
+    /// The first step that is a fraction or negative, if steps must be whole.
+    illegal_step: Option<BigRational>,
+}
+
+/// Nothing if the expression divides by zero. Fractions are reduced only at the end, since a
+/// greatest common divisor at each of a thousand steps would take seconds.
+fn work_out(expression: &Expression<u128>, whole_steps: bool) -> Option<Worked> {
+    let mut stack: Vec<(BigInt, BigInt)> = Vec::new();
+    let mut illegal_step: Option<BigRational> = None;
+    for item in &expression.0 {
+        let (top, bottom) = match *item {
+            Item::Number(number) => (number.into(), BigInt::one()),
+            Item::Negate => stack.pop().map(|(top, bottom)| (-top, bottom))?,
+            Item::Apply(op) => {
+                let ((c, d), (a, b)) = (stack.pop()?, stack.pop()?);
+                match op {
+                    Op::Add => (a * &d + c * &b, b * d),
+                    Op::Subtract => (a * &d - c * &b, b * d),
+                    Op::Multiply => (a * c, b * d),
+                    Op::Divide if c.is_zero() => return None,
+                    Op::Divide if c.is_negative() => (-a * d, -b * c),
+                    Op::Divide => (a * d, b * c),
+                }
+            }
+        };
+        if whole_steps
+            && illegal_step.is_none()
+            && (top.is_negative() || !(&top % &bottom).is_zero())
+        {
+            illegal_step = Some(BigRational::new(top.clone(), bottom.clone()));
+        }
+        stack.push((top, bottom));
+    }
+    stack.pop().map(|(top, bottom)| Worked { value: BigRational::new(top, bottom), illegal_step })
+}

@@ -1,0 +1,374 @@
+//! Characters to tokens: ASCII, Unicode and LaTeX spellings become one small set.
+
+use std::borrow::Cow;
+
+use crate::game::Op;
+use crate::text::narrow;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind<'a> {
+    /// Saturates at `u128::MAX`, which is no card.
+    Number(u128),
+    /// A decimal fraction, and its number of places.
+    Decimal(f64, u8),
+    Op(Op),
+    /// A bracket, known by its opening ASCII character.
+    Open(char),
+    Close(char),
+    Equals,
+    /// An operation that no rules allow, in words.
+    Illegal(&'static str),
+    /// Something inside an expression that has no meaning there.
+    Junk,
+    Word(&'a str),
+    /// Punctuation inside a sentence.
+    Pause,
+    Colon,
+    /// The end of a sentence.
+    Stop,
+    Newline,
+    // What these mean depends on their neighbours, and `tidy` replaces them all.
+    Star,
+    Stars,
+    Bang,
+    Arrow,
+    Symbol,
+    Markup,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) kind: Kind<'a>,
+    /// Whether white space comes before it.
+    pub(super) spaced: bool,
+}
+
+impl Kind<'_> {
+    pub(super) fn is_number(self) -> bool {
+        matches!(self, Self::Number(_) | Self::Decimal(..))
+    }
+
+    pub(super) fn starts_operand(self) -> bool {
+        self.is_number() || matches!(self, Self::Open(_))
+    }
+
+    pub(super) fn ends_operand(self) -> bool {
+        self.is_number() || matches!(self, Self::Close(_))
+    }
+
+    /// Whether it can be part of an equation.
+    pub(super) fn is_math(self) -> bool {
+        self.is_number()
+            || matches!(
+                self,
+                Self::Op(_)
+                    | Self::Open(_)
+                    | Self::Close(_)
+                    | Self::Equals
+                    | Self::Illegal(_)
+                    | Self::Junk
+            )
+    }
+
+    /// Whether it is one of these lower-case words, in any case.
+    pub(super) fn is_word(self, words: &[&str]) -> bool {
+        matches!(self, Self::Word(word) if words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    }
+}
+
+pub(super) fn narrowed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+}
+
+/// What a LaTeX group in braces is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    Brackets,
+    /// The argument of `\boxed`, `\text` and the like.
+    Plain,
+    Numerator,
+    Denominator,
+}
+
+struct Lexer<'a> {
+    rest: &'a str,
+    tokens: Vec<Token<'a>>,
+    groups: Vec<Group>,
+    spaced: bool,
+}
+
+pub(super) fn lex(text: &str) -> Vec<Token<'_>> {
+    let mut lexer = Lexer {
+        rest: text,
+        tokens: Vec::with_capacity(text.len().min(64)),
+        groups: Vec::new(),
+        spaced: false,
+    };
+    while let Some(c) = lexer.rest.chars().next() {
+        lexer.token(c);
+    }
+    // An unclosed `\boxed{` is a reply that was cut short.
+    if lexer.groups.contains(&Group::Plain) && lexer.last().is_some_and(Kind::is_math) {
+        lexer.push(Kind::Junk);
+    }
+    lexer.tokens
+}
+
+impl<'a> Lexer<'a> {
+    fn push(&mut self, kind: Kind<'a>) {
+        self.tokens.push(Token { kind, spaced: std::mem::take(&mut self.spaced) });
+    }
+
+    fn last(&self) -> Option<Kind<'a>> {
+        self.tokens.last().map(|token| token.kind)
+    }
+
+    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+        let (taken, rest) =
+            self.rest.split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+
+    fn take(&mut self, prefix: &str) -> bool {
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn token(&mut self, c: char) {
+        let digit_follows =
+            self.rest[c.len_utf8()..].starts_with(|next: char| next.is_ascii_digit());
+        let after_text = !self.spaced
+            && self.last().is_some_and(|last| {
+                matches!(last, Kind::Word(_) | Kind::Stop) || last.ends_operand()
+            });
+        if c.is_ascii_digit() || (c == '.' && digit_follows && !after_text) {
+            return self.number();
+        }
+        if c.is_alphabetic() {
+            let word = self.word(c);
+            return self.push(Kind::Word(word));
+        }
+        self.rest = &self.rest[c.len_utf8()..];
+        let kind = match c {
+            '\n' => Kind::Newline,
+            '\r' if !self.rest.starts_with('\n') => Kind::Newline,
+            '$' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fe0f}' => return,
+            _ if c.is_whitespace() => return self.spaced = true,
+            '\\' => return self.latex(),
+            '{' => {
+                self.groups.push(Group::Brackets);
+                Kind::Open('{')
+            }
+            '}' => return self.close_group(),
+            _ => self.symbol(c),
+        };
+        self.push(kind);
+    }
+
+    fn symbol(&mut self, c: char) -> Kind<'a> {
+        match c {
+            '-' | '=' if self.take(">") || self.take("->") => Kind::Arrow,
+            '-' if self.rest.starts_with("- ") || self.rest.starts_with("--") => {
+                self.take_while(|c| c == '-');
+                Kind::Symbol
+            }
+            '*' if self.take_while(|c| c == '*').is_empty() => Kind::Star,
+            '*' => Kind::Stars,
+            '/' if self.take("/") => Kind::Illegal("floor division"),
+            '!' if self.rest.starts_with("= ") && self.spaced && self.take("=") => Kind::Pause,
+            '=' | '≈' | '≅' | '≃' => {
+                self.take_while(|c| c == '=');
+                Kind::Equals
+            }
+            // LaTeX's alignment mark.
+            '&' if self.take("=") || self.take(" =") => Kind::Equals,
+            '+' | '➕' | '﹢' => Kind::Op(Op::Add),
+            '-' | '−' | '‐'..='―' | '➖' | '﹣' => Kind::Op(Op::Subtract),
+            '×' | '·' | '⋅' | '∙' | '•' | '∗' | '✕' | '✖' | '⨯' | '﹡' => {
+                Kind::Op(Op::Multiply)
+            }
+            '/' | '÷' | '∕' | '⁄' | '➗' => Kind::Op(Op::Divide),
+            '(' | '[' => Kind::Open(c),
+            '【' | '〔' => Kind::Open('['),
+            ')' => Kind::Close('('),
+            ']' | '】' | '〕' => Kind::Close('['),
+            '^' | '²' | '³' | '¹' | '⁰' | '⁴'..='⁹' => Kind::Illegal("a power"),
+            '%' => Kind::Illegal("a remainder or percentage"),
+            '√' | '∛' | '⌊' | '⌋' | '⌈' | '⌉' => Kind::Illegal("a function"),
+            '¼'..='¾' | '⅐'..='⅞' => Kind::Illegal("a ready-made fraction"),
+            '!' => Kind::Bang,
+            '→' | '⇒' | '⟹' | '➔' | '➡' => Kind::Arrow,
+            '.' | '?' | '。' | '…' => Kind::Stop,
+            ':' => Kind::Colon,
+            ',' | ';' | '、' | '≠' | '"' | '\'' | '‘'..='‟' => Kind::Pause,
+            '`' | '_' => Kind::Markup,
+            _ => Kind::Symbol,
+        }
+    }
+
+    /// A run of letters in one script, with any apostrophe inside it.
+    fn word(&mut self, first: char) -> &'a str {
+        let start = self.rest;
+        let is_letter = |c: char| c.is_alphabetic() && (c < '\u{2e80}') == (first < '\u{2e80}');
+        self.take_while(is_letter);
+        if let Some(rest) =
+            self.rest.strip_prefix(['\'', '’']).filter(|rest| rest.starts_with(is_letter))
+        {
+            self.rest = rest;
+            self.take_while(is_letter);
+        }
+        &start[..start.len() - self.rest.len()]
+    }
+
+    fn number(&mut self) {
+        let extend = |value: u128, digits: &str| {
+            digits.bytes().fold(value, |value, digit| {
+                value.saturating_mul(10).saturating_add((digit - b'0').into())
+            })
+        };
+        let digits = self.take_while(|c| c.is_ascii_digit());
+        let mut whole = extend(0, digits);
+        while let Some(rest) = self.thousands_group().filter(|_| (1..=3).contains(&digits.len())) {
+            whole = extend(whole, &rest[..3]);
+            self.rest = &rest[3..];
+        }
+        let mut decimals = "";
+        if let Some(rest) = self
+            .rest
+            .strip_prefix('.')
+            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            self.rest = rest;
+            decimals = self.take_while(|c| c.is_ascii_digit());
+            let _ =
+                self.take("...") || self.take("…") || self.take("\\ldots") || self.take("\\dots");
+        }
+        if decimals.bytes().all(|digit| digit == b'0') {
+            return self.push(Kind::Number(whole));
+        }
+        let places = decimals.len().min(15);
+        let fraction = extend(0, &decimals[..places]) as f64 / 10_f64.powi(places as i32);
+        self.push(Kind::Decimal(whole as f64 + fraction, places as u8));
+    }
+
+    /// The text from the three digits that follow a thousands separator, if one comes next. In
+    /// `50-19=31,100+31=131` the comma ends a step instead.
+    fn thousands_group(&self) -> Option<&'a str> {
+        let rest = self.rest.strip_prefix(',').or_else(|| self.rest.strip_prefix("{,}"))?;
+        let three_digits = rest.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3;
+        let starts_step = || {
+            self.last() == Some(Kind::Equals)
+                && rest[3..]
+                    .trim_start_matches(' ')
+                    .starts_with(['+', '-', '*', '/', '×', '÷', '−', 'x'])
+        };
+        (three_digits && !starts_step()).then_some(rest)
+    }
+
+    /// What follows a backslash.
+    fn latex(&mut self) {
+        let name = self.take_while(|c| c.is_ascii_alphabetic());
+        let kind = match name {
+            "" => return self.latex_symbol(),
+            "times" | "cdot" | "ast" => Kind::Op(Op::Multiply),
+            "div" => Kind::Op(Op::Divide),
+            "approx" => Kind::Equals,
+            "to" | "rightarrow" | "Rightarrow" | "implies" => Kind::Arrow,
+            "left" | "right" | "displaystyle" | "textstyle" => return,
+            _ if name.starts_with("big") || name.starts_with("Big") => return,
+            "frac" | "dfrac" | "tfrac" | "cfrac" => {
+                // `2\frac{1}{2}` may be a mixed number or a product.
+                if self.last().is_some_and(Kind::is_number) {
+                    self.push(Kind::Junk);
+                }
+                self.push(Kind::Open('('));
+                return self.argument(Group::Numerator);
+            }
+            "boxed" | "fbox" | "text" | "textbf" | "textrm" | "mathrm" | "mathbf" | "mbox" => {
+                self.take_while(|c| c == ' ');
+                if self.take("{") {
+                    self.groups.push(Group::Plain);
+                }
+                return;
+            }
+            "begin" | "end" => {
+                if self.take("{") {
+                    self.take_while(|c| c.is_ascii_alphabetic() || c == '*');
+                    self.take("}");
+                }
+                Kind::Newline
+            }
+            "sqrt" | "binom" | "log" | "ln" | "exp" | "lfloor" | "rfloor" | "lceil" | "rceil"
+            | "max" | "min" | "operatorname" => Kind::Illegal("a function"),
+            "mod" | "bmod" | "pmod" => Kind::Illegal("a remainder or percentage"),
+            "quad" | "qquad" => return self.spaced = true,
+            "neq" | "ne" => Kind::Pause,
+            // A line break that was escaped once too often.
+            "n" => Kind::Newline,
+            _ => Kind::Symbol,
+        };
+        self.push(kind);
+    }
+
+    fn latex_symbol(&mut self) {
+        let Some(c) = self.rest.chars().next() else { return };
+        match c {
+            '\\' if self.rest[1..]
+                .starts_with(|c: char| c.is_ascii_alphabetic() || "()[]".contains(c)) =>
+            {
+                return;
+            }
+            '\\' => self.push(Kind::Newline),
+            '{' => self.push(Kind::Open('{')),
+            '}' => self.push(Kind::Close('{')),
+            '(' | ')' | '[' | ']' | ',' | ';' | ':' | '!' | ' ' => self.spaced = true,
+            // Markdown's escapes, such as `\*`, and a backslash that stands where an operator might.
+            _ if c.is_ascii_digit() => return self.push(Kind::Symbol),
+            _ => return,
+        }
+        self.rest = &self.rest[1..];
+    }
+
+    /// One argument of `\frac`. A plain number needs no brackets, and `\frac83` has no braces.
+    fn argument(&mut self, group: Group) {
+        self.take_while(|c| c == ' ');
+        let digits = match self.rest.strip_prefix('{') {
+            Some(rest) => {
+                Some(rest.trim_start_matches(|c: char| c.is_ascii_digit())).and_then(|after| {
+                    Some((&rest[..rest.len() - after.len()], after.strip_prefix('}')?))
+                })
+            }
+            None => self.rest.split_at_checked(1),
+        };
+        if let Some((number, rest)) =
+            digits.and_then(|(digits, rest)| Some((digits.parse().ok()?, rest)))
+        {
+            self.rest = rest;
+            self.push(Kind::Number(number));
+            self.end_argument(group);
+        } else if self.take("{") {
+            self.groups.push(group);
+            self.push(Kind::Open('('));
+        }
+    }
+
+    fn end_argument(&mut self, group: Group) {
+        if group == Group::Numerator {
+            self.push(Kind::Op(Op::Divide));
+            self.argument(Group::Denominator);
+        } else {
+            self.push(Kind::Close('('));
+        }
+    }
+
+    fn close_group(&mut self) {
+        match self.groups.pop().unwrap_or(Group::Brackets) {
+            Group::Brackets => self.push(Kind::Close('{')),
+            Group::Plain => {}
+            group => {
+                self.push(Kind::Close('('));
+                self.end_argument(group);
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Tokens to an expression, by the shunting-yard method, so that no nesting can overflow the stack.
+
+use super::lex::{Kind, Token};
+use super::{Grade, Grader, Verdict};
+use crate::game::{Item, Op};
+use crate::text::grouped;
+
+const MAX_DEPTH: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Leaf {
+    Card(u128),
+    /// The result of an earlier step.
+    Step(usize),
+}
+
+/// With a fault, the items mean nothing, except that they list the steps that were used.
+pub(super) struct Parsed {
+    pub(super) items: Vec<Item<Leaf>>,
+    pub(super) fault: Option<Grade>,
+}
+
+pub(super) fn illegal(what: &str) -> Grade {
+    Grade::bare(
+        Verdict::IllegalOperation,
+        format!("The answer uses {what}, which the rules do not allow."),
+    )
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Waiting {
+    Bracket(char),
+    Negate,
+    Op(Op),
+}
+
+struct Parser<'a> {
+    /// Nothing if every operator is allowed.
+    grader: Option<&'a Grader>,
+    parsed: Parsed,
+    waiting: Vec<Waiting>,
+    depth: usize,
+}
+
+/// `earlier(at)` gives the step whose result is written at that token, and that spelling's length.
+/// Parsing goes on past a fault, because an illegal operation further on takes precedence.
+pub(super) fn parse(
+    tokens: &[Token<'_>],
+    grader: Option<&Grader>,
+    mut earlier: impl FnMut(usize) -> Option<(usize, usize)>,
+) -> Parsed {
+    let mut parser = Parser {
+        grader,
+        parsed: Parsed { items: Vec::with_capacity(tokens.len()), fault: None },
+        waiting: Vec::new(),
+        depth: 0,
+    };
+    let (mut at, mut after_operand): (usize, bool) = (0, false);
+    while let Some(&Token { kind, .. }) = tokens.get(at) {
+        if after_operand && kind.starts_operand() {
+            parser.imply_product(tokens[at - 1].kind.is_number() && kind.is_number());
+            after_operand = false;
+        }
+        if let Some((step, len)) = (!after_operand).then(|| earlier(at)).flatten() {
+            parser.parsed.items.push(Item::Number(Leaf::Step(step)));
+            (at, after_operand) = (at + len, true);
+            continue;
+        }
+        parser.token(kind, after_operand);
+        (at, after_operand) =
+            (at + 1, kind.ends_operand() || (after_operand && !matches!(kind, Kind::Op(_))));
+    }
+    if !after_operand {
+        parser.malformed("it ends where a number should follow");
+    }
+    parser.unwind(0);
+    if !parser.waiting.is_empty() {
+        parser.malformed("a bracket is never closed");
+    }
+    parser.parsed
+}
+
+impl Parser<'_> {
+    fn malformed(&mut self, cause: &str) {
+        self.parsed.fault.get_or_insert_with(|| {
+            Grade::bare(
+                Verdict::Malformed,
+                format!("The answer is no well-formed expression: {cause}."),
+            )
+        });
+    }
+
+    fn illegal(&mut self, what: &str) {
+        if self.parsed.fault.as_ref().is_none_or(|fault| fault.verdict != Verdict::IllegalOperation)
+        {
+            self.parsed.fault = Some(illegal(what));
+        }
+    }
+
+    fn token(&mut self, kind: Kind<'_>, after_operand: bool) {
+        match kind {
+            Kind::Number(card) => self.parsed.items.push(Item::Number(Leaf::Card(card))),
+            Kind::Decimal(..) => self.illegal("a decimal fraction"),
+            Kind::Illegal(what) => self.illegal(what),
+            Kind::Op(op) if after_operand => self.operator(op),
+            Kind::Op(Op::Subtract) => {
+                if self.grader.is_some_and(|grader| !grader.options.allow_unary_minus) {
+                    self.illegal("a unary minus");
+                }
+                self.waiting.push(Waiting::Negate);
+            }
+            Kind::Op(op) => self.malformed(&format!("a {op} has no number before it")),
+            Kind::Open(shape) => {
+                self.waiting.push(Waiting::Bracket(shape));
+                self.depth += 1;
+                if self.depth == MAX_DEPTH + 1 {
+                    self.malformed(&format!(
+                        "its brackets are nested past the limit of {} levels",
+                        grouped(MAX_DEPTH)
+                    ));
+                }
+            }
+            Kind::Close(shape) => {
+                self.unwind(0);
+                self.depth = self.depth.saturating_sub(1);
+                if self.waiting.pop() != Some(Waiting::Bracket(shape)) {
+                    self.malformed("its brackets do not match");
+                } else if !after_operand {
+                    self.malformed("a bracket closes where a number should be");
+                }
+            }
+            Kind::Junk => self.malformed("it holds a symbol that is unknown or ambiguous"),
+            _ => self.malformed("it holds more than the expression"),
+        }
+    }
+
+    fn operator(&mut self, op: Op) {
+        if self.grader.is_some_and(|grader| !grader.moves.ops.allows(op)) {
+            self.illegal(&format!("the operator {op}"));
+        }
+        self.unwind(op.precedence());
+        self.waiting.push(Waiting::Op(op));
+    }
+
+    /// `4(1 + 2 + 3)` multiplies. After a division, people disagree on what comes first.
+    fn imply_product(&mut self, two_numbers: bool) {
+        if two_numbers {
+            return self.malformed("two numbers have no operator between them");
+        }
+        if self.waiting.iter().rev().find(|&&waiting| waiting != Waiting::Negate)
+            == Some(&Waiting::Op(Op::Divide))
+        {
+            self.malformed("an implied multiplication after a division is ambiguous");
+        }
+        self.operator(Op::Multiply);
+    }
+
+    /// Applies the waiting operators that bind at least this tightly.
+    fn unwind(&mut self, precedence: u8) {
+        loop {
+            let item = match self.waiting.last() {
+                Some(Waiting::Negate) => Item::Negate,
+                Some(&Waiting::Op(op)) if op.precedence() >= precedence => Item::Apply(op),
+                _ => return,
+            };
+            self.waiting.pop();
+            self.parsed.items.push(item);
+        }
+    }
+}

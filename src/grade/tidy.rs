@@ -1,0 +1,288 @@
+//! Settles the tokens whose meaning depends on their neighbours, and separates prose from arithmetic.
+//!
+//! `x` is times between two numbers and a letter elsewhere; `**` is a power or bold type; `!` is a
+//! factorial or an exclamation; a bracket groups numbers or holds a remark like `(left: 4 20)`.
+
+use super::lex::{Kind, Token};
+use crate::game::{Faces, Op};
+
+const FUNCTION: Kind<'static> = Kind::Illegal("a function");
+/// Stands for a `!` that directly follows a labelled answer.
+pub(super) const EXCLAMATION: Kind<'static> = Kind::Word("!");
+
+/// In `strict` mode nothing is taken for Markdown or for a remark.
+pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, strict: bool) -> Vec<Token<'_>> {
+    let several_lines = tokens.iter().any(|token| token.kind == Kind::Newline);
+    let mut tidier = Tidier {
+        tokens: &tokens,
+        out: Vec::with_capacity(tokens.len()),
+        faces,
+        strict,
+        several_lines,
+        italic: None,
+        prose: None,
+    };
+    let mut at: usize = 0;
+    while at < tokens.len() {
+        at += 1 + tidier.settle(at);
+    }
+    let mut tokens = tidier.out;
+    if !strict && tokens.iter().any(|token| matches!(token.kind, Kind::Open(_) | Kind::Close(_))) {
+        tokens.split_mut(|token| token.kind == Kind::Newline).for_each(set_remarks_aside);
+    }
+    tokens
+}
+
+struct Tidier<'t, 'a> {
+    tokens: &'t [Token<'a>],
+    out: Vec<Token<'a>>,
+    faces: Faces,
+    strict: bool,
+    several_lines: bool,
+    /// Where in `out` a `*` may have opened italics.
+    italic: Option<usize>,
+    /// How this sentence has shown itself to be prose: by a word, or by ending a label.
+    prose: Option<Kind<'a>>,
+}
+
+impl<'a> Tidier<'_, 'a> {
+    fn at(&self, at: usize) -> Token<'a> {
+        self.tokens.get(at).copied().unwrap_or(Token { kind: Kind::Newline, spaced: true })
+    }
+
+    fn last(&self) -> Kind<'a> {
+        self.out.last().map_or(Kind::Newline, |token| token.kind)
+    }
+
+    /// The value of a face card, which must be a capital letter.
+    fn face(&self, kind: Kind<'_>) -> Option<u32> {
+        match kind {
+            Kind::Word(word @ ("A" | "T" | "J" | "Q" | "K")) => {
+                self.faces.value(word.chars().next()?)
+            }
+            _ => None,
+        }
+    }
+
+    fn starts_operand(&self, at: usize) -> bool {
+        let kind = self.at(at).kind;
+        kind.starts_operand() || self.face(kind).is_some() || matches!(kind, Kind::Illegal(_))
+    }
+
+    /// Writes what the token at `at` means, and returns how many further tokens that used up.
+    fn settle(&mut self, at: usize) -> usize {
+        let (token, last, next) = (self.at(at), self.last(), self.at(at + 1));
+        let after_operand = last.ends_operand() || matches!(last, Kind::Illegal(_));
+        let between = after_operand && self.starts_operand(at + 1);
+        let starts_item =
+            last == Kind::Newline && next.spaced && self.several_lines && !self.strict;
+        let before_word = matches!(next.kind, Kind::Word(word) if word.len() > 1)
+            && self.function(at + 1).is_none();
+        let mut skipped: usize = 0;
+        let kind = match token.kind {
+            Kind::Star | Kind::Op(Op::Subtract | Op::Multiply) if starts_item => return 0,
+            Kind::Number(_)
+                if last == Kind::Newline
+                    && self.several_lines
+                    && next.kind == Kind::Close('(')
+                    && self.at(at + 2).spaced =>
+            {
+                return 1;
+            }
+            Kind::Op(Op::Subtract)
+                if before_word || (next.spaced && matches!(last, Kind::Word(_))) =>
+            {
+                Kind::Pause
+            }
+            Kind::Illegal("floor division") if before_word => Kind::Pause,
+            Kind::Star => return self.star(token, after_operand, at),
+            Kind::Stars => {
+                let negative = next.kind == Kind::Op(Op::Subtract)
+                    && !self.at(at + 2).spaced
+                    && !next.spaced
+                    && !token.spaced;
+                match (between && token.spaced == next.spaced) || (after_operand && negative) {
+                    true => Kind::Illegal("a power"),
+                    false if self.strict => Kind::Pause,
+                    false => return 0,
+                }
+            }
+            Kind::Markup | Kind::Symbol if between => Kind::Junk,
+            Kind::Markup if !self.strict => return 0,
+            Kind::Markup | Kind::Symbol => Kind::Pause,
+            Kind::Colon if between && token.spaced == next.spaced => Kind::Junk,
+            Kind::Bang => self.bang(token, next),
+            Kind::Arrow
+                if next.kind.is_number()
+                    && !self.at(at + 2).kind.is_math()
+                    && self.at(at + 2).kind != Kind::Star =>
+            {
+                Kind::Equals
+            }
+            Kind::Arrow => Kind::Pause,
+            // An equation may go on in the next line.
+            Kind::Newline
+                if matches!(last, Kind::Op(_) | Kind::Open(_) | Kind::Newline)
+                    && (next.kind.starts_operand() || last == Kind::Newline) =>
+            {
+                return 0;
+            }
+            Kind::Newline
+                if after_operand && matches!(next.kind, Kind::Equals | Kind::Close(_)) =>
+            {
+                return 0;
+            }
+            Kind::Word(_) => {
+                let kind;
+                (kind, skipped) = self.word(at, after_operand);
+                kind
+            }
+            kind => kind,
+        };
+        // In `4*5=20 10-6=4`, a step ends at the space.
+        if kind.is_number()
+            && last.is_number()
+            && self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Kind::Equals)
+        {
+            self.out.push(Token { kind: Kind::Pause, spaced: true });
+        }
+        self.prose = match kind {
+            Kind::Word(_) | Kind::Colon => Some(kind),
+            Kind::Newline => None,
+            _ => self.prose,
+        };
+        self.italic = self.italic.filter(|_| kind != Kind::Newline);
+        self.out.push(Token { kind, ..token });
+        skipped
+    }
+
+    /// A `*` multiplies, unless it turns out to be one of a pair around italic text.
+    fn star(&mut self, token: Token<'a>, after_operand: bool, at: usize) -> usize {
+        let closes = !token.spaced && !(after_operand && self.starts_operand(at + 1));
+        let mut kind = Kind::Op(Op::Multiply);
+        if let Some(opening) = self.italic.take_if(|_| closes) {
+            (self.out[opening].kind, kind) = (Kind::Pause, Kind::Pause);
+        } else if !after_operand
+            && !self.at(at + 1).spaced
+            && !self.strict
+            && !self.last().is_math()
+        {
+            self.italic = Some(self.out.len());
+        }
+        self.out.push(Token { kind, ..token });
+        0
+    }
+
+    fn bang(&self, token: Token<'a>, next: Token<'a>) -> Kind<'a> {
+        let after_result =
+            self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Kind::Equals);
+        let goes_on = next.kind.is_math() || matches!(next.kind, Kind::Star | Kind::Word("x"));
+        match self.prose {
+            _ if !self.last().ends_operand() || (token.spaced && !goes_on) => Kind::Stop,
+            _ if goes_on && (!next.spaced || !next.kind.starts_operand()) => {
+                Kind::Illegal("a factorial")
+            }
+            _ if after_result => Kind::Stop,
+            None => Kind::Illegal("a factorial"),
+            Some(Kind::Colon) => EXCLAMATION,
+            Some(_) => Kind::Stop,
+        }
+    }
+
+    /// The illegal operation that the word at `at` applies to what follows, if any.
+    fn function(&self, at: usize) -> Option<Kind<'a>> {
+        let (word, next) = (self.at(at).kind, self.at(at + 1));
+        let named =
+            word.is_word(&["sqrt", "factorial", "log", "ln", "abs", "floor", "ceil", "pow", "exp"])
+                && next.kind.starts_operand();
+        let called = matches!(word, Kind::Word(name) if name.is_ascii())
+            && !word.is_word(&["x", "is", "answer", "solution", "times", "plus", "minus"])
+            && next.kind == Kind::Open('(')
+            && !next.spaced
+            && (self.starts_operand(at + 2) || self.at(at + 2).kind == Kind::Op(Op::Subtract));
+        (named || called).then_some(FUNCTION)
+    }
+
+    fn word(&self, at: usize, after_operand: bool) -> (Kind<'a>, usize) {
+        let (word, next) = (self.at(at).kind, self.at(at + 1).kind);
+        if let Some(card) = self.face(word) {
+            let operator =
+                |kind: Kind<'_>| matches!(kind, Kind::Op(_) | Kind::Star | Kind::Word("x"));
+            if operator(next) || (operator(self.last()) && !matches!(next, Kind::Word(_))) {
+                return (Kind::Number(card.into()), 0);
+            }
+        }
+        let by = usize::from(next.is_word(&["by"]));
+        let operators: [(&[&str], Kind<'a>); 5] = [
+            (&["x", "times", "multiplied"], Kind::Op(Op::Multiply)),
+            (&["divided"], Kind::Op(Op::Divide)),
+            (&["plus"], Kind::Op(Op::Add)),
+            (&["minus"], Kind::Op(Op::Subtract)),
+            (&["mod"], Kind::Illegal("a remainder or percentage")),
+        ];
+        if after_operand
+            && self.starts_operand(at + 1 + by)
+            && let Some(&(_, kind)) = operators.iter().find(|(words, _)| word.is_word(words))
+        {
+            return (kind, by);
+        }
+        if after_operand && word.is_word(&["squared", "cubed"]) {
+            (Kind::Illegal("a power"), 0)
+        } else if after_operand && next.is_number() && word.is_word(&["equals"]) {
+            (Kind::Equals, 0)
+        } else if word.is_word(&["step"]) && next.is_number() {
+            (
+                word,
+                1 + usize::from(
+                    self.at(at + 2).kind == Kind::Close('(')
+                        && self.at(at + 3).spaced
+                        && self.starts_operand(at + 3),
+                ),
+            )
+        } else {
+            (self.function(at).unwrap_or(word), 0)
+        }
+    }
+}
+
+/// Brackets with prose inside are punctuation. After an equation, such a remark's numbers are muted.
+fn set_remarks_aside(line: &mut [Token<'_>]) {
+    // Each open bracket, and whether arithmetic came before it.
+    let mut open: Vec<(usize, bool)> = Vec::new();
+    // The brackets below this depth hold prose; and the depth of the outermost function call.
+    let (mut prose_depth, mut call_depth): (usize, Option<usize>) = (0, None);
+    let (mut arithmetic, mut muted) = (false, false);
+    for at in 0..line.len() {
+        let previous = at.checked_sub(1).map(|previous| line[previous].kind);
+        match line[at].kind {
+            Kind::Open(_) => {
+                call_depth = call_depth.or((previous == Some(FUNCTION)).then_some(open.len()));
+                open.push((at, arithmetic));
+            }
+            Kind::Close(_) => match open.pop() {
+                Some((start, _)) if open.len() < prose_depth => {
+                    (line[start].kind, line[at].kind) = (Kind::Pause, Kind::Pause);
+                    prose_depth = open.len();
+                    muted &= prose_depth > 0;
+                }
+                Some(_) => call_depth = call_depth.filter(|&depth| depth < open.len()),
+                None if !previous.is_some_and(Kind::is_math) => line[at].kind = Kind::Pause,
+                None => {}
+            },
+            Kind::Pause if call_depth.is_some() => line[at].kind = Kind::Junk,
+            Kind::Equals if !muted => (arithmetic, prose_depth) = (true, open.len()),
+            Kind::Word(_) | Kind::Pause | Kind::Colon | Kind::Stop => {
+                prose_depth = open.len();
+                // Only a remark that opens with a word is one for certain, even if it never closes.
+                if let Some(&(start, after_arithmetic)) = open.last().filter(|&&(start, _)| {
+                    start + 1 == at && matches!(line[at].kind, Kind::Word(_))
+                }) {
+                    line[start].kind = Kind::Pause;
+                    muted |= after_arithmetic;
+                }
+            }
+            _ if muted => line[at].kind = Kind::Pause,
+            kind => arithmetic |= matches!(kind, Kind::Op(_)),
+        }
+    }
+}

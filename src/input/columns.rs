@@ -1,0 +1,387 @@
+//! Which columns hold the hand, the target and the answer. Where a guess could be wrong, it asks.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::{Field, FileOptions, Layout, Row};
+use crate::error::{Error, Result, invalid};
+use crate::game::{Faces, Hand, Puzzle, Rules, WrittenHand, read_card, read_hand, read_target};
+use crate::observer::Observer;
+use crate::text::quoted;
+
+const HAND_NAMES: &[&str] = &["hand", "hands", "cards", "puzzles", "numbers", "nums"];
+const TARGET_NAMES: &[&str] = &["target", "targets", "goal"];
+/// Followed by 1, 2, 3 and so on, these name one card each.
+const CARD_PREFIXES: &[&str] = &["card", "number", "num", "tile", "c", "n"];
+/// Each group is tried in turn. The later ones are the columns that make24 itself writes.
+const ANSWER_NAMES: &[&[&str]] = &[
+    &["answer", "reply", "response", "completion", "prediction", "generation", "modeloutput"],
+    &["inputexpression"],
+    &["expression"],
+    &["solution"],
+    &["easiest"],
+];
+/// Where the `verl` layout keeps a puzzle.
+const VERL: &str = "reward_model.ground_truth";
+
+/// A name without its letter case, spaces and punctuation.
+fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric() || *c == '.').flat_map(char::to_lowercase).collect()
+}
+
+/// The places of a run of columns like `card1`, `card2`, `card3`.
+fn card_columns(names: &[&str]) -> Option<Vec<usize>> {
+    CARD_PREFIXES.iter().find_map(|prefix| {
+        let numbered = |name: &&str| {
+            plain(name).strip_prefix(prefix).is_some_and(|number| number.parse::<u16>().is_ok())
+        };
+        Some(names.iter().positions(numbered).collect_vec()).filter(|places| places.len() > 1)
+    })
+}
+
+/// Whether these cells are a header with a column that could be the hand.
+pub(super) fn names_a_hand(cells: &[&str], options: &FileOptions) -> bool {
+    let has = |wanted: &str| cells.iter().any(|cell| !wanted.is_empty() && plain(cell) == wanted);
+    let asked = options
+        .hand_column
+        .iter()
+        .flat_map(|name| [name.as_str()].into_iter().chain(name.split([',', '.']).next()));
+    asked.filter(|name| name.parse::<usize>().is_err()).any(|name| has(&plain(name)))
+        || HAND_NAMES.iter().chain(&["puzzle", "input", "rewardmodel"]).any(|name| has(name))
+        || card_columns(cells).is_some()
+}
+
+/// A column, or a path into one.
+#[derive(Clone, Debug)]
+pub(crate) struct Selector {
+    pub(crate) name: String,
+    column: usize,
+    path: Vec<String>,
+}
+
+impl Selector {
+    /// Its text in a row: JSON unless it is a string, and nothing if it is missing or blank.
+    pub(crate) fn get<'r>(&self, row: &'r Row) -> Option<Cow<'r, str>> {
+        let (Field::Text(text) | Field::Json(text)) = &row.fields[self.column] else { return None };
+        let mut text = Cow::Borrowed(text.as_str());
+        for key in &self.path {
+            let inner = match serde_json::from_str(&text).ok()? {
+                Value::Object(mut members) => members.remove(key).or_else(|| {
+                    Some(members.into_iter().find(|(name, _)| plain(name) == plain(key))?.1)
+                }),
+                Value::Array(items) => items.into_iter().nth(key.parse().ok()?),
+                _ => None,
+            };
+            text = match inner? {
+                Value::Null => return None,
+                Value::String(string) => string.into(),
+                other => other.to_string().into(),
+            };
+        }
+        Some(text).filter(|text| !text.trim().is_empty())
+    }
+
+    /// As [`Self::get`], but a list of steps gives its lines, and a chat gives its last message.
+    pub(crate) fn reply<'r>(&self, row: &'r Row) -> Cow<'r, str> {
+        let text = self.get(row).unwrap_or_default();
+        let Some(Ok(Value::Array(items))) =
+            text.starts_with('[').then(|| serde_json::from_str(&text))
+        else {
+            return text;
+        };
+        let lines: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+        let message = || Some(items.last()?.get("content")?.as_str()?.to_owned());
+        lines.map(|lines| lines.join("\n")).or_else(message).map_or(text, Cow::Owned)
+    }
+}
+
+impl Layout {
+    fn names(&self) -> Vec<&str> {
+        self.columns.iter().map(|column| column.name.as_str()).collect()
+    }
+
+    fn selector(&self, column: usize) -> Selector {
+        Selector { name: self.columns[column].name.clone(), column, path: Vec::new() }
+    }
+
+    fn ask(&self, problem: &str, remedy: &str) -> Error {
+        let more = if self.columns.len() > 30 { ", ..." } else { "" };
+        invalid!(
+            "{}: {problem}; {remedy} (its columns: {}{more})",
+            self.name,
+            self.names().into_iter().take(30).map(quoted).format(", ")
+        )
+    }
+
+    /// The one column with any of these plain names.
+    fn usual(&self, names: &[&str], flag: &str) -> Result<Option<Selector>> {
+        match self
+            .names()
+            .iter()
+            .positions(|name| names.contains(&plain(name).as_str()))
+            .collect_vec()[..]
+        {
+            [] => Ok(None),
+            [column] => Ok(Some(self.selector(column))),
+            [a, b, ..] => {
+                let problem = format!(
+                    "both {} and {} could be meant",
+                    quoted(&self.columns[a].name),
+                    quoted(&self.columns[b].name)
+                );
+                Err(self.ask(
+                    &problem,
+                    &format!("choose one with {flag}, by its name or its number from 1"),
+                ))
+            }
+        }
+    }
+
+    /// The column with this name, dotted path or number from 1.
+    fn find(&self, wanted: &str) -> Option<Selector> {
+        let names = self.names();
+        let place = |wanted: &str| {
+            let alike = || {
+                names
+                    .iter()
+                    .positions(|name| !plain(name).is_empty() && plain(name) == plain(wanted))
+                    .exactly_one()
+                    .ok()
+            };
+            names.iter().positions(|name| *name == wanted).exactly_one().ok().or_else(alike)
+        };
+        let nested = || {
+            let (first, path) = wanted.split_once('.')?;
+            let selector = Selector {
+                name: wanted.to_owned(),
+                column: place(first)?,
+                path: path.split('.').map(str::to_owned).collect(),
+            };
+            self.sample.iter().any(|row| selector.get(row).is_some()).then_some(selector)
+        };
+        let numbered = || {
+            wanted
+                .trim()
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&column| column < names.len())
+        };
+        // `a,b` must not be taken for a column `ab`.
+        let whole =
+            place(wanted).filter(|&column| wanted.contains(',') == names[column].contains(','));
+        whole.or_else(numbered).map(|column| self.selector(column)).or_else(nested)
+    }
+
+    /// The column that a flag names.
+    pub(crate) fn named(&self, wanted: &str, flag: &str) -> Result<Selector> {
+        self.find(wanted).ok_or_else(|| {
+            self.ask(
+                &format!("there is no single column {}", quoted(wanted)),
+                &format!("check {flag}"),
+            )
+        })
+    }
+
+    pub(crate) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
+        const FLAG: &str = "--answer-column";
+        match &options.answer_column {
+            Some(name) => self.named(name, FLAG),
+            None => ANSWER_NAMES
+                .iter()
+                .find_map(|names| self.usual(names, FLAG).transpose())
+                .unwrap_or_else(|| {
+                    Err(self.ask(
+                        "no column has a usual name for the answer",
+                        "name it with --answer-column",
+                    ))
+                }),
+        }
+    }
+
+    /// A column that spells out whole puzzles, as `analyze` writes it.
+    fn spelled_puzzles(&self) -> Option<Selector> {
+        let selector = self.find("puzzle")?;
+        let spelled = |row: &Row| {
+            selector.get(row).is_some_and(|text| {
+                read_hand(&text, Faces::Ranked).is_ok_and(|hand| hand.target.is_some())
+            })
+        };
+        self.sample.iter().any(spelled).then_some(selector)
+    }
+
+    fn hand_columns(&self, options: &FileOptions, has_target: bool) -> Result<Vec<Selector>> {
+        const FLAG: &str = "--hand-column";
+        if let Some(name) = &options.hand_column {
+            return self.find(name).map_or_else(
+                || name.split(',').map(|name| self.named(name.trim(), FLAG)).collect(),
+                |found| Ok(vec![found]),
+            );
+        }
+        let cards = card_columns(&self.names())
+            .map(|places| places.into_iter().map(|column| self.selector(column)).collect());
+        let fallback = || {
+            let input = self.find("input").filter(|_| has_target);
+            self.find("puzzle").or_else(|| self.find(&format!("{VERL}.numbers"))).or(input)
+        };
+        let usual = self.usual(HAND_NAMES, FLAG)?;
+        // Beside `card1`, `card2` and so on, a column `hand` or `cards` may be a label or a count.
+        let holds_hands = |column: &Selector| {
+            self.sample
+                .iter()
+                .filter_map(|row| column.get(row))
+                .any(|text| read_hand(&text, Faces::Ranked).is_ok())
+        };
+        let usual = usual.filter(|column| cards.is_none() || holds_hands(column));
+        usual.map(|column| vec![column]).or(cards).or_else(|| Some(vec![fallback()?])).ok_or_else(|| match self.find("input") {
+            Some(_) => self.ask(
+                "'input' may or may not include the target, and there is no 'target' column to tell",
+                "pass --hand-column input, with --target-column NAME, --target-last or --target N",
+            ),
+            None => self.ask(
+                "no column has a usual name for the hand",
+                "pass --hand-column NAME (or NAME,NAME,... for one column a card), and --target-column NAME if the file has targets",
+            ),
+        })
+    }
+}
+
+/// Where each row's puzzle is.
+pub(crate) struct PuzzleColumns {
+    /// One column for the whole hand, or one for each card.
+    hand: Vec<Selector>,
+    target: Option<Selector>,
+    target_last: bool,
+    default_target: Option<u32>,
+    faces: Faces,
+}
+
+impl PuzzleColumns {
+    /// Finds the columns, and says which they are.
+    pub(crate) fn find(
+        layout: &Layout,
+        options: &FileOptions,
+        rules: &Rules,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let unasked = options.hand_column.is_none()
+            && options.target_column.is_none()
+            && !options.target_last;
+        let spelled = unasked.then(|| layout.spelled_puzzles()).flatten();
+        let target = match &options.target_column {
+            Some(name) => Some(layout.named(name, "--target-column")?),
+            None if options.target_last || spelled.is_some() => None,
+            None => layout
+                .usual(TARGET_NAMES, "--target-column")?
+                .or_else(|| layout.find(&format!("{VERL}.target"))),
+        };
+        let hand = spelled.map_or_else(
+            || layout.hand_columns(options, target.is_some() || options.target_last),
+            |column| Ok(vec![column]),
+        )?;
+        // A nested hand has its target beside it.
+        let beside = || {
+            layout
+                .find(&format!("{}.target", hand[0].name.rsplit_once('.')?.0))
+                .filter(|_| !options.target_last)
+        };
+        let target = target.or_else(beside);
+        let columns = Self {
+            hand,
+            target,
+            target_last: options.target_last,
+            default_target: rules.target,
+            faces: options.faces(),
+        };
+        let hands = match layout.is_text {
+            true => "one hand a line".to_owned(),
+            false => format!(
+                "hands from {}",
+                columns.hand.iter().map(|column| quoted(&column.name)).format(", ")
+            ),
+        };
+        observer.notice(&format!(
+            "{}: {hands}; {}",
+            layout.name,
+            columns.describe_targets(layout, rules)?
+        ));
+        Ok(columns)
+    }
+
+    fn describe_targets(&self, layout: &Layout, rules: &Rules) -> Result<String> {
+        let spelled = layout
+            .sample
+            .iter()
+            .any(|row| self.hand[0].get(row).is_some_and(|text| text.contains('=')));
+        Ok(match &self.target {
+            Some(column) => format!("targets from {}", quoted(&column.name)),
+            None if self.target_last => "each hand's last number is its target".to_owned(),
+            None if spelled => format!(
+                "targets from after each ={}",
+                rules.target.map(|target| format!(", or else {target}")).unwrap_or_default()
+            ),
+            None => {
+                let target = rules.required_target().map_err(|error| {
+                    error.at(format_args!("{} has no column of targets", layout.name))
+                })?;
+                format!("no column of targets, so the target is {target}")
+            }
+        })
+    }
+
+    /// A row's cards, of any number, and its target.
+    pub(crate) fn read(&self, row: &Row) -> Result<(Vec<u32>, u32)> {
+        row.check()?;
+        let WrittenHand { mut cards, target: mut written } = match &self.hand[..] {
+            [column] => read_hand(&column.get(row).unwrap_or_default(), self.faces)?,
+            columns => {
+                let cards = columns
+                    .iter()
+                    .filter_map(|column| column.get(row))
+                    .map(|card| read_card(&card, self.faces));
+                WrittenHand { cards: cards.try_collect()?, target: None }
+            }
+        };
+        if self.target_last && written.is_none() {
+            written = cards
+                .pop()
+                .map(|last| read_target(itoa::Buffer::new().format(last)))
+                .transpose()?;
+        }
+        if cards.len() < 2 {
+            return Err(invalid!("the row has fewer than two cards; give at least two"));
+        }
+        let listed = self
+            .target
+            .as_ref()
+            .and_then(|column| column.get(row))
+            .map(|text| read_target(&text))
+            .transpose()?;
+        let target = match (written, listed, &self.target) {
+            (Some(a), Some(b), _) if a != b => {
+                return Err(invalid!("the row has two targets, {a} and {b}; make them agree"));
+            }
+            (None, None, Some(column)) => {
+                return Err(invalid!(
+                    "the row has no target in {}; fill it in",
+                    quoted(&column.name)
+                ));
+            }
+            _ => written.or(listed).or(self.default_target),
+        };
+        Ok((
+            cards,
+            target.ok_or_else(|| {
+                invalid!("the row has no target; write it like 3 3 8 8 = 24, or pass --target N")
+            })?,
+        ))
+    }
+
+    /// A row's puzzle, if it is small enough to search.
+    pub(crate) fn puzzle(&self, row: &Row) -> Result<Puzzle> {
+        let (cards, target) = self.read(row)?;
+        Ok(Puzzle { hand: Hand::new(&cards)?, target })
+    }
+}

@@ -1,0 +1,224 @@
+//! CSV, TSV and plain text: finds the delimiter and the header, then reads the records.
+
+use std::io::{self, BufRead, Read};
+
+use csv::{ReaderBuilder, StringRecord};
+use itertools::Itertools;
+
+use super::columns::names_a_hand;
+use super::{Chunk, Chunks, Field, FileOptions, InputFormat, Layout, Row, Source, chunked};
+use crate::error::{Result, invalid};
+use crate::game::{Faces, read_card, read_hand};
+use crate::observer::Observer;
+use crate::output::csv::unguard;
+use crate::text::{counted, quoted};
+
+/// A delimiter for files of one column, whose cells may then hold commas.
+const NO_DELIMITER: u8 = 0x1f;
+/// How many records are looked at for a header.
+const HEAD: usize = 40;
+/// A last line that the reader adds. If it ends up inside a cell, a quote was never closed.
+const END: &str = "\u{1e}end\u{1e}";
+
+struct Dialect {
+    delimiter: u8,
+    /// The records before the first row of data, of which the last is the header if there is one.
+    skipped: usize,
+    header: Option<StringRecord>,
+    width: usize,
+}
+
+fn is_blank(record: &StringRecord) -> bool {
+    record.iter().all(|cell| cell.trim().is_empty())
+}
+
+fn filled(record: &StringRecord) -> usize {
+    record.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+pub(super) fn is_hand(text: &str) -> bool {
+    read_hand(text, Faces::Ranked).is_ok()
+}
+
+/// Whether a record holds a hand, in one cell or in several.
+fn is_data(record: &StringRecord) -> bool {
+    record.iter().any(is_hand)
+        || (filled(record) > 1
+            && record.iter().all(|cell| cell.is_empty() || read_card(cell, Faces::Ranked).is_ok()))
+}
+
+fn reader<R: Read>(text: R, delimiter: u8, quoting: bool) -> csv::Reader<R> {
+    ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .quoting(quoting)
+        .from_reader(text)
+}
+
+fn head(sample: &str, delimiter: u8) -> Vec<StringRecord> {
+    reader(sample.as_bytes(), delimiter, true)
+        .into_records()
+        .map_while(Result::ok)
+        .filter(|record| !is_blank(record))
+        .take(HEAD)
+        .collect()
+}
+
+/// The header that names a hand's column. A title may come first, even one like "Puzzles".
+fn named_header(records: &[StringRecord], delimiter: u8, options: &FileOptions) -> Option<Dialect> {
+    let is_header = |record: &StringRecord| names_a_hand(&record.iter().collect_vec(), options);
+    let mut headers = records
+        .iter()
+        .enumerate()
+        .take_while(|(_, record)| is_header(record) || !is_data(record))
+        .filter(|(_, record)| is_header(record));
+    let first = headers.next()?;
+    let (at, header) = if filled(first.1) == 1 { headers.next().unwrap_or(first) } else { first };
+    let delimiter = if header.len() == 1 { NO_DELIMITER } else { delimiter };
+    Some(Dialect { delimiter, skipped: at + 1, header: Some(header.clone()), width: header.len() })
+}
+
+/// A table by its shape alone: it starts at the first record of the usual width.
+fn any_table(records: &[StringRecord], delimiter: u8) -> Option<Dialect> {
+    let width = records
+        .iter()
+        .map(StringRecord::len)
+        .counts()
+        .into_iter()
+        .max_by_key(|&(width, count)| (count, width))?
+        .0;
+    let at = records.iter().position(|record| {
+        is_data(record) || (record.len() == width && (width == 1 || filled(record) > 1))
+    })?;
+    let header = Some(records[at].clone()).filter(|record| !is_data(record));
+    Some(Dialect { delimiter, skipped: at + usize::from(header.is_some()), header, width })
+}
+
+/// The dialect of a table, or nothing for plain text.
+fn dialect(sample: &str, source: &Source, options: &FileOptions) -> Result<Option<Dialect>> {
+    let delimiters: &[u8] = match options.format {
+        Some(InputFormat::Text) => return Ok(None),
+        Some(InputFormat::Tsv) => b"\t",
+        _ => b"|\t;,",
+    };
+    let heads =
+        delimiters.iter().map(|&delimiter| (head(sample, delimiter), delimiter)).collect_vec();
+    let named =
+        heads.iter().filter_map(|(records, delimiter)| named_header(records, *delimiter, options));
+    if let Some(dialect) = named.max_by_key(|dialect| dialect.width) {
+        return Ok(Some(dialect));
+    }
+    let tables = heads.iter().filter_map(|(records, delimiter)| any_table(records, *delimiter));
+    let table =
+        tables.max_by_key(|dialect| (dialect.width > 1 && dialect.header.is_some(), dialect.width));
+    let lines =
+        sample.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(HEAD).collect_vec();
+    let hands = lines.iter().filter(|line| is_hand(line)).count();
+    let is_wide = table.as_ref().is_some_and(|table| table.width > 1);
+    let is_table = options.hand_column.is_some()
+        || (is_wide
+            && (2 * hands < lines.len()
+                || table.as_ref().is_some_and(|table| table.header.is_some())));
+    if is_table {
+        return Ok(table.map(|table| {
+            if is_wide { table } else { Dialect { delimiter: NO_DELIMITER, ..table } }
+        }));
+    }
+    // In `3,3,8,8,24`, the last cell may be a card or the target.
+    let spreadsheet = options.format.is_some() || source.has_extension(&["csv", "tsv"]);
+    let spaced_header = !is_hand(lines.first().unwrap_or(&""))
+        && lines
+            .iter()
+            .take(1)
+            .flat_map(|line| line.split_whitespace())
+            .last()
+            .is_some_and(|word| word.eq_ignore_ascii_case("target"));
+    if ((is_wide && spreadsheet) || spaced_header) && !options.target_last {
+        return Err(invalid!(
+            "no header says which of its columns are cards; pass --input-format text if each line is one hand, \
+             or --target-last if each line ends in its target"
+        ));
+    }
+    Ok(None)
+}
+
+/// The lines above plain text's first hand that are a title: comments, or words set off by a blank line.
+fn title_lines(sample: &str) -> usize {
+    let sample = sample.replace("\r\n", "\n");
+    let above =
+        sample.split(['\n', '\r']).map(str::trim).take_while(|line| !is_hand(line)).collect_vec();
+    let is_words = |line: &&str| {
+        line.split_whitespace().next().is_none_or(|word| read_card(word, Faces::Ranked).is_err())
+    };
+    let set_off = above.last() == Some(&"")
+        && above.iter().all(is_words)
+        && above.len() < sample.split(['\n', '\r']).count();
+    above
+        .iter()
+        .filter(|line| !line.is_empty())
+        .take_while(|line| set_off || line.starts_with('#'))
+        .count()
+}
+
+pub(super) fn open<'a>(
+    source: &'a Source,
+    text: Box<dyn BufRead + Send + 'a>,
+    sample: &str,
+    options: &FileOptions,
+    observer: &dyn Observer,
+) -> Result<(Layout, Chunks<'a>)> {
+    let dialect = dialect(sample, source, options)?;
+    let is_text = dialect.is_none();
+    let Dialect { delimiter, skipped, header, width } = dialect.unwrap_or_else(|| Dialect {
+        delimiter: NO_DELIMITER,
+        skipped: title_lines(sample),
+        header: None,
+        width: 1,
+    });
+    if let titles @ 1.. = skipped - usize::from(header.is_some()) {
+        observer.notice(&format!(
+            "{}: skipped {} above the data as a title",
+            source.name,
+            counted(titles, "line")
+        ));
+    }
+    let unguarded =
+        |name: &str| if options.keep_formulas { name.to_owned() } else { unguard(name).to_owned() };
+    let columns = match &header {
+        Some(header) => Layout::text_columns(header.iter().map(unguarded)),
+        None if is_text => Layout::text_columns(["hand"]),
+        None => Layout::text_columns((1..=width).map(|number| format!("column_{number}"))),
+    };
+    let records =
+        reader(text.chain(io::Cursor::new(format!("\n{END}"))), delimiter, !is_text).into_records();
+    let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END)).skip(skipped).map(|record| {
+        let record = record.map_err(|cause| source.failed(&cause.into()))?;
+        match record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
+            true => Err(invalid!(
+                "a quote that opens in the row at line {} is never closed; close it, or double a quote that is text",
+                record.position().map_or(0, csv::Position::line)
+            )),
+            false => Ok(record),
+        }
+    });
+    let layout =
+        Layout { is_text, unguard: !options.keep_formulas, ..Layout::new(source, columns) };
+    Ok((layout, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
+}
+
+pub(super) fn row(record: &StringRecord, layout: &Layout) -> Row {
+    let width = layout.columns.len();
+    let field =
+        |cell: &str| Field::Text(if layout.unguard { unguard(cell) } else { cell }.to_owned());
+    let fields = record.iter().take(width).map(field).pad_using(width, |_| Field::Null).collect();
+    let fault = record.iter().skip(width).find(|cell| !cell.trim().is_empty()).map(|first| {
+        format!(
+            "the row has {} cells where the file has {width}, so {} has no column; put quotes around a cell that holds the delimiter (the extra cells: {})",
+            record.len(),
+            quoted(first),
+            record.iter().skip(width).format(", ")
+        )
+    });
+    Row { fields, fault }
+}

@@ -1,0 +1,338 @@
+//! JSON Lines and JSON arrays, one item at a time. Values pass through as the text that they were.
+//!
+//! A later item may bring a new key, and CSV needs all its columns first. So a file is read twice.
+//! A stream cannot be, and has its columns fixed by its first items.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::{self, BufRead};
+
+use itertools::Itertools;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::decode::Decoder;
+use super::delimited::is_hand;
+use super::{Chunk, Chunks, Field, Layout, Row, Source, chunked, peek};
+use crate::error::{Result, invalid};
+use crate::output::{Column, Kind};
+use crate::parallel::in_order;
+use crate::text::{grouped, quoted};
+
+/// How many items of a stream fix its columns.
+const STREAM_SAMPLE: usize = 10_000;
+/// The column of items that are not objects.
+const BARE: &str = "hand";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Lines,
+    Array,
+    /// Objects one after another, each over several lines.
+    Sequence,
+}
+
+/// How a text holds JSON, if it does. Lines like `[3, 3, 8, 8]` are plain text.
+pub(super) fn detect(sample: &str) -> Option<Style> {
+    let sample = sample.trim_start();
+    let line = sample.split(['\n', '\r']).next()?;
+    let inside = sample.get(1..)?.trim_start();
+    match sample.as_bytes()[0] {
+        _ if is_hand(line) => None,
+        b'{' if line.trim_end() == "{" => Some(Style::Sequence),
+        b'{' if inside.starts_with(['"', '}'])
+            || inside.starts_with('\'') && line.contains(':') =>
+        {
+            Some(Style::Lines)
+        }
+        b'[' if inside.starts_with(['{', '[', '"', ']']) => Some(Style::Array),
+        _ => None,
+    }
+}
+
+/// Cuts text into items, and leaves it to the workers to check that each is JSON.
+struct Items<R> {
+    text: R,
+    style: Style,
+    /// Whether the array's `[` has been read, and its `]` has not.
+    inside: bool,
+}
+
+impl<R: BufRead> Items<R> {
+    /// The next item, which may be blank, and whether the text ended with it.
+    fn cut(&mut self) -> io::Result<(Vec<u8>, bool)> {
+        let mut item: Vec<u8> = Vec::new();
+        let (mut depth, mut in_string, mut escaped): (usize, bool, bool) = (0, false, false);
+        loop {
+            let buffer = self.text.fill_buf()?;
+            if buffer.is_empty() {
+                return Ok((item, true));
+            }
+            let end = match self.style {
+                Style::Lines => buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r'),
+                _ => buffer.iter().position(|&byte| {
+                    match byte {
+                        _ if in_string => {
+                            (in_string, escaped) =
+                                (escaped || byte != b'"', !escaped && byte == b'\\')
+                        }
+                        b'"' => in_string = true,
+                        b'[' | b']'
+                            if depth == 0
+                                && self.style == Style::Array
+                                && self.inside == (byte == b']') =>
+                        {
+                            self.inside = !self.inside;
+                            return true;
+                        }
+                        b'[' | b'{' => depth += 1,
+                        b']' | b'}' => depth = depth.saturating_sub(1),
+                        b',' => return depth == 0,
+                        b'\n' => return depth == 0 && self.style == Style::Sequence,
+                        _ => {}
+                    }
+                    false
+                }),
+            };
+            item.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
+            let used = end.map_or(buffer.len(), |end| end + 1);
+            self.text.consume(used);
+            if end.is_some() {
+                return Ok((item, false));
+            }
+        }
+    }
+}
+
+fn chunks<'a>(source: &'a Source, text: impl BufRead + Send + 'a, style: Style) -> Chunks<'a> {
+    let mut items = Items { text, style, inside: false };
+    let items = std::iter::from_fn(move || {
+        loop {
+            match items.cut() {
+                Err(cause) => return Some(Err(source.failed(&cause))),
+                Ok((_, true)) if std::mem::take(&mut items.inside) => {
+                    return Some(Err(invalid!(
+                        "its JSON array never ends; check whether the file was cut short, or has an unclosed quote or bracket"
+                    )));
+                }
+                Ok((item, ended)) if item.trim_ascii().is_empty() => {
+                    if ended {
+                        return None;
+                    }
+                }
+                Ok((item, _)) => {
+                    return Some(Ok(String::from_utf8_lossy(item.trim_ascii()).into_owned()));
+                }
+            }
+        }
+    });
+    chunked(items, String::len, Chunk::Json)
+}
+
+type Members<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
+
+/// An object's members in order. Any other value is the one member [`BARE`].
+fn members(item: &str) -> serde_json::Result<Members<'_>> {
+    #[derive(serde::Deserialize)]
+    struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+    struct Object;
+    impl<'a> Visitor<'a> for Object {
+        type Value = Members<'a>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Members<'a>, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose())
+                .map_ok(|(Key(key), value)| (key, value))
+                .collect()
+        }
+    }
+    if !item.starts_with('{') {
+        return Ok(vec![(BARE.into(), serde_json::from_str(item)?)]);
+    }
+    let mut reader = serde_json::Deserializer::from_str(item);
+    let members = reader.deserialize_map(Object)?;
+    reader.end().map(|()| members)
+}
+
+/// Names with their types, in order of first appearance.
+#[derive(Default)]
+struct Keys {
+    fields: Vec<(String, Kind)>,
+    places: HashMap<String, usize>,
+}
+
+impl Keys {
+    fn add(&mut self, usual_place: usize, name: &str, kind: Kind) {
+        let usual = self
+            .fields
+            .get(usual_place)
+            .is_some_and(|field| field.0 == name)
+            .then_some(usual_place);
+        match usual.or_else(|| self.places.get(name).copied()) {
+            Some(place) => {
+                self.fields[place].1 =
+                    common(std::mem::replace(&mut self.fields[place].1, Kind::Null), kind)
+            }
+            None => {
+                self.places.insert(name.to_owned(), self.fields.len());
+                self.fields.push((name.to_owned(), kind));
+            }
+        }
+    }
+
+    fn extend(&mut self, fields: Vec<(String, Kind)>) {
+        fields
+            .into_iter()
+            .enumerate()
+            .for_each(|(place, (name, kind))| self.add(place, &name, kind));
+    }
+
+    fn of(chunk: &Chunk, typed: bool) -> Self {
+        let mut keys = Self::default();
+        let Chunk::Json(items) = chunk else { return keys };
+        for (place, (name, value)) in items
+            .iter()
+            .filter_map(|item| members(item).ok())
+            .flat_map(|members| members.into_iter().enumerate())
+        {
+            let kind = if typed {
+                serde_json::from_str(value.get()).map_or(Kind::Mixed, |value| kind_of(&value))
+            } else {
+                Kind::Null
+            };
+            keys.add(place, &name, kind);
+        }
+        keys
+    }
+}
+
+fn kind_of(value: &Value) -> Kind {
+    match value {
+        Value::Null => Kind::Null,
+        Value::Bool(_) => Kind::Bool,
+        Value::Number(number) if number.is_i64() => Kind::Integer,
+        // A whole number past 64 bits would lose digits as a float.
+        Value::Number(number)
+            if number.as_f64().is_some_and(|value| (9e18..1e40).contains(&value.abs())) =>
+        {
+            Kind::Mixed
+        }
+        Value::Number(_) => Kind::Number,
+        Value::String(_) => Kind::Text,
+        Value::Array(items) => items.iter().map(kind_of).fold(Kind::Null, common).list(),
+        Value::Object(members) => Kind::Record(
+            members.iter().map(|(name, value)| (name.clone(), kind_of(value))).collect(),
+        ),
+    }
+}
+
+fn common(a: Kind, b: Kind) -> Kind {
+    match (a, b) {
+        (a, b) if a == b => a,
+        (Kind::Null, kind) | (kind, Kind::Null) => kind,
+        (Kind::Integer, Kind::Number) | (Kind::Number, Kind::Integer) => Kind::Number,
+        (Kind::List(a), Kind::List(b)) => common(*a, *b).list(),
+        (Kind::Record(a), Kind::Record(b)) => {
+            let mut keys = Keys::default();
+            [a, b].into_iter().for_each(|fields| keys.extend(fields));
+            Kind::Record(keys.fields)
+        }
+        _ => Kind::Mixed,
+    }
+}
+
+/// Whether a typed format can hold every part of such a value.
+fn is_storable(kind: &Kind) -> bool {
+    match kind {
+        Kind::Mixed => false,
+        Kind::List(item) => is_storable(item),
+        Kind::Record(fields) => {
+            !fields.is_empty() && fields.iter().all(|(_, kind)| is_storable(kind))
+        }
+        _ => true,
+    }
+}
+
+pub(super) fn open<'a>(
+    source: &'a Source,
+    text: Box<dyn BufRead + Send + 'a>,
+    style: Style,
+    typed: bool,
+) -> Result<(Layout, Chunks<'a>)> {
+    let mut rest = chunks(source, text, style);
+    let mut keys = Keys::default();
+    let mut first: Vec<Result<Chunk>> = Vec::new();
+    if source.file().is_some() {
+        let mut bytes = source.open()?;
+        let (start, _) = peek(&mut bytes, 4096).map_err(|cause| source.failed(&cause))?;
+        let again = chunks(source, Decoder::new(bytes, &start, &source.name, &())?, style);
+        let scan = |(): &mut (), chunk: Result<Chunk>| chunk.map(|chunk| Keys::of(&chunk, typed));
+        in_order(
+            again,
+            || (),
+            scan,
+            |found| found.map(|found| keys.extend(found.fields)).map(|()| true),
+        )?;
+    } else {
+        let mut seen: usize = 0;
+        while seen < STREAM_SAMPLE
+            && let Some(chunk) = rest.next().transpose()?
+        {
+            seen += if let Chunk::Json(items) = &chunk { items.len() } else { 0 };
+            keys.extend(Keys::of(&chunk, typed).fields);
+            first.push(Ok(chunk));
+        }
+    }
+    let mut chunks = first.into_iter().chain(rest).peekable();
+    if keys.fields.is_empty() {
+        if let Some(Ok(Chunk::Json(items))) = chunks.peek()
+            && let Err(cause) = serde_json::from_str::<IgnoredAny>(&items[0])
+        {
+            return Err(invalid!(
+                "it is not valid JSON ({cause}, in {}); write one JSON object a line",
+                quoted(&items[0])
+            ));
+        }
+        return Err(invalid!("it has no rows with a hand; give a file with at least one"));
+    }
+    let column = |(name, kind): (String, Kind)| Column {
+        name,
+        kind: if is_storable(&kind) { kind } else { Kind::Mixed },
+        about: "",
+    };
+    Ok((Layout::new(source, keys.fields.into_iter().map(column).collect()), Box::new(chunks)))
+}
+
+pub(super) fn rows(items: &[String], columns: &[Column]) -> Result<Vec<Row>> {
+    let places: HashMap<&str, usize> =
+        columns.iter().enumerate().map(|(place, column)| (column.name.as_str(), place)).collect();
+    let row = |item: &String| -> Result<Row> {
+        let mut row = Row { fields: vec![Field::Null; columns.len()], fault: None };
+        let members = members(item).unwrap_or_else(|cause| {
+            row.fault = Some(format!("the row is not valid JSON ({cause}); correct it: {item}"));
+            Vec::new()
+        });
+        for (usual, (name, value)) in members.iter().enumerate() {
+            let place = columns
+                .get(usual)
+                .filter(|column| column.name == *name)
+                .map(|_| usual)
+                .or_else(|| places.get(&name[..]).copied());
+            let place = place.ok_or_else(|| {
+                invalid!("the key {} first appears after {} rows, too late for a stream; save the input to a file and give its name", quoted(name), grouped(STREAM_SAMPLE))
+            })?;
+            if std::mem::replace(&mut row.fields[place], Field::from_json(value.get()))
+                != Field::Null
+            {
+                row.fault =
+                    Some(format!("the row has the key {} twice; keep one: {item}", quoted(name)));
+            }
+        }
+        Ok(row)
+    };
+    items.iter().map(row).collect()
+}

@@ -1,0 +1,41 @@
+//! One row of someone's file.
+
+use crate::error::{Result, invalid};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Field {
+    Null,
+    Text(String),
+    /// A number, boolean, list or object, as its JSON text on one line.
+    Json(String),
+}
+
+impl Field {
+    pub(super) fn from_json(json: &str) -> Self {
+        match json.as_bytes().first() {
+            Some(b'n') => Self::Null,
+            // A string with half a surrogate pair is no Rust string, but can still be passed on.
+            Some(b'"') => {
+                serde_json::from_str(json).map_or_else(|_| Self::Json(json.to_owned()), Self::Text)
+            }
+            _ if json.contains(['\n', '\r']) => {
+                Self::Json(json.split(['\n', '\r']).map(str::trim).collect())
+            }
+            _ => Self::Json(json.to_owned()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    /// One for each column.
+    pub(crate) fields: Vec<Field>,
+    /// Why the row cannot be trusted. It holds whatever text did not fit the columns.
+    pub(super) fault: Option<String>,
+}
+
+impl Row {
+    pub(crate) fn check(&self) -> Result<()> {
+        self.fault.as_ref().map_or(Ok(()), |fault| Err(invalid!("{fault}")))
+    }
+}

@@ -1,0 +1,179 @@
+//! Audits someone's list of puzzles: which are unsolvable, repeated, too easy, or in another file.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use rustc_hash::FxBuildHasher;
+
+use super::batch::{Cells, Files, Summary, error_column};
+use super::puzzle::{rating_cells, rating_columns};
+use crate::difficulty::{Model, Tag, Tier};
+use crate::engine::forms::{Detail, Rating, Solver};
+use crate::error::Result;
+use crate::game::{Puzzle, Rules};
+use crate::input::{FileOptions, Input, PuzzleColumns, Row, Source};
+use crate::observer::Observer;
+use crate::output::{Cell, Column, Kind, refuse_same_file};
+use crate::text::{Word, counted};
+
+/// What an audit found. Each figure counts rows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// All rows of data.
+    pub rows: u64,
+    /// Rows with an `error`.
+    pub unreadable: u64,
+    /// Rows whose puzzle has no solution.
+    pub unsolvable: u64,
+    /// Rows whose puzzle an earlier row has.
+    pub duplicates: u64,
+    /// Rows whose puzzle the other file has, if one was given.
+    pub overlap: Option<u64>,
+    /// Solvable rows by tier.
+    pub tiers: BTreeMap<Tier, u64>,
+    /// Solvable rows by tag.
+    pub tags: BTreeMap<Tag, u64>,
+}
+
+impl Audit {
+    pub(crate) fn solvable(&self) -> u64 {
+        self.rows - self.unreadable - self.unsolvable
+    }
+
+    pub(crate) fn summary(&self) -> Summary {
+        let counts = [
+            ("rows", self.rows),
+            ("unreadable", self.unreadable),
+            ("unsolvable", self.unsolvable),
+            ("duplicates", self.duplicates),
+        ];
+        let counts = counts
+            .into_iter()
+            .chain(self.overlap.map(|overlap| ("overlap", overlap)))
+            .chain([("solvable", self.solvable())]);
+        let tiers = self.tiers.iter().map(|(tier, &rows)| (format!("tier_{tier}"), rows));
+        let tags = self.tags.iter().map(|(tag, &rows)| (format!("tag_{tag}"), rows));
+        let all = counts.map(|(name, rows)| (name.to_owned(), rows)).chain(tiers).chain(tags);
+        all.map(|(name, rows)| (name, Cell::Count(rows.into()))).collect()
+    }
+}
+
+/// Visits the puzzles of a second file, whose columns must be found without flags.
+pub(super) fn other_puzzles(
+    source: &Source,
+    faces_ten: bool,
+    rules: &Rules,
+    observer: &dyn Observer,
+    mut visit: impl FnMut(Puzzle),
+) -> Result<()> {
+    let options = FileOptions { faces_ten, ..FileOptions::default() };
+    let input = Input::open(source, &options, false, observer)?;
+    let columns = PuzzleColumns::find(&input.layout, &options, rules, observer)
+        .map_err(|error| error.at("column flags do not apply to a second file, so pass it through `make24 analyze` with them first"))?;
+    let name = input.layout.name.clone();
+    let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
+    input.for_each(|number, row| {
+        match columns.puzzle(row) {
+            Ok(puzzle) => visit(puzzle),
+            Err(error) => {
+                unreadable += 1;
+                first.get_or_insert_with(|| format!("row {number}: {error}"));
+            }
+        }
+        Ok(())
+    })?;
+    if let Some(first) = first {
+        observer.notice(&format!(
+            "{name}: {} could not be read and will match nothing; the first is {first}",
+            counted(unreadable, "row")
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn analyze(
+    files: &Files<'_>,
+    against: Option<&Path>,
+    rules: &Rules,
+    model: &Model,
+    observer: &dyn Observer,
+) -> Result<Audit> {
+    files
+        .output
+        .zip(against)
+        .map_or(Ok(()), |(output, against)| refuse_same_file(output, against))?;
+    let source = files.source()?;
+    let input = files.open(&source, observer)?;
+    let columns = PuzzleColumns::find(&input.layout, files.options, rules, observer)?;
+    let mut others: HashSet<Puzzle, FxBuildHasher> = HashSet::default();
+    if let Some(path) = against {
+        other_puzzles(&Source::new(path), files.options.faces_ten, rules, observer, |puzzle| {
+            _ = others.insert(puzzle)
+        })?;
+    }
+    let annotate = |solver: &mut Solver<'_>,
+                    row: &Row,
+                    cells: &mut Cells<'_>|
+     -> (usize, Option<(Puzzle, Option<Rating>)>) {
+        match columns
+            .puzzle(row)
+            .and_then(|puzzle| Ok((puzzle, solver.solve(&puzzle, Detail::Easiest)?)))
+        {
+            Ok((puzzle, answer)) => {
+                cells.put(&rating_cells(answer, model));
+                let gap = cells.gap();
+                cells.put(&[Cell::Null, Cell::Plain(&puzzle.to_string())]);
+                (gap, Some((puzzle, answer.rating())))
+            }
+            Err(error) => {
+                cells.put(&[Cell::Null; 6]);
+                let gap = cells.gap();
+                cells.put(&[Cell::Text(&error.to_string()), Cell::Null]);
+                (gap, None)
+            }
+        }
+    };
+    let mut audit = Audit {
+        overlap: against.map(|_| 0),
+        tiers: Tier::ALL.iter().map(|&tier| (tier, 0)).collect(),
+        tags: Tag::ALL.iter().map(|&tag| (tag, 0)).collect(),
+        ..Audit::default()
+    };
+    let mut first_rows: HashMap<Puzzle, u64, FxBuildHasher> = HashMap::default();
+    let settle = |(gap, solved): (usize, Option<(Puzzle, Option<Rating>)>)| {
+        audit.rows += 1;
+        let Some((puzzle, rating)) = solved else {
+            audit.unreadable += 1;
+            return Some((gap, Cell::Null));
+        };
+        let first = Some(*first_rows.entry(puzzle).or_insert(audit.rows))
+            .filter(|&first| first < audit.rows);
+        audit.duplicates += u64::from(first.is_some());
+        audit.overlap = audit.overlap.map(|rows| rows + u64::from(others.contains(&puzzle)));
+        audit.unsolvable += u64::from(rating.is_none());
+        if let Some(rating) = rating {
+            *audit.tiers.entry(model.tier(rating.difficulty)).or_default() += 1;
+            rating.tags.iter().for_each(|tag| *audit.tags.entry(tag).or_default() += 1);
+        }
+        Some((gap, Cell::or_null(first, |first| Cell::Count(first.into()))))
+    };
+    let added = rating_columns().into_iter().chain([
+        Column::new(
+            "duplicate_of",
+            Kind::Integer,
+            "The first row of data with the same puzzle, counted from 1.",
+        ),
+        error_column(),
+        Column::new("puzzle", Kind::Text, "The hand and target as understood."),
+    ]);
+    files.annotate(
+        input,
+        added.collect(),
+        observer,
+        || Solver::new(rules.moves, model),
+        annotate,
+        settle,
+    )?;
+    Ok(audit)
+}

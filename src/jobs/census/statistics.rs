@@ -1,0 +1,196 @@
+//! A census's statistics. They are all integers, so threads and shards merge them exactly.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::difficulty::{Milli, Tag};
+use crate::engine::forms::{Answer, Rating};
+use crate::game::{Deal, Deals, Hand};
+use crate::jobs::enumeration::{Count, Leaders};
+use crate::text::Word;
+
+/// The most hands that the page lists, and the most for which it lists several solutions each.
+const LISTED_HANDS: u128 = 20_000;
+const LISTED_IN_FULL: u128 = 2500;
+const LISTED_SOLUTIONS: usize = 12;
+/// The most bars in the chart by card.
+const CARD_BINS: usize = 128;
+
+/// Some solvable hands.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Group {
+    pub(super) count: Count,
+    pub(super) solutions: u128,
+}
+
+impl AddAssign for Group {
+    fn add_assign(&mut self, other: Self) {
+        self.count += other.count;
+        self.solutions += other.solutions;
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Listed {
+    pub(super) hand: Hand,
+    pub(super) rating: Option<Rating>,
+    pub(super) expressions: Vec<String>,
+}
+
+/// A shard stores this as it is, so its fields are part of the format.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Statistics {
+    pub(super) all: Count,
+    /// Solvable hands only.
+    pub(super) by_solutions: BTreeMap<u64, Count>,
+    #[serde(serialize_with = "in_order")]
+    by_difficulty: FxHashMap<Milli, Group>,
+    /// In the order of [`Tag`].
+    pub(super) by_tag: Vec<u128>,
+    /// The deck's places fall into bins of `2^card_shift`.
+    pub(super) card_shift: u32,
+    /// The unsolvable and the solvable hands that hold a card of each bin.
+    pub(super) by_card: Vec<[u64; 2]>,
+    /// Keyed by negated difficulty and hand.
+    pub(super) hardest: Leaders<(i64, Hand), (u64, String)>,
+    /// How many solutions to list for each hand, if hands are listed.
+    pub(super) listing: Option<usize>,
+    pub(super) listed: Vec<Listed>,
+}
+
+fn in_order<S: Serializer>(
+    map: &FxHashMap<Milli, Group>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(map.iter().sorted_by_key(|(difficulty, _)| **difficulty))
+}
+
+impl Statistics {
+    pub(super) fn new(deals: &Deals) -> Self {
+        let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
+        Self {
+            all: Count::default(),
+            by_solutions: BTreeMap::new(),
+            by_difficulty: FxHashMap::default(),
+            by_tag: vec![0; Tag::ALL.len()],
+            card_shift,
+            by_card: vec![[0; 2]; deals.cards().len().div_ceil(1 << card_shift)],
+            hardest: Leaders::default(),
+            listing: (deals.count() <= LISTED_HANDS)
+                .then(|| if deals.count() <= LISTED_IN_FULL { LISTED_SOLUTIONS } else { 1 }),
+            listed: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, deal: &Deal, weight: u128, answer: &Answer) {
+        self.all += Count::one(weight);
+        let solvable = usize::from(answer.rating().is_some());
+        let mut previous = u32::MAX;
+        for bin in deal.places[..deal.hand.len()].iter().map(|place| place >> self.card_shift) {
+            self.by_card[bin as usize][solvable] += u64::from(bin != previous);
+            previous = bin;
+        }
+        if let Some(rating) = answer.rating() {
+            self.add_solvable(deal.hand, weight, rating, answer);
+        }
+        if let Some(most) = self.listing {
+            let expressions =
+                answer.easiest().into_iter().chain(answer.expressions().skip(1)).take(most);
+            self.listed.push(Listed {
+                hand: deal.hand,
+                rating: answer.rating(),
+                expressions: expressions.map(str::to_owned).collect(),
+            });
+        }
+    }
+
+    fn add_solvable(&mut self, hand: Hand, weight: u128, rating: Rating, answer: &Answer) {
+        let count = Count::one(weight);
+        *self.by_solutions.entry(rating.solutions).or_default() += count;
+        *self.by_difficulty.entry(rating.difficulty).or_default() +=
+            Group { count, solutions: rating.solutions.into() };
+        for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::ALL) {
+            *hands += u128::from(rating.tags.contains(tag));
+        }
+        self.hardest.offer((-rating.difficulty.0, hand), || {
+            (rating.solutions, answer.easiest().unwrap_or_default().to_owned())
+        });
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.all += other.all;
+        other
+            .by_solutions
+            .into_iter()
+            .for_each(|(key, count)| *self.by_solutions.entry(key).or_default() += count);
+        other
+            .by_difficulty
+            .into_iter()
+            .for_each(|(key, group)| *self.by_difficulty.entry(key).or_default() += group);
+        self.by_tag.iter_mut().zip(other.by_tag).for_each(|(hands, more)| *hands += more);
+        self.by_card
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.by_card.as_flattened())
+            .for_each(|(hands, more)| *hands += more);
+        self.hardest.merge(other.hardest);
+        self.listed.extend(other.listed);
+        self.listed.sort_by_key(|listed| listed.hand);
+    }
+
+    pub(super) fn distribution(&self) -> Distribution {
+        Distribution(
+            self.by_difficulty
+                .iter()
+                .map(|(&difficulty, &group)| (difficulty, group))
+                .sorted_by_key(|entry| entry.0)
+                .collect(),
+        )
+    }
+}
+
+/// Solvable hands by ascending difficulty. Its figures count each hand once, whatever its deals.
+pub(super) struct Distribution(pub(super) Vec<(Milli, Group)>);
+
+impl Distribution {
+    pub(super) fn total(&self) -> Group {
+        let mut total = Group::default();
+        self.0.iter().for_each(|&(_, group)| total += group);
+        total
+    }
+
+    /// The nearest-rank quantile: the least difficulty that this percentage of hands is within.
+    pub(super) fn quantile(&self, percent: u128) -> Option<Milli> {
+        let mut rank = (self.total().count.hands * percent).div_ceil(100).max(1);
+        let reached = self.0.iter().find(|(_, group)| {
+            rank = rank.saturating_sub(group.count.hands);
+            rank == 0
+        });
+        reached.map(|&(difficulty, _)| difficulty)
+    }
+
+    fn average(&self, of: impl Fn(f64) -> f64) -> Option<f64> {
+        let sum: f64 = self
+            .0
+            .iter()
+            .map(|(difficulty, group)| of(difficulty.0 as f64) * group.count.hands as f64)
+            .sum();
+        (!self.0.is_empty()).then(|| sum / self.total().count.hands as f64)
+    }
+
+    pub(super) fn mean(&self) -> Option<Milli> {
+        self.average(|thousandths| thousandths).map(|mean| Milli(mean.round() as i64))
+    }
+
+    /// Of the population, since a census is no sample.
+    pub(super) fn standard_deviation(&self) -> Option<Milli> {
+        let mean = self.average(|thousandths| thousandths)?;
+        self.average(|thousandths| (thousandths - mean) * (thousandths - mean))
+            .map(|variance| Milli(variance.sqrt().round() as i64))
+    }
+}

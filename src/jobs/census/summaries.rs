@@ -1,0 +1,126 @@
+//! A census's small tables.
+
+use itertools::Itertools;
+
+use super::statistics::{Distribution, Statistics};
+use crate::difficulty::{Milli, Model, Tag, Tier};
+use crate::error::Result;
+use crate::jobs::enumeration::Count;
+use crate::output::{Cell, Column, Folder, Kind, Resource, Table};
+use crate::text::{Word, share};
+
+pub(super) fn write(
+    statistics: &Statistics,
+    model: &Model,
+    folder: &Folder,
+) -> Result<Vec<Resource>> {
+    let distribution = statistics.distribution();
+    Ok(vec![
+        summary(statistics, &distribution, folder)?,
+        solution_counts(statistics, &distribution, folder)?,
+        tiers(&distribution, model, folder)?,
+    ])
+}
+
+fn milli(value: Option<Milli>) -> Cell<'static> {
+    Cell::or_null(value, Cell::Milli)
+}
+
+fn count_columns() -> [Column; 2] {
+    [
+        Column::new("hands", Kind::Integer, "The number of such hands."),
+        Column::new("deals", Kind::Integer, "The deals that give them."),
+    ]
+}
+
+fn summary(
+    statistics: &Statistics,
+    distribution: &Distribution,
+    folder: &Folder,
+) -> Result<Resource> {
+    let (all, solvable) = (statistics.all, distribution.total());
+    let figures = [
+        ("hands", Cell::Count(all.hands)),
+        ("solvable_hands", Cell::Count(solvable.count.hands)),
+        ("deals", Cell::Count(all.deals)),
+        ("solvable_deals", Cell::Count(solvable.count.deals)),
+        ("solutions", Cell::Count(solvable.solutions)),
+        ("share_of_hands", Cell::or_null(share(solvable.count.hands, all.hands), Cell::Float)),
+        ("share_of_deals", Cell::or_null(share(solvable.count.deals, all.deals), Cell::Float)),
+        ("difficulty_mean", milli(distribution.mean())),
+        ("difficulty_sd", milli(distribution.standard_deviation())),
+        ("difficulty_min", milli(distribution.quantile(0))),
+        ("difficulty_p25", milli(distribution.quantile(25))),
+        ("difficulty_median", milli(distribution.quantile(50))),
+        ("difficulty_p75", milli(distribution.quantile(75))),
+        ("difficulty_max", milli(distribution.quantile(100))),
+    ];
+    let tag_names = Tag::ALL.iter().map(|tag| format!("tag_{tag}")).collect_vec();
+    let tags = tag_names
+        .iter()
+        .zip(&statistics.by_tag)
+        .map(|(name, &hands)| (name.as_str(), Cell::Count(hands)));
+    folder.put_table(
+        &Table::summary(),
+        figures.into_iter().chain(tags).map(|(name, value)| [Cell::Plain(name), value]),
+    )
+}
+
+/// Hands by their number of solutions, from 0 up, where there are any.
+pub(super) fn by_solutions(
+    statistics: &Statistics,
+    distribution: &Distribution,
+) -> Vec<(u64, Count)> {
+    let unsolvable = (0, statistics.all.without(distribution.total().count));
+    let solvable = statistics.by_solutions.iter().map(|(&solutions, &count)| (solutions, count));
+    [unsolvable].into_iter().chain(solvable).filter(|(_, count)| count.hands > 0).collect()
+}
+
+fn solution_counts(
+    statistics: &Statistics,
+    distribution: &Distribution,
+    folder: &Folder,
+) -> Result<Resource> {
+    let solutions = Column::new("solutions", Kind::Integer, "A number of distinct solutions.");
+    let rows = by_solutions(statistics, distribution)
+        .into_iter()
+        .map(|(solutions, count)| [solutions.into(), count.hands, count.deals].map(Cell::Count));
+    folder.put_table(
+        &Table::new("solution_counts", [solutions].into_iter().chain(count_columns())),
+        rows,
+    )
+}
+
+fn tiers(distribution: &Distribution, model: &Model, folder: &Folder) -> Result<Resource> {
+    let [hands, deals] = count_columns();
+    let columns = [
+        Column::new("tier", Kind::Text, "A band of difficulty."),
+        hands,
+        deals,
+        Column::new("difficulty_min", Kind::Number, "The lowest difficulty among them."),
+        Column::new("difficulty_mean", Kind::Number, "Their mean difficulty."),
+        Column::new("difficulty_max", Kind::Number, "The highest difficulty among them."),
+        Column::new("solutions_mean", Kind::Number, "Their mean number of distinct solutions."),
+    ];
+    let rows = Tier::ALL.iter().map(|&tier| {
+        let band = Distribution(
+            distribution
+                .0
+                .iter()
+                .copied()
+                .filter(|&(difficulty, _)| model.tier(difficulty) == tier)
+                .collect(),
+        );
+        let total = band.total();
+        [
+            Cell::Plain(tier.as_str()),
+            Cell::Count(total.count.hands),
+            Cell::Count(total.count.deals),
+            milli(band.quantile(0)),
+            milli(band.mean()),
+            milli(band.quantile(100)),
+            milli(share(total.solutions, total.count.hands).map(Milli::nearest)),
+        ]
+    });
+    folder.put_table(&Table::new("difficulty", columns), rows)
+}

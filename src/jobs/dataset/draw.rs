@@ -1,0 +1,183 @@
+//! Draws puzzles at random, without repeats, and sorts them into classes.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::request::{MAX_ROWS, Mix, Request};
+use super::shuffle::Shuffle;
+use crate::engine::forms::{Detail, Solver};
+use crate::engine::reach::{Plan, Reach, Worker};
+use crate::engine::{Memory, Scope};
+use crate::error::{Result, refused};
+use crate::game::{Deal, Deals, Puzzle};
+use crate::observer::Observer;
+use crate::parallel::in_order;
+use crate::text::{counted, grouped};
+
+/// By the size of a hand: a space of up to this many puzzles is searched to its end, and a larger
+/// one is given at least this many draws.
+const PATIENCE: [u128; 9] = [0, 0, 5_000_000, 5_000_000, 5_000_000, 700_000, 20_000, 6500, 200];
+/// Past that, the most draws for each row that is asked for.
+const DRAWS_PER_ROW: u128 = 1000;
+/// By the size of a hand. It must not depend on the threads, since giving up is decided after each.
+pub(super) const DRAWS_PER_CHUNK: [usize; 9] = [0, 0, 2048, 2048, 2048, 128, 8, 1, 1];
+
+/// A puzzle that passes the filters.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pick {
+    /// The hand's number times the number of targets, plus the target's position.
+    pub(super) number: u128,
+    pub(super) class: usize,
+}
+
+/// All the puzzles that a set may draw from.
+pub(super) struct Space<'a> {
+    pub(super) request: &'a Request,
+    pub(super) deals: &'a Deals,
+    pub(super) count: u128,
+    pub(super) shuffle: Shuffle,
+    reach: Reach<'a>,
+    excluded: FxHashSet<u128>,
+}
+
+impl<'a> Space<'a> {
+    pub(super) fn new(request: &'a Request, deals: &'a Deals, memory: Memory) -> Result<Self> {
+        let count = deals.count().checked_mul(request.targets.len() as u128);
+        let count = count.ok_or_else(|| refused!("these rules have over 2^128 puzzles, too many to number; choose fewer --targets or a smaller --deck"))?;
+        let draws = match request.size {
+            super::Size::Rows(rows) => count.min(u128::from(rows) * 4),
+            super::Size::All if count <= MAX_ROWS.into() => count,
+            super::Size::All => {
+                return Err(refused!(
+                    "--size all would search {} puzzles, and the limit is {}; give a number of rows",
+                    grouped(count),
+                    grouped(MAX_ROWS)
+                ));
+            }
+        };
+        let scope = Scope { deals, hands: draws as f64, moves: request.rules.moves, memory };
+        let reach = Reach::new(
+            &scope,
+            Plan::new(&scope, &request.targets, if deals.size() > 5 { 0.05 } else { 1.0 })?,
+            &request.targets,
+        );
+        Ok(Self {
+            request,
+            deals,
+            count,
+            shuffle: Shuffle::new(count, request.seed),
+            reach,
+            excluded: FxHashSet::default(),
+        })
+    }
+
+    pub(super) fn exclude(&mut self, puzzle: &Puzzle) {
+        let targets = &self.request.targets;
+        if let Some((hand, position)) =
+            self.deals.rank(&puzzle.hand).zip(targets.position(puzzle.target))
+        {
+            self.excluded.insert(hand * targets.len() as u128 + u128::from(position));
+        }
+    }
+
+    pub(super) fn hand_of(&self, number: u128) -> u128 {
+        number / self.request.targets.len() as u128
+    }
+
+    pub(super) fn puzzle(&self, number: u128) -> (Deal, u32) {
+        let (hand, targets) = (self.hand_of(number), &self.request.targets);
+        (self.deals.unrank(hand), targets.at((number - hand * targets.len() as u128) as u32))
+    }
+
+    fn classify(&self, number: u128, (worker, solver): &mut (Worker, Solver<'_>)) -> Option<usize> {
+        let (deal, target) = self.puzzle(number);
+        if self.excluded.contains(&number) {
+            None
+        } else if !self.reach.makes(&deal, target, worker) {
+            (self.request.unsolvable.0 > 0).then_some(0)
+        } else if self.request.needs_ratings() {
+            self.request.class(
+                solver
+                    .solve(&Puzzle { hand: deal.hand, target }, Detail::Easiest)
+                    .ok()?
+                    .rating()?,
+            )
+        } else {
+            Some(1)
+        }
+    }
+
+    /// Offers passing puzzles in the seed's order to `take`, which says whether it took each, until
+    /// it has `wanted` of every class or the space ends. Returns what it took.
+    pub(super) fn draw(
+        &self,
+        wanted: Option<Mix>,
+        observer: &dyn Observer,
+        mut take: impl FnMut(Pick) -> bool,
+    ) -> Result<Mix> {
+        let (step, count) = (DRAWS_PER_CHUNK[self.deals.size()], self.count);
+        let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
+        let new_worker =
+            || (Worker::default(), Solver::new(self.request.rules.moves, &self.request.model));
+        let work = |worker: &mut (Worker, Solver<'_>), positions: Range<u128>| {
+            let numbers = positions.clone().map(|position| self.shuffle.at(position));
+            (
+                positions,
+                numbers
+                    .filter_map(|number| {
+                        Some(Pick { number, class: self.classify(number, worker)? })
+                    })
+                    .collect::<Vec<Pick>>(),
+            )
+        };
+        let mut taken: Mix = [0; 5];
+        match wanted {
+            Some(wanted) => observer.begin(Some(wanted.iter().sum()), "puzzles found"),
+            None => observer.begin(Some(count as u64), "puzzles tried"),
+        }
+        in_order(jobs, new_worker, work, |(positions, picks)| {
+            let before: u64 = taken.iter().sum();
+            for pick in picks {
+                if wanted.is_none_or(|wanted| taken[pick.class] < wanted[pick.class]) && take(pick)
+                {
+                    taken[pick.class] += 1;
+                }
+            }
+            let Some(wanted) = wanted else {
+                observer.advance((positions.end - positions.start) as u64);
+                return Ok(true);
+            };
+            observer.advance(taken.iter().sum::<u64>() - before);
+            self.refuse_if_hopeless(positions.end, &taken, &wanted).map(|()| taken != wanted)
+        })?;
+        Ok(taken)
+    }
+
+    /// Gives up on a large space once some class is too rare to be filled within the allowed draws.
+    fn refuse_if_hopeless(&self, draws: u128, taken: &Mix, wanted: &Mix) -> Result<()> {
+        let patience = PATIENCE[self.deals.size()];
+        if draws < patience || draws == self.count {
+            return Ok(());
+        }
+        let allowed = patience.max(DRAWS_PER_ROW * u128::from(wanted.iter().sum::<u64>()));
+        for (class, (&taken, &wanted)) in
+            taken.iter().zip(wanted).enumerate().filter(|(_, (taken, wanted))| taken < wanted)
+        {
+            let at_best = u128::from(taken + 4 * taken.isqrt() + 4)
+                .saturating_mul(allowed.min(self.count))
+                / draws;
+            if draws >= allowed || at_best < wanted.into() {
+                return Err(refused!(
+                    "after {} from {} puzzles, only {} that pass the filters are {}, and {} are needed; lower --size, loosen the filters or widen --targets",
+                    counted(draws, "draw"),
+                    grouped(self.count),
+                    grouped(taken),
+                    self.request.describe(class),
+                    grouped(wanted)
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,245 @@
+//! What a benchmark set is asked to hold, and the exact row counts that follow from it.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use crate::difficulty::{Model, Tag, Tier};
+use crate::engine::forms::Rating;
+use crate::error::{Error, Result, invalid};
+use crate::game::{Rules, Targets};
+use crate::output::Format;
+use crate::text::{Word, grouped, quoted, word_enum};
+
+/// The most rows in one set.
+pub(super) const MAX_ROWS: u64 = 50_000_000;
+const BILLION: u64 = 1_000_000_000;
+
+/// Rows by class: unsolvable first, then each tier. Unless tiers are balanced, all solvable rows
+/// count as the first tier.
+pub(super) type Mix = [u64; 5];
+
+word_enum! {
+    /// The columns of a set.
+    pub(crate) enum Layout {
+        Plain = "plain",
+        Verl = "verl",
+    }
+}
+
+/// A share from 0 to 1, in billionths, so that row counts involve no floats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Portion(pub(super) u64);
+
+impl FromStr for Portion {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (digits, whole) =
+            text.trim().strip_suffix('%').map_or((text, 1.0), |digits| (digits, 100.0));
+        match digits.trim().parse::<f64>() {
+            Ok(share) if (0.0..=whole).contains(&share) => {
+                Ok(Self((share / whole * BILLION as f64).round() as u64))
+            }
+            _ => Err(invalid!(
+                "{} is no share; write a number from 0 to 1, such as 0.1",
+                quoted(text)
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Portion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0 as f64 / BILLION as f64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Size {
+    Rows(u64),
+    All,
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse() {
+            Ok(rows @ 1..=MAX_ROWS) => Ok(Self::Rows(rows)),
+            _ if text.eq_ignore_ascii_case("all") => Ok(Self::All),
+            _ => Err(invalid!(
+                "{} is no size; write a number of rows from 1 to {}, or all",
+                quoted(text),
+                grouped(MAX_ROWS)
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rows(rows) => write!(f, "{rows}"),
+            Self::All => f.write_str("all"),
+        }
+    }
+}
+
+/// Named shares that add up to 1.
+#[derive(Clone, Debug)]
+pub(crate) struct Splits(pub(super) Vec<(String, Portion)>);
+
+impl FromStr for Splits {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let split = |item: &str| -> Result<(String, Portion)> {
+            let (name, share) = item.split_once('=').ok_or_else(|| {
+                invalid!("{} has no share; write it like train=0.9,test=0.1", quoted(item))
+            })?;
+            let name = name.trim();
+            let is_word = (1..=40).contains(&name.len())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            if !is_word || name.eq_ignore_ascii_case("all") {
+                return Err(invalid!(
+                    "{} cannot name a split; use letters, digits and _, and not the word all",
+                    quoted(name)
+                ));
+            }
+            match share.parse()? {
+                Portion(0) => Err(invalid!("the split {name} has a share of 0; leave it out")),
+                share => Ok((name.to_owned(), share)),
+            }
+        };
+        let splits: Vec<(String, Portion)> = text.split(',').map(split).try_collect()?;
+        if let Some(name) =
+            splits.iter().map(|(name, _)| name.to_ascii_lowercase()).duplicates().next()
+        {
+            return Err(invalid!("the split {name} is named twice; name it once"));
+        }
+        // Thirds written as 0.333 are close enough.
+        match splits.iter().map(|(_, share)| share.0).sum::<u64>() {
+            total if total.abs_diff(BILLION) <= BILLION / 500 => Ok(Self(splits)),
+            total => Err(invalid!(
+                "the splits' shares add up to {}; make them add up to 1",
+                Portion(total)
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Splits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0.iter().map(|(name, share)| format!("{name}={share}")).format(","))
+    }
+}
+
+impl Splits {
+    /// Divides rows among the splits by largest remainder.
+    pub(super) fn apportion(&self, rows: u64) -> Vec<u64> {
+        let total: u64 = self.0.iter().map(|(_, share)| share.0).sum();
+        let mut sizes = self.0.iter().map(|(_, share)| rows * share.0 / total).collect_vec();
+        let by_remainder =
+            (0..sizes.len()).sorted_by_key(|&split| Reverse(rows * self.0[split].1.0 % total));
+        by_remainder
+            .take((rows - sizes.iter().sum::<u64>()) as usize)
+            .for_each(|split| sizes[split] += 1);
+        sizes
+    }
+}
+
+pub(crate) struct Request {
+    pub(crate) rules: Rules,
+    pub(crate) model: Model,
+    pub(crate) targets: Targets,
+    pub(crate) size: Size,
+    pub(crate) seed: u64,
+    pub(crate) splits: Splits,
+    pub(crate) unsolvable: Portion,
+    /// Empty for all tiers.
+    pub(crate) tiers: Vec<Tier>,
+    pub(crate) balance_tiers: bool,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) without_tags: Vec<Tag>,
+    pub(crate) layout: Layout,
+    pub(crate) formats: Vec<Format>,
+    pub(crate) faces_ten: bool,
+}
+
+impl Request {
+    pub(super) fn check(&self) -> Result<()> {
+        if self.targets.smallest() == 0 {
+            return Err(invalid!("--targets includes 0, which only a sweep takes; start from 1"));
+        }
+        if let Some(tag) = self.tags.iter().find(|tag| self.without_tags.contains(tag)) {
+            return Err(invalid!(
+                "0 puzzles can pass, since {tag} is in both --tag and --without-tag; keep it in one"
+            ));
+        }
+        Ok(())
+    }
+
+    fn wants(&self, tier: Tier) -> bool {
+        self.tiers.is_empty() || self.tiers.contains(&tier)
+    }
+
+    /// Whether a solvable puzzle's class depends on its rating.
+    pub(super) fn needs_ratings(&self) -> bool {
+        self.balance_tiers
+            || !self.tiers.is_empty()
+            || !self.tags.is_empty()
+            || !self.without_tags.is_empty()
+    }
+
+    /// The class of a solvable puzzle, if it passes the filters.
+    pub(super) fn class(&self, rating: Rating) -> Option<usize> {
+        let tier = self.model.tier(rating.difficulty);
+        let has = |&tag: &Tag| rating.tags.contains(tag);
+        let passes =
+            self.wants(tier) && self.tags.iter().all(has) && !self.without_tags.iter().any(has);
+        passes.then_some(if self.balance_tiers { 1 + tier as usize } else { 1 })
+    }
+
+    /// The puzzles of a class, for a message.
+    pub(super) fn describe(&self, class: usize) -> String {
+        match class {
+            0 => "unsolvable".to_owned(),
+            _ if self.balance_tiers => Tier::ALL[class - 1].to_string(),
+            _ => "solvable".to_owned(),
+        }
+    }
+
+    /// The rows of each class in a split of this size.
+    pub(super) fn mix(&self, rows: u64) -> Mix {
+        let mut mix: Mix = [(rows * self.unsolvable.0 + BILLION / 2) / BILLION, 0, 0, 0, 0];
+        let solvable = rows - mix[0];
+        let classes = match self.balance_tiers {
+            true => Tier::ALL
+                .iter()
+                .positions(|&tier| self.wants(tier))
+                .map(|tier| 1 + tier)
+                .collect_vec(),
+            false => vec![1],
+        };
+        let count = classes.len() as u64;
+        (0..)
+            .zip(classes)
+            .for_each(|(i, class)| mix[class] = solvable / count + u64::from(i < solvable % count));
+        mix
+    }
+
+    /// The largest mix that these rows can supply.
+    pub(super) fn largest_mix(&self, available: &Mix) -> Mix {
+        let fits =
+            |rows: u64| self.mix(rows).iter().zip(available).all(|(wanted, there)| wanted <= there);
+        let (mut low, mut high): (u64, u64) = (0, available.iter().sum());
+        while low < high {
+            let middle = (low + high).div_ceil(2);
+            (low, high) = if fits(middle) { (middle, high) } else { (low, middle - 1) };
+        }
+        self.mix(low)
+    }
+}

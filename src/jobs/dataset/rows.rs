@@ -1,0 +1,207 @@
+//! A set's rows: the prompt, and the columns of each layout.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::request::{Layout, Request};
+use crate::engine::forms::Answer;
+use crate::error::{Result, invalid};
+use crate::game::Puzzle;
+use crate::grade::worked_steps;
+use crate::jobs::puzzle::{rating_cells, rating_columns, target_column};
+use crate::output::{Cell, Column, Encoder, Format, Kind, Table};
+use crate::text::sha256;
+
+/// A prompt with places for `{numbers}` and `{target}`.
+pub(super) struct Prompt(pub(super) String);
+
+impl Prompt {
+    /// A user's template, or the default one. Either may use `{rules}`.
+    pub(super) fn new(request: &Request, template: Option<&str>) -> Result<Self> {
+        let default = "Using the numbers {numbers}, write an expression that equals {target}. {rules} \
+                       Give your final answer between <answer> and </answer>.";
+        let template = template.unwrap_or(default).trim_end_matches('\n');
+        if !template.contains("{numbers}")
+            || (request.targets.len() > 1 && !template.contains("{target}"))
+        {
+            return Err(invalid!(
+                "the template does not say what the puzzle is; put {{numbers}} and {{target}} in it"
+            ));
+        }
+        let moves = request.rules.moves;
+        let sentences = [
+            if moves.any_cards() {
+                "Use each number at most once."
+            } else {
+                "Use every number exactly once."
+            },
+            &format!(
+                "You may use {} and brackets, and nothing else: no joined digits and no minus sign in front of a number.",
+                moves.ops.iter().format(" ")
+            ),
+            match (moves.whole_steps(), moves.ops.divide) {
+                (true, _) => "Every step must give a whole number, zero or more.",
+                (false, true) => "A step may give a fraction.",
+                (false, false) => "",
+            },
+            if request.unsolvable.0 > 0 {
+                "If it cannot be done, answer \"no solution\"."
+            } else {
+                ""
+            },
+        ];
+        Ok(Self(template.replace(
+            "{rules}",
+            &sentences.iter().filter(|sentence| !sentence.is_empty()).join(" "),
+        )))
+    }
+
+    fn fill(&self, numbers: &[u32], target: u32) -> String {
+        self.0
+            .replace("{numbers}", &numbers.iter().join(", "))
+            .replace("{target}", itoa::Buffer::new().format(target))
+    }
+}
+
+fn id_column() -> Column {
+    Column::new("id", Kind::Text, "A digest of the hand and target.")
+}
+
+/// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
+fn answer_columns() -> [Column; 7] {
+    let [solvable, solutions, difficulty, tier, tags, easiest] = rating_columns();
+    let steps = Column::new(
+        "steps",
+        Kind::Text.list(),
+        "The solution's steps, each with the numbers left after it.",
+    );
+    [
+        solvable,
+        solutions,
+        difficulty,
+        tier,
+        tags,
+        Column { name: "solution".to_owned(), ..easiest },
+        steps,
+    ]
+}
+
+fn extra_info() -> Table {
+    let place = [
+        Column::new("split", Kind::Text, ""),
+        Column::new("index", Kind::Integer, ""),
+        id_column(),
+    ];
+    Table::new("extra_info", place.into_iter().chain(answer_columns()))
+}
+
+pub(super) fn columns(layout: Layout) -> Vec<Column> {
+    if layout == Layout::Plain {
+        let numbers = Column::new("numbers", Kind::Integer.list(), "The cards, shuffled.");
+        let prompt = Column::new("prompt", Kind::Text, "The puzzle and its rules in words.");
+        return [id_column(), numbers, target_column(), prompt]
+            .into_iter()
+            .chain(answer_columns())
+            .collect();
+    }
+    let ground_truth = Kind::record([("target", Kind::Integer), ("numbers", Kind::Integer.list())]);
+    let extra = extra_info().columns.into_iter().map(|column| (column.name, column.kind)).collect();
+    vec![
+        Column::new("data_source", Kind::Text, "Always make24."),
+        Column::new(
+            "prompt",
+            Kind::record([("role", Kind::Text), ("content", Kind::Text)]).list(),
+            "One message from the user.",
+        ),
+        Column::new("ability", Kind::Text, "Always math."),
+        Column::new(
+            "reward_model",
+            Kind::record([("style", Kind::Text), ("ground_truth", ground_truth)]),
+            "The puzzle.",
+        ),
+        Column::new(
+            "extra_info",
+            Kind::Record(extra),
+            "The row's split and index, and the puzzle's rating and solution.",
+        ),
+    ]
+}
+
+pub(super) struct Rows<'a> {
+    request: &'a Request,
+    prompt: &'a Prompt,
+    extra_info: Encoder,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(request: &'a Request, prompt: &'a Prompt) -> Self {
+        Self { request, prompt, extra_info: Encoder::new(&extra_info(), Format::Jsonl) }
+    }
+
+    /// Gives `push` the cells of one row. `noise` decides the order of its numbers.
+    pub(super) fn row(
+        &self,
+        puzzle: &Puzzle,
+        answer: &Answer,
+        mut noise: u64,
+        (split, index): (&str, usize),
+        push: impl FnOnce(&[Cell<'_>]),
+    ) {
+        let mut numbers = puzzle.hand.to_vec();
+        for last in (1..numbers.len()).rev() {
+            numbers.swap(last, (noise % (last as u64 + 1)) as usize);
+            noise /= last as u64 + 1;
+        }
+        // The letter keeps a CSV reader from taking an id for a number.
+        let mut id = "p".to_owned();
+        let _ = write!(id, "{:.16}", sha256(puzzle.to_string()));
+        let prompt = self.prompt.fill(&numbers, puzzle.target);
+        let steps = answer.easiest().map(|solution| {
+            worked_steps(puzzle, solution).expect("the engine's solutions are right")
+        });
+        let [solvable, solutions, difficulty, tier, tags, solution] =
+            rating_cells(answer, &self.request.model);
+        let (id, steps) = (Cell::Plain(&id), Cell::Lines(steps.as_deref().unwrap_or_default()));
+        if self.request.layout == Layout::Plain {
+            let target = Cell::Count(puzzle.target.into());
+            return push(&[
+                id,
+                Cell::Cards(&numbers),
+                target,
+                Cell::Text(&prompt),
+                solvable,
+                solutions,
+                difficulty,
+                tier,
+                tags,
+                solution,
+                steps,
+            ]);
+        }
+        let mut extra: Vec<u8> = Vec::new();
+        self.extra_info.row(
+            &[
+                Cell::Plain(split),
+                Cell::Count(index as u128),
+                id,
+                solvable,
+                solutions,
+                difficulty,
+                tier,
+                tags,
+                solution,
+                steps,
+            ],
+            &mut extra,
+        );
+        push(&[
+            Cell::Plain("make24"),
+            Cell::Json(&json!([{"role": "user", "content": prompt}]).to_string()),
+            Cell::Plain("math"),
+            Cell::Json(&json!({"style": "rule", "ground_truth": {"target": puzzle.target, "numbers": numbers}}).to_string()),
+            Cell::Json(String::from_utf8_lossy(&extra).trim_end()),
+        ]);
+    }
+}

@@ -1,0 +1,63 @@
+//! The columns that describe one puzzle, wherever it appears.
+
+use crate::difficulty::{Model, Tags};
+use crate::engine::forms::Answer;
+use crate::output::{Cell, Column, Kind};
+
+pub(crate) fn hand_column() -> Column {
+    Column::new("hand", Kind::Integer.list(), "The cards, in ascending order.")
+}
+
+pub(crate) fn target_column() -> Column {
+    Column::new("target", Kind::Integer, "The number to make.")
+}
+
+pub(crate) fn deals_column() -> Column {
+    Column::new(
+        "deals",
+        Kind::Integer,
+        "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards.",
+    )
+}
+
+pub(crate) fn rating_columns() -> [Column; 6] {
+    [
+        Column::new("solvable", Kind::Bool, "Whether the hand makes the target."),
+        Column::new("solutions", Kind::Integer, "The number of distinct solutions."),
+        Column::new(
+            "difficulty",
+            Kind::Number,
+            "The model's rating; higher is harder. Missing if there is no solution.",
+        ),
+        Column::new("tier", Kind::Text, "easy, medium, hard or expert."),
+        Column::new(
+            "tags",
+            Kind::Text.list(),
+            "Any of unique, fraction, division, additive, large and branching.",
+        ),
+        Column::new("easiest", Kind::Text, "The solution that the model finds easiest."),
+    ]
+}
+
+/// The cells of [`rating_columns`].
+#[inline(always)]
+pub(crate) fn rating_cells<'a>(answer: &'a Answer, model: &Model) -> [Cell<'a>; 6] {
+    let Some(rating) = answer.rating() else {
+        return [
+            Cell::Bool(false),
+            Cell::Count(0),
+            Cell::Null,
+            Cell::Null,
+            Cell::Tags(Tags::default()),
+            Cell::Null,
+        ];
+    };
+    [
+        Cell::Bool(true),
+        Cell::Count(rating.solutions.into()),
+        Cell::Milli(rating.difficulty),
+        Cell::Plain(model.tier(rating.difficulty).as_str()),
+        Cell::Tags(rating.tags),
+        Cell::or_null(answer.easiest(), Cell::Plain),
+    ]
+}

@@ -1,0 +1,185 @@
+//! A sweep's small tables, and what its report page shows.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::Statistics;
+use crate::error::Result;
+use crate::game::{Rules, Targets};
+use crate::jobs::enumeration::{Count, deals_note};
+use crate::jobs::puzzle::target_column;
+use crate::output::page::{Bar, Chart, Colour, Figure, Listing, Page};
+use crate::output::{Cell, Column, Folder, Kind, Resource, Table};
+use crate::text::{counted, grouped, percent, share};
+
+fn solvable_puzzles(statistics: &Statistics, targets: &Targets) -> u128 {
+    statistics.solvable(targets).map(|(_, count)| count.hands).sum()
+}
+
+pub(super) fn tables(
+    statistics: &Statistics,
+    targets: &Targets,
+    folder: &Folder,
+) -> Result<Vec<Resource>> {
+    let all = statistics.all;
+    let columns = [
+        target_column(),
+        Column::new("solvable_hands", Kind::Integer, "The hands that make it."),
+        Column::new("solvable_deals", Kind::Integer, "The deals that make it."),
+        Column::new("share_of_hands", Kind::Number, "Solvable hands over all hands."),
+        Column::new("share_of_deals", Kind::Number, "Solvable deals over all deals."),
+    ];
+    let rows = statistics.solvable(targets).map(|(target, count)| {
+        let [of_hands, of_deals] = [share(count.hands, all.hands), share(count.deals, all.deals)]
+            .map(|share| Cell::or_null(share, Cell::Float));
+        [
+            Cell::Count(target.into()),
+            Cell::Count(count.hands),
+            Cell::Count(count.deals),
+            of_hands,
+            of_deals,
+        ]
+    });
+    let figures = [
+        ("hands", all.hands),
+        ("targets", targets.len() as u128),
+        ("solvable_puzzles", solvable_puzzles(statistics, targets)),
+        ("hands_reaching_all", statistics.reaching_all()),
+        ("puzzles", all.hands * targets.len() as u128),
+        ("deals", all.deals),
+    ];
+    Ok(vec![
+        folder.put_table(&Table::new("targets", columns), rows)?,
+        folder.put_table(
+            &Table::summary(),
+            figures.map(|(name, value)| [Cell::Plain(name), Cell::Count(value)]),
+        )?,
+    ])
+}
+
+pub(super) fn page(statistics: &Statistics, rules: &Rules) -> Page {
+    let (all, targets) = (statistics.all, &rules.targets);
+    let best = statistics
+        .solvable(targets)
+        .k_smallest_by_key(10, |&(target, count)| (Reverse(count.hands), target))
+        .collect_vec();
+    let worst = statistics
+        .solvable(targets)
+        .k_smallest_by_key(10, |&(target, count)| (count.hands, target))
+        .collect_vec();
+    let extreme = |label: &'static str, (target, count): (u32, Count)| Figure {
+        label,
+        value: target.to_string(),
+        detail: format!(
+            "({}, {} of hands)",
+            counted(count.hands, "hand"),
+            percent(count.hands, all.hands)
+        ),
+    };
+    let mut figures = vec![
+        Figure::out_of(
+            "Solvable puzzles",
+            solvable_puzzles(statistics, targets),
+            all.hands * targets.len() as u128,
+        ),
+        Figure::out_of("Hands reaching all", statistics.reaching_all(), all.hands),
+    ];
+    if targets.len() > 1 {
+        figures.extend([extreme("Easiest target", best[0]), extreme("Hardest target", worst[0])]);
+    }
+    let listing = |title: &'static str, targets: &[(u32, Count)]| {
+        let row = |&(target, count): &(u32, Count)| {
+            (
+                vec![
+                    target.to_string(),
+                    grouped(count.hands),
+                    percent(count.hands, all.hands),
+                    percent(count.deals, all.deals),
+                ],
+                None,
+            )
+        };
+        Listing {
+            title,
+            headings: &["Target", "Hands", "Of hands", "Of deals"],
+            rows: targets.iter().map(row).collect(),
+        }
+    };
+    let fewest = statistics
+        .fewest
+        .0
+        .iter()
+        .map(|((reached, hand), ())| (vec![hand.to_string(), grouped(*reached)], None));
+    Page {
+        title: format!("{}: every hand against {targets}", rules.name),
+        rules: rules.describe(),
+        caution: None,
+        figures,
+        charts: vec![target_chart(statistics, targets), reach_chart(statistics)],
+        listings: vec![
+            listing("The easiest targets", &best),
+            listing("The hardest targets", &worst),
+            Listing {
+                title: "The hardest hands",
+                headings: &["Hand", "Targets reached"],
+                rows: fewest.collect(),
+            },
+        ],
+        hands: None,
+        notes: vec![
+            deals_note(rules),
+            "A puzzle is a hand and a target. Made by make24.".to_owned(),
+        ],
+    }
+}
+
+fn target_chart(statistics: &Statistics, targets: &Targets) -> Chart {
+    let width = Chart::round_step(targets.len().div_ceil(1000) as u128) as usize;
+    let solvable = statistics.solvable(targets).collect_vec();
+    let bars = solvable.chunks(width).map(|bin| {
+        let span = [bin[0].0, bin[bin.len() - 1].0].iter().dedup().join(" to ");
+        let (part, whole) = (
+            bin.iter().map(|(_, count)| count.hands).sum(),
+            statistics.all.hands * bin.len() as u128,
+        );
+        Bar::share(bin[0].0.to_string(), part, whole, &format!("puzzles for {span}"))
+    });
+    let x_title =
+        if width == 1 { "target".to_owned() } else { format!("target, in groups of {width}") };
+    Chart {
+        title: "Solvability by target",
+        x_title,
+        y_title: "% of hands solvable",
+        bars: bars.collect(),
+        legend: Vec::new(),
+    }
+}
+
+fn reach_chart(statistics: &Statistics) -> Chart {
+    let by_reached = statistics.by_misses.iter().rev().copied().collect_vec();
+    let width = Chart::round_step(by_reached.len().div_ceil(60) as u128) as usize;
+    let bars = by_reached.chunks(width).enumerate().map(|(bin, hands)| {
+        let (span, hands) = (
+            [bin * width, bin * width + hands.len() - 1].iter().dedup().join(" to "),
+            hands.iter().sum::<u64>(),
+        );
+        Bar {
+            label: (bin * width).to_string(),
+            pieces: vec![(hands as f64, Colour::Plain)],
+            tip: format!("{span} targets: {}", counted(hands, "hand")),
+        }
+    });
+    let x_title = if width == 1 {
+        "targets reached".to_owned()
+    } else {
+        format!("targets reached, in steps of {width}")
+    };
+    Chart {
+        title: "How many targets a hand reaches",
+        x_title,
+        y_title: "hands",
+        bars: bars.collect(),
+        legend: Vec::new(),
+    }
+}

@@ -1,0 +1,5 @@
+//! The `make24` program.
+
+fn main() -> std::process::ExitCode {
+    make24::run_program()
+}

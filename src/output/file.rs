@@ -1,0 +1,89 @@
+//! A single output file, which appears only when it is complete.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::lock::{Lock, same_file};
+use crate::error::{Error, Result, refused};
+
+/// A file being written beside its final place, or a stream that is written directly.
+pub(crate) struct Destination {
+    pub(crate) path: PathBuf,
+    out: Box<dyn Write + Send>,
+    /// The unfinished file, and the place that it will take.
+    partial: Option<(Lock, PathBuf)>,
+}
+
+impl Destination {
+    pub(crate) fn standard_output() -> Self {
+        Self { path: PathBuf::from("standard output"), out: Box::new(io::stdout()), partial: None }
+    }
+
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let failed = |cause: io::Error| Error::writing(path, &cause);
+        let existing = fs::metadata(path).ok();
+        // A device or a pipe must not be replaced.
+        if existing.as_ref().is_some_and(|found| !found.is_file()) {
+            let out = Box::new(File::options().write(true).open(path).map_err(failed)?);
+            return Ok(Self { path: path.to_owned(), out, partial: None });
+        }
+        let place = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        fs::create_dir_all(place.parent().unwrap_or(Path::new(""))).map_err(failed)?;
+        // The name is fixed, so that the next run takes over what a killed one left.
+        let name =
+            [".".as_ref(), place.file_name().unwrap_or_default(), ".make24-partial".as_ref()];
+        let lock = Lock::take(place.with_file_name(OsString::from_iter(name)), path)?;
+        lock.file.set_len(0).map_err(failed)?;
+        if let Some(existing) = existing {
+            lock.file.set_permissions(existing.permissions()).map_err(failed)?;
+        }
+        let out = Box::new(lock.file.try_clone().map_err(failed)?);
+        Ok(Self { path: path.to_owned(), out, partial: Some((lock, place)) })
+    }
+
+    pub(crate) fn commit(mut self) -> Result<()> {
+        let renamed = self.out.flush().and_then(|()| match &self.partial {
+            Some((lock, place)) => fs::rename(&lock.path, place),
+            None => Ok(()),
+        });
+        renamed.map_err(|cause| Error::writing(&self.path, &cause))
+    }
+
+    /// Writes these bytes as the whole file.
+    pub(crate) fn put(mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes).map_err(|cause| Error::writing(&self.path, &cause))?;
+        self.commit()
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Refuses to write `output` if it is `other` by any name. `-` is standard input.
+pub(crate) fn refuse_same_file(output: &Path, other: &Path) -> Result<()> {
+    let other = if other == "-" { Path::new("/dev/stdin") } else { other };
+    let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    let same = match (fs::metadata(output), fs::metadata(other)) {
+        (Ok(a), Ok(b)) => {
+            a.is_file() && same_file(&a, &b).unwrap_or_else(|| resolved(output) == resolved(other))
+        }
+        _ => resolved(output) == resolved(other),
+    };
+    match same {
+        true => Err(refused!(
+            "writing {} would overwrite {}, which this run also uses; choose another name",
+            output.display(),
+            other.display()
+        )),
+        false => Ok(()),
+    }
+}

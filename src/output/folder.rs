@@ -1,0 +1,245 @@
+//! A folder of results, which a run replaces whole or not at all.
+//!
+//! 1. The run takes the folder's lock, and checks that every file it will replace is make24's own:
+//!    listed in the old data package, and unchanged since.
+//! 2. It writes into `.make24-work`. Until step 3, the earlier results are untouched.
+//! 3. It renames that to `.make24-ready`, takes the old data package away, moves the files in, and
+//!    moves the new data package in last. So a folder that has a data package is always whole.
+//!
+//! The next run deletes a dead run's `.make24-work`, and finishes its `.make24-ready`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::lock::Lock;
+use super::package::{PACKAGE, Package, Resource};
+use super::table::{Cell, Format, Table};
+use crate::error::{Error, Result, refused};
+
+const LOCK: &str = ".make24-lock";
+const WORK: &str = ".make24-work";
+const READY: &str = ".make24-ready";
+/// The old data package, while it waits in the ready folder.
+const PREVIOUS: &str = "previous.json";
+/// A file larger than this is not hashed again if it is no newer than its data package.
+const ALWAYS_HASHED: u64 = 16 << 20;
+
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// Whether this run made the folder, and so should remove it if it stays empty.
+    made: bool,
+    lock: Option<Lock>,
+}
+
+/// A file being written in the work folder.
+pub(crate) struct Staged {
+    name: String,
+    file: File,
+    bytes: u64,
+    digest: Sha256,
+}
+
+impl Write for Staged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.digest.update(&bytes[..written]);
+        self.bytes += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Staged {
+    pub(super) fn finish(self) -> Resource {
+        Resource::new(&self.name, self.bytes, self.digest)
+    }
+}
+
+fn staged(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}.partial"))
+}
+
+/// Treats a missing file as success.
+fn if_present(outcome: io::Result<()>) -> io::Result<()> {
+    outcome
+        .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+}
+
+impl Folder {
+    /// Takes a folder in order to write the files `names`, or says why not.
+    pub(crate) fn open(path: &Path, names: &[String]) -> Result<Self> {
+        let failed = |cause: io::Error| Error::writing(path, &cause);
+        if path.exists() && !path.is_dir() {
+            return Err(refused!(
+                "{} is a file, not a folder; choose another --out",
+                path.display()
+            ));
+        }
+        let mut folder = Self { path: path.to_owned(), made: !path.exists(), lock: None };
+        fs::create_dir_all(path).map_err(failed)?;
+        folder.lock = Some(Lock::take(path.join(LOCK), path)?);
+        if_present(fs::remove_dir_all(path.join(WORK))).map_err(failed)?;
+        folder.move_ready_files_in()?;
+        folder.check_ownership(names.iter().map(String::as_str))?;
+        fs::create_dir(path.join(WORK)).map_err(failed)?;
+        Ok(folder)
+    }
+
+    fn check_ownership<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<()> {
+        let manifest = self.path.join(PACKAGE);
+        let old = Package::read(&manifest)?.map_or_else(Vec::new, |package| package.resources);
+        for name in names.filter(|name| self.path.join(name).symlink_metadata().is_ok()) {
+            let cause = match old.iter().find(|resource| resource.path == name) {
+                Some(resource) if self.is_ours(resource, &manifest) => continue,
+                Some(_) => "has been changed since make24 wrote it",
+                None => "is not a file that make24 wrote",
+            };
+            let shown = self.path.join(name);
+            return Err(refused!(
+                "{} {cause}, so it will not be overwritten; move or delete it, or choose another --out",
+                shown.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn is_ours(&self, resource: &Resource, manifest: &Path) -> bool {
+        let untouched = || -> io::Result<bool> {
+            let file = self.path.join(&resource.path).symlink_metadata()?;
+            let trusted = file.len() == resource.bytes
+                && file.len() > ALWAYS_HASHED
+                && file.modified()? <= manifest.metadata()?.modified()?;
+            Ok(file.is_file() && (trusted || resource.is_intact(&self.path)?))
+        };
+        untouched().unwrap_or(false)
+    }
+
+    pub(super) fn staged_path(&self, name: &str) -> PathBuf {
+        staged(&self.path.join(WORK), name)
+    }
+
+    /// Turns a failure to write a file into an error that names it.
+    pub(super) fn failed<'a>(&'a self, name: &'a str) -> impl Fn(io::Error) -> Error + 'a {
+        move |cause| Error::writing(&self.path.join(name), &cause)
+    }
+
+    pub(super) fn create(&self, name: &str) -> Result<Staged> {
+        let file = File::create(self.staged_path(name)).map_err(self.failed(name))?;
+        Ok(Staged { name: name.to_owned(), file, bytes: 0, digest: Sha256::new() })
+    }
+
+    /// Writes a small file.
+    pub(crate) fn put(&self, name: &str, bytes: &[u8]) -> Result<Resource> {
+        let mut file = self.create(name)?;
+        file.write_all(bytes).map_err(self.failed(name))?;
+        Ok(file.finish())
+    }
+
+    /// Writes a small table as CSV.
+    pub(crate) fn put_table<'a, const N: usize>(
+        &self,
+        table: &Table,
+        rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+    ) -> Result<Resource> {
+        Ok(self
+            .put(&format!("{}.csv", table.name), &table.to_csv(rows))?
+            .with_table(table, Format::Csv))
+    }
+
+    /// Makes the package's files the folder's results.
+    pub(crate) fn publish(self, package: &Package) -> Result<()> {
+        // A long run leaves time for someone to put a file in the way.
+        self.check_ownership(package.resources.iter().map(|resource| resource.path.as_str()))?;
+        self.put(PACKAGE, &package.to_json())?;
+        fs::rename(self.path.join(WORK), self.path.join(READY)).map_err(self.failed(PACKAGE))?;
+        self.move_ready_files_in()
+    }
+
+    /// Step 3. Each action can be repeated, so this also finishes what a dead run began.
+    fn move_ready_files_in(&self) -> Result<()> {
+        let ready = self.path.join(READY);
+        if let Some(new) = Package::read(&staged(&ready, PACKAGE))? {
+            let previous = ready.join(PREVIOUS);
+            if_present(fs::rename(self.path.join(PACKAGE), &previous))
+                .map_err(self.failed(PACKAGE))?;
+            for Resource { path: name, .. } in &new.resources {
+                if_present(fs::rename(staged(&ready, name), self.path.join(name)))
+                    .map_err(self.failed(name))?;
+            }
+            for old in Package::read(&previous)?.iter().flat_map(|package| &package.resources) {
+                if new.resources.iter().all(|resource| resource.path != old.path)
+                    && self.is_ours(old, &previous)
+                {
+                    fs::remove_file(self.path.join(&old.path)).map_err(self.failed(&old.path))?;
+                }
+            }
+            fs::rename(staged(&ready, PACKAGE), self.path.join(PACKAGE))
+                .map_err(self.failed(PACKAGE))?;
+        }
+        if_present(fs::remove_dir_all(&ready)).map_err(self.failed(READY))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if let Some(lock) = self.lock.take() {
+            let _ = fs::remove_dir_all(self.path.join(WORK));
+            drop(lock);
+            if self.made {
+                let _ = fs::remove_dir(&self.path);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+    use crate::output::Job;
+
+    fn stage(path: &Path, files: &[(&str, &str)]) -> (Folder, Package) {
+        let folder = Folder::open(path, &[]).unwrap();
+        let resources =
+            files.iter().map(|(name, text)| folder.put(name, text.as_bytes()).unwrap()).collect();
+        (
+            folder,
+            Package::new(Job::new("census", &Rules::default(), None, ().into()), None, resources),
+        )
+    }
+
+    #[test]
+    fn a_run_killed_at_any_rename_is_finished_by_the_next() {
+        for renames_done in 0..=4 {
+            let dir = tempfile::tempdir().unwrap();
+            let (path, ready) = (dir.path(), dir.path().join(READY));
+            let (folder, package) = stage(path, &[("a.txt", "old"), ("stale.txt", "old")]);
+            folder.publish(&package).unwrap();
+            let (folder, package) = stage(path, &[("a.txt", "new"), ("b.txt", "new")]);
+            folder.put(PACKAGE, &package.to_json()).unwrap();
+            let renames = [
+                (path.join(WORK), ready.clone()),
+                (path.join(PACKAGE), ready.join(PREVIOUS)),
+                (staged(&ready, "a.txt"), path.join("a.txt")),
+                (staged(&ready, "b.txt"), path.join("b.txt")),
+            ];
+            renames[..renames_done].iter().for_each(|(from, to)| fs::rename(from, to).unwrap());
+            drop(folder);
+
+            drop(Folder::open(path, &["a.txt".to_owned()]).unwrap());
+            let package = Package::read(&path.join(PACKAGE)).unwrap().unwrap();
+            assert!(package.resources.iter().all(|resource| resource.is_intact(path).unwrap()));
+            assert_eq!(
+                fs::read_to_string(path.join("a.txt")).unwrap(),
+                if renames_done == 0 { "old" } else { "new" }
+            );
+            assert_eq!(fs::read_dir(path).unwrap().count(), 3);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A file that only one run can hold. The operating system lets go of it however the run ends.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result, refused};
+
+/// Removes its file when dropped.
+pub(super) struct Lock {
+    pub(super) file: File,
+    pub(super) path: PathBuf,
+}
+
+impl Lock {
+    /// Takes the lock at `path`, which guards `guarded`.
+    pub(super) fn take(path: PathBuf, guarded: &Path) -> Result<Self> {
+        let failed = |cause: io::Error| Error::writing(guarded, &cause);
+        loop {
+            let file = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path)
+                .map_err(failed)?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    return Err(refused!(
+                        "another make24 run is writing to {}; wait for it, or choose another --out",
+                        guarded.display()
+                    ));
+                }
+                // Some cluster file systems have no locks at all, and must still be usable.
+                Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => {
+                    return Err(failed(cause));
+                }
+                _ => {}
+            }
+            // The last holder may have removed the file between our opening and locking it.
+            if is_at(&file, &path) {
+                return Ok(Self { file, path });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if is_at(&self.file, &self.path) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn is_at(file: &File, path: &Path) -> bool {
+    let both = file.metadata().ok().zip(fs::metadata(path).ok());
+    both.is_some_and(|(held, named)| same_file(&held, &named).unwrap_or(true))
+}
+
+/// Whether two entries are one file, where the platform can tell.
+pub(super) fn same_file(a: &fs::Metadata, b: &fs::Metadata) -> Option<bool> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        Some((a.dev(), a.ino()) == (b.dev(), b.ino()))
+    }
+    #[cfg(not(unix))]
+    {
+        let _ = (a, b);
+        None
+    }
+}

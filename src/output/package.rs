@@ -1,0 +1,304 @@
+//! `datapackage.json`: what made a folder's files, and each file's schema and SHA-256.
+//!
+//! It is also how make24 knows its own files in a folder, and how `merge` checks a shard.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::table::{Format, Kind, Table};
+use crate::difficulty::{Model, ModelFile};
+use crate::error::{Error, Result, check_format_version, invalid};
+use crate::game::{GameFile, Rules};
+use crate::text::{hex, quoted, slug};
+
+pub(crate) const PACKAGE: &str = "datapackage.json";
+/// The version of everything in a folder of results: columns, shard statistics and this file.
+pub(crate) const FORMAT_VERSION: i64 = 1;
+const PROGRAM: &str = "make24";
+
+/// Everything that decides a folder's contents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) command: String,
+    pub(crate) rules: GameFile,
+    pub(crate) model: Option<ModelFile>,
+    pub(crate) options: Value,
+}
+
+impl Job {
+    pub(crate) fn new(command: &str, rules: &Rules, model: Option<&Model>, options: Value) -> Self {
+        Self {
+            command: command.to_owned(),
+            rules: rules.into(),
+            model: model.map(Into::into),
+            options,
+        }
+    }
+
+    /// The rules and the model's id as keys and values, for a database.
+    #[cfg(feature = "sqlite")]
+    pub(super) fn settings(&self) -> Vec<(String, String)> {
+        let mut settings = json!(self.rules);
+        settings["model"] = json!(self.model)["id"].take();
+        settings["program_version"] = env!("CARGO_PKG_VERSION").into();
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        settings
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.clone(), text(value)))
+            .collect()
+    }
+}
+
+/// Part `index` of `count`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
+}
+
+impl Shard {
+    /// Its share of the hands' numbers. Shards are consecutive, so merging them is concatenation.
+    pub(crate) fn of(self, hands: u128) -> Range<u128> {
+        let count = u128::from(self.count);
+        let start =
+            |index: u64| hands / count * u128::from(index) + (hands % count).min(index.into());
+        start(self.index - 1)..start(self.index)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text
+            .split_once('/')
+            .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
+        {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
+                Ok(Self { index, count })
+            }
+            _ => Err(invalid!(
+                "{} is no shard; write I/N with I from 1 to N, such as 3/8",
+                quoted(text)
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// An input file as outputs record it: no folders, so that the record is the same anywhere.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SourceFile {
+    pub(crate) name: String,
+    pub(crate) sha256: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Program {
+    name: String,
+    pub(crate) version: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Package {
+    name: String,
+    format_version: i64,
+    pub(crate) program: Program,
+    #[serde(flatten)]
+    pub(crate) job: Job,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<Shard>,
+    pub(crate) resources: Vec<Resource>,
+}
+
+impl Package {
+    pub(crate) fn new(job: Job, shard: Option<Shard>, resources: Vec<Resource>) -> Self {
+        Self {
+            name: format!("{PROGRAM}-{}", job.command),
+            format_version: FORMAT_VERSION,
+            program: Program {
+                name: PROGRAM.to_owned(),
+                version: env!("CARGO_PKG_VERSION").to_owned(),
+            },
+            job,
+            shard,
+            resources,
+        }
+    }
+
+    /// Reads a package that make24 wrote. Nothing if there is no such file.
+    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        let bytes = match fs::read(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            other => other.map_err(|cause| Error::reading(path, &cause))?,
+        };
+        let foreign = || {
+            invalid!(
+                "{} is damaged, or make24 did not write it; move it away or choose another folder",
+                path.display()
+            )
+        };
+        let json: Value = serde_json::from_slice(&bytes).map_err(|_| foreign())?;
+        let version = json["format_version"]
+            .as_i64()
+            .filter(|_| json["program"]["name"] == PROGRAM)
+            .ok_or_else(foreign)?;
+        check_format_version(version, FORMAT_VERSION).map_err(|error| error.at(path.display()))?;
+        let package: Self = serde_json::from_value(json).map_err(|_| foreign())?;
+        let inside = |resource: &Resource| {
+            Path::new(&resource.path).file_name().is_some_and(|name| name == resource.path.as_str())
+        };
+        let shard_is_sound =
+            package.shard.is_none_or(|shard| (1..=shard.count).contains(&shard.index));
+        if package.resources.iter().all(inside) && shard_is_sound {
+            Ok(Some(package))
+        } else {
+            Err(foreign())
+        }
+    }
+
+    pub(super) fn to_json(&self) -> Vec<u8> {
+        let mut bytes = serde_json::to_vec_pretty(self).expect("a package is plain data");
+        bytes.push(b'\n');
+        bytes
+    }
+}
+
+/// One file of a package.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Resource {
+    name: String,
+    #[serde(rename = "type")]
+    kind: String,
+    pub(crate) path: String,
+    format: String,
+    pub(crate) bytes: u64,
+    hash: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    encoding: Option<String>,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    dialect: Value,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    schema: Value,
+    /// The schema of each table in a database.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    tables: Value,
+}
+
+impl Resource {
+    pub(super) fn new(path: &str, bytes: u64, digest: Sha256) -> Self {
+        let (stem, format) = path.rsplit_once('.').unwrap_or((path, ""));
+        Self {
+            name: if format == "csv" {
+                stem.to_ascii_lowercase()
+            } else {
+                format!("{}-{}", stem.to_ascii_lowercase(), slug(format))
+            },
+            kind: "file".to_owned(),
+            path: path.to_owned(),
+            format: format.to_owned(),
+            bytes,
+            hash: format!("sha256:{}", hex(&digest.finalize())),
+            encoding: None,
+            dialect: Value::Null,
+            schema: Value::Null,
+            tables: Value::Null,
+        }
+    }
+
+    /// Describes the file at `path`, under the name `name`.
+    pub(crate) fn of_file(name: &str, path: &Path) -> io::Result<Self> {
+        let (mut file, mut digest, mut bytes) = (File::open(path)?, Sha256::new(), 0_u64);
+        let mut buffer: Vec<u8> = vec![0; 1 << 16];
+        while let read @ 1.. = file.read(&mut buffer)? {
+            digest.update(&buffer[..read]);
+            bytes += read as u64;
+        }
+        Ok(Self::new(name, bytes, digest))
+    }
+
+    pub(crate) fn sha256(&self) -> &str {
+        self.hash.trim_start_matches("sha256:")
+    }
+
+    /// Whether the file in `folder` still has the recorded contents.
+    pub(crate) fn is_intact(&self, folder: &Path) -> io::Result<bool> {
+        let path = folder.join(&self.path);
+        let found = fs::metadata(&path)?;
+        Ok(found.is_file()
+            && found.len() == self.bytes
+            && Self::of_file(&self.path, &path)?.hash == self.hash)
+    }
+
+    pub(super) fn with_table(self, table: &Table, format: Format) -> Self {
+        // Validators guess a dialect that is not stated, and a hand's spaces mislead them.
+        let dialect = if format == Format::Csv {
+            json!({"csv": {"delimiter": ",", "skipInitialSpace": false}})
+        } else {
+            Value::Null
+        };
+        let encoding = (format != Format::Parquet).then(|| "utf-8".to_owned());
+        Self { kind: "table".to_owned(), schema: schema(table, format), dialect, encoding, ..self }
+    }
+
+    #[cfg(feature = "sqlite")]
+    pub(super) fn with_database(self, tables: &[Table]) -> Self {
+        Self {
+            tables: tables
+                .iter()
+                .map(|table| (table.name.clone(), schema(table, Format::Sqlite)))
+                .collect(),
+            ..self
+        }
+    }
+}
+
+fn schema(table: &Table, format: Format) -> Value {
+    let nested = matches!(format, Format::Jsonl | Format::Parquet);
+    let fields = table.columns.iter().map(|column| {
+        let kind = match column.kind {
+            Kind::Bool => "boolean",
+            Kind::Integer => "integer",
+            Kind::Number => "number",
+            Kind::List(_) if nested => "array",
+            Kind::Record(_) if nested => "object",
+            _ => "string",
+        };
+        json!({"name": column.name, "type": kind, "description": column.about})
+    });
+    json!({"fields": fields.collect::<Value>()})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_cover_every_hand_once_and_evenly() {
+        for (hands, count) in [(495, 7), (3, 5), (1 << 100, 3)] {
+            let mut next = 0;
+            for index in 1..=count {
+                let range = Shard { index, count }.of(hands);
+                assert_eq!(range.start, next);
+                assert!((range.end - range.start).abs_diff(hands / u128::from(count)) <= 1);
+                next = range.end;
+            }
+            assert_eq!(next, hands);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Small helpers for the text of messages, names and stored TOML.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+use crate::error::{Result, check_format_version, invalid};
+
+/// A count with thousands separators: `4,421,275`.
+pub(crate) fn grouped(count: impl TryInto<u128>) -> String {
+    let digits = count.try_into().unwrap_or(0).to_string();
+    let groups = digits.as_bytes().rchunks(3).rev();
+    groups.map(String::from_utf8_lossy).join(",")
+}
+
+/// A count and its noun: `1 hand`, `2,380 hands`.
+pub(crate) fn counted(count: impl TryInto<u128>, noun: &str) -> String {
+    let count = grouped(count);
+    let plural = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{plural}")
+}
+
+/// `part / whole`, or nothing when there is no whole.
+pub(crate) fn share(part: u128, whole: u128) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}
+
+/// A share to one decimal, which never rounds "almost all" to 100% or "a few" to 0%.
+pub(crate) fn percent(part: u128, whole: u128) -> String {
+    let text = format!("{:.1}%", 100.0 * share(part, whole).unwrap_or(0.0));
+    match text.as_str() {
+        "100.0%" if part < whole => ">99.9%".to_owned(),
+        "0.0%" if part > 0 => "<0.1%".to_owned(),
+        _ => text,
+    }
+}
+
+/// A rough size such as `170 MB`.
+pub(crate) fn rough_bytes(bytes: f64) -> String {
+    let mut size = bytes / 1e3;
+    for unit in ["kB", "MB", "GB"] {
+        if size < 1e3 {
+            return format!("{size:.*} {unit}", usize::from(size < 10.0));
+        }
+        size /= 1e3;
+    }
+    format!("{size:.1} TB")
+}
+
+/// Someone's text as a message quotes it: on one line, and cut if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut shown = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = shown.by_ref().take(60).collect();
+    let more = if shown.next().is_some() { "..." } else { "" };
+    format!("'{start}{more}'")
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut text, byte| {
+        let _ = write!(text, "{byte:02x}");
+        text
+    })
+}
+
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+/// A name that is safe as part of a path or as a data package's name.
+pub(crate) fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = words.format("-").to_string().chars().take(40).collect();
+    joined.to_ascii_lowercase()
+}
+
+/// Full-width digits, letters and punctuation as their ASCII twins.
+pub(crate) fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    }
+}
+
+/// Reads a versioned TOML file. The version is checked first, since a newer file may have keys
+/// that would otherwise be reported as typos.
+pub(crate) fn versioned_toml<T: DeserializeOwned>(text: &str, newest: i64) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        format_version: Option<i64>,
+    }
+    let explain = |error: toml::de::Error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count();
+        let content = quoted(text.lines().nth(line).unwrap_or(""));
+        invalid!("line {} ({content}): {}; correct that line", line + 1, error.message().trim())
+    };
+    let versioned: Versioned = toml::from_str(text).map_err(explain)?;
+    check_format_version(versioned.format_version.unwrap_or(1), newest)?;
+    toml::from_str(text).map_err(explain)
+}
+
+/// Defines an enum whose variants are spelled as single words in flags and files.
+macro_rules! word_enum {
+    ($(#[$outer:meta])* $visibility:vis enum $name:ident {
+        $($(#[$inner:meta])* $variant:ident = $word:literal,)+
+    }) => {
+        $(#[$outer])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        $visibility enum $name {
+            $($(#[$inner])* $variant,)+
+        }
+
+        impl $name {
+            /// The word for it in flags and files.
+            $visibility const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl $crate::text::Word for $name {
+            const ALL: &'static [Self] = &[$(Self::$variant,)+];
+
+            fn word(self) -> &'static str {
+                self.as_str()
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::error::Error;
+
+            fn from_str(word: &str) -> $crate::error::Result<Self> {
+                $crate::text::parse_word(word)
+            }
+        }
+    };
+}
+
+pub(crate) use word_enum;
+
+/// An enum made by [`word_enum`].
+pub(crate) trait Word: Copy + std::fmt::Display + Send + Sync + 'static {
+    const ALL: &'static [Self];
+
+    fn word(self) -> &'static str;
+}
+
+pub(crate) fn parse_word<W: Word>(word: &str) -> Result<W> {
+    let found = W::ALL.iter().find(|known| known.word().eq_ignore_ascii_case(word.trim()));
+    found.copied().ok_or_else(|| {
+        invalid!("{} is not known here; write one of: {}", quoted(word), W::ALL.iter().join(", "))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(grouped(4_421_275), "4,421,275");
+        assert_eq!(counted(1, "hand"), "1 hand");
+        assert_eq!(percent(404, 495), "81.6%");
+        assert_eq!(percent(6433, 6435), ">99.9%");
+        assert_eq!(percent(1, 9999), "<0.1%");
+        assert_eq!(rough_bytes(171e6), "171 MB");
+    }
+
+    #[test]
+    fn a_slug_cannot_leave_its_folder() {
+        assert_eq!(slug("../My <Game>/"), "my-game");
+    }
+}
