@@ -1,7 +1,7 @@
 //! An index for look-ups that nearly always miss.
 //!
 //! Entries are sorted into buckets by hash, about two to a bucket. Each bucket has a 32-bit filter
-//! in which an entry sets two bits, so about 99 misses in 100 end after one load.
+//! in which an entry sets three bits, so about 99 misses in 100 end after one load.
 
 use std::ops::Range;
 
@@ -19,12 +19,22 @@ pub(super) struct Buckets<'a>(pub(super) &'a [Bucket]);
 
 #[inline(always)]
 fn bucket_of(hash: u64, count: usize) -> usize {
-    (((hash >> 32) * count as u64) >> 32) as usize
+    ((u128::from(hash) * count as u128) >> 64) as usize
 }
 
 #[inline(always)]
 fn filter_bits(hash: u64) -> u32 {
-    1 << (hash >> 32 & 31) | 1 << (hash >> 37 & 31)
+    /// Different sets of three bits. One load is cheaper than three shifts.
+    static PATTERNS: [u32; 256] = {
+        let (mut patterns, mut i) = ([0_u32; 256], 0);
+        while i < 256 {
+            patterns[i] =
+                (1_u32 | 2 << (i / 32) | 1 << (11 + i / 32 * 5 % 13)).rotate_left(i as u32 % 32);
+            i += 1;
+        }
+        patterns
+    };
+    PATTERNS[usize::from((hash >> 36) as u8)]
 }
 
 impl Buckets<'_> {
@@ -32,12 +42,16 @@ impl Buckets<'_> {
         self.0.last().map_or(0, |end| end.start as usize)
     }
 
-    /// The entries that may have this hash, unless the filter rules it out.
+    /// The bucket for a hash, and whether its filter lets the hash pass.
     #[inline(always)]
-    pub(super) fn candidates(self, hash: u64) -> Option<Range<usize>> {
+    pub(super) fn test(self, hash: u64) -> (u32, bool) {
         let (at, bits) = (bucket_of(hash, self.0.len() - 1), filter_bits(hash));
-        let bucket = self.0[at];
-        (bucket.filter & bits == bits).then(|| bucket.start as usize..self.0[at + 1].start as usize)
+        (at as u32, self.0[at].filter & bits == bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn range(self, bucket: u32) -> Range<usize> {
+        self.0[bucket as usize].start as usize..self.0[bucket as usize + 1].start as usize
     }
 }
 
@@ -93,7 +107,10 @@ impl<I: Int, Label: Copy> Index<I, Label> {
     /// The entries that may have this value, last given first.
     #[inline(always)]
     pub(super) fn candidates(&self, value: Fraction<I>) -> &[(Fraction<I>, Label)] {
-        Buckets(&self.buckets).candidates(value.hash()).map_or(&[], |range| &self.entries[range])
+        match Buckets(&self.buckets).test(value.hash()) {
+            (bucket, true) => &self.entries[Buckets(&self.buckets).range(bucket)],
+            _ => &[],
+        }
     }
 
     /// The same index with only one entry of each value.

@@ -3,12 +3,13 @@
 //! Call `n + d` the weight of `n/d`. The weight of a sum, difference, product or quotient is at
 //! most the product of its operands' weights. So every integer that arises from some cards and a
 //! target, each used once, is at most `(target + 1) * (card + 1) * (card + 1) * ...`. That bound
-//! chooses 64 or 128 bits before the work starts, and refuses a puzzle that fits neither.
+//! chooses the type of `n` and `d` before the work starts, and refuses a puzzle that fits neither:
+//! `f64`, which holds such integers exactly below 2^53 and divides them fastest, or `i128`.
 
 use std::fmt::Debug;
+use std::ops::{Add, Mul, Neg, Sub};
 
 use num_integer::Integer;
-use num_traits::Signed;
 
 use crate::difficulty::features::Number;
 use crate::error::{Result, refused};
@@ -26,7 +27,7 @@ impl Width {
     pub(super) fn of(hand: &Hand, target: u32) -> Result<Self> {
         let weigh = |bound: i128, &card: &u32| bound.checked_mul(i128::from(card) + 1);
         match hand.iter().try_fold(i128::from(target) + 1, weigh) {
-            Some(bound) if bound <= i64::MAX.into() => Ok(Self::Narrow),
+            Some(bound) if bound <= 1 << 52 => Ok(Self::Narrow),
             Some(_) => Ok(Self::Wide),
             None => Err(refused!(
                 "the hand {hand} with the target {target} is too large to search exactly; \
@@ -36,53 +37,78 @@ impl Width {
     }
 }
 
-/// `i64` or `i128`.
+/// An integer, held in an `f64` or an `i128`.
 pub(super) trait Int:
-    Integer + Signed + Copy + Debug + Default + From<u32> + Into<i128> + Send + Sync + 'static
+    Copy
+    + Debug
+    + Default
+    + PartialOrd
+    + From<u32>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Neg<Output = Self>
+    + Send
+    + Sync
+    + 'static
 {
-    fn to_f64(self) -> f64;
+    const ZERO: Self;
+    const ONE: Self;
 
-    /// Whether both are below 2^53, given that neither is negative.
-    fn fit_f64(a: Self, b: Self) -> bool;
+    fn abs(self) -> Self;
 
     /// The value, capped at `i64::MAX`.
     fn capped(self) -> i64;
+
+    /// `n / d`, rounded toward zero.
+    fn quotient(n: Self, d: Self) -> Self;
+
+    /// `n / d` as a float that depends only on its value, which must not be negative. Division is
+    /// correctly rounded, so 2/6 and 1/3 agree without being reduced.
+    fn ratio(n: Self, d: Self) -> f64;
 
     /// Equality of fractions whose cross products may not fit, since they share cards.
     fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool;
 }
 
-impl Int for i64 {
-    #[inline(always)]
-    fn to_f64(self) -> f64 {
-        self as f64
-    }
+impl Int for f64 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
 
     #[inline(always)]
-    fn fit_f64(a: Self, b: Self) -> bool {
-        (a | b) >> 53 == 0
+    fn abs(self) -> Self {
+        self.abs()
     }
 
     #[inline(always)]
     fn capped(self) -> i64 {
-        self
+        self as i64
+    }
+
+    #[inline(always)]
+    fn quotient(n: Self, d: Self) -> Self {
+        (n / d) as i64 as f64
+    }
+
+    #[inline(always)]
+    fn ratio(n: Self, d: Self) -> f64 {
+        n / d
     }
 
     #[inline(always)]
     fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool {
-        i128::from(a.n) * i128::from(b.d) == i128::from(b.n) * i128::from(a.d)
+        let product = |x: f64, y: f64| i128::from(x as i64) * i128::from(y as i64);
+        a.n * b.d == b.n * a.d && product(a.n, b.d) == product(b.n, a.d)
     }
 }
 
 impl Int for i128 {
-    #[inline(always)]
-    fn to_f64(self) -> f64 {
-        i64::try_from(self).map_or_else(|_| self as f64, |small| small as f64)
-    }
+    const ZERO: Self = 0;
+    const ONE: Self = 1;
 
     #[inline(always)]
-    fn fit_f64(a: Self, b: Self) -> bool {
-        (a | b) >> 53 == 0
+    fn abs(self) -> Self {
+        self.abs()
     }
 
     #[inline(always)]
@@ -90,12 +116,32 @@ impl Int for i128 {
         i64::try_from(self).unwrap_or(i64::MAX)
     }
 
+    #[inline(always)]
+    fn quotient(n: Self, d: Self) -> Self {
+        n / d
+    }
+
+    #[inline(always)]
+    fn ratio(n: Self, d: Self) -> f64 {
+        if (n | d) >> 53 == 0 {
+            return n as i64 as f64 / d as i64 as f64;
+        }
+        let (n, d) = reduced(n, d);
+        n as f64 / d as f64
+    }
+
     fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool {
         match (a.n.checked_mul(b.d), b.n.checked_mul(a.d)) {
             (Some(left), Some(right)) => left == right,
-            _ => a.reduced().n == b.reduced().n && a.reduced().d == b.reduced().d,
+            _ => reduced(a.n, a.d) == reduced(b.n, b.d),
         }
     }
+}
+
+#[cold]
+fn reduced(n: i128, d: i128) -> (i128, i128) {
+    let divisor = n.gcd(&d);
+    (n / divisor, d / divisor)
 }
 
 /// `n / d`, where `d` is positive.
@@ -113,7 +159,7 @@ impl<I: Int> Fraction<I> {
 
     #[inline(always)]
     pub(super) fn from(number: u32) -> Self {
-        Self::new(number.into(), I::one())
+        Self::new(number.into(), I::ONE)
     }
 
     #[inline(always)]
@@ -123,7 +169,7 @@ impl<I: Int> Fraction<I> {
 
     #[inline(always)]
     pub(super) fn minus(self, other: Self) -> Self {
-        self.plus(other.negated())
+        Self::new(self.n * other.d - other.n * self.d, self.d * other.d)
     }
 
     #[inline(always)]
@@ -154,7 +200,18 @@ impl<I: Int> Fraction<I> {
 
     #[inline(always)]
     pub(super) fn is_zero(self) -> bool {
-        self.n.is_zero()
+        self.n == I::ZERO
+    }
+
+    #[inline(always)]
+    pub(super) fn is_positive(self) -> bool {
+        self.n > I::ZERO
+    }
+
+    /// Whether a [`Self::tidied`] value is whole.
+    #[inline(always)]
+    pub(super) fn is_tidy_whole(self) -> bool {
+        self.d == I::ONE
     }
 
     #[inline(always)]
@@ -170,45 +227,35 @@ impl<I: Int> Fraction<I> {
 
     #[inline(always)]
     pub(super) fn whole(self) -> Option<I> {
-        if self.d.is_one() {
-            return Some(self.n);
-        }
-        let quotient = self.n / self.d;
+        let quotient = if self.is_tidy_whole() { self.n } else { I::quotient(self.n, self.d) };
         (quotient * self.d == self.n).then_some(quotient)
     }
 
     /// The same value, with `d` = 1 exactly when it is whole.
     #[inline(always)]
     pub(super) fn tidied(self) -> Self {
-        self.whole().map_or(self, |whole| Self::new(whole, I::one()))
+        self.whole().map_or(self, |whole| Self::new(whole, I::ONE))
     }
 
-    #[cold]
-    fn reduced(self) -> Self {
-        let divisor = self.n.gcd(&self.d);
-        Self::new(self.n / divisor, self.d / divisor)
-    }
-
-    /// A float that depends only on the value, which must not be negative. Division is correctly
-    /// rounded, so 2/6 and 1/3 agree without being reduced. Different values may agree too, so this
-    /// only ever finds candidates for an exact comparison.
+    /// A float that is equal for equal values. Different values may agree too, so it only ever finds
+    /// candidates for an exact comparison.
     #[inline(always)]
     pub(super) fn approx(self) -> f64 {
-        let exact = if I::fit_f64(self.n, self.d) { self } else { self.reduced() };
-        exact.n.to_f64() / exact.d.to_f64()
+        I::ratio(self.n, self.d)
     }
 
-    /// Well-mixed bits that are equal for equal values.
+    /// Well-mixed bits that are equal for equal values, and for a value and its reciprocal.
     #[inline(always)]
     pub(super) fn hash(self) -> u64 {
-        let bits = self.approx().to_bits();
-        (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        let Self { n, d } = self;
+        let ratio = I::ratio(if n < d { n } else { d }, if n > d { n } else { d });
+        ratio.to_bits().rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// A [`Self::tidied`] value as the difficulty model sees it.
     #[inline(always)]
     pub(super) fn number(self) -> Number {
-        let whole = if self.d.is_one() { self.n.capped() as u64 } else { 0 };
+        let whole = if self.is_tidy_whole() { self.n.capped() as u64 } else { 0 };
         Number { approx: self.approx(), whole }
     }
 }
@@ -221,7 +268,7 @@ mod tests {
     fn equal_values_hash_alike_however_large_their_terms() {
         let big = (1_i128 << 70) + 12_345;
         assert_eq!(Fraction::new(7 * big, 3 * big).hash(), Fraction::new(7_i128, 3).hash());
-        assert_eq!(Fraction::new(7 * big, 3 * big).hash(), Fraction::new(14_i64, 6).hash());
+        assert_eq!(Fraction::new(7 * big, 3 * big).hash(), Fraction::new(14.0, 6.0).hash());
     }
 
     #[test]

@@ -123,11 +123,15 @@ impl Deals {
     }
 
     /// How often a hand is dealt: in ordered draws, or in combinations of a finite deck's cards.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn weight(&self, deal: &Deal) -> u128 {
         if self.copies.is_empty() {
             return self.orderings[deal.hand.repeats()].into();
         }
+        self.combinations(deal)
+    }
+
+    fn combinations(&self, deal: &Deal) -> u128 {
         let runs = deal.places[..self.size].iter().dedup_with_count();
         runs.map(|(taken, &place)| match (taken, self.copies[place as usize]) {
             (1, copies) => copies.into(),
@@ -196,13 +200,22 @@ impl Deals {
         let last = self.size - 1;
         (0..count).map(move |offset| {
             if offset > 0 {
-                // Nearly always, only the last card changes.
-                match self.cards.get(deal.places[last] as usize + 1) {
-                    Some(&card) => {
-                        deal.places[last] += 1;
-                        deal.hand.cards[last] = card;
-                    }
-                    None => deal = self.unrank(ranks.start + u128::from(offset)),
+                // Nearly always only the last card changes, or else only the last two.
+                let next = |position: usize| {
+                    Some((
+                        deal.places[position] + 1,
+                        *self.cards.get(deal.places[position] as usize + 1)?,
+                    ))
+                };
+                if let Some((place, card)) = next(last) {
+                    (deal.places[last], deal.hand.cards[last]) = (place, card);
+                } else if let Some((place, card)) =
+                    next(last - 1).filter(|&(place, _)| self.most_of(place as usize) > 1)
+                {
+                    deal.places[last - 1..=last].fill(place);
+                    deal.hand.cards[last - 1..=last].fill(card);
+                } else {
+                    deal = self.unrank(ranks.start + u128::from(offset));
                 }
             }
             deal

@@ -58,8 +58,10 @@ impl Hand {
     /// Bit `i` is set when card `i + 1` repeats card `i`.
     #[inline]
     pub(crate) fn repeats(&self) -> usize {
-        let pairs = self.windows(2).enumerate();
-        pairs.map(|(i, pair)| usize::from(pair[0] == pair[1]) << i).sum()
+        // A loop of fixed length has no branches.
+        let all: usize =
+            (1..MAX_CARDS).map(|i| usize::from(self.cards[i] == self.cards[i - 1]) << i).sum();
+        (all & ((1 << self.len) - 1)) >> 1
     }
 }
 

@@ -15,6 +15,6 @@ pub(crate) use expression::{Expression, Item, Op};
 pub(crate) use file::GameFile;
 pub(crate) use hand::{Hand, MAX_CARDS, MAX_NUMBER, Puzzle, checked_target};
 pub(crate) use ranges::Targets;
-pub(crate) use rules::Moves;
+pub(crate) use rules::{Moves, Ops};
 pub use rules::{Rules, Steps, Use};
 pub(crate) use spelling::{Faces, WrittenHand, read_card, read_hand, read_target};

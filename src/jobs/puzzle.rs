@@ -43,14 +43,7 @@ pub(crate) fn rating_columns() -> [Column; 6] {
 #[inline(always)]
 pub(crate) fn rating_cells<'a>(answer: &'a Answer, model: &Model) -> [Cell<'a>; 6] {
     let Some(rating) = answer.rating() else {
-        return [
-            Cell::Bool(false),
-            Cell::Count(0),
-            Cell::Null,
-            Cell::Null,
-            Cell::Tags(Tags::default()),
-            Cell::Null,
-        ];
+        return unsolvable_cells();
     };
     [
         Cell::Bool(true),
@@ -59,5 +52,17 @@ pub(crate) fn rating_cells<'a>(answer: &'a Answer, model: &Model) -> [Cell<'a>; 
         Cell::Plain(model.tier(rating.difficulty).as_str()),
         Cell::Tags(rating.tags),
         Cell::or_null(answer.easiest(), Cell::Plain),
+    ]
+}
+
+#[inline(always)]
+pub(crate) fn unsolvable_cells() -> [Cell<'static>; 6] {
+    [
+        Cell::Bool(false),
+        Cell::Count(0),
+        Cell::Null,
+        Cell::Null,
+        Cell::Tags(Tags::default()),
+        Cell::Null,
     ]
 }

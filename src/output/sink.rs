@@ -115,10 +115,31 @@ impl TableSet {
             .sum()
     }
 
+    /// A table's encoder and buffer for each format.
     #[inline(always)]
+    fn buffers<'a>(
+        &'a self,
+        table: usize,
+        batch: &'a mut Batch,
+    ) -> impl Iterator<Item = (&'a Encoder, &'a mut Vec<u8>)> {
+        let range = table * self.formats.len()..(table + 1) * self.formats.len();
+        self.encoders[range.clone()].iter().zip(&mut batch.0[range])
+    }
+
     pub(crate) fn push(&self, table: usize, cells: &[Cell<'_>], batch: &mut Batch) {
-        for at in table * self.formats.len()..(table + 1) * self.formats.len() {
-            self.encoders[at].row(cells, &mut batch.0[at]);
+        self.buffers(table, batch).for_each(|(encoder, out)| encoder.row(cells, out));
+    }
+
+    /// As [`Self::push`], for the tables with millions of rows.
+    #[inline(always)]
+    pub(crate) fn push_short<const N: usize>(
+        &self,
+        table: usize,
+        cells: [Cell<'_>; N],
+        batch: &mut Batch,
+    ) {
+        for (encoder, out) in self.buffers(table, batch) {
+            encoder.short_row(cells, out);
         }
     }
 

@@ -198,10 +198,25 @@ impl Encoder {
         bytes
     }
 
-    #[inline(always)]
     pub(crate) fn row(&self, cells: &[Cell<'_>], out: &mut Vec<u8>) {
         cells.iter().enumerate().for_each(|(column, cell)| self.cell(column, cell, out));
         self.end_row(out);
+    }
+
+    /// As [`Self::row`], but written out cell by cell, so that each cell's type is settled at compile time.
+    #[inline(always)]
+    pub(super) fn short_row<const N: usize>(&self, cells: [Cell<'_>; N], out: &mut Vec<u8>) {
+        const { assert!(N <= 9) };
+        let Self::Csv { guard_formulas } = *self else { return self.row(&cells, out) };
+        macro_rules! each_column {
+            ($($column:literal)+) => {$(
+                if let Some(cell) = cells.get($column) {
+                    csv::write(cell, guard_formulas, out);
+                    out.push(if $column + 1 == N { b'\n' } else { b',' });
+                }
+            )+};
+        }
+        each_column!(0 1 2 3 4 5 6 7 8);
     }
 
     #[inline(always)]

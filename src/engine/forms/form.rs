@@ -67,7 +67,7 @@ impl<I: Int> Form<I> {
 
     #[inline(always)]
     pub(super) fn is_whole(&self) -> bool {
-        self.value.d.is_one()
+        self.value.is_tidy_whole()
     }
 
     /// The traits that it passes on as one part of a larger form.

@@ -11,8 +11,6 @@ mod search;
 mod spare;
 mod tables;
 
-use std::cell::Cell;
-
 pub(crate) use answer::{Answer, Detail, Rating};
 
 use self::form::{Form, Goal};
@@ -24,7 +22,7 @@ use super::plan::Costs;
 use super::shape::{MASKS, Shape, Slots};
 use crate::difficulty::Model;
 use crate::error::Result;
-use crate::game::{Deal, MAX_CARDS, Moves, Puzzle};
+use crate::game::{Deal, Moves, Puzzle};
 
 fn costs<I>() -> Costs {
     Costs {
@@ -40,7 +38,7 @@ fn costs<I>() -> Costs {
 pub(crate) struct Solver<'a> {
     moves: Moves,
     model: &'a Model,
-    narrow: Workspace<i64>,
+    narrow: Workspace<f64>,
     wide: Workspace<i128>,
     answer: Answer,
 }
@@ -49,7 +47,7 @@ struct Workspace<I> {
     tables: Tables<I>,
     scratch: Scratch<I>,
     view: View,
-    untabled: [Cell<Form<I>>; MAX_CARDS],
+    memory: search::Memory<I>,
 }
 
 impl<I: Int> Workspace<I> {
@@ -58,7 +56,7 @@ impl<I: Int> Workspace<I> {
             tables: Tables::default(),
             scratch: Scratch::default(),
             view: [0; MASKS],
-            untabled: Default::default(),
+            memory: search::Memory::default(),
         }
     }
 
@@ -87,7 +85,7 @@ impl<I: Int> Workspace<I> {
             tables,
             view: &self.view,
             goal,
-            untabled: &self.untabled,
+            memory: &self.memory,
         };
         answer.fill(&search, detail);
     }
@@ -126,7 +124,7 @@ pub(crate) struct DeckPlan {
 impl DeckPlan {
     pub(crate) fn new(scope: &Scope<'_>, target: u32) -> Result<Self> {
         let width = Width::of(&scope.deals.largest(), target)?;
-        let costs = if width == Width::Narrow { costs::<i64>() } else { costs::<i128>() };
+        let costs = if width == Width::Narrow { costs::<f64>() } else { costs::<i128>() };
         Ok(Self { width, depth: scope.shared_depth(&costs, 1.0)? })
     }
 }
@@ -136,7 +134,7 @@ pub(crate) struct DeckSolver<'a> {
     goal: Goal<'a>,
     width: Width,
     slots: Option<Slots>,
-    narrow: Tables<i64>,
+    narrow: Tables<f64>,
     wide: Tables<i128>,
 }
 

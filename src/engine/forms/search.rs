@@ -4,11 +4,16 @@
 //! is far cheaper to choose the head and work out what the rest must be. To make 24 from `3 3 8 8`
 //! with the head 8, the cards `3 3 8` must make 16, 32, 3, 192 or 1/3. To make 1/3 with the head 3,
 //! the cards `3 8` must make 8/3, among others. Their table has it, which gives `8 / (3 - 8 / 3)`.
+//!
+//! A group is asked for all its needs at once, in a loop without branches, because a mispredicted
+//! branch costs as much as several look-ups. The few look-ups that pass the filter are followed up
+//! afterwards.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
 
 use super::form::{Form, Forms, Goal, Id, Kind, Way};
-use super::tables::{INDEX_BITS, Tables, View};
+use super::tables::{INDEX_BITS, Table, Tables, View};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, MAX_CARDS};
@@ -18,6 +23,60 @@ const UNTABLED: Id = (MAX_CARDS as Id) << INDEX_BITS;
 
 pub(super) type Visit<'v, I> = dyn FnMut(Id, &Form<I>) + 'v;
 
+/// How a head joins a rest, to meet a need.
+#[derive(Clone, Copy)]
+struct Join {
+    need: u32,
+    head: Id,
+    kind: Kind,
+    way: Way,
+}
+
+/// A value that a group is asked for.
+#[derive(Clone, Copy)]
+struct Need<I> {
+    value: Fraction<I>,
+    /// What it is wanted for. The first need has the kind `Card`, and is wanted for its own sake.
+    purpose: Join,
+}
+
+impl<I> Need<I> {
+    /// Whether a form with this head could be the rest that is wanted: in a form of the same kind,
+    /// its head must come after the outer one.
+    #[inline(always)]
+    fn admits(&self, kind: Kind, head: Id) -> bool {
+        (kind != self.purpose.kind) | (head >= self.purpose.head)
+    }
+}
+
+/// The most needs that are looked up together: each takes two of a hit's 32 bits.
+const NEEDS_AT_ONCE: usize = 16;
+
+/// A head for which some look-ups passed the filter.
+#[derive(Clone, Copy, Default)]
+struct Hit {
+    head: Id,
+    kind: Kind,
+    /// For each need from the last, a bit for its sum or product with the head, and then one for
+    /// its difference or quotient. One look-up does for a quotient either way up.
+    passed: u32,
+}
+
+/// One thread's memory for searches.
+#[derive(Default)]
+pub(super) struct Memory<I> {
+    /// The untabled forms of the solution that is being visited, innermost first.
+    untabled: [Cell<Form<I>>; MAX_CARDS],
+    stacks: RefCell<Stacks<I>>,
+}
+
+#[derive(Default)]
+struct Stacks<I> {
+    needs: Vec<Need<I>>,
+    hits: Vec<Hit>,
+    rests: Vec<(Join, Id)>,
+}
+
 /// The search of one hand.
 pub(super) struct Search<'a, I> {
     pub(super) hand: &'a Hand,
@@ -25,16 +84,7 @@ pub(super) struct Search<'a, I> {
     pub(super) tables: &'a Tables<I>,
     pub(super) view: &'a View,
     pub(super) goal: Goal<'a>,
-    /// The untabled form of each size that is being visited. There is only ever one.
-    pub(super) untabled: &'a [Cell<Form<I>>; MAX_CARDS],
-}
-
-/// The head that a form is wanted for. A form of the same kind is of no use unless its own head
-/// comes after that one.
-#[derive(Clone, Copy, Default)]
-struct Outer {
-    kind: Kind,
-    head: Id,
+    pub(super) memory: &'a Memory<I>,
 }
 
 impl<I: Int> Forms<I> for Search<'_, I> {
@@ -43,7 +93,7 @@ impl<I: Int> Forms<I> for Search<'_, I> {
         if id < UNTABLED {
             *self.tables.get(id)
         } else {
-            self.untabled[id as usize % MAX_CARDS].get()
+            self.memory.untabled[id as usize % MAX_CARDS].get()
         }
     }
 
@@ -64,100 +114,185 @@ impl<I: Int> Search<'_, I> {
         self.cost(form, false)
     }
 
-    /// Visits each form of exactly these cards that has this positive value.
-    #[inline]
-    pub(super) fn forms(&self, cards: Cards, value: Fraction<I>, visit: &mut Visit<'_, I>) {
-        if cards.len() > self.tables.depth {
-            return self.ask(cards, value, Outer::default(), visit);
-        }
-        self.tables.table(cards, self.view).find(value, visit);
-    }
-
-    fn ask(&self, cards: Cards, value: Fraction<I>, outer: Outer, visit: &mut Visit<'_, I>) {
-        let id = UNTABLED + cards.len() as Id - 1;
-        for &split in self.shape.splits(cards) {
-            let (heads, rests) = self.tables.ordered(split, self.view);
-            if rests.len() <= self.tables.depth {
-                let table = self.tables.table(rests, self.view);
-                self.for_each_need(
-                    heads,
-                    value,
-                    outer,
-                    #[inline(always)]
-                    |kind, way, head, need| {
-                        table.find(need, |rest_id, rest| {
-                            self.offer(id, kind, way, head, (rest_id, rest), visit)
-                        });
-                    },
-                );
-            } else {
-                self.for_each_need(heads, value, outer, |kind, way, head, need| {
-                    self.ask(rests, need, Outer { kind, head }, &mut |rest_id, rest| {
-                        self.offer(id, kind, way, head, (rest_id, rest), visit);
-                    });
-                });
-            }
-        }
-    }
-
-    /// Calls `need` with each way to join a head from these cards, and the value the rest needs.
+    /// Visits each form of exactly these cards that has this positive value. If they are untabled,
+    /// `visit` may itself search only tabled groups.
     #[inline(always)]
-    fn for_each_need(
-        &self,
-        heads: Cards,
-        value: Fraction<I>,
-        outer: Outer,
-        mut need: impl FnMut(Kind, Way, Id, Fraction<I>),
-    ) {
-        let first = self.tables.first_id(heads, self.view);
-        let [terms, factors] = self.tables.operands(heads, self.view);
-        let ops = self.goal.moves.ops;
-        let least = |kind: Kind| if kind == outer.kind { outer.head } else { 0 };
-        let whole_steps = self.goal.moves.whole_steps();
-        // With whole steps, only a product that awaits more factors can be a fraction.
-        if !whole_steps || value.whole().is_some() {
-            for term in terms {
-                let head = first + term.offset;
-                if head < least(Kind::Sum) {
-                    continue;
-                }
-                let difference = value.minus(term.value);
-                if difference.n.is_positive() || (ops.subtract && !difference.is_zero()) {
-                    let way = if difference.n.is_positive() { Way::Both } else { Way::InverseRest };
-                    need(Kind::Sum, way, head, difference.abs());
-                }
-                if ops.subtract {
-                    need(Kind::Sum, Way::InverseHead, head, value.plus(term.value));
-                }
-            }
+    pub(super) fn forms(&self, cards: Cards, value: Fraction<I>, visit: &mut Visit<'_, I>) {
+        if cards.len() <= self.tables.depth {
+            return self.tables.table(cards, self.view).find(value, visit);
         }
-        for factor in factors {
-            let head = first + factor.offset;
-            if head < least(Kind::Product) {
-                continue;
-            }
-            need(Kind::Product, Way::Both, head, value.over(factor.value));
-            if ops.divide {
-                need(Kind::Product, Way::InverseHead, head, value.times(factor.value));
-                need(Kind::Product, Way::InverseRest, head, factor.value.over(value));
-            }
-        }
+        let stacks = &mut *self.memory.stacks.borrow_mut();
+        stacks.needs.clear();
+        stacks.needs.push(Need {
+            value,
+            purpose: Join { need: 0, head: 0, kind: Kind::Card, way: Way::Both },
+        });
+        self.ask(cards, 0..1, stacks, visit);
     }
 
-    /// Visits the join of a head and a rest, as form number `id`, if it is a form.
-    #[inline(never)]
-    fn offer(
+    fn ask(
         &self,
-        id: Id,
-        kind: Kind,
-        way: Way,
-        head: Id,
-        rest: (Id, &Form<I>),
+        cards: Cards,
+        batch: Range<usize>,
+        stacks: &mut Stacks<I>,
         visit: &mut Visit<'_, I>,
     ) {
-        if let Some(form) = self.join(kind, way, (head, self.tables.get(head)), rest) {
-            self.untabled[id as usize % MAX_CARDS].set(form);
-            visit(id, &form);
+        for &split in self.shape.splits(cards) {
+            let (heads, rests) = self.tables.ordered(split, self.view);
+            if rests.len() > self.tables.depth {
+                self.push_needs(heads, batch.clone(), &mut stacks.needs);
+                self.ask(rests, batch.end..stacks.needs.len(), stacks, visit);
+                stacks.needs.truncate(batch.end);
+                continue;
+            }
+            let table = self.tables.table(rests, self.view);
+            for start in batch.clone().step_by(NEEDS_AT_ONCE) {
+                let end = batch.end.min(start + NEEDS_AT_ONCE);
+                let hits = self.look_up(heads, &table, start..end, stacks);
+                if hits > 0 {
+                    self.follow_up(hits, end - 1, &table, stacks, visit);
+                }
+            }
+        }
+    }
+
+    /// Adds what the rest must be, for each need of the batch and each head from these cards.
+    fn push_needs(&self, heads: Cards, batch: Range<usize>, needs: &mut Vec<Need<I>>) {
+        let first = self.tables.first_id(heads, self.view);
+        let [terms, factors] = self.tables.operands(heads, self.view);
+        let moves = self.goal.moves;
+        for at in batch {
+            let need = needs[at];
+            let mut push = |kind: Kind, way: Way, head: Id, value: Fraction<I>| {
+                needs.push(Need { value, purpose: Join { need: at as u32, head, kind, way } });
+            };
+            // With whole steps, only a product that awaits more factors can be a fraction.
+            let terms =
+                if moves.whole_steps() && need.value.whole().is_none() { &[] } else { terms };
+            for term in terms.iter().filter(|term| need.admits(Kind::Sum, first + term.offset)) {
+                let (head, difference) = (first + term.offset, need.value.minus(term.value));
+                let way = if difference.is_positive() { Way::Both } else { Way::InverseRest };
+                if (moves.ops.subtract | (way == Way::Both)) & !difference.is_zero() {
+                    push(Kind::Sum, way, head, difference.abs());
+                }
+                if moves.ops.subtract {
+                    push(Kind::Sum, Way::InverseHead, head, need.value.plus(term.value));
+                }
+            }
+            for factor in
+                factors.iter().filter(|factor| need.admits(Kind::Product, first + factor.offset))
+            {
+                let head = first + factor.offset;
+                push(Kind::Product, Way::Both, head, need.value.over(factor.value));
+                if moves.ops.divide {
+                    push(Kind::Product, Way::InverseHead, head, need.value.times(factor.value));
+                    push(Kind::Product, Way::InverseRest, head, factor.value.over(need.value));
+                }
+            }
+        }
+    }
+
+    /// Tests the table's filter for each need and head. Returns how many hits it put on the stack.
+    #[inline(always)]
+    fn look_up(
+        &self,
+        heads: Cards,
+        table: &Table<'_, I>,
+        batch: Range<usize>,
+        stacks: &mut Stacks<I>,
+    ) -> usize {
+        let first = self.tables.first_id(heads, self.view);
+        let [terms, factors] = self.tables.operands(heads, self.view);
+        if stacks.hits.len() < terms.len() + factors.len() {
+            stacks.hits.resize(terms.len() + factors.len(), Hit::default());
+        }
+        let (needs, buckets) = (&stacks.needs[batch], table.buckets);
+        let mut count: usize = 0;
+        for (kind, operands) in [(Kind::Sum, terms), (Kind::Product, factors)] {
+            for operand in operands {
+                let (head, known) = (first + operand.offset, operand.value);
+                let mut passed: u32 = 0;
+                for need in needs {
+                    let [high, low] = match kind {
+                        Kind::Sum => [need.value.minus(known).abs(), need.value.plus(known)],
+                        _ => [need.value.over(known), need.value.times(known)],
+                    };
+                    let both = 2 * u32::from(buckets.test(high.hash()).1)
+                        + u32::from(buckets.test(low.hash()).1);
+                    passed = 4 * passed + both * u32::from(need.admits(kind, head));
+                }
+                stacks.hits[count] = Hit { head, kind, passed };
+                count += usize::from(passed != 0);
+            }
+        }
+        count
+    }
+
+    /// Finds the rests in each hit's buckets, then builds what they lead to.
+    #[inline(never)]
+    fn follow_up(
+        &self,
+        hits: usize,
+        last_need: usize,
+        table: &Table<'_, I>,
+        stacks: &mut Stacks<I>,
+        visit: &mut Visit<'_, I>,
+    ) {
+        let ops = self.goal.moves.ops;
+        let Stacks { needs, rests, .. } = stacks;
+        let mut count: usize = 0;
+        for &Hit { head, kind, mut passed } in &stacks.hits[..hits] {
+            let known = self.tables.get(head).value;
+            while passed != 0 {
+                let bit = passed.trailing_zeros() as usize;
+                passed &= passed - 1;
+                let (need, wanted) =
+                    ((last_need - bit / 2) as u32, needs[last_need - bit / 2].value);
+                let difference = wanted.minus(known);
+                let turned = if difference.is_positive() { Way::Both } else { Way::InverseRest };
+                // Chosen by index and not by branch, as is whether each rest is kept.
+                let (way, value, allowed, may_turn) = [
+                    (Way::InverseHead, wanted.plus(known), ops.subtract, false),
+                    (turned, difference.abs(), ops.subtract | (turned == Way::Both), false),
+                    (Way::InverseHead, wanted.times(known), ops.divide, false),
+                    (Way::Both, wanted.over(known), true, ops.divide),
+                ][2 * usize::from(kind == Kind::Product) + bit % 2];
+                let (first, forms) = table.bucket(table.buckets.test(value.hash()).0);
+                if rests.len() < count + 2 * forms.len() {
+                    rests.resize(2 * (count + forms.len()), (needs[0].purpose, 0));
+                }
+                for (id, rest) in (first..).zip(forms) {
+                    let in_order = head <= if rest.kind == kind { rest.head } else { id };
+                    rests[count] = (Join { need, head, kind, way }, id);
+                    count += usize::from(in_order & allowed & rest.value.equals(value));
+                    rests[count] = (Join { need, head, kind, way: Way::InverseRest }, id);
+                    count += usize::from(in_order & may_turn & rest.value.equals(value.inverted()));
+                }
+            }
+        }
+        for &(join, rest) in &rests[..count] {
+            self.complete(join, rest, needs, visit);
+        }
+    }
+
+    /// Joins a rest to its head, that to the head that needed it, and so on up to a solution.
+    #[inline(always)]
+    fn complete(&self, mut join: Join, mut id: Id, needs: &[Need<I>], visit: &mut Visit<'_, I>) {
+        let mut form = *self.tables.get(id);
+        for (next_id, cell) in (UNTABLED..).zip(&self.memory.untabled) {
+            let Some(joined) = self.join(
+                join.kind,
+                join.way,
+                (join.head, self.tables.get(join.head)),
+                (id, &form),
+            ) else {
+                return;
+            };
+            (id, form, join) = (next_id, joined, needs[join.need as usize].purpose);
+            cell.set(form);
+            if join.kind == Kind::Card {
+                return visit(id, &form);
+            }
         }
     }
 }

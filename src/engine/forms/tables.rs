@@ -55,7 +55,7 @@ pub(super) struct Table<'a, I> {
     first: Id,
     /// Its own forms, and then those of later tables.
     forms: &'a [Form<I>],
-    buckets: Buckets<'a>,
+    pub(super) buckets: Buckets<'a>,
 }
 
 impl<'a, I: Int> Table<'a, I> {
@@ -63,11 +63,19 @@ impl<'a, I: Int> Table<'a, I> {
         (self.first..).zip(&self.forms[..self.buckets.entries()])
     }
 
+    /// A bucket's forms, and the number of the first.
+    #[inline(always)]
+    pub(super) fn bucket(&self, bucket: u32) -> (Id, &'a [Form<I>]) {
+        let range = self.buckets.range(bucket);
+        (self.first + range.start as Id, &self.forms[range])
+    }
+
     /// Visits the forms that have exactly this value.
     #[inline(always)]
     pub(super) fn find(&self, value: Fraction<I>, mut visit: impl FnMut(Id, &'a Form<I>)) {
-        if let Some(range) = self.buckets.candidates(value.hash()) {
-            for (id, form) in (self.first + range.start as Id..).zip(&self.forms[range]) {
+        if let (bucket, true) = self.buckets.test(value.hash()) {
+            let (first, forms) = self.bucket(bucket);
+            for (id, form) in (first..).zip(forms) {
                 if form.value.equals(value) {
                     visit(id, form);
                 }
@@ -306,7 +314,7 @@ impl<I: Int> Builder<'_, I> {
                 terms.iter().map(head).flat_map(|head| rests.forms().map(move |rest| (head, rest)))
             {
                 forms.extend(self.join(Kind::Sum, Way::Both, head, rest));
-                let difference = rest.1.value.minus(head.1.value).n;
+                let difference = rest.1.value.minus(head.1.value);
                 if ops.subtract && !difference.is_zero() {
                     let way =
                         if difference.is_positive() { Way::InverseHead } else { Way::InverseRest };

@@ -65,10 +65,10 @@ impl Plan {
         // Large hands make most targets, and a search that succeeds ends early.
         let plan =
             Self::new(scope, targets, if size > 5 { 0.02 * count } else { count.min(30.0) })?;
-        let costs = values::costs::<i64>(scope.moves);
+        let costs = values::costs::<f64>(scope.moves);
         let budget = scope.table_budget(&costs, (size - 1).min(MAX_OWN_DEPTH))?;
         let sieve = Sieve::bytes_if_faster(scope, targets, (300.0 * count).min(1500.0));
-        Ok(if Whole::suits(scope, targets, scope.bytes(&costs, size - 2) / 2.0, budget) {
+        Ok(if Whole::suits(scope, targets, scope.bytes(&costs, size - 2), budget) {
             Self { shared: 0, depth: size / 2, method: Method::Whole, ..plan }
         } else if sieve.is_some_and(|bytes| bytes + scope.bytes(&costs, 2) <= budget) {
             Self { shared: 2, depth: 2, method: Method::Sieve, ..plan }
@@ -81,7 +81,7 @@ impl Plan {
     pub(crate) fn new(scope: &Scope<'_>, targets: &Targets, questions: f64) -> Result<Self> {
         let width = Width::of(&scope.deals.largest(), targets.largest())?;
         let costs = if width == Width::Narrow {
-            values::costs::<i64>(scope.moves)
+            values::costs::<f64>(scope.moves)
         } else {
             values::costs::<i128>(scope.moves)
         };
@@ -109,7 +109,7 @@ pub(crate) struct Reach<'a> {
     moves: Moves,
     plan: Plan,
     targets: &'a Targets,
-    narrow: Store<Values<i64>>,
+    narrow: Store<Values<f64>>,
     wide: Store<Values<i128>>,
     fast: Option<Fast<'a>>,
 }
@@ -117,11 +117,12 @@ pub(crate) struct Reach<'a> {
 /// One thread's memory.
 #[derive(Default)]
 pub(crate) struct Worker {
-    narrow: Desk<Values<i64>>,
+    narrow: Desk<Values<f64>>,
     wide: Desk<Values<i128>>,
     whole: Desk<whole::Table>,
     cursor: Cursor,
     marks: Vec<bool>,
+    bits: Vec<u64>,
 }
 
 impl<'a> Reach<'a> {
@@ -185,14 +186,16 @@ impl<'a> Reach<'a> {
     }
 
     fn settle(&self, deal: &Deal, worker: &mut Worker, open: &mut Vec<u32>) {
+        if let Some(Fast::Whole(whole)) = &self.fast {
+            return whole.miss(deal, &mut worker.whole, &mut worker.bits, open);
+        }
         self.targets.append_to(open);
         let (targets, marks) = (self.targets, &mut worker.marks);
-        match (&self.fast, self.plan.width) {
-            (Some(Fast::Whole(whole)), _) => whole.settle(deal, &mut worker.whole, open, marks),
-            (_, Width::Narrow) => {
+        match self.plan.width {
+            Width::Narrow => {
                 self.search(&self.narrow, deal, &mut worker.narrow).settle(targets, open, marks)
             }
-            (_, Width::Wide) => {
+            Width::Wide => {
                 self.search(&self.wide, deal, &mut worker.wide).settle(targets, open, marks)
             }
         }
@@ -217,7 +220,9 @@ mod tests {
             let moves = Moves { ops: ops.parse().unwrap(), steps, usage };
             let plain =
                 reference::Rules { ops, whole: steps == Steps::Whole, any: usage == Use::Any };
-            for (deck, size, targets) in [("0-3,8,12", 4, "0-40,96"), ("0x2,1,3x2,7", 5, "5-70")] {
+            for (deck, size, targets) in
+                [("0-3,8,12", 4, "0-40,96"), ("0x2,1,3x2,7,70", 5, "5-150")]
+            {
                 let deals = Deals::new(&deck.parse().unwrap(), size).unwrap();
                 let targets: Targets = targets.parse().unwrap();
                 let scope = Scope { deals: &deals, hands: 1.0, moves, memory: Memory::default() };

@@ -15,7 +15,7 @@ use crate::engine::Scope;
 use crate::engine::buckets::Index;
 use crate::engine::fraction::{Fraction, Width};
 use crate::engine::shape::Slots;
-use crate::game::{Deal, Deals, Moves, Targets};
+use crate::game::{Deal, Deals, Moves, Ops, Targets};
 use crate::parallel::lock;
 
 /// For each target, a bit for each way to choose the three other cards.
@@ -27,7 +27,7 @@ pub(crate) struct Sieve<'a> {
     targets: Vec<u32>,
     slots: Slots,
     /// The value of each pair of places.
-    pairs: Index<i64, [u32; 2]>,
+    pairs: Index<f64, [u32; 2]>,
     /// The blocks that some thread is reading, by the place of their smallest card.
     blocks: Mutex<Vec<Weak<Block>>>,
 }
@@ -69,7 +69,7 @@ impl<'a> Sieve<'a> {
 
     pub(super) fn new(deals: &'a Deals, moves: Moves, targets: &Targets) -> Self {
         let cards = deals.cards();
-        let mut pairs: Vec<(Fraction<i64>, [u32; 2])> = Vec::new();
+        let mut pairs: Vec<(Fraction<f64>, [u32; 2])> = Vec::new();
         for (c, &first) in (0..).zip(cards) {
             for (d, &second) in (c..).zip(&cards[c as usize..]) {
                 results(moves, Fraction::from(first), Fraction::from(second), |value| {
@@ -141,15 +141,15 @@ impl<'a> Sieve<'a> {
             words[bit / 64] |= 1 << (bit % 64);
         };
         let others =
-            || (a..).zip(self.cards[a as usize..].iter().map(|&card| Fraction::<i64>::from(card)));
+            || (a..).zip(self.cards[a as usize..].iter().map(|&card| Fraction::<f64>::from(card)));
         let (target, smallest) = (Fraction::from(target), Fraction::from(self.cards[a as usize]));
-        let mut last_steps: Vec<(Fraction<i64>, u32)> = Vec::new();
+        let mut last_steps: Vec<(Fraction<f64>, u32)> = Vec::new();
         others()
             .for_each(|(c, card)| needs(moves, target, card, |need| last_steps.push((need, c))));
         let last_steps = Index::new(&last_steps);
         for (b, card) in others() {
             // The smallest card is outside the first pair, with `b`.
-            let mut meet = |need: Fraction<i64>| {
+            let mut meet = |need: Fraction<f64>| {
                 let candidates =
                     self.pairs.candidates(need).iter().take_while(|(_, [c, _])| *c >= a);
                 candidates
@@ -160,24 +160,34 @@ impl<'a> Sieve<'a> {
             needs(moves, target, card, |need| needs(moves, need, smallest, &mut meet));
             results(moves, smallest, card, |pair| needs(moves, target, pair, &mut meet));
             // The smallest card is in the first pair, with `b`; then comes `d`, and last `c`.
-            results(moves, smallest, card, |pair| {
-                for (d, third) in others() {
-                    results(
-                        moves,
-                        pair,
-                        third,
-                        #[inline(always)]
-                        |value| {
-                            for &(need, c) in last_steps.candidates(value) {
-                                if need.equals(value) {
-                                    mark(b, c, d);
+            for (first_step, second_step) in first_two_steps(moves) {
+                results(first_step, smallest, card, |pair| {
+                    for (d, third) in others() {
+                        results(
+                            second_step,
+                            pair,
+                            third,
+                            #[inline(always)]
+                            |value| {
+                                for &(need, c) in last_steps.candidates(value) {
+                                    if need.equals(value) {
+                                        mark(b, c, d);
+                                    }
                                 }
-                            }
-                        },
-                    );
-                }
-            });
+                            },
+                        );
+                    }
+                });
+            }
         }
         words
     }
+}
+
+/// The rules for the first two steps of a chain that starts from the smallest card. Two steps of a
+/// kind can be reordered so that it comes later, except that `a * b / d` may need `a` to be whole.
+fn first_two_steps(moves: Moves) -> [(Moves, Moves); 2] {
+    let sums = Moves { ops: Ops { multiply: false, divide: false, ..moves.ops }, ..moves };
+    let products = Moves { ops: Ops { add: false, subtract: false, ..moves.ops }, ..moves };
+    [(sums, products), (products, if moves.whole_steps() { moves } else { sums })]
 }

@@ -45,7 +45,7 @@ pub(super) fn needs<I: Int>(
     if moves.ops.subtract {
         visit(difference.abs());
         visit(value.plus(known));
-    } else if moves.ops.add && !difference.n.is_negative() {
+    } else if moves.ops.add && !difference.negated().is_positive() {
         visit(difference);
     }
     if moves.ops.multiply && !known.is_zero() {
@@ -63,7 +63,7 @@ pub(super) fn needs<I: Int>(
 #[inline(always)]
 fn quotient<I: Int>(moves: Moves, value: Fraction<I>, visit: &mut impl FnMut(Fraction<I>)) {
     let value = if moves.whole_steps() { value.tidied() } else { value };
-    if !moves.whole_steps() || value.d.is_one() {
+    if !moves.whole_steps() || value.is_tidy_whole() {
         visit(value);
     }
 }

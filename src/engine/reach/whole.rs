@@ -1,18 +1,31 @@
-//! Many targets at once under whole steps, with sorted lists and no hashing.
+//! Many targets at once under whole steps, with sorted lists and bitsets, and no hashing.
 //!
-//! Groups of up to all but two cards keep a sorted list of their values, so a join visits only the
-//! pairs that can land among the targets: for `25 | 2 3 4 7` and targets to 999, the products stop
-//! at the first value above 39. A group of all but one card only ever meets a single card, so it
-//! keeps just a bitset, up to the largest target times the largest card. For the open target 947
-//! and the card 25, that bitset is asked for 922, 972 and 23,675.
+//! A group of all but one card only ever meets a single card, so it keeps just a bitset, up to the
+//! largest target times the largest card. Adding the card 25 shifts that bitset, which settles 64
+//! targets at a time; for a target still open, such as 947, it is asked for 947 * 25.
+//!
+//! Smaller groups keep sorted lists, so a join visits only the pairs that can land among the
+//! targets: for `2 25 | 3 4 7 8` and targets to 999, the products of 27 stop at 37. And 27 is never
+//! added to anything, since adding 2 and then 25 has done that already.
+
+use itertools::Itertools;
 
 use super::store::{Desk, Shelf, Store};
 use crate::engine::Scope;
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Deal, Deals, Hand, Moves, Targets};
 
-/// The values of a group, ascending; or, for all but one card, the words of a bitset.
-pub(super) type Table = Box<[i64]>;
+/// A group's values. Each list is ascending.
+#[derive(Default)]
+pub(super) struct Table {
+    all: Vec<i64>,
+    /// Those that no fewer of its cards make, where cards may be left out.
+    new: Vec<i64>,
+    /// Those of the new ones that are not a card added to, or subtracted from, the other cards.
+    terms: Vec<i64>,
+    /// For all but one card, this stands in for the lists.
+    bits: Vec<u64>,
+}
 
 pub(super) struct Whole {
     store: Store<Table>,
@@ -21,6 +34,13 @@ pub(super) struct Whole {
     window: (i64, i64),
     /// The greatest value in a bitset.
     limit: i64,
+    /// A bit for each number up to the greatest target, set unless it is a target.
+    unwanted: Vec<u64>,
+}
+
+#[inline(always)]
+fn set(bits: &mut [u64], value: i64) {
+    bits[value as usize / 64] |= 1 << (value & 63);
 }
 
 impl Whole {
@@ -33,9 +53,11 @@ impl Whole {
         let exact_in_floats =
             largest.iter().map(|&card| f64::from(card) + 1.0).product::<f64>() < 9e15;
         let dense = targets.largest() as usize <= 64 * targets.len();
-        let bitset = Self::limit(scope.deals, targets) as f64 / 8.0 + 32.0;
-        let bitsets = scope.deals.count_of(size - 1) as f64 * bitset + 24.0 * scope.slots(size - 1);
-        exact_in_floats && dense && lists + bitsets <= budget
+        let bitset = Self::limit(scope.deals, targets) as f64 / 8.0 + 48.0;
+        let slots = size_of::<Table>() as f64 * scope.slots(size - 1);
+        exact_in_floats
+            && dense
+            && lists + slots + scope.deals.count_of(size - 1) as f64 * bitset <= budget
     }
 
     fn limit(deals: &Deals, targets: &Targets) -> i64 {
@@ -44,21 +66,24 @@ impl Whole {
     }
 
     pub(super) fn new(deals: &Deals, moves: Moves, targets: &Targets) -> Self {
+        let mut wanted: Vec<u64> = vec![0; targets.largest() as usize / 64 + 1];
+        targets.iter().for_each(|target| set(&mut wanted, target.into()));
         Self {
             store: Store::new(deals, deals.size() - 1),
             moves,
             window: (targets.smallest().into(), targets.largest().into()),
             limit: Self::limit(deals, targets),
+            unwanted: wanted.into_iter().map(|word| !word).collect(),
         }
     }
 
-    /// Removes from `open` the targets that the hand makes. `marks` is scratch space.
-    pub(super) fn settle(
+    /// Adds to `missed` the targets that the hand does not make. `marks` is scratch space.
+    pub(super) fn miss(
         &self,
         deal: &Deal,
         desk: &mut Desk<Table>,
-        open: &mut Vec<u32>,
-        marks: &mut Vec<bool>,
+        marks: &mut Vec<u64>,
+        missed: &mut Vec<u32>,
     ) {
         let shape = Shape::of(&deal.hand);
         let search = Search {
@@ -67,38 +92,75 @@ impl Whole {
             shape,
             shelf: self.store.shelf(deal, shape, desk),
         };
-        marks.clear();
-        marks.resize(self.window.1 as usize + 1, false);
         let splits = shape.splits(shape.all);
         let (singles, others) =
             splits.split_at(splits.partition_point(|(small, _)| small.len() == 1));
-        for same_sizes in others.chunk_by(|a, b| a.0.len() == b.0.len()) {
-            for &split in same_sizes {
-                search.join(split, self.window, |value| marks[value as usize] = true);
-            }
-            keep(open, |target| !marks[target as usize]);
-            if open.is_empty() {
+        let singles = || {
+            singles
+                .iter()
+                .map(|&(single, rest)| (deal.hand[single.last_position()], search.bitset(rest)))
+        };
+        let settled = |marks: &[u64]| marks.iter().all(|&word| word == u64::MAX);
+        marks.clone_from(&self.unwanted);
+        for (card, rest) in singles() {
+            self.shift_by_card(card, rest, marks);
+            if settled(marks) {
                 return;
             }
         }
-        for &(single, rest) in singles {
-            if !open.is_empty() {
-                search.add_card(deal.hand[single.last_position()], search.bitset(rest), open);
+        for &split in others {
+            search.join(split, self.window, |value| set(marks, value));
+            if settled(marks) {
+                return;
             }
         }
+        for (first, &word) in (0_u32..).step_by(64).zip(marks.iter()) {
+            let open = std::iter::successors(Some(!word), |open| Some(open & open.wrapping_sub(1)))
+                .take_while(|&open| open != 0);
+            missed.extend(open.map(|open| first + open.trailing_zeros()));
+        }
+        singles().for_each(|(card, rest)| self.scale_by_card(card, rest, missed));
     }
-}
 
-/// `Vec::retain` without a branch, since which targets stay is unpredictable.
-#[inline(always)]
-fn keep(open: &mut Vec<u32>, stays: impl Fn(u32) -> bool) {
-    let mut kept: usize = 0;
-    for at in 0..open.len() {
-        let target = open[at];
-        open[kept] = target;
-        kept += usize::from(stays(target));
+    /// Marks what the rest makes alone, plus the card, and minus the card.
+    fn shift_by_card(&self, card: u32, rest: &[u64], marks: &mut [u64]) {
+        let (words, bits) = (card as usize / 64, card % 64);
+        let word = |at: usize| u128::from(rest.get(at).copied().unwrap_or(0));
+        let pair = |at: usize| word(at.wrapping_add(1)) << 64 | word(at);
+        for (at, mark) in marks.iter_mut().enumerate() {
+            let when = |allowed: bool, word: u128| if allowed { word as u64 } else { 0 };
+            *mark |= when(self.moves.any_cards(), word(at))
+                | when(self.moves.ops.add, pair(at.wrapping_sub(words + 1)) >> (64 - bits))
+                | when(self.moves.ops.subtract, pair(at + words) >> bits);
+        }
     }
-    open.truncate(kept);
+
+    /// Closes the targets that the card makes with the rest in any other way.
+    fn scale_by_card(&self, card: u32, rest: &[u64], open: &mut Vec<u32>) {
+        let ops = self.moves.ops;
+        let has = |value: u64| rest[value as usize / 64] >> (value & 63) & 1 == 1;
+        let mut kept: usize = 0;
+        for at in 0..open.len() {
+            let target = open[at];
+            let mut made = false;
+            if target <= card {
+                made |= ops.subtract && has((card - target).into());
+                made |= ops.divide
+                    && card > 0
+                    && card.is_multiple_of(target)
+                    && has((card / target).into());
+                made |= ops.multiply && card == 0;
+            }
+            if card > 0 {
+                made |= ops.multiply & target.is_multiple_of(card) & has((target / card).into());
+                made |= ops.divide & has(u64::from(target) * u64::from(card));
+            }
+            // No branch, since which targets stay is unpredictable.
+            open[kept] = target;
+            kept += usize::from(!made);
+        }
+        open.truncate(kept);
+    }
 }
 
 struct Search<'a> {
@@ -108,36 +170,53 @@ struct Search<'a> {
     shelf: Shelf<'a, Table>,
 }
 
+/// The values of an ascending list that are not among `others`.
+fn without(values: &[i64], mut others: Vec<i64>) -> Vec<i64> {
+    others.sort_unstable();
+    values
+        .iter()
+        .merge_join_by(others, |a, b| a.cmp(&b))
+        .filter_map(|value| value.just_left().copied())
+        .collect()
+}
+
 impl<'a> Search<'a> {
-    fn list(&self, cards: Cards) -> &'a [i64] {
-        self.shelf.get(cards, || {
-            if cards.len() == 1 {
-                return [self.hand[cards.last_position()].into()].into();
-            }
-            let mut values: Vec<i64> = Vec::new();
-            for &split in self.shape.splits(cards) {
-                self.join(split, (0, i64::MAX / 2), |value| values.push(value));
-            }
-            values.sort_unstable();
-            values.dedup();
-            values.as_slice().into()
-        })
+    fn lists(&self, cards: Cards) -> &'a Table {
+        self.shelf.get(cards, || self.build_lists(cards))
     }
 
-    fn bitset(&self, cards: Cards) -> &'a [i64] {
-        self.shelf.get(cards, || {
-            let limit = self.engine.limit;
-            let mut words: Vec<i64> = vec![0; limit as usize / 64 + 1];
-            for &split in self.shape.splits(cards) {
-                self.join(split, (0, limit), |value| {
-                    words[value as usize / 64] |= 1 << (value & 63)
-                });
+    fn build_lists(&self, cards: Cards) -> Table {
+        const EVERYTHING: (i64, i64) = (0, i64::MAX / 2);
+        let (mut all, mut by_fewer, mut by_adding): (Vec<i64>, Vec<i64>, Vec<i64>) =
+            Default::default();
+        all.extend((cards.len() == 1).then(|| i64::from(self.hand[cards.last_position()])));
+        for &(small, large) in self.shape.splits(cards) {
+            self.join((small, large), EVERYTHING, |value| all.push(value));
+            if small.len() == 1 {
+                let (card, rest) = (&self.lists(small).all, &self.lists(large).all);
+                by_fewer.extend(card.iter().chain(rest).filter(|_| self.engine.moves.any_cards()));
+                self.sums(card, rest, EVERYTHING.1, &mut |value| by_adding.push(value));
             }
-            words.into()
-        })
+        }
+        all.sort_unstable();
+        let all = all.into_iter().dedup().collect_vec();
+        let new = without(&all, by_fewer);
+        Table { terms: without(&new, by_adding), new, all, bits: Vec::new() }
     }
 
-    /// Marks every value from `least` to `most` that a split makes, some below, and none above.
+    fn bitset(&self, cards: Cards) -> &'a [u64] {
+        let build = || {
+            let mut bits: Vec<u64> = vec![0; self.engine.limit as usize / 64 + 1];
+            for &split in self.shape.splits(cards) {
+                self.join(split, (0, self.engine.limit), |value| set(&mut bits, value));
+            }
+            Table { bits, ..Table::default() }
+        };
+        &self.shelf.get(cards, build).bits
+    }
+
+    /// Marks the values from `least` to `most` that a split makes, some below, and none above. A
+    /// split with several cards on each side leaves out what the splits with a single card make.
     #[inline(always)]
     fn join(
         &self,
@@ -145,74 +224,65 @@ impl<'a> Search<'a> {
         (least, most): (i64, i64),
         mut mark: impl FnMut(i64),
     ) {
-        let (xs, ys) = (self.list(small), self.list(large));
-        let Moves { ops, .. } = self.engine.moves;
-        let from = |value: i64| ys.partition_point(|&y| y < value);
-        if self.engine.moves.any_cards() {
-            [xs, ys].iter().for_each(|list| {
-                list.iter().take_while(|&&value| value <= most).for_each(|&value| mark(value))
-            });
-        }
-        for &x in xs {
-            if ops.add {
-                ys.iter().take_while(|&&y| x + y <= most).for_each(|&y| mark(x + y));
+        let (xs, ys) = (self.lists(small), self.lists(large));
+        if small.len() > 1 {
+            self.sums(&xs.terms, &ys.terms, most, &mut mark);
+        } else {
+            self.sums(&xs.all, &ys.new, most, &mut mark);
+            if self.engine.moves.any_cards() {
+                xs.all
+                    .iter()
+                    .chain(&ys.all)
+                    .filter(|&&value| value <= most)
+                    .for_each(|&value| mark(value));
             }
+        }
+        self.products(&xs.new, &ys.new, (least.max(1), most), &mut mark);
+    }
+
+    #[inline(always)]
+    fn sums(&self, xs: &[i64], ys: &[i64], most: i64, mark: &mut impl FnMut(i64)) {
+        let ops = self.engine.moves.ops;
+        for &x in xs.iter().filter(|_| ops.add) {
+            ys.iter().take_while(|&&y| x + y <= most).for_each(|&y| mark(x + y));
             if ops.subtract {
-                let start = if x > most { from(x - most) } else { 0 };
+                let start = if x > most { ys.partition_point(|&y| y < x - most) } else { 0 };
                 ys[start..]
                     .iter()
                     .take_while(|&&y| y - x <= most)
                     .for_each(|&y| mark((x - y).abs()));
             }
-            if ops.multiply {
-                ys.iter().take_while(|&&y| x * y <= most).for_each(|&y| mark(x * y));
-            }
-            if ops.divide && x > 0 {
-                let mut divide = |dividend: i64, divisor: i64| {
-                    let quotient = (dividend as f64 / divisor as f64) as i64;
-                    if quotient * divisor == dividend && quotient <= most {
-                        mark(quotient);
-                    }
-                };
-                let least = least.max(1);
-                ys.iter()
-                    .rev()
-                    .take_while(|&&y| y >= x.saturating_mul(least))
-                    .for_each(|&y| divide(y, x));
-                let divisors = ys.iter().skip_while(|&&y| y == 0);
-                divisors.take_while(|&&y| y.saturating_mul(least) <= x).for_each(|&y| divide(x, y));
-            }
         }
     }
 
-    /// Closes the targets that one card makes with a value of all the others.
-    fn add_card(&self, card: u32, words: &[i64], open: &mut Vec<u32>) {
-        let moves = self.engine.moves;
-        let (ops, any) = (moves.ops, moves.any_cards());
-        let has = |value: u64| words[value as usize / 64] >> (value & 63) & 1 == 1;
-        keep(open, |target| {
-            let (wide_target, wide_card) = (u64::from(target), u64::from(card));
-            let by_sum = (ops.add
-                & (ops.subtract | (target >= card))
-                & has(wide_target.abs_diff(wide_card)))
-                | (ops.subtract & has(wide_target + wide_card));
-            !(by_sum | (any & (has(wide_target) | (target == card))))
-        });
-        if ops.multiply {
-            keep(open, |target| {
-                let product = if card == 0 {
-                    target == 0
-                } else {
-                    (target % card == 0) & has((target / card).into())
-                };
-                let quotient = ops.divide
-                    && card > 0
-                    && (has(u64::from(target) * u64::from(card))
-                        | ((1..=card).contains(&target)
-                            && card % target == 0
-                            && has((card / target).into())));
-                !(product | quotient)
-            });
+    #[inline(always)]
+    fn products(
+        &self,
+        xs: &[i64],
+        ys: &[i64],
+        (least, most): (i64, i64),
+        mark: &mut impl FnMut(i64),
+    ) {
+        let ops = self.engine.moves.ops;
+        for &x in xs.iter().filter(|_| ops.multiply) {
+            ys.iter().take_while(|&&y| x * y <= most).for_each(|&y| mark(x * y));
+        }
+        for (dividends, divisors) in [(ys, xs), (xs, ys)].into_iter().filter(|_| ops.divide) {
+            let largest = dividends.last().map_or(0, |&largest| largest / least);
+            for &divisor in divisors
+                .iter()
+                .skip_while(|&&divisor| divisor == 0)
+                .take_while(|&&divisor| divisor <= largest)
+            {
+                for &dividend in
+                    dividends.iter().rev().take_while(|&&dividend| dividend >= divisor * least)
+                {
+                    let quotient = (dividend as f64 / divisor as f64) as i64;
+                    if (quotient * divisor == dividend) & (quotient <= most) {
+                        mark(quotient);
+                    }
+                }
+            }
         }
     }
 }

@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use self::statistics::Statistics;
 use super::enumeration::{Enumeration, Share};
-use super::puzzle::{deals_column, hand_column, rating_cells, rating_columns, target_column};
+use super::puzzle::{
+    deals_column, hand_column, rating_cells, rating_columns, target_column, unsolvable_cells,
+};
 use crate::difficulty::Model;
 use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, Solver};
 use crate::engine::reach::{Cursor, Sieve};
@@ -124,37 +126,44 @@ impl Census {
     }
 
     #[inline(always)]
-    fn push_rows(
+    fn push_rows<'a>(
         &self,
-        deal: &Deal,
+        deal: &'a Deal,
         weight: u128,
-        answer: &Answer,
+        answer: &'a Answer,
         tables: &TableSet,
         batch: &mut Batch,
     ) {
         let (hand, target) = (Cell::Cards(&deal.hand), Cell::Count(self.target.into()));
-        if self.only.is_none_or(|only| (only == Only::Solvable) == answer.rating().is_some()) {
-            let [solvable, solutions, difficulty, tier, tags, easiest] =
-                rating_cells(answer, &self.model);
-            tables.push(
-                0,
-                &[
-                    hand,
-                    target,
-                    solvable,
-                    solutions,
-                    Cell::Count(weight),
-                    difficulty,
-                    tier,
-                    tags,
-                    easiest,
-                ],
-                batch,
-            );
+        let row = |[solvable, solutions, difficulty, tier, tags, easiest]: [Cell<'a>; 6]| {
+            [
+                hand,
+                target,
+                solvable,
+                solutions,
+                Cell::Count(weight),
+                difficulty,
+                tier,
+                tags,
+                easiest,
+            ]
+        };
+        match answer.rating() {
+            None if self.only != Some(Only::Solvable) => {
+                return tables.push_short(0, row(unsolvable_cells()), batch);
+            }
+            Some(_) if self.only != Some(Only::Unsolvable) => {
+                tables.push_short(0, row(rating_cells(answer, &self.model)), batch)
+            }
+            _ => {}
         }
         if self.solutions {
             for (rank, expression) in (1..).zip(answer.expressions()) {
-                tables.push(1, &[hand, target, Cell::Count(rank), Cell::Plain(expression)], batch);
+                tables.push_short(
+                    1,
+                    [hand, target, Cell::Count(rank), Cell::Plain(expression)],
+                    batch,
+                );
             }
         }
     }

@@ -150,9 +150,9 @@ impl Enumeration for Sweep {
                 }
                 if self.per_hand {
                     let first = Cell::or_null(missed.first(), |&target| Cell::Count(target.into()));
-                    tables.push(
+                    tables.push_short(
                         0,
-                        &[
+                        [
                             Cell::Cards(&deal.hand),
                             Cell::Count(count.deals),
                             Cell::Count(reached.into()),
