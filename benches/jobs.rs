@@ -8,35 +8,22 @@ use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use itertools::Itertools;
-use support::{CENSUSES, Job, Random, Usage, assert_figures, measure, median, run, wanted};
+use support::figures::{Job, known_jobs};
+use support::{Random, Usage, measure, median, run, wanted};
 
 const ROUNDS: usize = 3;
 
-const OTHERS: [Job<'static>; 8] = [
-    Job { arguments: "census", figures: &[("solvable_hands", 404), ("solutions", 995)] },
-    Job {
-        arguments: "census --cards 7 --no-solutions",
-        figures: &[("hands", 6435), ("solvable_hands", 6433), ("solutions", 14_210_652)],
-    },
-    Job {
-        arguments: "census --cards 5 --deck 1-25 --no-solutions",
-        figures: &[("hands", 118_755)],
-    },
-    Job {
-        arguments: "sweep --game countdown",
-        figures: &[
-            ("hands", 13_243),
-            ("solvable_puzzles", 10_871_986),
-            ("hands_reaching_all", 1226),
-        ],
-    },
-    Job {
-        arguments: "sweep --cards 5 --deck 1-25 --targets 1-25 --steps whole",
-        figures: &[("hands", 118_755), ("solvable_puzzles", 2_968_875 - 61_910)],
-    },
-    Job { arguments: "sweep --deck 1-100 --targets 24", figures: &[("solvable_puzzles", 722_562)] },
-    Job { arguments: "sweep --deck 1-100", figures: &[("puzzles", 442_127_500)] },
-    Job { arguments: "census --deck 1-180 --no-solutions", figures: &[("hands", 45_212_895)] },
+/// Jobs beside those with known figures, to show that there is no cliff, and their numbers of hands.
+const NEARBY: [(&str, u64); 9] = [
+    ("census --cards 6 --deck 1-13 --no-solutions --target 997", 18_564),
+    ("census --cards 6 --deck 1-13 --no-solutions --steps whole", 18_564),
+    ("census --cards 6 --deck 1-13 --no-solutions --use any", 18_564),
+    ("census --game countdown --no-solutions --target 952", 13_243),
+    ("census --game krypto --no-solutions --target 17", 93_682),
+    ("census --cards 5 --deck 1-25 --no-solutions", 118_755),
+    ("census --deck 1-180 --no-solutions", 45_212_895),
+    ("sweep --cards 6 --deck 1-13 --targets 1-1000", 18_564),
+    ("sweep --deck 1-100", 4_421_275),
 ];
 
 /// Prints one row, from paired runs on one thread and on two.
@@ -82,7 +69,7 @@ fn batch_jobs(rows: u64) {
                 threads,
                 folder.path(),
             );
-            assert_figures(&folder.path().join("summary.csv"), &[("rows", rows), figure]);
+            Job::new(command, &[("rows", rows), figure]).check(folder.path());
             usage
         });
     }
@@ -92,10 +79,10 @@ fn main() {
     println!(
         "| job | CPU, one thread | elapsed, two threads | gain from two | peak memory |\n|---|--:|--:|--:|--:|"
     );
-    CENSUSES
-        .iter()
-        .chain(&OTHERS)
-        .for_each(|job| report(job.arguments, |threads| run(job, threads)));
+    let nearby = NEARBY.map(|(arguments, hands)| Job::new(arguments, &[("hands", hands)]));
+    for job in known_jobs().iter().chain(&nearby) {
+        report(&job.arguments, |threads| run(job, threads));
+    }
     [200_000, 2_000_000].into_iter().for_each(batch_jobs);
     let dataset = "dataset --deck 1-100 --targets 10-100 --size 500000";
     report(dataset, |threads| {

@@ -10,7 +10,8 @@ use std::hint::black_box;
 
 use inrust::calc24::{Calc24Algo, Rational, calc24_algo};
 use itertools::Itertools;
-use support::{CENSUSES, Job, Random, cpu_seconds, median, reference, run, wanted};
+use support::figures::{Job, known_jobs};
+use support::{Random, cpu_seconds, median, reference, run, wanted};
 
 const ROUNDS: usize = 5;
 
@@ -58,8 +59,8 @@ fn rival_seconds(job: &Job, hands: &[Vec<u32>], solve: impl Fn(&[u32]) -> bool) 
     let start = cpu_seconds();
     let solvable = hands.iter().filter(|hand| solve(hand)).count() as f64;
     let seconds = cpu_seconds() - start;
-    let (count, all) = (hands.len() as f64, job.figure("hands") as f64);
-    let expected = count * job.figure("solvable_hands") as f64 / all;
+    let (count, all) = (hands.len() as f64, job.summary["hands"] as f64);
+    let expected = count * job.summary["solvable_hands"] as f64 / all;
     assert!(
         (solvable - expected).abs() <= 3.0 * count.sqrt(),
         "{}: {solvable} solvable, not about {expected}",
@@ -69,23 +70,22 @@ fn rival_seconds(job: &Job, hands: &[Vec<u32>], solve: impl Fn(&[u32]) -> bool) 
 }
 
 fn main() {
-    let [five, six, hundred] = &CENSUSES;
+    let known = known_jobs();
     // Each job's hands and deck, and how many of them inrust and the reference solver take a round.
     let races = [
-        (five, 5, 13, Task::List, [usize::MAX, 60]),
-        (six, 6, 13, Task::Count, [400, 2]),
-        (hundred, 4, 100, Task::First, [100_000, 2000]),
+        ("census --cards 5 --deck 1-13", 5, 13, Task::List, [usize::MAX, 60]),
+        ("census --cards 6 --deck 1-13 --no-solutions", 6, 13, Task::Count, [400, 2]),
+        ("census --deck 1-100 --no-solutions", 4, 100, Task::First, [100_000, 2000]),
     ];
     let mut random = Random::new(24);
     println!(
         "| job | make24 | inrust | ratio | reference solver | ratio |\n|---|--:|--:|--:|--:|--:|"
     );
-    for (job, size, top, task, counts) in
-        races.into_iter().filter(|(job, ..)| wanted(job.arguments))
-    {
+    for (name, size, top, task, counts) in races.into_iter().filter(|(name, ..)| wanted(name)) {
+        let job = known.iter().find(|job| job.arguments == name).expect("its figures are known");
         let round = |_| -> [f64; 3] {
             let [for_inrust, for_reference] = counts
-                .map(|count| sample(size, top, count, job.figure("hands") as usize, &mut random));
+                .map(|count| sample(size, top, count, job.summary["hands"] as usize, &mut random));
             [
                 run(job, 1).cpu,
                 rival_seconds(job, &for_inrust, |hand| inrust(hand, task)),

@@ -53,6 +53,10 @@ pub use input::FileOptions;
 pub use jobs::analyze::Audit;
 pub use jobs::grade::Scores;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 #[cfg(test)]
 #[path = "../tests/support/reference.rs"]
 mod reference;

@@ -1,10 +1,11 @@
 //! Runs the real program, checks its figures, and measures it.
 #![allow(dead_code, reason = "each benchmark uses its own part")]
 
+#[path = "../../tests/support/figures.rs"]
+pub mod figures;
 #[path = "../../tests/support/reference.rs"]
 pub mod reference;
 
-use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -14,32 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use wait4::Wait4;
 
-/// The program's arguments, and figures that its `summary.csv` must hold.
-pub struct Job<'a> {
-    pub arguments: &'a str,
-    pub figures: &'a [(&'a str, u64)],
-}
-
-impl Job<'_> {
-    pub fn figure(&self, name: &str) -> u64 {
-        self.figures.iter().find(|(known, _)| *known == name).expect("the job states this figure").1
-    }
-}
-
-pub const CENSUSES: [Job<'static>; 3] = [
-    Job {
-        arguments: "census --cards 5 --deck 1-13",
-        figures: &[("hands", 6188), ("solvable_hands", 6104), ("solutions", 88_503)],
-    },
-    Job {
-        arguments: "census --cards 6 --deck 1-13 --no-solutions",
-        figures: &[("hands", 18_564), ("solvable_hands", 18_554), ("solutions", 3_001_963)],
-    },
-    Job {
-        arguments: "census --deck 1-100 --no-solutions",
-        figures: &[("hands", 4_421_275), ("solvable_hands", 722_562)],
-    },
-];
+use self::figures::Job;
 
 #[derive(Clone, Copy)]
 pub struct Usage {
@@ -70,21 +46,11 @@ pub fn measure(arguments: &str, threads: usize, folder: &Path) -> Usage {
     }
 }
 
-pub fn assert_figures(summary: &Path, figures: &[(&str, u64)]) {
-    let summary = fs::read_to_string(summary).expect("the summary was written");
-    for (name, value) in figures {
-        assert!(
-            summary.lines().contains(&format!("{name},{value}").as_str()),
-            "{name} is not {value} in:\n{summary}"
-        );
-    }
-}
-
 /// Runs a census or a sweep into a fresh folder, and checks its figures.
-pub fn run(job: &Job<'_>, threads: usize) -> Usage {
+pub fn run(job: &Job, threads: usize) -> Usage {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let usage = measure(&format!("{} --out out", job.arguments), threads, folder.path());
-    assert_figures(&folder.path().join("out/summary.csv"), job.figures);
+    job.check(&folder.path().join("out"));
     usage
 }
 

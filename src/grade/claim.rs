@@ -14,6 +14,9 @@ const NOUNS: &[&str] = &[
     "expressions",
     "equation",
 ];
+/// These make a claim only before one of [`PURPOSES`]: "no operation is repeated" is none.
+const MEANS: &[&str] = &["operation", "operations", "method", "arrangement"];
+const PURPOSES: &[&str] = &["to", "that", "which", "can", "will"];
 const ADJECTIVES: &[&str] = &[
     "possible",
     "valid",
@@ -98,7 +101,9 @@ pub(super) fn claim_in(sentence: &[Token<'_>]) -> Option<usize> {
         {
             !(at.saturating_sub(2)..at).any(|before| kind(before).is_word(NEGATIONS))
         } else if word.is_word(&["no"]) {
+            let means = (at + 1..at + 5).find(|&next| !kind(next).is_word(ADJECTIVES));
             after(at, &[ADJECTIVES]).is_word(NOUNS)
+                || means.is_some_and(|at| kind(at).is_word(MEANS) && kind(at + 1).is_word(PURPOSES))
         } else if word.is_word(NEGATIONS) {
             after(at, &[FILLERS]).is_word(OUTCOMES)
                 || after(at, &[FILLERS, ADJECTIVES]).is_word(NOUNS[..4].as_ref())

@@ -158,7 +158,8 @@ impl<'a> Tidier<'_, 'a> {
 
     /// A `*` multiplies, unless it turns out to be one of a pair around italic text.
     fn star(&mut self, token: Token<'a>, after_operand: bool, at: usize) -> usize {
-        let closes = !token.spaced && !(after_operand && self.starts_operand(at + 1));
+        let between = after_operand && self.starts_operand(at + 1);
+        let closes = !token.spaced && !between;
         let mut kind = Kind::Op(Op::Multiply);
         if let Some(opening) = self.italic.take_if(|_| closes) {
             (self.out[opening].kind, kind) = (Kind::Pause, Kind::Pause);

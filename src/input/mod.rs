@@ -12,6 +12,8 @@ mod source;
 use std::io::{BufRead, Read};
 
 pub(crate) use columns::PuzzleColumns;
+#[cfg(feature = "parquet")]
+pub(crate) use parquet::silence_guarded_panics;
 pub(crate) use row::{Field, Row};
 pub(crate) use source::Source;
 

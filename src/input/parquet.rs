@@ -1,7 +1,9 @@
 //! Parquet, with lists and nested columns. A batch is kept, so that Parquet output can reuse it.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::BufRead;
+use std::panic::{self, AssertUnwindSafe};
 
 use arrow_array::RecordBatch;
 use arrow_json::writer::{EncoderOptions, make_encoder};
@@ -18,10 +20,26 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
     )
 }
 
+thread_local! {
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
 /// The Parquet library panics on some damaged files.
 fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(unreadable("it is damaged")))
+    GUARDED.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    GUARDED.set(false);
+    outcome.unwrap_or_else(|_| Err(unreadable("it is damaged")))
+}
+
+/// Keeps the panics that become errors from being printed too. It affects the whole process.
+pub(crate) fn silence_guarded_panics() {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !GUARDED.get() {
+            usual(panic);
+        }
+    }));
 }
 
 pub(super) fn open<'a>(source: &Source, stream: impl BufRead) -> Result<(Layout, Chunks<'a>)> {

@@ -252,8 +252,12 @@ impl Resource {
         } else {
             Value::Null
         };
-        let encoding = (format != Format::Parquet).then(|| "utf-8".to_owned());
-        Self { kind: "table".to_owned(), schema: schema(table, format), dialect, encoding, ..self }
+        let described = Self { schema: schema(table, format), dialect, ..self };
+        match format {
+            // Frictionless can check a Parquet file's digest only if it is not called a table.
+            Format::Parquet => described,
+            _ => Self { kind: "table".to_owned(), encoding: Some("utf-8".to_owned()), ..described },
+        }
     }
 
     #[cfg(feature = "sqlite")]

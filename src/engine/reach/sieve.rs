@@ -83,7 +83,7 @@ impl<'a> Sieve<'a> {
             targets: targets.iter().filter(|&target| target > 0).collect(),
             slots: Slots::new(deals, 3),
             pairs: Index::new(&pairs),
-            blocks: Mutex::new(vec![Weak::new(); cards.len()]),
+            blocks: Mutex::new(cards.iter().map(|_| Weak::new()).collect()),
         }
     }
 

@@ -108,7 +108,7 @@ fn front_matter(request: &Request) -> String {
             let _ = writeln!(infos, "  - {}", feature(&column.name, &column.kind, format));
         }
     }
-    // The library reads every config with the first one's reader, so only that one is declared.
+
     format!(
         "---\npretty_name: Arithmetic card puzzles\nlanguage:\n- en\ntask_categories:\n- text-generation\ntags:\n- math\n- reasoning\n- synthetic\nconfigs:\n{configs}dataset_info:\n{infos}---\n"
     )

@@ -85,6 +85,9 @@ mod tests {
     #[test]
     fn the_stream_is_pinned() {
         let shuffle = Shuffle::new(1_000_000_000_000, 0);
-        assert_eq!((shuffle.at(0), shuffle.at(1), shuffle.noise(5, 0)), (0, 0, 0));
+        assert_eq!(
+            (shuffle.at(0), shuffle.at(1), shuffle.noise(5, 0)),
+            (276_675_002_247, 648_286_428_009, 1_465_577_817_531_047_478)
+        );
     }
 }

@@ -94,7 +94,7 @@ impl Chart {
         self.draw_bars(&mut svg, left, y);
         let mut x = RIGHT;
         for (name, colour) in self.legend.iter().rev() {
-            x -= 20.0 + DIGIT * name.len() as f64;
+            x -= 26.0 + DIGIT * name.len() as f64;
             let _ = write!(
                 svg,
                 "<rect x=\"{:.1}\" y=\"5\" width=\"10\" height=\"10\" fill=\"{}\"/>",
@@ -106,16 +106,22 @@ impl Chart {
         svg + "</svg>"
     }
 
+    /// One bar in how many is labelled, and the first that is. Words are all shown; of numbers,
+    /// as many round ones as fit.
+    fn label_spacing(&self, slot: f64) -> (usize, usize) {
+        let numbers: Vec<f64> = self.bars.iter().map_while(|bar| bar.label.parse().ok()).collect();
+        let [first, second, ..] = numbers[..] else { return (1, 0) };
+        let widest = self.bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0) as f64;
+        let every = Self::round_step(((widest * DIGIT + 9.0) / slot).ceil() as u128) as usize;
+        let is_round = |number: &f64| (number / (second - first)).round() % every as f64 == 0.0;
+        (every, numbers.iter().take(every).position(is_round).unwrap_or(0))
+    }
+
     fn draw_bars(&self, svg: &mut String, left: f64, y: impl Fn(f64) -> f64) {
         let slot = (RIGHT - left) / self.bars.len().max(1) as f64;
         let gap = if slot > 3.0 { 0.15 * slot } else { -0.1 };
         let width = (slot - gap).min(60.0);
-        let widest = self.bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0) as f64;
-        let every = Self::round_step(((widest * DIGIT + 9.0) / slot).ceil() as u128) as usize;
-        // Where the labels are numbers, prefer round ones.
-        let is_round =
-            |bar: &Bar| bar.label.parse::<f64>().is_ok_and(|number| number % every as f64 == 0.0);
-        let phase = self.bars.iter().take(every).position(is_round).unwrap_or(0);
+        let (every, phase) = self.label_spacing(slot);
         for (i, bar) in self.bars.iter().enumerate() {
             let middle = left + slot * (i as f64 + 0.5);
             let _ = write!(

@@ -1,0 +1,26 @@
+//! Any bytes, as one cell and as a whole file, are refused or come back as rows.
+#![no_main]
+
+use std::fs;
+use std::sync::LazyLock;
+
+use make24::{FileOptions, GradeOptions, Result, Scores, Solver};
+use tempfile::TempDir;
+
+static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::default);
+static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
+
+/// Grading reads every hand, and unlike `analyze` spends no time on a search.
+fn read(bytes: &[u8]) -> Result<Scores> {
+    let [input, output] = ["in", "out.csv"].map(|name| FOLDER.path().join(name));
+    fs::write(&input, bytes).unwrap();
+    let mut options = FileOptions::default();
+    options.answer_column = Some("1".to_owned());
+    SOLVER.grade_file(&input, &output, &options, GradeOptions::default())
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = read(bytes);
+    let cell = String::from_utf8_lossy(bytes).replace('"', "\"\"").replace(['\0', '\u{1e}'], " ");
+    assert_eq!(read(format!("id,hand\n1,4 6\n2,\"{cell}\"\n").as_bytes()).unwrap().rows, 2);
+});

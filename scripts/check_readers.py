@@ -1,0 +1,118 @@
+"""Opens make24's outputs with the readers that its users have, and gives make24 files of theirs.
+
+Usage: python scripts/check_readers.py PATH/TO/make24
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import datasets
+import pandas
+import pyarrow
+import pyarrow.parquet
+
+PROGRAM: Path = Path(sys.argv[1]).resolve()
+
+
+def run(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def make24(arguments: str) -> str:
+    return run(PROGRAM, *arguments.split())
+
+
+def validate(folder: str) -> None:
+    run(sys.executable, "-m", "frictionless", "validate", f"{folder}/datapackage.json")
+
+
+def json_lines(path: str) -> list[dict[str, object]]:
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def check_census() -> None:
+    make24("census --game poker --format csv,jsonl,parquet,sqlite --out poker")
+    validate("poker")
+    for table in ["hands", "solutions"]:
+        rows = pyarrow.parquet.read_table(f"poker/{table}.parquet").to_pylist()
+        assert rows == json_lines(f"poker/{table}.jsonl")
+    schema = pyarrow.parquet.read_schema("poker/hands.parquet")
+    assert schema.field("hand").type.value_type == pyarrow.int64()
+    assert schema.field("tags").type.value_type == pyarrow.string()
+
+    for hands in [
+        pandas.read_csv("poker/hands.csv"),
+        pandas.read_json("poker/hands.jsonl", lines=True),
+        pandas.read_parquet("poker/hands.parquet"),
+    ]:
+        assert (hands.solvable.dtype, hands.difficulty.dtype) == (bool, float)
+        assert (len(hands), hands.difficulty.count()) == (1820, 1362)
+        assert hands.deals[hands.solvable].sum() == 217_817
+
+    query = """PRAGMA integrity_check;
+        SELECT count(*) FROM hands JOIN solutions USING (hand) WHERE solvable;
+        SELECT count(*) FROM hands WHERE solvable AND tags NOT LIKE '%fraction%';
+        SELECT value FROM rules WHERE key = 'deck';"""
+    assert run("sqlite3", "poker/puzzles.sqlite", query).split() == ["ok", "3017", "1346", "1-13x4"]
+
+
+def check_sweep() -> None:
+    make24("sweep --targets 0-100 --per-hand --out sweep")
+    validate("sweep")
+    targets = pandas.read_csv("sweep/targets.csv", index_col="target")
+    assert targets.solvable_hands.idxmax() == 2
+
+
+def check_datasets() -> None:
+    for layout in ["plain", "verl"]:
+        for formats in ["jsonl", "parquet", "csv", "parquet,jsonl,csv"]:
+            folder = f"{layout}-{formats.replace(',', '-')}"
+            make24(
+                "dataset --targets 10-40 --size 200 --split train=0.9,test=0.1 --unsolvable 0.1 "
+                f"--layout {layout} --format {formats} --out {folder}"
+            )
+            validate(folder)
+            loaded = datasets.load_dataset(folder, cache_dir="cache")
+            assert loaded.num_rows == {"train": 180, "test": 20}
+            if formats != "csv":
+                assert loaded["test"].to_list() == json_lines(f"{layout}-jsonl/test.jsonl")
+
+
+def check_passed_types() -> None:
+    table = pyarrow.table(
+        {
+            "task": [{"nums": [8, 3, 8, 3], "target": 24}, {"nums": [1, 2], "target": 9}],
+            "reply": pyarrow.array(["8/(3-8/3)", None], pyarrow.large_string()),
+            "small": pyarrow.array([1, None], pyarrow.int8()),
+            "loss": pyarrow.array([0.1, float("inf")], pyarrow.float32()),
+            "model": pyarrow.array(["a", "b"]).dictionary_encode(),
+            "when": pyarrow.array([0, 10**15], pyarrow.timestamp("us", "Europe/Paris")),
+            "blob": [b"\x00\xff", b""],
+        }
+    )
+    for compression in ["snappy", "zstd"]:
+        pyarrow.parquet.write_table(table, "theirs.parquet", compression=compression)
+        for command, column in [("analyze", "solvable"), ("grade", "correct")]:
+            make24(f"{command} theirs.parquet --hand-column task.nums --out ours.parquet")
+            ours = pyarrow.parquet.read_table("ours.parquet")
+            assert ours.select(table.column_names).equals(table)
+            assert ours[column].to_pylist() == [True, False]
+
+
+def main() -> None:
+    datasets.disable_progress_bars()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for check in [check_census, check_sweep, check_datasets, check_passed_types]:
+            check()
+            print(f"{check.__name__}: ok")
+
+
+if __name__ == "__main__":
+    main()

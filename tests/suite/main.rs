@@ -1,0 +1,32 @@
+//! Tests of the program and the public API. They are one binary, so that they link once.
+
+mod analyze;
+mod bad_input;
+mod calibrate;
+mod census;
+mod compatibility;
+mod dataset;
+mod docs;
+mod engine;
+#[cfg(unix)]
+mod faults;
+#[path = "../support/figures.rs"]
+mod figures;
+mod formats;
+mod grade;
+mod input;
+#[path = "../support/reference.rs"]
+mod reference;
+mod sandbox;
+mod shards;
+mod solve;
+
+/// Property tests are seeded, so that a failure is the same everywhere.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(24),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,68 @@
+use std::fs;
+
+use itertools::Itertools;
+
+use crate::sandbox::Sandbox;
+
+fn run_shards(sandbox: &Sandbox, job: &str, count: usize) {
+    for shard in 1..=count {
+        sandbox.ok(&format!("{job} --shard {shard}/{count} --out s{shard}"));
+    }
+}
+
+#[test]
+fn merged_shards_are_a_single_run() {
+    for (job, count) in [
+        ("census --game poker --format csv,jsonl", 3),
+        ("census --deck 0-30 --only solvable --no-solutions", 4),
+        ("census --cards 2 --deck 4,6", 5),
+        ("sweep --targets 0-100 --per-hand", 3),
+        ("sweep --deck 1-40 --targets 24", 2),
+        ("sweep --cards 2 --deck 4,6", 5),
+    ] {
+        let sandbox = Sandbox::new();
+        run_shards(&sandbox, job, count);
+        let folders = (1..=count).rev().map(|shard| format!("s{shard}")).join(" ");
+        let summaries = [format!("merge {folders} --out merged"), format!("{job} --out single")]
+            .map(|arguments| sandbox.ok(&arguments).replace("merged", "single"));
+        assert_eq!(summaries[0], summaries[1]);
+        sandbox.assert_same("merged", "single");
+    }
+}
+
+#[test]
+fn each_bad_merge_names_its_shard() {
+    let sandbox = Sandbox::new();
+    run_shards(&sandbox, "census", 3);
+    let refuses = |third: &str, phrases: &[&str]| {
+        sandbox.run(&format!("merge s1 {third} s2 --out merged")).refuses(phrases);
+        assert!(!sandbox.path("merged").exists());
+    };
+    refuses("", &["shard 3/3 is missing"]);
+    refuses("s3 s3", &["shard 3/3 is repeated"]);
+    refuses("absent", &["absent", "no finished shard"]);
+
+    for (job, phrase) in [
+        ("census --shard 3/3 --target 25", "rules"),
+        ("census --shard 3/3 --no-solutions", "options"),
+        ("census --shard 3/4", "number of shards"),
+        ("sweep --shard 3/3", "command"),
+        ("census", "not a shard"),
+    ] {
+        sandbox.ok(&format!("{job} --out foreign"));
+        refuses("foreign", &["error: foreign", phrase]);
+    }
+
+    for (file, from, to) in
+        [("hands.csv", "true", "trUe"), ("shard.json", "165", "166"), ("datapackage.json", "{", "")]
+    {
+        sandbox.copy(&sandbox.path("s3"), "broken");
+        sandbox.edit(&format!("broken/{file}"), from, to);
+        refuses("broken", &["broken", "damaged", file]);
+    }
+    sandbox.copy(&sandbox.path("s3"), "broken");
+    fs::remove_file(sandbox.path("broken/solutions.csv")).unwrap();
+    refuses("broken", &["broken", "damaged", "solutions.csv"]);
+
+    sandbox.run("merge s1 s2 s3 --out s2").refuses(&["s2 is both a shard and --out"]);
+}
