@@ -32,13 +32,10 @@ fn report(name: &str, run: impl Fn(usize) -> Usage) {
         return;
     }
     let pairs = (0..ROUNDS).map(|_| (run(1), run(2))).collect_vec();
-    let [cpu, wall, gain, memory] = [
-        |(one, _)| one.cpu,
-        |(_, two)| two.wall,
-        |(one, two)| one.wall / two.wall,
-        |(_, two)| two.mebibytes,
-    ]
-    .map(|figure: fn((Usage, Usage)) -> f64| median(pairs.iter().copied().map(figure)));
+    let figure = |of: fn(&(Usage, Usage)) -> f64| median(pairs.iter().map(of));
+    let (cpu, wall) = (figure(|(one, _)| one.cpu), figure(|(_, two)| two.wall));
+    let gain = figure(|(one, two)| one.wall / two.wall);
+    let memory = figure(|(_, two)| two.mebibytes);
     println!("| `{name}` | {cpu:.3} s | {wall:.3} s | {gain:.2} | {memory:.0} MiB |");
 }
 

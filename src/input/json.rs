@@ -36,7 +36,8 @@ pub(super) enum Style {
 /// How a text holds JSON, if it does. Lines like `[3, 3, 8, 8]` are plain text.
 pub(super) fn detect(sample: &str) -> Option<Style> {
     let sample = sample.trim_start();
-    let line = sample.split(['\n', '\r']).next()?;
+    let mut lines = sample.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    let line = lines.next()?;
     let inside = sample.get(1..)?.trim_start();
     match sample.as_bytes()[0] {
         _ if is_hand(line) => None,
@@ -47,8 +48,16 @@ pub(super) fn detect(sample: &str) -> Option<Style> {
             Some(Style::Lines)
         }
         b'[' if inside.starts_with(['{', '[', '"', ']']) => Some(Style::Array),
+        // A comment or a code fence above JSON Lines is a bad row, as it is anywhere below.
+        _ if is_remark(line) => {
+            lines.find(|line| !is_remark(line))?.starts_with("{\"").then_some(Style::Lines)
+        }
         _ => None,
     }
+}
+
+fn is_remark(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| line.starts_with(mark))
 }
 
 /// Cuts text into items, and leaves it to the workers to check that each is JSON.

@@ -107,6 +107,12 @@ fn a_bad_row_comes_back_and_the_rest_go_on() {
 }
 
 #[test]
+fn a_comment_does_not_hide_json_lines() {
+    let out = Sandbox::new().pipe("# week 3\n{\"hand\":[4,6]}", "analyze -").exits(1).out;
+    assert_eq!(column(&csv_rows(&out), "puzzle"), ["", "4 6 = 24"]);
+}
+
+#[test]
 fn face_cards_can_be_worth_ten() {
     let out = Sandbox::new().pipe("A J Q K", "analyze - --faces-ten").exits(0).out;
     assert_eq!(csv_rows(&out)[0]["puzzle"], "1 10 10 10 = 24");
