@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     out: PathBuf,
 
     /// The targets to draw from, such as 10-100 [default: the rules' one target]
-    #[arg(long, value_name = "SPEC", conflicts_with = "target", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     targets: Option<Targets>,
 
     /// The same seed gives the same set
@@ -90,17 +90,19 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, memory: Memory, terminal: &Terminal) -> Result<Status> {
-        let rules = self.rules.rules()?;
+        let mut rules = self.rules.rules()?;
+        let targets = match self.targets {
+            Some(targets) => targets,
+            None => {
+                Targets::only(rules.required_target().map_err(|error| error.at("no --targets"))?)
+            }
+        };
+        // An excluded file with no targets means the set's one target, however that was spelled.
+        if targets.len() == 1 {
+            rules.target = Some(targets.smallest());
+        }
         let request = Request {
-            targets: self.targets.map_or_else(
-                || {
-                    rules
-                        .required_target()
-                        .map(Targets::only)
-                        .map_err(|error| error.at("no --targets"))
-                },
-                Ok,
-            )?,
+            targets,
             rules,
             model: self.model.model()?,
             size: self.size,

@@ -32,10 +32,12 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, memory: Memory, terminal: &Terminal) -> Result<Status> {
+    pub(super) fn run(mut self, memory: Memory, terminal: &Terminal) -> Result<Status> {
+        // Only a sweep takes the target 0, so the rules must not see it.
+        let target =
+            self.rules.target.take().map(|target| target.to_string().parse()).transpose()?;
         let mut rules = self.rules.rules()?;
-        rules.targets =
-            self.targets.or(self.rules.target.map(Targets::only)).unwrap_or(rules.targets);
+        rules.targets = self.targets.or(target).unwrap_or(rules.targets);
         let out = self.place.out.unwrap_or_else(|| default_folder(&rules, None));
         terminal.report(&Sweep::new(rules, self.per_hand)?.write(
             &out,

@@ -47,10 +47,13 @@ pub(crate) fn read_hand(text: &str, faces: Faces) -> Result<WrittenHand> {
         Some((list, target)) => (list, Some(read_target(target)?)),
         None => (text, None),
     };
-    let list = unwrap_list(list.trim());
-    // Where commas separate the cards, spaces do not: `3 3,5 8` and `3 3 8 8,24` are not guessed at.
+    let list = unwrap_list(without_list_number(list.trim()));
+    // Where commas or tabs separate the cards, spaces do not: `3 3,5 8` and `3 3 8 8,24` are not guessed at.
     let cards: Vec<u32> = if list.contains(is_comma) {
         let items = list.trim_end_matches(is_comma).split(is_comma);
+        items.map(|item| read_listed_card(item, faces)).try_collect()?
+    } else if list.contains('\t') {
+        let items = list.split('\t').filter(|item| !item.trim().is_empty());
         items.map(|item| read_listed_card(item, faces)).try_collect()?
     } else {
         list.split_whitespace().map(|item| read_card(item, faces)).try_collect()?
@@ -63,6 +66,13 @@ pub(crate) fn read_hand(text: &str, faces: Faces) -> Result<WrittenHand> {
         )),
         _ => Ok(WrittenHand { cards, target }),
     }
+}
+
+/// Removes the `1.` from `1. 3 3 8 8`, but not from floats written like `1. 3. 3. 8.`
+fn without_list_number(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let hand = rest.strip_prefix(['.', ')']).filter(|hand| hand.starts_with(char::is_whitespace));
+    hand.filter(|hand| rest.len() < text.len() && !hand.contains('.')).map_or(text, str::trim_start)
 }
 
 fn is_comma(c: char) -> bool {
@@ -180,6 +190,7 @@ mod tests {
     fn doubtful_spellings_are_not_guessed() {
         assert!(message("3 3 8 8,24").contains("mixes"));
         assert!(message(r#"["1 2", "3 4"]"#).contains("mixes"));
+        assert!(message("3 3 8 8\t24").contains("mixes"));
         assert!(message("1,000,5").contains("thousands"));
         assert!(message("1.000 2").contains("thousands"));
         assert!(message("1,,2").contains("empty"));
@@ -189,6 +200,13 @@ mod tests {
         assert!(message("[[1,2],[3,4]]").contains("not a card"));
         assert!(message("NaN 2").contains("not a card"));
         assert!(message("1 2 = 0").contains("target"));
+    }
+
+    #[test]
+    fn a_lists_number_is_no_card() {
+        for text in ["12. 4 6", "2) [4, 6]", "4. 6.", "[4. 6.]"] {
+            assert_eq!(read_hand(text, Faces::Ranked).unwrap().cards, [4, 6]);
+        }
     }
 
     #[test]

@@ -3,7 +3,9 @@
 
 use std::ops::Range;
 
-use super::claim::claim_in;
+use itertools::Itertools;
+
+use super::claim::{Claim, claim_in, closing_claim};
 use super::lex::{Kind, Token};
 use super::tidy::EXCLAMATION;
 use crate::game::Op;
@@ -13,40 +15,55 @@ use crate::game::Op;
 pub(super) struct Step<'t, 'a> {
     pub(super) expression: &'t [Token<'a>],
     pub(super) equation: &'t [Token<'a>],
-    place: Range<usize>,
+    pub(super) place: Range<usize>,
+}
+
+/// A reply's closing steps, and the doubts that only grading them can settle.
+#[derive(Default)]
+pub(super) struct Closing<'t, 'a> {
+    pub(super) steps: Vec<Step<'t, 'a>>,
+    /// How many of the last steps may only explain or repeat the answer before them.
+    pub(super) asides: usize,
+    /// Whether a `!` follows, which is punctuation or a factorial.
+    pub(super) exclaimed: bool,
+    /// Whether a [`Claim::Qualified`] follows, which stands unless the steps are a solution.
+    pub(super) disclaimed: bool,
 }
 
 pub(super) enum Final<'t, 'a> {
     Nothing,
     NoSolution,
     /// The last step is the answer, and it may build on the others.
-    Steps {
-        steps: Vec<Step<'t, 'a>>,
-        exclaimed: bool,
-    },
+    Steps(Closing<'t, 'a>),
 }
 
-fn rfind_ignoring_case(text: &str, tag: &str) -> Option<usize> {
+/// The last tag that is used, and not just mentioned as in "between <answer> and </answer>".
+fn last_tag(text: &str, tag: &str) -> Option<usize> {
     let starts = text.rmatch_indices('<').map(|(at, _)| at);
     starts.into_iter().find(|&at| {
         text.as_bytes()[at..]
             .get(..tag.len())
             .is_some_and(|found| found.eq_ignore_ascii_case(tag.as_bytes()))
+            && !is_mentioned(&text[..at], &text[at + tag.len()..])
     })
+}
+
+fn is_mentioned(before: &str, after: &str) -> bool {
+    let after = after.strip_prefix('`').unwrap_or(after);
+    after.starts_with(" tag") || after.starts_with(" and </") || before.ends_with("> and ")
 }
 
 /// The part of a reply that its tags or its box mark as the answer, or else all of it.
 pub(super) fn marked_part(reply: &str) -> &str {
     let mut text = reply.trim();
-    if let Some(end) = rfind_ignoring_case(text, "</think>")
-        .map(|at| at + "</think>".len())
-        .filter(|&end| end < text.len())
+    if let Some(end) =
+        last_tag(text, "</think>").map(|at| at + "</think>".len()).filter(|&end| end < text.len())
     {
         text = &text[end..];
     }
-    if let Some(start) = rfind_ignoring_case(text, "<answer>") {
+    if let Some(start) = last_tag(text, "<answer>") {
         text = &text[start + "<answer>".len()..];
-        text = &text[..rfind_ignoring_case(text, "</answer>").unwrap_or(text.len())];
+        text = &text[..last_tag(text, "</answer>").unwrap_or(text.len())];
     }
     boxed(text).unwrap_or(text).trim()
 }
@@ -66,22 +83,27 @@ fn boxed(text: &str) -> Option<&str> {
     Some(if is_result { &text[..text.len() - inside.len() + end + 1] } else { &inside[..end] })
 }
 
-pub(super) fn final_answer<'t, 'a>(tokens: &'t [Token<'a>], strict: bool) -> Final<'t, 'a> {
+pub(super) fn final_answer<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    cards: &[u32],
+    strict: bool,
+) -> Final<'t, 'a> {
     if strict {
-        return strict_answer(tokens);
+        return strict_answer(tokens, cards);
     }
     let label = last_label(tokens);
     let tokens = &tokens[label.unwrap_or(0)..];
     let mut steps: Vec<Step<'t, 'a>> =
-        equations(tokens).filter(|step| is_expression(step.expression)).collect();
+        equations(tokens, cards).filter(|step| is_expression(step.expression)).collect();
     let has_words = tokens.iter().any(|token| matches!(token.kind, Kind::Word(_)));
-    if has_words && claims_no_solution(tokens, &steps, label.is_some()) {
+    let claim = has_words.then(|| closing_claim(tokens, &steps, label.is_some())).flatten();
+    if claim == Some(Claim::Plain) || (claim.is_some() && steps.is_empty()) {
         return Final::NoSolution;
     }
     if steps.is_empty() && !has_words {
         // With no prose around it, even a lone number is the answer.
         steps.extend(
-            equations(tokens)
+            equations(tokens, cards)
                 .filter(|step| step.expression.iter().any(|token| token.kind.is_number()))
                 .last(),
         );
@@ -90,16 +112,45 @@ pub(super) fn final_answer<'t, 'a>(tokens: &'t [Token<'a>], strict: bool) -> Fin
         steps.truncate(super::chain::length_from_first(&steps));
     }
     match steps.last() {
-        Some(last) => Final::Steps {
+        Some(last) => Final::Steps(Closing {
             exclaimed: tokens.get(last.place.end).is_some_and(|token| token.kind == EXCLAMATION),
+            disclaimed: claim.is_some(),
+            asides: asides(tokens, &steps),
             steps,
-        },
+        }),
         None => Final::Nothing,
     }
 }
 
-fn strict_answer<'t, 'a>(tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
-    let mut steps: Vec<Step<'t, 'a>> = equations(tokens).take(1).collect();
+/// How many closing steps follow a word like "because", repeat the step before, or are a range like `1-9`.
+fn asides(tokens: &[Token<'_>], steps: &[Step<'_, '_>]) -> usize {
+    const EXPLAINS: &[&str] =
+        &["where", "because", "since", "check", "checking", "verify", "verifying", "verification"];
+    const RETRACTS: &[&str] =
+        &["wait", "actually", "instead", "better", "no", "not", "wrong", "final"];
+    for (count, (step, before)) in (1..).zip(steps.iter().rev().tuple_windows()) {
+        let between = &tokens[before.place.end..step.place.start];
+        let has = |words: &[&str]| between.iter().any(|token| token.kind.is_word(words));
+        let repeats = step
+            .expression
+            .iter()
+            .map(|token| token.kind)
+            .eq(before.expression.iter().map(|token| token.kind));
+        let is_range =
+            matches!(step.equation, [_, Token { kind: Kind::Op(Op::Subtract), spaced: false }, _])
+                && has(&["numbers", "digits", "cards", "range"]);
+        if has(RETRACTS) {
+            break;
+        }
+        if has(EXPLAINS) || (count == 1 && (repeats || is_range)) {
+            return count;
+        }
+    }
+    0
+}
+
+fn strict_answer<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> Final<'t, 'a> {
+    let mut steps: Vec<Step<'t, 'a>> = equations(tokens, cards).take(1).collect();
     if tokens.is_empty() {
         return Final::Nothing;
     }
@@ -110,24 +161,40 @@ fn strict_answer<'t, 'a>(tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
     if steps.first().is_none_or(|step| step.place != (0..tokens.len())) {
         steps = vec![Step { expression: tokens, equation: &[], place: 0..tokens.len() }];
     }
-    Final::Steps { steps, exclaimed: false }
+    Final::Steps(Closing { steps, ..Closing::default() })
 }
 
-/// Each unbroken run of arithmetic. Its expression is the side with the most numbers.
-fn equations<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = Step<'t, 'a>> {
+/// Each unbroken run of arithmetic. Its expression is the first of the sides that say the most.
+fn equations<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> impl Iterator<Item = Step<'t, 'a>> {
     let mut end: usize = 0;
     tokens.chunk_by(|a, b| a.kind.is_math() == b.kind.is_math()).filter_map(move |equation| {
         end += equation.len();
         let sides = equation.rsplit(|token| token.kind == Kind::Equals);
-        let weight = |side: &&[Token<'_>]| {
-            (
-                side.iter().filter(|token| token.kind.is_number()).count(),
-                side.iter().any(|token| matches!(token.kind, Kind::Illegal(_))),
-            )
-        };
-        let expression = sides.max_by_key(weight).filter(|_| equation[0].kind.is_math())?;
+        let expression = sides
+            .max_by_key(|side| substance(side, cards))
+            .filter(|_| equation[0].kind.is_math())?;
         Some(Step { expression, equation, place: end - equation.len()..end })
     })
+}
+
+/// Orders the sides of an equation. A fraction counts as one number, so that the right side of
+/// `3 - 8/3 = 9/3 - 8/3` does not outweigh the left.
+fn substance(side: &[Token<'_>], cards: &[u32]) -> (bool, bool, usize) {
+    let numbers = || {
+        side.iter().filter_map(|token| match token.kind {
+            Kind::Number(number) => Some(number),
+            _ => None,
+        })
+    };
+    let count = side.iter().filter(|token| token.kind.is_number()).count();
+    let is_hand = count == cards.len()
+        && numbers().sorted_unstable().eq(cards.iter().map(|&card| card.into()).sorted_unstable());
+    let is_fraction = |three: &&[Token<'_>]| {
+        three[1].kind == Kind::Op(Op::Divide)
+            && three[0].kind.is_number()
+            && three[2].kind.is_number()
+    };
+    (is_expression(side), is_hand, count - side.windows(3).filter(is_fraction).count())
 }
 
 /// Whether this does something with numbers, unlike `24`, `-6`, `100%` or the list `6 10 20`.
@@ -144,7 +211,7 @@ fn is_expression(side: &[Token<'_>]) -> bool {
     numbers > 0 && side.windows(2).any(operates)
 }
 
-fn ends_sentence(token: &Token<'_>) -> bool {
+pub(super) fn ends_sentence(token: &Token<'_>) -> bool {
     matches!(token.kind, Kind::Stop | Kind::Newline) || token.kind == EXCLAMATION
 }
 
@@ -159,8 +226,10 @@ fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
         if !strong && !kind(at).is_word(&["solution", "expression", "equation"]) {
             return None;
         }
-        // "No solution: ..." and "no valid answer: ..." are claims, not labels.
-        if (at.saturating_sub(2)..at).any(|before| kind(before).is_word(&["no"])) {
+        // "No solution: ..." is a claim, and "verify the answer: ..." comes after the answer.
+        if (at.saturating_sub(2)..at)
+            .any(|before| kind(before).is_word(&["no", "verify", "verifying", "check", "checking"]))
+        {
             return None;
         }
         let mark = (at + 1..at + 4).find(|&next| kind(next) != Kind::Pause)?;
@@ -182,44 +251,9 @@ fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
         let sentence =
             tokens.get(start..std::mem::replace(&mut limit, at))?.split(ends_sentence).next()?;
         let answers = || {
-            equations(sentence).any(|step| is_expression(step.expression))
+            equations(sentence, &[]).any(|step| is_expression(step.expression))
                 || claim_in(sentence).is_some()
         };
         ((colon || (is && strong)) && answers()).then_some(start)
     })
-}
-
-/// Whether the closing sentence, or the one after a label, is a claim of no solution.
-fn claims_no_solution(tokens: &[Token<'_>], steps: &[Step<'_, '_>], labelled: bool) -> bool {
-    let mut end: usize = 0;
-    let mut sentences = tokens.split_inclusive(ends_sentence).filter_map(|sentence| {
-        end += sentence.len();
-        sentence
-            .iter()
-            .any(|token| matches!(token.kind, Kind::Word(_)) || token.kind.is_number())
-            .then_some(end - sentence.len()..end)
-    });
-    let first = sentences.next();
-    let last = sentences.last().or(first.clone());
-    let has = |range: Range<usize>, words: &[&str]| {
-        tokens[range].iter().any(|token| token.kind.is_word(words))
-    };
-    let is_claim = |sentence: Range<usize>| {
-        let Some(at) = claim_in(&tokens[sentence.clone()]).map(|at| sentence.start + at) else {
-            return false;
-        };
-        // "It is impossible with whole numbers, but 8 / (3 - 8 / 3) works."
-        let overruled = steps.iter().any(|step| (at..sentence.end).contains(&step.place.start))
-            && has(
-                at..sentence.end,
-                &["but", "however", "so", "instead", "except", "than", "besides"],
-            )
-            && !has(at..sentence.end, &["closest", "nearest", "close", "best"]);
-        // "Answer: 8 / (3 - 8 / 3). It is impossible without fractions."
-        let aside = labelled
-            && steps.first().is_some_and(|step| step.place.start < at)
-            && has(sentence, &["without", "other", "otherwise", "fractions", "simpler"]);
-        !overruled && !aside
-    };
-    last.is_some_and(is_claim) || first.filter(|_| labelled).is_some_and(is_claim)
 }

@@ -34,6 +34,7 @@ pub(super) enum Kind<'a> {
     Arrow,
     Symbol,
     Markup,
+    Bar,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -202,6 +203,7 @@ impl<'a> Lexer<'a> {
             ':' => Kind::Colon,
             ',' | ';' | '、' | '≠' | '"' | '\'' | '‘'..='‟' => Kind::Pause,
             '`' | '_' => Kind::Markup,
+            '|' => Kind::Bar,
             _ => Kind::Symbol,
         }
     }

@@ -14,7 +14,7 @@ mod tidy;
 
 pub(crate) use steps::worked_steps;
 
-use self::find::Final;
+use self::find::{Closing, Final};
 use crate::engine::reach::is_solvable;
 use crate::error::{Result, refused};
 use crate::game::{Faces, Hand, Moves};
@@ -115,37 +115,51 @@ impl Grader {
         let reply = lex::narrowed(reply);
         let text = if self.options.strict { reply.trim() } else { find::marked_part(&reply) };
         let tokens = tidy::tidy(lex::lex(text), self.faces, self.options.strict);
-        Ok(match find::final_answer(&tokens, self.options.strict) {
-            Final::Nothing => Grade::bare(
+        match find::final_answer(&tokens, cards, self.options.strict) {
+            Final::Nothing => Ok(Grade::bare(
                 Verdict::NoAnswer,
                 "The reply holds no expression and no claim that there is none.",
+            )),
+            Final::NoSolution => self.grade_claim(cards, target),
+            Final::Steps(closing) => match self.grade_steps(&closing, cards, target) {
+                grade if closing.disclaimed && !grade.verdict.is_correct() => {
+                    self.grade_claim(cards, target)
+                }
+                grade => Ok(grade),
+            },
+        }
+    }
+
+    fn grade_claim(&self, cards: &[u32], target: u32) -> Result<Grade> {
+        let solvable = Hand::new(cards).and_then(|hand| is_solvable(self.moves, &hand, target));
+        Ok(match solvable.map_err(|error| error.at("cannot check the claim of no solution"))? {
+            true => Grade::bare(
+                Verdict::MissedSolution,
+                "The reply says that there is no solution, but there is one.",
             ),
-            Final::NoSolution => {
-                let solvable =
-                    Hand::new(cards).and_then(|hand| is_solvable(self.moves, &hand, target));
-                match solvable.map_err(|error| error.at("cannot check the claim of no solution"))? {
-                    true => Grade::bare(
-                        Verdict::MissedSolution,
-                        "The reply says that there is no solution, but there is one.",
-                    ),
-                    false => Grade::bare(
-                        Verdict::Unsolvable,
-                        "The reply rightly says that there is no solution.",
-                    ),
-                }
-            }
-            Final::Steps { steps, exclaimed } => {
-                let grade = match chain::expression(&steps, cards, self) {
-                    Ok(expression) => judge::judge(&expression, cards, target, self.moves),
-                    Err(fault) => fault,
-                };
-                // A `!` after "Answer:" is punctuation if that makes the answer right, and else a factorial.
-                if exclaimed && !grade.verdict.is_correct() {
-                    parse::illegal("a factorial")
-                } else {
-                    grade
-                }
-            }
+            false => Grade::bare(
+                Verdict::Unsolvable,
+                "The reply rightly says that there is no solution.",
+            ),
         })
+    }
+
+    fn grade_steps(&self, closing: &Closing<'_, '_>, cards: &[u32], target: u32) -> Grade {
+        let up_to = |end: usize| match chain::expression(&closing.steps[..end], cards, self) {
+            Ok(expression) => judge::judge(&expression, cards, target, self.moves),
+            Err(fault) => fault,
+        };
+        let mut grade = up_to(closing.steps.len());
+        // Closing steps that use the hand are an answer, whatever words lead to them.
+        if grade.verdict == Verdict::WrongCards && closing.asides > 0 {
+            let answer = up_to(closing.steps.len() - closing.asides);
+            grade = if answer.verdict > Verdict::WrongCards { answer } else { grade };
+        }
+        // A `!` after "Answer:" is punctuation if that makes the answer right, and else a factorial.
+        if closing.exclaimed && !grade.verdict.is_correct() {
+            parse::illegal("a factorial")
+        } else {
+            grade
+        }
     }
 }

@@ -21,6 +21,7 @@ pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, strict: bool) -> Vec<To
         several_lines,
         italic: None,
         prose: None,
+        line: 0,
     };
     let mut at: usize = 0;
     while at < tokens.len() {
@@ -43,6 +44,8 @@ struct Tidier<'t, 'a> {
     italic: Option<usize>,
     /// How this sentence has shown itself to be prose: by a word, or by ending a label.
     prose: Option<Kind<'a>>,
+    /// Where in `tokens` this line starts.
+    line: usize,
 }
 
 impl<'a> Tidier<'_, 'a> {
@@ -69,6 +72,42 @@ impl<'a> Tidier<'_, 'a> {
         kind.starts_operand() || self.face(kind).is_some() || matches!(kind, Kind::Illegal(_))
     }
 
+    fn is_lone_number(&self, at: usize) -> bool {
+        let next = self.at(at + 1).kind;
+        self.at(at).kind.is_number() && !next.is_math() && next != Kind::Star
+    }
+
+    /// Whether this is a number followed by `) `.
+    fn is_step_number(&self, at: usize) -> bool {
+        self.at(at).kind.is_number()
+            && self.at(at + 1).kind == Kind::Close('(')
+            && self.at(at + 2).spaced
+    }
+
+    /// Whether the line from `start` to `end` is bare arithmetic, and the next goes on from it with an
+    /// operator. Before an equation, `-` and `*` are a list's bullets instead.
+    fn continues(&self, start: usize, end: usize) -> bool {
+        let is_operator = |token: &Token<'_>| matches!(token.kind, Kind::Op(_) | Kind::Star);
+        let is_bare = |token: &Token<'_>| {
+            is_operator(token) || (token.kind.is_math() && token.kind != Kind::Equals)
+        };
+        let (line, first) = (&self.tokens[start..end], self.at(end + 1));
+        let mut next_line =
+            self.tokens[end + 1..].iter().take_while(|token| token.kind != Kind::Newline);
+        // A line that lost its bullet is shorter in `out`.
+        let is_item = self
+            .out
+            .iter()
+            .rev()
+            .nth(line.len().saturating_sub(1))
+            .is_none_or(|token| token.kind == Kind::Newline);
+        is_operator(&first)
+            && !is_item
+            && line.iter().any(is_operator)
+            && line.iter().all(is_bare)
+            && (matches!(first.kind, Kind::Op(Op::Add | Op::Divide)) || next_line.all(is_bare))
+    }
+
     /// Writes what the token at `at` means, and returns how many further tokens that used up.
     fn settle(&mut self, at: usize) -> usize {
         let (token, last, next) = (self.at(at), self.last(), self.at(at + 1));
@@ -78,14 +117,25 @@ impl<'a> Tidier<'_, 'a> {
             last == Kind::Newline && next.spaced && self.several_lines && !self.strict;
         let before_word = matches!(next.kind, Kind::Word(word) if word.len() > 1)
             && self.function(at + 1).is_none();
+        let line = self.line;
+        if token.kind == Kind::Newline {
+            self.line = at + 1;
+        }
         let mut skipped: usize = 0;
         let kind = match token.kind {
-            Kind::Star | Kind::Op(Op::Subtract | Op::Multiply) if starts_item => return 0,
-            Kind::Number(_)
+            Kind::Bar if self.at(line).kind == Kind::Bar && self.at(line + 1).spaced => Kind::Pause,
+            Kind::Open('(')
                 if last == Kind::Newline
                     && self.several_lines
-                    && next.kind == Kind::Close('(')
-                    && self.at(at + 2).spaced =>
+                    && self.is_step_number(at + 1)
+                    && self.at(at + 3).kind.is_number() =>
+            {
+                return 2;
+            }
+            Kind::Newline if after_operand && self.continues(line, at) => return 0,
+            Kind::Star | Kind::Op(Op::Subtract | Op::Multiply) if starts_item => return 0,
+            Kind::Number(_)
+                if last == Kind::Newline && self.several_lines && self.is_step_number(at) =>
             {
                 return 1;
             }
@@ -107,18 +157,12 @@ impl<'a> Tidier<'_, 'a> {
                     false => return 0,
                 }
             }
-            Kind::Markup | Kind::Symbol if between => Kind::Junk,
+            Kind::Markup | Kind::Symbol | Kind::Bar if between => Kind::Junk,
             Kind::Markup if !self.strict => return 0,
-            Kind::Markup | Kind::Symbol => Kind::Pause,
+            Kind::Markup | Kind::Symbol | Kind::Bar => Kind::Pause,
             Kind::Colon if between && token.spaced == next.spaced => Kind::Junk,
             Kind::Bang => self.bang(token, next),
-            Kind::Arrow
-                if next.kind.is_number()
-                    && !self.at(at + 2).kind.is_math()
-                    && self.at(at + 2).kind != Kind::Star =>
-            {
-                Kind::Equals
-            }
+            Kind::Arrow if self.is_lone_number(at + 1) => Kind::Equals,
             Kind::Arrow => Kind::Pause,
             // An equation may go on in the next line.
             Kind::Newline
@@ -195,7 +239,7 @@ impl<'a> Tidier<'_, 'a> {
         let (word, next) = (self.at(at).kind, self.at(at + 1));
         let named =
             word.is_word(&["sqrt", "factorial", "log", "ln", "abs", "floor", "ceil", "pow", "exp"])
-                && next.kind.starts_operand();
+                && self.at(at + 1 + usize::from(next.kind.is_word(&["of"]))).kind.starts_operand();
         let called = matches!(word, Kind::Word(name) if name.is_ascii())
             && !word.is_word(&["x", "is", "answer", "solution", "times", "plus", "minus"])
             && next.kind == Kind::Open('(')
@@ -229,7 +273,11 @@ impl<'a> Tidier<'_, 'a> {
         }
         if after_operand && word.is_word(&["squared", "cubed"]) {
             (Kind::Illegal("a power"), 0)
-        } else if after_operand && next.is_number() && word.is_word(&["equals"]) {
+        } else if after_operand
+            && ((next.is_number() && word.is_word(&["equals"]))
+                || (self.is_lone_number(at + 1)
+                    && word.is_word(&["gives", "makes", "yields", "is"])))
+        {
             (Kind::Equals, 0)
         } else if word.is_word(&["step"]) && next.is_number() {
             (
@@ -241,7 +289,8 @@ impl<'a> Tidier<'_, 'a> {
                 ),
             )
         } else {
-            (self.function(at).unwrap_or(word), 0)
+            self.function(at)
+                .map_or((word, 0), |function| (function, usize::from(next.is_word(&["of"]))))
         }
     }
 }

@@ -12,22 +12,14 @@ use crate::observer::Observer;
 use crate::text::quoted;
 
 const HAND_NAMES: &[&str] = &["hand", "hands", "cards", "puzzles", "numbers", "nums"];
-const TARGET_NAMES: &[&str] = &["target", "targets", "goal"];
+const TARGET_NAMES: &[&str] = &["target", "targets", "goal", "targetnumber", "targetvalue"];
 /// Followed by 1, 2, 3 and so on, these name one card each.
 const CARD_PREFIXES: &[&str] = &["card", "number", "num", "tile", "c", "n"];
-/// Each group is tried in turn. The later ones are the columns that make24 itself writes.
-const ANSWER_NAMES: &[&[&str]] = &[
-    &["answer", "reply", "response", "completion", "prediction", "generation", "modeloutput"],
-    &["inputexpression"],
-    &["expression"],
-    &["solution"],
-    &["easiest"],
-];
 /// Where the `verl` layout keeps a puzzle.
 const VERL: &str = "reward_model.ground_truth";
 
 /// A name without its letter case, spaces and punctuation.
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric() || *c == '.').flat_map(char::to_lowercase).collect()
 }
 
@@ -82,23 +74,10 @@ impl Selector {
         }
         Some(text).filter(|text| !text.trim().is_empty())
     }
-
-    /// As [`Self::get`], but a list of steps gives its lines, and a chat gives its last message.
-    pub(crate) fn reply<'r>(&self, row: &'r Row) -> Cow<'r, str> {
-        let text = self.get(row).unwrap_or_default();
-        let Some(Ok(Value::Array(items))) =
-            text.starts_with('[').then(|| serde_json::from_str(&text))
-        else {
-            return text;
-        };
-        let lines: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
-        let message = || Some(items.last()?.get("content")?.as_str()?.to_owned());
-        lines.map(|lines| lines.join("\n")).or_else(message).map_or(text, Cow::Owned)
-    }
 }
 
 impl Layout {
-    fn names(&self) -> Vec<&str> {
+    pub(super) fn names(&self) -> Vec<&str> {
         self.columns.iter().map(|column| column.name.as_str()).collect()
     }
 
@@ -106,7 +85,7 @@ impl Layout {
         Selector { name: self.columns[column].name.clone(), column, path: Vec::new() }
     }
 
-    fn ask(&self, problem: &str, remedy: &str) -> Error {
+    pub(super) fn ask(&self, problem: &str, remedy: &str) -> Error {
         let more = if self.columns.len() > 30 { ", ..." } else { "" };
         invalid!(
             "{}: {problem}; {remedy} (its columns: {}{more})",
@@ -116,7 +95,7 @@ impl Layout {
     }
 
     /// The one column with any of these plain names.
-    fn usual(&self, names: &[&str], flag: &str) -> Result<Option<Selector>> {
+    pub(super) fn usual(&self, names: &[&str], flag: &str) -> Result<Option<Selector>> {
         match self
             .names()
             .iter()
@@ -185,22 +164,6 @@ impl Layout {
         })
     }
 
-    pub(crate) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
-        const FLAG: &str = "--answer-column";
-        match &options.answer_column {
-            Some(name) => self.named(name, FLAG),
-            None => ANSWER_NAMES
-                .iter()
-                .find_map(|names| self.usual(names, FLAG).transpose())
-                .unwrap_or_else(|| {
-                    Err(self.ask(
-                        "no column has a usual name for the answer",
-                        "name it with --answer-column",
-                    ))
-                }),
-        }
-    }
-
     /// A column that spells out whole puzzles, as `analyze` writes it.
     fn spelled_puzzles(&self) -> Option<Selector> {
         let selector = self.find("puzzle")?;
@@ -210,6 +173,23 @@ impl Layout {
             })
         };
         self.sample.iter().any(spelled).then_some(selector)
+    }
+
+    /// The one target that is a member of an object, as in `metadata.target`.
+    fn nested_target(&self) -> Option<Selector> {
+        let members =
+            self.columns.iter().filter_map(|column| self.find(&format!("{}.target", column.name)));
+        members.exactly_one().ok()
+    }
+
+    /// By default, pandas writes a table as one JSON object that has a member for each column.
+    fn refuse_pandas_columns(&self, hand: &Selector) -> Result<()> {
+        match &self.sample[..] {
+            [row] if hand.get(row).is_some_and(|text| text.starts_with("{\"0\":")) => {
+                Err(self.ask("it holds columns, not rows", "save it with orient=\"records\""))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn hand_columns(&self, options: &FileOptions, has_target: bool) -> Result<Vec<Selector>> {
@@ -270,9 +250,10 @@ impl PuzzleColumns {
             && options.target_column.is_none()
             && !options.target_last;
         let spelled = unasked.then(|| layout.spelled_puzzles()).flatten();
+        let is_spelled = spelled.is_some();
         let target = match &options.target_column {
             Some(name) => Some(layout.named(name, "--target-column")?),
-            None if options.target_last || spelled.is_some() => None,
+            None if options.target_last || is_spelled => None,
             None => layout
                 .usual(TARGET_NAMES, "--target-column")?
                 .or_else(|| layout.find(&format!("{VERL}.target"))),
@@ -287,7 +268,9 @@ impl PuzzleColumns {
                 .find(&format!("{}.target", hand[0].name.rsplit_once('.')?.0))
                 .filter(|_| !options.target_last)
         };
-        let target = target.or_else(beside);
+        let nested = || layout.nested_target().filter(|_| !options.target_last && !is_spelled);
+        let target = target.or_else(beside).or_else(nested);
+        layout.refuse_pandas_columns(&hand[0])?;
         let columns = Self {
             hand,
             target,
@@ -307,6 +290,13 @@ impl PuzzleColumns {
             layout.name,
             columns.describe_targets(layout, rules)?
         ));
+        if let Some(other) = layout.usual(HAND_NAMES, "").ok().flatten().filter(|_| is_spelled) {
+            observer.notice(&format!(
+                "{}: if you have edited {}, read it with --hand-column",
+                layout.name,
+                quoted(&other.name)
+            ));
+        }
         Ok(columns)
     }
 
@@ -337,10 +327,14 @@ impl PuzzleColumns {
         let WrittenHand { mut cards, target: mut written } = match &self.hand[..] {
             [column] => read_hand(&column.get(row).unwrap_or_default(), self.faces)?,
             columns => {
-                let cards = columns
+                // A shorter hand leaves its last columns empty, but a gap is a missing card.
+                let len = columns
                     .iter()
-                    .filter_map(|column| column.get(row))
-                    .map(|card| read_card(&card, self.faces));
+                    .rposition(|column| column.get(row).is_some())
+                    .map_or(0, |last| last + 1);
+                let cards = columns[..len]
+                    .iter()
+                    .map(|column| read_card(&column.get(row).unwrap_or_default(), self.faces));
                 WrittenHand { cards: cards.try_collect()?, target: None }
             }
         };

@@ -104,9 +104,24 @@ fn dialect(sample: &str, source: &Source, options: &FileOptions) -> Result<Optio
     };
     let heads =
         delimiters.iter().map(|&delimiter| (head(sample, delimiter), delimiter)).collect_vec();
-    let named =
-        heads.iter().filter_map(|(records, delimiter)| named_header(records, *delimiter, options));
-    if let Some(dialect) = named.max_by_key(|dialect| dialect.width) {
+    let named = heads
+        .iter()
+        .filter_map(|(records, delimiter)| {
+            Some((named_header(records, *delimiter, options)?, records))
+        })
+        .collect_vec();
+    // Under a wrong delimiter, text in a cell can look like a wider header. None comes after data.
+    let start = |record: &StringRecord| record.position().map(csv::Position::byte);
+    let data = named
+        .iter()
+        .filter_map(|(dialect, records)| {
+            start(records[dialect.skipped..].iter().find(|record| is_data(record))?)
+        })
+        .min();
+    let above_data =
+        |dialect: &Dialect| data.is_none() || dialect.header.as_ref().and_then(start) < data;
+    let headers = named.into_iter().map(|(dialect, _)| dialect).filter(above_data);
+    if let Some(dialect) = headers.max_by_key(|dialect| dialect.width) {
         return Ok(Some(dialect));
     }
     let tables = heads.iter().filter_map(|(records, delimiter)| any_table(records, *delimiter));

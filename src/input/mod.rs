@@ -6,6 +6,7 @@ mod delimited;
 mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod replies;
 mod row;
 mod source;
 

@@ -53,6 +53,12 @@ impl Calibration<'_> {
         let examples = self.examples(&source, rules, observer)?;
         let destination = Destination::create(out)?;
         let fit = fit(&examples, self.scale, self.id)?;
+        if Model::built_in(fit.model.id()).is_ok_and(|released| released != fit.model) {
+            return Err(invalid!(
+                "{} is the id of a released model with other weights; choose another --id",
+                quoted(fit.model.id())
+            ));
+        }
         let notes = [
             format!(
                 "A make24 difficulty model, fitted by `make24 calibrate` to {} of {}",
@@ -110,6 +116,14 @@ impl Calibration<'_> {
             return Err(invalid!(
                 "{name}: every score in {} is the same, so there is nothing to fit; check --score-column",
                 quoted(&scores.name)
+            ));
+        }
+        let first = examples[0].score;
+        if self.scale == Scale::Linear
+            && examples.iter().all(|example| (example.score - first).abs() < 0.05)
+        {
+            return Err(invalid!(
+                "{name}: the scores differ too little for ratings with three decimals; multiply them by 1,000 or use --scale rank"
             ));
         }
         Ok(examples)

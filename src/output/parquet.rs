@@ -8,6 +8,7 @@ use std::sync::Arc;
 use arrow_array::RecordBatch;
 use arrow_json::ReaderBuilder;
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use arrow_select::coalesce::BatchCoalescer;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::basic::Compression;
@@ -18,6 +19,8 @@ use super::table::{Kind, Table};
 
 /// A row group is written once it holds this much.
 const GROUP_BYTES: usize = 32 << 20;
+
+const BATCH_ROWS: usize = 8192;
 
 fn data_type(kind: &Kind) -> DataType {
     match kind {
@@ -47,6 +50,9 @@ pub(crate) struct Writer<W: Write + Send> {
     schema: SchemaRef,
     /// The columns that arrive as JSON Lines: all but those passed through from a Parquet input.
     decoded: SchemaRef,
+    /// Evens out the batches of a job's own table. The file's bytes depend on their sizes, and its
+    /// digest in the data package must not depend on threads or shards.
+    batches: Option<BatchCoalescer>,
 }
 
 impl<W: Write + Send> Writer<W> {
@@ -64,7 +70,11 @@ impl<W: Write + Send> Writer<W> {
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let writer =
             ArrowWriter::try_new(out, Arc::clone(&schema), Some(properties)).map_err(io_error)?;
-        Ok(Self { writer, schema, decoded })
+        Ok(Self { writer, schema, decoded, batches: None })
+    }
+
+    pub(super) fn with_even_batches(self) -> Self {
+        Self { batches: Some(BatchCoalescer::new(Arc::clone(&self.schema), BATCH_ROWS)), ..self }
     }
 
     pub(crate) fn write(
@@ -72,7 +82,7 @@ impl<W: Write + Send> Writer<W> {
         json_lines: &[u8],
         passed: Option<&RecordBatch>,
     ) -> io::Result<()> {
-        let rows = passed.map_or(8192, |batch| batch.num_rows());
+        let rows = passed.map_or(BATCH_ROWS, |batch| batch.num_rows());
         let reader =
             ReaderBuilder::new(Arc::clone(&self.decoded)).with_batch_size(rows).build(json_lines);
         for batch in reader.map_err(io::Error::other)? {
@@ -89,7 +99,21 @@ impl<W: Write + Send> Writer<W> {
     fn write_columns(&mut self, columns: Vec<arrow_array::ArrayRef>) -> io::Result<()> {
         let batch =
             RecordBatch::try_new(Arc::clone(&self.schema), columns).map_err(io::Error::other)?;
-        self.writer.write(&batch).map_err(io_error)?;
+        let Some(batches) = &mut self.batches else { return self.write_batch(&batch) };
+        batches.push_batch(batch).map_err(io::Error::other)?;
+        self.write_even_batches()
+    }
+
+    fn write_even_batches(&mut self) -> io::Result<()> {
+        while let Some(batch) = self.batches.as_mut().and_then(BatchCoalescer::next_completed_batch)
+        {
+            self.write_batch(&batch)?;
+        }
+        Ok(())
+    }
+
+    fn write_batch(&mut self, batch: &RecordBatch) -> io::Result<()> {
+        self.writer.write(batch).map_err(io_error)?;
         if self.writer.memory_size() > GROUP_BYTES {
             self.writer.flush().map_err(io_error)?;
         }
@@ -106,7 +130,11 @@ impl<W: Write + Send> Writer<W> {
         Ok(())
     }
 
-    pub(crate) fn finish(self) -> io::Result<W> {
+    pub(crate) fn finish(mut self) -> io::Result<W> {
+        if let Some(batches) = &mut self.batches {
+            batches.finish_buffered_batch().map_err(io::Error::other)?;
+        }
+        self.write_even_batches()?;
         self.writer.into_inner().map_err(io_error)
     }
 }

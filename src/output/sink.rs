@@ -35,6 +35,15 @@ impl<W: Write + Send> Sink<W> {
         }
     }
 
+    /// Makes the bytes independent of how the rows are divided among the calls.
+    fn repeatable(self) -> Self {
+        match self {
+            #[cfg(feature = "parquet")]
+            Self::Parquet(writer) => Self::Parquet(Box::new(writer.with_even_batches())),
+            text => text,
+        }
+    }
+
     pub(crate) fn write(&mut self, rows: &[u8]) -> io::Result<()> {
         match self {
             Self::Text(out) => out.write_all(rows),
@@ -149,7 +158,7 @@ impl TableSet {
             |((table, format, name), encoder): ((&Table, Format, String), &Encoder)| match format {
                 Format::Sqlite => Ok(None),
                 _ => Sink::new(folder.create(&name)?, table, format, encoder)
-                    .map(Some)
+                    .map(|sink| Some(sink.repeatable()))
                     .map_err(folder.failed(&name)),
             };
         Ok(Writers {

@@ -1,7 +1,7 @@
 //! Tables as one SQLite database, with the rules that made them.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rusqlite::types::ValueRef;
@@ -10,7 +10,25 @@ use rusqlite::{Connection, ErrorCode, params_from_iter};
 use super::package::FORMAT_VERSION;
 use super::table::{Kind, Table};
 
-pub(super) struct Database(Connection);
+/// No journal is needed: the file is published only once it is whole.
+const FAST_WRITES: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;";
+
+/// Rows gather in a draft, whose layout depends on how they arrived. The database is a fresh copy
+/// of that, so that its digest in the data package does not depend on threads or shards.
+pub(super) struct Database {
+    draft: Connection,
+    path: PathBuf,
+}
+
+fn draft_of(path: &Path) -> PathBuf {
+    path.with_extension("draft")
+}
+
+/// Runs a statement that has one `?`, for a file's path.
+fn execute_with_path(connection: &Connection, sql: &str, path: &Path) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    connection.execute(sql, [path.as_os_str().as_encoded_bytes()]).map(drop).map_err(io_error)
+}
 
 fn io_error(error: rusqlite::Error) -> io::Error {
     let full = error.sqlite_error_code() == Some(ErrorCode::DiskFull);
@@ -23,10 +41,9 @@ impl Database {
         tables: &[Table],
         rules: &[(String, String)],
     ) -> io::Result<Self> {
-        let connection = Connection::open(path).map_err(io_error)?;
-        // No journal is needed: the file is published only once it is whole.
+        let connection = Connection::open(draft_of(path)).map_err(io_error)?;
         let mut script = format!(
-            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA user_version = {FORMAT_VERSION};
+            "{FAST_WRITES} PRAGMA user_version = {FORMAT_VERSION};
              BEGIN; CREATE TABLE rules (key TEXT PRIMARY KEY, value TEXT);"
         );
         for table in tables {
@@ -46,7 +63,7 @@ impl Database {
                 .execute("INSERT INTO rules VALUES (?, ?)", [key, value])
                 .map_err(io_error)?;
         }
-        Ok(Self(connection))
+        Ok(Self { draft: connection, path: path.to_owned() })
     }
 
     /// Inserts rows given as CSV. A column's type turns the text of a number into a number.
@@ -56,7 +73,7 @@ impl Database {
             table.name,
             table.columns.iter().map(|_| '?').format(",")
         );
-        let mut insert = self.0.prepare_cached(&insert).map_err(io_error)?;
+        let mut insert = self.draft.prepare_cached(&insert).map_err(io_error)?;
         let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(rows);
         let mut record = csv::ByteRecord::new();
         while reader.read_byte_record(&mut record)? {
@@ -83,12 +100,9 @@ impl Database {
         let copy = |table: &Table| {
             format!("INSERT INTO {0} SELECT * FROM shard.{0} ORDER BY rowid;", table.name)
         };
-        let path = std::path::absolute(path)?;
-        self.0
-            .execute("ATTACH CAST(? AS TEXT) AS shard", [path.as_os_str().as_encoded_bytes()])
-            .map_err(io_error)?;
+        execute_with_path(&self.draft, "ATTACH CAST(? AS TEXT) AS shard", path)?;
         let script = format!("{} COMMIT; DETACH shard; BEGIN;", tables.iter().map(copy).format(""));
-        self.0.execute_batch(&script).map_err(io_error)
+        self.draft.execute_batch(&script).map_err(io_error)
     }
 
     pub(super) fn finish(self, tables: &[Table]) -> io::Result<()> {
@@ -102,7 +116,15 @@ impl Database {
             };
             table.indexes.iter().map(index)
         });
-        self.0.execute_batch(&format!("{} COMMIT;", indexes.format(""))).map_err(io_error)?;
-        self.0.close().map_err(|(_, error)| io_error(error))
+        self.draft.execute_batch("COMMIT;").map_err(io_error)?;
+        execute_with_path(&self.draft, "VACUUM INTO CAST(? AS TEXT)", &self.path)?;
+        drop(self.draft);
+        std::fs::remove_file(draft_of(&self.path))?;
+
+        let database = Connection::open(&self.path).map_err(io_error)?;
+        database
+            .execute_batch(&format!("{FAST_WRITES} {}", indexes.format("")))
+            .map_err(io_error)?;
+        database.close().map_err(|(_, error)| io_error(error))
     }
 }

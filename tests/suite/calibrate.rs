@@ -57,6 +57,9 @@ fn either_direction_can_be_the_harder_one() {
         Model::from_toml(&sandbox.read("a.toml")).unwrap(),
         Model::from_toml(&sandbox.read("b.toml")).unwrap()
     );
+    sandbox
+        .run("calibrate in.csv --score-column seconds --id human-1 --out c.toml")
+        .refuses(&["released", "--id"]);
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn the_committed_report_is_current() {
 #[test]
 fn the_bytes_do_not_depend_on_threads_or_memory() {
     for job in [
-        "census --cards 5 --deck 0-8 --format csv,jsonl",
+        "census --cards 5 --deck 0-8 --format csv,jsonl,parquet,sqlite",
         "census --deck 1-30 --no-solutions",
         "sweep --cards 5 --deck 1-10x2,25 --steps whole --use any --targets 90-400 --per-hand",
         "sweep --deck 0-40 --targets 0,24,36 --per-hand",
@@ -103,6 +103,8 @@ fn a_sweep_says_what_each_hand_reaches() {
     sandbox.ok("sweep --cards 2 --deck 1-2 --targets 0-3 --per-hand --out out");
     let expected = "hand,deals,targets_reached,first_missed\n1 1,1,3,3\n1 2,2,3,0\n2 2,1,2,2\n";
     assert_eq!(sandbox.read("out/reach.csv"), expected);
+    sandbox.ok("sweep --target 0 --out out");
+    assert_eq!(sandbox.metric("out/summary.csv", "solvable_puzzles"), "485");
 }
 
 #[test]

@@ -119,6 +119,18 @@ fn size_all_takes_every_puzzle_that_is_not_excluded() {
 }
 
 #[test]
+fn an_excluded_file_without_targets_means_the_sets_one_target() {
+    let sandbox = Sandbox::new();
+    for flag in ["--target", "--targets"] {
+        sandbox
+            .pipe("1 2 3 4", &format!("dataset --size all {flag} 10 --exclude - --out set"))
+            .exits(0)
+            .says(&["1 row could"]);
+        assert!(split(&sandbox, "set/train").iter().all(|row| hand(row) != [1, 2, 3, 4]));
+    }
+}
+
+#[test]
 fn both_layouts_are_read_back_in_every_format() {
     let sandbox = Sandbox::new();
     let mut readings = Vec::new();

@@ -57,6 +57,19 @@ fn a_wrong_answer_is_still_a_successful_run() {
 }
 
 #[test]
+fn an_answer_key_is_not_taken_for_the_replies() {
+    let sandbox = Sandbox::new();
+    for (header, rival) in [
+        ("hand,answer,model_response,n", "'model_response'"),
+        ("hand,solution,gpt,solvable", "'gpt'"),
+    ] {
+        sandbox
+            .pipe(format!("{header}\n4 6,4*6,4+6,1"), "grade -")
+            .refuses(&[rival, "--answer-column"]);
+    }
+}
+
+#[test]
 fn the_limits_are_as_stated() {
     let nested = |levels: usize| format!("{}4*6{}", "(".repeat(levels), ")".repeat(levels));
     assert_eq!(grade(&[4, 6], &nested(10_000)).verdict, Verdict::Solved);

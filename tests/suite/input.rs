@@ -40,6 +40,15 @@ fn every_layout_gives_the_same_puzzles() {
         ("a,b,c,d,goal\n8,3,8,3,24\n1,2,3,,6", "--hand-column a,b,c,d"),
         ("input,target\n\"[8, 3, 8, 3]\",24\n[1 2 3],6", ""),
         ("8 3 8 3\n\n1 2 3 = 6\n", ""),
+        ("1. 8 3 8 3\n2. 1 2 3 = 6\n", ""),
+        (
+            "hand,Target Number,note\n8 3 8 3,24,\"a | numbers | b | c | d | e | f | g | h | i | j | k | l | m | n | o\"\n1 2 3,6,",
+            "",
+        ),
+        (
+            "{\"nums\":[8,3,8,3],\"meta\":{\"target\":24}}\n{\"nums\":[1,2,3],\"meta\":{\"target\":6}}",
+            "",
+        ),
         ("8,3,8,3,24\n1,2,3,6\n", "--target-last"),
         ("{\"nums\":[8,3,8,3],\"target\":24}\n\n{\"target\":\"6\",\"nums\":[\"1\",2.0,3]}", ""),
         (
@@ -84,6 +93,8 @@ fn a_doubtful_file_is_not_guessed_at() {
         (b"3,3,8,8,24\n1,2,3,4,10", &["--target-last"]),
         (b"hand,note\n1 2,\"open\n3 4,x\n", &["line 2", "never closed"]),
         (b"[{\"hand\":[1,2]},", &["never ends"]),
+        (b"3 3 8 8\t24\n1 2 3 4\t10", &["--hand-column"]),
+        (b"{\"hand\":{\"0\":[1,2],\"1\":[3,4]}}", &["orient="]),
         (b"PK\x03\x04....", &["Excel", "CSV"]),
     ] {
         sandbox.write("in.csv", bytes).run("analyze in.csv --out out.csv").refuses(phrases);
@@ -109,6 +120,12 @@ fn a_bad_row_comes_back_and_the_rest_go_on() {
 #[test]
 fn a_comment_does_not_hide_json_lines() {
     let out = Sandbox::new().pipe("# week 3\n{\"hand\":[4,6]}", "analyze -").exits(1).out;
+    assert_eq!(column(&csv_rows(&out), "puzzle"), ["", "4 6 = 24"]);
+}
+
+#[test]
+fn a_gap_among_the_cards_is_an_error() {
+    let out = Sandbox::new().pipe("card1,card2,card3\n4,,6\n4,6,", "analyze -").exits(1).out;
     assert_eq!(column(&csv_rows(&out), "puzzle"), ["", "4 6 = 24"]);
 }
 

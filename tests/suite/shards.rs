@@ -13,7 +13,7 @@ fn run_shards(sandbox: &Sandbox, job: &str, count: usize) {
 #[test]
 fn merged_shards_are_a_single_run() {
     for (job, count) in [
-        ("census --game poker --format csv,jsonl", 3),
+        ("census --cards 5 --deck 1-9 --format csv,jsonl,parquet,sqlite", 3),
         ("census --deck 0-30 --only solvable --no-solutions", 4),
         ("census --cards 2 --deck 4,6", 5),
         ("sweep --targets 0-100 --per-hand", 3),

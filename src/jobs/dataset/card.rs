@@ -43,6 +43,7 @@ pub(super) fn command(request: &Request, sources: &Sources) -> String {
     let is_built_in = Model::built_in(model.id()).is_ok_and(|built_in| built_in == *model);
     let valued = [
         ("unsolvable", Some(request.unsolvable).filter(|share| share.0 > 0).iter().join("")),
+        ("target", request.rules.target.filter(|_| !sources.excluded.is_empty()).iter().join("")),
         ("tier", request.tiers.iter().join(",")),
         ("tag", request.tags.iter().join(",")),
         ("without-tag", request.without_tags.iter().join(",")),

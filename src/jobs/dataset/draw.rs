@@ -72,13 +72,14 @@ impl<'a> Space<'a> {
         })
     }
 
-    pub(super) fn exclude(&mut self, puzzle: &Puzzle) {
+    /// Returns whether the puzzle is in the space.
+    pub(super) fn exclude(&mut self, puzzle: &Puzzle) -> bool {
         let targets = &self.request.targets;
-        if let Some((hand, position)) =
-            self.deals.rank(&puzzle.hand).zip(targets.position(puzzle.target))
-        {
-            self.excluded.insert(hand * targets.len() as u128 + u128::from(position));
-        }
+        let place = self.deals.rank(&puzzle.hand).zip(targets.position(puzzle.target));
+        self.excluded.extend(
+            place.map(|(hand, position)| hand * targets.len() as u128 + u128::from(position)),
+        );
+        place.is_some()
     }
 
     pub(super) fn hand_of(&self, number: u128) -> u128 {

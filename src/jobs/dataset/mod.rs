@@ -26,7 +26,7 @@ use crate::input::{Source, read_text};
 use crate::observer::Observer;
 use crate::output::{Batch, Folder, Job, Package, SourceFile, Table, TableSet, refuse_same_file};
 use crate::parallel::in_order;
-use crate::text::Word;
+use crate::text::{Word, counted};
 
 /// The files that a set depends on.
 pub(crate) struct Inputs<'a> {
@@ -101,9 +101,15 @@ pub(crate) fn write(
             .into_iter()
             .try_for_each(|resource| refuse_same_file(&out.join(resource.path), path))?;
         let (source, record) = Source::recorded(path)?;
+        let mut inside: u64 = 0;
         other_puzzles(&source, request.faces_ten, &request.rules, observer, |puzzle| {
-            space.exclude(&puzzle)
+            inside += u64::from(space.exclude(&puzzle));
         })?;
+        observer.notice(&format!(
+            "{}: {} could have been drawn, and will not be",
+            path.display(),
+            counted(inside, "row")
+        ));
         sources.excluded.push(record);
     }
     let folder = Folder::open(out, &names)?;

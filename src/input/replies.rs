@@ -1,0 +1,92 @@
+//! Which column holds the replies to grade, and the text of each.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::columns::{Selector, plain};
+use super::{FileOptions, Layout, Row};
+use crate::error::Result;
+use crate::text::quoted;
+
+const FLAG: &str = "--answer-column";
+const REPLY_NAMES: &[&str] =
+    &["answer", "reply", "response", "completion", "prediction", "generation", "modeloutput"];
+/// Tried in turn where there is no reply. They are columns that make24 itself writes.
+const OWN_ANSWERS: &[&str] = &["inputexpression", "expression", "solution", "easiest"];
+/// The columns of a census and of a plain dataset.
+const OWN_COLUMNS: &[&str] = &[
+    "id",
+    "hand",
+    "numbers",
+    "target",
+    "prompt",
+    "solvable",
+    "solutions",
+    "deals",
+    "difficulty",
+    "tier",
+    "tags",
+    "easiest",
+    "solution",
+    "steps",
+];
+
+impl Layout {
+    pub(crate) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
+        if let Some(name) = &options.answer_column {
+            return self.named(name, FLAG);
+        }
+        let mut groups = [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1));
+        let Some(found) =
+            groups.find_map(|names| self.usual(names, FLAG).transpose()).transpose()?
+        else {
+            return Err(self
+                .ask("no column has a usual name for the answer", "name it with --answer-column"));
+        };
+        match self.rival(&found) {
+            Some(rival) => Err(self.ask(
+                &format!(
+                    "{} may be the answer key, and {} the replies",
+                    quoted(&found.name),
+                    quoted(rival)
+                ),
+                "choose with --answer-column",
+            )),
+            None => Ok(found),
+        }
+    }
+
+    /// Another column that may hold the replies. Grading the key instead would report a perfect score.
+    fn rival(&self, found: &Selector) -> Option<&str> {
+        let (names, chosen) = (self.names(), plain(&found.name));
+        let is_our_key =
+            matches!(&chosen[..], "solution" | "easiest") && names.contains(&"solvable");
+        let may_be_key = matches!(&chosen[..], "answer" | "solution" | "easiest");
+        let sounds_like_replies = |name: &str| {
+            let name = plain(name);
+            REPLY_NAMES
+                .iter()
+                .chain(&["output", "generatedtext"])
+                .any(|word| name.trim_end_matches('s').ends_with(word))
+        };
+        names.into_iter().filter(|&name| name != found.name).find(|name| {
+            (may_be_key && sounds_like_replies(name)) || (is_our_key && !OWN_COLUMNS.contains(name))
+        })
+    }
+}
+
+impl Selector {
+    /// As [`Self::get`], but a list of steps gives its lines, and a chat gives its last message.
+    pub(crate) fn reply<'r>(&self, row: &'r Row) -> Cow<'r, str> {
+        let text = self.get(row).unwrap_or_default();
+        let Some(Ok(Value::Array(items))) =
+            text.starts_with('[').then(|| serde_json::from_str(&text))
+        else {
+            return text;
+        };
+        let lines: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+        let message = || Some(items.last()?.get("content")?.as_str()?.to_owned());
+        lines.map(|lines| lines.join("\n")).or_else(message).map_or(text, Cow::Owned)
+    }
+}
