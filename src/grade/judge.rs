@@ -1,9 +1,12 @@
-//! Holds a well-formed expression to the hand, the rules and the target, in exact big numbers.
+//! Holds a well-formed expression to the hand, the rules and the target, in exact arithmetic.
+
+use std::fmt::Display;
 
 use itertools::{EitherOrBoth, Itertools};
 use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{One, Signed, Zero};
+use num_integer::Integer;
+use num_rational::Ratio;
+use num_traits::{FromPrimitive, Signed};
 
 use super::{Grade, MAX_CARDS, Verdict};
 use crate::game::{Expression, Item, MAX_NUMBER, Moves, Op};
@@ -22,24 +25,24 @@ pub(super) fn judge(
     let workable = exact
         && expression.numbers().count() <= MAX_CARDS
         && digits <= MAX_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
-    let worked = workable.then(|| work_out(expression, moves.whole_steps())).flatten();
-    let value = worked.as_ref().map(|worked| worked.value.to_string());
-    let (verdict, reason) = match (wrong_cards, worked) {
+    // No integer in the working has more digits than the expression's numbers have together.
+    let work_out = if digits <= i64::MAX.ilog10() { work_out::<i64> } else { work_out::<BigInt> };
+    let worked = workable.then(|| work_out(expression, target, moves.whole_steps())).flatten();
+    let (verdict, reason) = match (wrong_cards, &worked) {
         (Some(reason), _) => (Verdict::WrongCards, reason),
         (None, None) => (Verdict::DivisionByZero, "The answer divides by zero.".to_owned()),
         (None, Some(Worked { illegal_step: Some(step), .. })) => (
             Verdict::IllegalStep,
             format!("A step gives {step}, but every step must give a whole number, zero or more."),
         ),
-        (None, Some(Worked { value, .. }))
-            if value.is_integer() && *value.numer() == target.into() =>
-        {
-            (Verdict::Solved, format!("The answer makes {target}."))
+        (None, Some(Worked { value, is_target: true, .. })) => {
+            (Verdict::Solved, ["The answer makes ", value, "."].concat())
         }
         (None, Some(Worked { value, .. })) => {
             (Verdict::WrongValue, format!("The answer makes {value}, not {target}."))
         }
     };
+    let value = worked.map(|worked| worked.value);
     Grade { verdict, expression: exact.then(|| expression.to_string()), value, reason }
 }
 
@@ -70,25 +73,31 @@ pub(super) fn card_fault(
 }
 
 struct Worked {
-    value: BigRational,
+    value: String,
+    is_target: bool,
     /// The first step that is a fraction or negative, if steps must be whole.
-    illegal_step: Option<BigRational>,
+    illegal_step: Option<String>,
 }
 
 /// Nothing if the expression divides by zero. Fractions are reduced only at the end, since a
 /// greatest common divisor at each of a thousand steps would take seconds.
-fn work_out(expression: &Expression<u128>, whole_steps: bool) -> Option<Worked> {
-    let mut stack: Vec<(BigInt, BigInt)> = Vec::new();
-    let mut illegal_step: Option<BigRational> = None;
+fn work_out<T: Integer + Signed + FromPrimitive + Clone + Display>(
+    expression: &Expression<u128>,
+    target: u32,
+    whole_steps: bool,
+) -> Option<Worked> {
+    let whole = |number: u128| T::from_u128(number).expect("the type was chosen to fit");
+    let mut stack: Vec<(T, T)> = Vec::new();
+    let mut illegal_step: Option<String> = None;
     for item in &expression.0 {
         let (top, bottom) = match *item {
-            Item::Number(number) => (number.into(), BigInt::one()),
+            Item::Number(number) => (whole(number), T::one()),
             Item::Negate => stack.pop().map(|(top, bottom)| (-top, bottom))?,
             Item::Apply(op) => {
                 let ((c, d), (a, b)) = (stack.pop()?, stack.pop()?);
                 match op {
-                    Op::Add => (a * &d + c * &b, b * d),
-                    Op::Subtract => (a * &d - c * &b, b * d),
+                    Op::Add => (a * d.clone() + c * b.clone(), b * d),
+                    Op::Subtract => (a * d.clone() - c * b.clone(), b * d),
                     Op::Multiply => (a * c, b * d),
                     Op::Divide if c.is_zero() => return None,
                     Op::Divide if c.is_negative() => (-a * d, -b * c),
@@ -98,11 +107,13 @@ fn work_out(expression: &Expression<u128>, whole_steps: bool) -> Option<Worked> 
         };
         if whole_steps
             && illegal_step.is_none()
-            && (top.is_negative() || !(&top % &bottom).is_zero())
+            && (top.is_negative() || !top.is_multiple_of(&bottom))
         {
-            illegal_step = Some(BigRational::new(top.clone(), bottom.clone()));
+            illegal_step = Some(Ratio::new(top.clone(), bottom.clone()).to_string());
         }
         stack.push((top, bottom));
     }
-    stack.pop().map(|(top, bottom)| Worked { value: BigRational::new(top, bottom), illegal_step })
+    let value = stack.pop().map(|(top, bottom)| Ratio::new(top, bottom))?;
+    let is_target = value.is_integer() && *value.numer() == whole(target.into());
+    Some(Worked { value: value.to_string(), is_target, illegal_step })
 }

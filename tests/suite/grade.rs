@@ -84,6 +84,18 @@ fn the_limits_are_as_stated() {
     assert!(Solver::default().grade(&[1; 1001], "1", GradeOptions::default()).is_err());
 }
 
+#[test]
+fn values_stay_exact_on_both_sides_of_64_bits() {
+    let large = 999_999_999;
+    for cards in [&[large, large][..], &[large, large, 9], &[large, large, 99], &[9; 18], &[9; 20]]
+    {
+        let product: u128 = cards.iter().map(|&card| u128::from(card)).product();
+        assert_eq!(grade(cards, &cards.iter().join("*")).value, Some(product.to_string()));
+        let quotient = format!("1/{}", cards.iter().join("/"));
+        assert_eq!(grade(&[&[1], cards].concat(), &quotient).value, Some(format!("1/{product}")));
+    }
+}
+
 const PIECES: &[&str] = &[
     "1",
     "2",
