@@ -12,6 +12,7 @@ mod fraction;
 mod nearest;
 mod plan;
 pub(crate) mod reach;
+mod screen;
 mod shape;
 
 pub(crate) use nearest::nearest;

@@ -192,34 +192,37 @@ impl Deals {
         Some(rank)
     }
 
-    /// The hands with these numbers, in order.
-    #[inline]
-    pub(crate) fn range(&self, ranks: Range<u128>) -> impl Iterator<Item = Deal> {
-        let count = (ranks.end - ranks.start) as u64;
-        let mut deal = if count > 0 { self.unrank(ranks.start) } else { Deal::default() };
-        let last = self.size - 1;
-        (0..count).map(move |offset| {
-            if offset > 0 {
-                // Nearly always only the last card changes, or else only the last two.
-                let next = |position: usize| {
-                    Some((
-                        deal.places[position] + 1,
-                        *self.cards.get(deal.places[position] as usize + 1)?,
-                    ))
-                };
-                if let Some((place, card)) = next(last) {
-                    (deal.places[last], deal.hand.cards[last]) = (place, card);
-                } else if let Some((place, card)) =
-                    next(last - 1).filter(|&(place, _)| self.most_of(place as usize) > 1)
-                {
-                    deal.places[last - 1..=last].fill(place);
-                    deal.hand.cards[last - 1..=last].fill(card);
-                } else {
-                    deal = self.unrank(ranks.start + u128::from(offset));
-                }
+    /// Visits the hands with these numbers, in order.
+    #[inline(always)]
+    pub(crate) fn visit(&self, ranks: Range<u128>, mut visit: impl FnMut(&Deal)) {
+        let mut deal = Deal::default();
+        for offset in 0..(ranks.end - ranks.start) as u64 {
+            if offset == 0 || !self.step(&mut deal) {
+                deal = self.unrank(ranks.start + u128::from(offset));
             }
-            deal
-        })
+            visit(&deal);
+        }
+    }
+
+    /// Moves to the next hand if only the last card or two change, which is nearly always so.
+    #[inline(always)]
+    fn step(&self, deal: &mut Deal) -> bool {
+        let last = self.size - 1;
+        let next = |position: usize| {
+            let place = deal.places[position] + 1;
+            self.cards.get(place as usize).map(|&card| (place, card))
+        };
+        if let Some((place, card)) = next(last) {
+            (deal.places[last], deal.hand.cards[last]) = (place, card);
+        } else if let Some((place, card)) =
+            next(last - 1).filter(|&(place, _)| self.most_of(place as usize) > 1)
+        {
+            deal.places[last - 1..=last].fill(place);
+            deal.hand.cards[last - 1..=last].fill(card);
+        } else {
+            return false;
+        }
+        true
     }
 }
 
@@ -267,7 +270,8 @@ mod tests {
             let expected =
                 draws.iter().map(|draw| Hand::new(draw).unwrap()).sorted().dedup_with_count();
             let deals = deals(text, size);
-            let found = deals.range(0..deals.count()).collect_vec();
+            let mut found = Vec::new();
+            deals.visit(0..deals.count(), |deal| found.push(*deal));
             itertools::assert_equal(
                 found.iter().map(|deal| (deals.weight(deal) as usize, deal.hand)),
                 expected,

@@ -58,10 +58,8 @@ impl Hand {
     /// Bit `i` is set when card `i + 1` repeats card `i`.
     #[inline]
     pub(crate) fn repeats(&self) -> usize {
-        // A loop of fixed length has no branches.
-        let all: usize =
-            (1..MAX_CARDS).map(|i| usize::from(self.cards[i] == self.cards[i - 1]) << i).sum();
-        (all & ((1 << self.len) - 1)) >> 1
+        // Card by card: one wide load would wait for the store of a card that has just changed.
+        self.windows(2).rev().fold(0, |bits, pair| 2 * bits + usize::from(pair[0] == pair[1]))
     }
 }
 

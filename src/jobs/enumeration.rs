@@ -244,9 +244,15 @@ impl<Key, Value> Default for Leaders<Key, Value> {
 impl<Key: Ord, Value> Leaders<Key, Value> {
     const KEPT: usize = 10;
 
+    /// The key to beat, once there is no more room.
+    #[inline]
+    pub(super) fn bar(&self) -> Option<&Key> {
+        self.0.get(Self::KEPT - 1).map(|(key, _)| key)
+    }
+
     #[inline]
     pub(super) fn offer(&mut self, key: Key, value: impl FnOnce() -> Value) {
-        if self.0.get(Self::KEPT - 1).is_none_or(|(last, _)| key < *last) {
+        if self.bar().is_none_or(|bar| key < *bar) {
             self.0.insert(self.0.partition_point(|(other, _)| *other < key), (key, value()));
             self.0.truncate(Self::KEPT);
         }

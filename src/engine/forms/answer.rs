@@ -78,13 +78,18 @@ impl Answer {
         self.listed.iter().map(|listed| &self.features[listed.found as usize])
     }
 
-    pub(super) fn fill<I: Int>(&mut self, search: &Search<'_, I>, detail: Detail) {
+    pub(super) fn clear(&mut self) {
+        self.rating = None;
         self.easiest.clear();
         self.costs.clear();
         self.listed.clear();
         self.text.clear();
         self.features.clear();
         self.known.forget();
+    }
+
+    pub(super) fn fill<I: Int>(&mut self, search: &Search<'_, I>, detail: Detail) {
+        self.clear();
         let mut any_traits: u8 = 0;
         for &(used, spare) in search.shape.parts(search.shape.all) {
             any_traits |= self.add_solutions(search, used, spare, detail);

@@ -52,7 +52,7 @@ pub(super) struct Form<I> {
     pub(super) value: Fraction<I>,
     pub(super) head: Id,
     pub(super) rest: Id,
-    /// Its cost as a part of a larger form. Only tabled forms have it filled in.
+    /// Its cost as a part of a larger form. Only forms in costed tables have it filled in.
     pub(super) cost: i32,
     pub(super) kind: Kind,
     pub(super) traits: u8,

@@ -19,6 +19,7 @@ use self::tables::{Scratch, Tables, View};
 use super::Scope;
 use super::fraction::{Int, Width};
 use super::plan::Costs;
+use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
 use crate::difficulty::Model;
 use crate::error::Result;
@@ -68,6 +69,10 @@ impl<I: Int> Workspace<I> {
         detail: Detail,
         answer: &mut Answer,
     ) {
+        let leads = Leads::of(&deal.hand, goal.target);
+        if leads == Leads::NONE && !goal.moves.any_cards() {
+            return answer.clear();
+        }
         let shape = Shape::of(&deal.hand);
         let tables = match shared {
             Some((tables, slots)) => {
@@ -85,6 +90,7 @@ impl<I: Int> Workspace<I> {
             tables,
             view: &self.view,
             goal,
+            leads,
             memory: &self.memory,
         };
         answer.fill(&search, detail);
@@ -210,7 +216,7 @@ mod tests {
                 let shared =
                     DeckSolver::new(&scope, DeckPlan { width, depth: Some(depth) }, target, &model);
                 let mut worker = shared.worker();
-                for deal in deals.range(0..deals.count()) {
+                for deal in (0..deals.count()).map(|rank| deals.unrank(rank)) {
                     let expected =
                         alone.solve(&Puzzle { hand: deal.hand, target }, Detail::All).unwrap();
                     let found = shared.solve(&deal, Detail::All, &mut worker);

@@ -15,6 +15,7 @@ use std::ops::Range;
 use super::form::{Form, Forms, Goal, Id, Kind, Way};
 use super::tables::{INDEX_BITS, Table, Tables, View};
 use crate::engine::fraction::{Fraction, Int};
+use crate::engine::screen::Leads;
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, MAX_CARDS};
 
@@ -84,6 +85,8 @@ pub(super) struct Search<'a, I> {
     pub(super) tables: &'a Tables<I>,
     pub(super) view: &'a View,
     pub(super) goal: Goal<'a>,
+    /// Where all the cards may make the target.
+    pub(super) leads: Leads,
     pub(super) memory: &'a Memory<I>,
 }
 
@@ -104,13 +107,13 @@ impl<I: Int> Forms<I> for Search<'_, I> {
 
     #[inline(always)]
     fn cost_as_part(&self, id: Id, form: &Form<I>) -> i32 {
-        if id < UNTABLED { form.cost } else { self.untabled_cost(form) }
+        if id < UNTABLED && self.tables.costed { form.cost } else { self.fresh_cost(form) }
     }
 }
 
 impl<I: Int> Search<'_, I> {
     #[inline(never)]
-    fn untabled_cost(&self, form: &Form<I>) -> i32 {
+    fn fresh_cost(&self, form: &Form<I>) -> i32 {
         self.cost(form, false)
     }
 
@@ -127,21 +130,23 @@ impl<I: Int> Search<'_, I> {
             value,
             purpose: Join { need: 0, head: 0, kind: Kind::Card, way: Way::Both },
         });
-        self.ask(cards, 0..1, stacks, visit);
+        let leads = if cards == self.shape.all { self.leads } else { Leads::ALL };
+        self.ask(cards, leads, 0..1, stacks, visit);
     }
 
     fn ask(
         &self,
         cards: Cards,
+        leads: Leads,
         batch: Range<usize>,
         stacks: &mut Stacks<I>,
         visit: &mut Visit<'_, I>,
     ) {
-        for &split in self.shape.splits(cards) {
+        for &split in self.shape.splits(cards).iter().filter(|&&split| leads.allow(split)) {
             let (heads, rests) = self.tables.ordered(split, self.view);
             if rests.len() > self.tables.depth {
                 self.push_needs(heads, batch.clone(), &mut stacks.needs);
-                self.ask(rests, batch.end..stacks.needs.len(), stacks, visit);
+                self.ask(rests, leads, batch.end..stacks.needs.len(), stacks, visit);
                 stacks.needs.truncate(batch.end);
                 continue;
             }

@@ -48,6 +48,8 @@ pub(super) struct Tables<I> {
     layers: [Layer<I>; MAX_CARDS],
     /// The largest size of group that is tabled.
     pub(super) depth: usize,
+    /// Whether the forms have their costs. A small hand alone uses too few of them for that to pay.
+    pub(super) costed: bool,
 }
 
 /// One group's forms.
@@ -139,6 +141,7 @@ impl<I: Int> Tables<I> {
     ) {
         let shape = Shape::of(hand);
         self.depth = hand.len() / 2;
+        self.costed = hand.len() > 4;
         let mut groups = shape.groups(self.depth).peekable();
         for size in 1..=self.depth {
             let mut layer = std::mem::take(&mut self.layers[size - 1]);
@@ -160,7 +163,7 @@ impl<I: Int> Tables<I> {
 
     /// The tables of all a deck's groups of up to `depth` cards, built in parallel.
     pub(super) fn for_deck(deals: &Deals, slots: &Slots, depth: usize, goal: &Goal<'_>) -> Self {
-        let mut tables = Self { depth, ..Self::default() };
+        let mut tables = Self { depth, costed: true, ..Self::default() };
         for size in 1..=depth {
             let build = |(view, scratch): &mut (View, Scratch<I>), ranks: std::ops::Range<u128>| {
                 let (mut piece, mut owners) = (Layer::default(), Vec::new());
@@ -333,7 +336,7 @@ impl<I: Int> Builder<'_, I> {
                 }
             }
         }
-        for form in forms {
+        for form in forms.iter_mut().filter(|_| self.tables.costed) {
             form.cost = self.cost(form, false);
         }
     }

@@ -16,6 +16,7 @@ use self::values::{MAX_OWN_DEPTH, Search, Values};
 use self::whole::Whole;
 use super::Scope;
 use super::fraction::{Fraction, Int, Width};
+use super::screen::Leads;
 use super::shape::Shape;
 use crate::error::Result;
 use crate::game::{Deal, Hand, Moves, Targets};
@@ -157,6 +158,9 @@ impl<'a> Reach<'a> {
 
     /// Whether a hand makes one of the targets.
     pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut Worker) -> bool {
+        if !self.moves.any_cards() && Leads::of(&deal.hand, target) == Leads::NONE {
+            return false;
+        }
         let all = Shape::of(&deal.hand).all;
         match self.plan.width {
             Width::Narrow => self
@@ -172,17 +176,20 @@ impl<'a> Reach<'a> {
     #[inline(always)]
     pub(crate) fn miss(&self, deal: &Deal, worker: &mut Worker, missed: &mut Vec<u32>) {
         missed.clear();
-        if let Some(Fast::Sieve(sieve)) = &self.fast
-            && let Some(()) = sieve
-                .missed(deal, &mut worker.cursor)
-                .map(|found| found.for_each(|target| missed.push(target)))
-        {
-            if self.targets.smallest() == 0 && !self.makes(deal, 0, worker) {
-                missed.insert(0, 0);
+        let verdicts = match &self.fast {
+            Some(Fast::Sieve(sieve)) if Sieve::covers(deal) => {
+                sieve.verdicts(deal, &mut worker.cursor)
             }
-            return;
+            _ => return self.settle(deal, worker, missed),
+        };
+        for (target, made) in verdicts {
+            // No branch, since which targets are made is unpredictable.
+            missed.push(target);
+            missed.truncate(missed.len() - usize::from(made));
         }
-        self.settle(deal, worker, missed);
+        if self.targets.smallest() == 0 && !self.makes(deal, 0, worker) {
+            missed.insert(0, 0);
+        }
     }
 
     fn settle(&self, deal: &Deal, worker: &mut Worker, open: &mut Vec<u32>) {
@@ -243,7 +250,7 @@ mod tests {
                     .map(|&plan| (Reach::new(&scope, plan, &targets), Worker::default()))
                     .collect_vec();
                 let mut missed = Vec::new();
-                for deal in deals.range(0..deals.count()) {
+                for deal in (0..deals.count()).map(|rank| deals.unrank(rank)) {
                     let made = reference::whole_values(&deal.hand, &plain);
                     let expected = targets
                         .iter()

@@ -8,33 +8,43 @@
 //! Hands are sieved in blocks that share their smallest card, so memory stays bounded and a shard
 //! sieves only its own blocks.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::steps::{needs, results};
 use crate::engine::Scope;
 use crate::engine::buckets::Index;
 use crate::engine::fraction::{Fraction, Width};
-use crate::engine::shape::Slots;
 use crate::game::{Deal, Deals, Moves, Ops, Targets};
 use crate::parallel::lock;
 
-/// For each target, a bit for each way to choose the three other cards.
-type Block = OnceLock<Vec<Vec<u64>>>;
+/// The hands that share their smallest card.
+struct Block {
+    /// The place of that card.
+    place: u32,
+    /// For each target, a bit for each way to choose the three other cards.
+    marks: Vec<OnceLock<Vec<u64>>>,
+    /// How many of the targets some thread has begun to sieve.
+    claimed: AtomicUsize,
+}
 
 pub(crate) struct Sieve<'a> {
     cards: &'a [u32],
     moves: Moves,
     targets: Vec<u32>,
-    slots: Slots,
     /// The value of each pair of places.
     pairs: Index<f64, [u32; 2]>,
-    /// The blocks that some thread is reading, by the place of their smallest card.
+    /// The blocks that some thread keeps, by the place of their smallest card.
     blocks: Mutex<Vec<Weak<Block>>>,
 }
 
-/// The block that one thread is reading.
+/// The blocks that one thread keeps alive.
 #[derive(Default)]
-pub(crate) struct Cursor(Option<(u32, Arc<Block>)>);
+pub(crate) struct Cursor {
+    reading: Option<Arc<Block>>,
+    /// A later one, which it worked on while another thread finished the one before.
+    ahead: Option<Arc<Block>>,
+}
 
 impl<'a> Sieve<'a> {
     /// The memory that a sieve would take, if it is faster than `lookups` for each hand.
@@ -52,7 +62,7 @@ impl<'a> Sieve<'a> {
         let (pairs, triples, count) = (scope.slots(2), scope.slots(3), targets.len() as f64);
         let blocks = (scope.hands / deals.count() as f64 * triples).max(pairs);
         let bytes =
-            pairs * 7.0 * 56.0 + count * triples / 8.0 * (rayon::current_num_threads() + 1) as f64;
+            pairs * 7.0 * 56.0 + count * triples / 8.0 * (2 * rayon::current_num_threads()) as f64;
         (150.0 * count * blocks + 100.0 * pairs < lookups * scope.hands && triples < 4e9)
             .then_some(bytes)
     }
@@ -81,45 +91,72 @@ impl<'a> Sieve<'a> {
             cards,
             moves,
             targets: targets.iter().filter(|&target| target > 0).collect(),
-            slots: Slots::new(deals, 3),
             pairs: Index::new(&pairs),
             blocks: Mutex::new(cards.iter().map(|_| Weak::new()).collect()),
         }
     }
 
-    /// The targets above 0 that a hand does not make. A hand with a 0 gets no verdict, since 0
-    /// times anything is 0 and no index can list that.
+    /// A hand with a 0 gets no verdict, since 0 times anything is 0 and no index can list that.
     #[inline(always)]
-    pub(crate) fn missed<'c>(
+    pub(super) fn covers(deal: &Deal) -> bool {
+        deal.hand[0] > 0
+    }
+
+    /// Whether a hand is known to make none of the targets.
+    #[inline(always)]
+    pub(crate) fn rules_out(&self, deal: &Deal, cursor: &mut Cursor) -> bool {
+        Self::covers(deal) && self.verdicts(deal, cursor).all(|(_, made)| !made)
+    }
+
+    /// Each target above 0, and whether a [covered](Self::covers) hand makes it.
+    #[inline(always)]
+    pub(super) fn verdicts<'c>(
         &'c self,
         deal: &Deal,
         cursor: &'c mut Cursor,
-    ) -> Option<impl Iterator<Item = u32> + 'c> {
+    ) -> impl Iterator<Item = (u32, bool)> + 'c {
         let [a, b, c, d, ..] = deal.places;
-        if deal.hand[0] == 0 {
-            return None;
+        if cursor.reading.as_ref().is_none_or(|block| block.place != a) {
+            self.enter(a, cursor);
         }
-        if cursor.0.as_ref().is_none_or(|&(place, _)| place != a) {
-            cursor.0 = Some((a, self.block(a)));
-        }
-        let block = cursor
-            .0
-            .as_ref()?
-            .1
-            .get_or_init(|| self.targets.iter().map(|&target| self.sieve(a, target)).collect());
+        let block = cursor.reading.as_ref().expect("it has just been entered");
         let bit = self.bit(b, c, d);
-        let unmarked = self
-            .targets
-            .iter()
-            .zip(block)
-            .filter(move |(_, words)| words[bit / 64] >> (bit % 64) & 1 == 0);
-        Some(unmarked.map(|(&target, _)| target))
+        self.targets.iter().zip(&block.marks).map(
+            #[inline(always)]
+            move |(&target, marks)| {
+                let words = marks.get_or_init(move || self.sieve(a, target));
+                (target, words[bit / 64] >> (bit % 64) & 1 == 1)
+            },
+        )
     }
 
+    /// Moves to a block, and shares its targets with other threads. Rather than wait for them to
+    /// finish theirs, this one starts on the next block.
     #[cold]
+    fn enter(&self, place: u32, cursor: &mut Cursor) {
+        let block = cursor.reading.insert(self.block(place));
+        cursor.ahead.take_if(|ahead| ahead.place <= place);
+        while self.sieve_unclaimed(block) {}
+        let unfinished = || block.marks.iter().any(|marks| marks.get().is_none());
+        if unfinished() && (place as usize) + 1 < self.cards.len() {
+            let ahead = cursor.ahead.get_or_insert_with(|| self.block(place + 1));
+            while self.sieve_unclaimed(ahead) && unfinished() {}
+        }
+    }
+
+    /// Sieves a block for one target, unless all are taken.
+    fn sieve_unclaimed(&self, block: &Block) -> bool {
+        let at = block.claimed.fetch_add(1, Relaxed);
+        let marks = block.marks.get(at);
+        marks.map(|marks| marks.get_or_init(|| self.sieve(block.place, self.targets[at]))).is_some()
+    }
+
     fn block(&self, place: u32) -> Arc<Block> {
         let shared = &mut lock(&self.blocks)[place as usize];
-        let block = shared.upgrade().unwrap_or_default();
+        let block = shared.upgrade().unwrap_or_else(|| {
+            let marks = self.targets.iter().map(|_| OnceLock::new()).collect();
+            Arc::new(Block { place, marks, claimed: AtomicUsize::new(0) })
+        });
         *shared = Arc::downgrade(&block);
         block
     }
@@ -127,8 +164,8 @@ impl<'a> Sieve<'a> {
     /// The bit of the ascending places `b c d`. Counting from the top keeps a block's bits together.
     #[inline(always)]
     fn bit(&self, b: u32, c: u32, d: u32) -> usize {
-        let top = self.cards.len() as u32 - 1;
-        self.slots.of(&[top - d, top - c, top - b])
+        let [b, c, d] = [b, c, d].map(|place| self.cards.len() as u64 - 1 - u64::from(place));
+        (b * (b + 1) * (b + 2) / 6 + c * (c + 1) / 2 + d) as usize
     }
 
     /// Marks the hands that make `target` and whose smallest card is at place `a`.

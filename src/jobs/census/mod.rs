@@ -108,15 +108,13 @@ impl Census {
                     ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as usize;
             let (mut chunk, unsolvable) = (new_chunk(hands), Answer::default());
-            for deal in deals.range(ranks) {
-                let missed = sieve.as_ref().and_then(|sieve| sieve.missed(&deal, cursor)?.next());
-                let answer = if missed.is_some() {
-                    &unsolvable
-                } else {
-                    solver.solve(&deal, self.detail(), worker)
+            deals.visit(ranks, |deal| {
+                let answer = match &sieve {
+                    Some(sieve) if sieve.rules_out(deal, cursor) => &unsolvable,
+                    _ => solver.solve(deal, self.detail(), worker),
                 };
-                fold(state, &mut chunk, &deal, answer);
-            }
+                fold(state, &mut chunk, deal, answer);
+            });
             (chunk, hands as u64)
         };
         let jobs = chunks(share.ranks.clone(), HANDS_PER_CHUNK[deals.size()]);

@@ -138,13 +138,16 @@ impl Enumeration for Sweep {
         let work = |(statistics, worker): &mut (Statistics, Worker), ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as u64;
             let (mut batch, mut missed) = (tables.batch(0), Vec::new());
-            for deal in deals.range(ranks) {
-                reach.miss(&deal, worker, &mut missed);
-                let count = Count::one(deals.weight(&deal));
+            deals.visit(ranks, |deal| {
+                reach.miss(deal, worker, &mut missed);
+                let count = Count::one(deals.weight(deal));
                 let reached = (targets.len() - missed.len()) as u32;
                 statistics.all += count;
                 statistics.by_misses[missed.len()] += 1;
-                statistics.fewest.offer((reached, deal.hand), || ());
+                // A thread's hands ascend, so a tie cannot win.
+                if statistics.fewest.bar().is_none_or(|&(bar, _)| reached < bar) {
+                    statistics.fewest.offer((reached, deal.hand), || ());
+                }
                 for position in missed.iter().filter_map(|&target| targets.position(target)) {
                     statistics.missed[position as usize] += count;
                 }
@@ -161,7 +164,7 @@ impl Enumeration for Sweep {
                         &mut batch,
                     );
                 }
-            }
+            });
             (batch, hands)
         };
         let most =
