@@ -119,12 +119,6 @@ impl Slots {
         self.steps[len - 1].last().map_or(0, |&count| count as usize)
     }
 
-    /// The slot of the group with these ascending places.
-    #[inline(always)]
-    pub(super) fn of(&self, places: &[u32]) -> usize {
-        places.iter().zip(&self.steps).map(|(&place, steps)| steps[place as usize] as usize).sum()
-    }
-
     /// Writes the slot of each of a hand's groups, by mask. Slot 0 of `slots` must hold 0.
     #[inline]
     pub(super) fn locate(
