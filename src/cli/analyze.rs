@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
@@ -44,7 +44,7 @@ impl Arguments {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status> {
         let (rules, model, against) =
             (self.rules.rules()?, self.model.model()?, self.against.as_deref());
-        if self.file == *"-" && against.is_some_and(|against| against == "-") {
+        if self.file == Path::new("-") && against.is_some_and(|against| against == Path::new("-")) {
             return Err(invalid!(
                 "standard input cannot be both the file and --against; save one of them to a file"
             ));

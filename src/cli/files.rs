@@ -90,7 +90,7 @@ impl WriteFlags {
     pub(super) fn files<'a>(&'a self, input: &'a Path, options: &'a FileOptions) -> Files<'a> {
         Files {
             input,
-            output: self.out.as_deref().filter(|&out| out != "-"),
+            output: self.out.as_deref().filter(|&out| out != Path::new("-")),
             format: self.format,
             options,
         }
@@ -106,7 +106,7 @@ impl WriteFlags {
             .into_iter()
             .chain(self.out.as_deref())
             .try_for_each(|other| refuse_same_file(path, other))?;
-        Ok(SummaryFile(Some(if path == "-" {
+        Ok(SummaryFile(Some(if path == Path::new("-") {
             Destination::standard_output()
         } else {
             Destination::create(path)?

@@ -23,7 +23,7 @@ pub(crate) struct Source {
 impl Source {
     /// `-` is standard input.
     pub(crate) fn new(path: &Path) -> Self {
-        let path = (path != "-").then(|| path.to_owned());
+        let path = (path != Path::new("-")).then(|| path.to_owned());
         let name = path
             .as_ref()
             .map_or_else(|| "standard input".to_owned(), |path| path.display().to_string());

@@ -70,7 +70,7 @@ impl Write for Destination {
 
 /// Refuses to write `output` if it is `other` by any name. `-` is standard input.
 pub(crate) fn refuse_same_file(output: &Path, other: &Path) -> Result<()> {
-    let other = if other == "-" { Path::new("/dev/stdin") } else { other };
+    let other = if other == Path::new("-") { Path::new("/dev/stdin") } else { other };
     let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
     let same = match (fs::metadata(output), fs::metadata(other)) {
         (Ok(a), Ok(b)) => {
