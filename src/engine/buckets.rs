@@ -42,16 +42,18 @@ impl Buckets<'_> {
         self.0.last().map_or(0, |end| end.start as usize)
     }
 
-    /// The bucket for a hash, and whether its filter lets the hash pass.
+    /// Whether the filter of this hash's bucket lets it pass.
     #[inline(always)]
-    pub(super) fn test(self, hash: u64) -> (u32, bool) {
-        let (at, bits) = (bucket_of(hash, self.0.len() - 1), filter_bits(hash));
-        (at as u32, self.0[at].filter & bits == bits)
+    pub(super) fn passes(self, hash: u64) -> bool {
+        let bits = filter_bits(hash);
+        self.0[bucket_of(hash, self.0.len() - 1)].filter & bits == bits
     }
 
+    /// The entries in this hash's bucket.
     #[inline(always)]
-    pub(super) fn range(self, bucket: u32) -> Range<usize> {
-        self.0[bucket as usize].start as usize..self.0[bucket as usize + 1].start as usize
+    pub(super) fn range(self, hash: u64) -> Range<usize> {
+        let at = bucket_of(hash, self.0.len() - 1);
+        self.0[at].start as usize..self.0[at + 1].start as usize
     }
 }
 
@@ -107,10 +109,8 @@ impl<I: Int, Label: Copy> Index<I, Label> {
     /// The entries that may have this value, last given first.
     #[inline(always)]
     pub(super) fn candidates(&self, value: Fraction<I>) -> &[(Fraction<I>, Label)] {
-        match Buckets(&self.buckets).test(value.hash()) {
-            (bucket, true) => &self.entries[Buckets(&self.buckets).range(bucket)],
-            _ => &[],
-        }
+        let (buckets, hash) = (Buckets(&self.buckets), value.hash());
+        if buckets.passes(hash) { &self.entries[buckets.range(hash)] } else { &[] }
     }
 
     /// The same index with only one entry of each value.

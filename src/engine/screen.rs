@@ -9,7 +9,7 @@
 use std::num::Wrapping;
 
 use super::shape::Cards;
-use crate::game::Hand;
+use crate::game::{Hand, Moves};
 
 type Low = Wrapping<u16>;
 /// A numerator and a denominator.
@@ -94,7 +94,7 @@ fn steps(a: Low, b: Low, difference: Low) -> [Ratio; 5] {
 
 impl Leads {
     pub(super) const ALL: Self = Self { chains: u16::MAX, pairs: u16::MAX };
-    pub(super) const NONE: Self = Self { chains: 0, pairs: 0 };
+    const NONE: Self = Self { chains: 0, pairs: 0 };
 
     /// A hand of any other size has all its leads.
     #[inline(never)]
@@ -123,6 +123,12 @@ impl Leads {
             leads.pairs |= PAIR_BITS[lane] * u16::from(hit(a) | hit(b) | hit(c) | hit(d) | hit(e));
         }
         leads
+    }
+
+    /// Whether the hand cannot make the target. The leads say nothing of solutions with fewer cards.
+    #[inline(always)]
+    pub(super) fn rule_out(self, moves: Moves) -> bool {
+        self == Self::NONE && !moves.any_cards()
     }
 
     #[inline(always)]

@@ -70,7 +70,7 @@ impl<I: Int> Workspace<I> {
         answer: &mut Answer,
     ) {
         let leads = Leads::of(&deal.hand, goal.target);
-        if leads == Leads::NONE && !goal.moves.any_cards() {
+        if leads.rule_out(goal.moves) {
             return answer.clear();
         }
         let shape = Shape::of(&deal.hand);

@@ -222,8 +222,8 @@ impl<I: Int> Search<'_, I> {
                         Kind::Sum => [need.value.minus(known).abs(), need.value.plus(known)],
                         _ => [need.value.over(known), need.value.times(known)],
                     };
-                    let both = 2 * u32::from(buckets.test(high.hash()).1)
-                        + u32::from(buckets.test(low.hash()).1);
+                    let both = 2 * u32::from(buckets.passes(high.hash()))
+                        + u32::from(buckets.passes(low.hash()));
                     passed = 4 * passed + both * u32::from(need.admits(kind, head));
                 }
                 stacks.hits[count] = Hit { head, kind, passed };
@@ -262,7 +262,7 @@ impl<I: Int> Search<'_, I> {
                     (Way::InverseHead, wanted.times(known), ops.divide, false),
                     (Way::Both, wanted.over(known), true, ops.divide),
                 ][2 * usize::from(kind == Kind::Product) + bit % 2];
-                let (first, forms) = table.bucket(table.buckets.test(value.hash()).0);
+                let (first, forms) = table.bucket(value.hash());
                 if rests.len() < count + 2 * forms.len() {
                     rests.resize(2 * (count + forms.len()), (needs[0].purpose, 0));
                 }

@@ -65,18 +65,19 @@ impl<'a, I: Int> Table<'a, I> {
         (self.first..).zip(&self.forms[..self.buckets.entries()])
     }
 
-    /// A bucket's forms, and the number of the first.
+    /// The forms in this hash's bucket, and the number of the first.
     #[inline(always)]
-    pub(super) fn bucket(&self, bucket: u32) -> (Id, &'a [Form<I>]) {
-        let range = self.buckets.range(bucket);
+    pub(super) fn bucket(&self, hash: u64) -> (Id, &'a [Form<I>]) {
+        let range = self.buckets.range(hash);
         (self.first + range.start as Id, &self.forms[range])
     }
 
     /// Visits the forms that have exactly this value.
     #[inline(always)]
     pub(super) fn find(&self, value: Fraction<I>, mut visit: impl FnMut(Id, &'a Form<I>)) {
-        if let (bucket, true) = self.buckets.test(value.hash()) {
-            let (first, forms) = self.bucket(bucket);
+        let hash = value.hash();
+        if self.buckets.passes(hash) {
+            let (first, forms) = self.bucket(hash);
             for (id, form) in (first..).zip(forms) {
                 if form.value.equals(value) {
                     visit(id, form);

@@ -158,7 +158,7 @@ impl<'a> Reach<'a> {
 
     /// Whether a hand makes one of the targets.
     pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut Worker) -> bool {
-        if !self.moves.any_cards() && Leads::of(&deal.hand, target) == Leads::NONE {
+        if Leads::of(&deal.hand, target).rule_out(self.moves) {
             return false;
         }
         let all = Shape::of(&deal.hand).all;
