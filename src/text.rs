@@ -1,12 +1,18 @@
 //! Small helpers for the text of messages, names and stored TOML.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Result, check_format_version, invalid};
+
+/// Whether a file's name is `-`, which stands for standard input or output.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
 
 /// A count with thousands separators: `4,421,275`.
 pub(crate) fn grouped(count: impl TryInto<u128>) -> String {

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use super::{Status, Terminal};
 use crate::error::{Result, invalid};
 use crate::input::FileOptions;
 use crate::jobs::analyze::{Audit, analyze};
-use crate::text::{counted, grouped, percent};
+use crate::text::{counted, grouped, is_dash, percent};
 
 /// Audit a file of puzzles: add solvability, difficulty and duplicates to every row
 #[derive(Args)]
@@ -44,7 +44,7 @@ impl Arguments {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status> {
         let (rules, model, against) =
             (self.rules.rules()?, self.model.model()?, self.against.as_deref());
-        if self.file == Path::new("-") && against.is_some_and(|against| against == Path::new("-")) {
+        if is_dash(&self.file) && against.is_some_and(is_dash) {
             return Err(invalid!(
                 "standard input cannot be both the file and --against; save one of them to a file"
             ));

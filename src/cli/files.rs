@@ -10,6 +10,7 @@ use crate::game::Faces;
 use crate::input::{FileOptions, InputFormat};
 use crate::jobs::{Files, Summary};
 use crate::output::{Cell, Destination, Format, Table, refuse_same_file};
+use crate::text::is_dash;
 
 /// The formats that hold one table in one file.
 pub(super) const TABLE_FORMATS: &[Format] = &[Format::Csv, Format::Jsonl, Format::Parquet];
@@ -90,7 +91,7 @@ impl WriteFlags {
     pub(super) fn files<'a>(&'a self, input: &'a Path, options: &'a FileOptions) -> Files<'a> {
         Files {
             input,
-            output: self.out.as_deref().filter(|&out| out != Path::new("-")),
+            output: self.out.as_deref().filter(|out| !is_dash(out)),
             format: self.format,
             options,
         }
@@ -106,7 +107,7 @@ impl WriteFlags {
             .into_iter()
             .chain(self.out.as_deref())
             .try_for_each(|other| refuse_same_file(path, other))?;
-        Ok(SummaryFile(Some(if path == Path::new("-") {
+        Ok(SummaryFile(Some(if is_dash(path) {
             Destination::standard_output()
         } else {
             Destination::create(path)?

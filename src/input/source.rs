@@ -8,6 +8,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
 use crate::output::{Resource, SourceFile};
+use crate::text::is_dash;
 
 pub(crate) struct Source {
     /// As messages name it.
@@ -23,7 +24,7 @@ pub(crate) struct Source {
 impl Source {
     /// `-` is standard input.
     pub(crate) fn new(path: &Path) -> Self {
-        let path = (path != Path::new("-")).then(|| path.to_owned());
+        let path = (!is_dash(path)).then(|| path.to_owned());
         let name = path
             .as_ref()
             .map_or_else(|| "standard input".to_owned(), |path| path.display().to_string());

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::lock::{Lock, same_file};
 use crate::error::{Error, Result, refused};
+use crate::text::is_dash;
 
 /// A file being written beside its final place, or a stream that is written directly.
 pub(crate) struct Destination {
@@ -70,7 +71,7 @@ impl Write for Destination {
 
 /// Refuses to write `output` if it is `other` by any name. `-` is standard input.
 pub(crate) fn refuse_same_file(output: &Path, other: &Path) -> Result<()> {
-    let other = if other == Path::new("-") { Path::new("/dev/stdin") } else { other };
+    let other = if is_dash(other) { Path::new("/dev/stdin") } else { other };
     let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
     let same = match (fs::metadata(output), fs::metadata(other)) {
         (Ok(a), Ok(b)) => {

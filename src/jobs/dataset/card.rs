@@ -109,7 +109,7 @@ fn front_matter(request: &Request) -> String {
             let _ = writeln!(infos, "  - {}", feature(&column.name, &column.kind, format));
         }
     }
-
+    // `load_dataset` reads every config with the first one's reader, so it opens only that one.
     format!(
         "---\npretty_name: Arithmetic card puzzles\nlanguage:\n- en\ntask_categories:\n- text-generation\ntags:\n- math\n- reasoning\n- synthetic\nconfigs:\n{configs}dataset_info:\n{infos}---\n"
     )
