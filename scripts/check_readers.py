@@ -78,6 +78,7 @@ def check_datasets() -> None:
                 f"--layout {layout} --format {formats} --out {folder}"
             )
             validate(folder)
+            assert datasets.get_dataset_config_names(folder) == ["default"]
             loaded = datasets.load_dataset(folder, cache_dir="cache")
             assert loaded.num_rows == {"train": 180, "test": 20}
             if formats != "csv":

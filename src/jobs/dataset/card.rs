@@ -95,23 +95,25 @@ fn feature(name: &str, kind: &Kind, format: Format) -> serde_json::Value {
     }
 }
 
-/// The types are stated, since a reader would guess wrongly from a split whose lists are all empty.
+/// Only the first format is declared: `load_dataset` reads a whole folder with one reader. The types
+/// are stated, since it would guess wrongly from a split whose lists are all empty.
 fn front_matter(request: &Request) -> String {
-    let (mut configs, mut infos) = (String::new(), String::new());
-    for (i, &format) in request.formats.iter().enumerate() {
-        let name = if i == 0 { "default" } else { format.as_str() };
-        let _ = writeln!(configs, "- config_name: {name}\n  data_files:");
-        for (split, _) in &request.splits.0 {
-            let _ = writeln!(configs, "  - split: \"{split}\"\n    path: {split}.{format}");
-        }
-        let _ = writeln!(infos, "- config_name: {name}\n  features:");
-        for column in columns(request.layout) {
-            let _ = writeln!(infos, "  - {}", feature(&column.name, &column.kind, format));
-        }
-    }
-    // `load_dataset` reads every config with the first one's reader, so it opens only that one.
+    let format = request.formats[0];
+    let files = request
+        .splits
+        .0
+        .iter()
+        .map(|(split, _)| format!("  - split: \"{split}\"\n    path: {split}.{format}\n"))
+        .join("");
+    let features = columns(request.layout)
+        .iter()
+        .map(|column| format!("  - {}\n", feature(&column.name, &column.kind, format)))
+        .join("");
     format!(
-        "---\npretty_name: Arithmetic card puzzles\nlanguage:\n- en\ntask_categories:\n- text-generation\ntags:\n- math\n- reasoning\n- synthetic\nconfigs:\n{configs}dataset_info:\n{infos}---\n"
+        "---\npretty_name: Arithmetic card puzzles\nlanguage:\n- en\n\
+         task_categories:\n- text-generation\ntags:\n- math\n- reasoning\n- synthetic\n\
+         configs:\n- config_name: default\n  data_files:\n{files}\
+         dataset_info:\n- config_name: default\n  features:\n{features}---\n"
     )
 }
 
