@@ -155,6 +155,7 @@ impl<'a> Lexer<'a> {
             '\r' if !self.rest.starts_with('\n') => Kind::Newline,
             '$' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fe0f}' => return,
             _ if c.is_whitespace() => return self.spaced = true,
+            '&' if self.take("nbsp;") => return self.spaced = true,
             '\\' => return self.latex(),
             '{' => {
                 self.groups.push(Group::Brackets);
@@ -183,6 +184,10 @@ impl<'a> Lexer<'a> {
             }
             // LaTeX's alignment mark.
             '&' if self.take("=") || self.take(" =") => Kind::Equals,
+            // HTML's names for the operators.
+            '&' if self.take("times;") || self.take("middot;") => Kind::Op(Op::Multiply),
+            '&' if self.take("divide;") => Kind::Op(Op::Divide),
+            '&' if self.take("minus;") => Kind::Op(Op::Subtract),
             '+' | '➕' | '﹢' => Kind::Op(Op::Add),
             '-' | '−' | '‐'..='―' | '➖' | '﹣' => Kind::Op(Op::Subtract),
             '×' | '·' | '⋅' | '∙' | '•' | '∗' | '✕' | '✖' | '⨯' | '﹡' => {

@@ -22,6 +22,7 @@ pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, strict: bool) -> Vec<To
         italic: None,
         prose: None,
         line: 0,
+        depth: 0,
     };
     let mut at: usize = 0;
     while at < tokens.len() {
@@ -46,6 +47,8 @@ struct Tidier<'t, 'a> {
     prose: Option<Kind<'a>>,
     /// Where in `tokens` this line starts.
     line: usize,
+    /// How many brackets this line has left open.
+    depth: usize,
 }
 
 impl<'a> Tidier<'_, 'a> {
@@ -82,6 +85,15 @@ impl<'a> Tidier<'_, 'a> {
         self.at(at).kind.is_number()
             && self.at(at + 1).kind == Kind::Close('(')
             && self.at(at + 2).spaced
+    }
+
+    /// Whether this is a step's number inside a line, like either in `1) 8-4=4 2) 4*6=24`.
+    fn is_inline_step_number(&self, at: usize) -> bool {
+        self.is_step_number(at)
+            && self.depth == 0
+            && !self.strict
+            && self.starts_operand(at + 2)
+            && (self.last().ends_operand() || !self.last().is_math())
     }
 
     /// Whether the line from `start` to `end` is bare arithmetic, and the next goes on from it with an
@@ -139,6 +151,10 @@ impl<'a> Tidier<'_, 'a> {
             {
                 return 1;
             }
+            Kind::Number(_) if self.is_inline_step_number(at) => {
+                skipped = 1;
+                Kind::Pause
+            }
             Kind::Op(Op::Subtract)
                 if before_word || (next.spaced && matches!(last, Kind::Word(_))) =>
             {
@@ -194,6 +210,12 @@ impl<'a> Tidier<'_, 'a> {
             Kind::Word(_) | Kind::Colon => Some(kind),
             Kind::Newline => None,
             _ => self.prose,
+        };
+        self.depth = match kind {
+            Kind::Open(_) => self.depth + 1,
+            Kind::Close(_) => self.depth.saturating_sub(1),
+            Kind::Newline => 0,
+            _ => self.depth,
         };
         self.italic = self.italic.filter(|_| kind != Kind::Newline);
         self.out.push(Token { kind, ..token });
