@@ -176,6 +176,13 @@ fn title_lines(sample: &str) -> usize {
         .count()
 }
 
+/// Whether the first line is `0,1,2,3`, which is a hand, but also how pandas heads unnamed columns.
+fn starts_by_counting(sample: &str) -> bool {
+    let line = sample.split(['\n', '\r']).next().unwrap_or_default();
+    let cells = line.split([',', ';', '\t']).skip_while(|cell| cell.is_empty()).collect_vec();
+    cells.len() > 1 && cells.iter().enumerate().all(|(at, cell)| *cell == at.to_string())
+}
+
 pub(super) fn open<'a>(
     source: &'a Source,
     text: Box<dyn BufRead + Send + 'a>,
@@ -196,6 +203,12 @@ pub(super) fn open<'a>(
             "{}: skipped {} above the data as a title",
             source.name,
             counted(titles, "line")
+        ));
+    }
+    if skipped == 0 && starts_by_counting(sample) {
+        observer.notice(&format!(
+            "{}: the first line counts up from 0 and is read as a hand; delete it if it is a header",
+            source.name
         ));
     }
     let unguarded =

@@ -124,6 +124,15 @@ fn a_comment_does_not_hide_json_lines() {
 }
 
 #[test]
+fn a_first_hand_that_may_be_a_header_gets_a_notice() {
+    let sandbox = Sandbox::new();
+    for (text, flags) in [("0,1,2,3\n3,3,8,8\n", ""), (",0,1\r\n0,4,6\r\n", "--hand-column 2,3")] {
+        sandbox.pipe(text, &format!("analyze - {flags}")).exits(0).says(&["if it is a header"]);
+    }
+    assert!(!sandbox.pipe("0,1,2,4\n0,1,2,3\n", "analyze -").exits(0).err.contains("header"));
+}
+
+#[test]
 fn a_gap_among_the_cards_is_an_error() {
     let out = Sandbox::new().pipe("card1,card2,card3\n4,,6\n4,6,", "analyze -").exits(1).out;
     assert_eq!(column(&csv_rows(&out), "puzzle"), ["", "4 6 = 24"]);
