@@ -17,6 +17,7 @@ mod grade;
 mod input;
 #[path = "../support/reference.rs"]
 mod reference;
+mod released;
 mod sandbox;
 mod shards;
 mod solve;
