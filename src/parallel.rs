@@ -1,13 +1,22 @@
 //! Parallel work whose results arrive in order, with only a few of them held at a time.
+//!
+//! No thread of the pool ever waits for the sink. A helper that finds the window full goes back to
+//! the pool, and is called again when there is room. So a sink may itself use rayon.
 
 use std::collections::BTreeMap;
+use std::iter::{Enumerate, Fuse};
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
 
+/// The most jobs, for each thread, that may be started and not yet sunk.
+const WINDOW_PER_THREAD: usize = 3;
+/// A range is cut into at least this many jobs for each thread, so that all finish together.
+const JOBS_PER_THREAD: u128 = 8;
+
 /// Runs `work` on each job, and gives the results to `sink` in the jobs' order until it fails or
-/// returns `false`. Each thread has its own worker state; all the states are returned.
+/// returns `false`. A worker state meets its jobs in order, and all the states are returned.
 ///
 /// The calling thread runs `sink`, and takes jobs whenever it has nothing to sink. So one thread
 /// means exactly one, and `sink` need not be `Send`.
@@ -19,79 +28,56 @@ pub(crate) fn in_order<Job, Worker: Send, Done: Send>(
 ) -> Result<Vec<Worker>> {
     let threads = rayon::current_num_threads();
     let queue = Queue {
-        window: 3 * threads,
+        jobs: Mutex::new(jobs.fuse().enumerate()),
+        window: WINDOW_PER_THREAD * threads,
         state: Mutex::new(State {
             held: 0,
             done: BTreeMap::new(),
-            exhausted: false,
+            helpers: 0,
             stopped: false,
+            panicked: false,
         }),
-        changed: Condvar::new(),
+        finished_one: Condvar::new(),
     };
-    let jobs = Mutex::new(jobs.fuse().enumerate());
-    let workers: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
-    let take_job = |mut state: MutexGuard<'_, State<Done>>, worker: &mut Worker| {
-        state.held += 1;
-        drop(state);
-        let job = lock(&jobs).next();
-        let done = job.map(|(number, job)| (number, work(worker, job)));
-        let mut state = lock(&queue.state);
-        match done {
-            Some((number, done)) => drop(state.done.insert(number, done)),
-            None => (state.exhausted, state.held) = (true, state.held - 1),
-        }
-        queue.changed.notify_all();
-    };
+    let resting: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
     let help = || {
         let _stop = StopOnPanic(&queue);
-        let mut worker = new_worker();
-        loop {
-            let state = queue.wait(|state| state.exhausted || state.held < queue.window);
-            if state.stopped || state.exhausted {
-                break;
-            }
-            take_job(state, &mut worker);
-        }
-        lock(&workers).push(worker);
+        let rested = lock(&resting).pop();
+        let mut worker = rested.unwrap_or_else(&new_worker);
+        while queue.run_one(|job| work(&mut worker, job)) {}
+        lock(&resting).push(worker);
+        lock(&queue.state).helpers -= 1;
     };
-    let mut lead = || -> Result<()> {
-        let _stop = StopOnPanic(&queue);
-        let mut worker = new_worker();
-        let mut next: usize = 0;
-        loop {
-            let mut state = queue.wait(|state| {
-                state.done.contains_key(&next)
-                    || if state.exhausted { state.held == 0 } else { state.held < queue.window }
-            });
-            if let Some(done) = state.done.remove(&next) {
-                state.held -= 1;
-                queue.changed.notify_all();
-                drop(state);
-                next += 1;
-                if !sink(done)? {
-                    break;
-                }
-            } else if state.stopped || state.exhausted {
-                break;
-            } else {
-                take_job(state, &mut worker);
-            }
-        }
-        lock(&workers).push(worker);
-        Ok(())
-    };
+    let mut worker = new_worker();
     rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| help()));
-        let outcome = lead();
+        let _stop = StopOnPanic(&queue);
+        let mut next: usize = 0;
+        let outcome = loop {
+            let done = queue.take(next);
+            for _ in 0..queue.call_helpers(threads - 1) {
+                scope.spawn(|_| help());
+            }
+            if let Some(done) = done {
+                next += 1;
+                match sink(done) {
+                    Ok(true) => {}
+                    last => break last.map(drop),
+                }
+            } else if !queue.run_one(|job| work(&mut worker, job)) && !queue.wait_for(next) {
+                break Ok(());
+            }
+        };
         queue.stop();
         outcome
     })?;
-    Ok(workers.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let mut workers = resting.into_inner().unwrap_or_else(PoisonError::into_inner);
+    workers.push(worker);
+    Ok(workers)
 }
 
 /// Cuts a range into jobs of at most `most` numbers, and smaller if threads would otherwise idle.
 pub(crate) fn chunks(range: Range<u128>, most: usize) -> impl Iterator<Item = Range<u128>> + Send {
-    let even = (range.end - range.start) / (8 * rayon::current_num_threads() as u128);
+    let even = (range.end - range.start) / (JOBS_PER_THREAD * rayon::current_num_threads() as u128);
     let size = even.clamp(1, most.max(1) as u128);
     let end = range.end;
     range.step_by(size as usize).map(move |start| start..end.min(start + size))
@@ -102,40 +88,131 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Queue<Done> {
-    /// The most jobs that may be started and not yet sunk.
+struct Queue<Jobs, Done> {
+    jobs: Mutex<Enumerate<Fuse<Jobs>>>,
     window: usize,
     state: Mutex<State<Done>>,
-    changed: Condvar,
+    finished_one: Condvar,
 }
 
 struct State<Done> {
+    /// The jobs that have been started and not yet taken for the sink.
     held: usize,
     done: BTreeMap<usize, Done>,
-    exhausted: bool,
+    /// The helpers that are at work or on their way.
+    helpers: usize,
+    /// Whether no more jobs may start, because there are none or because they are not wanted.
     stopped: bool,
+    panicked: bool,
 }
 
-impl<Done> Queue<Done> {
-    fn wait(&self, ready: impl Fn(&State<Done>) -> bool) -> MutexGuard<'_, State<Done>> {
-        let waiting = |state: &mut State<Done>| !state.stopped && !ready(state);
-        self.changed.wait_while(lock(&self.state), waiting).unwrap_or_else(PoisonError::into_inner)
+impl<Jobs: Iterator, Done> Queue<Jobs, Done> {
+    /// Runs the next job, if there is one and there is room for its result.
+    fn run_one(&self, work: impl FnOnce(Jobs::Item) -> Done) -> bool {
+        let mut state = lock(&self.state);
+        if state.stopped || state.held == self.window {
+            return false;
+        }
+        state.held += 1;
+        drop(state);
+        let job = lock(&self.jobs).next();
+        let done = job.map(|(number, job)| (number, work(job)));
+        let mut state = lock(&self.state);
+        self.finished_one.notify_one();
+        let Some((number, done)) = done else {
+            state.held -= 1;
+            state.stopped = true;
+            return false;
+        };
+        state.done.insert(number, done);
+        true
+    }
+
+    fn take(&self, number: usize) -> Option<Done> {
+        let mut state = lock(&self.state);
+        let done = state.done.remove(&number)?;
+        state.held -= 1;
+        Some(done)
+    }
+
+    /// How many more helpers should start, so that there are `most` of them while there is room.
+    fn call_helpers(&self, most: usize) -> usize {
+        let mut state = lock(&self.state);
+        let room = if state.stopped { 0 } else { self.window - state.held };
+        let called = (most - state.helpers).min(room);
+        state.helpers += called;
+        called
+    }
+
+    /// Waits until a job is done, and returns `false` if it never will be.
+    fn wait_for(&self, number: usize) -> bool {
+        let awaited = |state: &mut State<Done>| {
+            state.held > 0 && !state.panicked && !state.done.contains_key(&number)
+        };
+        let state = self.finished_one.wait_while(lock(&self.state), awaited);
+        state.unwrap_or_else(PoisonError::into_inner).done.contains_key(&number)
     }
 
     fn stop(&self) {
         lock(&self.state).stopped = true;
-        self.changed.notify_all();
     }
 }
 
-/// Wakes the other threads if this one panics, so that the panic is reported and nothing hangs.
-struct StopOnPanic<'a, Done>(&'a Queue<Done>);
+/// Ends the work if this thread panics, so that the panic is reported and nothing hangs.
+struct StopOnPanic<'a, Jobs, Done>(&'a Queue<Jobs, Done>);
 
-impl<Done> Drop for StopOnPanic<'_, Done> {
+impl<Jobs, Done> Drop for StopOnPanic<'_, Jobs, Done> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.stop();
+            let mut state = lock(&self.0.state);
+            (state.stopped, state.panicked) = (true, true);
+            self.0.finished_one.notify_one();
         }
+    }
+}
+
+/// Lets the jobs of [`in_order`] each do one short part of their work in the jobs' order.
+#[derive(Default)]
+pub(crate) struct Turns {
+    /// The number of the job whose turn it is.
+    current: Mutex<usize>,
+    passed: Condvar,
+}
+
+/// One job's place in the order. Dropping it waits for the turn, and passes it on.
+pub(crate) struct Turn<'a> {
+    turns: &'a Turns,
+    number: usize,
+}
+
+impl Turns {
+    /// Gives each job its turn, as it is started.
+    pub(crate) fn of<Job>(
+        &self,
+        jobs: impl Iterator<Item = Job>,
+    ) -> impl Iterator<Item = (Turn<'_>, Job)> {
+        jobs.enumerate().map(|(number, job)| (Turn { turns: self, number }, job))
+    }
+}
+
+impl Turn<'_> {
+    /// Runs `part` after every earlier job's turn, and before any later one's.
+    pub(crate) fn take<T>(self, part: impl FnOnce() -> T) -> T {
+        drop(self.wait());
+        part()
+    }
+
+    fn wait(&self) -> MutexGuard<'_, usize> {
+        let Turns { current, passed } = self.turns;
+        let current = passed.wait_while(lock(current), |current| *current < self.number);
+        current.unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.wait() += 1;
+        self.turns.passed.notify_all();
     }
 }
 
@@ -175,6 +252,30 @@ mod tests {
         let workers =
             on_threads(3, || in_order(0_u64.., || (), |(), job| job, |done| Ok(done < 50)));
         assert!(workers.is_ok());
+    }
+
+    #[test]
+    fn a_sink_can_wait_for_every_thread_of_the_pool() {
+        // A broadcast runs on each thread, so it would never end if one were waiting for the sink.
+        let mut answers = 0;
+        let sink = |_| {
+            answers += rayon::broadcast(|_| 1).iter().sum::<usize>();
+            Ok(true)
+        };
+        on_threads(3, || in_order(0..200, || (), |(), job| job, sink)).unwrap();
+        assert_eq!(answers, 600);
+    }
+
+    #[test]
+    fn turns_are_taken_in_order_even_if_some_are_not_used() {
+        let (turns, seen) = (Turns::default(), Mutex::new(Vec::new()));
+        let work = |(): &mut (), (turn, job): (Turn<'_>, u32)| {
+            if job % 3 > 0 {
+                turn.take(|| lock(&seen).push(job));
+            }
+        };
+        on_threads(5, || in_order(turns.of(0..3000), || (), work, |()| Ok(true))).unwrap();
+        itertools::assert_equal(seen.into_inner().unwrap(), (0..3000).filter(|job| job % 3 > 0));
     }
 
     #[test]
