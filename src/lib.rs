@@ -31,6 +31,7 @@ mod cli;
 mod difficulty;
 mod engine;
 mod error;
+mod files;
 mod game;
 mod grade;
 mod input;

@@ -118,6 +118,6 @@ impl WriteFlags {
 impl SummaryFile {
     pub(super) fn write(self, summary: &Summary) -> Result<()> {
         let rows = summary.iter().map(|(name, value)| [Cell::Plain(name), *value]);
-        self.0.map_or(Ok(()), |file| file.put(&Table::summary().to_csv(rows)))
+        self.0.map_or(Ok(()), |file| file.put(&crate::output::csv::to_csv(&Table::summary(), rows)))
     }
 }

@@ -14,7 +14,7 @@ use crate::error::{Result, invalid};
 use crate::game::{Hand, Moves, Puzzle, Rules, WrittenHand, checked_target, read_hand};
 use crate::grade::worked_steps;
 use crate::jobs::{hand_column, rating_cells, rating_columns, target_column};
-use crate::output::{Cell, Column, Encoder, Format, Kind, Table};
+use crate::output::{Cell, Column, Kind, Table};
 
 /// List one hand's distinct solutions, easiest first
 #[derive(Args)]
@@ -160,10 +160,8 @@ fn json(
         .into_iter()
         .chain(rating_cells(answer, model));
     let mut out = Vec::new();
-    Encoder::new(&table, Format::Jsonl).row(
-        &cells.chain(lists.iter().map(|(_, lines)| Cell::Lines(lines))).collect_vec(),
-        &mut out,
-    );
+    crate::output::jsonl::JsonEncoder::new(&table)
+        .row(cells.chain(lists.iter().map(|(_, lines)| Cell::Lines(lines))), &mut out);
     out
 }
 

@@ -13,7 +13,7 @@ use num_integer::Integer;
 
 use crate::difficulty::features::Number;
 use crate::error::{Result, refused};
-use crate::game::Hand;
+use crate::game::{Hand, Puzzle};
 
 /// The integers that a puzzle needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,11 @@ impl Width {
             )),
         }
     }
+}
+
+/// Refuses a puzzle whose numbers are too large to search exactly.
+pub(crate) fn check_size(puzzle: &Puzzle) -> Result<()> {
+    Width::of(&puzzle.hand, puzzle.target).map(drop)
 }
 
 /// An integer, held in an `f64` or an `i128`.

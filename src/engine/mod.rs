@@ -15,5 +15,6 @@ pub(crate) mod reach;
 mod screen;
 mod shape;
 
+pub(crate) use fraction::check_size;
 pub(crate) use nearest::nearest;
 pub(crate) use plan::{Memory, Scope};

@@ -76,7 +76,7 @@ pub(crate) enum Chunk {
     Records(Vec<csv::StringRecord>),
     Json(Vec<String>),
     #[cfg(feature = "parquet")]
-    Arrow(arrow_array::RecordBatch),
+    Parquet(crate::files::parquet::Leaves),
 }
 
 type Chunks<'a> = Box<dyn Iterator<Item = Result<Chunk>> + Send + 'a>;
@@ -92,7 +92,7 @@ pub(crate) struct Layout {
     is_text: bool,
     unguard: bool,
     #[cfg(feature = "parquet")]
-    pub(crate) arrow: Option<arrow_schema::SchemaRef>,
+    pub(crate) parquet: Option<std::sync::Arc<crate::files::parquet::FileSchema>>,
 }
 
 impl Layout {
@@ -104,8 +104,15 @@ impl Layout {
             is_text: false,
             unguard: false,
             #[cfg(feature = "parquet")]
-            arrow: None,
+            parquet: None,
         }
+    }
+
+    pub(crate) fn is_parquet(&self) -> bool {
+        #[cfg(feature = "parquet")]
+        return self.parquet.is_some();
+        #[cfg(not(feature = "parquet"))]
+        false
     }
 
     fn text_columns(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Column> {
@@ -119,7 +126,9 @@ impl Layout {
             }
             Chunk::Json(items) => json::rows(items, &self.columns),
             #[cfg(feature = "parquet")]
-            Chunk::Arrow(batch) => parquet::rows(batch),
+            Chunk::Parquet(leaves) => {
+                parquet::rows(leaves, self.parquet.as_ref().expect("the file is Parquet"))
+            }
         };
         rows.map_err(|error| error.at(&self.name))
     }

@@ -1,18 +1,16 @@
-//! Parquet, with lists and nested columns. A batch is kept, so that Parquet output can reuse it.
+//! Parquet, with lists and nested columns. Its leaves are kept, so that Parquet output can reuse them.
 
 use std::cell::Cell;
 use std::fs::File;
 use std::io::BufRead;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 
-use arrow_array::RecordBatch;
-use arrow_json::writer::{EncoderOptions, make_encoder};
 use itertools::Itertools;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
-use super::{CHUNK_ROWS, Chunk, Chunks, Field, Layout, Row, Source, chunk_rows};
+use super::{Chunk, Chunks, Field, Layout, Row, Source, chunk_rows};
 use crate::error::{Error, Result, invalid};
-use crate::text::quoted;
+use crate::files::parquet::{Assembled, FileSchema, Leaves, ParquetReader};
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
     invalid!(
@@ -47,44 +45,27 @@ pub(super) fn open<'a>(source: &Source, stream: impl BufRead) -> Result<(Layout,
         Some(path) => File::open(path).map_err(|cause| source.failed(&cause))?,
         None => source.spool(stream)?.into_file(),
     };
-    let (schema, mut reader) = guarded(|| {
-        let builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(unreadable)?;
-        let rows = chunk_rows(
-            builder.metadata().file_metadata().num_rows().try_into().unwrap_or(CHUNK_ROWS),
-        );
-        Ok((builder.schema().clone(), builder.with_batch_size(rows).build().map_err(unreadable)?))
-    })?;
-    let columns = Layout::text_columns(schema.fields().iter().map(|field| field.name()));
-    let batches = std::iter::from_fn(move || {
-        guarded(|| reader.next().transpose().map_err(unreadable)).transpose()
-    });
+    let mut reader = guarded(|| ParquetReader::open(file).map_err(unreadable))?;
+    let (schema, rows) = (Arc::clone(&reader.schema), chunk_rows(reader.rows()));
+    let columns = Layout::text_columns(schema.names());
+    let chunks =
+        std::iter::from_fn(move || guarded(|| reader.read(rows).map_err(unreadable)).transpose());
     Ok((
-        Layout { arrow: Some(schema), ..Layout::new(source, columns) },
-        Box::new(batches.map_ok(Chunk::Arrow)),
+        Layout { parquet: Some(schema), ..Layout::new(source, columns) },
+        Box::new(chunks.map_ok(Chunk::Parquet)),
     ))
 }
 
-pub(super) fn rows(batch: &RecordBatch) -> Result<Vec<Row>> {
-    let mut rows = vec![Row { fields: Vec::new(), fault: None }; batch.num_rows()];
-    let options = EncoderOptions::default().with_explicit_nulls(true);
-    let mut json: Vec<u8> = Vec::new();
-    for (field, values) in batch.schema_ref().fields().iter().zip(batch.columns()) {
-        let mut encoder = make_encoder(field, values, &options).map_err(|cause| {
-            invalid!(
-                "the column {} has a type that cannot be read ({cause}); drop or convert it",
-                quoted(field.name())
-            )
-        })?;
-        let nulls = values.logical_nulls();
-        for (at, row) in rows.iter_mut().enumerate() {
-            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(at)) {
-                row.fields.push(Field::Null);
-            } else {
-                json.clear();
-                encoder.encode(at, &mut json);
-                row.fields.push(Field::from_json(&String::from_utf8_lossy(&json)));
-            }
-        }
-    }
-    Ok(rows)
+pub(super) fn rows(leaves: &Leaves, schema: &FileSchema) -> Result<Vec<Row>> {
+    let width = schema.names().count();
+    let row = |_| Row { fields: Vec::with_capacity(width), fault: None };
+    let mut rows = (0..leaves.rows()).map(row).collect_vec();
+    let assembled = schema.assemble(leaves, |row, value| {
+        rows[row].fields.push(match value {
+            Assembled::Null => Field::Null,
+            Assembled::Text(text) => Field::Text(text),
+            Assembled::Json(json) => Field::Json(json),
+        });
+    });
+    assembled.map(|()| rows).map_err(unreadable)
 }

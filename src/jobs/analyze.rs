@@ -2,18 +2,22 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
+use std::sync::Mutex;
 
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::batch::{Cells, Files, Summary, error_column};
+use super::batch::{Emit, Files, Summary, error_column};
 use super::puzzle::{rating_cells, rating_columns};
 use crate::difficulty::{Model, Tag, Tier};
+use crate::engine::check_size;
 use crate::engine::forms::{Detail, Rating, Solver};
 use crate::error::Result;
 use crate::game::{Puzzle, Rules};
 use crate::input::{FileOptions, Input, PuzzleColumns, Row, Source};
 use crate::observer::Observer;
 use crate::output::{Cell, Column, Kind, refuse_same_file};
+use crate::parallel::{Turn, lock};
 use crate::text::{Word, counted};
 
 /// What an audit found. Each figure counts rows.
@@ -112,51 +116,48 @@ pub(crate) fn analyze(
             _ = others.insert(puzzle)
         })?;
     }
-    let annotate = |solver: &mut Solver<'_>,
-                    row: &Row,
-                    cells: &mut Cells<'_>|
-     -> (usize, Option<(Puzzle, Option<Rating>)>) {
-        match columns
-            .puzzle(row)
-            .and_then(|puzzle| Ok((puzzle, solver.solve(&puzzle, Detail::Easiest)?)))
-        {
-            Ok((puzzle, answer)) => {
-                cells.put(&rating_cells(answer, model));
-                let gap = cells.gap();
-                cells.put(&[Cell::Null, Cell::Plain(&puzzle.to_string())]);
-                (gap, Some((puzzle, answer.rating())))
-            }
-            Err(error) => {
-                cells.put(&[Cell::Null; 6]);
-                let gap = cells.gap();
-                cells.put(&[Cell::Text(&error.to_string()), Cell::Null]);
-                (gap, None)
-            }
-        }
-    };
-    let mut audit = Audit {
+    let audit = Mutex::new(Audit {
         overlap: against.map(|_| 0),
         tiers: Tier::ALL.iter().map(|&tier| (tier, 0)).collect(),
         tags: Tag::ALL.iter().map(|&tag| (tag, 0)).collect(),
         ..Audit::default()
-    };
-    let mut first_rows: HashMap<Puzzle, u64, FxBuildHasher> = HashMap::default();
-    let settle = |(gap, solved): (usize, Option<(Puzzle, Option<Rating>)>)| {
-        audit.rows += 1;
-        let Some((puzzle, rating)) = solved else {
-            audit.unreadable += 1;
-            return Some((gap, Cell::Null));
-        };
-        let first = Some(*first_rows.entry(puzzle).or_insert(audit.rows))
-            .filter(|&first| first < audit.rows);
-        audit.duplicates += u64::from(first.is_some());
-        audit.overlap = audit.overlap.map(|rows| rows + u64::from(others.contains(&puzzle)));
-        audit.unsolvable += u64::from(rating.is_none());
-        if let Some(rating) = rating {
-            *audit.tiers.entry(model.tier(rating.difficulty)).or_default() += 1;
-            rating.tags.iter().for_each(|tag| *audit.tags.entry(tag).or_default() += 1);
+    });
+    let seen: Mutex<Seen> = Mutex::default();
+    let annotate = |solver: &mut Solver<'_>, turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {
+        let searchable = |puzzle: Puzzle| check_size(&puzzle).map(|()| puzzle);
+        let puzzles = rows.iter().map(|row| columns.puzzle(row).and_then(searchable)).collect_vec();
+        let firsts = turn.take(|| lock(&seen).first_rows(&puzzles));
+        let mut ratings: Vec<Option<Rating>> = Vec::with_capacity(rows.len());
+        for (puzzle, first) in puzzles.iter().zip(&firsts) {
+            match puzzle {
+                Ok(puzzle) => {
+                    let answer =
+                        solver.solve(puzzle, Detail::Easiest).expect("its size was checked");
+                    let [a, b, c, d, e, f] = rating_cells(answer, model);
+                    let first = Cell::or_null(*first, |first| Cell::Count(first.into()));
+                    emit(&[a, b, c, d, e, f, first, Cell::Null, Cell::Plain(&puzzle.to_string())]);
+                    ratings.push(answer.rating());
+                }
+                Err(error) => {
+                    let (error, mut cells) = (error.to_string(), [Cell::Null; 9]);
+                    cells[7] = Cell::Text(&error);
+                    emit(&cells);
+                }
+            }
         }
-        Some((gap, Cell::or_null(first, |first| Cell::Count(first.into()))))
+        let overlap = puzzles.iter().flatten().filter(|puzzle| others.contains(puzzle)).count();
+        let mut audit = lock(&audit);
+        audit.rows += rows.len() as u64;
+        audit.unreadable += (rows.len() - ratings.len()) as u64;
+        audit.duplicates += firsts.iter().flatten().count() as u64;
+        audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
+        for rating in ratings {
+            audit.unsolvable += u64::from(rating.is_none());
+            if let Some(rating) = rating {
+                *audit.tiers.entry(model.tier(rating.difficulty)).or_default() += 1;
+                rating.tags.iter().for_each(|tag| *audit.tags.entry(tag).or_default() += 1);
+            }
+        }
     };
     let added = rating_columns().into_iter().chain([
         Column::new(
@@ -173,7 +174,25 @@ pub(crate) fn analyze(
         observer,
         || Solver::new(rules.moves, model),
         annotate,
-        settle,
     )?;
-    Ok(audit)
+    Ok(lock(&audit).clone())
+}
+
+/// The puzzles so far, each with the number of its first row.
+#[derive(Default)]
+struct Seen {
+    rows: u64,
+    puzzles: HashMap<Puzzle, u64, FxBuildHasher>,
+}
+
+impl Seen {
+    /// For each of the next rows, the first row with the same puzzle, if that is an earlier one.
+    fn first_rows(&mut self, puzzles: &[Result<Puzzle>]) -> Vec<Option<u64>> {
+        let first_row = |puzzle: &Result<Puzzle>| {
+            self.rows += 1;
+            let first = *self.puzzles.entry(*puzzle.as_ref().ok()?).or_insert(self.rows);
+            (first < self.rows).then_some(first)
+        };
+        puzzles.iter().map(first_row).collect()
+    }
 }

@@ -8,9 +8,9 @@ use crate::error::{Error, Result, invalid};
 use crate::input::{Chunk, Field, FileOptions, Input, Layout, Row, Source};
 use crate::observer::Observer;
 use crate::output::{
-    Cell, Column, Destination, Encoder, Format, Kind, Sink, Table, refuse_same_file,
+    Cell, Column, Destination, Encoded, Encoder, Format, Kind, Sink, Table, refuse_same_file,
 };
-use crate::parallel::in_order;
+use crate::parallel::{Turn, Turns, in_order};
 
 /// A job's figures by name, as `--summary` writes them.
 pub(crate) type Summary = Vec<(String, Cell<'static>)>;
@@ -24,28 +24,8 @@ pub(crate) struct Files<'a> {
     pub(crate) options: &'a FileOptions,
 }
 
-/// Writes the cells that a job adds to one row.
-pub(super) struct Cells<'a> {
-    encoder: &'a Encoder,
-    out: &'a mut Vec<u8>,
-    column: usize,
-}
-
-impl Cells<'_> {
-    pub(super) fn put(&mut self, cells: &[Cell<'_>]) {
-        for cell in cells {
-            self.encoder.cell(self.column, cell, self.out);
-            self.column += 1;
-        }
-    }
-
-    /// Leaves a cell to be filled in once earlier rows are known, and returns its place in the bytes.
-    pub(super) fn gap(&mut self) -> usize {
-        self.encoder.start_cell(self.column, self.out);
-        self.column += 1;
-        self.out.len()
-    }
-}
+/// Takes the cells that a job adds to each row of a chunk, in order.
+pub(super) type Emit<'a> = dyn FnMut(&[Cell<'_>]) + 'a;
 
 impl Files<'_> {
     fn format(&self) -> Result<Format> {
@@ -82,16 +62,15 @@ impl Files<'_> {
         Input::open(source, self.options, self.format()? == Format::Parquet, observer)
     }
 
-    /// Copies every row to the output with the `added` columns, which `annotate` fills in on any
-    /// thread. `settle` then sees what it learned of each row, in order, and may fill one gap.
-    pub(super) fn annotate<Worker: Send, Fact: Send>(
+    /// Copies every row to the output with the `added` columns, which `annotate` fills in for a
+    /// chunk of rows at a time, on any thread.
+    pub(super) fn annotate<Worker: Send>(
         &self,
         Input { layout, chunks }: Input<'_>,
         added: Vec<Column>,
         observer: &dyn Observer,
         new_worker: impl Fn() -> Worker + Sync,
-        annotate: impl Fn(&mut Worker, &Row, &mut Cells<'_>) -> Fact + Sync,
-        mut settle: impl FnMut(Fact) -> Option<(usize, Cell<'static>)>,
+        annotate: impl Fn(&mut Worker, Turn<'_>, &[Row], &mut Emit<'_>) + Sync,
     ) -> Result<()> {
         let format = self.format()?;
         let destination =
@@ -99,73 +78,64 @@ impl Files<'_> {
         let path = destination.path.clone();
         let failed = |cause: io::Error| Error::writing(&path, &cause);
         let table = output_table(&layout, &added);
-        let (mut sink, encoder, passed) =
-            self.sink(destination, &layout, &table, added, format).map_err(failed)?;
-        let work =
-            |worker: &mut Worker, chunk: Result<Chunk>| -> Result<(Chunk, Vec<u8>, Vec<Fact>)> {
-                let chunk = chunk?;
-                let (mut out, mut facts): (Vec<u8>, Vec<Fact>) = (Vec::new(), Vec::new());
-                for row in layout.rows(&chunk)? {
-                    let mut cells = Cells { encoder: &encoder, out: &mut out, column: 0 };
-                    for (field, column) in row.fields.iter().zip(&layout.columns).take(passed) {
-                        cells.put(&[match field {
-                            Field::Null => Cell::Null,
-                            Field::Json(json) if column.kind != Kind::Mixed => Cell::Json(json),
-                            Field::Text(text) | Field::Json(text) => Cell::Text(text),
-                        }]);
-                    }
-                    facts.push(annotate(worker, &row, &mut cells));
-                    encoder.end_row(&mut out);
-                }
-                Ok((chunk, out, facts))
-            };
+        // From Parquet to Parquet, the input's columns pass as they are, beside the encoder.
+        let copied =
+            if format == Format::Parquet && layout.is_parquet() { 0 } else { layout.columns.len() };
+        let encoded = if copied == 0 { &Table::new("", added) } else { &table };
+        let encoder = Encoder::new(encoded, format, !self.options.keep_formulas)?;
+        let mut sink = sink(destination, &layout, &table, &encoder).map_err(failed)?;
+        let work = |worker: &mut Worker, (turn, chunk): (Turn<'_>, Result<Chunk>)| -> Result<_> {
+            let chunk = chunk?;
+            let rows = layout.rows(&chunk)?;
+            let (mut out, mut passed, mut unwritten) =
+                (encoder.start(rows.len()), Vec::new(), rows.iter());
+            annotate(worker, turn, &rows, &mut |cells| {
+                let row = unwritten.next().expect("a job adds to each row once");
+                let fields = row.fields.iter().zip(&layout.columns).take(copied);
+                passed.clear();
+                passed.extend(fields.map(|(field, column)| match field {
+                    Field::Null => Cell::Null,
+                    Field::Json(json) if column.kind != Kind::Mixed => Cell::Json(json),
+                    Field::Text(text) | Field::Json(text) => Cell::Text(text),
+                }));
+                encoder.push(&passed, cells, &mut out);
+            });
+            Ok((chunk, out, rows.len()))
+        };
         observer.begin(None, "rows");
-        let mut filled: Vec<u8> = Vec::new();
-        in_order(chunks, new_worker, work, |done| {
-            let (chunk, rows, facts) = done?;
-            observer.advance(facts.len() as u64);
-            filled.clear();
-            let mut copied: usize = 0;
-            for (gap, cell) in facts.into_iter().filter_map(&mut settle) {
-                filled.extend_from_slice(&rows[std::mem::replace(&mut copied, gap)..gap]);
-                encoder.value(&cell, &mut filled);
-            }
-            filled.extend_from_slice(&rows[copied..]);
-            match (&mut sink, &chunk) {
-                #[cfg(feature = "parquet")]
-                (Sink::Parquet(writer), Chunk::Arrow(batch)) => writer.write(&filled, Some(batch)),
-                (sink, _) => sink.write(&filled),
-            }
-            .map(|()| true)
-            .map_err(failed)
+        let turns = Turns::default();
+        in_order(turns.of(chunks), new_worker, work, |done| {
+            let (chunk, encoded, rows) = done?;
+            observer.advance(rows as u64);
+            write(&mut sink, chunk, encoded).map(|()| true).map_err(failed)
         })?;
         sink.finish().map_err(failed)?.commit()
     }
+}
 
-    /// The sink, its encoder, and how many of the input's columns go through that encoder.
-    #[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
-    fn sink(
-        &self,
-        out: Destination,
-        layout: &Layout,
-        table: &Table,
-        added: Vec<Column>,
-        format: Format,
-    ) -> io::Result<(Sink<Destination>, Encoder, usize)> {
+#[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
+fn sink(
+    out: Destination,
+    layout: &Layout,
+    table: &Table,
+    encoder: &Encoder,
+) -> io::Result<Sink<Destination>> {
+    #[cfg(feature = "parquet")]
+    if let Encoder::Parquet(_) = encoder {
+        let writer =
+            crate::files::parquet::ParquetWriter::new(out, table, layout.parquet.as_deref())?;
+        return Ok(Sink::Parquet(Box::new(writer)));
+    }
+    Sink::new(out, table, encoder)
+}
+
+fn write(sink: &mut Sink<Destination>, chunk: Chunk, encoded: Encoded) -> io::Result<()> {
+    match (sink, chunk, encoded) {
         #[cfg(feature = "parquet")]
-        if let Some(schema) = layout.arrow.as_ref().filter(|_| format == Format::Parquet) {
-            let writer = crate::output::parquet::Writer::new(out, table, Some(schema))?;
-            return Ok((
-                Sink::Parquet(Box::new(writer)),
-                Encoder::new(&Table::new("", added), format),
-                0,
-            ));
+        (Sink::Parquet(writer), Chunk::Parquet(passed), Encoded::Parquet(added)) => {
+            writer.write(passed.beside(added.finish()?))
         }
-        let encoder = match format {
-            Format::Csv => Encoder::Csv { guard_formulas: !self.options.keep_formulas },
-            _ => Encoder::new(table, format),
-        };
-        Ok((Sink::new(out, table, format, &encoder)?, encoder, layout.columns.len()))
+        (sink, _, encoded) => sink.write(encoded),
     }
 }
 

@@ -150,7 +150,7 @@ pub(crate) trait Enumeration {
         let mut writers = tables.open(&folder, &self.job())?;
         let statistics = self.run(&share, plan, &tables, &mut |batch, hands| {
             observer.advance(hands);
-            writers.write(&batch)
+            writers.write(batch)
         })?;
         let resources = writers.finish()?;
         publish(self, &statistics, &deals, (folder, out), resources, shard)

@@ -1,16 +1,18 @@
 //! Grades a file of replies.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
 
 use rustc_hash::FxBuildHasher;
 
-use super::batch::{Cells, Files, Summary, error_column};
+use super::batch::{Emit, Files, Summary, error_column};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::grade::{Grade, GradeOptions, Grader, Verdict};
 use crate::input::{PuzzleColumns, Row, Source};
 use crate::observer::Observer;
 use crate::output::{Cell, Column, Kind};
+use crate::parallel::{Turn, lock};
 use crate::text::{Word, quoted, share};
 
 /// How a file of replies did.
@@ -91,6 +93,9 @@ fn grade_cells(grade: &Grade) -> [Cell<'_>; 6] {
     ]
 }
 
+/// By cards and then target, whether some reply has solved each puzzle.
+type Outcomes = HashMap<Vec<u32>, Option<bool>, FxBuildHasher>;
+
 pub(crate) fn grade_source(
     files: &Files<'_>,
     source: &Source,
@@ -103,36 +108,37 @@ pub(crate) fn grade_source(
     let answers = input.layout.answer_column(files.options)?;
     observer.notice(&format!("{}: answers from {}", input.layout.name, quoted(&answers.name)));
     let grader = Grader { moves: rules.moves, options, faces: files.options.faces() };
-    let annotate = |(): &mut (), row: &Row, cells: &mut Cells<'_>| -> Option<(Vec<u32>, Verdict)> {
-        match columns.read(row).and_then(|(cards, target)| {
-            Ok((grader.grade(&cards, target, &answers.reply(row))?, cards, target))
-        }) {
-            Ok((grade, mut puzzle, target)) => {
-                cells.put(&grade_cells(&grade));
-                puzzle.sort_unstable();
-                puzzle.push(target);
-                Some((puzzle, grade.verdict))
-            }
-            Err(error) => {
-                cells.put(&[Cell::Null; 5]);
-                cells.put(&[Cell::Text(&error.to_string())]);
-                None
+    let totals: Mutex<(Scores, Outcomes)> = Mutex::new((Scores::new(), HashMap::default()));
+    let annotate = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {
+        drop(turn);
+        let mut graded: Vec<(Vec<u32>, Verdict)> = Vec::with_capacity(rows.len());
+        for row in rows {
+            match columns.read(row).and_then(|(cards, target)| {
+                Ok((grader.grade(&cards, target, &answers.reply(row))?, cards, target))
+            }) {
+                Ok((grade, mut puzzle, target)) => {
+                    emit(&grade_cells(&grade));
+                    puzzle.sort_unstable();
+                    puzzle.push(target);
+                    graded.push((puzzle, grade.verdict));
+                }
+                Err(error) => {
+                    let (error, mut cells) = (error.to_string(), [Cell::Null; 6]);
+                    cells[5] = Cell::Text(&error);
+                    emit(&cells);
+                }
             }
         }
-    };
-    let mut scores = Scores::new();
-    let mut solved: HashMap<Vec<u32>, Option<bool>, FxBuildHasher> = HashMap::default();
-    let settle = |graded: Option<(Vec<u32>, Verdict)>| {
-        if let Some((puzzle, verdict)) = graded {
+        let (scores, solved) = &mut *lock(&totals);
+        let unreadable = (rows.len() - graded.len()) as u64;
+        scores.rows += unreadable;
+        scores.unreadable += unreadable;
+        for (puzzle, verdict) in graded {
             let so_far = solved.entry(puzzle).or_default();
             scores.add(verdict, *so_far);
             *so_far = (*so_far).max(Some(verdict.is_correct()));
-        } else {
-            scores.rows += 1;
-            scores.unreadable += 1;
         }
-        None
     };
-    files.annotate(input, grade_columns(), observer, || (), annotate, settle)?;
-    Ok(scores)
+    files.annotate(input, grade_columns(), observer, || (), annotate)?;
+    Ok(lock(&totals).0.clone())
 }

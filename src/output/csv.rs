@@ -1,50 +1,108 @@
-//! Cells as CSV, and the guard that keeps a spreadsheet from running text as a formula.
+//! Rows as CSV, and the guard that keeps a spreadsheet from running text as a formula.
 
-use itertools::Itertools;
+use super::jsonl::write_json;
+use super::plain::{write_bool, write_cards, write_count, write_float, write_tags};
+use super::table::{Cell, Table};
 
-use super::table::{Cell, write_count};
-
-#[inline(always)]
-pub(super) fn write(cell: &Cell<'_>, guard_formulas: bool, out: &mut Vec<u8>) {
-    match *cell {
-        Cell::Null => {}
-        Cell::Bool(true) => out.extend_from_slice(b"true"),
-        Cell::Bool(false) => out.extend_from_slice(b"false"),
-        Cell::Count(count) => write_count(count, out),
-        Cell::Milli(difficulty) => difficulty.write(out),
-        Cell::Float(value) => out.extend_from_slice(format!("{value:?}").as_bytes()),
-        Cell::Plain(text) => out.extend_from_slice(text.as_bytes()),
-        Cell::Text(text) | Cell::Json(text) => write_text(text, guard_formulas, out),
-        Cell::Lines(lines) => write_text(&lines.iter().join("\n"), guard_formulas, out),
-        Cell::Cards(cards) => {
-            for (i, &card) in cards.iter().enumerate() {
-                if i > 0 {
-                    out.push(b' ');
-                }
-                write_count(card.into(), out);
-            }
-        }
-        Cell::Tags(tags) if tags.is_empty() => {}
-        Cell::Tags(tags) => {
-            for tag in tags.iter() {
-                out.extend_from_slice(tag.as_str().as_bytes());
-                out.push(b' ');
-            }
-            out.pop();
-        }
-    }
+pub(crate) struct CsvEncoder {
+    guard_formulas: bool,
+    /// It is only asked whether a cell needs quotes, which any thread may do.
+    dialect: csv_core::Writer,
 }
 
-fn write_text(text: &str, guard_formulas: bool, out: &mut Vec<u8>) {
-    // Spreadsheets in many locales split on semicolons or tabs, which would start a new, unguarded cell.
-    let quote = text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t'));
-    out.extend(quote.then_some(b'"'));
-    out.extend((guard_formulas && needs_guard(text)).then_some(b'\''));
-    for piece in text.split_inclusive('"') {
-        out.extend_from_slice(piece.as_bytes());
-        out.extend(piece.ends_with('"').then_some(b'"'));
+/// A whole table as CSV.
+pub(crate) fn to_csv<'a, const N: usize>(
+    table: &Table,
+    rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+) -> Vec<u8> {
+    let encoder = CsvEncoder::new(true);
+    let mut bytes = encoder.header(table);
+    rows.into_iter().for_each(|row| encoder.row(row.into_iter(), &mut bytes));
+    bytes
+}
+
+impl CsvEncoder {
+    pub(crate) fn new(guard_formulas: bool) -> Self {
+        Self { guard_formulas, dialect: csv_core::Writer::new() }
     }
-    out.extend(quote.then_some(b'"'));
+
+    pub(super) fn header(&self, table: &Table) -> Vec<u8> {
+        let mut bytes: Vec<u8> = Vec::new();
+        self.row(table.columns.iter().map(|column| Cell::Text(&column.name)), &mut bytes);
+        bytes
+    }
+
+    pub(super) fn row<'a>(&self, cells: impl Iterator<Item = Cell<'a>>, out: &mut Vec<u8>) {
+        for cell in cells {
+            self.any_cell(&cell, out);
+            out.push(b',');
+        }
+        out.pop();
+        out.push(b'\n');
+    }
+
+    /// As [`Self::row`], but written out cell by cell, so that each cell's type is settled at compile time.
+    #[inline(always)]
+    pub(super) fn short_row<const N: usize>(&self, cells: [Cell<'_>; N], out: &mut Vec<u8>) {
+        const { assert!(N <= 9) };
+        macro_rules! each_column {
+            ($($column:literal)+) => {$(
+                if let Some(cell) = cells.get($column) {
+                    self.cell(cell, out);
+                    out.push(if $column + 1 == N { b'\n' } else { b',' });
+                }
+            )+};
+        }
+        each_column!(0 1 2 3 4 5 6 7 8);
+    }
+
+    #[inline(never)]
+    fn any_cell(&self, cell: &Cell<'_>, out: &mut Vec<u8>) {
+        self.cell(cell, out);
+    }
+
+    #[inline(always)]
+    fn cell(&self, cell: &Cell<'_>, out: &mut Vec<u8>) {
+        match *cell {
+            Cell::Null => {}
+            Cell::Bool(value) => write_bool(value, out),
+            Cell::Count(count) => write_count(count, out),
+            Cell::Milli(value) => value.write(out),
+            Cell::Float(value) => write_float(value, out),
+            Cell::Plain(text) => out.extend_from_slice(text.as_bytes()),
+            Cell::Cards(cards) => write_cards(cards, out),
+            Cell::Tags(tags) => write_tags(tags, out),
+            Cell::Text(text) | Cell::Json(text) => self.text(text, out),
+            Cell::Lines(lines) => self.text(&lines.join("\n"), out),
+            Cell::List(_) | Cell::Record(_) => self.nested(*cell, out),
+        }
+    }
+
+    fn nested(&self, cell: Cell<'_>, out: &mut Vec<u8>) {
+        let mut json: Vec<u8> = Vec::new();
+        write_json(&cell, &mut json);
+        self.text(&String::from_utf8_lossy(&json), out);
+    }
+
+    fn text(&self, text: &str, out: &mut Vec<u8>) {
+        let guard = (self.guard_formulas && needs_guard(text)).then_some(b'\'');
+        let (text, dialect) = (text.as_bytes(), &self.dialect);
+        // Spreadsheets in many locales split on semicolons or tabs, which would start a new, unguarded cell.
+        if !dialect.should_quote(text) && !text.iter().any(|byte| matches!(byte, b';' | b'\t')) {
+            out.extend(guard);
+            return out.extend_from_slice(text);
+        }
+        let quote = dialect.get_quote();
+        out.push(quote);
+        out.extend(guard);
+        // At worst, every byte is a quote and is doubled.
+        let start = out.len();
+        out.resize(start + 2 * text.len(), 0);
+        let (escape, doubled) = (dialect.get_escape(), dialect.get_double_quote());
+        let (_, _, written) = csv_core::quote(text, &mut out[start..], quote, escape, doubled);
+        out.truncate(start + written);
+        out.push(quote);
+    }
 }
 
 /// Whether a spreadsheet could run this text. Text that looks already guarded is guarded again, so
@@ -69,7 +127,7 @@ mod tests {
 
     fn written(text: &str) -> String {
         let mut out = Vec::new();
-        write_text(text, true, &mut out);
+        CsvEncoder::new(true).text(text, &mut out);
         String::from_utf8(out).unwrap()
     }
 

@@ -14,9 +14,11 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::csv::to_csv;
+use super::format::Format;
 use super::lock::Lock;
 use super::package::{PACKAGE, Package, Resource};
-use super::table::{Cell, Format, Table};
+use super::table::{Cell, Table};
 use crate::error::{Error, Result, refused};
 
 const LOCK: &str = ".make24-lock";
@@ -148,7 +150,7 @@ impl Folder {
         rows: impl IntoIterator<Item = [Cell<'a>; N]>,
     ) -> Result<Resource> {
         Ok(self
-            .put(&format!("{}.csv", table.name), &table.to_csv(rows))?
+            .put(&format!("{}.csv", table.name), &to_csv(table, rows))?
             .with_table(table, Format::Csv))
     }
 

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::table::{Format, Kind, Table};
+use super::format::Format;
+use super::table::{Kind, Table};
 use crate::difficulty::{Model, ModelFile};
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::game::{GameFile, Rules};

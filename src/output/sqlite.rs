@@ -1,17 +1,69 @@
 //! Tables as one SQLite database, with the rules that made them.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, params_from_iter};
 
+use super::jsonl::write_json;
 use super::package::FORMAT_VERSION;
-use super::table::{Kind, Table};
+use super::plain::{write_cards, write_tags};
+use super::table::{Cell, Kind, Table};
 
 /// No journal is needed: the file is published only once it is whole.
 const FAST_WRITES: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;";
+/// Starting a statement costs more than a row does.
+const ROWS_PER_INSERT: usize = 32;
+
+enum SqlValue {
+    Null,
+    Integer(i64),
+    Real(f64),
+    Text(Range<usize>),
+}
+
+/// Some rows of one table, as values to bind.
+#[derive(Default)]
+pub(crate) struct SqlRows {
+    values: Vec<SqlValue>,
+    text: Vec<u8>,
+}
+
+impl SqlRows {
+    pub(super) fn push(&mut self, cell: Cell<'_>) {
+        let start = self.text.len();
+        match cell {
+            Cell::Null => return self.values.push(SqlValue::Null),
+            Cell::Bool(value) => return self.values.push(SqlValue::Integer(value.into())),
+            Cell::Count(count) => {
+                let count = count.try_into().expect("a job with larger counts is refused");
+                return self.values.push(SqlValue::Integer(count));
+            }
+            Cell::Milli(value) => return self.values.push(SqlValue::Real(value.to_f64())),
+            Cell::Float(value) => return self.values.push(SqlValue::Real(value)),
+            Cell::Plain(text) | Cell::Text(text) => self.text.extend_from_slice(text.as_bytes()),
+            Cell::Cards(cards) => write_cards(cards, &mut self.text),
+            // No tags are empty text and not null, so that `tags NOT LIKE ...` keeps the row.
+            Cell::Tags(tags) => write_tags(tags, &mut self.text),
+            Cell::Lines(_) | Cell::List(_) | Cell::Record(_) | Cell::Json(_) => {
+                write_json(&cell, &mut self.text)
+            }
+        }
+        self.values.push(SqlValue::Text(start..self.text.len()));
+    }
+
+    fn get(&self, value: &SqlValue) -> ValueRef<'_> {
+        match value {
+            SqlValue::Null => ValueRef::Null,
+            SqlValue::Integer(value) => ValueRef::Integer(*value),
+            SqlValue::Real(value) => ValueRef::Real(*value),
+            SqlValue::Text(range) => ValueRef::Text(&self.text[range.clone()]),
+        }
+    }
+}
 
 /// Rows gather in a draft, whose layout depends on how they arrived. The database is a fresh copy
 /// of that, so that its digest in the data package does not depend on threads or shards.
@@ -66,31 +118,19 @@ impl Database {
         Ok(Self { draft: connection, path: path.to_owned() })
     }
 
-    /// Inserts rows given as CSV. A column's type turns the text of a number into a number.
-    pub(super) fn write(&self, table: &Table, rows: &[u8]) -> io::Result<()> {
-        let insert = format!(
-            "INSERT INTO {} VALUES ({})",
-            table.name,
-            table.columns.iter().map(|_| '?').format(",")
-        );
-        let mut insert = self.draft.prepare_cached(&insert).map_err(io_error)?;
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(rows);
-        let mut record = csv::ByteRecord::new();
-        while reader.read_byte_record(&mut record)? {
-            let values = record.iter().zip(&table.columns).map(|(text, column)| {
-                match column.kind {
-                    // An empty list is empty text, so that `tags NOT LIKE ...` keeps its row.
-                    Kind::List(_) => ValueRef::Text(text),
-                    _ if text.is_empty() => ValueRef::Null,
-                    Kind::Bool => ValueRef::Integer((text == b"true").into()),
-                    // SQLite's own reading of a decimal is not always the nearest float.
-                    Kind::Number => {
-                        String::from_utf8_lossy(text).parse().map_or(ValueRef::Null, ValueRef::Real)
-                    }
-                    _ => ValueRef::Text(text),
-                }
-            });
-            insert.execute(params_from_iter(values)).map_err(io_error)?;
+    pub(super) fn write(&self, table: &Table, rows: &SqlRows) -> io::Result<()> {
+        let width = table.columns.len();
+        let in_bulk = rows.values.len() - rows.values.len() % (ROWS_PER_INSERT * width);
+        let (bulk, rest) = rows.values.split_at(in_bulk);
+        for (values, count) in [(bulk, ROWS_PER_INSERT), (rest, 1)] {
+            let row = format!("({})", vec!["?"; width].join(","));
+            let insert =
+                format!("INSERT INTO {} VALUES {}", table.name, vec![row; count].join(","));
+            let mut insert = self.draft.prepare_cached(&insert).map_err(io_error)?;
+            for values in values.chunks(count * width) {
+                let values = values.iter().map(|value| rows.get(value));
+                insert.execute(params_from_iter(values)).map_err(io_error)?;
+            }
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, json_rows};
+use crate::sandbox::{Sandbox, csv_rows, json_rows};
 
 fn query(database: &Connection, sql: &str) -> Vec<String> {
     let mut statement = database.prepare(sql).unwrap();
@@ -66,10 +66,20 @@ fn a_damaged_parquet_file_gets_a_message() {
         .write("cut.parquet", &whole[..whole.len() / 2])
         .run("analyze cut.parquet")
         .refuses(&["cut.parquet", "Parquet"]);
+    let mut refused = 0;
     for at in (4..whole.len()).step_by(29) {
         let mut bytes = whole.clone();
         bytes[at] ^= 0x55;
         let run = sandbox.write("hit.parquet", bytes).run("analyze hit.parquet");
         assert!(!run.err.contains("panicked"), "byte {at}: {}", run.err);
+        // A changed value or statistic may still be a valid file, with its two rows.
+        match run.code {
+            Some(0 | 1) => assert_eq!(csv_rows(&run.out).len(), 2, "byte {at}"),
+            _ => {
+                run.refuses(&["hit.parquet"]);
+                refused += 1;
+            }
+        }
     }
+    assert!(refused > 10, "{refused}");
 }

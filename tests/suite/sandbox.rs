@@ -132,7 +132,7 @@ impl Sandbox {
 
 pub struct Run {
     arguments: String,
-    code: Option<i32>,
+    pub code: Option<i32>,
     pub out: String,
     pub err: String,
 }

@@ -243,17 +243,19 @@ impl Enumeration for Census {
             return None;
         }
         let samples = (LARGE_JOB[deals.size()] / 500).clamp(3, 400);
-        let (mut solver, mut batch) = (Solver::new(self.rules.moves, &self.model), tables.batch(0));
-        for sample in 0..samples {
-            let deal = deals.unrank(
-                share.ranks.start + u128::from(share.len() * (2 * sample + 1) / (2 * samples)),
-            );
-            let answer = solver
-                .solve(&Puzzle { hand: deal.hand, target: self.target }, self.detail())
-                .ok()?;
-            self.push_rows(&deal, deals.weight(&deal), answer, tables, &mut batch);
-        }
-        Some(tables.disk_bytes(&batch) / samples as f64)
+        let mut solver = Solver::new(self.rules.moves, &self.model);
+        let fill = |tables: &TableSet, batch: &mut Batch| {
+            for sample in 0..samples {
+                let deal = deals.unrank(
+                    share.ranks.start + u128::from(share.len() * (2 * sample + 1) / (2 * samples)),
+                );
+                let puzzle = Puzzle { hand: deal.hand, target: self.target };
+                if let Ok(answer) = solver.solve(&puzzle, self.detail()) {
+                    self.push_rows(&deal, deals.weight(&deal), answer, tables, batch);
+                }
+            }
+        };
+        Some(tables.disk_bytes(fill).ok()? / samples as f64)
     }
 
     fn run(

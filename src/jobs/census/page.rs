@@ -8,8 +8,9 @@ use super::summaries::by_solutions;
 use crate::difficulty::{Milli, Model, Tag, Tier};
 use crate::game::Deals;
 use crate::jobs::enumeration::deals_note;
+use crate::output::Cell;
+use crate::output::jsonl::write_json;
 use crate::output::page::{Bar, Chart, Colour, Figure, Listing, Page};
-use crate::output::{Cell, Encoder};
 use crate::text::{Word, counted, grouped, share};
 
 pub(super) fn page(census: &Census, statistics: &Statistics, deals: &Deals) -> Page {
@@ -183,25 +184,20 @@ fn tag_chart(statistics: &Statistics, distribution: &Distribution) -> Chart {
 }
 
 fn hands_json(listed: &[Listed], model: &Model) -> String {
-    let (json, csv) = (Encoder::Json { keys: Vec::new() }, Encoder::Csv { guard_formulas: false });
     let mut out: Vec<u8> = b"[".to_vec();
     for (i, Listed { hand, rating, expressions }) in listed.iter().enumerate() {
-        out.extend_from_slice(if i == 0 { b"\n[\"" } else { b",\n[\"" });
-        csv.value(&Cell::Cards(hand), &mut out);
-        out.push(b'"');
-        for cell in [
+        let (hand, tags) =
+            (hand.to_string(), rating.iter().flat_map(|rating| rating.tags.iter()).join(" "));
+        let row = [
+            Cell::Plain(&hand),
             Cell::Count(rating.map_or(0, |rating| rating.solutions.into())),
             Cell::or_null(*rating, |rating| Cell::Milli(rating.difficulty)),
             Cell::or_null(*rating, |rating| Cell::Plain(model.tier(rating.difficulty).as_str())),
-        ] {
-            out.push(b',');
-            json.value(&cell, &mut out);
-        }
-        out.extend_from_slice(b",\"");
-        csv.value(&Cell::or_null(*rating, |rating| Cell::Tags(rating.tags)), &mut out);
-        out.extend_from_slice(b"\",");
-        json.value(&Cell::Lines(expressions), &mut out);
-        out.push(b']');
+            Cell::Plain(&tags),
+            Cell::Lines(expressions),
+        ];
+        out.extend_from_slice(if i == 0 { b"\n" } else { b",\n" });
+        write_json(&Cell::List(&row), &mut out);
     }
     // A shard's statistics come from a file, so make sure that nothing can end the script element.
     String::from_utf8_lossy(&out).replace('<', "\\u003c") + "]"

@@ -144,7 +144,7 @@ fn write_rows(
     rows: &Rows<'_>,
     tables: &TableSet,
     observer: &dyn Observer,
-    mut write: impl FnMut(&Batch) -> Result<()>,
+    mut write: impl FnMut(Batch) -> Result<()>,
 ) -> Result<Vec<Tally>> {
     let (request, step) = (space.request, DRAWS_PER_CHUNK[space.deals.size()]);
     let jobs = splits.iter().enumerate().flat_map(|(split, numbers)| {
@@ -180,7 +180,7 @@ fn write_rows(
                 rating.tags.iter().for_each(|tag| tally.tags[tag as usize] += 1);
             }
             observer.advance(ratings.len() as u64);
-            write(&batch).map(|()| true)
+            write(batch).map(|()| true)
         },
     )?;
     Ok(tallies)

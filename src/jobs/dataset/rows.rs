@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use serde_json::json;
 
 use super::request::{Layout, Request};
 use crate::engine::forms::Answer;
@@ -11,7 +10,7 @@ use crate::error::{Result, invalid};
 use crate::game::Puzzle;
 use crate::grade::worked_steps;
 use crate::jobs::puzzle::{rating_cells, rating_columns, target_column};
-use crate::output::{Cell, Column, Encoder, Format, Kind, Table};
+use crate::output::{Cell, Column, Kind};
 use crate::text::sha256;
 
 /// A prompt with places for `{numbers}` and `{target}`.
@@ -88,13 +87,13 @@ fn answer_columns() -> [Column; 7] {
     ]
 }
 
-fn extra_info() -> Table {
+fn extra_info() -> Vec<Column> {
     let place = [
         Column::new("split", Kind::Text, ""),
         Column::new("index", Kind::Integer, ""),
         id_column(),
     ];
-    Table::new("extra_info", place.into_iter().chain(answer_columns()))
+    place.into_iter().chain(answer_columns()).collect()
 }
 
 pub(super) fn columns(layout: Layout) -> Vec<Column> {
@@ -107,7 +106,7 @@ pub(super) fn columns(layout: Layout) -> Vec<Column> {
             .collect();
     }
     let ground_truth = Kind::record([("target", Kind::Integer), ("numbers", Kind::Integer.list())]);
-    let extra = extra_info().columns.into_iter().map(|column| (column.name, column.kind)).collect();
+    let extra = extra_info().into_iter().map(|column| (column.name, column.kind)).collect();
     vec![
         Column::new("data_source", Kind::Text, "Always make24."),
         Column::new(
@@ -132,12 +131,12 @@ pub(super) fn columns(layout: Layout) -> Vec<Column> {
 pub(super) struct Rows<'a> {
     request: &'a Request,
     prompt: &'a Prompt,
-    extra_info: Encoder,
+    extra_info: Vec<Column>,
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(request: &'a Request, prompt: &'a Prompt) -> Self {
-        Self { request, prompt, extra_info: Encoder::new(&extra_info(), Format::Jsonl) }
+        Self { request, prompt, extra_info: extra_info() }
     }
 
     /// Gives `push` the cells of one row. `noise` decides the order of its numbers.
@@ -164,8 +163,8 @@ impl<'a> Rows<'a> {
         let [solvable, solutions, difficulty, tier, tags, solution] =
             rating_cells(answer, &self.request.model);
         let (id, steps) = (Cell::Plain(&id), Cell::Lines(steps.as_deref().unwrap_or_default()));
+        let target = Cell::Count(puzzle.target.into());
         if self.request.layout == Layout::Plain {
-            let target = Cell::Count(puzzle.target.into());
             return push(&[
                 id,
                 Cell::Cards(&numbers),
@@ -180,28 +179,30 @@ impl<'a> Rows<'a> {
                 steps,
             ]);
         }
-        let mut extra: Vec<u8> = Vec::new();
-        self.extra_info.row(
-            &[
-                Cell::Plain(split),
-                Cell::Count(index as u128),
-                id,
-                solvable,
-                solutions,
-                difficulty,
-                tier,
-                tags,
-                solution,
-                steps,
-            ],
-            &mut extra,
-        );
+        let message = [("role", Cell::Plain("user")), ("content", Cell::Text(&prompt))];
+        let ground_truth = [("target", target), ("numbers", Cell::Cards(&numbers))];
+        let extra = [
+            Cell::Plain(split),
+            Cell::Count(index as u128),
+            id,
+            solvable,
+            solutions,
+            difficulty,
+            tier,
+            tags,
+            solution,
+            steps,
+        ];
+        let extra_info = self.extra_info.iter().map(|column| column.name.as_str()).zip(extra);
         push(&[
             Cell::Plain("make24"),
-            Cell::Json(&json!([{"role": "user", "content": prompt}]).to_string()),
+            Cell::List(&[Cell::Record(&message)]),
             Cell::Plain("math"),
-            Cell::Json(&json!({"style": "rule", "ground_truth": {"target": puzzle.target, "numbers": numbers}}).to_string()),
-            Cell::Json(String::from_utf8_lossy(&extra).trim_end()),
+            Cell::Record(&[
+                ("style", Cell::Plain("rule")),
+                ("ground_truth", Cell::Record(&ground_truth)),
+            ]),
+            Cell::Record(&extra_info.collect_vec()),
         ]);
     }
 }

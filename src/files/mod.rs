@@ -1,0 +1,4 @@
+//! Files.
+
+#[cfg(feature = "parquet")]
+pub(crate) mod parquet;

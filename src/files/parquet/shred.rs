@@ -1,0 +1,208 @@
+//! Takes typed cells apart into leaves. Every column, item and member may be null.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io;
+
+use bytes::BytesMut;
+use parquet::basic::Type as Physical;
+use serde_json::value::RawValue;
+
+use super::leaf::{Leaf, Leaves, Values};
+use crate::output::{Cell, Column, Kind};
+
+/// Texts share blocks of about this size, so that each needs no allocation of its own.
+const TEXT_BLOCK: usize = 8 << 10;
+
+/// How a column that is no list or record is stored.
+pub(super) fn physical(kind: &Kind) -> Physical {
+    match kind {
+        Kind::Bool => Physical::BOOLEAN,
+        Kind::Integer => Physical::INT64,
+        Kind::Number => Physical::DOUBLE,
+        _ => Physical::BYTE_ARRAY,
+    }
+}
+
+/// Visits the type of each leaf of a column.
+fn for_each_leaf(kind: &Kind, visit: &mut dyn FnMut(&Kind)) {
+    match kind {
+        Kind::List(item) => for_each_leaf(item, visit),
+        Kind::Record(members) => members.iter().for_each(|(_, kind)| for_each_leaf(kind, visit)),
+        _ => visit(kind),
+    }
+}
+
+/// Where a value goes.
+#[derive(Clone, Copy)]
+struct Slot {
+    /// Its first leaf.
+    leaf: usize,
+    /// The definition level that it has if it is null.
+    definition: i16,
+    repetition: i16,
+    /// The number of lists around it.
+    lists: i16,
+}
+
+/// Rows on their way into leaves.
+pub(crate) struct Shredder {
+    rows: Leaves,
+    text: BytesMut,
+    /// Whether some value was not of its column's type.
+    mismatch: bool,
+}
+
+impl Shredder {
+    pub(crate) fn new(columns: &[Column]) -> Self {
+        let mut leaves: Vec<Leaf> = Vec::new();
+        for column in columns {
+            for_each_leaf(&column.kind, &mut |kind| leaves.push(Leaf::new(physical(kind))));
+        }
+        Self { rows: Leaves { rows: 0, leaves }, text: BytesMut::new(), mismatch: false }
+    }
+
+    pub(crate) fn push<'a>(&mut self, columns: &[Column], cells: impl Iterator<Item = Cell<'a>>) {
+        let mut slot = Slot { leaf: 0, definition: 0, repetition: 0, lists: 0 };
+        for (column, cell) in columns.iter().zip(cells) {
+            slot.leaf = self.put(&column.kind, cell, slot);
+        }
+        self.rows.rows += 1;
+    }
+
+    pub(crate) fn finish(self) -> io::Result<Leaves> {
+        match self.mismatch {
+            true => Err(io::Error::other("the input changed while it was being read")),
+            false => Ok(self.rows),
+        }
+    }
+
+    /// Stores a cell, and returns the leaf after its last.
+    fn put(&mut self, kind: &Kind, cell: Cell<'_>, slot: Slot) -> usize {
+        let stored = match (kind, cell) {
+            (_, Cell::Null | Cell::Json("null")) => Some(self.put_nothing(kind, slot)),
+            (_, Cell::Json(json)) => self.put_json(kind, json, slot),
+            (Kind::List(item), Cell::Cards(cards)) => Some(self.put_list(
+                item,
+                &mut cards.iter().map(|&card| Cell::Count(card.into())),
+                slot,
+            )),
+            (Kind::List(item), Cell::Tags(tags)) => Some(self.put_list(
+                item,
+                &mut tags.iter().map(|tag| Cell::Plain(tag.as_str())),
+                slot,
+            )),
+            (Kind::List(item), Cell::Lines(lines)) => {
+                Some(self.put_list(item, &mut lines.iter().map(|line| Cell::Text(line)), slot))
+            }
+            (Kind::List(item), Cell::List(items)) => {
+                Some(self.put_list(item, &mut items.iter().copied(), slot))
+            }
+            (Kind::Record(kinds), Cell::Record(members)) => {
+                Some(self.put_record(kinds, &|at| members[at].1, slot))
+            }
+            _ => self.put_scalar(cell, slot),
+        };
+        stored.unwrap_or_else(|| {
+            self.mismatch = true;
+            self.put_nothing(kind, slot)
+        })
+    }
+
+    /// Stores a null or an empty list, as the slot's definition level says.
+    fn put_nothing(&mut self, kind: &Kind, mut slot: Slot) -> usize {
+        for_each_leaf(kind, &mut |_| {
+            let leaf = &mut self.rows.leaves[slot.leaf];
+            leaf.definitions.push(slot.definition);
+            leaf.repetitions.push(slot.repetition);
+            slot.leaf += 1;
+        });
+        slot.leaf
+    }
+
+    fn put_list(
+        &mut self,
+        item: &Kind,
+        items: &mut dyn Iterator<Item = Cell<'_>>,
+        slot: Slot,
+    ) -> usize {
+        // One level says that the list is there, and another that it has an item.
+        let mut inner = Slot { definition: slot.definition + 2, lists: slot.lists + 1, ..slot };
+        let mut next: Option<usize> = None;
+        for cell in items {
+            next = Some(self.put(item, cell, inner));
+            inner.repetition = inner.lists;
+        }
+        next.unwrap_or_else(|| {
+            self.put_nothing(item, Slot { definition: slot.definition + 1, ..slot })
+        })
+    }
+
+    fn put_record<'a>(
+        &mut self,
+        kinds: &[(String, Kind)],
+        member: &dyn Fn(usize) -> Cell<'a>,
+        slot: Slot,
+    ) -> usize {
+        let mut inner = Slot { definition: slot.definition + 1, ..slot };
+        for (at, (_, kind)) in kinds.iter().enumerate() {
+            inner.leaf = self.put(kind, member(at), inner);
+        }
+        inner.leaf
+    }
+
+    fn put_scalar(&mut self, cell: Cell<'_>, slot: Slot) -> Option<usize> {
+        match (&mut self.rows.leaves[slot.leaf].values, cell) {
+            (Values::Bool(values), Cell::Bool(value)) => values.push(value),
+            (Values::Int64(values), Cell::Count(count)) => values.push(count.try_into().ok()?),
+            (Values::Double(values), Cell::Milli(value)) => values.push(value.to_f64()),
+            (Values::Double(values), Cell::Float(value)) => values.push(value),
+            (Values::Bytes(values), Cell::Plain(text) | Cell::Text(text)) => {
+                if self.text.capacity() < text.len() {
+                    self.text = BytesMut::with_capacity(text.len().max(TEXT_BLOCK));
+                }
+                self.text.extend_from_slice(text.as_bytes());
+                values.push(self.text.split().freeze().into());
+            }
+            _ => return None,
+        }
+        Some(self.mark_value(slot))
+    }
+
+    fn mark_value(&mut self, slot: Slot) -> usize {
+        let leaf = &mut self.rows.leaves[slot.leaf];
+        leaf.definitions.push(slot.definition + 1);
+        leaf.repetitions.push(slot.repetition);
+        slot.leaf + 1
+    }
+
+    /// Stores a value from someone's JSON file.
+    fn put_json(&mut self, kind: &Kind, json: &str, slot: Slot) -> Option<usize> {
+        match (kind, &mut self.rows.leaves[slot.leaf].values) {
+            (Kind::List(item), _) => {
+                let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
+                Some(self.put_list(
+                    item,
+                    &mut items.iter().map(|item| Cell::Json(item.get())),
+                    slot,
+                ))
+            }
+            (Kind::Record(kinds), _) => {
+                let members: HashMap<Cow<'_, str>, &RawValue> = serde_json::from_str(json).ok()?;
+                let member = |at: usize| {
+                    Cell::or_null(members.get(kinds[at].0.as_str()), |value| {
+                        Cell::Json(value.get())
+                    })
+                };
+                Some(self.put_record(kinds, &member, slot))
+            }
+            (_, Values::Int64(values)) => {
+                values.push(json.parse().ok()?);
+                Some(self.mark_value(slot))
+            }
+            (Kind::Bool, _) => self.put_scalar(Cell::Bool(json.parse().ok()?), slot),
+            (Kind::Number, _) => self.put_scalar(Cell::Float(json.parse().ok()?), slot),
+            _ => self.put_scalar(Cell::Text(&serde_json::from_str::<String>(json).ok()?), slot),
+        }
+    }
+}

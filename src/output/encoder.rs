@@ -1,0 +1,98 @@
+//! Turns typed rows into what their format's writer takes. This part runs on any thread.
+
+use super::csv::CsvEncoder;
+use super::format::Format;
+use super::jsonl::JsonEncoder;
+#[cfg(feature = "sqlite")]
+use super::sqlite::SqlRows;
+#[cfg(feature = "parquet")]
+use super::table::Column;
+use super::table::{Cell, Table};
+use crate::error::Result;
+#[cfg(feature = "parquet")]
+use crate::files::parquet::Shredder;
+
+pub(crate) enum Encoder {
+    Csv(Box<CsvEncoder>),
+    Jsonl(JsonEncoder),
+    #[cfg(feature = "parquet")]
+    Parquet(Vec<Column>),
+    #[cfg(feature = "sqlite")]
+    Sqlite,
+}
+
+/// Some rows of one table, ready for one format's writer.
+pub(crate) enum Encoded {
+    Text(Vec<u8>),
+    #[cfg(feature = "parquet")]
+    Parquet(Shredder),
+    #[cfg(feature = "sqlite")]
+    Sqlite(SqlRows),
+}
+
+impl Encoded {
+    /// The rows' bytes, in a text format.
+    pub(super) fn text(&self) -> &[u8] {
+        match self {
+            Self::Text(bytes) => bytes,
+            #[cfg(any(feature = "parquet", feature = "sqlite"))]
+            _ => &[],
+        }
+    }
+}
+
+/// The room that a row of text is given at first.
+const BYTES_PER_ROW: usize = 64;
+
+impl Encoder {
+    /// Fails if this build left the format out.
+    pub(crate) fn new(table: &Table, format: Format, guard_formulas: bool) -> Result<Self> {
+        match format {
+            Format::Csv => Ok(Self::Csv(Box::new(CsvEncoder::new(guard_formulas)))),
+            Format::Jsonl => Ok(Self::Jsonl(JsonEncoder::new(table))),
+            #[cfg(feature = "parquet")]
+            Format::Parquet => Ok(Self::Parquet(table.columns.clone())),
+            #[cfg(feature = "sqlite")]
+            Format::Sqlite => Ok(Self::Sqlite),
+            #[cfg(not(all(feature = "parquet", feature = "sqlite")))]
+            _ => Err(format.left_out()),
+        }
+    }
+
+    /// No rows yet, with room for about this many.
+    pub(crate) fn start(&self, rows: usize) -> Encoded {
+        match self {
+            Self::Csv(_) | Self::Jsonl(_) => {
+                Encoded::Text(Vec::with_capacity(BYTES_PER_ROW * rows))
+            }
+            #[cfg(feature = "parquet")]
+            Self::Parquet(columns) => Encoded::Parquet(Shredder::new(columns)),
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite => Encoded::Sqlite(SqlRows::default()),
+        }
+    }
+
+    /// Adds the row that is made of these two runs of cells.
+    pub(crate) fn push(&self, first: &[Cell<'_>], last: &[Cell<'_>], rows: &mut Encoded) {
+        let cells = first.iter().chain(last).copied();
+        match (self, rows) {
+            (Self::Csv(encoder), Encoded::Text(out)) => encoder.row(cells, out),
+            (Self::Jsonl(encoder), Encoded::Text(out)) => encoder.row(cells, out),
+            #[cfg(feature = "parquet")]
+            (Self::Parquet(columns), Encoded::Parquet(rows)) => rows.push(columns, cells),
+            #[cfg(feature = "sqlite")]
+            (Self::Sqlite, Encoded::Sqlite(rows)) => cells.for_each(|cell| rows.push(cell)),
+            #[cfg(any(feature = "parquet", feature = "sqlite"))]
+            _ => unreachable!("an encoder is given only the rows that it started"),
+        }
+    }
+
+    /// As [`Self::push`], for the tables with millions of rows.
+    #[inline(always)]
+    pub(super) fn push_short<const N: usize>(&self, cells: [Cell<'_>; N], rows: &mut Encoded) {
+        match (self, rows) {
+            (Self::Csv(encoder), Encoded::Text(out)) => encoder.short_row(cells, out),
+            (_, rows) => self.push(&cells, &[], rows),
+        }
+    }
+}
