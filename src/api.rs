@@ -3,17 +3,17 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::difficulty::{Model, Tag, Tier};
 use crate::engine::forms::{self, Answer, Detail};
 use crate::engine::{Memory, reach};
 use crate::error::Result;
+use crate::files::read::FileOptions;
 use crate::game::{Deal, Deals, Faces, Hand, Puzzle, Rules};
 use crate::grade::{Grade, GradeOptions, Grader};
-use crate::input::FileOptions;
 use crate::jobs::analyze::{Audit, analyze};
 use crate::jobs::census::Census;
 use crate::jobs::grade::{Scores, grade_source};
 use crate::jobs::{Enumeration, Files, Share, sweep};
+use crate::rating::{Model, Tag, Tier};
 
 /// Whether these cards make the target under the classic rules: every card once, with `+ - * /`.
 ///

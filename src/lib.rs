@@ -28,17 +28,15 @@
 mod api;
 #[cfg(feature = "cli")]
 mod cli;
-mod difficulty;
 mod engine;
 mod error;
 mod files;
 mod game;
 mod grade;
-mod input;
 mod jobs;
 mod observer;
-mod output;
 mod parallel;
+mod rating;
 mod text;
 
 pub use api::{Solved, Solver, Sweep, TargetCount, is_solvable};
@@ -46,13 +44,13 @@ pub use api::{Solved, Solver, Sweep, TargetCount, is_solvable};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_program;
-pub use difficulty::{Model, Tag, Tier};
 pub use error::{Error, Result};
+pub use files::read::FileOptions;
 pub use game::{Rules, Steps, Use};
 pub use grade::{Grade, GradeOptions, Verdict};
-pub use input::FileOptions;
 pub use jobs::analyze::Audit;
 pub use jobs::grade::Scores;
+pub use rating::{Model, Tag, Tier};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -8,7 +8,7 @@ use super::rules::{ModelFlag, RuleFlags};
 use super::terminal::aligned;
 use super::{Status, Terminal};
 use crate::error::{Result, invalid};
-use crate::input::FileOptions;
+use crate::files::read::FileOptions;
 use crate::jobs::analyze::{Audit, analyze};
 use crate::text::{counted, grouped, is_dash, percent};
 

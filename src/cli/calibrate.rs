@@ -6,9 +6,9 @@ use super::files::ReadFlags;
 use super::rules::RuleFlags;
 use super::terminal::aligned;
 use super::{Status, Terminal, word};
-use crate::difficulty::fit::{FOLDS, Scale};
 use crate::error::Result;
 use crate::jobs::calibrate::{Calibration, Harder};
+use crate::rating::fit::{FOLDS, Scale};
 use crate::text::counted;
 
 /// Fit the difficulty model to your own measurements

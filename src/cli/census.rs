@@ -7,9 +7,9 @@ use super::rules::{ModelFlag, RuleFlags, default_folder};
 use super::{Status, Terminal, word};
 use crate::engine::Memory;
 use crate::error::Result;
+use crate::files::write::{Format, Shard};
 use crate::jobs::Enumeration;
 use crate::jobs::census::{Census, Only};
-use crate::output::{Format, Shard};
 
 /// Solve every hand of a deck against one target, and write reports
 #[derive(Args)]

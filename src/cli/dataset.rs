@@ -7,12 +7,12 @@ use super::files::{FacesFlag, TABLE_FORMATS};
 use super::rules::{ModelFlag, RuleFlags};
 use super::terminal::aligned;
 use super::{Status, Terminal, some_word, word};
-use crate::difficulty::{Tag, Tier};
 use crate::engine::Memory;
 use crate::error::Result;
+use crate::files::write::Format;
 use crate::game::Targets;
 use crate::jobs::dataset::{Inputs, Layout, Portion, Request, Size, Splits, write};
-use crate::output::Format;
+use crate::rating::{Tag, Tier};
 use crate::text::{Word, counted, grouped};
 
 /// Draw a benchmark set, with checked solutions and splits that share no hand

@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::{some_word, word};
 use crate::error::Result;
+use crate::files::read::{FileOptions, InputFormat};
+use crate::files::write::{Destination, Format, refuse_same_file};
 use crate::game::Faces;
-use crate::input::{FileOptions, InputFormat};
+use crate::jobs::table::{Cell, Table};
 use crate::jobs::{Files, Summary};
-use crate::output::{Cell, Destination, Format, Table, refuse_same_file};
 use crate::text::is_dash;
 
 /// The formats that hold one table in one file.
@@ -118,6 +119,8 @@ impl WriteFlags {
 impl SummaryFile {
     pub(super) fn write(self, summary: &Summary) -> Result<()> {
         let rows = summary.iter().map(|(name, value)| [Cell::Plain(name), *value]);
-        self.0.map_or(Ok(()), |file| file.put(&crate::output::csv::to_csv(&Table::summary(), rows)))
+        self.0.map_or(Ok(()), |file| {
+            file.put(&crate::files::write::csv::to_csv(&Table::summary(), rows))
+        })
     }
 }

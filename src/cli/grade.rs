@@ -9,9 +9,9 @@ use super::solve::target_of;
 use super::terminal::aligned;
 use super::{Status, Terminal};
 use crate::error::Result;
+use crate::files::read::{FileOptions, Source};
 use crate::game::read_hand;
 use crate::grade::GradeOptions;
-use crate::input::{FileOptions, Source};
 use crate::jobs::grade::{Scores, grade_source};
 use crate::text::{counted, grouped, percent};
 

@@ -95,7 +95,7 @@ fn some_word<W: Word>(choices: &[W]) -> impl TypedValueParser<Value = W> + use<W
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     #[cfg(feature = "parquet")]
-    crate::input::silence_guarded_panics();
+    crate::files::read::silence_guarded_panics();
     let program = Program::parse();
     let terminal = Terminal::new(program.quiet);
     match run(program, &terminal) {

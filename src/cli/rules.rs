@@ -6,10 +6,10 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::word;
-use crate::difficulty::Model;
 use crate::error::{Error, Result};
+use crate::files::read::{Source, read_text};
 use crate::game::{Op, Rules, Steps, Use};
-use crate::input::{Source, read_text};
+use crate::rating::Model;
 use crate::text::{sha256, slug};
 
 #[derive(Args)]

@@ -6,15 +6,15 @@ use itertools::Itertools;
 use super::files::FacesFlag;
 use super::rules::{ModelFlag, RuleFlags};
 use super::{Status, Terminal};
-use crate::difficulty::features::tally_hand;
-use crate::difficulty::{Model, explain};
 use crate::engine::forms::{Answer, Detail, Solver};
 use crate::engine::nearest;
 use crate::error::{Result, invalid};
 use crate::game::{Hand, Moves, Puzzle, Rules, WrittenHand, checked_target, read_hand};
 use crate::grade::worked_steps;
+use crate::jobs::table::{Cell, Column, Kind, Table};
 use crate::jobs::{hand_column, rating_cells, rating_columns, target_column};
-use crate::output::{Cell, Column, Kind, Table};
+use crate::rating::features::tally_hand;
+use crate::rating::{Model, explain};
 
 /// List one hand's distinct solutions, easiest first
 #[derive(Args)]
@@ -160,7 +160,7 @@ fn json(
         .into_iter()
         .chain(rating_cells(answer, model));
     let mut out = Vec::new();
-    crate::output::jsonl::JsonEncoder::new(&table)
+    crate::files::write::jsonl::JsonEncoder::new(&table)
         .row(cells.chain(lists.iter().map(|(_, lines)| Cell::Lines(lines))), &mut out);
     out
 }

@@ -11,9 +11,9 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use num_integer::Integer;
 
-use crate::difficulty::features::Number;
 use crate::error::{Result, refused};
 use crate::game::{Hand, Puzzle};
+use crate::rating::features::Number;
 
 /// The integers that a puzzle needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

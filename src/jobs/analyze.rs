@@ -9,15 +9,16 @@ use rustc_hash::FxBuildHasher;
 
 use super::batch::{Emit, Files, Summary, error_column};
 use super::puzzle::{rating_cells, rating_columns};
-use crate::difficulty::{Model, Tag, Tier};
 use crate::engine::check_size;
 use crate::engine::forms::{Detail, Rating, Solver};
 use crate::error::Result;
+use crate::files::read::{FileOptions, Input, PuzzleColumns, Row, Source};
+use crate::files::write::refuse_same_file;
 use crate::game::{Puzzle, Rules};
-use crate::input::{FileOptions, Input, PuzzleColumns, Row, Source};
+use crate::jobs::table::{Cell, Column, Kind};
 use crate::observer::Observer;
-use crate::output::{Cell, Column, Kind, refuse_same_file};
 use crate::parallel::{Turn, lock};
+use crate::rating::{Model, Tag, Tier};
 use crate::text::{Word, counted};
 
 /// What an audit found. Each figure counts rows.

@@ -5,11 +5,10 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result, invalid};
-use crate::input::{Chunk, Field, FileOptions, Input, Layout, Row, Source};
+use crate::files::read::{Chunk, Field, FileOptions, Input, Layout, Row, Source};
+use crate::files::write::{Destination, Encoded, Encoder, Format, Sink, refuse_same_file};
+use crate::jobs::table::{Cell, Column, Kind, Table};
 use crate::observer::Observer;
-use crate::output::{
-    Cell, Column, Destination, Encoded, Encoder, Format, Kind, Sink, Table, refuse_same_file,
-};
 use crate::parallel::{Turn, Turns, in_order};
 
 /// A job's figures by name, as `--summary` writes them.

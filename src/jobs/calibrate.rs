@@ -4,15 +4,15 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::difficulty::Model;
-use crate::difficulty::features::{Amounts, COUNT, tally_hand};
-use crate::difficulty::fit::{Example, FOLDS, Fit, Scale, fit};
 use crate::engine::forms::{Detail, Solver};
 use crate::error::{Result, invalid, refused};
+use crate::files::read::{FileOptions, Input, PuzzleColumns, Source};
+use crate::files::write::{Destination, refuse_same_file};
 use crate::game::{Puzzle, Rules};
-use crate::input::{FileOptions, Input, PuzzleColumns, Source};
 use crate::observer::Observer;
-use crate::output::{Destination, refuse_same_file};
+use crate::rating::Model;
+use crate::rating::features::{Amounts, COUNT, tally_hand};
+use crate::rating::fit::{Example, FOLDS, Fit, Scale, fit};
 use crate::text::{counted, grouped, quoted, word_enum};
 
 /// With fewer different puzzles, a fit says nothing.

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Memory, Scope};
 use crate::error::{Error, Result, invalid, refused};
+use crate::files::page::{Figure, PAGE, Page};
+use crate::files::write::{Batch, Folder, Job, Package, Resource, Shard, TableSet};
 use crate::game::{Deals, Rules};
 use crate::observer::Observer;
-use crate::output::page::{Figure, PAGE, Page};
-use crate::output::{Batch, Folder, Job, Package, Resource, Shard, TableSet};
 use crate::text::{counted, grouped, rough_bytes};
 
 /// The most hands that one process takes.

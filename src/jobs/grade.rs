@@ -7,11 +7,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::batch::{Emit, Files, Summary, error_column};
 use crate::error::Result;
+use crate::files::read::{PuzzleColumns, Row, Source};
 use crate::game::Rules;
 use crate::grade::{Grade, GradeOptions, Grader, Verdict};
-use crate::input::{PuzzleColumns, Row, Source};
+use crate::jobs::table::{Cell, Column, Kind};
 use crate::observer::Observer;
-use crate::output::{Cell, Column, Kind};
 use crate::parallel::{Turn, lock};
 use crate::text::{Word, quoted, share};
 

@@ -10,9 +10,9 @@ use super::census::Census;
 use super::enumeration::{Enumeration, Outcome, file_names};
 use super::sweep::Sweep;
 use crate::error::{Result, invalid, refused};
+use crate::files::write::{PACKAGE, Package, Shard};
 use crate::game::Deals;
 use crate::observer::Observer;
-use crate::output::{PACKAGE, Package, Shard};
 
 struct Found<'a> {
     folder: &'a Path,

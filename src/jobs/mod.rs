@@ -10,6 +10,7 @@ pub(crate) mod grade;
 pub(crate) mod merge;
 mod puzzle;
 pub(crate) mod sweep;
+pub(crate) mod table;
 
 pub(crate) use batch::{Files, Summary};
 pub(crate) use enumeration::{Enumeration, Outcome, Share};

@@ -1,8 +1,8 @@
 //! The columns that describe one puzzle, wherever it appears.
 
-use crate::difficulty::{Model, Tags};
 use crate::engine::forms::Answer;
-use crate::output::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, Kind};
+use crate::rating::{Model, Tags};
 
 pub(crate) fn hand_column() -> Column {
     Column::new("hand", Kind::Integer.list(), "The cards, in ascending order.")

@@ -6,10 +6,10 @@ use super::form::{Form, Forms, Id, Kind, traits};
 use super::print::Plainest;
 use super::search::Search;
 use super::spare::Known;
-use crate::difficulty::features::{Amounts, COUNT, Spares};
-use crate::difficulty::{Milli, Tag, Tags};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
+use crate::rating::features::{Amounts, COUNT, Spares};
+use crate::rating::{Milli, Tag, Tags};
 
 /// How much of the solutions to keep. Each level includes the ones before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,10 +6,10 @@
 //! the *rest*. So `8 + 7 - 3`, with head 3, arises as `(8 + 7) - 3`. Both `(8 - 3) + 7` and
 //! `(7 - 3) + 8` are turned away by one comparison, because their rest holds a lower part.
 
-use crate::difficulty::Model;
-use crate::difficulty::features::{Group, Part, Tally};
 use crate::engine::fraction::{Fraction, Int};
 use crate::game::{MAX_CARDS, Moves};
+use crate::rating::Model;
+use crate::rating::features::{Group, Part, Tally};
 
 /// A form's number. Forms of fewer cards have lower numbers.
 pub(super) type Id = u32;

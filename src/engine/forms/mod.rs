@@ -21,9 +21,9 @@ use super::fraction::{Int, Width};
 use super::plan::Costs;
 use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
-use crate::difficulty::Model;
 use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle};
+use crate::rating::Model;
 
 fn costs<I>() -> Costs {
     Costs {

@@ -6,9 +6,9 @@
 
 use super::form::{Form, Forms, Id, traits};
 use super::search::Search;
-use crate::difficulty::features::Spares;
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
+use crate::rating::features::Spares;
 
 /// What a group of spare cards is made into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use polars_arrow_format::ipc::{
     self as arrow, Field, Message, MessageHeader, MessageHeaderRef, MessageRef, Schema, Type,
 };
 
-use crate::output::{Column, Kind};
+use crate::jobs::table::{Column, Kind};
 
 const KEY: &str = "ARROW:schema";
 /// A message starts with this mark, and then its length in four bytes.

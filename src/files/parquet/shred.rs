@@ -9,7 +9,7 @@ use parquet::basic::Type as Physical;
 use serde_json::value::RawValue;
 
 use super::leaf::{Leaf, Leaves, Values};
-use crate::output::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, Kind};
 
 /// Texts share blocks of about this size, so that each needs no allocation of its own.
 const TEXT_BLOCK: usize = 8 << 10;

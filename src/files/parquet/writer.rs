@@ -18,7 +18,7 @@ use super::arrow_note::ITEM;
 use super::leaf::{Leaf, Leaves, Place, Values, by_physical_type};
 use super::reader::{FileSchema, ParquetReader};
 use super::shred::physical;
-use crate::output::{Kind, Table};
+use crate::jobs::table::{Kind, Table};
 use crate::parallel::lock;
 
 /// A row group ends once it has this many rows, or its finished pages take this much.

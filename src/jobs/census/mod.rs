@@ -14,15 +14,16 @@ use super::enumeration::{Enumeration, Share};
 use super::puzzle::{
     deals_column, hand_column, rating_cells, rating_columns, target_column, unsolvable_cells,
 };
-use crate::difficulty::Model;
 use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, Solver};
 use crate::engine::reach::{Cursor, Sieve};
 use crate::engine::{Memory, Scope};
 use crate::error::{Result, invalid, refused};
+use crate::files::page::Page;
+use crate::files::write::{Batch, Folder, Format, Job, Resource, TableSet};
 use crate::game::{Deal, Deals, Puzzle, Rules};
-use crate::output::page::Page;
-use crate::output::{Batch, Cell, Column, Folder, Format, Job, Kind, Resource, Table, TableSet};
+use crate::jobs::table::{Cell, Column, Kind, Table};
 use crate::parallel::{chunks, in_order};
+use crate::rating::Model;
 use crate::text::word_enum;
 
 /// By the size of a hand: how many hands make a few milliseconds of work, and of rows.

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::Census;
 use super::statistics::{Distribution, Listed, Statistics};
 use super::summaries::by_solutions;
-use crate::difficulty::{Milli, Model, Tag, Tier};
+use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
+use crate::files::write::jsonl::write_json;
 use crate::game::Deals;
 use crate::jobs::enumeration::deals_note;
-use crate::output::Cell;
-use crate::output::jsonl::write_json;
-use crate::output::page::{Bar, Chart, Colour, Figure, Listing, Page};
+use crate::jobs::table::Cell;
+use crate::rating::{Milli, Model, Tag, Tier};
 use crate::text::{Word, counted, grouped, share};
 
 pub(super) fn page(census: &Census, statistics: &Statistics, deals: &Deals) -> Page {

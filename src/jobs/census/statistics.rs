@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::difficulty::{Milli, Tag};
 use crate::engine::forms::{Answer, Rating};
 use crate::game::{Deal, Deals, Hand};
 use crate::jobs::enumeration::{Count, Leaders};
+use crate::rating::{Milli, Tag};
 use crate::text::Word;
 
 /// The most hands that the page lists, and the most for which it lists several solutions each.

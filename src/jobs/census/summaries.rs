@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::statistics::{Distribution, Statistics};
-use crate::difficulty::{Milli, Model, Tag, Tier};
 use crate::error::Result;
+use crate::files::write::{Folder, Resource};
 use crate::jobs::enumeration::Count;
-use crate::output::{Cell, Column, Folder, Kind, Resource, Table};
+use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::rating::{Milli, Model, Tag, Tier};
 use crate::text::{Word, share};
 
 pub(super) fn write(

@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::rows::{Prompt, columns};
 use super::{Request, Sources, Tally};
-use crate::difficulty::{Model, Tag, Tier};
+use crate::files::write::Format;
 use crate::game::Rules;
-use crate::output::{Format, Kind};
+use crate::jobs::table::Kind;
+use crate::rating::{Model, Tag, Tier};
 use crate::text::{Word, grouped};
 
 pub(super) const CARD: &str = "README.md";

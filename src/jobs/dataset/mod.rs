@@ -17,15 +17,16 @@ pub(crate) use request::{Layout, Portion, Request, Size, Splits};
 use self::draw::{DRAWS_PER_CHUNK, Space};
 use self::rows::{Prompt, Rows};
 use super::analyze::other_puzzles;
-use crate::difficulty::{Tag, Tier};
 use crate::engine::Memory;
 use crate::engine::forms::{Detail, Solver};
 use crate::error::Result;
+use crate::files::read::{Source, read_text};
+use crate::files::write::{Batch, Folder, Job, Package, SourceFile, TableSet, refuse_same_file};
 use crate::game::{Deals, Puzzle};
-use crate::input::{Source, read_text};
+use crate::jobs::table::Table;
 use crate::observer::Observer;
-use crate::output::{Batch, Folder, Job, Package, SourceFile, Table, TableSet, refuse_same_file};
 use crate::parallel::in_order;
+use crate::rating::{Tag, Tier};
 use crate::text::{Word, counted};
 
 /// The files that a set depends on.
@@ -92,7 +93,7 @@ pub(crate) fn write(
     let names = tables.file_names().chain([card::CARD.to_owned()]).collect_vec();
     for path in inputs.exclude {
         // A rerun replaces or removes the folder's earlier files, so none of them may be an input.
-        let earlier = Package::read(&out.join(crate::output::PACKAGE))
+        let earlier = Package::read(&out.join(crate::files::write::PACKAGE))
             .ok()
             .flatten()
             .into_iter()

@@ -6,11 +6,11 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::difficulty::{Model, Tag, Tier};
 use crate::engine::forms::Rating;
 use crate::error::{Error, Result, invalid};
+use crate::files::write::Format;
 use crate::game::{Rules, Targets};
-use crate::output::Format;
+use crate::rating::{Model, Tag, Tier};
 use crate::text::{Word, grouped, quoted, word_enum};
 
 /// The most rows in one set.

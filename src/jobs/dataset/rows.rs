@@ -10,7 +10,7 @@ use crate::error::{Result, invalid};
 use crate::game::Puzzle;
 use crate::grade::worked_steps;
 use crate::jobs::puzzle::{rating_cells, rating_columns, target_column};
-use crate::output::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, Kind};
 use crate::text::sha256;
 
 /// A prompt with places for `{numbers}` and `{target}`.

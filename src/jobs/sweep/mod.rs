@@ -10,9 +10,10 @@ use super::enumeration::{Count, Enumeration, Leaders, Share};
 use super::puzzle::{deals_column, hand_column};
 use crate::engine::reach::{Plan, Reach, Worker};
 use crate::error::{Result, refused};
+use crate::files::page::Page;
+use crate::files::write::{Batch, Folder, Format, Job, Resource, TableSet};
 use crate::game::{Deals, Hand, Rules, Targets};
-use crate::output::page::Page;
-use crate::output::{Batch, Cell, Column, Folder, Format, Job, Kind, Resource, Table, TableSet};
+use crate::jobs::table::{Cell, Column, Kind, Table};
 use crate::parallel::{chunks, in_order};
 use crate::text::grouped;
 

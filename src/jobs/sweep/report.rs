@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::Statistics;
 use crate::error::Result;
+use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
+use crate::files::write::{Folder, Resource};
 use crate::game::{Rules, Targets};
 use crate::jobs::enumeration::{Count, deals_note};
 use crate::jobs::puzzle::target_column;
-use crate::output::page::{Bar, Chart, Colour, Figure, Listing, Page};
-use crate::output::{Cell, Column, Folder, Kind, Resource, Table};
+use crate::jobs::table::{Cell, Column, Kind, Table};
 use crate::text::{counted, grouped, percent, share};
 
 fn solvable_puzzles(statistics: &Statistics, targets: &Targets) -> u128 {

@@ -8,8 +8,8 @@ use super::folder::{Folder, Staged};
 use super::format::Format;
 use super::package::{Job, Resource};
 use super::sink::Sink;
-use super::table::{Cell, Table};
 use crate::error::{Error, Result};
+use crate::jobs::table::{Cell, Table};
 
 /// The file that holds all the tables when they are written as SQLite.
 const DATABASE: &str = "puzzles.sqlite";

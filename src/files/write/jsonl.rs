@@ -1,7 +1,7 @@
 //! Rows as JSON Lines.
 
 use super::plain::{write_bool, write_count, write_float};
-use super::table::{Cell, Table};
+use crate::jobs::table::{Cell, Table};
 
 pub(crate) struct JsonEncoder {
     /// What comes before each column's value: `{"hand":`, then `,"target":` and so on.

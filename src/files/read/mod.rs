@@ -21,8 +21,8 @@ pub(crate) use source::Source;
 use self::decode::Decoder;
 use crate::error::{Error, Result, invalid};
 use crate::game::Faces;
+use crate::jobs::table::{Column, Kind};
 use crate::observer::Observer;
-use crate::output::{Column, Kind};
 use crate::text::word_enum;
 
 /// How much text is looked at to tell a file's layout.
@@ -177,7 +177,7 @@ impl<'a> Input<'a> {
             #[cfg(feature = "parquet")]
             return parquet::open(source, bytes);
             #[cfg(not(feature = "parquet"))]
-            return Err(crate::output::Format::Parquet.left_out());
+            return Err(crate::files::write::Format::Parquet.left_out());
         }
         let mut text: Box<dyn BufRead + Send + 'a> =
             Box::new(Decoder::new(bytes, &magic, &source.name, observer)?);

@@ -7,11 +7,11 @@
 mod explain;
 pub(crate) mod features;
 pub(crate) mod fit;
+mod labels;
 mod model;
-mod rating;
 
 pub(crate) use explain::explain;
+pub(crate) use labels::{Milli, Tags};
+pub use labels::{Tag, Tier};
 pub use model::Model;
 pub(crate) use model::ModelFile;
-pub(crate) use rating::{Milli, Tags};
-pub use rating::{Tag, Tier};

@@ -11,7 +11,7 @@ use rusqlite::{Connection, ErrorCode, params_from_iter};
 use super::jsonl::write_json;
 use super::package::FORMAT_VERSION;
 use super::plain::{write_cards, write_tags};
-use super::table::{Cell, Kind, Table};
+use crate::jobs::table::{Cell, Kind, Table};
 
 /// No journal is needed: the file is published only once it is whole.
 const FAST_WRITES: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;";

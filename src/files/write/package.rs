@@ -14,10 +14,10 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::format::Format;
-use super::table::{Kind, Table};
-use crate::difficulty::{Model, ModelFile};
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::game::{GameFile, Rules};
+use crate::jobs::table::{Kind, Table};
+use crate::rating::{Model, ModelFile};
 use crate::text::{hex, quoted, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";

@@ -2,7 +2,7 @@
 
 use super::jsonl::write_json;
 use super::plain::{write_bool, write_cards, write_count, write_float, write_tags};
-use super::table::{Cell, Table};
+use crate::jobs::table::{Cell, Table};
 
 pub(crate) struct CsvEncoder {
     guard_formulas: bool,

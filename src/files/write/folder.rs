@@ -18,8 +18,8 @@ use super::csv::to_csv;
 use super::format::Format;
 use super::lock::Lock;
 use super::package::{PACKAGE, Package, Resource};
-use super::table::{Cell, Table};
 use crate::error::{Error, Result, refused};
+use crate::jobs::table::{Cell, Table};
 
 const LOCK: &str = ".make24-lock";
 const WORK: &str = ".make24-work";
@@ -203,8 +203,8 @@ impl Drop for Folder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::write::Job;
     use crate::game::Rules;
-    use crate::output::Job;
 
     fn stage(path: &Path, files: &[(&str, &str)]) -> (Folder, Package) {
         let folder = Folder::open(path, &[]).unwrap();

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 
 use super::encoder::{Encoded, Encoder};
-use super::table::Table;
 #[cfg(feature = "parquet")]
 use crate::files::parquet::ParquetWriter;
+use crate::jobs::table::Table;
 
 /// How much of a shard is copied at a time.
 const COPY_BYTES: usize = 1 << 20;

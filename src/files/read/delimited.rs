@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::columns::names_a_hand;
 use super::{Chunk, Chunks, Field, FileOptions, InputFormat, Layout, Row, Source, chunked};
 use crate::error::{Result, invalid};
+use crate::files::write::csv::unguard;
 use crate::game::{Faces, read_card, read_hand};
 use crate::observer::Observer;
-use crate::output::csv::unguard;
 use crate::text::{counted, quoted};
 
 /// A delimiter for files of one column, whose cells may then hold commas.

@@ -1,6 +1,6 @@
 //! A table's columns, declared once, and its typed cells. Every format derives from these.
 
-use crate::difficulty::{Milli, Tags};
+use crate::rating::{Milli, Tags};
 
 /// The type of a column.
 #[derive(Clone, Debug, PartialEq)]

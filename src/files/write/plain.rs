@@ -1,6 +1,6 @@
 //! Numbers, hands and tags as plain text, which no format needs to quote or escape.
 
-use crate::difficulty::Tags;
+use crate::rating::Tags;
 
 #[inline(always)]
 pub(super) fn write_count(count: u128, out: &mut Vec<u8>) {

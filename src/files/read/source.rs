@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
-use crate::output::{Resource, SourceFile};
+use crate::files::write::{Resource, SourceFile};
 use crate::text::is_dash;
 
 pub(crate) struct Source {

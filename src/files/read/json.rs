@@ -16,7 +16,7 @@ use super::decode::Decoder;
 use super::delimited::is_hand;
 use super::{Chunk, Chunks, Field, Layout, Row, Source, chunked, peek};
 use crate::error::{Result, invalid};
-use crate::output::{Column, Kind};
+use crate::jobs::table::{Column, Kind};
 use crate::parallel::in_order;
 use crate::text::{grouped, quoted};
 

@@ -5,12 +5,12 @@ use super::format::Format;
 use super::jsonl::JsonEncoder;
 #[cfg(feature = "sqlite")]
 use super::sqlite::SqlRows;
-#[cfg(feature = "parquet")]
-use super::table::Column;
-use super::table::{Cell, Table};
 use crate::error::Result;
 #[cfg(feature = "parquet")]
 use crate::files::parquet::Shredder;
+#[cfg(feature = "parquet")]
+use crate::jobs::table::Column;
+use crate::jobs::table::{Cell, Table};
 
 pub(crate) enum Encoder {
     Csv(Box<CsvEncoder>),
