@@ -129,7 +129,7 @@ impl Solver {
         let puzzle = Puzzle { hand: Hand::new(cards)?, target: self.rules.required_target()? };
         Ok(self.solved(
             &puzzle,
-            forms::Solver::new(self.rules.moves, &self.model).solve(&puzzle, Detail::All)?,
+            forms::HandSolver::new(self.rules.moves, &self.model).solve(&puzzle, Detail::All)?,
         ))
     }
 

@@ -20,7 +20,7 @@ Examples:
   make24 census --cards 5 --deck 1-100 --no-solutions --shard 1/64 --out shards/1")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    place: Place,
+    place: FolderFlags,
 
     /// How the tables of hands and solutions are written; several may be given, with commas
     #[arg(long, value_delimiter = ',', default_value = "csv", value_parser = word::<Format>())]
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 
 /// Where a census or a sweep goes, and which part of it.
 #[derive(Args)]
-pub(super) struct Place {
+pub(super) struct FolderFlags {
     /// The folder to write [default: one under reports/, named for the rules]
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use super::files::FacesFlag;
 use super::rules::{ModelFlag, RuleFlags};
 use super::{Status, Terminal};
-use crate::engine::forms::{Answer, Detail, Solver};
+use crate::engine::forms::{Answer, Detail, HandSolver};
 use crate::engine::nearest;
 use crate::error::{Result, invalid};
 use crate::game::{Hand, Moves, Puzzle, Rules, WrittenHand, checked_target, read_hand};
 use crate::grade::worked_steps;
-use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::jobs::{hand_column, rating_cells, rating_columns, target_column};
 use crate::rating::features::tally_hand;
 use crate::rating::{Model, explain};
@@ -70,7 +70,7 @@ impl Arguments {
             target: target_of(&written, &self.rules, &rules)?,
         };
         let limit = self.limit.unwrap_or(usize::MAX);
-        let mut solver = Solver::new(rules.moves, &model);
+        let mut solver = HandSolver::new(rules.moves, &model);
         let detail = if self.explain {
             Detail::Features
         } else if limit > 1 {
@@ -154,7 +154,7 @@ fn json(
     let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());
     let table = Table::new(
         "",
-        columns.chain(lists.iter().map(|(name, _)| Column::new(name, Kind::Text.list(), ""))),
+        columns.chain(lists.iter().map(|(name, _)| Column::new(name, ColumnType::Text.list(), ""))),
     );
     let cells = [Cell::Cards(&puzzle.hand), Cell::Count(puzzle.target.into())]
         .into_iter()
@@ -173,7 +173,9 @@ fn no_solution(puzzle: &Puzzle, moves: Moves, model: &Model) -> Result<String> {
         .and_then(|target| checked_target(target).ok())
         .map(|target| Puzzle { target, ..*puzzle });
     let easiest = near.and_then(|near| {
-        Some(Solver::new(moves, model).solve(&near, Detail::Easiest).ok()?.easiest()?.to_owned())
+        Some(
+            HandSolver::new(moves, model).solve(&near, Detail::Easiest).ok()?.easiest()?.to_owned(),
+        )
     });
     let way = easiest.unwrap_or_else(|| any_way.to_string());
     Ok(format!(

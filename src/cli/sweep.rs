@@ -1,6 +1,6 @@
 use clap::Args;
 
-use super::census::Place;
+use super::census::FolderFlags;
 use super::rules::{RuleFlags, default_folder};
 use super::{Status, Terminal};
 use crate::engine::Memory;
@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     per_hand: bool,
 
     #[command(flatten)]
-    place: Place,
+    place: FolderFlags,
 
     #[command(flatten)]
     rules: RuleFlags,

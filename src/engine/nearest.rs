@@ -15,7 +15,7 @@ use crate::game::{Expression, Item, Moves, Op, Puzzle};
 pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression<u32>)> {
     Width::of(&puzzle.hand, puzzle.target)?;
     let shape = Shape::of(&puzzle.hand);
-    let mut search = Search { moves, shape, tables: vec![Vec::new(); shape.all.mask() + 1] };
+    let mut search = WindowSearch { moves, shape, tables: vec![Vec::new(); shape.all.mask() + 1] };
     for cards in shape.groups(puzzle.hand.len().min(4)) {
         search.tables[cards.mask()] = search.table(cards, puzzle.hand[cards.last_position()]);
     }
@@ -23,7 +23,7 @@ pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression
     let mut radius: f64 = 1.0;
     // The sum or the product of all the cards is whole, so this ends.
     loop {
-        let mut best: Option<((i128, i128), Rc<Way>)> = None;
+        let mut best: Option<((i128, i128), Rc<Route>)> = None;
         search.within(shape.all, (target as f64 - radius, target as f64 + radius), &mut |way| {
             let rank = way.value.whole().map(|whole| ((whole - target).abs(), whole));
             if let Some(rank) = rank.filter(|&rank| {
@@ -41,14 +41,14 @@ pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression
     }
 }
 
-struct Way {
+struct Route {
     value: Fraction<i128>,
     approx: f64,
     /// Nothing for a card.
-    step: Option<(Rc<Way>, Op, Rc<Way>)>,
+    step: Option<(Rc<Route>, Op, Rc<Route>)>,
 }
 
-impl Way {
+impl Route {
     fn write(&self, items: &mut Vec<Item<u32>>) {
         let Some((left, op, right)) = &self.step else {
             return items.push(Item::Number(self.value.n as u32));
@@ -59,23 +59,23 @@ impl Way {
     }
 }
 
-struct Search<'a> {
+struct WindowSearch<'a> {
     moves: Moves,
     shape: &'a Shape,
     /// By mask: one way to each value, ascending. Empty for a group that is not tabled.
-    tables: Vec<Vec<Rc<Way>>>,
+    tables: Vec<Vec<Rc<Route>>>,
 }
 
-impl Search<'_> {
-    fn table(&self, cards: Cards, last_card: u32) -> Vec<Rc<Way>> {
+impl WindowSearch<'_> {
+    fn table(&self, cards: Cards, last_card: u32) -> Vec<Rc<Route>> {
         if cards.len() == 1 {
-            return vec![Rc::new(Way {
+            return vec![Rc::new(Route {
                 value: Fraction::from(last_card),
                 approx: last_card.into(),
                 step: None,
             })];
         }
-        let mut ways: Vec<Rc<Way>> = Vec::new();
+        let mut ways: Vec<Rc<Route>> = Vec::new();
         self.within(cards, (0.0, f64::MAX), &mut |way| ways.push(Rc::clone(way)));
         ways.sort_by(|a, b| a.approx.total_cmp(&b.approx));
         ways.dedup_by(|a, b| i128::same_value(a.value, b.value));
@@ -83,7 +83,7 @@ impl Search<'_> {
     }
 
     /// Visits a way to every value of a group from `low` to `high`, and perhaps some just outside.
-    fn within(&self, cards: Cards, (low, high): (f64, f64), visit: &mut dyn FnMut(&Rc<Way>)) {
+    fn within(&self, cards: Cards, (low, high): (f64, f64), visit: &mut dyn FnMut(&Rc<Route>)) {
         if high < 0.0 {
             return;
         }
@@ -129,7 +129,7 @@ impl Search<'_> {
         }
     }
 
-    fn step(&self, left: &Rc<Way>, op: Op, right: &Rc<Way>) -> Option<Rc<Way>> {
+    fn step(&self, left: &Rc<Route>, op: Op, right: &Rc<Route>) -> Option<Rc<Route>> {
         let (a, b) = (left.value, right.value);
         let value = match op {
             Op::Add => a.plus(b),
@@ -140,7 +140,7 @@ impl Search<'_> {
         };
         let legal = value.n >= 0 && (!self.moves.whole_steps() || value.whole().is_some());
         legal.then(|| {
-            Rc::new(Way {
+            Rc::new(Route {
                 value,
                 approx: value.approx(),
                 step: Some((Rc::clone(left), op, Rc::clone(right))),

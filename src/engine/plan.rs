@@ -54,7 +54,7 @@ pub(crate) struct Scope<'a> {
 }
 
 /// What an engine's tables cost.
-pub(super) struct Costs {
+pub(super) struct TableCosts {
     /// The entries in the table of so many different cards.
     pub(super) entries: [f64; 8],
     pub(super) bytes_per_entry: f64,
@@ -65,7 +65,7 @@ pub(super) struct Costs {
     pub(super) lookups_per_operand: f64,
 }
 
-impl Costs {
+impl TableCosts {
     /// The look-ups that one question to `len` cards takes, with tables to `depth`.
     pub(super) fn lookups(&self, len: usize, depth: usize) -> f64 {
         if len <= depth {
@@ -88,7 +88,7 @@ impl Costs {
 
 impl Scope<'_> {
     /// The bytes that shared tables may take, once each thread has tables for one hand to `depth`.
-    pub(super) fn table_budget(&self, costs: &Costs, depth: usize) -> Result<f64> {
+    pub(super) fn table_budget(&self, costs: &TableCosts, depth: usize) -> Result<f64> {
         let hand = costs.hand_entries(self.deals.size(), depth) * costs.bytes_per_entry;
         let numbering = (self.deals.cards().len() * (self.deals.size() + 2) * 16) as f64;
         let threads = rayon::current_num_threads();
@@ -112,7 +112,7 @@ impl Scope<'_> {
     }
 
     /// The entries in all the deck's tables of `size` cards. Each repeated card halves a table.
-    pub(super) fn entries(&self, costs: &Costs, size: usize) -> f64 {
+    pub(super) fn entries(&self, costs: &TableCosts, size: usize) -> f64 {
         let values = self.deals.cards().len() as f64;
         let with_different = |different: usize| {
             let groups = choose(values, different) * choose((size - 1) as f64, different - 1);
@@ -123,7 +123,7 @@ impl Scope<'_> {
     }
 
     /// The bytes of all the deck's tables to `depth`; infinite past what 28 bits can number.
-    pub(super) fn bytes(&self, costs: &Costs, depth: usize) -> f64 {
+    pub(super) fn bytes(&self, costs: &TableCosts, depth: usize) -> f64 {
         let layer = |size: usize| {
             let (slots, entries) = (self.slots(size), self.entries(costs, size));
             match slots.max(2.0 * entries) < f64::from(1 << 28) {
@@ -136,7 +136,7 @@ impl Scope<'_> {
 
     /// The depth of shared tables that answers `questions` a hand fastest, or `None` if each hand
     /// is better off with tables of its own, to half its size.
-    pub(super) fn shared_depth(&self, costs: &Costs, questions: f64) -> Result<Option<usize>> {
+    pub(super) fn shared_depth(&self, costs: &TableCosts, questions: f64) -> Result<Option<usize>> {
         let len = self.deals.size();
         let budget = self.table_budget(costs, len / 2)?;
         let search = |depth: usize| self.hands * questions * costs.lookups(len, depth);

@@ -8,8 +8,8 @@ use std::collections::HashMap;
 
 use super::find::Step;
 use super::judge::card_fault;
-use super::lex::{Kind, Token};
-use super::parse::{Leaf, Parsed, parse};
+use super::lex::{Lexeme, Token};
+use super::parse::{Origin, Parsed, parse};
 use super::{Grade, Grader};
 use crate::game::{Expression, Item, MAX_CARDS, Op};
 
@@ -23,19 +23,23 @@ struct Written(bool, u128, Option<u128>);
 /// The number that starts these tokens, with its value and length. Longer readings come first.
 fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, f64, usize)> {
     let kind = |at: usize| tokens.get(at).map(|token| token.kind);
-    let negative = kind(0) == Some(Kind::Op(Op::Subtract));
+    let negative = kind(0) == Some(Lexeme::Op(Op::Subtract));
     let (at, sign) = if negative { (1, -1.0) } else { (0, 1.0) };
     let ratio = match (kind(at), kind(at + 1), kind(at + 2)) {
-        (Some(Kind::Number(top)), Some(Kind::Op(Op::Divide)), Some(Kind::Number(bottom @ 1..))) => {
+        (
+            Some(Lexeme::Number(top)),
+            Some(Lexeme::Op(Op::Divide)),
+            Some(Lexeme::Number(bottom @ 1..)),
+        ) => {
             Some((Written(negative, top, Some(bottom)), sign * top as f64 / bottom as f64, at + 3))
         }
         _ => None,
     };
     let single = match kind(at) {
-        Some(Kind::Number(number)) => {
+        Some(Lexeme::Number(number)) => {
             Some((Written(negative, number, None), sign * number as f64, at + 1))
         }
-        Some(Kind::Decimal(value, _)) => {
+        Some(Lexeme::Decimal(value, _)) => {
             Some((Written(negative, value.to_bits().into(), Some(0)), sign * value, at + 1))
         }
         _ => None,
@@ -55,13 +59,13 @@ impl Results {
     fn add(&mut self, step: &Step<'_, '_>) {
         let others = step
             .equation
-            .split(|token| token.kind == Kind::Equals)
+            .split(|token| token.kind == Lexeme::Equals)
             .filter(|side| !std::ptr::eq(*side, step.expression));
         for mut side in others {
             while let [
-                Token { kind: Kind::Open(_), .. },
+                Token { kind: Lexeme::Open(_), .. },
                 inside @ ..,
-                Token { kind: Kind::Close(_), .. },
+                Token { kind: Lexeme::Close(_), .. },
             ] = side
             {
                 side = inside;
@@ -80,7 +84,7 @@ impl Results {
             return None;
         }
         // `8 / 3` as a whole step divides two numbers, and `24 / 8 / 3` holds no fraction.
-        let after_division = at > 0 && tokens[at - 1].kind == Kind::Op(Op::Divide);
+        let after_division = at > 0 && tokens[at - 1].kind == Lexeme::Op(Op::Divide);
         let spaced_out = tokens.get(at + 1).is_some_and(|token| token.spaced);
         let may_be_ratio =
             tokens.len() > 3 && (!after_division || (tokens[at].spaced && !spaced_out));
@@ -89,7 +93,7 @@ impl Results {
         {
             let mut same = std::iter::from_fn(|| self.by_spelling.get_mut(&written)?.pop());
             let step = same.find(|&step| !self.used[step]).or_else(|| {
-                let Kind::Decimal(_, places) = tokens[at + len - 1].kind else { return None };
+                let Lexeme::Decimal(_, places) = tokens[at + len - 1].kind else { return None };
                 let rounds = |other: f64| {
                     other.fract() != 0.0 && (other - value).abs() < 10_f64.powi(-i32::from(places))
                 };
@@ -128,7 +132,7 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
     }
     let mut tip: usize = 0;
     for (i, parsed) in link(steps, None).iter().enumerate() {
-        if parsed.items.contains(&Item::Number(Leaf::Step(tip))) {
+        if parsed.items.contains(&Item::Number(Origin::Step(tip))) {
             tip = i;
         }
     }
@@ -140,17 +144,17 @@ fn substituted(steps: &[Step<'_, '_>], grader: &Grader) -> Result<Expression<u12
     let mut parsed = link(steps, Some(grader));
     let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
     let mut fault: Option<Grade> = None;
-    let mut pending: Vec<Item<Leaf>> = vec![Item::Number(Leaf::Step(steps.len() - 1))];
+    let mut pending: Vec<Item<Origin>> = vec![Item::Number(Origin::Step(steps.len() - 1))];
     while let Some(item) = pending.pop() {
         match item {
-            Item::Number(Leaf::Step(step)) => {
+            Item::Number(Origin::Step(step)) => {
                 pending.extend(parsed[step].items.iter().rev());
                 fault = fault
                     .into_iter()
                     .chain(parsed[step].fault.take())
                     .min_by_key(|fault| fault.verdict);
             }
-            Item::Number(Leaf::Card(card)) => items.push(Item::Number(card)),
+            Item::Number(Origin::Card(card)) => items.push(Item::Number(card)),
             Item::Apply(op) => items.push(Item::Apply(op)),
             Item::Negate => items.push(Item::Negate),
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::find::{Step, ends_sentence};
-use super::lex::{Kind, Token};
+use super::lex::{Lexeme, Token};
 
 const NOUNS: &[&str] = &[
     "solution",
@@ -86,18 +86,18 @@ const SIGN_OFFS: &[&str] =
 
 /// The position of the first phrase in a sentence that claims there is no solution.
 pub(super) fn claim_in(sentence: &[Token<'_>]) -> Option<usize> {
-    let kind = |at: usize| sentence.get(at).map_or(Kind::Stop, |token| token.kind);
+    let kind = |at: usize| sentence.get(at).map_or(Lexeme::Stop, |token| token.kind);
     // The first token after `at`, within a few, that is none of these words.
     let after = |at: usize, skipped: &[&[&str]]| {
         (at + 1..at + 7)
             .map(kind)
             .find(|kind| !skipped.iter().any(|words| kind.is_word(words)))
-            .unwrap_or(Kind::Stop)
+            .unwrap_or(Lexeme::Stop)
     };
     let only_word = || {
         sentence
             .iter()
-            .filter(|token| matches!(token.kind, Kind::Word(_)) || token.kind.is_number())
+            .filter(|token| matches!(token.kind, Lexeme::Word(_)) || token.kind.is_number())
             .count()
             == 1
     };
@@ -106,11 +106,13 @@ pub(super) fn claim_in(sentence: &[Token<'_>]) -> Option<usize> {
     (0..sentence.len()).find(|&at| {
         let word = kind(at);
         wonders = word.is_word(&["whether", "if", "maybe", "perhaps"])
-            || (wonders && !matches!(word, Kind::Pause | Kind::Colon) && !word.is_word(&["then"]));
+            || (wonders
+                && !matches!(word, Lexeme::Pause | Lexeme::Colon)
+                && !word.is_word(&["then"]));
         if wonders {
             return false;
         }
-        let Kind::Word(text) = word else { return false };
+        let Lexeme::Word(text) = word else { return false };
         if word.is_word(&["impossible", "unsolvable", "unreachable", "unachievable", "infeasible"])
         {
             !(at.saturating_sub(2)..at).any(|before| kind(before).is_word(NEGATIONS))
@@ -159,7 +161,7 @@ pub(super) fn closing_claim(
         let range = end - sentence.len()..end;
         let says = sentence
             .iter()
-            .any(|token| matches!(token.kind, Kind::Word(_)) || token.kind.is_number());
+            .any(|token| matches!(token.kind, Lexeme::Word(_)) || token.kind.is_number());
         let signs_off = range.start >= last_step
             && has(range.clone(), SIGN_OFFS)
             && claim_in(sentence).is_none();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::claim::{Claim, claim_in, closing_claim};
-use super::lex::{Kind, Token};
+use super::lex::{Lexeme, Token};
 use super::tidy::EXCLAMATION;
 use crate::game::Op;
 
@@ -95,7 +95,7 @@ pub(super) fn final_answer<'t, 'a>(
     let tokens = &tokens[label.unwrap_or(0)..];
     let mut steps: Vec<Step<'t, 'a>> =
         equations(tokens, cards).filter(|step| is_expression(step.expression)).collect();
-    let has_words = tokens.iter().any(|token| matches!(token.kind, Kind::Word(_)));
+    let has_words = tokens.iter().any(|token| matches!(token.kind, Lexeme::Word(_)));
     let claim = has_words.then(|| closing_claim(tokens, &steps, label.is_some())).flatten();
     if claim == Some(Claim::Plain) || (claim.is_some() && steps.is_empty()) {
         return Final::NoSolution;
@@ -136,9 +136,10 @@ fn asides(tokens: &[Token<'_>], steps: &[Step<'_, '_>]) -> usize {
             .iter()
             .map(|token| token.kind)
             .eq(before.expression.iter().map(|token| token.kind));
-        let is_range =
-            matches!(step.equation, [_, Token { kind: Kind::Op(Op::Subtract), spaced: false }, _])
-                && has(&["numbers", "digits", "cards", "range"]);
+        let is_range = matches!(
+            step.equation,
+            [_, Token { kind: Lexeme::Op(Op::Subtract), spaced: false }, _]
+        ) && has(&["numbers", "digits", "cards", "range"]);
         if has(RETRACTS) {
             break;
         }
@@ -169,7 +170,7 @@ fn equations<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> impl Iterator<It
     let mut end: usize = 0;
     tokens.chunk_by(|a, b| a.kind.is_math() == b.kind.is_math()).filter_map(move |equation| {
         end += equation.len();
-        let sides = equation.rsplit(|token| token.kind == Kind::Equals);
+        let sides = equation.rsplit(|token| token.kind == Lexeme::Equals);
         let expression = sides
             .max_by_key(|side| substance(side, cards))
             .filter(|_| equation[0].kind.is_math())?;
@@ -182,7 +183,7 @@ fn equations<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> impl Iterator<It
 fn substance(side: &[Token<'_>], cards: &[u32]) -> (bool, bool, usize) {
     let numbers = || {
         side.iter().filter_map(|token| match token.kind {
-            Kind::Number(number) => Some(number),
+            Lexeme::Number(number) => Some(number),
             _ => None,
         })
     };
@@ -190,7 +191,7 @@ fn substance(side: &[Token<'_>], cards: &[u32]) -> (bool, bool, usize) {
     let is_hand = count == cards.len()
         && numbers().sorted_unstable().eq(cards.iter().map(|&card| card.into()).sorted_unstable());
     let is_fraction = |three: &&[Token<'_>]| {
-        three[1].kind == Kind::Op(Op::Divide)
+        three[1].kind == Lexeme::Op(Op::Divide)
             && three[0].kind.is_number()
             && three[2].kind.is_number()
     };
@@ -201,27 +202,27 @@ fn substance(side: &[Token<'_>], cards: &[u32]) -> (bool, bool, usize) {
 fn is_expression(side: &[Token<'_>]) -> bool {
     let numbers = side.iter().filter(|token| token.kind.is_number()).count();
     let operates = |pair: &[Token<'_>]| match (pair[0].kind, pair[1].kind) {
-        (Kind::Illegal(_), next) if next.starts_operand() => true,
-        (_, Kind::Illegal("a factorial" | "a power")) => true,
-        (previous, Kind::Op(op)) if previous.ends_operand() => numbers > 1 || op != Op::Subtract,
-        (previous, Kind::Open(_) | Kind::Junk) => previous.ends_operand() && numbers > 1,
-        (Kind::Close(_), next) => next.is_number() && numbers > 1,
+        (Lexeme::Illegal(_), next) if next.starts_operand() => true,
+        (_, Lexeme::Illegal("a factorial" | "a power")) => true,
+        (previous, Lexeme::Op(op)) if previous.ends_operand() => numbers > 1 || op != Op::Subtract,
+        (previous, Lexeme::Open(_) | Lexeme::Junk) => previous.ends_operand() && numbers > 1,
+        (Lexeme::Close(_), next) => next.is_number() && numbers > 1,
         _ => false,
     };
     numbers > 0 && side.windows(2).any(operates)
 }
 
 pub(super) fn ends_sentence(token: &Token<'_>) -> bool {
-    matches!(token.kind, Kind::Stop | Kind::Newline) || token.kind == EXCLAMATION
+    matches!(token.kind, Lexeme::Stop | Lexeme::Newline) || token.kind == EXCLAMATION
 }
 
 /// Where the text after the last "Answer:"-like label starts.
 fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
-    let kind = |at: usize| tokens.get(at).map_or(Kind::Newline, |token| token.kind);
+    let kind = |at: usize| tokens.get(at).map_or(Lexeme::Newline, |token| token.kind);
     // The end of the text that a weak label looks at, so that no token is looked at twice.
     let mut limit = tokens.len();
     (0..tokens.len()).rev().find_map(|at| {
-        let Kind::Word(word) = kind(at) else { return None };
+        let Lexeme::Word(word) = kind(at) else { return None };
         let strong = kind(at).is_word(&["answer", "ans"]) || word.contains("答案");
         if !strong && !kind(at).is_word(&["solution", "expression", "equation"]) {
             return None;
@@ -232,17 +233,17 @@ fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
         {
             return None;
         }
-        let mark = (at + 1..at + 4).find(|&next| kind(next) != Kind::Pause)?;
-        let heading = kind(mark) == Kind::Newline
+        let mark = (at + 1..at + 4).find(|&next| kind(next) != Lexeme::Pause)?;
+        let heading = kind(mark) == Lexeme::Newline
             && mark < tokens.len()
             && tokens[..at]
                 .iter()
                 .rev()
                 .take(4)
-                .take_while(|token| token.kind != Kind::Newline)
-                .all(|token| token.kind == Kind::Pause || token.kind.is_word(&["final"]));
+                .take_while(|token| token.kind != Lexeme::Newline)
+                .all(|token| token.kind == Lexeme::Pause || token.kind.is_word(&["final"]));
         let is = kind(mark).is_word(&["is"]);
-        let colon = kind(mark) == Kind::Colon || (is && kind(mark + 1) == Kind::Colon);
+        let colon = kind(mark) == Lexeme::Colon || (is && kind(mark + 1) == Lexeme::Colon);
         let start = mark + 1 + usize::from(is && colon);
         if strong && (colon || heading) {
             return Some(start);

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_rational::Ratio;
 use num_traits::{FromPrimitive, Signed};
 
-use super::{Grade, MAX_CARDS, Verdict};
+use super::{Grade, MAX_GRADED_CARDS, Verdict};
 use crate::game::{Expression, Item, MAX_NUMBER, Moves, Op};
 
 pub(super) fn judge(
@@ -19,12 +19,15 @@ pub(super) fn judge(
 ) -> Grade {
     let wrong_cards = card_fault(expression, cards, moves.any_cards());
     // Only numbers like a hand's are worked out, which bounds the cost of any reply.
-    let digits: u32 =
-        expression.numbers().take(MAX_CARDS + 1).map(|number| number.max(&1).ilog10() + 1).sum();
+    let digits: u32 = expression
+        .numbers()
+        .take(MAX_GRADED_CARDS + 1)
+        .map(|number| number.max(&1).ilog10() + 1)
+        .sum();
     let exact = expression.numbers().all(|&number| number < u128::MAX);
     let workable = exact
-        && expression.numbers().count() <= MAX_CARDS
-        && digits <= MAX_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
+        && expression.numbers().count() <= MAX_GRADED_CARDS
+        && digits <= MAX_GRADED_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
     // No integer in the working has more digits than the expression's numbers have together.
     let work_out = if digits <= i64::MAX.ilog10() { work_out::<i64> } else { work_out::<BigInt> };
     let worked = workable.then(|| work_out(expression, target, moves.whole_steps())).flatten();

@@ -6,7 +6,7 @@ use crate::game::Op;
 use crate::text::narrow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind<'a> {
+pub(super) enum Lexeme<'a> {
     /// Saturates at `u128::MAX`, which is no card.
     Number(u128),
     /// A decimal fraction, and its number of places.
@@ -39,12 +39,12 @@ pub(super) enum Kind<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind<'a>,
+    pub(super) kind: Lexeme<'a>,
     /// Whether white space comes before it.
     pub(super) spaced: bool,
 }
 
-impl Kind<'_> {
+impl Lexeme<'_> {
     pub(super) fn is_number(self) -> bool {
         matches!(self, Self::Number(_) | Self::Decimal(..))
     }
@@ -109,18 +109,18 @@ pub(super) fn lex(text: &str) -> Vec<Token<'_>> {
         lexer.token(c);
     }
     // An unclosed `\boxed{` is a reply that was cut short.
-    if lexer.groups.contains(&Group::Plain) && lexer.last().is_some_and(Kind::is_math) {
-        lexer.push(Kind::Junk);
+    if lexer.groups.contains(&Group::Plain) && lexer.last().is_some_and(Lexeme::is_math) {
+        lexer.push(Lexeme::Junk);
     }
     lexer.tokens
 }
 
 impl<'a> Lexer<'a> {
-    fn push(&mut self, kind: Kind<'a>) {
+    fn push(&mut self, kind: Lexeme<'a>) {
         self.tokens.push(Token { kind, spaced: std::mem::take(&mut self.spaced) });
     }
 
-    fn last(&self) -> Option<Kind<'a>> {
+    fn last(&self) -> Option<Lexeme<'a>> {
         self.tokens.last().map(|token| token.kind)
     }
 
@@ -140,26 +140,26 @@ impl<'a> Lexer<'a> {
             self.rest[c.len_utf8()..].starts_with(|next: char| next.is_ascii_digit());
         let after_text = !self.spaced
             && self.last().is_some_and(|last| {
-                matches!(last, Kind::Word(_) | Kind::Stop) || last.ends_operand()
+                matches!(last, Lexeme::Word(_) | Lexeme::Stop) || last.ends_operand()
             });
         if c.is_ascii_digit() || (c == '.' && digit_follows && !after_text) {
             return self.number();
         }
         if c.is_alphabetic() {
             let word = self.word(c);
-            return self.push(Kind::Word(word));
+            return self.push(Lexeme::Word(word));
         }
         self.rest = &self.rest[c.len_utf8()..];
         let kind = match c {
-            '\n' => Kind::Newline,
-            '\r' if !self.rest.starts_with('\n') => Kind::Newline,
+            '\n' => Lexeme::Newline,
+            '\r' if !self.rest.starts_with('\n') => Lexeme::Newline,
             '$' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fe0f}' => return,
             _ if c.is_whitespace() => return self.spaced = true,
             '&' if self.take("nbsp;") => return self.spaced = true,
             '\\' => return self.latex(),
             '{' => {
                 self.groups.push(Group::Brackets);
-                Kind::Open('{')
+                Lexeme::Open('{')
             }
             '}' => return self.close_group(),
             _ => self.symbol(c),
@@ -167,49 +167,49 @@ impl<'a> Lexer<'a> {
         self.push(kind);
     }
 
-    fn symbol(&mut self, c: char) -> Kind<'a> {
+    fn symbol(&mut self, c: char) -> Lexeme<'a> {
         match c {
-            '-' | '=' if self.take(">") || self.take("->") => Kind::Arrow,
+            '-' | '=' if self.take(">") || self.take("->") => Lexeme::Arrow,
             '-' if self.rest.starts_with("- ") || self.rest.starts_with("--") => {
                 self.take_while(|c| c == '-');
-                Kind::Symbol
+                Lexeme::Symbol
             }
-            '*' if self.take_while(|c| c == '*').is_empty() => Kind::Star,
-            '*' => Kind::Stars,
-            '/' if self.take("/") => Kind::Illegal("floor division"),
-            '!' if self.rest.starts_with("= ") && self.spaced && self.take("=") => Kind::Pause,
+            '*' if self.take_while(|c| c == '*').is_empty() => Lexeme::Star,
+            '*' => Lexeme::Stars,
+            '/' if self.take("/") => Lexeme::Illegal("floor division"),
+            '!' if self.rest.starts_with("= ") && self.spaced && self.take("=") => Lexeme::Pause,
             '=' | '≈' | '≅' | '≃' => {
                 self.take_while(|c| c == '=');
-                Kind::Equals
+                Lexeme::Equals
             }
             // LaTeX's alignment mark.
-            '&' if self.take("=") || self.take(" =") => Kind::Equals,
+            '&' if self.take("=") || self.take(" =") => Lexeme::Equals,
             // HTML's names for the operators.
-            '&' if self.take("times;") || self.take("middot;") => Kind::Op(Op::Multiply),
-            '&' if self.take("divide;") => Kind::Op(Op::Divide),
-            '&' if self.take("minus;") => Kind::Op(Op::Subtract),
-            '+' | '➕' | '﹢' => Kind::Op(Op::Add),
-            '-' | '−' | '‐'..='―' | '➖' | '﹣' => Kind::Op(Op::Subtract),
+            '&' if self.take("times;") || self.take("middot;") => Lexeme::Op(Op::Multiply),
+            '&' if self.take("divide;") => Lexeme::Op(Op::Divide),
+            '&' if self.take("minus;") => Lexeme::Op(Op::Subtract),
+            '+' | '➕' | '﹢' => Lexeme::Op(Op::Add),
+            '-' | '−' | '‐'..='―' | '➖' | '﹣' => Lexeme::Op(Op::Subtract),
             '×' | '·' | '⋅' | '∙' | '•' | '∗' | '✕' | '✖' | '⨯' | '﹡' => {
-                Kind::Op(Op::Multiply)
+                Lexeme::Op(Op::Multiply)
             }
-            '/' | '÷' | '∕' | '⁄' | '➗' => Kind::Op(Op::Divide),
-            '(' | '[' => Kind::Open(c),
-            '【' | '〔' => Kind::Open('['),
-            ')' => Kind::Close('('),
-            ']' | '】' | '〕' => Kind::Close('['),
-            '^' | '²' | '³' | '¹' | '⁰' | '⁴'..='⁹' => Kind::Illegal("a power"),
-            '%' => Kind::Illegal("a remainder or percentage"),
-            '√' | '∛' | '⌊' | '⌋' | '⌈' | '⌉' => Kind::Illegal("a function"),
-            '¼'..='¾' | '⅐'..='⅞' => Kind::Illegal("a ready-made fraction"),
-            '!' => Kind::Bang,
-            '→' | '⇒' | '⟹' | '➔' | '➡' => Kind::Arrow,
-            '.' | '?' | '。' | '…' => Kind::Stop,
-            ':' => Kind::Colon,
-            ',' | ';' | '、' | '≠' | '"' | '\'' | '‘'..='‟' => Kind::Pause,
-            '`' | '_' => Kind::Markup,
-            '|' => Kind::Bar,
-            _ => Kind::Symbol,
+            '/' | '÷' | '∕' | '⁄' | '➗' => Lexeme::Op(Op::Divide),
+            '(' | '[' => Lexeme::Open(c),
+            '【' | '〔' => Lexeme::Open('['),
+            ')' => Lexeme::Close('('),
+            ']' | '】' | '〕' => Lexeme::Close('['),
+            '^' | '²' | '³' | '¹' | '⁰' | '⁴'..='⁹' => Lexeme::Illegal("a power"),
+            '%' => Lexeme::Illegal("a remainder or percentage"),
+            '√' | '∛' | '⌊' | '⌋' | '⌈' | '⌉' => Lexeme::Illegal("a function"),
+            '¼'..='¾' | '⅐'..='⅞' => Lexeme::Illegal("a ready-made fraction"),
+            '!' => Lexeme::Bang,
+            '→' | '⇒' | '⟹' | '➔' | '➡' => Lexeme::Arrow,
+            '.' | '?' | '。' | '…' => Lexeme::Stop,
+            ':' => Lexeme::Colon,
+            ',' | ';' | '、' | '≠' | '"' | '\'' | '‘'..='‟' => Lexeme::Pause,
+            '`' | '_' => Lexeme::Markup,
+            '|' => Lexeme::Bar,
+            _ => Lexeme::Symbol,
         }
     }
 
@@ -251,11 +251,11 @@ impl<'a> Lexer<'a> {
                 self.take("...") || self.take("…") || self.take("\\ldots") || self.take("\\dots");
         }
         if decimals.bytes().all(|digit| digit == b'0') {
-            return self.push(Kind::Number(whole));
+            return self.push(Lexeme::Number(whole));
         }
         let places = decimals.len().min(15);
         let fraction = extend(0, &decimals[..places]) as f64 / 10_f64.powi(places as i32);
-        self.push(Kind::Decimal(whole as f64 + fraction, places as u8));
+        self.push(Lexeme::Decimal(whole as f64 + fraction, places as u8));
     }
 
     /// The text from the three digits that follow a thousands separator, if one comes next. In
@@ -264,7 +264,7 @@ impl<'a> Lexer<'a> {
         let rest = self.rest.strip_prefix(',').or_else(|| self.rest.strip_prefix("{,}"))?;
         let three_digits = rest.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3;
         let starts_step = || {
-            self.last() == Some(Kind::Equals)
+            self.last() == Some(Lexeme::Equals)
                 && rest[3..]
                     .trim_start_matches(' ')
                     .starts_with(['+', '-', '*', '/', '×', '÷', '−', 'x'])
@@ -277,18 +277,18 @@ impl<'a> Lexer<'a> {
         let name = self.take_while(|c| c.is_ascii_alphabetic());
         let kind = match name {
             "" => return self.latex_symbol(),
-            "times" | "cdot" | "ast" => Kind::Op(Op::Multiply),
-            "div" => Kind::Op(Op::Divide),
-            "approx" => Kind::Equals,
-            "to" | "rightarrow" | "Rightarrow" | "implies" => Kind::Arrow,
+            "times" | "cdot" | "ast" => Lexeme::Op(Op::Multiply),
+            "div" => Lexeme::Op(Op::Divide),
+            "approx" => Lexeme::Equals,
+            "to" | "rightarrow" | "Rightarrow" | "implies" => Lexeme::Arrow,
             "left" | "right" | "displaystyle" | "textstyle" => return,
             _ if name.starts_with("big") || name.starts_with("Big") => return,
             "frac" | "dfrac" | "tfrac" | "cfrac" => {
                 // `2\frac{1}{2}` may be a mixed number or a product.
-                if self.last().is_some_and(Kind::is_number) {
-                    self.push(Kind::Junk);
+                if self.last().is_some_and(Lexeme::is_number) {
+                    self.push(Lexeme::Junk);
                 }
-                self.push(Kind::Open('('));
+                self.push(Lexeme::Open('('));
                 return self.argument(Group::Numerator);
             }
             "boxed" | "fbox" | "text" | "textbf" | "textrm" | "mathrm" | "mathbf" | "mbox" => {
@@ -303,16 +303,16 @@ impl<'a> Lexer<'a> {
                     self.take_while(|c| c.is_ascii_alphabetic() || c == '*');
                     self.take("}");
                 }
-                Kind::Newline
+                Lexeme::Newline
             }
             "sqrt" | "binom" | "log" | "ln" | "exp" | "lfloor" | "rfloor" | "lceil" | "rceil"
-            | "max" | "min" | "operatorname" => Kind::Illegal("a function"),
-            "mod" | "bmod" | "pmod" => Kind::Illegal("a remainder or percentage"),
+            | "max" | "min" | "operatorname" => Lexeme::Illegal("a function"),
+            "mod" | "bmod" | "pmod" => Lexeme::Illegal("a remainder or percentage"),
             "quad" | "qquad" => return self.spaced = true,
-            "neq" | "ne" => Kind::Pause,
+            "neq" | "ne" => Lexeme::Pause,
             // A line break that was escaped once too often.
-            "n" => Kind::Newline,
-            _ => Kind::Symbol,
+            "n" => Lexeme::Newline,
+            _ => Lexeme::Symbol,
         };
         self.push(kind);
     }
@@ -325,12 +325,12 @@ impl<'a> Lexer<'a> {
             {
                 return;
             }
-            '\\' => self.push(Kind::Newline),
-            '{' => self.push(Kind::Open('{')),
-            '}' => self.push(Kind::Close('{')),
+            '\\' => self.push(Lexeme::Newline),
+            '{' => self.push(Lexeme::Open('{')),
+            '}' => self.push(Lexeme::Close('{')),
             '(' | ')' | '[' | ']' | ',' | ';' | ':' | '!' | ' ' => self.spaced = true,
             // Markdown's escapes, such as `\*`, and a backslash that stands where an operator might.
-            _ if c.is_ascii_digit() => return self.push(Kind::Symbol),
+            _ if c.is_ascii_digit() => return self.push(Lexeme::Symbol),
             _ => return,
         }
         self.rest = &self.rest[1..];
@@ -351,29 +351,29 @@ impl<'a> Lexer<'a> {
             digits.and_then(|(digits, rest)| Some((digits.parse().ok()?, rest)))
         {
             self.rest = rest;
-            self.push(Kind::Number(number));
+            self.push(Lexeme::Number(number));
             self.end_argument(group);
         } else if self.take("{") {
             self.groups.push(group);
-            self.push(Kind::Open('('));
+            self.push(Lexeme::Open('('));
         }
     }
 
     fn end_argument(&mut self, group: Group) {
         if group == Group::Numerator {
-            self.push(Kind::Op(Op::Divide));
+            self.push(Lexeme::Op(Op::Divide));
             self.argument(Group::Denominator);
         } else {
-            self.push(Kind::Close('('));
+            self.push(Lexeme::Close('('));
         }
     }
 
     fn close_group(&mut self) {
         match self.groups.pop().unwrap_or(Group::Brackets) {
-            Group::Brackets => self.push(Kind::Close('{')),
+            Group::Brackets => self.push(Lexeme::Close('{')),
             Group::Plain => {}
             group => {
-                self.push(Kind::Close('('));
+                self.push(Lexeme::Close('('));
                 self.end_argument(group);
             }
         }

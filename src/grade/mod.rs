@@ -23,7 +23,7 @@ use crate::text::{grouped, word_enum};
 /// The longest reply that is read, in bytes.
 const MAX_REPLY: usize = 2_000_000;
 /// The most cards in a hand that is graded.
-const MAX_CARDS: usize = 1000;
+const MAX_GRADED_CARDS: usize = 1000;
 
 word_enum! {
     /// What a reply is worth. The first that applies, in this order, is given.
@@ -99,11 +99,11 @@ pub(crate) struct Grader {
 impl Grader {
     /// Fails if the hand is too large, or if the reply claims no solution and that cannot be checked.
     pub(crate) fn grade(&self, cards: &[u32], target: u32, reply: &str) -> Result<Grade> {
-        if cards.len() > MAX_CARDS {
+        if cards.len() > MAX_GRADED_CARDS {
             return Err(refused!(
                 "a hand of {} cards is too large to grade; give at most {}",
                 grouped(cards.len()),
-                grouped(MAX_CARDS)
+                grouped(MAX_GRADED_CARDS)
             ));
         }
         if reply.len() > MAX_REPLY {

@@ -1,6 +1,6 @@
 //! Tokens to an expression, by the shunting-yard method, so that no nesting can overflow the stack.
 
-use super::lex::{Kind, Token};
+use super::lex::{Lexeme, Token};
 use super::{Grade, Grader, Verdict};
 use crate::game::{Item, Op};
 use crate::text::grouped;
@@ -8,7 +8,7 @@ use crate::text::grouped;
 const MAX_DEPTH: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Leaf {
+pub(super) enum Origin {
     Card(u128),
     /// The result of an earlier step.
     Step(usize),
@@ -16,7 +16,7 @@ pub(super) enum Leaf {
 
 /// With a fault, the items mean nothing, except that they list the steps that were used.
 pub(super) struct Parsed {
-    pub(super) items: Vec<Item<Leaf>>,
+    pub(super) items: Vec<Item<Origin>>,
     pub(super) fault: Option<Grade>,
 }
 
@@ -62,13 +62,13 @@ pub(super) fn parse(
             after_operand = false;
         }
         if let Some((step, len)) = (!after_operand).then(|| earlier(at)).flatten() {
-            parser.parsed.items.push(Item::Number(Leaf::Step(step)));
+            parser.parsed.items.push(Item::Number(Origin::Step(step)));
             (at, after_operand) = (at + len, true);
             continue;
         }
         parser.token(kind, after_operand);
         (at, after_operand) =
-            (at + 1, kind.ends_operand() || (after_operand && !matches!(kind, Kind::Op(_))));
+            (at + 1, kind.ends_operand() || (after_operand && !matches!(kind, Lexeme::Op(_))));
     }
     if !after_operand {
         parser.malformed("it ends where a number should follow");
@@ -97,20 +97,20 @@ impl Parser<'_> {
         }
     }
 
-    fn token(&mut self, kind: Kind<'_>, after_operand: bool) {
+    fn token(&mut self, kind: Lexeme<'_>, after_operand: bool) {
         match kind {
-            Kind::Number(card) => self.parsed.items.push(Item::Number(Leaf::Card(card))),
-            Kind::Decimal(..) => self.illegal("a decimal fraction"),
-            Kind::Illegal(what) => self.illegal(what),
-            Kind::Op(op) if after_operand => self.operator(op),
-            Kind::Op(Op::Subtract) => {
+            Lexeme::Number(card) => self.parsed.items.push(Item::Number(Origin::Card(card))),
+            Lexeme::Decimal(..) => self.illegal("a decimal fraction"),
+            Lexeme::Illegal(what) => self.illegal(what),
+            Lexeme::Op(op) if after_operand => self.operator(op),
+            Lexeme::Op(Op::Subtract) => {
                 if self.grader.is_some_and(|grader| !grader.options.allow_unary_minus) {
                     self.illegal("a unary minus");
                 }
                 self.waiting.push(Waiting::Negate);
             }
-            Kind::Op(op) => self.malformed(&format!("a {op} has no number before it")),
-            Kind::Open(shape) => {
+            Lexeme::Op(op) => self.malformed(&format!("a {op} has no number before it")),
+            Lexeme::Open(shape) => {
                 self.waiting.push(Waiting::Bracket(shape));
                 self.depth += 1;
                 if self.depth == MAX_DEPTH + 1 {
@@ -120,7 +120,7 @@ impl Parser<'_> {
                     ));
                 }
             }
-            Kind::Close(shape) => {
+            Lexeme::Close(shape) => {
                 self.unwind(0);
                 self.depth = self.depth.saturating_sub(1);
                 if self.waiting.pop() != Some(Waiting::Bracket(shape)) {
@@ -129,7 +129,7 @@ impl Parser<'_> {
                     self.malformed("a bracket closes where a number should be");
                 }
             }
-            Kind::Junk => self.malformed("it holds a symbol that is unknown or ambiguous"),
+            Lexeme::Junk => self.malformed("it holds a symbol that is unknown or ambiguous"),
             _ => self.malformed("it holds more than the expression"),
         }
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_rational::Ratio;
 
 use super::lex::lex;
-use super::parse::{Leaf, parse};
+use super::parse::{Origin, parse};
 use super::tidy::tidy;
 use crate::game::{Faces, Item, Op, Puzzle};
 
@@ -20,7 +20,7 @@ pub(crate) fn worked_steps(puzzle: &Puzzle, solution: &str) -> Option<Vec<String
     let mut lines: Vec<String> = Vec::new();
     for item in parsed.fault.is_none().then_some(parsed.items)? {
         let value = match item {
-            Item::Number(Leaf::Card(card)) => Ratio::from(i128::try_from(card).ok()?),
+            Item::Number(Origin::Card(card)) => Ratio::from(i128::try_from(card).ok()?),
             Item::Apply(op) => {
                 let (b, a) = (stack.pop()?, stack.pop()?);
                 let value = match op {

@@ -3,16 +3,16 @@
 //! `x` is times between two numbers and a letter elsewhere; `**` is a power or bold type; `!` is a
 //! factorial or an exclamation; a bracket groups numbers or holds a remark like `(left: 4 20)`.
 
-use super::lex::{Kind, Token};
+use super::lex::{Lexeme, Token};
 use crate::game::{Faces, Op};
 
-const FUNCTION: Kind<'static> = Kind::Illegal("a function");
+const FUNCTION: Lexeme<'static> = Lexeme::Illegal("a function");
 /// Stands for a `!` that directly follows a labelled answer.
-pub(super) const EXCLAMATION: Kind<'static> = Kind::Word("!");
+pub(super) const EXCLAMATION: Lexeme<'static> = Lexeme::Word("!");
 
 /// In `strict` mode nothing is taken for Markdown or for a remark.
 pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, strict: bool) -> Vec<Token<'_>> {
-    let several_lines = tokens.iter().any(|token| token.kind == Kind::Newline);
+    let several_lines = tokens.iter().any(|token| token.kind == Lexeme::Newline);
     let mut tidier = Tidier {
         tokens: &tokens,
         out: Vec::with_capacity(tokens.len()),
@@ -29,8 +29,10 @@ pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, strict: bool) -> Vec<To
         at += 1 + tidier.settle(at);
     }
     let mut tokens = tidier.out;
-    if !strict && tokens.iter().any(|token| matches!(token.kind, Kind::Open(_) | Kind::Close(_))) {
-        tokens.split_mut(|token| token.kind == Kind::Newline).for_each(set_remarks_aside);
+    if !strict
+        && tokens.iter().any(|token| matches!(token.kind, Lexeme::Open(_) | Lexeme::Close(_)))
+    {
+        tokens.split_mut(|token| token.kind == Lexeme::Newline).for_each(set_remarks_aside);
     }
     tokens
 }
@@ -44,7 +46,7 @@ struct Tidier<'t, 'a> {
     /// Where in `out` a `*` may have opened italics.
     italic: Option<usize>,
     /// How this sentence has shown itself to be prose: by a word, or by ending a label.
-    prose: Option<Kind<'a>>,
+    prose: Option<Lexeme<'a>>,
     /// Where in `tokens` this line starts.
     line: usize,
     /// How many brackets this line has left open.
@@ -53,17 +55,17 @@ struct Tidier<'t, 'a> {
 
 impl<'a> Tidier<'_, 'a> {
     fn at(&self, at: usize) -> Token<'a> {
-        self.tokens.get(at).copied().unwrap_or(Token { kind: Kind::Newline, spaced: true })
+        self.tokens.get(at).copied().unwrap_or(Token { kind: Lexeme::Newline, spaced: true })
     }
 
-    fn last(&self) -> Kind<'a> {
-        self.out.last().map_or(Kind::Newline, |token| token.kind)
+    fn last(&self) -> Lexeme<'a> {
+        self.out.last().map_or(Lexeme::Newline, |token| token.kind)
     }
 
     /// The value of a face card, which must be a capital letter.
-    fn face(&self, kind: Kind<'_>) -> Option<u32> {
+    fn face(&self, kind: Lexeme<'_>) -> Option<u32> {
         match kind {
-            Kind::Word(word @ ("A" | "T" | "J" | "Q" | "K")) => {
+            Lexeme::Word(word @ ("A" | "T" | "J" | "Q" | "K")) => {
                 self.faces.value(word.chars().next()?)
             }
             _ => None,
@@ -72,18 +74,18 @@ impl<'a> Tidier<'_, 'a> {
 
     fn starts_operand(&self, at: usize) -> bool {
         let kind = self.at(at).kind;
-        kind.starts_operand() || self.face(kind).is_some() || matches!(kind, Kind::Illegal(_))
+        kind.starts_operand() || self.face(kind).is_some() || matches!(kind, Lexeme::Illegal(_))
     }
 
     fn is_lone_number(&self, at: usize) -> bool {
         let next = self.at(at + 1).kind;
-        self.at(at).kind.is_number() && !next.is_math() && next != Kind::Star
+        self.at(at).kind.is_number() && !next.is_math() && next != Lexeme::Star
     }
 
     /// Whether this is a number followed by `) `.
     fn is_step_number(&self, at: usize) -> bool {
         self.at(at).kind.is_number()
-            && self.at(at + 1).kind == Kind::Close('(')
+            && self.at(at + 1).kind == Lexeme::Close('(')
             && self.at(at + 2).spaced
     }
 
@@ -99,100 +101,102 @@ impl<'a> Tidier<'_, 'a> {
     /// Whether the line from `start` to `end` is bare arithmetic, and the next goes on from it with an
     /// operator. Before an equation, `-` and `*` are a list's bullets instead.
     fn continues(&self, start: usize, end: usize) -> bool {
-        let is_operator = |token: &Token<'_>| matches!(token.kind, Kind::Op(_) | Kind::Star);
+        let is_operator = |token: &Token<'_>| matches!(token.kind, Lexeme::Op(_) | Lexeme::Star);
         let is_bare = |token: &Token<'_>| {
-            is_operator(token) || (token.kind.is_math() && token.kind != Kind::Equals)
+            is_operator(token) || (token.kind.is_math() && token.kind != Lexeme::Equals)
         };
         let (line, first) = (&self.tokens[start..end], self.at(end + 1));
         let mut next_line =
-            self.tokens[end + 1..].iter().take_while(|token| token.kind != Kind::Newline);
+            self.tokens[end + 1..].iter().take_while(|token| token.kind != Lexeme::Newline);
         // A line that lost its bullet is shorter in `out`.
         let is_item = self
             .out
             .iter()
             .rev()
             .nth(line.len().saturating_sub(1))
-            .is_none_or(|token| token.kind == Kind::Newline);
+            .is_none_or(|token| token.kind == Lexeme::Newline);
         is_operator(&first)
             && !is_item
             && line.iter().any(is_operator)
             && line.iter().all(is_bare)
-            && (matches!(first.kind, Kind::Op(Op::Add | Op::Divide)) || next_line.all(is_bare))
+            && (matches!(first.kind, Lexeme::Op(Op::Add | Op::Divide)) || next_line.all(is_bare))
     }
 
     /// Writes what the token at `at` means, and returns how many further tokens that used up.
     fn settle(&mut self, at: usize) -> usize {
         let (token, last, next) = (self.at(at), self.last(), self.at(at + 1));
-        let after_operand = last.ends_operand() || matches!(last, Kind::Illegal(_));
+        let after_operand = last.ends_operand() || matches!(last, Lexeme::Illegal(_));
         let between = after_operand && self.starts_operand(at + 1);
         let starts_item =
-            last == Kind::Newline && next.spaced && self.several_lines && !self.strict;
-        let before_word = matches!(next.kind, Kind::Word(word) if word.len() > 1)
+            last == Lexeme::Newline && next.spaced && self.several_lines && !self.strict;
+        let before_word = matches!(next.kind, Lexeme::Word(word) if word.len() > 1)
             && self.function(at + 1).is_none();
         let line = self.line;
-        if token.kind == Kind::Newline {
+        if token.kind == Lexeme::Newline {
             self.line = at + 1;
         }
         let mut skipped: usize = 0;
         let kind = match token.kind {
-            Kind::Bar if self.at(line).kind == Kind::Bar && self.at(line + 1).spaced => Kind::Pause,
-            Kind::Open('(')
-                if last == Kind::Newline
+            Lexeme::Bar if self.at(line).kind == Lexeme::Bar && self.at(line + 1).spaced => {
+                Lexeme::Pause
+            }
+            Lexeme::Open('(')
+                if last == Lexeme::Newline
                     && self.several_lines
                     && self.is_step_number(at + 1)
                     && self.at(at + 3).kind.is_number() =>
             {
                 return 2;
             }
-            Kind::Newline if after_operand && self.continues(line, at) => return 0,
-            Kind::Star | Kind::Op(Op::Subtract | Op::Multiply) if starts_item => return 0,
-            Kind::Number(_)
-                if last == Kind::Newline && self.several_lines && self.is_step_number(at) =>
+            Lexeme::Newline if after_operand && self.continues(line, at) => return 0,
+            Lexeme::Star | Lexeme::Op(Op::Subtract | Op::Multiply) if starts_item => return 0,
+            Lexeme::Number(_)
+                if last == Lexeme::Newline && self.several_lines && self.is_step_number(at) =>
             {
                 return 1;
             }
-            Kind::Number(_) if self.is_inline_step_number(at) => {
+            Lexeme::Number(_) if self.is_inline_step_number(at) => {
                 skipped = 1;
-                Kind::Pause
+                Lexeme::Pause
             }
-            Kind::Op(Op::Subtract)
-                if before_word || (next.spaced && matches!(last, Kind::Word(_))) =>
+            Lexeme::Op(Op::Subtract)
+                if before_word || (next.spaced && matches!(last, Lexeme::Word(_))) =>
             {
-                Kind::Pause
+                Lexeme::Pause
             }
-            Kind::Illegal("floor division") if before_word => Kind::Pause,
-            Kind::Star => return self.star(token, after_operand, at),
-            Kind::Stars => {
-                let negative = next.kind == Kind::Op(Op::Subtract)
+            Lexeme::Illegal("floor division") if before_word => Lexeme::Pause,
+            Lexeme::Star => return self.star(token, after_operand, at),
+            Lexeme::Stars => {
+                let negative = next.kind == Lexeme::Op(Op::Subtract)
                     && !self.at(at + 2).spaced
                     && !next.spaced
                     && !token.spaced;
                 match (between && token.spaced == next.spaced) || (after_operand && negative) {
-                    true => Kind::Illegal("a power"),
-                    false if self.strict => Kind::Pause,
+                    true => Lexeme::Illegal("a power"),
+                    false if self.strict => Lexeme::Pause,
                     false => return 0,
                 }
             }
-            Kind::Markup | Kind::Symbol | Kind::Bar if between => Kind::Junk,
-            Kind::Markup if !self.strict => return 0,
-            Kind::Markup | Kind::Symbol | Kind::Bar => Kind::Pause,
-            Kind::Colon if between && token.spaced == next.spaced => Kind::Junk,
-            Kind::Bang => self.bang(token, next),
-            Kind::Arrow if self.is_lone_number(at + 1) => Kind::Equals,
-            Kind::Arrow => Kind::Pause,
+            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar if between => Lexeme::Junk,
+            Lexeme::Markup if !self.strict => return 0,
+            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar => Lexeme::Pause,
+            Lexeme::Colon if between && token.spaced == next.spaced => Lexeme::Junk,
+            Lexeme::Bang => self.bang(token, next),
+            Lexeme::Arrow if self.is_lone_number(at + 1) => Lexeme::Equals,
+            Lexeme::Arrow => Lexeme::Pause,
             // An equation may go on in the next line.
-            Kind::Newline
-                if matches!(last, Kind::Op(_) | Kind::Open(_) | Kind::Newline)
-                    && (next.kind.starts_operand() || last == Kind::Newline) =>
+            Lexeme::Newline
+                if matches!(last, Lexeme::Op(_) | Lexeme::Open(_) | Lexeme::Newline)
+                    && (next.kind.starts_operand() || last == Lexeme::Newline) =>
             {
                 return 0;
             }
-            Kind::Newline
-                if after_operand && matches!(next.kind, Kind::Equals | Kind::Close(_)) =>
+            Lexeme::Newline
+                if after_operand && matches!(next.kind, Lexeme::Equals | Lexeme::Close(_)) =>
             {
                 return 0;
             }
-            Kind::Word(_) => {
+            Lexeme::Word(_) => {
                 let kind;
                 (kind, skipped) = self.word(at, after_operand);
                 kind
@@ -202,22 +206,22 @@ impl<'a> Tidier<'_, 'a> {
         // In `4*5=20 10-6=4`, a step ends at the space.
         if kind.is_number()
             && last.is_number()
-            && self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Kind::Equals)
+            && self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Lexeme::Equals)
         {
-            self.out.push(Token { kind: Kind::Pause, spaced: true });
+            self.out.push(Token { kind: Lexeme::Pause, spaced: true });
         }
         self.prose = match kind {
-            Kind::Word(_) | Kind::Colon => Some(kind),
-            Kind::Newline => None,
+            Lexeme::Word(_) | Lexeme::Colon => Some(kind),
+            Lexeme::Newline => None,
             _ => self.prose,
         };
         self.depth = match kind {
-            Kind::Open(_) => self.depth + 1,
-            Kind::Close(_) => self.depth.saturating_sub(1),
-            Kind::Newline => 0,
+            Lexeme::Open(_) => self.depth + 1,
+            Lexeme::Close(_) => self.depth.saturating_sub(1),
+            Lexeme::Newline => 0,
             _ => self.depth,
         };
-        self.italic = self.italic.filter(|_| kind != Kind::Newline);
+        self.italic = self.italic.filter(|_| kind != Lexeme::Newline);
         self.out.push(Token { kind, ..token });
         skipped
     }
@@ -226,9 +230,9 @@ impl<'a> Tidier<'_, 'a> {
     fn star(&mut self, token: Token<'a>, after_operand: bool, at: usize) -> usize {
         let between = after_operand && self.starts_operand(at + 1);
         let closes = !token.spaced && !between;
-        let mut kind = Kind::Op(Op::Multiply);
+        let mut kind = Lexeme::Op(Op::Multiply);
         if let Some(opening) = self.italic.take_if(|_| closes) {
-            (self.out[opening].kind, kind) = (Kind::Pause, Kind::Pause);
+            (self.out[opening].kind, kind) = (Lexeme::Pause, Lexeme::Pause);
         } else if !after_operand
             && !self.at(at + 1).spaced
             && !self.strict
@@ -240,52 +244,52 @@ impl<'a> Tidier<'_, 'a> {
         0
     }
 
-    fn bang(&self, token: Token<'a>, next: Token<'a>) -> Kind<'a> {
+    fn bang(&self, token: Token<'a>, next: Token<'a>) -> Lexeme<'a> {
         let after_result =
-            self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Kind::Equals);
-        let goes_on = next.kind.is_math() || matches!(next.kind, Kind::Star | Kind::Word("x"));
+            self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Lexeme::Equals);
+        let goes_on = next.kind.is_math() || matches!(next.kind, Lexeme::Star | Lexeme::Word("x"));
         match self.prose {
-            _ if !self.last().ends_operand() || (token.spaced && !goes_on) => Kind::Stop,
+            _ if !self.last().ends_operand() || (token.spaced && !goes_on) => Lexeme::Stop,
             _ if goes_on && (!next.spaced || !next.kind.starts_operand()) => {
-                Kind::Illegal("a factorial")
+                Lexeme::Illegal("a factorial")
             }
-            _ if after_result => Kind::Stop,
-            None => Kind::Illegal("a factorial"),
-            Some(Kind::Colon) => EXCLAMATION,
-            Some(_) => Kind::Stop,
+            _ if after_result => Lexeme::Stop,
+            None => Lexeme::Illegal("a factorial"),
+            Some(Lexeme::Colon) => EXCLAMATION,
+            Some(_) => Lexeme::Stop,
         }
     }
 
     /// The illegal operation that the word at `at` applies to what follows, if any.
-    fn function(&self, at: usize) -> Option<Kind<'a>> {
+    fn function(&self, at: usize) -> Option<Lexeme<'a>> {
         let (word, next) = (self.at(at).kind, self.at(at + 1));
         let named =
             word.is_word(&["sqrt", "factorial", "log", "ln", "abs", "floor", "ceil", "pow", "exp"])
                 && self.at(at + 1 + usize::from(next.kind.is_word(&["of"]))).kind.starts_operand();
-        let called = matches!(word, Kind::Word(name) if name.is_ascii())
+        let called = matches!(word, Lexeme::Word(name) if name.is_ascii())
             && !word.is_word(&["x", "is", "answer", "solution", "times", "plus", "minus"])
-            && next.kind == Kind::Open('(')
+            && next.kind == Lexeme::Open('(')
             && !next.spaced
-            && (self.starts_operand(at + 2) || self.at(at + 2).kind == Kind::Op(Op::Subtract));
+            && (self.starts_operand(at + 2) || self.at(at + 2).kind == Lexeme::Op(Op::Subtract));
         (named || called).then_some(FUNCTION)
     }
 
-    fn word(&self, at: usize, after_operand: bool) -> (Kind<'a>, usize) {
+    fn word(&self, at: usize, after_operand: bool) -> (Lexeme<'a>, usize) {
         let (word, next) = (self.at(at).kind, self.at(at + 1).kind);
         if let Some(card) = self.face(word) {
             let operator =
-                |kind: Kind<'_>| matches!(kind, Kind::Op(_) | Kind::Star | Kind::Word("x"));
-            if operator(next) || (operator(self.last()) && !matches!(next, Kind::Word(_))) {
-                return (Kind::Number(card.into()), 0);
+                |kind: Lexeme<'_>| matches!(kind, Lexeme::Op(_) | Lexeme::Star | Lexeme::Word("x"));
+            if operator(next) || (operator(self.last()) && !matches!(next, Lexeme::Word(_))) {
+                return (Lexeme::Number(card.into()), 0);
             }
         }
         let by = usize::from(next.is_word(&["by"]));
-        let operators: [(&[&str], Kind<'a>); 5] = [
-            (&["x", "times", "multiplied"], Kind::Op(Op::Multiply)),
-            (&["divided"], Kind::Op(Op::Divide)),
-            (&["plus"], Kind::Op(Op::Add)),
-            (&["minus"], Kind::Op(Op::Subtract)),
-            (&["mod"], Kind::Illegal("a remainder or percentage")),
+        let operators: [(&[&str], Lexeme<'a>); 5] = [
+            (&["x", "times", "multiplied"], Lexeme::Op(Op::Multiply)),
+            (&["divided"], Lexeme::Op(Op::Divide)),
+            (&["plus"], Lexeme::Op(Op::Add)),
+            (&["minus"], Lexeme::Op(Op::Subtract)),
+            (&["mod"], Lexeme::Illegal("a remainder or percentage")),
         ];
         if after_operand
             && self.starts_operand(at + 1 + by)
@@ -294,18 +298,18 @@ impl<'a> Tidier<'_, 'a> {
             return (kind, by);
         }
         if after_operand && word.is_word(&["squared", "cubed"]) {
-            (Kind::Illegal("a power"), 0)
+            (Lexeme::Illegal("a power"), 0)
         } else if after_operand
             && ((next.is_number() && word.is_word(&["equals"]))
                 || (self.is_lone_number(at + 1)
                     && word.is_word(&["gives", "makes", "yields", "is"])))
         {
-            (Kind::Equals, 0)
+            (Lexeme::Equals, 0)
         } else if word.is_word(&["step"]) && next.is_number() {
             (
                 word,
                 1 + usize::from(
-                    self.at(at + 2).kind == Kind::Close('(')
+                    self.at(at + 2).kind == Lexeme::Close('(')
                         && self.at(at + 3).spaced
                         && self.starts_operand(at + 3),
                 ),
@@ -327,34 +331,34 @@ fn set_remarks_aside(line: &mut [Token<'_>]) {
     for at in 0..line.len() {
         let previous = at.checked_sub(1).map(|previous| line[previous].kind);
         match line[at].kind {
-            Kind::Open(_) => {
+            Lexeme::Open(_) => {
                 call_depth = call_depth.or((previous == Some(FUNCTION)).then_some(open.len()));
                 open.push((at, arithmetic));
             }
-            Kind::Close(_) => match open.pop() {
+            Lexeme::Close(_) => match open.pop() {
                 Some((start, _)) if open.len() < prose_depth => {
-                    (line[start].kind, line[at].kind) = (Kind::Pause, Kind::Pause);
+                    (line[start].kind, line[at].kind) = (Lexeme::Pause, Lexeme::Pause);
                     prose_depth = open.len();
                     muted &= prose_depth > 0;
                 }
                 Some(_) => call_depth = call_depth.filter(|&depth| depth < open.len()),
-                None if !previous.is_some_and(Kind::is_math) => line[at].kind = Kind::Pause,
+                None if !previous.is_some_and(Lexeme::is_math) => line[at].kind = Lexeme::Pause,
                 None => {}
             },
-            Kind::Pause if call_depth.is_some() => line[at].kind = Kind::Junk,
-            Kind::Equals if !muted => (arithmetic, prose_depth) = (true, open.len()),
-            Kind::Word(_) | Kind::Pause | Kind::Colon | Kind::Stop => {
+            Lexeme::Pause if call_depth.is_some() => line[at].kind = Lexeme::Junk,
+            Lexeme::Equals if !muted => (arithmetic, prose_depth) = (true, open.len()),
+            Lexeme::Word(_) | Lexeme::Pause | Lexeme::Colon | Lexeme::Stop => {
                 prose_depth = open.len();
                 // Only a remark that opens with a word is one for certain, even if it never closes.
                 if let Some(&(start, after_arithmetic)) = open.last().filter(|&&(start, _)| {
-                    start + 1 == at && matches!(line[at].kind, Kind::Word(_))
+                    start + 1 == at && matches!(line[at].kind, Lexeme::Word(_))
                 }) {
-                    line[start].kind = Kind::Pause;
+                    line[start].kind = Lexeme::Pause;
                     muted |= after_arithmetic;
                 }
             }
-            _ if muted => line[at].kind = Kind::Pause,
-            kind => arithmetic |= matches!(kind, Kind::Op(_)),
+            _ if muted => line[at].kind = Lexeme::Pause,
+            kind => arithmetic |= matches!(kind, Lexeme::Op(_)),
         }
     }
 }

@@ -10,12 +10,12 @@ use rustc_hash::FxBuildHasher;
 use super::batch::{Emit, Files, Summary, error_column};
 use super::puzzle::{rating_cells, rating_columns};
 use crate::engine::check_size;
-use crate::engine::forms::{Detail, Rating, Solver};
+use crate::engine::forms::{Detail, HandSolver, Rating};
 use crate::error::Result;
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Row, Source};
 use crate::files::write::refuse_same_file;
 use crate::game::{Puzzle, Rules};
-use crate::jobs::table::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::observer::Observer;
 use crate::parallel::{Turn, lock};
 use crate::rating::{Model, Tag, Tier};
@@ -74,9 +74,9 @@ pub(super) fn other_puzzles(
 ) -> Result<()> {
     let options = FileOptions { faces_ten, ..FileOptions::default() };
     let input = Input::open(source, &options, false, observer)?;
-    let columns = PuzzleColumns::find(&input.layout, &options, rules, observer)
+    let columns = PuzzleColumns::find(&input.outline, &options, rules, observer)
         .map_err(|error| error.at("column flags do not apply to a second file, so pass it through `make24 analyze` with them first"))?;
-    let name = input.layout.name.clone();
+    let name = input.outline.name.clone();
     let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
     input.for_each(|number, row| {
         match columns.puzzle(row) {
@@ -110,7 +110,7 @@ pub(crate) fn analyze(
         .map_or(Ok(()), |(output, against)| refuse_same_file(output, against))?;
     let source = files.source()?;
     let input = files.open(&source, observer)?;
-    let columns = PuzzleColumns::find(&input.layout, files.options, rules, observer)?;
+    let columns = PuzzleColumns::find(&input.outline, files.options, rules, observer)?;
     let mut others: HashSet<Puzzle, FxBuildHasher> = HashSet::default();
     if let Some(path) = against {
         other_puzzles(&Source::new(path), files.options.faces_ten, rules, observer, |puzzle| {
@@ -124,7 +124,10 @@ pub(crate) fn analyze(
         ..Audit::default()
     });
     let seen: Mutex<Seen> = Mutex::default();
-    let annotate = |solver: &mut Solver<'_>, turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {
+    let annotate = |solver: &mut HandSolver<'_>,
+                    turn: Turn<'_>,
+                    rows: &[Row],
+                    emit: &mut Emit<'_>| {
         let searchable = |puzzle: Puzzle| check_size(&puzzle).map(|()| puzzle);
         let puzzles = rows.iter().map(|row| columns.puzzle(row).and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&seen).first_rows(&puzzles));
@@ -163,17 +166,17 @@ pub(crate) fn analyze(
     let added = rating_columns().into_iter().chain([
         Column::new(
             "duplicate_of",
-            Kind::Integer,
+            ColumnType::Integer,
             "The first row of data with the same puzzle, counted from 1.",
         ),
         error_column(),
-        Column::new("puzzle", Kind::Text, "The hand and target as understood."),
+        Column::new("puzzle", ColumnType::Text, "The hand and target as understood."),
     ]);
     files.annotate(
         input,
         added.collect(),
         observer,
-        || Solver::new(rules.moves, model),
+        || HandSolver::new(rules.moves, model),
         annotate,
     )?;
     Ok(lock(&audit).clone())

@@ -5,9 +5,9 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result, invalid};
-use crate::files::read::{Chunk, Field, FileOptions, Input, Layout, Row, Source};
+use crate::files::read::{Chunk, Field, FileOptions, Input, Outline, Row, Source};
 use crate::files::write::{Destination, Encoded, Encoder, Format, Sink, refuse_same_file};
-use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::observer::Observer;
 use crate::parallel::{Turn, Turns, in_order};
 
@@ -65,7 +65,7 @@ impl Files<'_> {
     /// chunk of rows at a time, on any thread.
     pub(super) fn annotate<Worker: Send>(
         &self,
-        Input { layout, chunks }: Input<'_>,
+        Input { outline, chunks }: Input<'_>,
         added: Vec<Column>,
         observer: &dyn Observer,
         new_worker: impl Fn() -> Worker + Sync,
@@ -76,25 +76,28 @@ impl Files<'_> {
             self.output.map_or_else(|| Ok(Destination::standard_output()), Destination::create)?;
         let path = destination.path.clone();
         let failed = |cause: io::Error| Error::writing(&path, &cause);
-        let table = output_table(&layout, &added);
+        let table = output_table(&outline, &added);
         // From Parquet to Parquet, the input's columns pass as they are, beside the encoder.
-        let copied =
-            if format == Format::Parquet && layout.is_parquet() { 0 } else { layout.columns.len() };
+        let copied = if format == Format::Parquet && outline.is_parquet() {
+            0
+        } else {
+            outline.columns.len()
+        };
         let encoded = if copied == 0 { &Table::new("", added) } else { &table };
         let encoder = Encoder::new(encoded, format, !self.options.keep_formulas)?;
-        let mut sink = sink(destination, &layout, &table, &encoder).map_err(failed)?;
+        let mut sink = sink(destination, &outline, &table, &encoder).map_err(failed)?;
         let work = |worker: &mut Worker, (turn, chunk): (Turn<'_>, Result<Chunk>)| -> Result<_> {
             let chunk = chunk?;
-            let rows = layout.rows(&chunk)?;
+            let rows = outline.rows(&chunk)?;
             let (mut out, mut passed, mut unwritten) =
                 (encoder.start(rows.len()), Vec::new(), rows.iter());
             annotate(worker, turn, &rows, &mut |cells| {
                 let row = unwritten.next().expect("a job adds to each row once");
-                let fields = row.fields.iter().zip(&layout.columns).take(copied);
+                let fields = row.fields.iter().zip(&outline.columns).take(copied);
                 passed.clear();
                 passed.extend(fields.map(|(field, column)| match field {
                     Field::Null => Cell::Null,
-                    Field::Json(json) if column.kind != Kind::Mixed => Cell::Json(json),
+                    Field::Json(json) if column.kind != ColumnType::Mixed => Cell::Json(json),
                     Field::Text(text) | Field::Json(text) => Cell::Text(text),
                 }));
                 encoder.push(&passed, cells, &mut out);
@@ -115,14 +118,14 @@ impl Files<'_> {
 #[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
 fn sink(
     out: Destination,
-    layout: &Layout,
+    outline: &Outline,
     table: &Table,
     encoder: &Encoder,
 ) -> io::Result<Sink<Destination>> {
     #[cfg(feature = "parquet")]
     if let Encoder::Parquet(_) = encoder {
         let writer =
-            crate::files::parquet::ParquetWriter::new(out, table, layout.parquet.as_deref())?;
+            crate::files::parquet::ParquetWriter::new(out, table, outline.parquet.as_deref())?;
         return Ok(Sink::Parquet(Box::new(writer)));
     }
     Sink::new(out, table, encoder)
@@ -139,10 +142,10 @@ fn write(sink: &mut Sink<Destination>, chunk: Chunk, encoded: Encoded) -> io::Re
 }
 
 /// The input's columns, then ours. An input column with one of our names gets `input_` in front.
-fn output_table(layout: &Layout, added: &[Column]) -> Table {
+fn output_table(outline: &Outline, added: &[Column]) -> Table {
     let mut taken: HashSet<String> =
-        layout.columns.iter().chain(added).map(|column| column.name.clone()).collect();
-    let passed = layout.columns.iter().cloned().map(|mut column| {
+        outline.columns.iter().chain(added).map(|column| column.name.clone()).collect();
+    let passed = outline.columns.iter().cloned().map(|mut column| {
         if added.iter().any(|ours| ours.name == column.name) {
             while !taken.insert(column.name.clone()) {
                 column.name.insert_str(0, "input_");
@@ -154,5 +157,5 @@ fn output_table(layout: &Layout, added: &[Column]) -> Table {
 }
 
 pub(super) fn error_column() -> Column {
-    Column::new("error", Kind::Text, "Why the row could not be done.")
+    Column::new("error", ColumnType::Text, "Why the row could not be done.")
 }

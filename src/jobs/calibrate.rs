@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::engine::forms::{Detail, Solver};
+use crate::engine::forms::{Detail, HandSolver};
 use crate::error::{Result, invalid, refused};
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Source};
 use crate::files::write::{Destination, refuse_same_file};
@@ -88,12 +88,12 @@ impl Calibration<'_> {
         observer: &dyn Observer,
     ) -> Result<Vec<Example>> {
         let input = Input::open(source, self.options, false, observer)?;
-        let columns = PuzzleColumns::find(&input.layout, self.options, rules, observer)?;
-        let scores = input.layout.named(self.score_column, "--score-column")?;
-        let name = input.layout.name.clone();
+        let columns = PuzzleColumns::find(&input.outline, self.options, rules, observer)?;
+        let scores = input.outline.named(self.score_column, "--score-column")?;
+        let name = input.outline.name.clone();
         // Any model will do here: it only orders the solutions.
         let model = Model::built_in("human-1")?;
-        let mut solver = Solver::new(rules.moves, &model);
+        let mut solver = HandSolver::new(rules.moves, &model);
         let (mut examples, mut solutions): (Vec<Example>, u64) = (Vec::new(), 0);
         input.for_each(|_, row| {
             let puzzle = columns.puzzle(row)?;
@@ -130,7 +130,7 @@ impl Calibration<'_> {
     }
 }
 
-fn example(solver: &mut Solver<'_>, puzzle: Puzzle, score: f64) -> Result<Example> {
+fn example(solver: &mut HandSolver<'_>, puzzle: Puzzle, score: f64) -> Result<Example> {
     let answer = solver.solve(&puzzle, Detail::Features)?;
     if answer.rating().is_none() {
         return Err(invalid!(

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Memory, Scope};
 use crate::error::{Error, Result, invalid, refused};
 use crate::files::page::{Figure, PAGE, Page};
-use crate::files::write::{Batch, Folder, Job, Package, Resource, Shard, TableSet};
+use crate::files::write::{Batch, Folder, JobRecord, Package, Resource, Shard, TableSet};
 use crate::game::{Deals, Rules};
 use crate::observer::Observer;
 use crate::text::{counted, grouped, rough_bytes};
@@ -98,7 +98,7 @@ pub(crate) trait Enumeration {
 
     fn rules(&self) -> &Rules;
 
-    fn job(&self) -> Job;
+    fn job(&self) -> JobRecord;
 
     /// The tables that have rows for each hand.
     fn tables(&self, deals: &Deals) -> Result<TableSet>;

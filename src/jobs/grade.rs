@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::files::read::{PuzzleColumns, Row, Source};
 use crate::game::Rules;
 use crate::grade::{Grade, GradeOptions, Grader, Verdict};
-use crate::jobs::table::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::observer::Observer;
 use crate::parallel::{Turn, lock};
 use crate::text::{Word, quoted, share};
@@ -72,11 +72,11 @@ impl Scores {
 
 fn grade_columns() -> Vec<Column> {
     vec![
-        Column::new("correct", Kind::Bool, "Whether the reply is right."),
-        Column::new("verdict", Kind::Text, "The first verdict that applies."),
-        Column::new("expression", Kind::Text, "What was graded, as one ASCII expression."),
-        Column::new("value", Kind::Text, "Its exact value."),
-        Column::new("reason", Kind::Text, "The verdict as a sentence."),
+        Column::new("correct", ColumnType::Bool, "Whether the reply is right."),
+        Column::new("verdict", ColumnType::Text, "The first verdict that applies."),
+        Column::new("expression", ColumnType::Text, "What was graded, as one ASCII expression."),
+        Column::new("value", ColumnType::Text, "Its exact value."),
+        Column::new("reason", ColumnType::Text, "The verdict as a sentence."),
         error_column(),
     ]
 }
@@ -104,9 +104,9 @@ pub(crate) fn grade_source(
     observer: &dyn Observer,
 ) -> Result<Scores> {
     let input = files.open(source, observer)?;
-    let columns = PuzzleColumns::find(&input.layout, files.options, rules, observer)?;
-    let answers = input.layout.answer_column(files.options)?;
-    observer.notice(&format!("{}: answers from {}", input.layout.name, quoted(&answers.name)));
+    let columns = PuzzleColumns::find(&input.outline, files.options, rules, observer)?;
+    let answers = input.outline.answer_column(files.options)?;
+    observer.notice(&format!("{}: answers from {}", input.outline.name, quoted(&answers.name)));
     let grader = Grader { moves: rules.moves, options, faces: files.options.faces() };
     let totals: Mutex<(Scores, Outcomes)> = Mutex::new((Scores::new(), HashMap::default()));
     let annotate = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {

@@ -1,41 +1,41 @@
 //! The columns that describe one puzzle, wherever it appears.
 
 use crate::engine::forms::Answer;
-use crate::jobs::table::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Model, Tags};
 
 pub(crate) fn hand_column() -> Column {
-    Column::new("hand", Kind::Integer.list(), "The cards, in ascending order.")
+    Column::new("hand", ColumnType::Integer.list(), "The cards, in ascending order.")
 }
 
 pub(crate) fn target_column() -> Column {
-    Column::new("target", Kind::Integer, "The number to make.")
+    Column::new("target", ColumnType::Integer, "The number to make.")
 }
 
 pub(crate) fn deals_column() -> Column {
     Column::new(
         "deals",
-        Kind::Integer,
+        ColumnType::Integer,
         "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards.",
     )
 }
 
 pub(crate) fn rating_columns() -> [Column; 6] {
     [
-        Column::new("solvable", Kind::Bool, "Whether the hand makes the target."),
-        Column::new("solutions", Kind::Integer, "The number of distinct solutions."),
+        Column::new("solvable", ColumnType::Bool, "Whether the hand makes the target."),
+        Column::new("solutions", ColumnType::Integer, "The number of distinct solutions."),
         Column::new(
             "difficulty",
-            Kind::Number,
+            ColumnType::Number,
             "The model's rating; higher is harder. Missing if there is no solution.",
         ),
-        Column::new("tier", Kind::Text, "easy, medium, hard or expert."),
+        Column::new("tier", ColumnType::Text, "easy, medium, hard or expert."),
         Column::new(
             "tags",
-            Kind::Text.list(),
+            ColumnType::Text.list(),
             "Any of unique, fraction, division, additive, large and branching.",
         ),
-        Column::new("easiest", Kind::Text, "The solution that the model finds easiest."),
+        Column::new("easiest", ColumnType::Text, "The solution that the model finds easiest."),
     ]
 }
 

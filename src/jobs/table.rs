@@ -4,20 +4,20 @@ use crate::rating::{Milli, Tags};
 
 /// The type of a column.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ColumnType {
     /// Only nulls have been seen.
     Null,
     Bool,
     Integer,
     Number,
     Text,
-    List(Box<Kind>),
-    Record(Vec<(String, Kind)>),
+    List(Box<ColumnType>),
+    Record(Vec<(String, ColumnType)>),
     /// Values with no common type. A typed format stores them as text.
     Mixed,
 }
 
-impl Kind {
+impl ColumnType {
     pub(crate) fn list(self) -> Self {
         Self::List(Box::new(self))
     }
@@ -30,12 +30,12 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     pub(crate) name: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: ColumnType,
     pub(crate) about: &'static str,
 }
 
 impl Column {
-    pub(crate) fn new(name: &str, kind: Kind, about: &'static str) -> Self {
+    pub(crate) fn new(name: &str, kind: ColumnType, about: &'static str) -> Self {
         Self { name: name.to_owned(), kind, about }
     }
 }
@@ -55,8 +55,8 @@ impl Table {
 
     /// The two columns of a summary.
     pub(crate) fn summary() -> Self {
-        let metric = Column::new("metric", Kind::Text, "The name of a figure.");
-        Self::new("summary", [metric, Column::new("value", Kind::Number, "Its value.")])
+        let metric = Column::new("metric", ColumnType::Text, "The name of a figure.");
+        Self::new("summary", [metric, Column::new("value", ColumnType::Number, "Its value.")])
     }
 
     /// The column names, made unique and non-empty for the formats that need that.

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::form::{Form, Forms, Id, Kind, traits};
+use super::form::{Form, FormId, FormKind, Forms, traits};
 use super::print::Plainest;
-use super::search::Search;
+use super::search::FormSearch;
 use super::spare::Known;
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
@@ -30,7 +30,7 @@ pub(crate) struct Rating {
 
 /// One solution's cost, its place in the text, and the order in which it was found.
 #[derive(Clone, Copy)]
-struct Listed {
+struct Ranked {
     cost: i32,
     found: u32,
     start: usize,
@@ -43,7 +43,7 @@ pub(crate) struct Answer {
     rating: Option<Rating>,
     easiest: Plainest,
     costs: Vec<i32>,
-    listed: Vec<Listed>,
+    listed: Vec<Ranked>,
     text: Vec<u8>,
     features: Vec<Amounts>,
     known: Known,
@@ -88,7 +88,7 @@ impl Answer {
         self.known.forget();
     }
 
-    pub(super) fn fill<I: Int>(&mut self, search: &Search<'_, I>, detail: Detail) {
+    pub(super) fn fill<I: Int>(&mut self, search: &FormSearch<'_, I>, detail: Detail) {
         self.clear();
         let mut any_traits: u8 = 0;
         for &(used, spare) in search.shape.parts(search.shape.all) {
@@ -122,7 +122,7 @@ impl Answer {
     #[inline(always)]
     fn add_solutions<I: Int>(
         &mut self,
-        search: &Search<'_, I>,
+        search: &FormSearch<'_, I>,
         used: Cards,
         spare: Cards,
         detail: Detail,
@@ -151,7 +151,7 @@ impl Answer {
                 cost = search
                     .goal
                     .model
-                    .cost(cost.into(), |cost| spares.tally(form.kind == Kind::Sum, cost));
+                    .cost(cost.into(), |cost| spares.tally(form.kind == FormKind::Sum, cost));
             }
             self.costs.push(cost);
             if detail == Detail::Easiest && !self.easiest.admits(cost.into()) {
@@ -168,8 +168,8 @@ impl Answer {
 
     fn keep<I: Int>(
         &mut self,
-        search: &Search<'_, I>,
-        (id, form): (Id, &Form<I>),
+        search: &FormSearch<'_, I>,
+        (id, form): (FormId, &Form<I>),
         cost: i32,
         spares: Spares,
         detail: Detail,
@@ -183,7 +183,7 @@ impl Answer {
         }
         let start = self.text.len();
         print(&mut self.text);
-        self.listed.push(Listed {
+        self.listed.push(Ranked {
             cost,
             found: self.listed.len() as u32,
             start,
@@ -191,7 +191,7 @@ impl Answer {
         });
         if detail == Detail::Features {
             let mut amounts = [0; COUNT];
-            spares.tally(form.kind == Kind::Sum, &mut amounts);
+            spares.tally(form.kind == FormKind::Sum, &mut amounts);
             let mut pending = vec![(*form, true)];
             while let Some((form, last)) = pending.pop() {
                 search.tally(&form, last, &mut amounts, |_, part| pending.push((*part, false)));

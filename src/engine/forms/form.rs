@@ -12,10 +12,10 @@ use crate::rating::Model;
 use crate::rating::features::{Group, Part, Tally};
 
 /// A form's number. Forms of fewer cards have lower numbers.
-pub(super) type Id = u32;
+pub(super) type FormId = u32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum FormKind {
     #[default]
     Card,
     Sum,
@@ -50,11 +50,11 @@ pub(super) mod traits {
 pub(super) struct Form<I> {
     /// Positive, and tidied.
     pub(super) value: Fraction<I>,
-    pub(super) head: Id,
-    pub(super) rest: Id,
+    pub(super) head: FormId,
+    pub(super) rest: FormId,
     /// Its cost as a part of a larger form. Only forms in costed tables have it filled in.
     pub(super) cost: i32,
-    pub(super) kind: Kind,
+    pub(super) kind: FormKind,
     pub(super) traits: u8,
     /// Bit `i` is set when part `i`, counted from the head, is subtracted or divides.
     inverses: u8,
@@ -73,8 +73,8 @@ impl<I: Int> Form<I> {
     /// The traits that it passes on as one part of a larger form.
     #[inline(always)]
     fn traits_as_part(&self, target: u32) -> u8 {
-        let large =
-            self.kind != Kind::Card && self.value.n > self.value.d * I::from(target) * I::from(2);
+        let large = self.kind != FormKind::Card
+            && self.value.n > self.value.d * I::from(target) * I::from(2);
         self.traits
             & !(u8::from(!self.is_whole()) * traits::WHOLE)
             & !(u8::from(large) * traits::SMALL)
@@ -91,16 +91,16 @@ pub(super) struct Goal<'a> {
 
 /// Somewhere that forms are kept. Everything else about forms follows from that.
 pub(super) trait Forms<I: Int>: Sized {
-    fn get(&self, id: Id) -> Form<I>;
+    fn get(&self, id: FormId) -> Form<I>;
 
     fn goal(&self) -> &Goal<'_>;
 
     /// The cost of a form as a part of a larger one.
-    fn cost_as_part(&self, id: Id, form: &Form<I>) -> i32;
+    fn cost_as_part(&self, id: FormId, form: &Form<I>) -> i32;
 
     /// Calls `visit` with each part of a sum or product, and whether it is subtracted or divides.
     #[inline(always)]
-    fn for_each_part(&self, form: &Form<I>, mut visit: impl FnMut(Id, Form<I>, bool)) {
+    fn for_each_part(&self, form: &Form<I>, mut visit: impl FnMut(FormId, Form<I>, bool)) {
         let (mut link, mut inverses) = (*form, form.inverses);
         loop {
             visit(link.head, self.get(link.head), inverses & 1 == 1);
@@ -118,10 +118,10 @@ pub(super) trait Forms<I: Int>: Sized {
     #[inline(always)]
     fn join(
         &self,
-        kind: Kind,
+        kind: FormKind,
         way: Way,
-        (head_id, head): (Id, &Form<I>),
-        (rest_id, rest): (Id, &Form<I>),
+        (head_id, head): (FormId, &Form<I>),
+        (rest_id, rest): (FormId, &Form<I>),
     ) -> Option<Form<I>> {
         let flat = rest.kind == kind;
         let (next_id, rest_inverses) = if flat { (rest.head, rest.inverses) } else { (rest_id, 0) };
@@ -129,7 +129,7 @@ pub(super) trait Forms<I: Int>: Sized {
             return None;
         }
         // `a / (b / c)` is built as `(c / b) * a`: only divisors alone are turned over.
-        if kind == Kind::Product && way == Way::InverseRest && rest_inverses != 0 {
+        if kind == FormKind::Product && way == Way::InverseRest && rest_inverses != 0 {
             return None;
         }
         // Turning over also sets bits past the last part, but only where a true one is set too.
@@ -149,11 +149,11 @@ pub(super) trait Forms<I: Int>: Sized {
             return None;
         }
         // The head is the smallest part, so if it is built, then all the parts are.
-        if head.kind != Kind::Card {
+        if head.kind != FormKind::Card {
             traits &= !traits::CHAIN;
         }
         let (a, b) = (rest.value, head.value);
-        let value = if kind == Kind::Sum {
+        let value = if kind == FormKind::Sum {
             if way == Way::Both { a.plus(b) } else { a.minus(b).abs() }
         } else {
             traits &= !traits::ADDITIVE & !(u8::from(way != Way::Both) * traits::NO_DIVISION);
@@ -172,7 +172,7 @@ pub(super) trait Forms<I: Int>: Sized {
         let mut form =
             Form { value, head: head_id, rest: rest_id, cost: 0, kind, traits, inverses };
         // A sum of positive terms has no group that totals 0.
-        if flat && (kind == Kind::Product || inverses != 0) && self.has_idle_group(&form) {
+        if flat && (kind == FormKind::Product || inverses != 0) && self.has_idle_group(&form) {
             return None;
         }
         form.value = value.tidied();
@@ -182,7 +182,7 @@ pub(super) trait Forms<I: Int>: Sized {
     /// Whether some parts total 0, or are worth 1 while a factor remains.
     #[inline]
     fn has_idle_group(&self, form: &Form<I>) -> bool {
-        let sum = form.kind == Kind::Sum;
+        let sum = form.kind == FormKind::Sum;
         let mut parts = [Fraction::default(); MAX_CARDS];
         let (mut len, mut factors): (usize, u32) = (0, 0);
         self.for_each_part(form, |_, part, inverse| {
@@ -230,16 +230,16 @@ pub(super) trait Forms<I: Int>: Sized {
         form: &Form<I>,
         last: bool,
         tally: &mut impl Tally,
-        mut visit: impl FnMut(Id, &Form<I>),
+        mut visit: impl FnMut(FormId, &Form<I>),
     ) {
-        if form.kind == Kind::Card {
+        if form.kind == FormKind::Card {
             return;
         }
         let (mut parts, mut ids, mut len) = ([Part::default(); MAX_CARDS], [0; MAX_CARDS], 0);
         self.for_each_part(form, |id, part, inverse| {
             visit(id, &part);
             parts[len] =
-                Part { value: part.value.number(), inverse, built: part.kind != Kind::Card };
+                Part { value: part.value.number(), inverse, built: part.kind != FormKind::Card };
             ids[len] = id;
             len += 1;
         });
@@ -250,22 +250,22 @@ pub(super) trait Forms<I: Int>: Sized {
             target: self.goal().target,
         };
         match form.kind {
-            Kind::Sum => group.tally_sum(|i| self.card_factors(ids[i]), tally),
+            FormKind::Sum => group.tally_sum(|i| self.card_factors(ids[i]), tally),
             _ => group.tally_product(tally),
         }
     }
 
     /// The single cards among the factors of a product, if it has no divisor. They come first.
     #[inline(always)]
-    fn card_factors(&self, product: Id) -> impl Iterator<Item = u64> {
+    fn card_factors(&self, product: FormId) -> impl Iterator<Item = u64> {
         let mut link = Some(self.get(product)).filter(|form| form.inverses == 0);
         std::iter::from_fn(move || {
             let mut factor = link.take()?;
-            if factor.kind == Kind::Product {
+            if factor.kind == FormKind::Product {
                 link = Some(self.get(factor.rest));
                 factor = self.get(factor.head);
             }
-            (factor.kind == Kind::Card).then(|| factor.value.n.capped() as u64)
+            (factor.kind == FormKind::Card).then(|| factor.value.n.capped() as u64)
         })
     }
 }

@@ -14,19 +14,19 @@ mod tables;
 pub(crate) use answer::{Answer, Detail, Rating};
 
 use self::form::{Form, Goal};
-use self::search::Search;
-use self::tables::{Scratch, Tables, View};
+use self::search::FormSearch;
+use self::tables::{FormTables, Scratch, View};
 use super::Scope;
 use super::fraction::{Int, Width};
-use super::plan::Costs;
+use super::plan::TableCosts;
 use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
 use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle};
 use crate::rating::Model;
 
-fn costs<I>() -> Costs {
-    Costs {
+fn costs<I>() -> TableCosts {
+    TableCosts {
         entries: [0.0, 1.0, 5.0, 47.0, 733.0, 15_907.0, 443_825.0, 1.6e7],
         bytes_per_entry: (size_of::<Form<I>>() + 8) as f64,
         bytes_per_table: 100.0,
@@ -36,7 +36,7 @@ fn costs<I>() -> Costs {
 }
 
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
-pub(crate) struct Solver<'a> {
+pub(crate) struct HandSolver<'a> {
     moves: Moves,
     model: &'a Model,
     narrow: Workspace<f64>,
@@ -45,26 +45,26 @@ pub(crate) struct Solver<'a> {
 }
 
 struct Workspace<I> {
-    tables: Tables<I>,
+    tables: FormTables<I>,
     scratch: Scratch<I>,
     view: View,
-    memory: search::Memory<I>,
+    memory: search::SearchMemory<I>,
 }
 
 impl<I: Int> Workspace<I> {
     fn new() -> Self {
         Self {
-            tables: Tables::default(),
+            tables: FormTables::default(),
             scratch: Scratch::default(),
             view: [0; MASKS],
-            memory: search::Memory::default(),
+            memory: search::SearchMemory::default(),
         }
     }
 
     fn solve(
         &mut self,
         deal: &Deal,
-        shared: Option<(&Tables<I>, &Slots)>,
+        shared: Option<(&FormTables<I>, &Slots)>,
         goal: Goal<'_>,
         detail: Detail,
         answer: &mut Answer,
@@ -84,7 +84,7 @@ impl<I: Int> Workspace<I> {
                 &self.tables
             }
         };
-        let search = Search {
+        let search = FormSearch {
             hand: &deal.hand,
             shape,
             tables,
@@ -97,7 +97,7 @@ impl<I: Int> Workspace<I> {
     }
 }
 
-impl<'a> Solver<'a> {
+impl<'a> HandSolver<'a> {
     pub(crate) fn new(moves: Moves, model: &'a Model) -> Self {
         Self {
             moves,
@@ -140,8 +140,8 @@ pub(crate) struct DeckSolver<'a> {
     goal: Goal<'a>,
     width: Width,
     slots: Option<Slots>,
-    narrow: Tables<f64>,
-    wide: Tables<i128>,
+    narrow: FormTables<f64>,
+    wide: FormTables<i128>,
 }
 
 impl<'a> DeckSolver<'a> {
@@ -151,29 +151,31 @@ impl<'a> DeckSolver<'a> {
             goal,
             width: plan.width,
             slots: None,
-            narrow: Tables::default(),
-            wide: Tables::default(),
+            narrow: FormTables::default(),
+            wide: FormTables::default(),
         };
         if let Some(depth) = plan.depth {
             let slots = solver.slots.insert(Slots::new(scope.deals, depth));
             match plan.width {
-                Width::Narrow => solver.narrow = Tables::for_deck(scope.deals, slots, depth, &goal),
-                Width::Wide => solver.wide = Tables::for_deck(scope.deals, slots, depth, &goal),
+                Width::Narrow => {
+                    solver.narrow = FormTables::for_deck(scope.deals, slots, depth, &goal)
+                }
+                Width::Wide => solver.wide = FormTables::for_deck(scope.deals, slots, depth, &goal),
             }
         }
         solver
     }
 
     /// One thread's memory for [`Self::solve`].
-    pub(crate) fn worker(&self) -> Solver<'a> {
-        Solver::new(self.goal.moves, self.goal.model)
+    pub(crate) fn worker(&self) -> HandSolver<'a> {
+        HandSolver::new(self.goal.moves, self.goal.model)
     }
 
     pub(crate) fn solve<'w>(
         &self,
         deal: &Deal,
         detail: Detail,
-        worker: &'w mut Solver<'_>,
+        worker: &'w mut HandSolver<'_>,
     ) -> &'w Answer {
         let (slots, answer) = (self.slots.as_ref(), &mut worker.answer);
         match self.width {
@@ -209,7 +211,7 @@ mod tests {
             let deals = Deals::new(&deck.parse().unwrap(), cards).unwrap();
             let scope =
                 Scope { deals: &deals, hands: 1.0, moves: rules.moves, memory: Memory::default() };
-            let mut alone = Solver::new(rules.moves, &model);
+            let mut alone = HandSolver::new(rules.moves, &model);
             for (depth, width) in
                 itertools::iproduct!(cards / 2..cards.min(6), [Width::Narrow, Width::Wide])
             {

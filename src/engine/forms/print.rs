@@ -6,8 +6,8 @@
 
 use std::cmp::Ordering;
 
-use super::form::{Form, Forms, Id, Kind};
-use super::search::Search;
+use super::form::{Form, FormId, FormKind, Forms};
+use super::search::FormSearch;
 use super::spare::{Known, Role};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
@@ -18,7 +18,7 @@ struct Placed {
     inverse: bool,
     /// Ascending in the order of printing.
     order: f64,
-    id: Id,
+    id: FormId,
 }
 
 /// The parts of one printed sum or product.
@@ -28,10 +28,10 @@ struct Line {
     len: usize,
 }
 
-impl<I: Int> Search<'_, I> {
-    pub(super) fn print(&self, id: Id, out: &mut Vec<u8>) {
+impl<I: Int> FormSearch<'_, I> {
+    pub(super) fn print(&self, id: FormId, out: &mut Vec<u8>) {
         let form = self.get(id);
-        if form.kind == Kind::Card {
+        if form.kind == FormKind::Card {
             return out.extend_from_slice(
                 itoa::Buffer::new().format(form.value.n.capped() as u32).as_bytes(),
             );
@@ -42,16 +42,23 @@ impl<I: Int> Search<'_, I> {
     }
 
     /// Adds a form to a line: its parts if it is of the line's kind, or else itself.
-    fn place(&self, kind: Kind, (id, form): (Id, &Form<I>), inverse: bool, line: &mut Line) {
-        let mut add = |id: Id, part: Form<I>, inverse_inside: bool| {
-            let order = if kind == Kind::Sum { -part.value.approx() } else { part.value.approx() };
+    fn place(
+        &self,
+        kind: FormKind,
+        (id, form): (FormId, &Form<I>),
+        inverse: bool,
+        line: &mut Line,
+    ) {
+        let mut add = |id: FormId, part: Form<I>, inverse_inside: bool| {
+            let order =
+                if kind == FormKind::Sum { -part.value.approx() } else { part.value.approx() };
             line.parts[line.len] = Placed { inverse: inverse != inverse_inside, order, id };
             line.len += 1;
         };
         if form.kind == kind { self.for_each_part(form, add) } else { add(id, *form, false) }
     }
 
-    fn print_line(&self, kind: Kind, line: &mut Line, out: &mut Vec<u8>) {
+    fn print_line(&self, kind: FormKind, line: &mut Line, out: &mut Vec<u8>) {
         let parts = &mut line.parts[..line.len];
         parts.sort_unstable_by(|a, b| {
             let by_value = a.inverse.cmp(&b.inverse).then(a.order.total_cmp(&b.order));
@@ -60,12 +67,12 @@ impl<I: Int> Search<'_, I> {
             })
         });
         let signs: [&[u8; 3]; 2] =
-            if kind == Kind::Sum { [b" + ", b" - "] } else { [b" * ", b" / "] };
+            if kind == FormKind::Sum { [b" + ", b" - "] } else { [b" * ", b" / "] };
         for (i, part) in parts.iter().enumerate() {
             if i > 0 {
                 out.extend_from_slice(signs[usize::from(part.inverse)]);
             }
-            if kind == Kind::Sum {
+            if kind == FormKind::Sum {
                 self.print(part.id, out)
             } else {
                 self.print_factor(part.id, out)
@@ -73,8 +80,8 @@ impl<I: Int> Search<'_, I> {
         }
     }
 
-    fn print_factor(&self, id: Id, out: &mut Vec<u8>) {
-        if self.get(id).kind == Kind::Sum {
+    fn print_factor(&self, id: FormId, out: &mut Vec<u8>) {
+        if self.get(id).kind == FormKind::Sum {
             out.push(b'(');
             self.print(id, out);
             out.push(b')');
@@ -83,7 +90,7 @@ impl<I: Int> Search<'_, I> {
         }
     }
 
-    fn text(&self, id: Id) -> Vec<u8> {
+    fn text(&self, id: FormId) -> Vec<u8> {
         let mut text = Vec::new();
         self.print(id, &mut text);
         text
@@ -134,9 +141,9 @@ impl<I: Int> Search<'_, I> {
             for (added, subtracted) in [(a, b), (b, a)] {
                 best.consider(cost, |out| {
                     let mut line = Line::default();
-                    self.place(Kind::Sum, added, false, &mut line);
-                    self.place(Kind::Sum, subtracted, true, &mut line);
-                    self.print_line(Kind::Sum, &mut line, out);
+                    self.place(FormKind::Sum, added, false, &mut line);
+                    self.place(FormKind::Sum, subtracted, true, &mut line);
+                    self.print_line(FormKind::Sum, &mut line, out);
                 });
             }
         });

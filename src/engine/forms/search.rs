@@ -12,24 +12,24 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-use super::form::{Form, Forms, Goal, Id, Kind, Way};
-use super::tables::{INDEX_BITS, Table, Tables, View};
+use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
+use super::tables::{FormTable, FormTables, INDEX_BITS, View};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::screen::Leads;
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, MAX_CARDS};
 
 /// Marks the number of a form that is in no table. It is above every tabled form's number.
-const UNTABLED: Id = (MAX_CARDS as Id) << INDEX_BITS;
+const UNTABLED: FormId = (MAX_CARDS as FormId) << INDEX_BITS;
 
-pub(super) type Visit<'v, I> = dyn FnMut(Id, &Form<I>) + 'v;
+pub(super) type Visit<'v, I> = dyn FnMut(FormId, &Form<I>) + 'v;
 
 /// How a head joins a rest, to meet a need.
 #[derive(Clone, Copy)]
 struct Join {
     need: u32,
-    head: Id,
-    kind: Kind,
+    head: FormId,
+    kind: FormKind,
     way: Way,
 }
 
@@ -45,7 +45,7 @@ impl<I> Need<I> {
     /// Whether a form with this head could be the rest that is wanted: in a form of the same kind,
     /// its head must come after the outer one.
     #[inline(always)]
-    fn admits(&self, kind: Kind, head: Id) -> bool {
+    fn admits(&self, kind: FormKind, head: FormId) -> bool {
         (kind != self.purpose.kind) | (head >= self.purpose.head)
     }
 }
@@ -56,8 +56,8 @@ const NEEDS_AT_ONCE: usize = 16;
 /// A head for which some look-ups passed the filter.
 #[derive(Clone, Copy, Default)]
 struct Hit {
-    head: Id,
-    kind: Kind,
+    head: FormId,
+    kind: FormKind,
     /// For each need from the last, a bit for its sum or product with the head, and then one for
     /// its difference or quotient. One look-up does for a quotient either way up.
     passed: u32,
@@ -65,7 +65,7 @@ struct Hit {
 
 /// One thread's memory for searches.
 #[derive(Default)]
-pub(super) struct Memory<I> {
+pub(super) struct SearchMemory<I> {
     /// The untabled forms of the solution that is being visited, innermost first.
     untabled: [Cell<Form<I>>; MAX_CARDS],
     stacks: RefCell<Stacks<I>>,
@@ -75,24 +75,24 @@ pub(super) struct Memory<I> {
 struct Stacks<I> {
     needs: Vec<Need<I>>,
     hits: Vec<Hit>,
-    rests: Vec<(Join, Id)>,
+    rests: Vec<(Join, FormId)>,
 }
 
 /// The search of one hand.
-pub(super) struct Search<'a, I> {
+pub(super) struct FormSearch<'a, I> {
     pub(super) hand: &'a Hand,
     pub(super) shape: &'a Shape,
-    pub(super) tables: &'a Tables<I>,
+    pub(super) tables: &'a FormTables<I>,
     pub(super) view: &'a View,
     pub(super) goal: Goal<'a>,
     /// Where all the cards may make the target.
     pub(super) leads: Leads,
-    pub(super) memory: &'a Memory<I>,
+    pub(super) memory: &'a SearchMemory<I>,
 }
 
-impl<I: Int> Forms<I> for Search<'_, I> {
+impl<I: Int> Forms<I> for FormSearch<'_, I> {
     #[inline(always)]
-    fn get(&self, id: Id) -> Form<I> {
+    fn get(&self, id: FormId) -> Form<I> {
         if id < UNTABLED {
             *self.tables.get(id)
         } else {
@@ -106,12 +106,12 @@ impl<I: Int> Forms<I> for Search<'_, I> {
     }
 
     #[inline(always)]
-    fn cost_as_part(&self, id: Id, form: &Form<I>) -> i32 {
+    fn cost_as_part(&self, id: FormId, form: &Form<I>) -> i32 {
         if id < UNTABLED && self.tables.costed { form.cost } else { self.fresh_cost(form) }
     }
 }
 
-impl<I: Int> Search<'_, I> {
+impl<I: Int> FormSearch<'_, I> {
     #[inline(never)]
     fn fresh_cost(&self, form: &Form<I>) -> i32 {
         self.cost(form, false)
@@ -128,7 +128,7 @@ impl<I: Int> Search<'_, I> {
         stacks.needs.clear();
         stacks.needs.push(Need {
             value,
-            purpose: Join { need: 0, head: 0, kind: Kind::Card, way: Way::Both },
+            purpose: Join { need: 0, head: 0, kind: FormKind::Card, way: Way::Both },
         });
         let leads = if cards == self.shape.all { self.leads } else { Leads::ALL };
         self.ask(cards, leads, 0..1, stacks, visit);
@@ -168,30 +168,32 @@ impl<I: Int> Search<'_, I> {
         let moves = self.goal.moves;
         for at in batch {
             let need = needs[at];
-            let mut push = |kind: Kind, way: Way, head: Id, value: Fraction<I>| {
+            let mut push = |kind: FormKind, way: Way, head: FormId, value: Fraction<I>| {
                 needs.push(Need { value, purpose: Join { need: at as u32, head, kind, way } });
             };
             // With whole steps, only a product that awaits more factors can be a fraction.
             let terms =
                 if moves.whole_steps() && need.value.whole().is_none() { &[] } else { terms };
-            for term in terms.iter().filter(|term| need.admits(Kind::Sum, first + term.offset)) {
+            for term in terms.iter().filter(|term| need.admits(FormKind::Sum, first + term.offset))
+            {
                 let (head, difference) = (first + term.offset, need.value.minus(term.value));
                 let way = if difference.is_positive() { Way::Both } else { Way::InverseRest };
                 if (moves.ops.subtract | (way == Way::Both)) & !difference.is_zero() {
-                    push(Kind::Sum, way, head, difference.abs());
+                    push(FormKind::Sum, way, head, difference.abs());
                 }
                 if moves.ops.subtract {
-                    push(Kind::Sum, Way::InverseHead, head, need.value.plus(term.value));
+                    push(FormKind::Sum, Way::InverseHead, head, need.value.plus(term.value));
                 }
             }
-            for factor in
-                factors.iter().filter(|factor| need.admits(Kind::Product, first + factor.offset))
+            for factor in factors
+                .iter()
+                .filter(|factor| need.admits(FormKind::Product, first + factor.offset))
             {
                 let head = first + factor.offset;
-                push(Kind::Product, Way::Both, head, need.value.over(factor.value));
+                push(FormKind::Product, Way::Both, head, need.value.over(factor.value));
                 if moves.ops.divide {
-                    push(Kind::Product, Way::InverseHead, head, need.value.times(factor.value));
-                    push(Kind::Product, Way::InverseRest, head, factor.value.over(need.value));
+                    push(FormKind::Product, Way::InverseHead, head, need.value.times(factor.value));
+                    push(FormKind::Product, Way::InverseRest, head, factor.value.over(need.value));
                 }
             }
         }
@@ -202,7 +204,7 @@ impl<I: Int> Search<'_, I> {
     fn look_up(
         &self,
         heads: Cards,
-        table: &Table<'_, I>,
+        table: &FormTable<'_, I>,
         batch: Range<usize>,
         stacks: &mut Stacks<I>,
     ) -> usize {
@@ -213,13 +215,13 @@ impl<I: Int> Search<'_, I> {
         }
         let (needs, buckets) = (&stacks.needs[batch], table.buckets);
         let mut count: usize = 0;
-        for (kind, operands) in [(Kind::Sum, terms), (Kind::Product, factors)] {
+        for (kind, operands) in [(FormKind::Sum, terms), (FormKind::Product, factors)] {
             for operand in operands {
                 let (head, known) = (first + operand.offset, operand.value);
                 let mut passed: u32 = 0;
                 for need in needs {
                     let [high, low] = match kind {
-                        Kind::Sum => [need.value.minus(known).abs(), need.value.plus(known)],
+                        FormKind::Sum => [need.value.minus(known).abs(), need.value.plus(known)],
                         _ => [need.value.over(known), need.value.times(known)],
                     };
                     let both = 2 * u32::from(buckets.passes(high.hash()))
@@ -239,7 +241,7 @@ impl<I: Int> Search<'_, I> {
         &self,
         hits: usize,
         last_need: usize,
-        table: &Table<'_, I>,
+        table: &FormTable<'_, I>,
         stacks: &mut Stacks<I>,
         visit: &mut Visit<'_, I>,
     ) {
@@ -261,7 +263,7 @@ impl<I: Int> Search<'_, I> {
                     (turned, difference.abs(), ops.subtract | (turned == Way::Both), false),
                     (Way::InverseHead, wanted.times(known), ops.divide, false),
                     (Way::Both, wanted.over(known), true, ops.divide),
-                ][2 * usize::from(kind == Kind::Product) + bit % 2];
+                ][2 * usize::from(kind == FormKind::Product) + bit % 2];
                 let (first, forms) = table.bucket(value.hash());
                 if rests.len() < count + 2 * forms.len() {
                     rests.resize(2 * (count + forms.len()), (needs[0].purpose, 0));
@@ -282,7 +284,13 @@ impl<I: Int> Search<'_, I> {
 
     /// Joins a rest to its head, that to the head that needed it, and so on up to a solution.
     #[inline(always)]
-    fn complete(&self, mut join: Join, mut id: Id, needs: &[Need<I>], visit: &mut Visit<'_, I>) {
+    fn complete(
+        &self,
+        mut join: Join,
+        mut id: FormId,
+        needs: &[Need<I>],
+        visit: &mut Visit<'_, I>,
+    ) {
         let mut form = *self.tables.get(id);
         for (next_id, cell) in (UNTABLED..).zip(&self.memory.untabled) {
             let Some(joined) = self.join(
@@ -295,7 +303,7 @@ impl<I: Int> Search<'_, I> {
             };
             (id, form, join) = (next_id, joined, needs[join.need as usize].purpose);
             cell.set(form);
-            if join.kind == Kind::Card {
+            if join.kind == FormKind::Card {
                 return visit(id, &form);
             }
         }

@@ -4,8 +4,8 @@
 //! each make 1 (`* (8 - 7)`) or 0 (`+ 7 - 7`), or if some make 0 and multiply all the others
 //! (`+ (7 - 7) * 5`). The plainest way is kept, by a fixed rule that no model changes.
 
-use super::form::{Form, Forms, Id, traits};
-use super::search::Search;
+use super::form::{Form, FormId, Forms, traits};
+use super::search::FormSearch;
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
 use crate::rating::features::Spares;
@@ -65,7 +65,7 @@ fn effort(spares: Spares) -> u8 {
         + 2 * spares.absorbed
 }
 
-impl<I: Int> Search<'_, I> {
+impl<I: Int> FormSearch<'_, I> {
     /// The plainest way to use up these cards, of which there is at least one.
     #[inline]
     pub(super) fn disposal(&self, cards: Cards, known: &mut Known) -> Option<Disposal> {
@@ -169,4 +169,4 @@ impl<I: Int> Search<'_, I> {
     }
 }
 
-type Balance<'v, I> = dyn FnMut((Id, &Form<I>), (Id, &Form<I>)) + 'v;
+type Balance<'v, I> = dyn FnMut((FormId, &Form<I>), (FormId, &Form<I>)) + 'v;

@@ -3,14 +3,14 @@
 //! The group `3 8` has the forms 3+8, 8-3, 3*8, 3/8 and 8/3, whichever hand it is in, so a census
 //! builds that table once.
 
-use super::form::{Form, Forms, Goal, Id, Kind, Way};
+use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
 use crate::engine::buckets::{Bucket, Buckets, sort_into};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::{Cards, MASKS, Shape, Slots};
 use crate::game::{Deal, Deals, Hand, MAX_CARDS};
 use crate::parallel::{chunks, in_order};
 
-/// An [`Id`] is the number of cards, less one, above this many bits of index.
+/// A [`FormId`] is the number of cards, less one, above this many bits of index.
 pub(super) const INDEX_BITS: u32 = 28;
 
 /// Where a hand's groups are in their layers, by mask.
@@ -44,7 +44,7 @@ struct Layer<I> {
 }
 
 #[derive(Default)]
-pub(super) struct Tables<I> {
+pub(super) struct FormTables<I> {
     layers: [Layer<I>; MAX_CARDS],
     /// The largest size of group that is tabled.
     pub(super) depth: usize,
@@ -53,28 +53,28 @@ pub(super) struct Tables<I> {
 }
 
 /// One group's forms.
-pub(super) struct Table<'a, I> {
-    first: Id,
+pub(super) struct FormTable<'a, I> {
+    first: FormId,
     /// Its own forms, and then those of later tables.
     forms: &'a [Form<I>],
     pub(super) buckets: Buckets<'a>,
 }
 
-impl<'a, I: Int> Table<'a, I> {
-    pub(super) fn forms(&self) -> impl Iterator<Item = (Id, &'a Form<I>)> + use<'a, I> {
+impl<'a, I: Int> FormTable<'a, I> {
+    pub(super) fn forms(&self) -> impl Iterator<Item = (FormId, &'a Form<I>)> + use<'a, I> {
         (self.first..).zip(&self.forms[..self.buckets.entries()])
     }
 
     /// The forms in this hash's bucket, and the number of the first.
     #[inline(always)]
-    pub(super) fn bucket(&self, hash: u64) -> (Id, &'a [Form<I>]) {
+    pub(super) fn bucket(&self, hash: u64) -> (FormId, &'a [Form<I>]) {
         let range = self.buckets.range(hash);
-        (self.first + range.start as Id, &self.forms[range])
+        (self.first + range.start as FormId, &self.forms[range])
     }
 
     /// Visits the forms that have exactly this value.
     #[inline(always)]
-    pub(super) fn find(&self, value: Fraction<I>, mut visit: impl FnMut(Id, &'a Form<I>)) {
+    pub(super) fn find(&self, value: Fraction<I>, mut visit: impl FnMut(FormId, &'a Form<I>)) {
         let hash = value.hash();
         if self.buckets.passes(hash) {
             let (first, forms) = self.bucket(hash);
@@ -87,9 +87,9 @@ impl<'a, I: Int> Table<'a, I> {
     }
 }
 
-impl<I: Int> Tables<I> {
+impl<I: Int> FormTables<I> {
     #[inline(always)]
-    pub(super) fn get(&self, id: Id) -> &Form<I> {
+    pub(super) fn get(&self, id: FormId) -> &Form<I> {
         &self.layers[(id >> INDEX_BITS) as usize % MAX_CARDS].forms
             [(id % (1 << INDEX_BITS)) as usize]
     }
@@ -101,14 +101,14 @@ impl<I: Int> Tables<I> {
     }
 
     #[inline(always)]
-    pub(super) fn first_id(&self, cards: Cards, view: &View) -> Id {
+    pub(super) fn first_id(&self, cards: Cards, view: &View) -> FormId {
         (cards.len() as u32 - 1) << INDEX_BITS | self.extent(cards, view).1.forms
     }
 
     #[inline(always)]
-    pub(super) fn table(&self, cards: Cards, view: &View) -> Table<'_, I> {
+    pub(super) fn table(&self, cards: Cards, view: &View) -> FormTable<'_, I> {
         let (layer, extent) = self.extent(cards, view);
-        Table {
+        FormTable {
             first: self.first_id(cards, view),
             forms: &layer.forms[extent.forms as usize..],
             buckets: Buckets(
@@ -231,7 +231,7 @@ impl<I: Int> Layer<I> {
         let mut operands = [self.operands.len() as u32; 3];
         let Goal { moves, .. } = goal;
         for (i, (kind, allowed)) in
-            [(Kind::Sum, moves.ops.add), (Kind::Product, moves.ops.multiply)]
+            [(FormKind::Sum, moves.ops.add), (FormKind::Product, moves.ops.multiply)]
                 .into_iter()
                 .enumerate()
         {
@@ -270,13 +270,13 @@ impl<I: Int> Layer<I> {
 
 /// Makes a group's forms from the tables of smaller groups.
 struct Builder<'a, I> {
-    tables: &'a Tables<I>,
+    tables: &'a FormTables<I>,
     goal: &'a Goal<'a>,
 }
 
 impl<I: Int> Forms<I> for Builder<'_, I> {
     #[inline(always)]
-    fn get(&self, id: Id) -> Form<I> {
+    fn get(&self, id: FormId) -> Form<I> {
         *self.tables.get(id)
     }
 
@@ -286,7 +286,7 @@ impl<I: Int> Forms<I> for Builder<'_, I> {
     }
 
     #[inline(always)]
-    fn cost_as_part(&self, _: Id, form: &Form<I>) -> i32 {
+    fn cost_as_part(&self, _: FormId, form: &Form<I>) -> i32 {
         form.cost
     }
 }
@@ -317,12 +317,12 @@ impl<I: Int> Builder<'_, I> {
             for (head, rest) in
                 terms.iter().map(head).flat_map(|head| rests.forms().map(move |rest| (head, rest)))
             {
-                forms.extend(self.join(Kind::Sum, Way::Both, head, rest));
+                forms.extend(self.join(FormKind::Sum, Way::Both, head, rest));
                 let difference = rest.1.value.minus(head.1.value);
                 if ops.subtract && !difference.is_zero() {
                     let way =
                         if difference.is_positive() { Way::InverseHead } else { Way::InverseRest };
-                    forms.extend(self.join(Kind::Sum, way, head, rest));
+                    forms.extend(self.join(FormKind::Sum, way, head, rest));
                 }
             }
             for (head, rest) in factors
@@ -330,10 +330,10 @@ impl<I: Int> Builder<'_, I> {
                 .map(head)
                 .flat_map(|head| rests.forms().map(move |rest| (head, rest)))
             {
-                forms.extend(self.join(Kind::Product, Way::Both, head, rest));
+                forms.extend(self.join(FormKind::Product, Way::Both, head, rest));
                 if ops.divide {
-                    forms.extend(self.join(Kind::Product, Way::InverseHead, head, rest));
-                    forms.extend(self.join(Kind::Product, Way::InverseRest, head, rest));
+                    forms.extend(self.join(FormKind::Product, Way::InverseHead, head, rest));
+                    forms.extend(self.join(FormKind::Product, Way::InverseRest, head, rest));
                 }
             }
         }

@@ -12,7 +12,7 @@ mod whole;
 pub(crate) use sieve::{Cursor, Sieve};
 
 use self::store::{Desk, Store};
-use self::values::{MAX_OWN_DEPTH, Search, Values};
+use self::values::{MAX_OWN_DEPTH, ValueSearch, ValueSet};
 use self::whole::Whole;
 use super::Scope;
 use super::fraction::{Fraction, Int, Width};
@@ -23,7 +23,7 @@ use crate::game::{Deal, Hand, Moves, Targets};
 
 /// Whether one hand makes one target. Fails only if the numbers are too large to search exactly.
 pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool> {
-    let plan = Plan {
+    let plan = ReachPlan {
         width: Width::of(hand, target)?,
         shared: 0,
         depth: hand.len() / 2,
@@ -37,7 +37,7 @@ pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool
         fast: None,
         targets: &Targets::only(target),
     };
-    Ok(reach.makes(&Deal::from(*hand), target, &mut Worker::default()))
+    Ok(reach.makes(&Deal::from(*hand), target, &mut ReachWorker::default()))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ enum Method {
 
 /// How a deck's hands will be answered. Making it checks that they can be, and does no work.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
+pub(crate) struct ReachPlan {
     width: Width,
     /// The largest group whose table all hands share.
     shared: usize,
@@ -58,7 +58,7 @@ pub(crate) struct Plan {
     method: Method,
 }
 
-impl Plan {
+impl ReachPlan {
     /// For asking each hand about all the targets.
     pub(crate) fn for_sweep(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
         let size = scope.deals.size();
@@ -108,26 +108,26 @@ enum Fast<'a> {
 /// Answers for a deck's hands, from tables that all threads share.
 pub(crate) struct Reach<'a> {
     moves: Moves,
-    plan: Plan,
+    plan: ReachPlan,
     targets: &'a Targets,
-    narrow: Store<Values<f64>>,
-    wide: Store<Values<i128>>,
+    narrow: Store<ValueSet<f64>>,
+    wide: Store<ValueSet<i128>>,
     fast: Option<Fast<'a>>,
 }
 
 /// One thread's memory.
 #[derive(Default)]
-pub(crate) struct Worker {
-    narrow: Desk<Values<f64>>,
-    wide: Desk<Values<i128>>,
-    whole: Desk<whole::Table>,
+pub(crate) struct ReachWorker {
+    narrow: Desk<ValueSet<f64>>,
+    wide: Desk<ValueSet<i128>>,
+    whole: Desk<whole::WholeValues>,
     cursor: Cursor,
     marks: Vec<bool>,
     bits: Vec<u64>,
 }
 
 impl<'a> Reach<'a> {
-    pub(crate) fn new(scope: &Scope<'a>, plan: Plan, targets: &'a Targets) -> Self {
+    pub(crate) fn new(scope: &Scope<'a>, plan: ReachPlan, targets: &'a Targets) -> Self {
         let Scope { deals, moves, .. } = *scope;
         let depth_if = |width: Width| if plan.width == width { plan.shared } else { 0 };
         let fast = match plan.method {
@@ -142,12 +142,12 @@ impl<'a> Reach<'a> {
 
     fn search<'s, I: Int>(
         &self,
-        store: &'s Store<Values<I>>,
+        store: &'s Store<ValueSet<I>>,
         deal: &'s Deal,
-        desk: &'s mut Desk<Values<I>>,
-    ) -> Search<'s, I> {
+        desk: &'s mut Desk<ValueSet<I>>,
+    ) -> ValueSearch<'s, I> {
         let shape = Shape::of(&deal.hand);
-        Search {
+        ValueSearch {
             hand: &deal.hand,
             shape,
             shelf: store.shelf(deal, shape, desk),
@@ -157,7 +157,7 @@ impl<'a> Reach<'a> {
     }
 
     /// Whether a hand makes one of the targets.
-    pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut Worker) -> bool {
+    pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut ReachWorker) -> bool {
         if Leads::of(&deal.hand, target).rule_out(self.moves) {
             return false;
         }
@@ -174,7 +174,7 @@ impl<'a> Reach<'a> {
 
     /// Sets `missed` to the targets that a hand does not make, ascending.
     #[inline(always)]
-    pub(crate) fn miss(&self, deal: &Deal, worker: &mut Worker, missed: &mut Vec<u32>) {
+    pub(crate) fn miss(&self, deal: &Deal, worker: &mut ReachWorker, missed: &mut Vec<u32>) {
         missed.clear();
         let verdicts = match &self.fast {
             Some(Fast::Sieve(sieve)) if Sieve::covers(deal) => {
@@ -192,7 +192,7 @@ impl<'a> Reach<'a> {
         }
     }
 
-    fn settle(&self, deal: &Deal, worker: &mut Worker, open: &mut Vec<u32>) {
+    fn settle(&self, deal: &Deal, worker: &mut ReachWorker, open: &mut Vec<u32>) {
         if let Some(Fast::Whole(whole)) = &self.fast {
             return whole.miss(deal, &mut worker.whole, &mut worker.bits, open);
         }
@@ -233,7 +233,7 @@ mod tests {
                 let deals = Deals::new(&deck.parse().unwrap(), size).unwrap();
                 let targets: Targets = targets.parse().unwrap();
                 let scope = Scope { deals: &deals, hands: 1.0, moves, memory: Memory::default() };
-                let plan = |method, width, shared: usize| Plan {
+                let plan = |method, width, shared: usize| ReachPlan {
                     width,
                     shared,
                     depth: shared.max(2),
@@ -247,7 +247,7 @@ mod tests {
                 plans.extend(moves.whole_steps().then(|| plan(Method::Whole, Width::Narrow, 0)));
                 let mut engines = plans
                     .iter()
-                    .map(|&plan| (Reach::new(&scope, plan, &targets), Worker::default()))
+                    .map(|&plan| (Reach::new(&scope, plan, &targets), ReachWorker::default()))
                     .collect_vec();
                 let mut missed = Vec::new();
                 for deal in (0..deals.count()).map(|rank| deals.unrank(rank)) {

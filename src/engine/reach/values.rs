@@ -8,18 +8,18 @@ use super::steps::{needs, results};
 use super::store::Shelf;
 use crate::engine::buckets::Index;
 use crate::engine::fraction::{Fraction, Int};
-use crate::engine::plan::Costs;
+use crate::engine::plan::TableCosts;
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, Moves, Targets};
 
 /// The different values that a group makes.
-pub(super) type Values<I> = Index<I, ()>;
+pub(super) type ValueSet<I> = Index<I, ()>;
 
 /// The largest group that is tabled for one hand alone.
 pub(super) const MAX_OWN_DEPTH: usize = 5;
 
-pub(super) fn costs<I>(moves: Moves) -> Costs {
-    Costs {
+pub(super) fn costs<I>(moves: Moves) -> TableCosts {
+    TableCosts {
         entries: match moves.whole_steps() {
             true => [0.0, 1.0, 5.0, 35.0, 300.0, 3000.0, 40_000.0, 6e5],
             false => [0.0, 1.0, 5.0, 47.0, 700.0, 14_000.0, 350_000.0, 1e7],
@@ -32,22 +32,22 @@ pub(super) fn costs<I>(moves: Moves) -> Costs {
     }
 }
 
-pub(super) struct Search<'a, I> {
+pub(super) struct ValueSearch<'a, I> {
     pub(super) hand: &'a Hand,
     pub(super) shape: &'a Shape,
-    pub(super) shelf: Shelf<'a, Values<I>>,
+    pub(super) shelf: Shelf<'a, ValueSet<I>>,
     pub(super) moves: Moves,
     /// Groups of up to this size are looked up rather than searched. At least half the hand.
     pub(super) depth: usize,
 }
 
-impl<'a, I: Int> Search<'a, I> {
+impl<'a, I: Int> ValueSearch<'a, I> {
     #[inline(always)]
-    fn values(&self, cards: Cards) -> &'a Values<I> {
+    fn values(&self, cards: Cards) -> &'a ValueSet<I> {
         self.shelf.get(cards, || self.build(cards))
     }
 
-    fn build(&self, cards: Cards) -> Values<I> {
+    fn build(&self, cards: Cards) -> ValueSet<I> {
         if cards.len() == 1 {
             return Index::new(&[(Fraction::from(self.hand[cards.last_position()]), ())]);
         }
@@ -59,7 +59,7 @@ impl<'a, I: Int> Search<'a, I> {
     }
 
     #[inline(always)]
-    fn join(&self, small: &Values<I>, large: &Values<I>, mut visit: impl FnMut(Fraction<I>)) {
+    fn join(&self, small: &ValueSet<I>, large: &ValueSet<I>, mut visit: impl FnMut(Fraction<I>)) {
         for &(a, ()) in &small.entries {
             large.entries.iter().for_each(|&(b, ())| results(self.moves, a, b, &mut visit));
         }
@@ -76,9 +76,9 @@ impl<'a, I: Int> Search<'a, I> {
     #[inline]
     fn split_makes(
         &self,
-        small: &Values<I>,
+        small: &ValueSet<I>,
         large: Cards,
-        table: Option<&Values<I>>,
+        table: Option<&ValueSet<I>>,
         value: Fraction<I>,
     ) -> bool {
         let moves = self.moves;

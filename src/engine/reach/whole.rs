@@ -17,7 +17,7 @@ use crate::game::{Deal, Deals, Hand, Moves, Targets};
 
 /// A group's values. Each list is ascending.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct WholeValues {
     all: Vec<i64>,
     /// Those that no fewer of its cards make, where cards may be left out.
     new: Vec<i64>,
@@ -28,7 +28,7 @@ pub(super) struct Table {
 }
 
 pub(super) struct Whole {
-    store: Store<Table>,
+    store: Store<WholeValues>,
     moves: Moves,
     /// The least and greatest target.
     window: (i64, i64),
@@ -54,7 +54,7 @@ impl Whole {
             largest.iter().map(|&card| f64::from(card) + 1.0).product::<f64>() < 9e15;
         let dense = targets.largest() as usize <= 64 * targets.len();
         let bitset = Self::limit(scope.deals, targets) as f64 / 8.0 + 48.0;
-        let slots = size_of::<Table>() as f64 * scope.slots(size - 1);
+        let slots = size_of::<WholeValues>() as f64 * scope.slots(size - 1);
         exact_in_floats
             && dense
             && lists + slots + scope.deals.count_of(size - 1) as f64 * bitset <= budget
@@ -81,12 +81,12 @@ impl Whole {
     pub(super) fn miss(
         &self,
         deal: &Deal,
-        desk: &mut Desk<Table>,
+        desk: &mut Desk<WholeValues>,
         marks: &mut Vec<u64>,
         missed: &mut Vec<u32>,
     ) {
         let shape = Shape::of(&deal.hand);
-        let search = Search {
+        let search = WholeSearch {
             engine: self,
             hand: &deal.hand,
             shape,
@@ -163,11 +163,11 @@ impl Whole {
     }
 }
 
-struct Search<'a> {
+struct WholeSearch<'a> {
     engine: &'a Whole,
     hand: &'a Hand,
     shape: &'a Shape,
-    shelf: Shelf<'a, Table>,
+    shelf: Shelf<'a, WholeValues>,
 }
 
 /// The values of an ascending list that are not among `others`.
@@ -180,12 +180,12 @@ fn without(values: &[i64], mut others: Vec<i64>) -> Vec<i64> {
         .collect()
 }
 
-impl<'a> Search<'a> {
-    fn lists(&self, cards: Cards) -> &'a Table {
+impl<'a> WholeSearch<'a> {
+    fn lists(&self, cards: Cards) -> &'a WholeValues {
         self.shelf.get(cards, || self.build_lists(cards))
     }
 
-    fn build_lists(&self, cards: Cards) -> Table {
+    fn build_lists(&self, cards: Cards) -> WholeValues {
         const EVERYTHING: (i64, i64) = (0, i64::MAX / 2);
         let (mut all, mut by_fewer, mut by_adding): (Vec<i64>, Vec<i64>, Vec<i64>) =
             Default::default();
@@ -201,7 +201,7 @@ impl<'a> Search<'a> {
         all.sort_unstable();
         let all = all.into_iter().dedup().collect_vec();
         let new = without(&all, by_fewer);
-        Table { terms: without(&new, by_adding), new, all, bits: Vec::new() }
+        WholeValues { terms: without(&new, by_adding), new, all, bits: Vec::new() }
     }
 
     fn bitset(&self, cards: Cards) -> &'a [u64] {
@@ -210,7 +210,7 @@ impl<'a> Search<'a> {
             for &split in self.shape.splits(cards) {
                 self.join(split, (0, self.engine.limit), |value| set(&mut bits, value));
             }
-            Table { bits, ..Table::default() }
+            WholeValues { bits, ..WholeValues::default() }
         };
         &self.shelf.get(cards, build).bits
     }

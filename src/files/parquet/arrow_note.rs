@@ -9,7 +9,7 @@ use polars_arrow_format::ipc::{
     self as arrow, Field, Message, MessageHeader, MessageHeaderRef, MessageRef, Schema, Type,
 };
 
-use crate::jobs::table::{Column, Kind};
+use crate::jobs::table::{Column, ColumnType};
 
 const KEY: &str = "ARROW:schema";
 /// A message starts with this mark, and then its length in four bytes.
@@ -70,19 +70,21 @@ impl ArrowNote {
     }
 }
 
-fn own_field(name: &str, kind: &Kind) -> Field {
+fn own_field(name: &str, kind: &ColumnType) -> Field {
     let (type_, children) = match kind {
-        Kind::Bool => (Type::Bool(Box::default()), Vec::new()),
-        Kind::Integer => {
+        ColumnType::Bool => (Type::Bool(Box::default()), Vec::new()),
+        ColumnType::Integer => {
             (Type::Int(Box::new(arrow::Int { bit_width: 64, is_signed: true })), Vec::new())
         }
-        Kind::Number => {
+        ColumnType::Number => {
             let double = arrow::FloatingPoint { precision: arrow::Precision::Double };
             (Type::FloatingPoint(Box::new(double)), Vec::new())
         }
-        Kind::Null | Kind::Text | Kind::Mixed => (Type::Utf8(Box::default()), Vec::new()),
-        Kind::List(item) => (Type::List(Box::default()), vec![own_field(ITEM, item)]),
-        Kind::Record(members) => {
+        ColumnType::Null | ColumnType::Text | ColumnType::Mixed => {
+            (Type::Utf8(Box::default()), Vec::new())
+        }
+        ColumnType::List(item) => (Type::List(Box::default()), vec![own_field(ITEM, item)]),
+        ColumnType::Record(members) => {
             let members = members.iter().map(|(name, kind)| own_field(name, kind));
             (Type::Struct(Box::default()), members.collect())
         }

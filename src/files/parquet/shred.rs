@@ -9,26 +9,28 @@ use parquet::basic::Type as Physical;
 use serde_json::value::RawValue;
 
 use super::leaf::{Leaf, Leaves, Values};
-use crate::jobs::table::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, ColumnType};
 
 /// Texts share blocks of about this size, so that each needs no allocation of its own.
 const TEXT_BLOCK: usize = 8 << 10;
 
 /// How a column that is no list or record is stored.
-pub(super) fn physical(kind: &Kind) -> Physical {
+pub(super) fn physical(kind: &ColumnType) -> Physical {
     match kind {
-        Kind::Bool => Physical::BOOLEAN,
-        Kind::Integer => Physical::INT64,
-        Kind::Number => Physical::DOUBLE,
+        ColumnType::Bool => Physical::BOOLEAN,
+        ColumnType::Integer => Physical::INT64,
+        ColumnType::Number => Physical::DOUBLE,
         _ => Physical::BYTE_ARRAY,
     }
 }
 
 /// Visits the type of each leaf of a column.
-fn for_each_leaf(kind: &Kind, visit: &mut dyn FnMut(&Kind)) {
+fn for_each_leaf(kind: &ColumnType, visit: &mut dyn FnMut(&ColumnType)) {
     match kind {
-        Kind::List(item) => for_each_leaf(item, visit),
-        Kind::Record(members) => members.iter().for_each(|(_, kind)| for_each_leaf(kind, visit)),
+        ColumnType::List(item) => for_each_leaf(item, visit),
+        ColumnType::Record(members) => {
+            members.iter().for_each(|(_, kind)| for_each_leaf(kind, visit))
+        }
         _ => visit(kind),
     }
 }
@@ -78,27 +80,27 @@ impl Shredder {
     }
 
     /// Stores a cell, and returns the leaf after its last.
-    fn put(&mut self, kind: &Kind, cell: Cell<'_>, slot: Slot) -> usize {
+    fn put(&mut self, kind: &ColumnType, cell: Cell<'_>, slot: Slot) -> usize {
         let stored = match (kind, cell) {
             (_, Cell::Null | Cell::Json("null")) => Some(self.put_nothing(kind, slot)),
             (_, Cell::Json(json)) => self.put_json(kind, json, slot),
-            (Kind::List(item), Cell::Cards(cards)) => Some(self.put_list(
+            (ColumnType::List(item), Cell::Cards(cards)) => Some(self.put_list(
                 item,
                 &mut cards.iter().map(|&card| Cell::Count(card.into())),
                 slot,
             )),
-            (Kind::List(item), Cell::Tags(tags)) => Some(self.put_list(
+            (ColumnType::List(item), Cell::Tags(tags)) => Some(self.put_list(
                 item,
                 &mut tags.iter().map(|tag| Cell::Plain(tag.as_str())),
                 slot,
             )),
-            (Kind::List(item), Cell::Lines(lines)) => {
+            (ColumnType::List(item), Cell::Lines(lines)) => {
                 Some(self.put_list(item, &mut lines.iter().map(|line| Cell::Text(line)), slot))
             }
-            (Kind::List(item), Cell::List(items)) => {
+            (ColumnType::List(item), Cell::List(items)) => {
                 Some(self.put_list(item, &mut items.iter().copied(), slot))
             }
-            (Kind::Record(kinds), Cell::Record(members)) => {
+            (ColumnType::Record(kinds), Cell::Record(members)) => {
                 Some(self.put_record(kinds, &|at| members[at].1, slot))
             }
             _ => self.put_scalar(cell, slot),
@@ -110,7 +112,7 @@ impl Shredder {
     }
 
     /// Stores a null or an empty list, as the slot's definition level says.
-    fn put_nothing(&mut self, kind: &Kind, mut slot: Slot) -> usize {
+    fn put_nothing(&mut self, kind: &ColumnType, mut slot: Slot) -> usize {
         for_each_leaf(kind, &mut |_| {
             let leaf = &mut self.rows.leaves[slot.leaf];
             leaf.definitions.push(slot.definition);
@@ -122,7 +124,7 @@ impl Shredder {
 
     fn put_list(
         &mut self,
-        item: &Kind,
+        item: &ColumnType,
         items: &mut dyn Iterator<Item = Cell<'_>>,
         slot: Slot,
     ) -> usize {
@@ -140,7 +142,7 @@ impl Shredder {
 
     fn put_record<'a>(
         &mut self,
-        kinds: &[(String, Kind)],
+        kinds: &[(String, ColumnType)],
         member: &dyn Fn(usize) -> Cell<'a>,
         slot: Slot,
     ) -> usize {
@@ -177,9 +179,9 @@ impl Shredder {
     }
 
     /// Stores a value from someone's JSON file.
-    fn put_json(&mut self, kind: &Kind, json: &str, slot: Slot) -> Option<usize> {
+    fn put_json(&mut self, kind: &ColumnType, json: &str, slot: Slot) -> Option<usize> {
         match (kind, &mut self.rows.leaves[slot.leaf].values) {
-            (Kind::List(item), _) => {
+            (ColumnType::List(item), _) => {
                 let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
                 Some(self.put_list(
                     item,
@@ -187,7 +189,7 @@ impl Shredder {
                     slot,
                 ))
             }
-            (Kind::Record(kinds), _) => {
+            (ColumnType::Record(kinds), _) => {
                 let members: HashMap<Cow<'_, str>, &RawValue> = serde_json::from_str(json).ok()?;
                 let member = |at: usize| {
                     Cell::or_null(members.get(kinds[at].0.as_str()), |value| {
@@ -200,8 +202,8 @@ impl Shredder {
                 values.push(json.parse().ok()?);
                 Some(self.mark_value(slot))
             }
-            (Kind::Bool, _) => self.put_scalar(Cell::Bool(json.parse().ok()?), slot),
-            (Kind::Number, _) => self.put_scalar(Cell::Float(json.parse().ok()?), slot),
+            (ColumnType::Bool, _) => self.put_scalar(Cell::Bool(json.parse().ok()?), slot),
+            (ColumnType::Number, _) => self.put_scalar(Cell::Float(json.parse().ok()?), slot),
             _ => self.put_scalar(Cell::Text(&serde_json::from_str::<String>(json).ok()?), slot),
         }
     }

@@ -18,7 +18,7 @@ use super::arrow_note::ITEM;
 use super::leaf::{Leaf, Leaves, Place, Values, by_physical_type};
 use super::reader::{FileSchema, ParquetReader};
 use super::shred::physical;
-use crate::jobs::table::{Kind, Table};
+use crate::jobs::table::{ColumnType, Table};
 use crate::parallel::lock;
 
 /// A row group ends once it has this many rows, or its finished pages take this much.
@@ -38,15 +38,15 @@ fn io_error(error: ParquetError) -> io::Error {
     }
 }
 
-fn own_field(name: &str, kind: &Kind) -> Result<TypePtr> {
+fn own_field(name: &str, kind: &ColumnType) -> Result<TypePtr> {
     let field = match kind {
-        Kind::List(item) => {
+        ColumnType::List(item) => {
             let entries = Type::group_type_builder("list").with_repetition(Repetition::REPEATED);
             let entries = entries.with_fields(vec![own_field(ITEM, item)?]).build()?;
             let list = Type::group_type_builder(name).with_logical_type(Some(LogicalType::List));
             list.with_repetition(Repetition::OPTIONAL).with_fields(vec![entries.into()]).build()
         }
-        Kind::Record(members) => {
+        ColumnType::Record(members) => {
             let members = members.iter().map(|(name, kind)| own_field(name, kind));
             let record = Type::group_type_builder(name).with_repetition(Repetition::OPTIONAL);
             record.with_fields(members.collect::<Result<_>>()?).build()

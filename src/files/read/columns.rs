@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Field, FileOptions, Layout, Row};
+use super::{Field, FileOptions, Outline, Row};
 use crate::error::{Error, Result, invalid};
 use crate::game::{Faces, Hand, Puzzle, Rules, WrittenHand, read_card, read_hand, read_target};
 use crate::observer::Observer;
@@ -76,7 +76,7 @@ impl Selector {
     }
 }
 
-impl Layout {
+impl Outline {
     pub(super) fn names(&self) -> Vec<&str> {
         self.columns.iter().map(|column| column.name.as_str()).collect()
     }
@@ -241,7 +241,7 @@ pub(crate) struct PuzzleColumns {
 impl PuzzleColumns {
     /// Finds the columns, and says which they are.
     pub(crate) fn find(
-        layout: &Layout,
+        outline: &Outline,
         options: &FileOptions,
         rules: &Rules,
         observer: &dyn Observer,
@@ -249,28 +249,28 @@ impl PuzzleColumns {
         let unasked = options.hand_column.is_none()
             && options.target_column.is_none()
             && !options.target_last;
-        let spelled = unasked.then(|| layout.spelled_puzzles()).flatten();
+        let spelled = unasked.then(|| outline.spelled_puzzles()).flatten();
         let is_spelled = spelled.is_some();
         let target = match &options.target_column {
-            Some(name) => Some(layout.named(name, "--target-column")?),
+            Some(name) => Some(outline.named(name, "--target-column")?),
             None if options.target_last || is_spelled => None,
-            None => layout
+            None => outline
                 .usual(TARGET_NAMES, "--target-column")?
-                .or_else(|| layout.find(&format!("{VERL}.target"))),
+                .or_else(|| outline.find(&format!("{VERL}.target"))),
         };
         let hand = spelled.map_or_else(
-            || layout.hand_columns(options, target.is_some() || options.target_last),
+            || outline.hand_columns(options, target.is_some() || options.target_last),
             |column| Ok(vec![column]),
         )?;
         // A nested hand has its target beside it.
         let beside = || {
-            layout
+            outline
                 .find(&format!("{}.target", hand[0].name.rsplit_once('.')?.0))
                 .filter(|_| !options.target_last)
         };
-        let nested = || layout.nested_target().filter(|_| !options.target_last && !is_spelled);
+        let nested = || outline.nested_target().filter(|_| !options.target_last && !is_spelled);
         let target = target.or_else(beside).or_else(nested);
-        layout.refuse_pandas_columns(&hand[0])?;
+        outline.refuse_pandas_columns(&hand[0])?;
         let columns = Self {
             hand,
             target,
@@ -278,7 +278,7 @@ impl PuzzleColumns {
             default_target: rules.target,
             faces: options.faces(),
         };
-        let hands = match layout.is_text {
+        let hands = match outline.is_text {
             true => "one hand a line".to_owned(),
             false => format!(
                 "hands from {}",
@@ -287,21 +287,21 @@ impl PuzzleColumns {
         };
         observer.notice(&format!(
             "{}: {hands}; {}",
-            layout.name,
-            columns.describe_targets(layout, rules)?
+            outline.name,
+            columns.describe_targets(outline, rules)?
         ));
-        if let Some(other) = layout.usual(HAND_NAMES, "").ok().flatten().filter(|_| is_spelled) {
+        if let Some(other) = outline.usual(HAND_NAMES, "").ok().flatten().filter(|_| is_spelled) {
             observer.notice(&format!(
                 "{}: if you have edited {}, read it with --hand-column",
-                layout.name,
+                outline.name,
                 quoted(&other.name)
             ));
         }
         Ok(columns)
     }
 
-    fn describe_targets(&self, layout: &Layout, rules: &Rules) -> Result<String> {
-        let spelled = layout
+    fn describe_targets(&self, outline: &Outline, rules: &Rules) -> Result<String> {
+        let spelled = outline
             .sample
             .iter()
             .any(|row| self.hand[0].get(row).is_some_and(|text| text.contains('=')));
@@ -314,7 +314,7 @@ impl PuzzleColumns {
             ),
             None => {
                 let target = rules.required_target().map_err(|error| {
-                    error.at(format_args!("{} has no column of targets", layout.name))
+                    error.at(format_args!("{} has no column of targets", outline.name))
                 })?;
                 format!("no column of targets, so the target is {target}")
             }

@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
 use super::columns::names_a_hand;
-use super::{Chunk, Chunks, Field, FileOptions, InputFormat, Layout, Row, Source, chunked};
+use super::{Chunk, Chunks, Field, FileOptions, InputFormat, Outline, Row, Source, chunked};
 use crate::error::{Result, invalid};
 use crate::files::write::csv::unguard;
 use crate::game::{Faces, read_card, read_hand};
@@ -189,7 +189,7 @@ pub(super) fn open<'a>(
     sample: &str,
     options: &FileOptions,
     observer: &dyn Observer,
-) -> Result<(Layout, Chunks<'a>)> {
+) -> Result<(Outline, Chunks<'a>)> {
     let dialect = dialect(sample, source, options)?;
     let is_text = dialect.is_none();
     let Dialect { delimiter, skipped, header, width } = dialect.unwrap_or_else(|| Dialect {
@@ -214,9 +214,9 @@ pub(super) fn open<'a>(
     let unguarded =
         |name: &str| if options.keep_formulas { name.to_owned() } else { unguard(name).to_owned() };
     let columns = match &header {
-        Some(header) => Layout::text_columns(header.iter().map(unguarded)),
-        None if is_text => Layout::text_columns(["hand"]),
-        None => Layout::text_columns((1..=width).map(|number| format!("column_{number}"))),
+        Some(header) => Outline::text_columns(header.iter().map(unguarded)),
+        None if is_text => Outline::text_columns(["hand"]),
+        None => Outline::text_columns((1..=width).map(|number| format!("column_{number}"))),
     };
     let records =
         reader(text.chain(io::Cursor::new(format!("\n{END}"))), delimiter, !is_text).into_records();
@@ -230,15 +230,15 @@ pub(super) fn open<'a>(
             false => Ok(record),
         }
     });
-    let layout =
-        Layout { is_text, unguard: !options.keep_formulas, ..Layout::new(source, columns) };
-    Ok((layout, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
+    let outline =
+        Outline { is_text, unguard: !options.keep_formulas, ..Outline::new(source, columns) };
+    Ok((outline, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
 }
 
-pub(super) fn row(record: &StringRecord, layout: &Layout) -> Row {
-    let width = layout.columns.len();
+pub(super) fn row(record: &StringRecord, outline: &Outline) -> Row {
+    let width = outline.columns.len();
     let field =
-        |cell: &str| Field::Text(if layout.unguard { unguard(cell) } else { cell }.to_owned());
+        |cell: &str| Field::Text(if outline.unguard { unguard(cell) } else { cell }.to_owned());
     let fields = record.iter().take(width).map(field).pad_using(width, |_| Field::Null).collect();
     let fault = record.iter().skip(width).find(|cell| !cell.trim().is_empty()).map(|first| {
         format!(

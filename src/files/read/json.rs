@@ -14,9 +14,9 @@ use serde_json::value::RawValue;
 
 use super::decode::Decoder;
 use super::delimited::is_hand;
-use super::{Chunk, Chunks, Field, Layout, Row, Source, chunked, peek};
+use super::{Chunk, Chunks, Field, Outline, Row, Source, chunked, peek};
 use crate::error::{Result, invalid};
-use crate::jobs::table::{Column, Kind};
+use crate::jobs::table::{Column, ColumnType};
 use crate::parallel::in_order;
 use crate::text::{grouped, quoted};
 
@@ -170,12 +170,12 @@ fn members(item: &str) -> serde_json::Result<Members<'_>> {
 /// Names with their types, in order of first appearance.
 #[derive(Default)]
 struct Keys {
-    fields: Vec<(String, Kind)>,
+    fields: Vec<(String, ColumnType)>,
     places: HashMap<String, usize>,
 }
 
 impl Keys {
-    fn add(&mut self, usual_place: usize, name: &str, kind: Kind) {
+    fn add(&mut self, usual_place: usize, name: &str, kind: ColumnType) {
         let usual = self
             .fields
             .get(usual_place)
@@ -184,7 +184,7 @@ impl Keys {
         match usual.or_else(|| self.places.get(name).copied()) {
             Some(place) => {
                 self.fields[place].1 =
-                    common(std::mem::replace(&mut self.fields[place].1, Kind::Null), kind)
+                    common(std::mem::replace(&mut self.fields[place].1, ColumnType::Null), kind)
             }
             None => {
                 self.places.insert(name.to_owned(), self.fields.len());
@@ -193,7 +193,7 @@ impl Keys {
         }
     }
 
-    fn extend(&mut self, fields: Vec<(String, Kind)>) {
+    fn extend(&mut self, fields: Vec<(String, ColumnType)>) {
         fields
             .into_iter()
             .enumerate()
@@ -209,9 +209,9 @@ impl Keys {
             .flat_map(|members| members.into_iter().enumerate())
         {
             let kind = if typed {
-                serde_json::from_str(value.get()).map_or(Kind::Mixed, |value| kind_of(&value))
+                serde_json::from_str(value.get()).map_or(ColumnType::Mixed, |value| kind_of(&value))
             } else {
-                Kind::Null
+                ColumnType::Null
             };
             keys.add(place, &name, kind);
         }
@@ -219,47 +219,49 @@ impl Keys {
     }
 }
 
-fn kind_of(value: &Value) -> Kind {
+fn kind_of(value: &Value) -> ColumnType {
     match value {
-        Value::Null => Kind::Null,
-        Value::Bool(_) => Kind::Bool,
-        Value::Number(number) if number.is_i64() => Kind::Integer,
+        Value::Null => ColumnType::Null,
+        Value::Bool(_) => ColumnType::Bool,
+        Value::Number(number) if number.is_i64() => ColumnType::Integer,
         // A whole number past 64 bits would lose digits as a float.
         Value::Number(number)
             if number.as_f64().is_some_and(|value| (9e18..1e40).contains(&value.abs())) =>
         {
-            Kind::Mixed
+            ColumnType::Mixed
         }
-        Value::Number(_) => Kind::Number,
-        Value::String(_) => Kind::Text,
-        Value::Array(items) => items.iter().map(kind_of).fold(Kind::Null, common).list(),
-        Value::Object(members) => Kind::Record(
+        Value::Number(_) => ColumnType::Number,
+        Value::String(_) => ColumnType::Text,
+        Value::Array(items) => items.iter().map(kind_of).fold(ColumnType::Null, common).list(),
+        Value::Object(members) => ColumnType::Record(
             members.iter().map(|(name, value)| (name.clone(), kind_of(value))).collect(),
         ),
     }
 }
 
-fn common(a: Kind, b: Kind) -> Kind {
+fn common(a: ColumnType, b: ColumnType) -> ColumnType {
     match (a, b) {
         (a, b) if a == b => a,
-        (Kind::Null, kind) | (kind, Kind::Null) => kind,
-        (Kind::Integer, Kind::Number) | (Kind::Number, Kind::Integer) => Kind::Number,
-        (Kind::List(a), Kind::List(b)) => common(*a, *b).list(),
-        (Kind::Record(a), Kind::Record(b)) => {
+        (ColumnType::Null, kind) | (kind, ColumnType::Null) => kind,
+        (ColumnType::Integer, ColumnType::Number) | (ColumnType::Number, ColumnType::Integer) => {
+            ColumnType::Number
+        }
+        (ColumnType::List(a), ColumnType::List(b)) => common(*a, *b).list(),
+        (ColumnType::Record(a), ColumnType::Record(b)) => {
             let mut keys = Keys::default();
             [a, b].into_iter().for_each(|fields| keys.extend(fields));
-            Kind::Record(keys.fields)
+            ColumnType::Record(keys.fields)
         }
-        _ => Kind::Mixed,
+        _ => ColumnType::Mixed,
     }
 }
 
 /// Whether a typed format can hold every part of such a value.
-fn is_storable(kind: &Kind) -> bool {
+fn is_storable(kind: &ColumnType) -> bool {
     match kind {
-        Kind::Mixed => false,
-        Kind::List(item) => is_storable(item),
-        Kind::Record(fields) => {
+        ColumnType::Mixed => false,
+        ColumnType::List(item) => is_storable(item),
+        ColumnType::Record(fields) => {
             !fields.is_empty() && fields.iter().all(|(_, kind)| is_storable(kind))
         }
         _ => true,
@@ -271,7 +273,7 @@ pub(super) fn open<'a>(
     text: Box<dyn BufRead + Send + 'a>,
     style: Style,
     typed: bool,
-) -> Result<(Layout, Chunks<'a>)> {
+) -> Result<(Outline, Chunks<'a>)> {
     let mut rest = chunks(source, text, style);
     let mut keys = Keys::default();
     let mut first: Vec<Result<Chunk>> = Vec::new();
@@ -308,12 +310,12 @@ pub(super) fn open<'a>(
         }
         return Err(invalid!("it has no rows with a hand; give a file with at least one"));
     }
-    let column = |(name, kind): (String, Kind)| Column {
+    let column = |(name, kind): (String, ColumnType)| Column {
         name,
-        kind: if is_storable(&kind) { kind } else { Kind::Mixed },
+        kind: if is_storable(&kind) { kind } else { ColumnType::Mixed },
         about: "",
     };
-    Ok((Layout::new(source, keys.fields.into_iter().map(column).collect()), Box::new(chunks)))
+    Ok((Outline::new(source, keys.fields.into_iter().map(column).collect()), Box::new(chunks)))
 }
 
 pub(super) fn rows(items: &[String], columns: &[Column]) -> Result<Vec<Row>> {

@@ -21,11 +21,11 @@ pub(crate) use source::Source;
 use self::decode::Decoder;
 use crate::error::{Error, Result, invalid};
 use crate::game::Faces;
-use crate::jobs::table::{Column, Kind};
+use crate::jobs::table::{Column, ColumnType};
 use crate::observer::Observer;
 use crate::text::word_enum;
 
-/// How much text is looked at to tell a file's layout.
+/// How much text is looked at to tell a file's outline.
 const SAMPLE_BYTES: u64 = 1 << 18;
 /// How many rows are looked at to find the columns.
 const SAMPLE_ROWS: usize = 50;
@@ -82,7 +82,7 @@ pub(crate) enum Chunk {
 type Chunks<'a> = Box<dyn Iterator<Item = Result<Chunk>> + Send + 'a>;
 
 /// A file's columns, and how to turn its chunks into rows.
-pub(crate) struct Layout {
+pub(crate) struct Outline {
     /// The file as messages name it.
     pub(crate) name: String,
     pub(crate) columns: Vec<Column>,
@@ -95,7 +95,7 @@ pub(crate) struct Layout {
     pub(crate) parquet: Option<std::sync::Arc<crate::files::parquet::FileSchema>>,
 }
 
-impl Layout {
+impl Outline {
     fn new(source: &Source, columns: Vec<Column>) -> Self {
         Self {
             name: source.name.clone(),
@@ -116,7 +116,7 @@ impl Layout {
     }
 
     fn text_columns(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Column> {
-        names.into_iter().map(|name| Column::new(name.as_ref(), Kind::Text, "")).collect()
+        names.into_iter().map(|name| Column::new(name.as_ref(), ColumnType::Text, "")).collect()
     }
 
     pub(crate) fn rows(&self, chunk: &Chunk) -> Result<Vec<Row>> {
@@ -136,7 +136,7 @@ impl Layout {
 
 /// An open file of rows.
 pub(crate) struct Input<'a> {
-    pub(crate) layout: Layout,
+    pub(crate) outline: Outline,
     pub(crate) chunks: Chunks<'a>,
 }
 
@@ -148,18 +148,18 @@ impl<'a> Input<'a> {
         typed: bool,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
-        let (mut layout, mut chunks) = Self::open_format(source, options, typed, observer)
+        let (mut outline, mut chunks) = Self::open_format(source, options, typed, observer)
             .map_err(|error| source.locate(error))?;
         let mut first: Vec<Result<Chunk>> = Vec::new();
-        while layout.sample.len() < SAMPLE_ROWS
+        while outline.sample.len() < SAMPLE_ROWS
             && let Some(chunk) = chunks.next()
         {
             let chunk = chunk.map_err(|error| source.locate(error))?;
-            layout.sample.extend(layout.rows(&chunk)?.into_iter().take(SAMPLE_ROWS));
+            outline.sample.extend(outline.rows(&chunk)?.into_iter().take(SAMPLE_ROWS));
             first.push(Ok(chunk));
         }
         let rest = chunks.map(|chunk| chunk.map_err(|error| source.locate(error)));
-        Ok(Self { layout, chunks: Box::new(first.into_iter().chain(rest)) })
+        Ok(Self { outline, chunks: Box::new(first.into_iter().chain(rest)) })
     }
 
     fn open_format(
@@ -167,7 +167,7 @@ impl<'a> Input<'a> {
         options: &FileOptions,
         typed: bool,
         observer: &'a dyn Observer,
-    ) -> Result<(Layout, Chunks<'a>)> {
+    ) -> Result<(Outline, Chunks<'a>)> {
         let mut bytes = source.open()?;
         let (magic, _) = peek(&mut bytes, 4096).map_err(|cause| source.failed(&cause))?;
         if options
@@ -208,10 +208,10 @@ impl<'a> Input<'a> {
     pub(crate) fn for_each(self, mut visit: impl FnMut(u64, &Row) -> Result<()>) -> Result<()> {
         let mut number: u64 = 0;
         for chunk in self.chunks {
-            for row in self.layout.rows(&chunk?)? {
+            for row in self.outline.rows(&chunk?)? {
                 number += 1;
                 visit(number, &row).map_err(|error| {
-                    error.at(format_args!("{}, row {number}", self.layout.name))
+                    error.at(format_args!("{}, row {number}", self.outline.name))
                 })?;
             }
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Chunk, Chunks, Field, Layout, Row, Source, chunk_rows};
+use super::{Chunk, Chunks, Field, Outline, Row, Source, chunk_rows};
 use crate::error::{Error, Result, invalid};
 use crate::files::parquet::{Assembled, FileSchema, Leaves, ParquetReader};
 
@@ -40,18 +40,18 @@ pub(crate) fn silence_guarded_panics() {
     }));
 }
 
-pub(super) fn open<'a>(source: &Source, stream: impl BufRead) -> Result<(Layout, Chunks<'a>)> {
+pub(super) fn open<'a>(source: &Source, stream: impl BufRead) -> Result<(Outline, Chunks<'a>)> {
     let file = match source.file() {
         Some(path) => File::open(path).map_err(|cause| source.failed(&cause))?,
         None => source.spool(stream)?.into_file(),
     };
     let mut reader = guarded(|| ParquetReader::open(file).map_err(unreadable))?;
     let (schema, rows) = (Arc::clone(&reader.schema), chunk_rows(reader.rows()));
-    let columns = Layout::text_columns(schema.names());
+    let columns = Outline::text_columns(schema.names());
     let chunks =
         std::iter::from_fn(move || guarded(|| reader.read(rows).map_err(unreadable)).transpose());
     Ok((
-        Layout { parquet: Some(schema), ..Layout::new(source, columns) },
+        Outline { parquet: Some(schema), ..Outline::new(source, columns) },
         Box::new(chunks.map_ok(Chunk::Parquet)),
     ))
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::columns::{Selector, plain};
-use super::{FileOptions, Layout, Row};
+use super::{FileOptions, Outline, Row};
 use crate::error::Result;
 use crate::text::quoted;
 
@@ -32,7 +32,7 @@ const OWN_COLUMNS: &[&str] = &[
     "steps",
 ];
 
-impl Layout {
+impl Outline {
     pub(crate) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
         if let Some(name) = &options.answer_column {
             return self.named(name, FLAG);

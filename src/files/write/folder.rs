@@ -203,7 +203,7 @@ impl Drop for Folder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::write::Job;
+    use crate::files::write::JobRecord;
     use crate::game::Rules;
 
     fn stage(path: &Path, files: &[(&str, &str)]) -> (Folder, Package) {
@@ -212,7 +212,11 @@ mod tests {
             files.iter().map(|(name, text)| folder.put(name, text.as_bytes()).unwrap()).collect();
         (
             folder,
-            Package::new(Job::new("census", &Rules::default(), None, ().into()), None, resources),
+            Package::new(
+                JobRecord::new("census", &Rules::default(), None, ().into()),
+                None,
+                resources,
+            ),
         )
     }
 

@@ -18,6 +18,6 @@ pub(crate) use destination::{Destination, refuse_same_file};
 pub(crate) use encoder::{Encoded, Encoder};
 pub(crate) use folder::Folder;
 pub(crate) use format::Format;
-pub(crate) use package::{Job, PACKAGE, Package, Resource, Shard, SourceFile};
+pub(crate) use package::{JobRecord, PACKAGE, Package, Resource, Shard, SourceFile};
 pub(crate) use sink::Sink;
 pub(crate) use tables::{Batch, TableSet};

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 use super::format::Format;
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::game::{GameFile, Rules};
-use crate::jobs::table::{Kind, Table};
+use crate::jobs::table::{ColumnType, Table};
 use crate::rating::{Model, ModelFile};
 use crate::text::{hex, quoted, slug};
 
@@ -27,14 +27,14 @@ const PROGRAM: &str = "make24";
 
 /// Everything that decides a folder's contents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct JobRecord {
     pub(crate) command: String,
     pub(crate) rules: GameFile,
     pub(crate) model: Option<ModelFile>,
     pub(crate) options: Value,
 }
 
-impl Job {
+impl JobRecord {
     pub(crate) fn new(command: &str, rules: &Rules, model: Option<&Model>, options: Value) -> Self {
         Self {
             command: command.to_owned(),
@@ -110,7 +110,7 @@ pub(crate) struct SourceFile {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Program {
+pub(crate) struct Maker {
     name: String,
     pub(crate) version: String,
 }
@@ -119,20 +119,20 @@ pub(crate) struct Program {
 pub(crate) struct Package {
     name: String,
     format_version: i64,
-    pub(crate) program: Program,
+    pub(crate) program: Maker,
     #[serde(flatten)]
-    pub(crate) job: Job,
+    pub(crate) job: JobRecord,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Shard>,
     pub(crate) resources: Vec<Resource>,
 }
 
 impl Package {
-    pub(crate) fn new(job: Job, shard: Option<Shard>, resources: Vec<Resource>) -> Self {
+    pub(crate) fn new(job: JobRecord, shard: Option<Shard>, resources: Vec<Resource>) -> Self {
         Self {
             name: format!("{PROGRAM}-{}", job.command),
             format_version: FORMAT_VERSION,
-            program: Program {
+            program: Maker {
                 name: PROGRAM.to_owned(),
                 version: env!("CARGO_PKG_VERSION").to_owned(),
             },
@@ -277,11 +277,11 @@ fn schema(table: &Table, format: Format) -> Value {
     let nested = matches!(format, Format::Jsonl | Format::Parquet);
     let fields = table.columns.iter().map(|column| {
         let kind = match column.kind {
-            Kind::Bool => "boolean",
-            Kind::Integer => "integer",
-            Kind::Number => "number",
-            Kind::List(_) if nested => "array",
-            Kind::Record(_) if nested => "object",
+            ColumnType::Bool => "boolean",
+            ColumnType::Integer => "integer",
+            ColumnType::Number => "number",
+            ColumnType::List(_) if nested => "array",
+            ColumnType::Record(_) if nested => "object",
             _ => "string",
         };
         json!({"name": column.name, "type": kind, "description": column.about})

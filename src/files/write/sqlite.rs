@@ -11,7 +11,7 @@ use rusqlite::{Connection, ErrorCode, params_from_iter};
 use super::jsonl::write_json;
 use super::package::FORMAT_VERSION;
 use super::plain::{write_cards, write_tags};
-use crate::jobs::table::{Cell, Kind, Table};
+use crate::jobs::table::{Cell, ColumnType, Table};
 
 /// No journal is needed: the file is published only once it is whole.
 const FAST_WRITES: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;";
@@ -101,8 +101,8 @@ impl Database {
         for table in tables {
             let columns = table.columns.iter().map(|column| {
                 let kind = match column.kind {
-                    Kind::Bool | Kind::Integer => "INTEGER",
-                    Kind::Number => "REAL",
+                    ColumnType::Bool | ColumnType::Integer => "INTEGER",
+                    ColumnType::Number => "REAL",
                     _ => "TEXT",
                 };
                 format!("{} {kind}", column.name)

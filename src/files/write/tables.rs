@@ -6,7 +6,7 @@ use std::path::Path;
 use super::encoder::{Encoded, Encoder};
 use super::folder::{Folder, Staged};
 use super::format::Format;
-use super::package::{Job, Resource};
+use super::package::{JobRecord, Resource};
 use super::sink::Sink;
 use crate::error::{Error, Result};
 use crate::jobs::table::{Cell, Table};
@@ -94,7 +94,7 @@ impl TableSet {
     }
 
     #[cfg_attr(not(feature = "sqlite"), allow(unused_variables))]
-    pub(crate) fn open<'a>(&'a self, folder: &'a Folder, job: &Job) -> Result<Writers<'a>> {
+    pub(crate) fn open<'a>(&'a self, folder: &'a Folder, job: &JobRecord) -> Result<Writers<'a>> {
         let open =
             |((table, format, name), encoder): ((&Table, Format, String), &Encoder)| match format {
                 Format::Sqlite => Ok(None),

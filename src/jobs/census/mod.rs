@@ -9,19 +9,19 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use self::statistics::Statistics;
+use self::statistics::CensusStatistics;
 use super::enumeration::{Enumeration, Share};
 use super::puzzle::{
     deals_column, hand_column, rating_cells, rating_columns, target_column, unsolvable_cells,
 };
-use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, Solver};
+use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, HandSolver};
 use crate::engine::reach::{Cursor, Sieve};
 use crate::engine::{Memory, Scope};
 use crate::error::{Result, invalid, refused};
 use crate::files::page::Page;
-use crate::files::write::{Batch, Folder, Format, Job, Resource, TableSet};
+use crate::files::write::{Batch, Folder, Format, JobRecord, Resource, TableSet};
 use crate::game::{Deal, Deals, Puzzle, Rules};
-use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::parallel::{chunks, in_order};
 use crate::rating::Model;
 use crate::text::word_enum;
@@ -57,7 +57,7 @@ struct Options {
 }
 
 /// A census that has been checked, and is ready to run.
-pub(crate) struct Plan {
+pub(crate) struct CensusPlan {
     deck: DeckPlan,
     sieved: bool,
 }
@@ -76,7 +76,7 @@ impl Census {
     }
 
     /// The census that a data package records.
-    pub(super) fn from_job(job: &Job) -> Result<Self> {
+    pub(super) fn from_job(job: &JobRecord) -> Result<Self> {
         let damaged =
             || invalid!("its data package is damaged; delete that shard and run it again");
         let options = Options::deserialize(&job.options).map_err(|_| damaged())?;
@@ -97,7 +97,7 @@ impl Census {
     pub(crate) fn stream<State: Send, Chunk: Send>(
         &self,
         share: &Share<'_>,
-        plan: &Plan,
+        plan: &CensusPlan,
         (new_state, new_chunk): (impl Fn() -> State + Sync, impl Fn(usize) -> Chunk + Sync),
         fold: impl Fn(&mut State, &mut Chunk, &Deal, &Answer) + Sync,
         mut sink: impl FnMut(Chunk, u64) -> Result<bool>,
@@ -105,7 +105,7 @@ impl Census {
         let Scope { deals, moves, .. } = share.scope;
         let sieve = plan.sieved.then(|| Sieve::for_target(deals, moves, self.target));
         let solver = DeckSolver::new(&share.scope, plan.deck, self.target, &self.model);
-        let work = |(state, worker, cursor): &mut (State, Solver<'_>, Cursor),
+        let work = |(state, worker, cursor): &mut (State, HandSolver<'_>, Cursor),
                     ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as usize;
             let (mut chunk, unsolvable) = (new_chunk(hands), Answer::default());
@@ -185,8 +185,8 @@ fn hand_columns() -> [Column; 9] {
 }
 
 impl Enumeration for Census {
-    type Statistics = Statistics;
-    type Plan = Plan;
+    type Statistics = CensusStatistics;
+    type Plan = CensusPlan;
 
     const SUMMARIES: &'static [&'static str] =
         &["summary.csv", "solution_counts.csv", "difficulty.csv"];
@@ -195,14 +195,14 @@ impl Enumeration for Census {
         &self.rules
     }
 
-    fn job(&self) -> Job {
+    fn job(&self) -> JobRecord {
         let formats = self.formats.iter().map(Format::to_string).collect();
         let options = Options {
             formats,
             only: self.only.map(|only| only.to_string()),
             solutions: self.solutions,
         };
-        Job::new("census", &self.rules, Some(&self.model), serde_json::json!(options))
+        JobRecord::new("census", &self.rules, Some(&self.model), serde_json::json!(options))
     }
 
     fn tables(&self, deals: &Deals) -> Result<TableSet> {
@@ -218,8 +218,9 @@ impl Enumeration for Census {
             ..Table::new("hands", hand_columns())
         }];
         if self.solutions {
-            let rank = Column::new("rank", Kind::Integer, "1 for the hand's easiest solution.");
-            let expression = Column::new("expression", Kind::Text, "One distinct solution.");
+            let rank =
+                Column::new("rank", ColumnType::Integer, "1 for the hand's easiest solution.");
+            let expression = Column::new("expression", ColumnType::Text, "One distinct solution.");
             tables.push(Table {
                 indexes: &["hand, rank"],
                 ..Table::new("solutions", [hand_column(), target_column(), rank, expression])
@@ -228,13 +229,15 @@ impl Enumeration for Census {
         TableSet::new(tables, &self.formats)
     }
 
-    fn plan(&self, share: &Share<'_>) -> Result<Plan> {
+    fn plan(&self, share: &Share<'_>) -> Result<CensusPlan> {
         let sieve = Sieve::bytes_for_census(&share.scope, self.target);
         let memory = Memory(share.scope.memory.0 - sieve.unwrap_or(0));
         // A sieve is only worth having if what is left still runs the job.
         match DeckPlan::new(&Scope { memory, ..share.scope }, self.target) {
-            Ok(deck) => Ok(Plan { deck, sieved: sieve.is_some() }),
-            Err(_) => Ok(Plan { deck: DeckPlan::new(&share.scope, self.target)?, sieved: false }),
+            Ok(deck) => Ok(CensusPlan { deck, sieved: sieve.is_some() }),
+            Err(_) => {
+                Ok(CensusPlan { deck: DeckPlan::new(&share.scope, self.target)?, sieved: false })
+            }
         }
     }
 
@@ -244,7 +247,7 @@ impl Enumeration for Census {
             return None;
         }
         let samples = (LARGE_JOB[deals.size()] / 500).clamp(3, 400);
-        let mut solver = Solver::new(self.rules.moves, &self.model);
+        let mut solver = HandSolver::new(self.rules.moves, &self.model);
         let fill = |tables: &TableSet, batch: &mut Batch| {
             for sample in 0..samples {
                 let deal = deals.unrank(
@@ -262,33 +265,33 @@ impl Enumeration for Census {
     fn run(
         &self,
         share: &Share<'_>,
-        plan: Plan,
+        plan: CensusPlan,
         tables: &TableSet,
         write: &mut dyn FnMut(Batch, u64) -> Result<()>,
-    ) -> Result<Statistics> {
+    ) -> Result<CensusStatistics> {
         let deals = share.scope.deals;
         let fold =
-            |statistics: &mut Statistics, batch: &mut Batch, deal: &Deal, answer: &Answer| {
+            |statistics: &mut CensusStatistics, batch: &mut Batch, deal: &Deal, answer: &Answer| {
                 let weight = deals.weight(deal);
                 statistics.add(deal, weight, answer);
                 self.push_rows(deal, weight, answer, tables, batch);
             };
-        let starts = (|| Statistics::new(deals), |hands: usize| tables.batch(hands));
+        let starts = (|| CensusStatistics::new(deals), |hands: usize| tables.batch(hands));
         let parts = self.stream(share, &plan, starts, fold, |batch, hands| {
             write(batch, hands).map(|()| true)
         })?;
-        let mut total = Statistics::new(deals);
+        let mut total = CensusStatistics::new(deals);
         parts.into_iter().for_each(|part| total.merge(part));
         Ok(total)
     }
 
-    fn merge(total: &mut Statistics, part: Statistics) {
+    fn merge(total: &mut CensusStatistics, part: CensusStatistics) {
         total.merge(part);
     }
 
     fn summarise(
         &self,
-        statistics: &Statistics,
+        statistics: &CensusStatistics,
         deals: &Deals,
         folder: &Folder,
     ) -> Result<(Vec<Resource>, Page)> {

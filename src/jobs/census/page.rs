@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Census;
-use super::statistics::{Distribution, Listed, Statistics};
+use super::statistics::{CensusStatistics, Distribution, ListedHand};
 use super::summaries::by_solutions;
 use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
 use crate::files::write::jsonl::write_json;
@@ -13,7 +13,7 @@ use crate::jobs::table::Cell;
 use crate::rating::{Milli, Model, Tag, Tier};
 use crate::text::{Word, counted, grouped, share};
 
-pub(super) fn page(census: &Census, statistics: &Statistics, deals: &Deals) -> Page {
+pub(super) fn page(census: &Census, statistics: &CensusStatistics, deals: &Deals) -> Page {
     let distribution = statistics.distribution();
     let hardest = statistics.hardest.0.iter().map(|((negated, hand), (solutions, easiest))| {
         (
@@ -53,7 +53,7 @@ pub(super) fn page(census: &Census, statistics: &Statistics, deals: &Deals) -> P
     }
 }
 
-fn figures(statistics: &Statistics, distribution: &Distribution) -> Vec<Figure> {
+fn figures(statistics: &CensusStatistics, distribution: &Distribution) -> Vec<Figure> {
     let (all, solvable) = (statistics.all, distribution.total());
     let mut figures = vec![
         Figure::out_of("Solvable hands", solvable.count.hands, all.hands),
@@ -77,7 +77,7 @@ fn figures(statistics: &Statistics, distribution: &Distribution) -> Vec<Figure> 
     figures
 }
 
-fn solutions_chart(statistics: &Statistics, distribution: &Distribution) -> Chart {
+fn solutions_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Chart {
     let counts = by_solutions(statistics, distribution);
     let most = counts.last().map_or(0, |&(solutions, _)| solutions);
     let width = Chart::round_step((most + 1).div_ceil(60).into()) as u64;
@@ -148,7 +148,7 @@ fn difficulty_chart(distribution: &Distribution, model: &Model) -> Chart {
     }
 }
 
-fn card_chart(statistics: &Statistics, deals: &Deals) -> Chart {
+fn card_chart(statistics: &CensusStatistics, deals: &Deals) -> Chart {
     let bins = deals.cards().chunks(1 << statistics.card_shift).zip(&statistics.by_card);
     let bars = bins.map(|(cards, &[unsolvable, solvable])| {
         let held = [cards[0], cards[cards.len() - 1]].iter().dedup().join(" to ");
@@ -168,7 +168,7 @@ fn card_chart(statistics: &Statistics, deals: &Deals) -> Chart {
     }
 }
 
-fn tag_chart(statistics: &Statistics, distribution: &Distribution) -> Chart {
+fn tag_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Chart {
     let solvable = distribution.total().count.hands;
     let bars = Tag::ALL
         .iter()
@@ -183,9 +183,9 @@ fn tag_chart(statistics: &Statistics, distribution: &Distribution) -> Chart {
     }
 }
 
-fn hands_json(listed: &[Listed], model: &Model) -> String {
+fn hands_json(listed: &[ListedHand], model: &Model) -> String {
     let mut out: Vec<u8> = b"[".to_vec();
-    for (i, Listed { hand, rating, expressions }) in listed.iter().enumerate() {
+    for (i, ListedHand { hand, rating, expressions }) in listed.iter().enumerate() {
         let (hand, tags) =
             (hand.to_string(), rating.iter().flat_map(|rating| rating.tags.iter()).join(" "));
         let row = [

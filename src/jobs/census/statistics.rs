@@ -22,12 +22,12 @@ const CARD_BINS: usize = 128;
 
 /// Some solvable hands.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Group {
+pub(super) struct Subtotal {
     pub(super) count: Count,
     pub(super) solutions: u128,
 }
 
-impl AddAssign for Group {
+impl AddAssign for Subtotal {
     fn add_assign(&mut self, other: Self) {
         self.count += other.count;
         self.solutions += other.solutions;
@@ -35,7 +35,7 @@ impl AddAssign for Group {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Listed {
+pub(super) struct ListedHand {
     pub(super) hand: Hand,
     pub(super) rating: Option<Rating>,
     pub(super) expressions: Vec<String>,
@@ -43,12 +43,12 @@ pub(super) struct Listed {
 
 /// A shard stores this as it is, so its fields are part of the format.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Statistics {
+pub(crate) struct CensusStatistics {
     pub(super) all: Count,
     /// Solvable hands only.
     pub(super) by_solutions: BTreeMap<u64, Count>,
     #[serde(serialize_with = "in_order")]
-    by_difficulty: FxHashMap<Milli, Group>,
+    by_difficulty: FxHashMap<Milli, Subtotal>,
     /// In the order of [`Tag`].
     pub(super) by_tag: Vec<u128>,
     /// The deck's places fall into bins of `2^card_shift`.
@@ -59,17 +59,17 @@ pub(crate) struct Statistics {
     pub(super) hardest: Leaders<(i64, Hand), (u64, String)>,
     /// How many solutions to list for each hand, if hands are listed.
     pub(super) listing: Option<usize>,
-    pub(super) listed: Vec<Listed>,
+    pub(super) listed: Vec<ListedHand>,
 }
 
 fn in_order<S: Serializer>(
-    map: &FxHashMap<Milli, Group>,
+    map: &FxHashMap<Milli, Subtotal>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_map(map.iter().sorted_by_key(|(difficulty, _)| **difficulty))
 }
 
-impl Statistics {
+impl CensusStatistics {
     pub(super) fn new(deals: &Deals) -> Self {
         let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
         Self {
@@ -101,7 +101,7 @@ impl Statistics {
         if let Some(most) = self.listing {
             let expressions =
                 answer.easiest().into_iter().chain(answer.expressions().skip(1)).take(most);
-            self.listed.push(Listed {
+            self.listed.push(ListedHand {
                 hand: deal.hand,
                 rating: answer.rating(),
                 expressions: expressions.map(str::to_owned).collect(),
@@ -113,7 +113,7 @@ impl Statistics {
         let count = Count::one(weight);
         *self.by_solutions.entry(rating.solutions).or_default() += count;
         *self.by_difficulty.entry(rating.difficulty).or_default() +=
-            Group { count, solutions: rating.solutions.into() };
+            Subtotal { count, solutions: rating.solutions.into() };
         for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::ALL) {
             *hands += u128::from(rating.tags.contains(tag));
         }
@@ -155,11 +155,11 @@ impl Statistics {
 }
 
 /// Solvable hands by ascending difficulty. Its figures count each hand once, whatever its deals.
-pub(super) struct Distribution(pub(super) Vec<(Milli, Group)>);
+pub(super) struct Distribution(pub(super) Vec<(Milli, Subtotal)>);
 
 impl Distribution {
-    pub(super) fn total(&self) -> Group {
-        let mut total = Group::default();
+    pub(super) fn total(&self) -> Subtotal {
+        let mut total = Subtotal::default();
         self.0.iter().for_each(|&(_, group)| total += group);
         total
     }

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::statistics::{Distribution, Statistics};
+use super::statistics::{CensusStatistics, Distribution};
 use crate::error::Result;
 use crate::files::write::{Folder, Resource};
 use crate::jobs::enumeration::Count;
-use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::rating::{Milli, Model, Tag, Tier};
 use crate::text::{Word, share};
 
 pub(super) fn write(
-    statistics: &Statistics,
+    statistics: &CensusStatistics,
     model: &Model,
     folder: &Folder,
 ) -> Result<Vec<Resource>> {
@@ -29,13 +29,13 @@ fn milli(value: Option<Milli>) -> Cell<'static> {
 
 fn count_columns() -> [Column; 2] {
     [
-        Column::new("hands", Kind::Integer, "The number of such hands."),
-        Column::new("deals", Kind::Integer, "The deals that give them."),
+        Column::new("hands", ColumnType::Integer, "The number of such hands."),
+        Column::new("deals", ColumnType::Integer, "The deals that give them."),
     ]
 }
 
 fn summary(
-    statistics: &Statistics,
+    statistics: &CensusStatistics,
     distribution: &Distribution,
     folder: &Folder,
 ) -> Result<Resource> {
@@ -69,7 +69,7 @@ fn summary(
 
 /// Hands by their number of solutions, from 0 up, where there are any.
 pub(super) fn by_solutions(
-    statistics: &Statistics,
+    statistics: &CensusStatistics,
     distribution: &Distribution,
 ) -> Vec<(u64, Count)> {
     let unsolvable = (0, statistics.all.without(distribution.total().count));
@@ -78,11 +78,12 @@ pub(super) fn by_solutions(
 }
 
 fn solution_counts(
-    statistics: &Statistics,
+    statistics: &CensusStatistics,
     distribution: &Distribution,
     folder: &Folder,
 ) -> Result<Resource> {
-    let solutions = Column::new("solutions", Kind::Integer, "A number of distinct solutions.");
+    let solutions =
+        Column::new("solutions", ColumnType::Integer, "A number of distinct solutions.");
     let rows = by_solutions(statistics, distribution)
         .into_iter()
         .map(|(solutions, count)| [solutions.into(), count.hands, count.deals].map(Cell::Count));
@@ -95,13 +96,17 @@ fn solution_counts(
 fn tiers(distribution: &Distribution, model: &Model, folder: &Folder) -> Result<Resource> {
     let [hands, deals] = count_columns();
     let columns = [
-        Column::new("tier", Kind::Text, "A band of difficulty."),
+        Column::new("tier", ColumnType::Text, "A band of difficulty."),
         hands,
         deals,
-        Column::new("difficulty_min", Kind::Number, "The lowest difficulty among them."),
-        Column::new("difficulty_mean", Kind::Number, "Their mean difficulty."),
-        Column::new("difficulty_max", Kind::Number, "The highest difficulty among them."),
-        Column::new("solutions_mean", Kind::Number, "Their mean number of distinct solutions."),
+        Column::new("difficulty_min", ColumnType::Number, "The lowest difficulty among them."),
+        Column::new("difficulty_mean", ColumnType::Number, "Their mean difficulty."),
+        Column::new("difficulty_max", ColumnType::Number, "The highest difficulty among them."),
+        Column::new(
+            "solutions_mean",
+            ColumnType::Number,
+            "Their mean number of distinct solutions.",
+        ),
     ];
     let rows = Tier::ALL.iter().map(|&tier| {
         let band = Distribution(

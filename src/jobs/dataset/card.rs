@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::rows::{Prompt, columns};
-use super::{Request, Sources, Tally};
+use super::{Request, Sources, SplitContents};
 use crate::files::write::Format;
 use crate::game::Rules;
-use crate::jobs::table::Kind;
+use crate::jobs::table::ColumnType;
 use crate::rating::{Model, Tag, Tier};
 use crate::text::{Word, grouped};
 
@@ -74,22 +74,22 @@ pub(super) fn command(request: &Request, sources: &Sources) -> String {
 }
 
 /// A column's type as the `datasets` library writes it. JSON is also YAML.
-fn feature(name: &str, kind: &Kind, format: Format) -> serde_json::Value {
-    let dtype = |kind: &Kind| match kind {
-        Kind::Bool => "bool",
-        Kind::Integer => "int64",
-        Kind::Number => "float64",
+fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
+    let dtype = |kind: &ColumnType| match kind {
+        ColumnType::Bool => "bool",
+        ColumnType::Integer => "int64",
+        ColumnType::Number => "float64",
         _ => "string",
     };
-    let members = |fields: &[(String, Kind)]| {
+    let members = |fields: &[(String, ColumnType)]| {
         fields.iter().map(|(name, kind)| feature(name, kind, format)).collect_vec()
     };
     match kind {
-        Kind::List(item) if format != Format::Csv => match &**item {
-            Kind::Record(fields) => json!({"name": name, "list": members(fields)}),
+        ColumnType::List(item) if format != Format::Csv => match &**item {
+            ColumnType::Record(fields) => json!({"name": name, "list": members(fields)}),
             item => json!({"name": name, "list": dtype(item)}),
         },
-        Kind::Record(fields) if format != Format::Csv => {
+        ColumnType::Record(fields) if format != Format::Csv => {
             json!({"name": name, "struct": members(fields)})
         }
         _ => json!({"name": name, "dtype": dtype(kind)}),
@@ -122,7 +122,7 @@ pub(super) fn card(
     request: &Request,
     sources: &Sources,
     prompt: &Prompt,
-    tallies: &[Tally],
+    tallies: &[SplitContents],
 ) -> String {
     let mut card = front_matter(request);
     let _ = write!(

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::request::{MAX_ROWS, Mix, Request};
 use super::shuffle::Shuffle;
-use crate::engine::forms::{Detail, Solver};
-use crate::engine::reach::{Plan, Reach, Worker};
+use crate::engine::forms::{Detail, HandSolver};
+use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
 use crate::engine::{Memory, Scope};
 use crate::error::{Result, refused};
 use crate::game::{Deal, Deals, Puzzle};
@@ -59,7 +59,7 @@ impl<'a> Space<'a> {
         let scope = Scope { deals, hands: draws as f64, moves: request.rules.moves, memory };
         let reach = Reach::new(
             &scope,
-            Plan::new(&scope, &request.targets, if deals.size() > 5 { 0.05 } else { 1.0 })?,
+            ReachPlan::new(&scope, &request.targets, if deals.size() > 5 { 0.05 } else { 1.0 })?,
             &request.targets,
         );
         Ok(Self {
@@ -91,7 +91,11 @@ impl<'a> Space<'a> {
         (self.deals.unrank(hand), targets.at((number - hand * targets.len() as u128) as u32))
     }
 
-    fn classify(&self, number: u128, (worker, solver): &mut (Worker, Solver<'_>)) -> Option<usize> {
+    fn classify(
+        &self,
+        number: u128,
+        (worker, solver): &mut (ReachWorker, HandSolver<'_>),
+    ) -> Option<usize> {
         let (deal, target) = self.puzzle(number);
         if self.excluded.contains(&number) {
             None
@@ -119,9 +123,10 @@ impl<'a> Space<'a> {
     ) -> Result<Mix> {
         let (step, count) = (DRAWS_PER_CHUNK[self.deals.size()], self.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
-        let new_worker =
-            || (Worker::default(), Solver::new(self.request.rules.moves, &self.request.model));
-        let work = |worker: &mut (Worker, Solver<'_>), positions: Range<u128>| {
+        let new_worker = || {
+            (ReachWorker::default(), HandSolver::new(self.request.rules.moves, &self.request.model))
+        };
+        let work = |worker: &mut (ReachWorker, HandSolver<'_>), positions: Range<u128>| {
             let numbers = positions.clone().map(|position| self.shuffle.at(position));
             (
                 positions,

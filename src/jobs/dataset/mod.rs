@@ -15,13 +15,15 @@ use itertools::Itertools;
 pub(crate) use request::{Layout, Portion, Request, Size, Splits};
 
 use self::draw::{DRAWS_PER_CHUNK, Space};
-use self::rows::{Prompt, Rows};
+use self::rows::{Prompt, RowMaker};
 use super::analyze::other_puzzles;
 use crate::engine::Memory;
-use crate::engine::forms::{Detail, Solver};
+use crate::engine::forms::{Detail, HandSolver};
 use crate::error::Result;
 use crate::files::read::{Source, read_text};
-use crate::files::write::{Batch, Folder, Job, Package, SourceFile, TableSet, refuse_same_file};
+use crate::files::write::{
+    Batch, Folder, JobRecord, Package, SourceFile, TableSet, refuse_same_file,
+};
 use crate::game::{Deals, Puzzle};
 use crate::jobs::table::Table;
 use crate::observer::Observer;
@@ -52,13 +54,13 @@ impl Sources {
 
 /// What one split holds.
 #[derive(Clone, Default)]
-pub(crate) struct Tally {
+pub(crate) struct SplitContents {
     pub(crate) rows: u64,
     pub(crate) tiers: [u64; Tier::ALL.len()],
     tags: [u64; Tag::ALL.len()],
 }
 
-impl Tally {
+impl SplitContents {
     pub(crate) fn unsolvable(&self) -> u64 {
         self.rows - self.tiers.iter().sum::<u64>()
     }
@@ -71,7 +73,7 @@ pub(crate) fn write(
     out: &Path,
     memory: Memory,
     observer: &dyn Observer,
-) -> Result<Vec<(String, Tally)>> {
+) -> Result<Vec<(String, SplitContents)>> {
     request.check()?;
     let template = inputs.template.map(Source::recorded).transpose()?;
     let prompt = Prompt::new(
@@ -117,7 +119,7 @@ pub(crate) fn write(
     let splits = select::select(&space, observer)?;
 
     let options = serde_json::json!({"command": card::command(request, &sources), "prompt": prompt.0, "inputs": sources.all().collect_vec()});
-    let job = Job::new(
+    let job = JobRecord::new(
         "dataset",
         &crate::game::Rules {
             targets: request.targets.clone(),
@@ -128,10 +130,14 @@ pub(crate) fn write(
         options,
     );
     let mut writers = tables.open(&folder, &job)?;
-    let tallies =
-        write_rows(&space, &splits, &Rows::new(request, &prompt), &tables, observer, |batch| {
-            writers.write(batch)
-        })?;
+    let tallies = write_rows(
+        &space,
+        &splits,
+        &RowMaker::new(request, &prompt),
+        &tables,
+        observer,
+        |batch| writers.write(batch),
+    )?;
     let mut resources = writers.finish()?;
     resources
         .push(folder.put(card::CARD, card::card(request, &sources, &prompt, &tallies).as_bytes())?);
@@ -142,35 +148,36 @@ pub(crate) fn write(
 fn write_rows(
     space: &Space<'_>,
     splits: &[Vec<u128>],
-    rows: &Rows<'_>,
+    rows: &RowMaker<'_>,
     tables: &TableSet,
     observer: &dyn Observer,
     mut write: impl FnMut(Batch) -> Result<()>,
-) -> Result<Vec<Tally>> {
+) -> Result<Vec<SplitContents>> {
     let (request, step) = (space.request, DRAWS_PER_CHUNK[space.deals.size()]);
     let jobs = splits.iter().enumerate().flat_map(|(split, numbers)| {
         numbers.chunks(step).enumerate().map(move |(chunk, numbers)| (split, chunk * step, numbers))
     });
-    let work =
-        |solver: &mut Solver<'_>, (split, first, numbers): (usize, usize, &[u128])| -> Result<_> {
-            let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
-            for (index, &number) in (first..).zip(numbers) {
-                let (deal, target) = space.puzzle(number);
-                let puzzle = Puzzle { hand: deal.hand, target };
-                let answer = solver.solve(&puzzle, Detail::Easiest)?;
-                let place = (request.splits.0[split].0.as_str(), index);
-                rows.row(&puzzle, answer, space.shuffle.noise(number, 2), place, |cells| {
-                    tables.push(split, cells, &mut batch)
-                });
-                ratings.push(answer.rating());
-            }
-            Ok((split, batch, ratings))
-        };
-    let mut tallies = vec![Tally::default(); splits.len()];
+    let work = |solver: &mut HandSolver<'_>,
+                (split, first, numbers): (usize, usize, &[u128])|
+     -> Result<_> {
+        let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
+        for (index, &number) in (first..).zip(numbers) {
+            let (deal, target) = space.puzzle(number);
+            let puzzle = Puzzle { hand: deal.hand, target };
+            let answer = solver.solve(&puzzle, Detail::Easiest)?;
+            let place = (request.splits.0[split].0.as_str(), index);
+            rows.row(&puzzle, answer, space.shuffle.noise(number, 2), place, |cells| {
+                tables.push(split, cells, &mut batch)
+            });
+            ratings.push(answer.rating());
+        }
+        Ok((split, batch, ratings))
+    };
+    let mut tallies = vec![SplitContents::default(); splits.len()];
     observer.begin(Some(splits.iter().map(|numbers| numbers.len() as u64).sum()), "rows");
     in_order(
         jobs,
-        || Solver::new(request.rules.moves, &request.model),
+        || HandSolver::new(request.rules.moves, &request.model),
         work,
         |done| {
             let (split, batch, ratings) = done?;

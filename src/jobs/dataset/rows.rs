@@ -10,7 +10,7 @@ use crate::error::{Result, invalid};
 use crate::game::Puzzle;
 use crate::grade::worked_steps;
 use crate::jobs::puzzle::{rating_cells, rating_columns, target_column};
-use crate::jobs::table::{Cell, Column, Kind};
+use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::text::sha256;
 
 /// A prompt with places for `{numbers}` and `{target}`.
@@ -65,7 +65,7 @@ impl Prompt {
 }
 
 fn id_column() -> Column {
-    Column::new("id", Kind::Text, "A digest of the hand and target.")
+    Column::new("id", ColumnType::Text, "A digest of the hand and target.")
 }
 
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
@@ -73,7 +73,7 @@ fn answer_columns() -> [Column; 7] {
     let [solvable, solutions, difficulty, tier, tags, easiest] = rating_columns();
     let steps = Column::new(
         "steps",
-        Kind::Text.list(),
+        ColumnType::Text.list(),
         "The solution's steps, each with the numbers left after it.",
     );
     [
@@ -89,8 +89,8 @@ fn answer_columns() -> [Column; 7] {
 
 fn extra_info() -> Vec<Column> {
     let place = [
-        Column::new("split", Kind::Text, ""),
-        Column::new("index", Kind::Integer, ""),
+        Column::new("split", ColumnType::Text, ""),
+        Column::new("index", ColumnType::Integer, ""),
         id_column(),
     ];
     place.into_iter().chain(answer_columns()).collect()
@@ -98,43 +98,46 @@ fn extra_info() -> Vec<Column> {
 
 pub(super) fn columns(layout: Layout) -> Vec<Column> {
     if layout == Layout::Plain {
-        let numbers = Column::new("numbers", Kind::Integer.list(), "The cards, shuffled.");
-        let prompt = Column::new("prompt", Kind::Text, "The puzzle and its rules in words.");
+        let numbers = Column::new("numbers", ColumnType::Integer.list(), "The cards, shuffled.");
+        let prompt = Column::new("prompt", ColumnType::Text, "The puzzle and its rules in words.");
         return [id_column(), numbers, target_column(), prompt]
             .into_iter()
             .chain(answer_columns())
             .collect();
     }
-    let ground_truth = Kind::record([("target", Kind::Integer), ("numbers", Kind::Integer.list())]);
+    let ground_truth = ColumnType::record([
+        ("target", ColumnType::Integer),
+        ("numbers", ColumnType::Integer.list()),
+    ]);
     let extra = extra_info().into_iter().map(|column| (column.name, column.kind)).collect();
     vec![
-        Column::new("data_source", Kind::Text, "Always make24."),
+        Column::new("data_source", ColumnType::Text, "Always make24."),
         Column::new(
             "prompt",
-            Kind::record([("role", Kind::Text), ("content", Kind::Text)]).list(),
+            ColumnType::record([("role", ColumnType::Text), ("content", ColumnType::Text)]).list(),
             "One message from the user.",
         ),
-        Column::new("ability", Kind::Text, "Always math."),
+        Column::new("ability", ColumnType::Text, "Always math."),
         Column::new(
             "reward_model",
-            Kind::record([("style", Kind::Text), ("ground_truth", ground_truth)]),
+            ColumnType::record([("style", ColumnType::Text), ("ground_truth", ground_truth)]),
             "The puzzle.",
         ),
         Column::new(
             "extra_info",
-            Kind::Record(extra),
+            ColumnType::Record(extra),
             "The row's split and index, and the puzzle's rating and solution.",
         ),
     ]
 }
 
-pub(super) struct Rows<'a> {
+pub(super) struct RowMaker<'a> {
     request: &'a Request,
     prompt: &'a Prompt,
     extra_info: Vec<Column>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowMaker<'a> {
     pub(super) fn new(request: &'a Request, prompt: &'a Prompt) -> Self {
         Self { request, prompt, extra_info: extra_info() }
     }

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::enumeration::{Count, Enumeration, Leaders, Share};
 use super::puzzle::{deals_column, hand_column};
-use crate::engine::reach::{Plan, Reach, Worker};
+use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
 use crate::error::{Result, refused};
 use crate::files::page::Page;
-use crate::files::write::{Batch, Folder, Format, Job, Resource, TableSet};
+use crate::files::write::{Batch, Folder, Format, JobRecord, Resource, TableSet};
 use crate::game::{Deals, Hand, Rules, Targets};
-use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::parallel::{chunks, in_order};
 use crate::text::grouped;
 
@@ -31,7 +31,7 @@ pub(crate) struct Sweep {
 
 /// A shard stores this as it is, so its fields are part of the format.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Statistics {
+pub(crate) struct SweepStatistics {
     pub(crate) all: Count,
     /// The hands that miss each target.
     missed: Vec<Count>,
@@ -41,7 +41,7 @@ pub(crate) struct Statistics {
     fewest: Leaders<(u32, Hand), ()>,
 }
 
-impl Statistics {
+impl SweepStatistics {
     fn new(targets: usize) -> Self {
         Self {
             all: Count::default(),
@@ -78,14 +78,14 @@ impl Sweep {
     }
 
     /// The sweep that a data package records.
-    pub(super) fn from_job(job: &Job) -> Result<Self> {
+    pub(super) fn from_job(job: &JobRecord) -> Result<Self> {
         Self::new(job.rules.rules()?, job.options["per_hand"] == true)
     }
 }
 
 impl Enumeration for Sweep {
-    type Statistics = Statistics;
-    type Plan = Plan;
+    type Statistics = SweepStatistics;
+    type Plan = ReachPlan;
 
     const SUMMARIES: &'static [&'static str] = &["targets.csv", "summary.csv"];
 
@@ -93,26 +93,29 @@ impl Enumeration for Sweep {
         &self.rules
     }
 
-    fn job(&self) -> Job {
-        Job::new("sweep", &self.rules, None, serde_json::json!({"per_hand": self.per_hand}))
+    fn job(&self) -> JobRecord {
+        JobRecord::new("sweep", &self.rules, None, serde_json::json!({"per_hand": self.per_hand}))
     }
 
     fn tables(&self, _: &Deals) -> Result<TableSet> {
         let reached = Column::new(
             "targets_reached",
-            Kind::Integer,
+            ColumnType::Integer,
             "How many of the targets the hand makes.",
         );
-        let missed =
-            Column::new("first_missed", Kind::Integer, "The least target that it does not make.");
+        let missed = Column::new(
+            "first_missed",
+            ColumnType::Integer,
+            "The least target that it does not make.",
+        );
         let reach = self
             .per_hand
             .then(|| Table::new("reach", [hand_column(), deals_column(), reached, missed]));
         TableSet::new(reach.into_iter().collect(), &[Format::Csv])
     }
 
-    fn plan(&self, share: &Share<'_>) -> Result<Plan> {
-        Plan::for_sweep(&share.scope, &self.rules.targets)
+    fn plan(&self, share: &Share<'_>) -> Result<ReachPlan> {
+        ReachPlan::for_sweep(&share.scope, &self.rules.targets)
     }
 
     fn bytes_per_hand(&self, share: &Share<'_>, _: &TableSet) -> Option<f64> {
@@ -130,13 +133,14 @@ impl Enumeration for Sweep {
     fn run(
         &self,
         share: &Share<'_>,
-        plan: Plan,
+        plan: ReachPlan,
         tables: &TableSet,
         write: &mut dyn FnMut(Batch, u64) -> Result<()>,
-    ) -> Result<Statistics> {
+    ) -> Result<SweepStatistics> {
         let (deals, targets) = (share.scope.deals, &self.rules.targets);
         let reach = Reach::new(&share.scope, plan, targets);
-        let work = |(statistics, worker): &mut (Statistics, Worker), ranks: Range<u128>| {
+        let work = |(statistics, worker): &mut (SweepStatistics, ReachWorker),
+                    ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as u64;
             let (mut batch, mut missed) = (tables.batch(0), Vec::new());
             deals.visit(ranks, |deal| {
@@ -170,7 +174,7 @@ impl Enumeration for Sweep {
         };
         let most =
             if plan.sieves() { SIEVED_HANDS_PER_CHUNK } else { HANDS_PER_CHUNK[deals.size()] };
-        let new_worker = || (Statistics::new(targets.len()), Worker::default());
+        let new_worker = || (SweepStatistics::new(targets.len()), ReachWorker::default());
         let workers =
             in_order(chunks(share.ranks.clone(), most), new_worker, work, |(batch, hands)| {
                 write(batch, hands).map(|()| true)
@@ -183,7 +187,7 @@ impl Enumeration for Sweep {
         Ok(total.expect("there is at least one thread"))
     }
 
-    fn merge(total: &mut Statistics, part: Statistics) {
+    fn merge(total: &mut SweepStatistics, part: SweepStatistics) {
         total.all += part.all;
         total.missed.iter_mut().zip(part.missed).for_each(|(count, more)| *count += more);
         total.by_misses.iter_mut().zip(part.by_misses).for_each(|(hands, more)| *hands += more);
@@ -192,7 +196,7 @@ impl Enumeration for Sweep {
 
     fn summarise(
         &self,
-        statistics: &Statistics,
+        statistics: &SweepStatistics,
         _: &Deals,
         folder: &Folder,
     ) -> Result<(Vec<Resource>, Page)> {

@@ -4,32 +4,32 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::Statistics;
+use super::SweepStatistics;
 use crate::error::Result;
 use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
 use crate::files::write::{Folder, Resource};
 use crate::game::{Rules, Targets};
 use crate::jobs::enumeration::{Count, deals_note};
 use crate::jobs::puzzle::target_column;
-use crate::jobs::table::{Cell, Column, Kind, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::text::{counted, grouped, percent, share};
 
-fn solvable_puzzles(statistics: &Statistics, targets: &Targets) -> u128 {
+fn solvable_puzzles(statistics: &SweepStatistics, targets: &Targets) -> u128 {
     statistics.solvable(targets).map(|(_, count)| count.hands).sum()
 }
 
 pub(super) fn tables(
-    statistics: &Statistics,
+    statistics: &SweepStatistics,
     targets: &Targets,
     folder: &Folder,
 ) -> Result<Vec<Resource>> {
     let all = statistics.all;
     let columns = [
         target_column(),
-        Column::new("solvable_hands", Kind::Integer, "The hands that make it."),
-        Column::new("solvable_deals", Kind::Integer, "The deals that make it."),
-        Column::new("share_of_hands", Kind::Number, "Solvable hands over all hands."),
-        Column::new("share_of_deals", Kind::Number, "Solvable deals over all deals."),
+        Column::new("solvable_hands", ColumnType::Integer, "The hands that make it."),
+        Column::new("solvable_deals", ColumnType::Integer, "The deals that make it."),
+        Column::new("share_of_hands", ColumnType::Number, "Solvable hands over all hands."),
+        Column::new("share_of_deals", ColumnType::Number, "Solvable deals over all deals."),
     ];
     let rows = statistics.solvable(targets).map(|(target, count)| {
         let [of_hands, of_deals] = [share(count.hands, all.hands), share(count.deals, all.deals)]
@@ -59,7 +59,7 @@ pub(super) fn tables(
     ])
 }
 
-pub(super) fn page(statistics: &Statistics, rules: &Rules) -> Page {
+pub(super) fn page(statistics: &SweepStatistics, rules: &Rules) -> Page {
     let (all, targets) = (statistics.all, &rules.targets);
     let best = statistics
         .solvable(targets)
@@ -135,7 +135,7 @@ pub(super) fn page(statistics: &Statistics, rules: &Rules) -> Page {
     }
 }
 
-fn target_chart(statistics: &Statistics, targets: &Targets) -> Chart {
+fn target_chart(statistics: &SweepStatistics, targets: &Targets) -> Chart {
     let width = Chart::round_step(targets.len().div_ceil(1000) as u128) as usize;
     let solvable = statistics.solvable(targets).collect_vec();
     let bars = solvable.chunks(width).map(|bin| {
@@ -157,7 +157,7 @@ fn target_chart(statistics: &Statistics, targets: &Targets) -> Chart {
     }
 }
 
-fn reach_chart(statistics: &Statistics) -> Chart {
+fn reach_chart(statistics: &SweepStatistics) -> Chart {
     let by_reached = statistics.by_misses.iter().rev().copied().collect_vec();
     let width = Chart::round_step(by_reached.len().div_ceil(60) as u128) as usize;
     let bars = by_reached.chunks(width).enumerate().map(|(bin, hands)| {
