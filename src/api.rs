@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::engine::forms::{self, Answer, Detail};
+use crate::engine::forms::Detail;
 use crate::engine::{Memory, reach};
 use crate::error::Result;
 use crate::files::read::FileOptions;
@@ -13,7 +13,7 @@ use crate::jobs::analyze::{Audit, analyze};
 use crate::jobs::census::Census;
 use crate::jobs::grade::{Scores, grade_source};
 use crate::jobs::{Enumeration, Files, Share, sweep};
-use crate::rating::{Model, Tag, Tier};
+use crate::rating::{Model, Rated, Rater, Tag, Tier};
 
 /// Whether these cards make the target under the classic rules: every card once, with `+ - * /`.
 ///
@@ -105,12 +105,12 @@ impl Solver {
         Self { memory: Memory(bytes), ..self }
     }
 
-    fn solved(&self, puzzle: &Puzzle, answer: &Answer) -> Solved {
-        let rating = answer.rating();
+    fn solved(&self, puzzle: &Puzzle, rated: Rated<'_>) -> Solved {
+        let rating = rated.rating;
         Solved {
             hand: puzzle.hand.to_vec(),
             target: puzzle.target,
-            solutions: answer.expressions().map(str::to_owned).collect(),
+            solutions: rated.answer.listed().map(crate::game::Solution::text).collect(),
             difficulty: rating.map(|rating| rating.difficulty.to_f64()),
             tier: rating.map(|rating| self.model.tier(rating.difficulty)),
             tags: rating.iter().flat_map(|rating| rating.tags.iter()).collect(),
@@ -127,10 +127,8 @@ impl Solver {
     /// ```
     pub fn solve(&self, cards: &[u32]) -> Result<Solved> {
         let puzzle = Puzzle { hand: Hand::new(cards)?, target: self.rules.required_target()? };
-        Ok(self.solved(
-            &puzzle,
-            forms::HandSolver::new(self.rules.moves, &self.model).solve(&puzzle, Detail::All)?,
-        ))
+        Ok(self
+            .solved(&puzzle, Rater::new(self.rules.moves, &self.model).rate(&puzzle, Detail::All)?))
     }
 
     /// Solves every hand of the deck in parallel. `visit` gets each in ascending order, with the
@@ -153,9 +151,9 @@ impl Solver {
         let census = Census::new(self.rules.clone(), self.model.clone())?;
         let deals = Deals::new(&self.rules.deck, self.rules.cards)?;
         let share = Share::new(&deals, &self.rules, None, self.memory)?;
-        let fold = |(): &mut (), chunk: &mut Vec<(Solved, u128)>, deal: &Deal, answer: &Answer| {
+        let fold = |(): &mut (), chunk: &mut Vec<(Solved, u128)>, deal: &Deal, rated: Rated<'_>| {
             chunk.push((
-                self.solved(&Puzzle { hand: deal.hand, target: census.target }, answer),
+                self.solved(&Puzzle { hand: deal.hand, target: census.target }, rated),
                 deals.weight(deal),
             ));
         };

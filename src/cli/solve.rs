@@ -6,15 +6,14 @@ use itertools::Itertools;
 use super::files::FacesFlag;
 use super::rules::{ModelFlag, RuleFlags};
 use super::{Status, Terminal};
-use crate::engine::forms::{Answer, Detail, HandSolver};
+use crate::engine::forms::Detail;
 use crate::engine::nearest;
 use crate::error::{Result, invalid};
 use crate::game::{Hand, Moves, Puzzle, Rules, WrittenHand, checked_target, read_hand};
 use crate::grade::worked_steps;
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::jobs::{hand_column, rating_cells, rating_columns, target_column};
-use crate::rating::features::tally_hand;
-use crate::rating::{Model, explain};
+use crate::rating::{Model, Rated, Rater, explain};
 
 /// List one hand's distinct solutions, easiest first
 #[derive(Args)]
@@ -70,22 +69,24 @@ impl Arguments {
             target: target_of(&written, &self.rules, &rules)?,
         };
         let limit = self.limit.unwrap_or(usize::MAX);
-        let mut solver = HandSolver::new(rules.moves, &model);
-        let detail = if self.explain {
-            Detail::Features
-        } else if limit > 1 {
-            Detail::All
-        } else {
-            Detail::Easiest
+        let mut rater = Rater::new(rules.moves, &model);
+        let (answer, features) = match self.explain {
+            true => rater.features(&puzzle)?,
+            false => (
+                rater.rate(&puzzle, if limit > 1 { Detail::All } else { Detail::Easiest })?,
+                Vec::new(),
+            ),
         };
-        let answer = solver.solve(&puzzle, detail)?;
-        let expressions =
-            answer.easiest().into_iter().chain(answer.expressions().skip(1)).take(limit);
-        let reasons = if self.explain { reasons(&puzzle, answer, &model) } else { Vec::new() };
+        let expressions = answer.answer.listed().take(limit);
+        let reasons = answer.rating.zip(features.first());
+        let reasons = reasons
+            .map(|(rating, &easiest)| explain(&model, &puzzle, rating, easiest))
+            .unwrap_or_default();
         if self.json {
             let explained = self.explain.then(|| {
                 (
                     answer
+                        .answer
                         .easiest()
                         .and_then(|easiest| worked_steps(&puzzle, easiest))
                         .unwrap_or_default(),
@@ -96,15 +97,15 @@ impl Arguments {
                 &puzzle,
                 answer,
                 &model,
-                &expressions.map(str::to_owned).collect_vec(),
+                &expressions.map(|solution| solution.text()).collect_vec(),
                 explained,
             ))?;
-        } else if answer.rating().is_none() {
+        } else if answer.rating.is_none() {
             terminal.say(&no_solution(&puzzle, rules.moves, &model)?);
         } else {
             let mut text = String::new();
             for expression in expressions {
-                text.extend([expression, "\n"]);
+                text.extend([&expression.text(), "\n"]);
                 for step in self
                     .explain
                     .then(|| worked_steps(&puzzle, expression))
@@ -120,27 +121,13 @@ impl Arguments {
             }
             terminal.print(text)?;
         }
-        Ok(Status::done_if(answer.rating().is_some()))
+        Ok(Status::done_if(answer.rating.is_some()))
     }
-}
-
-fn reasons(puzzle: &Puzzle, answer: &Answer, model: &Model) -> Vec<String> {
-    let Some((rating, mut features)) = answer.rating().zip(answer.features().next().copied())
-    else {
-        return Vec::new();
-    };
-    tally_hand(&puzzle.hand, puzzle.target, &mut features);
-    let verdict = format!(
-        "{puzzle} is rated {}, with difficulty {}.",
-        model.tier(rating.difficulty),
-        rating.difficulty
-    );
-    [verdict].into_iter().chain(explain(model, rating.solutions, rating.tags, &features)).collect()
 }
 
 fn json(
     puzzle: &Puzzle,
-    answer: &Answer,
+    answer: Rated<'_>,
     model: &Model,
     expressions: &[String],
     explained: Option<(Vec<String>, Vec<String>)>,
@@ -173,9 +160,7 @@ fn no_solution(puzzle: &Puzzle, moves: Moves, model: &Model) -> Result<String> {
         .and_then(|target| checked_target(target).ok())
         .map(|target| Puzzle { target, ..*puzzle });
     let easiest = near.and_then(|near| {
-        Some(
-            HandSolver::new(moves, model).solve(&near, Detail::Easiest).ok()?.easiest()?.to_owned(),
-        )
+        Some(Rater::new(moves, model).rate(&near, Detail::Easiest).ok()?.answer.easiest()?.text())
     });
     let way = easiest.unwrap_or_else(|| any_way.to_string());
     Ok(format!(

@@ -13,7 +13,6 @@ use num_integer::Integer;
 
 use crate::error::{Result, refused};
 use crate::game::{Hand, Puzzle};
-use crate::rating::features::Number;
 
 /// The integers that a puzzle needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -255,13 +254,6 @@ impl<I: Int> Fraction<I> {
         let Self { n, d } = self;
         let ratio = I::ratio(if n < d { n } else { d }, if n > d { n } else { d });
         ratio.to_bits().rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-
-    /// A [`Self::tidied`] value as the difficulty model sees it.
-    #[inline(always)]
-    pub(super) fn number(self) -> Number {
-        let whole = if self.is_tidy_whole() { self.n.capped() as u64 } else { 0 };
-        Number { approx: self.approx(), whole }
     }
 }
 

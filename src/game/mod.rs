@@ -7,6 +7,7 @@ mod file;
 mod hand;
 mod ranges;
 mod rules;
+mod solution;
 mod spelling;
 
 pub(crate) use deals::{Deal, Deals};
@@ -17,4 +18,5 @@ pub(crate) use hand::{Hand, MAX_CARDS, MAX_NUMBER, Puzzle, checked_target};
 pub(crate) use ranges::Targets;
 pub(crate) use rules::{Moves, Ops};
 pub use rules::{Rules, Steps, Use};
+pub(crate) use solution::{Solution, Symbol};
 pub(crate) use spelling::{Faces, WrittenHand, read_card, read_hand, read_target};

@@ -83,7 +83,7 @@ pub(super) fn narrowed(text: &str) -> Cow<'_, str> {
 
 /// What a LaTeX group in braces is for.
 #[derive(Clone, Copy, PartialEq)]
-enum Group {
+enum LatexGroup {
     Brackets,
     /// The argument of `\boxed`, `\text` and the like.
     Plain,
@@ -94,7 +94,7 @@ enum Group {
 struct Lexer<'a> {
     rest: &'a str,
     tokens: Vec<Token<'a>>,
-    groups: Vec<Group>,
+    groups: Vec<LatexGroup>,
     spaced: bool,
 }
 
@@ -109,7 +109,7 @@ pub(super) fn lex(text: &str) -> Vec<Token<'_>> {
         lexer.token(c);
     }
     // An unclosed `\boxed{` is a reply that was cut short.
-    if lexer.groups.contains(&Group::Plain) && lexer.last().is_some_and(Lexeme::is_math) {
+    if lexer.groups.contains(&LatexGroup::Plain) && lexer.last().is_some_and(Lexeme::is_math) {
         lexer.push(Lexeme::Junk);
     }
     lexer.tokens
@@ -158,7 +158,7 @@ impl<'a> Lexer<'a> {
             '&' if self.take("nbsp;") => return self.spaced = true,
             '\\' => return self.latex(),
             '{' => {
-                self.groups.push(Group::Brackets);
+                self.groups.push(LatexGroup::Brackets);
                 Lexeme::Open('{')
             }
             '}' => return self.close_group(),
@@ -289,12 +289,12 @@ impl<'a> Lexer<'a> {
                     self.push(Lexeme::Junk);
                 }
                 self.push(Lexeme::Open('('));
-                return self.argument(Group::Numerator);
+                return self.argument(LatexGroup::Numerator);
             }
             "boxed" | "fbox" | "text" | "textbf" | "textrm" | "mathrm" | "mathbf" | "mbox" => {
                 self.take_while(|c| c == ' ');
                 if self.take("{") {
-                    self.groups.push(Group::Plain);
+                    self.groups.push(LatexGroup::Plain);
                 }
                 return;
             }
@@ -337,7 +337,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// One argument of `\frac`. A plain number needs no brackets, and `\frac83` has no braces.
-    fn argument(&mut self, group: Group) {
+    fn argument(&mut self, group: LatexGroup) {
         self.take_while(|c| c == ' ');
         let digits = match self.rest.strip_prefix('{') {
             Some(rest) => {
@@ -359,19 +359,19 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn end_argument(&mut self, group: Group) {
-        if group == Group::Numerator {
+    fn end_argument(&mut self, group: LatexGroup) {
+        if group == LatexGroup::Numerator {
             self.push(Lexeme::Op(Op::Divide));
-            self.argument(Group::Denominator);
+            self.argument(LatexGroup::Denominator);
         } else {
             self.push(Lexeme::Close('('));
         }
     }
 
     fn close_group(&mut self) {
-        match self.groups.pop().unwrap_or(Group::Brackets) {
-            Group::Brackets => self.push(Lexeme::Close('{')),
-            Group::Plain => {}
+        match self.groups.pop().unwrap_or(LatexGroup::Brackets) {
+            LatexGroup::Brackets => self.push(Lexeme::Close('{')),
+            LatexGroup::Plain => {}
             group => {
                 self.push(Lexeme::Close('('));
                 self.end_argument(group);

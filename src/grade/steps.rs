@@ -3,24 +3,20 @@
 use itertools::Itertools;
 use num_rational::Ratio;
 
-use super::lex::lex;
-use super::parse::{Origin, parse};
-use super::tidy::tidy;
-use crate::game::{Faces, Item, Op, Puzzle};
+use crate::game::{Item, Op, Puzzle, Solution};
 
-/// Lines such as `8 / 3 = 8/3 (left: 8/3 3 8)`, for a solution that the engine printed.
+/// Lines such as `8 / 3 = 8/3 (left: 8/3 3 8)`, for a solution that the engine found.
 ///
-/// This works the text out afresh, in other arithmetic than the engine's, so it is also a check:
+/// This works it out afresh, in other arithmetic than the engine's, so it is also a check:
 /// there are no steps unless the solution makes the target from the hand's own cards.
-pub(crate) fn worked_steps(puzzle: &Puzzle, solution: &str) -> Option<Vec<String>> {
-    let parsed = parse(&tidy(lex(solution), Faces::Ranked, true), None, |_| None);
+pub(crate) fn worked_steps(puzzle: &Puzzle, solution: Solution<'_>) -> Option<Vec<String>> {
     let mut left: Vec<Ratio<i128>> =
         puzzle.hand.iter().map(|&card| i128::from(card).into()).collect();
     let mut stack: Vec<Ratio<i128>> = Vec::new();
     let mut lines: Vec<String> = Vec::new();
-    for item in parsed.fault.is_none().then_some(parsed.items)? {
+    for item in solution.expression().0 {
         let value = match item {
-            Item::Number(Origin::Card(card)) => Ratio::from(i128::try_from(card).ok()?),
+            Item::Number(card) => Ratio::from(i128::from(card)),
             Item::Apply(op) => {
                 let (b, a) = (stack.pop()?, stack.pop()?);
                 let value = match op {
@@ -41,7 +37,7 @@ pub(crate) fn worked_steps(puzzle: &Puzzle, solution: &str) -> Option<Vec<String
                 lines.push(format!("{a} {op} {b} = {value} (left: {})", left.iter().format(" ")));
                 value
             }
-            _ => return None,
+            Item::Negate => return None,
         };
         stack.push(value);
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::batch::{Emit, Files, Summary, error_column};
 use super::puzzle::{rating_cells, rating_columns};
 use crate::engine::check_size;
-use crate::engine::forms::{Detail, HandSolver, Rating};
+use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Row, Source};
 use crate::files::write::refuse_same_file;
@@ -18,7 +18,7 @@ use crate::game::{Puzzle, Rules};
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::observer::Observer;
 use crate::parallel::{Turn, lock};
-use crate::rating::{Model, Tag, Tier};
+use crate::rating::{Model, Rater, Rating, Tag, Tier};
 use crate::text::{Word, counted};
 
 /// What an audit found. Each figure counts rows.
@@ -124,10 +124,7 @@ pub(crate) fn analyze(
         ..Audit::default()
     });
     let seen: Mutex<Seen> = Mutex::default();
-    let annotate = |solver: &mut HandSolver<'_>,
-                    turn: Turn<'_>,
-                    rows: &[Row],
-                    emit: &mut Emit<'_>| {
+    let annotate = |rater: &mut Rater<'_>, turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {
         let searchable = |puzzle: Puzzle| check_size(&puzzle).map(|()| puzzle);
         let puzzles = rows.iter().map(|row| columns.puzzle(row).and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&seen).first_rows(&puzzles));
@@ -135,12 +132,11 @@ pub(crate) fn analyze(
         for (puzzle, first) in puzzles.iter().zip(&firsts) {
             match puzzle {
                 Ok(puzzle) => {
-                    let answer =
-                        solver.solve(puzzle, Detail::Easiest).expect("its size was checked");
-                    let [a, b, c, d, e, f] = rating_cells(answer, model);
+                    let rated = rater.rate(puzzle, Detail::Easiest).expect("its size was checked");
+                    let [a, b, c, d, e, f] = rating_cells(rated, model);
                     let first = Cell::or_null(*first, |first| Cell::Count(first.into()));
                     emit(&[a, b, c, d, e, f, first, Cell::Null, Cell::Plain(&puzzle.to_string())]);
-                    ratings.push(answer.rating());
+                    ratings.push(rated.rating);
                 }
                 Err(error) => {
                     let (error, mut cells) = (error.to_string(), [Cell::Null; 9]);
@@ -176,7 +172,7 @@ pub(crate) fn analyze(
         input,
         added.collect(),
         observer,
-        || HandSolver::new(rules.moves, model),
+        || Rater::new(rules.moves, model),
         annotate,
     )?;
     Ok(lock(&audit).clone())

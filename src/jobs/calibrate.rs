@@ -4,15 +4,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::engine::forms::{Detail, HandSolver};
+use crate::engine::forms::Detail;
 use crate::error::{Result, invalid, refused};
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Source};
 use crate::files::write::{Destination, refuse_same_file};
 use crate::game::{Puzzle, Rules};
 use crate::observer::Observer;
-use crate::rating::Model;
-use crate::rating::features::{Amounts, COUNT, tally_hand};
 use crate::rating::fit::{Example, FOLDS, Fit, Scale, fit};
+use crate::rating::{Amounts, Model, Rater};
 use crate::text::{counted, grouped, quoted, word_enum};
 
 /// With fewer different puzzles, a fit says nothing.
@@ -93,16 +92,16 @@ impl Calibration<'_> {
         let name = input.outline.name.clone();
         // Any model will do here: it only orders the solutions.
         let model = Model::built_in("human-1")?;
-        let mut solver = HandSolver::new(rules.moves, &model);
+        let mut rater = Rater::new(rules.moves, &model);
         let (mut examples, mut solutions): (Vec<Example>, u64) = (Vec::new(), 0);
         input.for_each(|_, row| {
             let puzzle = columns.puzzle(row)?;
             let score = read_score(scores.get(row).unwrap_or_default().trim())?;
-            solutions += solver.solve(&puzzle, Detail::Easiest)?.rating().map_or(0, |rating| rating.solutions);
+            solutions += rater.rate(&puzzle, Detail::Easiest)?.rating.map_or(0, |rating| rating.solutions);
             if solutions > MOST_SOLUTIONS {
                 return Err(refused!("the rows so far have over {} solutions, too many to fit; give fewer rows or smaller hands", grouped(MOST_SOLUTIONS)));
             }
-            examples.push(example(&mut solver, puzzle, if self.harder == Harder::Higher { score } else { -score })?);
+            examples.push(example(&mut rater, puzzle, if self.harder == Harder::Higher { score } else { -score })?);
             Ok(())
         })?;
         let puzzles = examples.iter().map(|example| example.puzzle).unique().count();
@@ -130,17 +129,16 @@ impl Calibration<'_> {
     }
 }
 
-fn example(solver: &mut HandSolver<'_>, puzzle: Puzzle, score: f64) -> Result<Example> {
-    let answer = solver.solve(&puzzle, Detail::Features)?;
-    if answer.rating().is_none() {
+fn example(rater: &mut Rater<'_>, puzzle: Puzzle, score: f64) -> Result<Example> {
+    let (_, features) = rater.features(&puzzle)?;
+    if features.is_empty() {
         return Err(invalid!(
             "{puzzle} is unsolvable under these rules, so it has no difficulty; remove the row, or pass the rules that it was played by"
         ));
     }
-    let mut hand: Amounts = [0; COUNT];
-    tally_hand(&puzzle.hand, puzzle.target, &mut hand);
+    let hand = Amounts::of_hand(&puzzle.hand, puzzle.target);
     // In a fixed order, so that the fit's float sums do not depend on the model that found them.
-    let solutions = answer.features().sorted().map(Into::into).collect();
+    let solutions = features.iter().sorted().map(Into::into).collect();
     Ok(Example { puzzle, hand: (&hand).into(), solutions, score })
 }
 

@@ -1,8 +1,7 @@
 //! The columns that describe one puzzle, wherever it appears.
 
-use crate::engine::forms::Answer;
 use crate::jobs::table::{Cell, Column, ColumnType};
-use crate::rating::{Model, Tags};
+use crate::rating::{Model, Rated, Tags};
 
 pub(crate) fn hand_column() -> Column {
     Column::new("hand", ColumnType::Integer.list(), "The cards, in ascending order.")
@@ -41,8 +40,8 @@ pub(crate) fn rating_columns() -> [Column; 6] {
 
 /// The cells of [`rating_columns`].
 #[inline(always)]
-pub(crate) fn rating_cells<'a>(answer: &'a Answer, model: &Model) -> [Cell<'a>; 6] {
-    let Some(rating) = answer.rating() else {
+pub(crate) fn rating_cells<'a>(rated: Rated<'a>, model: &Model) -> [Cell<'a>; 6] {
+    let Some(rating) = rated.rating else {
         return unsolvable_cells();
     };
     [
@@ -51,7 +50,7 @@ pub(crate) fn rating_cells<'a>(answer: &'a Answer, model: &Model) -> [Cell<'a>; 
         Cell::Milli(rating.difficulty),
         Cell::Plain(model.tier(rating.difficulty).as_str()),
         Cell::Tags(rating.tags),
-        Cell::or_null(answer.easiest(), Cell::Plain),
+        Cell::or_null(rated.answer.easiest(), Cell::Solution),
     ]
 }
 

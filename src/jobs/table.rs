@@ -1,5 +1,6 @@
 //! A table's columns, declared once, and its typed cells. Every format derives from these.
 
+use crate::game::Solution;
 use crate::rating::{Milli, Tags};
 
 /// The type of a column.
@@ -93,6 +94,7 @@ pub(crate) enum Cell<'a> {
     Plain(&'a str),
     Text(&'a str),
     Cards(&'a [u32]),
+    Solution(Solution<'a>),
     Tags(Tags),
     Lines(&'a [String]),
     List(&'a [Cell<'a>]),

@@ -3,12 +3,27 @@
 use itertools::Itertools;
 
 use super::features::{Amounts, Feature, ONE};
-use super::{Model, Tag, Tags};
+use super::{Model, Rating, Tag};
+use crate::game::Puzzle;
 use crate::text::counted;
 
+/// The least that a feature must add to a cost, or take from it, to be named as a reason.
+const TELLING_COST: f64 = 0.3;
+const MOST_REASONS: usize = 3;
+
 /// Sentences on why a puzzle is as hard as it is, given the features of its easiest solution.
-pub(crate) fn explain(model: &Model, solutions: u64, tags: Tags, easiest: &Amounts) -> Vec<String> {
-    let mut sentences: Vec<String> = Vec::new();
+pub(crate) fn explain(
+    model: &Model,
+    puzzle: &Puzzle,
+    rating: Rating,
+    mut easiest: Amounts,
+) -> Vec<String> {
+    let Rating { solutions, difficulty, tags } = rating;
+    easiest += Amounts::of_hand(&puzzle.hand, puzzle.target);
+    let mut sentences = vec![format!(
+        "{puzzle} is rated {}, with difficulty {difficulty}.",
+        model.tier(difficulty)
+    )];
     if !tags.contains(Tag::Unique) {
         sentences.push(format!(
             "It has {}, and each is a chance to find one.",
@@ -19,7 +34,7 @@ pub(crate) fn explain(model: &Model, solutions: u64, tags: Tags, easiest: &Amoun
     // Every solution pays for its steps, so only a weight's distance from its prior tells anything.
     let effect = |feature: Feature| {
         let usual = if feature == Feature::Oversize { 0.0 } else { feature.prior() };
-        (model.weight(feature) - usual) * f64::from(easiest[feature as usize]) / f64::from(ONE)
+        (model.weight(feature) - usual) * f64::from(easiest.0[feature as usize]) / f64::from(ONE)
     };
     let telling = Feature::ALL.iter().copied().filter(|feature| {
         use Feature::{Add, DifferentCards, Divide, Multiply, Subtract};
@@ -28,8 +43,8 @@ pub(crate) fn explain(model: &Model, solutions: u64, tags: Tags, easiest: &Amoun
     let ranked =
         telling.sorted_by(|&a, &b| effect(b).abs().total_cmp(&effect(a).abs())).collect_vec();
     for (sign, heading) in [(1.0, "What makes it harder"), (-1.0, "What makes it easier")] {
-        let strong = ranked.iter().filter(|&&feature| sign * effect(feature) >= 0.3);
-        let reasons = strong.take(3).map(|feature| feature.meaning()).join("; ");
+        let strong = ranked.iter().filter(|&&feature| sign * effect(feature) >= TELLING_COST);
+        let reasons = strong.take(MOST_REASONS).map(|feature| feature.meaning()).join("; ");
         if !reasons.is_empty() {
             sentences.push(format!("{heading}: {reasons}."));
         }

@@ -4,7 +4,11 @@
 //! A solution is read as flat sums and products, and no feature depends on the order inside one.
 //! Amounts are integers, so a cost is the same however the engine came to the solution.
 
+use std::ops::AddAssign;
+
 use itertools::Itertools;
+
+use crate::engine::forms::{Group, Measure, Number, Spares};
 
 /// The amount of a feature that is present once.
 pub(crate) const ONE: i32 = 64;
@@ -104,60 +108,69 @@ pub(crate) trait Tally {
 }
 
 /// The amount of every feature.
-pub(crate) type Amounts = [i32; COUNT];
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Amounts(pub(super) [i32; COUNT]);
 
-impl Tally for Amounts {
-    fn add(&mut self, feature: Feature, amount: i32) {
-        self[feature as usize] += amount;
+impl Default for Amounts {
+    fn default() -> Self {
+        Self([0; COUNT])
     }
 }
 
-/// A positive number as the model sees it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Number {
-    pub(crate) approx: f64,
-    /// Its value if it is whole (capped at `i64::MAX`), else 0.
-    pub(crate) whole: u64,
+impl AddAssign for Amounts {
+    fn add_assign(&mut self, more: Self) {
+        self.0.iter_mut().zip(more.0).for_each(|(amount, more)| *amount += more);
+    }
 }
 
-/// A term of a sum, or a factor or divisor of a product.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Part {
-    pub(crate) value: Number,
-    /// Subtracted, or a divisor.
-    pub(crate) inverse: bool,
-    /// More than a single card.
-    pub(crate) built: bool,
+impl Tally for Amounts {
+    fn add(&mut self, feature: Feature, amount: i32) {
+        self.0[feature as usize] += amount;
+    }
 }
 
-/// One flat sum or product of a solution.
-pub(crate) struct Group<'a> {
-    pub(crate) parts: &'a [Part],
-    pub(crate) value: Number,
-    /// Whether it is the whole solution.
-    pub(crate) last: bool,
-    pub(crate) target: u32,
+impl Amounts {
+    fn of(features: impl FnOnce(&mut Self)) -> Self {
+        let mut amounts = Self::default();
+        features(&mut amounts);
+        amounts
+    }
+
+    pub(crate) fn of_hand(cards: &[u32], target: u32) -> Self {
+        Self::of(|amounts| tally_hand(cards, target, amounts))
+    }
 }
 
-/// The cards that a solution has left over, by the way that it uses them up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Spares {
-    /// Cards as in `* 1` or `+ 0`.
-    pub(crate) neutral: u8,
-    /// Groups as in `+ 7 - 7`.
-    pub(crate) pairs: u8,
-    /// Groups as in `* (8 - 7)`.
-    pub(crate) worked: u8,
-    /// The cards in those groups past the first two of each.
-    pub(crate) worked_cards: u8,
-    /// Cards that are multiplied by zero.
-    pub(crate) absorbed: u8,
+/// Measures a solution by the amount of every feature.
+pub(super) struct CountFeatures;
+
+impl Measure for CountFeatures {
+    type Amount = Amounts;
+
+    fn sum<Factors: Iterator<Item = u64>>(
+        &self,
+        sum: &Group<'_>,
+        card_factors: impl Fn(usize) -> Factors,
+    ) -> Amounts {
+        Amounts::of(|amounts| tally_sum(sum, card_factors, amounts))
+    }
+
+    fn product(&self, product: &Group<'_>) -> Amounts {
+        Amounts::of(|amounts| tally_product(product, amounts))
+    }
+
+    fn spares(&self, spares: Spares, after_sum: bool) -> Amounts {
+        Amounts::of(|amounts| tally_spares(spares, after_sum, amounts))
+    }
 }
 
 /// The distance of a number from 1, in doublings: `|log2|`, linear between powers of two.
 #[inline(always)]
 fn size(value: f64) -> i32 {
-    ((value.to_bits() >> 46) as i32 - 1023 * ONE).abs()
+    /// A float's bits are its biased exponent and then 52 of mantissa, of which the first few are kept.
+    const DROPPED_BITS: u32 = 52 - ONE.ilog2();
+    const EXPONENT_BIAS: i32 = 1023;
+    ((value.to_bits() >> DROPPED_BITS) as i32 - EXPONENT_BIAS * ONE).abs()
 }
 
 #[inline(always)]
@@ -165,142 +178,135 @@ fn divides(divisor: u64, number: u64) -> bool {
     divisor != 0 && divisor <= number && number.is_multiple_of(divisor)
 }
 
-impl Group<'_> {
-    /// The features of a sum. `card_factors(i)` lists the cards among the factors of term `i`, if
-    /// that term is a product without a divisor.
-    #[inline(always)]
-    pub(crate) fn tally_sum<Cards: Iterator<Item = u64>>(
-        &self,
-        card_factors: impl Fn(usize) -> Cards,
-        tally: &mut impl Tally,
-    ) {
-        let (parts, target) = (self.parts, u64::from(self.target));
-        let (mut subtracted, mut built, mut units): (i32, i32, i32) = (0, 0, 0);
-        let (mut built_subtracted, mut all_whole, mut twins) = (false, true, false);
-        let mut gap = f64::INFINITY;
-        for (i, part) in parts.iter().enumerate() {
-            let Number { approx, whole } = part.value;
-            let digit = (whole % 10) as i32;
-            subtracted += i32::from(part.inverse);
-            built += i32::from(part.built);
-            units += if part.inverse { -digit } else { digit };
-            built_subtracted |= part.built & part.inverse;
-            all_whole &= whole != 0;
-            tally.add(
-                Feature::SubtractedSize,
-                i32::from(part.inverse) * size(approx.min(target as f64)),
-            );
-            tally.count(Feature::UnitTerm, whole == 1);
-            tally.count(Feature::RoundTerm, (whole != 0) & (digit == 0));
-            for other in &parts[..i] {
-                let distance = (approx - other.value.approx).abs();
-                twins |= (distance == 0.0) & !part.inverse;
-                gap =
-                    if (part.inverse != other.inverse) & (distance < gap) { distance } else { gap };
-            }
-            if !part.built {
-                tally
-                    .count(Feature::DividingTerm, self.last && whole > 1 && divides(whole, target));
-            } else if self.last || parts.len() == 2 {
-                let (mut dividing, mut shared, mut shared_dividing) = (false, false, false);
-                for card in card_factors(i) {
-                    let is_term = parts.iter().any(|term| !term.built && term.value.whole == card);
-                    let is_divisor = self.last && divides(card, target);
-                    dividing |= is_divisor;
-                    shared |= is_term;
-                    shared_dividing |= is_term & is_divisor;
-                }
-                tally.count(Feature::DividingFactor, dividing);
-                tally.count(Feature::SharedFactor, shared & (parts.len() == 2));
-                tally.count(Feature::SharedDivisor, shared_dividing);
-            }
-        }
-        let len = parts.len() as i32;
-        tally.count(Feature::Add, len - subtracted - 1);
-        tally.count(Feature::Subtract, subtracted);
-        tally.count(Feature::LastSum, self.last);
-        tally.count(Feature::LongSum, len - 2);
-        tally.count(Feature::Carry, i32::from(all_whole) * units.div_euclid(10).abs());
-        tally.count(Feature::BuiltSubtracted, built_subtracted);
-        tally.count(Feature::SeveralBuiltTerms, built > 1);
-        tally.count(Feature::TwinTerms, twins);
-        if len > 2 && subtracted > 0 {
-            tally.add(Feature::Gap, size(gap.max(1.0)));
-            tally.count(Feature::NearCancel, gap == 1.0);
-        }
-        self.tally_value([Feature::SumSize, Feature::SumDistance, Feature::SumDivides], tally);
-    }
-
-    #[inline(always)]
-    pub(crate) fn tally_product(&self, tally: &mut impl Tally) {
-        let len = self.parts.len() as i32;
-        let unit = len == 2 && self.value.whole == 1;
-        let mut divisors: i32 = 0;
-        let (mut built_divisor, mut twins, mut cancel) = (false, false, false);
-        for (i, part) in self.parts.iter().enumerate() {
-            divisors += i32::from(part.inverse);
-            built_divisor |= part.built & part.inverse;
-            tally.add(
-                Feature::DivisorSize,
-                i32::from(part.inverse & !unit) * size(part.value.approx),
-            );
-            for other in &self.parts[..i] {
-                twins |= !part.inverse & !other.inverse & (part.value.approx == other.value.approx);
-                if len > 2 && part.inverse != other.inverse {
-                    let (divisor, factor) =
-                        if part.inverse { (part, other) } else { (other, part) };
-                    cancel |= divides(divisor.value.whole, factor.value.whole);
-                }
-            }
-        }
-        tally.count(Feature::Multiply, len - divisors - 1);
-        tally.count(Feature::Divide, divisors);
-        tally.count(Feature::LastDivision, self.last & (divisors > 0));
-        tally.count(Feature::LongProduct, len - 2);
-        tally.count(Feature::LongInnerProduct, i32::from(!self.last) * (len - 2));
-        tally.count(Feature::BuiltDivisor, built_divisor);
-        tally.count(Feature::TwinFactors, twins);
-        tally.count(Feature::UnitQuotient, unit);
-        tally.count(Feature::Cancel, cancel & (len - divisors > 1));
-        self.tally_value(
-            [Feature::ProductSize, Feature::ProductDistance, Feature::ProductDivides],
-            tally,
+#[inline(always)]
+pub(super) fn tally_sum<Factors: Iterator<Item = u64>>(
+    group: &Group<'_>,
+    card_factors: impl Fn(usize) -> Factors,
+    tally: &mut impl Tally,
+) {
+    let (parts, target) = (group.parts, u64::from(group.target));
+    let (mut subtracted, mut built, mut units): (i32, i32, i32) = (0, 0, 0);
+    let (mut built_subtracted, mut all_whole, mut twins) = (false, true, false);
+    let mut gap = f64::INFINITY;
+    for (i, part) in parts.iter().enumerate() {
+        let Number { approx, whole } = part.value;
+        let digit = (whole % 10) as i32;
+        subtracted += i32::from(part.inverse);
+        built += i32::from(part.built);
+        units += if part.inverse { -digit } else { digit };
+        built_subtracted |= part.built & part.inverse;
+        all_whole &= whole != 0;
+        tally.add(
+            Feature::SubtractedSize,
+            i32::from(part.inverse) * size(approx.min(target as f64)),
         );
+        tally.count(Feature::UnitTerm, whole == 1);
+        tally.count(Feature::RoundTerm, (whole != 0) & (digit == 0));
+        for other in &parts[..i] {
+            let distance = (approx - other.value.approx).abs();
+            twins |= (distance == 0.0) & !part.inverse;
+            gap = if (part.inverse != other.inverse) & (distance < gap) { distance } else { gap };
+        }
+        if !part.built {
+            tally.count(Feature::DividingTerm, group.last && whole > 1 && divides(whole, target));
+        } else if group.last || parts.len() == 2 {
+            let (mut dividing, mut shared, mut shared_dividing) = (false, false, false);
+            for card in card_factors(i) {
+                let is_term = parts.iter().any(|term| !term.built && term.value.whole == card);
+                let is_divisor = group.last && divides(card, target);
+                dividing |= is_divisor;
+                shared |= is_term;
+                shared_dividing |= is_term & is_divisor;
+            }
+            tally.count(Feature::DividingFactor, dividing);
+            tally.count(Feature::SharedFactor, shared & (parts.len() == 2));
+            tally.count(Feature::SharedDivisor, shared_dividing);
+        }
     }
+    let len = parts.len() as i32;
+    tally.count(Feature::Add, len - subtracted - 1);
+    tally.count(Feature::Subtract, subtracted);
+    tally.count(Feature::LastSum, group.last);
+    tally.count(Feature::LongSum, len - 2);
+    tally.count(Feature::Carry, i32::from(all_whole) * units.div_euclid(10).abs());
+    tally.count(Feature::BuiltSubtracted, built_subtracted);
+    tally.count(Feature::SeveralBuiltTerms, built > 1);
+    tally.count(Feature::TwinTerms, twins);
+    if len > 2 && subtracted > 0 {
+        tally.add(Feature::Gap, size(gap.max(1.0)));
+        tally.count(Feature::NearCancel, gap == 1.0);
+    }
+    tally_value(group, [Feature::SumSize, Feature::SumDistance, Feature::SumDivides], tally);
+}
 
-    /// The features of a value that is reached on the way to the target.
-    #[inline(always)]
-    fn tally_value(&self, [its_size, distance, divisor]: [Feature; 3], tally: &mut impl Tally) {
-        if self.last {
-            return;
+#[inline(always)]
+pub(super) fn tally_product(group: &Group<'_>, tally: &mut impl Tally) {
+    let len = group.parts.len() as i32;
+    let unit = len == 2 && group.value.whole == 1;
+    let mut divisors: i32 = 0;
+    let (mut built_divisor, mut twins, mut cancel) = (false, false, false);
+    for (i, part) in group.parts.iter().enumerate() {
+        divisors += i32::from(part.inverse);
+        built_divisor |= part.built & part.inverse;
+        tally.add(Feature::DivisorSize, i32::from(part.inverse & !unit) * size(part.value.approx));
+        for other in &group.parts[..i] {
+            twins |= !part.inverse & !other.inverse & (part.value.approx == other.value.approx);
+            if len > 2 && part.inverse != other.inverse {
+                let (divisor, factor) = if part.inverse { (part, other) } else { (other, part) };
+                cancel |= divides(divisor.value.whole, factor.value.whole);
+            }
         }
-        let (Number { approx, whole }, target) = (self.value, u64::from(self.target));
-        tally.add(its_size, size(approx));
-        tally.add(distance, size(1.0 + (approx - target as f64).abs()));
-        tally.count(Feature::Overshoot, approx > target as f64);
-        tally.count(Feature::Fraction, whole == 0);
-        if whole > target {
-            tally.count(Feature::Multiple, divides(target, whole));
-        } else {
-            tally.count(divisor, divides(whole, target));
-        }
+    }
+    tally.count(Feature::Multiply, len - divisors - 1);
+    tally.count(Feature::Divide, divisors);
+    tally.count(Feature::LastDivision, group.last & (divisors > 0));
+    tally.count(Feature::LongProduct, len - 2);
+    tally.count(Feature::LongInnerProduct, i32::from(!group.last) * (len - 2));
+    tally.count(Feature::BuiltDivisor, built_divisor);
+    tally.count(Feature::TwinFactors, twins);
+    tally.count(Feature::UnitQuotient, unit);
+    tally.count(Feature::Cancel, cancel & (len - divisors > 1));
+    tally_value(
+        group,
+        [Feature::ProductSize, Feature::ProductDistance, Feature::ProductDivides],
+        tally,
+    );
+}
+
+/// The features of a value that is reached on the way to the target.
+#[inline(always)]
+fn tally_value(
+    group: &Group<'_>,
+    [its_size, distance, divisor]: [Feature; 3],
+    tally: &mut impl Tally,
+) {
+    if group.last {
+        return;
+    }
+    let (Number { approx, whole }, target) = (group.value, u64::from(group.target));
+    tally.add(its_size, size(approx));
+    tally.add(distance, size(1.0 + (approx - target as f64).abs()));
+    tally.count(Feature::Overshoot, approx > target as f64);
+    tally.count(Feature::Fraction, whole == 0);
+    if whole > target {
+        tally.count(Feature::Multiple, divides(target, whole));
+    } else {
+        tally.count(divisor, divides(whole, target));
     }
 }
 
-impl Spares {
-    pub(crate) fn tally(self, after_sum: bool, tally: &mut impl Tally) {
-        tally.count(Feature::SpareNeutral, self.neutral > 0);
-        tally.count(Feature::SpareNeutralAgain, self.neutral.saturating_sub(1));
-        tally.count(Feature::SparePair, self.pairs);
-        tally.count(Feature::SpareWorked, self.worked);
-        tally.count(Feature::SpareWorkedCard, self.worked_cards);
-        tally.count(Feature::SpareAbsorbed, self.absorbed);
-        tally.count(Feature::SpareAfterSum, after_sum && self != Self::default());
-    }
+pub(super) fn tally_spares(spares: Spares, after_sum: bool, tally: &mut impl Tally) {
+    tally.count(Feature::SpareNeutral, spares.neutral > 0);
+    tally.count(Feature::SpareNeutralAgain, spares.neutral.saturating_sub(1));
+    tally.count(Feature::SparePair, spares.pairs);
+    tally.count(Feature::SpareWorked, spares.worked);
+    tally.count(Feature::SpareWorkedCard, spares.worked_cards);
+    tally.count(Feature::SpareAbsorbed, spares.absorbed);
+    tally.count(Feature::SpareAfterSum, after_sum && spares != Spares::default());
 }
 
 /// The features of a hand, given in ascending order, whatever its solutions.
-pub(crate) fn tally_hand(cards: &[u32], target: u32, tally: &mut impl Tally) {
+pub(super) fn tally_hand(cards: &[u32], target: u32, tally: &mut impl Tally) {
     let mut pair_makes_target = false;
     for (i, &card) in cards.iter().enumerate() {
         tally.add(Feature::Oversize, size(card.max(target).into()) - size(target.into()));

@@ -44,7 +44,7 @@ pub(crate) struct Sparse(Box<[(u8, f32)]>);
 
 impl From<&Amounts> for Sparse {
     fn from(amounts: &Amounts) -> Self {
-        let present = amounts.iter().enumerate().filter(|&(_, &amount)| amount != 0);
+        let present = amounts.0.iter().enumerate().filter(|&(_, &amount)| amount != 0);
         Self(present.map(|(i, &amount)| (i as u8, amount as f32 / ONE as f32)).collect())
     }
 }

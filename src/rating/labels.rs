@@ -84,6 +84,14 @@ impl Tag {
     }
 }
 
+/// What is known of a solvable puzzle, apart from its solutions. A shard stores this as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Rating {
+    pub(crate) solutions: u64,
+    pub(crate) difficulty: Milli,
+    pub(crate) tags: Tags,
+}
+
 /// A set of tags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tags(u8);

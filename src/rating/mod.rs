@@ -5,13 +5,16 @@
 //! `-ln(sum of exp(-cost))`, to which a few features of the hand itself are added.
 
 mod explain;
-pub(crate) mod features;
+mod features;
 pub(crate) mod fit;
 mod labels;
 mod model;
+mod rater;
 
 pub(crate) use explain::explain;
-pub(crate) use labels::{Milli, Tags};
+pub(crate) use features::Amounts;
+pub(crate) use labels::{Milli, Rating, Tags};
 pub use labels::{Tag, Tier};
 pub use model::Model;
 pub(crate) use model::ModelFile;
+pub(crate) use rater::{Rated, Rater};

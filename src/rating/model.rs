@@ -5,8 +5,11 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{COUNT, Feature, ONE, Tally, tally_hand};
+use super::features::{
+    COUNT, Feature, ONE, Tally, tally_hand, tally_product, tally_spares, tally_sum,
+};
 use super::{Milli, Tier};
+use crate::engine::forms::{Group, Measure, Spares};
 use crate::error::{Result, invalid};
 use crate::text::{quoted, sha256, versioned_toml};
 
@@ -53,7 +56,7 @@ struct TierFile {
 }
 
 /// The weighted sum of the features added so far.
-pub(crate) struct Cost<'a> {
+struct Cost<'a> {
     weights: &'a [i32; COUNT],
     total: i64,
 }
@@ -100,27 +103,27 @@ impl Model {
         sha256(numbers)[..8].to_owned()
     }
 
-    /// The cost of whatever `features` adds, on top of a cost so far.
+    /// The cost of whatever `features` adds.
     #[inline(always)]
-    pub(crate) fn cost(&self, so_far: i64, features: impl FnOnce(&mut Cost<'_>)) -> i32 {
-        let mut cost = Cost { weights: &self.weights, total: so_far };
+    fn cost(&self, features: impl FnOnce(&mut Cost<'_>)) -> i64 {
+        let mut cost = Cost { weights: &self.weights, total: 0 };
         features(&mut cost);
-        cost.total.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+        cost.total
     }
 
-    /// Rates a puzzle from the costs of its solutions, in any order.
-    pub(crate) fn rate(&self, cards: &[u32], target: u32, costs: &[i32]) -> Option<Milli> {
+    /// A solvable puzzle's difficulty, from the costs of its solutions in any order.
+    pub(super) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
         /// Rates are added as integers of this scale, since float sums depend on their order.
         const FULL: f64 = (1_u64 << 52) as f64;
-        let least = f64::from(*costs.iter().min()?);
+        let least = f64::from(costs.iter().copied().fold(i32::MAX, i32::min));
         let rate =
             |&cost: &i32| (FULL * libm::exp((least - f64::from(cost)) * (1.0 / COST_UNIT))) as i64;
         let relief = match costs.len() {
             1 => 0.0,
             _ => libm::log(costs.iter().map(rate).map(i128::from).sum::<i128>() as f64 / FULL),
         };
-        let hand = f64::from(self.cost(0, |cost| tally_hand(cards, target, cost)));
-        Some(Milli::nearest(self.offset + self.scale * ((least + hand) / COST_UNIT - relief)))
+        let hand = self.cost(|cost| tally_hand(cards, target, cost)) as f64;
+        Milli::nearest(self.offset + self.scale * ((least + hand) / COST_UNIT - relief))
     }
 
     pub(crate) fn tier(&self, difficulty: Milli) -> Tier {
@@ -157,6 +160,35 @@ impl Model {
             let _ = writeln!(text, "{setting:<29}# {}", feature.meaning());
         }
         text
+    }
+}
+
+impl Measure for Model {
+    type Amount = i64;
+
+    #[inline(always)]
+    fn sum<Factors: Iterator<Item = u64>>(
+        &self,
+        sum: &Group<'_>,
+        card_factors: impl Fn(usize) -> Factors,
+    ) -> i64 {
+        self.cost(
+            #[inline(always)]
+            |cost| tally_sum(sum, card_factors, cost),
+        )
+    }
+
+    #[inline(always)]
+    fn product(&self, product: &Group<'_>) -> i64 {
+        self.cost(
+            #[inline(always)]
+            |cost| tally_product(product, cost),
+        )
+    }
+
+    #[inline]
+    fn spares(&self, spares: Spares, after_sum: bool) -> i64 {
+        self.cost(|cost| tally_spares(spares, after_sum, cost))
     }
 }
 

@@ -6,10 +6,9 @@
 //! the *rest*. So `8 + 7 - 3`, with head 3, arises as `(8 + 7) - 3`. Both `(8 - 3) + 7` and
 //! `(7 - 3) + 8` are turned away by one comparison, because their rest holds a lower part.
 
+use super::measure::{Group, Measure, Number, Part, Pricing, capped};
 use crate::engine::fraction::{Fraction, Int};
 use crate::game::{MAX_CARDS, Moves};
-use crate::rating::Model;
-use crate::rating::features::{Group, Part, Tally};
 
 /// A form's number. Forms of fewer cards have lower numbers.
 pub(super) type FormId = u32;
@@ -70,6 +69,12 @@ impl<I: Int> Form<I> {
         self.value.is_tidy_whole()
     }
 
+    #[inline(always)]
+    fn number(&self) -> Number {
+        let whole = if self.is_whole() { self.value.n.capped() as u64 } else { 0 };
+        Number { approx: self.value.approx(), whole }
+    }
+
     /// The traits that it passes on as one part of a larger form.
     #[inline(always)]
     fn traits_as_part(&self, target: u32) -> u8 {
@@ -82,18 +87,27 @@ impl<I: Int> Form<I> {
 }
 
 /// What a search is for.
-#[derive(Clone, Copy)]
-pub(super) struct Goal<'a> {
+pub(super) struct Goal<'a, P> {
     pub(super) moves: Moves,
     pub(super) target: u32,
-    pub(super) model: &'a Model,
+    pub(super) pricing: &'a P,
 }
+
+impl<P> Clone for Goal<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Goal<'_, P> {}
 
 /// Somewhere that forms are kept. Everything else about forms follows from that.
 pub(super) trait Forms<I: Int>: Sized {
+    type Pricing: Pricing;
+
     fn get(&self, id: FormId) -> Form<I>;
 
-    fn goal(&self) -> &Goal<'_>;
+    fn goal(&self) -> &Goal<'_, Self::Pricing>;
 
     /// The cost of a form as a part of a larger one.
     fn cost_as_part(&self, id: FormId, form: &Form<I>) -> i32;
@@ -213,45 +227,37 @@ pub(super) trait Forms<I: Int>: Sized {
     /// The cost of a form, as a whole solution (`last`) or as a part of one.
     #[inline(always)]
     fn cost(&self, form: &Form<I>, last: bool) -> i32 {
-        let model = self.goal().model;
         let mut inside: i64 = 0;
-        let own = model.cost(0, |cost| {
-            self.tally(form, last, cost, |id, part| {
-                inside += i64::from(self.cost_as_part(id, part))
-            });
+        let own = self.measure(form, last, self.goal().pricing, |id, part| {
+            inside += i64::from(self.cost_as_part(id, part));
         });
-        model.cost(inside + i64::from(own), |_| {})
+        capped(inside + own)
     }
 
-    /// Adds the features of a form's outermost sum or product, and shows each part to `visit`.
+    /// Measures a form's outermost sum or product, and shows each part to `visit`.
     #[inline(always)]
-    fn tally(
+    fn measure<M: Measure>(
         &self,
         form: &Form<I>,
         last: bool,
-        tally: &mut impl Tally,
+        measure: &M,
         mut visit: impl FnMut(FormId, &Form<I>),
-    ) {
+    ) -> M::Amount {
         if form.kind == FormKind::Card {
-            return;
+            return M::Amount::default();
         }
         let (mut parts, mut ids, mut len) = ([Part::default(); MAX_CARDS], [0; MAX_CARDS], 0);
         self.for_each_part(form, |id, part, inverse| {
             visit(id, &part);
-            parts[len] =
-                Part { value: part.value.number(), inverse, built: part.kind != FormKind::Card };
+            parts[len] = Part { value: part.number(), inverse, built: part.kind != FormKind::Card };
             ids[len] = id;
             len += 1;
         });
-        let group = Group {
-            parts: &parts[..len],
-            value: form.value.number(),
-            last,
-            target: self.goal().target,
-        };
+        let group =
+            Group { parts: &parts[..len], value: form.number(), last, target: self.goal().target };
         match form.kind {
-            FormKind::Sum => group.tally_sum(|i| self.card_factors(ids[i]), tally),
-            _ => group.tally_product(tally),
+            FormKind::Sum => measure.sum(&group, |i| self.card_factors(ids[i])),
+            _ => measure.product(&group),
         }
     }
 

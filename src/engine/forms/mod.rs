@@ -6,14 +6,20 @@
 
 mod answer;
 mod form;
-mod print;
+mod found;
+mod measure;
 mod search;
 mod spare;
+mod spell;
 mod tables;
 
-pub(crate) use answer::{Answer, Detail, Rating};
+pub(crate) use answer::{Answer, Detail};
+pub(crate) use measure::{Group, Measure, Number, Spares};
 
+use self::answer::Measuring;
 use self::form::{Form, Goal};
+use self::found::{Collector, SpareMemory};
+use self::measure::Pricing;
 use self::search::FormSearch;
 use self::tables::{FormTables, Scratch, View};
 use super::Scope;
@@ -23,7 +29,6 @@ use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
 use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle};
-use crate::rating::Model;
 
 fn costs<I>() -> TableCosts {
     TableCosts {
@@ -36,12 +41,17 @@ fn costs<I>() -> TableCosts {
 }
 
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
-pub(crate) struct HandSolver<'a> {
+pub(crate) struct HandSolver<'a, P> {
     moves: Moves,
-    model: &'a Model,
+    pricing: &'a P,
+    workspaces: Workspaces,
+    answer: Answer,
+}
+
+#[derive(Default)]
+struct Workspaces {
     narrow: Workspace<f64>,
     wide: Workspace<i128>,
-    answer: Answer,
 }
 
 struct Workspace<I> {
@@ -49,74 +59,93 @@ struct Workspace<I> {
     scratch: Scratch<I>,
     view: View,
     memory: search::SearchMemory<I>,
+    spares: SpareMemory,
 }
 
-impl<I: Int> Workspace<I> {
-    fn new() -> Self {
+impl<I: Int> Default for Workspace<I> {
+    fn default() -> Self {
         Self {
             tables: FormTables::default(),
             scratch: Scratch::default(),
             view: [0; MASKS],
             memory: search::SearchMemory::default(),
+            spares: SpareMemory::default(),
         }
-    }
-
-    fn solve(
-        &mut self,
-        deal: &Deal,
-        shared: Option<(&FormTables<I>, &Slots)>,
-        goal: Goal<'_>,
-        detail: Detail,
-        answer: &mut Answer,
-    ) {
-        let leads = Leads::of(&deal.hand, goal.target);
-        if leads.rule_out(goal.moves) {
-            return answer.clear();
-        }
-        let shape = Shape::of(&deal.hand);
-        let tables = match shared {
-            Some((tables, slots)) => {
-                slots.locate(deal, shape, tables.depth, &mut self.view);
-                tables
-            }
-            None => {
-                self.tables.rebuild_for(&deal.hand, &goal, &mut self.view, &mut self.scratch);
-                &self.tables
-            }
-        };
-        let search = FormSearch {
-            hand: &deal.hand,
-            shape,
-            tables,
-            view: &self.view,
-            goal,
-            leads,
-            memory: &self.memory,
-        };
-        answer.fill(&search, detail);
     }
 }
 
-impl<'a> HandSolver<'a> {
-    pub(crate) fn new(moves: Moves, model: &'a Model) -> Self {
-        Self {
-            moves,
-            model,
-            narrow: Workspace::new(),
-            wide: Workspace::new(),
-            answer: Answer::default(),
+impl<I: Int> Workspace<I> {
+    fn solve<P: Pricing>(
+        &mut self,
+        deal: &Deal,
+        shared: Option<(&FormTables<I>, &Slots)>,
+        goal: Goal<'_, P>,
+        collector: &mut impl Collector,
+    ) {
+        let leads = Leads::of(&deal.hand, goal.target);
+        if leads.rule_out(goal.moves) {
+            return;
         }
+        let Self { tables: own, scratch, view, memory, spares } = self;
+        let (hand, shape) = (&deal.hand, Shape::of(&deal.hand));
+        let tables = match shared {
+            Some((tables, slots)) => {
+                slots.locate(deal, shape, tables.depth, view);
+                tables
+            }
+            None => {
+                own.rebuild_for(hand, &goal, view, scratch);
+                own
+            }
+        };
+        FormSearch { hand, shape, tables, view, goal, leads, memory }.collect(spares, collector);
+    }
+}
+
+impl Workspaces {
+    fn solve_alone<P: Pricing>(
+        &mut self,
+        puzzle: &Puzzle,
+        goal: Goal<'_, P>,
+        collector: &mut impl Collector,
+    ) -> Result<()> {
+        let deal = Deal::from(puzzle.hand);
+        match Width::of(&puzzle.hand, puzzle.target)? {
+            Width::Narrow => self.narrow.solve(&deal, None, goal, collector),
+            Width::Wide => self.wide.solve(&deal, None, goal, collector),
+        }
+        Ok(())
+    }
+}
+
+impl<'a, P: Pricing> HandSolver<'a, P> {
+    pub(crate) fn new(moves: Moves, pricing: &'a P) -> Self {
+        Self { moves, pricing, workspaces: Workspaces::default(), answer: Answer::default() }
+    }
+
+    fn goal(&self, target: u32) -> Goal<'a, P> {
+        Goal { moves: self.moves, target, pricing: self.pricing }
     }
 
     /// Fails only if the puzzle's numbers are too large to search exactly.
     pub(crate) fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
-        let goal = Goal { moves: self.moves, target: puzzle.target, model: self.model };
-        let deal = Deal::from(puzzle.hand);
-        match Width::of(&puzzle.hand, puzzle.target)? {
-            Width::Narrow => self.narrow.solve(&deal, None, goal, detail, &mut self.answer),
-            Width::Wide => self.wide.solve(&deal, None, goal, detail, &mut self.answer),
-        }
+        self.answer.start(detail);
+        self.workspaces.solve_alone(puzzle, self.goal(puzzle.target), &mut self.answer)?;
+        self.answer.finish();
         Ok(&self.answer)
+    }
+
+    /// Lists every solution, with another measure of each in the same order.
+    pub(crate) fn measure<M: Measure>(
+        &mut self,
+        puzzle: &Puzzle,
+        measure: &M,
+    ) -> Result<(&Answer, Vec<M::Amount>)> {
+        let goal = self.goal(puzzle.target);
+        let mut measuring = Measuring::start(&mut self.answer, measure);
+        self.workspaces.solve_alone(puzzle, goal, &mut measuring)?;
+        let amounts = measuring.finish();
+        Ok((&self.answer, amounts))
     }
 }
 
@@ -136,17 +165,17 @@ impl DeckPlan {
 }
 
 /// Solves a deck's hands for one target, with tables that all hands and threads share.
-pub(crate) struct DeckSolver<'a> {
-    goal: Goal<'a>,
+pub(crate) struct DeckSolver<'a, P> {
+    goal: Goal<'a, P>,
     width: Width,
     slots: Option<Slots>,
     narrow: FormTables<f64>,
     wide: FormTables<i128>,
 }
 
-impl<'a> DeckSolver<'a> {
-    pub(crate) fn new(scope: &Scope<'_>, plan: DeckPlan, target: u32, model: &'a Model) -> Self {
-        let goal = Goal { moves: scope.moves, target, model };
+impl<'a, P: Pricing> DeckSolver<'a, P> {
+    pub(crate) fn new(scope: &Scope<'_>, plan: DeckPlan, target: u32, pricing: &'a P) -> Self {
+        let goal = Goal { moves: scope.moves, target, pricing };
         let mut solver = Self {
             goal,
             width: plan.width,
@@ -167,25 +196,24 @@ impl<'a> DeckSolver<'a> {
     }
 
     /// One thread's memory for [`Self::solve`].
-    pub(crate) fn worker(&self) -> HandSolver<'a> {
-        HandSolver::new(self.goal.moves, self.goal.model)
+    pub(crate) fn worker(&self) -> HandSolver<'a, P> {
+        HandSolver::new(self.goal.moves, self.goal.pricing)
     }
 
     pub(crate) fn solve<'w>(
         &self,
         deal: &Deal,
         detail: Detail,
-        worker: &'w mut HandSolver<'_>,
+        worker: &'w mut HandSolver<'_, P>,
     ) -> &'w Answer {
-        let (slots, answer) = (self.slots.as_ref(), &mut worker.answer);
+        let (slots, goal) = (self.slots.as_ref(), self.goal);
+        let HandSolver { workspaces: Workspaces { narrow, wide }, answer, .. } = worker;
+        answer.start(detail);
         match self.width {
-            Width::Narrow => {
-                worker.narrow.solve(deal, Some(&self.narrow).zip(slots), self.goal, detail, answer)
-            }
-            Width::Wide => {
-                worker.wide.solve(deal, Some(&self.wide).zip(slots), self.goal, detail, answer)
-            }
+            Width::Narrow => narrow.solve(deal, Some(&self.narrow).zip(slots), goal, answer),
+            Width::Wide => wide.solve(deal, Some(&self.wide).zip(slots), goal, answer),
         }
+        answer.finish();
         answer
     }
 }
@@ -195,6 +223,7 @@ mod tests {
     use super::*;
     use crate::engine::Memory;
     use crate::game::{Deals, Rules, Steps, Use};
+    use crate::rating::Model;
 
     /// Hands solved alone are held to the reference solver in `tests/`; this extends that to every plan.
     #[test]
@@ -222,8 +251,11 @@ mod tests {
                     let expected =
                         alone.solve(&Puzzle { hand: deal.hand, target }, Detail::All).unwrap();
                     let found = shared.solve(&deal, Detail::All, &mut worker);
-                    assert_eq!(found.rating(), expected.rating(), "{}", deal.hand);
-                    itertools::assert_equal(found.expressions(), expected.expressions());
+                    let rating = |answer| {
+                        crate::rating::Rated::new(&model, &deal.hand, target, answer).rating
+                    };
+                    assert_eq!(rating(found), rating(expected), "{}", deal.hand);
+                    itertools::assert_equal(found.listed(), expected.listed());
                     assert_eq!(
                         shared.solve(&deal, Detail::Easiest, &mut worker).easiest(),
                         expected.easiest()

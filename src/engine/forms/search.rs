@@ -13,6 +13,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
+use super::measure::Pricing;
 use super::tables::{FormTable, FormTables, INDEX_BITS, View};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::screen::Leads;
@@ -79,18 +80,20 @@ struct Stacks<I> {
 }
 
 /// The search of one hand.
-pub(super) struct FormSearch<'a, I> {
+pub(super) struct FormSearch<'a, I, P> {
     pub(super) hand: &'a Hand,
     pub(super) shape: &'a Shape,
     pub(super) tables: &'a FormTables<I>,
     pub(super) view: &'a View,
-    pub(super) goal: Goal<'a>,
+    pub(super) goal: Goal<'a, P>,
     /// Where all the cards may make the target.
     pub(super) leads: Leads,
     pub(super) memory: &'a SearchMemory<I>,
 }
 
-impl<I: Int> Forms<I> for FormSearch<'_, I> {
+impl<I: Int, P: Pricing> Forms<I> for FormSearch<'_, I, P> {
+    type Pricing = P;
+
     #[inline(always)]
     fn get(&self, id: FormId) -> Form<I> {
         if id < UNTABLED {
@@ -101,7 +104,7 @@ impl<I: Int> Forms<I> for FormSearch<'_, I> {
     }
 
     #[inline(always)]
-    fn goal(&self) -> &Goal<'_> {
+    fn goal(&self) -> &Goal<'_, P> {
         &self.goal
     }
 
@@ -111,7 +114,7 @@ impl<I: Int> Forms<I> for FormSearch<'_, I> {
     }
 }
 
-impl<I: Int> FormSearch<'_, I> {
+impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     #[inline(never)]
     fn fresh_cost(&self, form: &Form<I>) -> i32 {
         self.cost(form, false)

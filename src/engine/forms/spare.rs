@@ -5,10 +5,10 @@
 //! (`+ (7 - 7) * 5`). The plainest way is kept, by a fixed rule that no model changes.
 
 use super::form::{Form, FormId, Forms, traits};
+use super::measure::{Pricing, Spares};
 use super::search::FormSearch;
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
-use crate::rating::features::Spares;
 
 /// What a group of spare cards is made into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ fn effort(spares: Spares) -> u8 {
         + 2 * spares.absorbed
 }
 
-impl<I: Int> FormSearch<'_, I> {
+impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     /// The plainest way to use up these cards, of which there is at least one.
     #[inline]
     pub(super) fn disposal(&self, cards: Cards, known: &mut Known) -> Option<Disposal> {

@@ -4,6 +4,7 @@
 //! builds that table once.
 
 use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
+use super::measure::Pricing;
 use crate::engine::buckets::{Bucket, Buckets, sort_into};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::{Cards, MASKS, Shape, Slots};
@@ -136,7 +137,7 @@ impl<I: Int> FormTables<I> {
     pub(super) fn rebuild_for(
         &mut self,
         hand: &Hand,
-        goal: &Goal<'_>,
+        goal: &Goal<'_, impl Pricing>,
         view: &mut View,
         scratch: &mut Scratch<I>,
     ) {
@@ -163,7 +164,12 @@ impl<I: Int> FormTables<I> {
     }
 
     /// The tables of all a deck's groups of up to `depth` cards, built in parallel.
-    pub(super) fn for_deck(deals: &Deals, slots: &Slots, depth: usize, goal: &Goal<'_>) -> Self {
+    pub(super) fn for_deck(
+        deals: &Deals,
+        slots: &Slots,
+        depth: usize,
+        goal: &Goal<'_, impl Pricing>,
+    ) -> Self {
         let mut tables = Self { depth, costed: true, ..Self::default() };
         for size in 1..=depth {
             let build = |(view, scratch): &mut (View, Scratch<I>), ranks: std::ops::Range<u128>| {
@@ -218,7 +224,12 @@ impl<I: Int> Layer<I> {
     }
 
     /// Adds a table of the forms in `scratch`.
-    fn push(&mut self, scratch: &mut Scratch<I>, goal: &Goal<'_>, with_operands: bool) {
+    fn push(
+        &mut self,
+        scratch: &mut Scratch<I>,
+        goal: &Goal<'_, impl Pricing>,
+        with_operands: bool,
+    ) {
         let (first_form, first_bucket) = (self.forms.len(), self.buckets.len());
         sort_into(
             &scratch.forms,
@@ -269,19 +280,21 @@ impl<I: Int> Layer<I> {
 }
 
 /// Makes a group's forms from the tables of smaller groups.
-struct Builder<'a, I> {
+struct Builder<'a, I, P> {
     tables: &'a FormTables<I>,
-    goal: &'a Goal<'a>,
+    goal: &'a Goal<'a, P>,
 }
 
-impl<I: Int> Forms<I> for Builder<'_, I> {
+impl<I: Int, P: Pricing> Forms<I> for Builder<'_, I, P> {
+    type Pricing = P;
+
     #[inline(always)]
     fn get(&self, id: FormId) -> Form<I> {
         *self.tables.get(id)
     }
 
     #[inline(always)]
-    fn goal(&self) -> &Goal<'_> {
+    fn goal(&self) -> &Goal<'_, P> {
         self.goal
     }
 
@@ -291,7 +304,7 @@ impl<I: Int> Forms<I> for Builder<'_, I> {
     }
 }
 
-impl<I: Int> Builder<'_, I> {
+impl<I: Int, P: Pricing> Builder<'_, I, P> {
     fn collect(
         &self,
         hand: &Hand,

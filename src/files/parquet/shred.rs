@@ -103,6 +103,7 @@ impl Shredder {
             (ColumnType::Record(kinds), Cell::Record(members)) => {
                 Some(self.put_record(kinds, &|at| members[at].1, slot))
             }
+            (_, Cell::Solution(solution)) => self.put_scalar(Cell::Plain(&solution.text()), slot),
             _ => self.put_scalar(cell, slot),
         };
         stored.unwrap_or_else(|| {

@@ -1,8 +1,9 @@
 //! Rows as CSV, and the guard that keeps a spreadsheet from running text as a formula.
 
 use super::jsonl::write_json;
-use super::plain::{write_bool, write_cards, write_count, write_float, write_tags};
+use super::plain::{write_bool, write_cards, write_float, write_tags};
 use crate::jobs::table::{Cell, Table};
+use crate::text::write_count;
 
 pub(crate) struct CsvEncoder {
     guard_formulas: bool,
@@ -71,6 +72,7 @@ impl CsvEncoder {
             Cell::Float(value) => write_float(value, out),
             Cell::Plain(text) => out.extend_from_slice(text.as_bytes()),
             Cell::Cards(cards) => write_cards(cards, out),
+            Cell::Solution(solution) => solution.write(out),
             Cell::Tags(tags) => write_tags(tags, out),
             Cell::Text(text) | Cell::Json(text) => self.text(text, out),
             Cell::Lines(lines) => self.text(&lines.join("\n"), out),

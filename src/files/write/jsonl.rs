@@ -1,7 +1,8 @@
 //! Rows as JSON Lines.
 
-use super::plain::{write_bool, write_count, write_float};
+use super::plain::{write_bool, write_float};
 use crate::jobs::table::{Cell, Table};
+use crate::text::write_count;
 
 pub(crate) struct JsonEncoder {
     /// What comes before each column's value: `{"hand":`, then `,"target":` and so on.
@@ -38,6 +39,11 @@ pub(crate) fn write_json(cell: &Cell<'_>, out: &mut Vec<u8>) {
         Cell::Json(json) => out.extend_from_slice(json.as_bytes()),
         Cell::Cards(cards) => {
             write_list(cards.iter(), |&card, out| write_count(card.into(), out), out)
+        }
+        Cell::Solution(solution) => {
+            out.push(b'"');
+            solution.write(out);
+            out.push(b'"');
         }
         Cell::Tags(tags) => {
             write_list(tags.iter(), |tag, out| write_string(tag.as_str(), out), out)

@@ -46,6 +46,7 @@ impl SqlRows {
             Cell::Float(value) => return self.values.push(SqlValue::Real(value)),
             Cell::Plain(text) | Cell::Text(text) => self.text.extend_from_slice(text.as_bytes()),
             Cell::Cards(cards) => write_cards(cards, &mut self.text),
+            Cell::Solution(solution) => solution.write(&mut self.text),
             // No tags are empty text and not null, so that `tags NOT LIKE ...` keeps the row.
             Cell::Tags(tags) => write_tags(tags, &mut self.text),
             Cell::Lines(_) | Cell::List(_) | Cell::Record(_) | Cell::Json(_) => {

@@ -23,7 +23,7 @@ use crate::files::write::{Batch, Folder, Format, JobRecord, Resource, TableSet};
 use crate::game::{Deal, Deals, Puzzle, Rules};
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::parallel::{chunks, in_order};
-use crate::rating::Model;
+use crate::rating::{Model, Rated, Rater};
 use crate::text::word_enum;
 
 /// By the size of a hand: how many hands make a few milliseconds of work, and of rows.
@@ -99,13 +99,13 @@ impl Census {
         share: &Share<'_>,
         plan: &CensusPlan,
         (new_state, new_chunk): (impl Fn() -> State + Sync, impl Fn(usize) -> Chunk + Sync),
-        fold: impl Fn(&mut State, &mut Chunk, &Deal, &Answer) + Sync,
+        fold: impl Fn(&mut State, &mut Chunk, &Deal, Rated<'_>) + Sync,
         mut sink: impl FnMut(Chunk, u64) -> Result<bool>,
     ) -> Result<Vec<State>> {
         let Scope { deals, moves, .. } = share.scope;
         let sieve = plan.sieved.then(|| Sieve::for_target(deals, moves, self.target));
         let solver = DeckSolver::new(&share.scope, plan.deck, self.target, &self.model);
-        let work = |(state, worker, cursor): &mut (State, HandSolver<'_>, Cursor),
+        let work = |(state, worker, cursor): &mut (State, HandSolver<'_, Model>, Cursor),
                     ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as usize;
             let (mut chunk, unsolvable) = (new_chunk(hands), Answer::default());
@@ -114,7 +114,12 @@ impl Census {
                     Some(sieve) if sieve.rules_out(deal, cursor) => &unsolvable,
                     _ => solver.solve(deal, self.detail(), worker),
                 };
-                fold(state, &mut chunk, deal, answer);
+                fold(
+                    state,
+                    &mut chunk,
+                    deal,
+                    Rated::new(&self.model, &deal.hand, self.target, answer),
+                );
             });
             (chunk, hands as u64)
         };
@@ -129,7 +134,7 @@ impl Census {
         &self,
         deal: &'a Deal,
         weight: u128,
-        answer: &'a Answer,
+        rated: Rated<'a>,
         tables: &TableSet,
         batch: &mut Batch,
     ) {
@@ -147,20 +152,20 @@ impl Census {
                 easiest,
             ]
         };
-        match answer.rating() {
+        match rated.rating {
             None if self.only != Some(Only::Solvable) => {
                 return tables.push_short(0, row(unsolvable_cells()), batch);
             }
             Some(_) if self.only != Some(Only::Unsolvable) => {
-                tables.push_short(0, row(rating_cells(answer, &self.model)), batch)
+                tables.push_short(0, row(rating_cells(rated, &self.model)), batch)
             }
             _ => {}
         }
         if self.solutions {
-            for (rank, expression) in (1..).zip(answer.expressions()) {
+            for (rank, expression) in (1..).zip(rated.answer.listed()) {
                 tables.push_short(
                     1,
-                    [hand, target, Cell::Count(rank), Cell::Plain(expression)],
+                    [hand, target, Cell::Count(rank), Cell::Solution(expression)],
                     batch,
                 );
             }
@@ -247,15 +252,15 @@ impl Enumeration for Census {
             return None;
         }
         let samples = (LARGE_JOB[deals.size()] / 500).clamp(3, 400);
-        let mut solver = HandSolver::new(self.rules.moves, &self.model);
+        let mut rater = Rater::new(self.rules.moves, &self.model);
         let fill = |tables: &TableSet, batch: &mut Batch| {
             for sample in 0..samples {
                 let deal = deals.unrank(
                     share.ranks.start + u128::from(share.len() * (2 * sample + 1) / (2 * samples)),
                 );
                 let puzzle = Puzzle { hand: deal.hand, target: self.target };
-                if let Ok(answer) = solver.solve(&puzzle, self.detail()) {
-                    self.push_rows(&deal, deals.weight(&deal), answer, tables, batch);
+                if let Ok(rated) = rater.rate(&puzzle, self.detail()) {
+                    self.push_rows(&deal, deals.weight(&deal), rated, tables, batch);
                 }
             }
         };
@@ -270,12 +275,14 @@ impl Enumeration for Census {
         write: &mut dyn FnMut(Batch, u64) -> Result<()>,
     ) -> Result<CensusStatistics> {
         let deals = share.scope.deals;
-        let fold =
-            |statistics: &mut CensusStatistics, batch: &mut Batch, deal: &Deal, answer: &Answer| {
-                let weight = deals.weight(deal);
-                statistics.add(deal, weight, answer);
-                self.push_rows(deal, weight, answer, tables, batch);
-            };
+        let fold = |statistics: &mut CensusStatistics,
+                    batch: &mut Batch,
+                    deal: &Deal,
+                    rated: Rated<'_>| {
+            let weight = deals.weight(deal);
+            statistics.add(deal, weight, rated);
+            self.push_rows(deal, weight, rated, tables, batch);
+        };
         let starts = (|| CensusStatistics::new(deals), |hands: usize| tables.batch(hands));
         let parts = self.stream(share, &plan, starts, fold, |batch, hands| {
             write(batch, hands).map(|()| true)

@@ -7,10 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::engine::forms::{Answer, Rating};
-use crate::game::{Deal, Deals, Hand};
+use crate::game::{Deal, Deals, Hand, Solution};
 use crate::jobs::enumeration::{Count, Leaders};
-use crate::rating::{Milli, Tag};
+use crate::rating::{Milli, Rated, Rating, Tag};
 use crate::text::Word;
 
 /// The most hands that the page lists, and the most for which it lists several solutions each.
@@ -87,29 +86,28 @@ impl CensusStatistics {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, deal: &Deal, weight: u128, answer: &Answer) {
+    pub(super) fn add(&mut self, deal: &Deal, weight: u128, rated: Rated<'_>) {
         self.all += Count::one(weight);
-        let solvable = usize::from(answer.rating().is_some());
+        let solvable = usize::from(rated.rating.is_some());
         let mut previous = u32::MAX;
         for bin in deal.places[..deal.hand.len()].iter().map(|place| place >> self.card_shift) {
             self.by_card[bin as usize][solvable] += u64::from(bin != previous);
             previous = bin;
         }
-        if let Some(rating) = answer.rating() {
-            self.add_solvable(deal.hand, weight, rating, answer);
+        if let Some(rating) = rated.rating {
+            self.add_solvable(deal.hand, weight, rating, rated);
         }
         if let Some(most) = self.listing {
-            let expressions =
-                answer.easiest().into_iter().chain(answer.expressions().skip(1)).take(most);
+            let expressions = rated.answer.listed().take(most);
             self.listed.push(ListedHand {
                 hand: deal.hand,
-                rating: answer.rating(),
-                expressions: expressions.map(str::to_owned).collect(),
+                rating: rated.rating,
+                expressions: expressions.map(Solution::text).collect(),
             });
         }
     }
 
-    fn add_solvable(&mut self, hand: Hand, weight: u128, rating: Rating, answer: &Answer) {
+    fn add_solvable(&mut self, hand: Hand, weight: u128, rating: Rating, rated: Rated<'_>) {
         let count = Count::one(weight);
         *self.by_solutions.entry(rating.solutions).or_default() += count;
         *self.by_difficulty.entry(rating.difficulty).or_default() +=
@@ -118,7 +116,7 @@ impl CensusStatistics {
             *hands += u128::from(rating.tags.contains(tag));
         }
         self.hardest.offer((-rating.difficulty.0, hand), || {
-            (rating.solutions, answer.easiest().unwrap_or_default().to_owned())
+            (rating.solutions, rated.answer.easiest().map(Solution::text).unwrap_or_default())
         });
     }
 

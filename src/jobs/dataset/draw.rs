@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::request::{MAX_ROWS, Mix, Request};
 use super::shuffle::Shuffle;
-use crate::engine::forms::{Detail, HandSolver};
+use crate::engine::forms::Detail;
 use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
 use crate::engine::{Memory, Scope};
 use crate::error::{Result, refused};
 use crate::game::{Deal, Deals, Puzzle};
 use crate::observer::Observer;
 use crate::parallel::in_order;
+use crate::rating::Rater;
 use crate::text::{counted, grouped};
 
 /// By the size of a hand: a space of up to this many puzzles is searched to its end, and a larger
@@ -94,7 +95,7 @@ impl<'a> Space<'a> {
     fn classify(
         &self,
         number: u128,
-        (worker, solver): &mut (ReachWorker, HandSolver<'_>),
+        (worker, rater): &mut (ReachWorker, Rater<'_>),
     ) -> Option<usize> {
         let (deal, target) = self.puzzle(number);
         if self.excluded.contains(&number) {
@@ -103,10 +104,7 @@ impl<'a> Space<'a> {
             (self.request.unsolvable.0 > 0).then_some(0)
         } else if self.request.needs_ratings() {
             self.request.class(
-                solver
-                    .solve(&Puzzle { hand: deal.hand, target }, Detail::Easiest)
-                    .ok()?
-                    .rating()?,
+                rater.rate(&Puzzle { hand: deal.hand, target }, Detail::Easiest).ok()?.rating?,
             )
         } else {
             Some(1)
@@ -123,10 +121,9 @@ impl<'a> Space<'a> {
     ) -> Result<Mix> {
         let (step, count) = (DRAWS_PER_CHUNK[self.deals.size()], self.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
-        let new_worker = || {
-            (ReachWorker::default(), HandSolver::new(self.request.rules.moves, &self.request.model))
-        };
-        let work = |worker: &mut (ReachWorker, HandSolver<'_>), positions: Range<u128>| {
+        let new_worker =
+            || (ReachWorker::default(), Rater::new(self.request.rules.moves, &self.request.model));
+        let work = |worker: &mut (ReachWorker, Rater<'_>), positions: Range<u128>| {
             let numbers = positions.clone().map(|position| self.shuffle.at(position));
             (
                 positions,

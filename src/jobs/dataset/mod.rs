@@ -18,7 +18,7 @@ use self::draw::{DRAWS_PER_CHUNK, Space};
 use self::rows::{Prompt, RowMaker};
 use super::analyze::other_puzzles;
 use crate::engine::Memory;
-use crate::engine::forms::{Detail, HandSolver};
+use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::files::read::{Source, read_text};
 use crate::files::write::{
@@ -28,7 +28,7 @@ use crate::game::{Deals, Puzzle};
 use crate::jobs::table::Table;
 use crate::observer::Observer;
 use crate::parallel::in_order;
-use crate::rating::{Tag, Tier};
+use crate::rating::{Rater, Tag, Tier};
 use crate::text::{Word, counted};
 
 /// The files that a set depends on.
@@ -157,27 +157,26 @@ fn write_rows(
     let jobs = splits.iter().enumerate().flat_map(|(split, numbers)| {
         numbers.chunks(step).enumerate().map(move |(chunk, numbers)| (split, chunk * step, numbers))
     });
-    let work = |solver: &mut HandSolver<'_>,
-                (split, first, numbers): (usize, usize, &[u128])|
-     -> Result<_> {
-        let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
-        for (index, &number) in (first..).zip(numbers) {
-            let (deal, target) = space.puzzle(number);
-            let puzzle = Puzzle { hand: deal.hand, target };
-            let answer = solver.solve(&puzzle, Detail::Easiest)?;
-            let place = (request.splits.0[split].0.as_str(), index);
-            rows.row(&puzzle, answer, space.shuffle.noise(number, 2), place, |cells| {
-                tables.push(split, cells, &mut batch)
-            });
-            ratings.push(answer.rating());
-        }
-        Ok((split, batch, ratings))
-    };
+    let work =
+        |rater: &mut Rater<'_>, (split, first, numbers): (usize, usize, &[u128])| -> Result<_> {
+            let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
+            for (index, &number) in (first..).zip(numbers) {
+                let (deal, target) = space.puzzle(number);
+                let puzzle = Puzzle { hand: deal.hand, target };
+                let rated = rater.rate(&puzzle, Detail::Easiest)?;
+                let place = (request.splits.0[split].0.as_str(), index);
+                rows.row(&puzzle, rated, space.shuffle.noise(number, 2), place, |cells| {
+                    tables.push(split, cells, &mut batch)
+                });
+                ratings.push(rated.rating);
+            }
+            Ok((split, batch, ratings))
+        };
     let mut tallies = vec![SplitContents::default(); splits.len()];
     observer.begin(Some(splits.iter().map(|numbers| numbers.len() as u64).sum()), "rows");
     in_order(
         jobs,
-        || HandSolver::new(request.rules.moves, &request.model),
+        || Rater::new(request.rules.moves, &request.model),
         work,
         |done| {
             let (split, batch, ratings) = done?;

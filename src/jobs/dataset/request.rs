@@ -6,11 +6,10 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::engine::forms::Rating;
 use crate::error::{Error, Result, invalid};
 use crate::files::write::Format;
 use crate::game::{Rules, Targets};
-use crate::rating::{Model, Tag, Tier};
+use crate::rating::{Model, Rating, Tag, Tier};
 use crate::text::{Word, grouped, quoted, word_enum};
 
 /// The most rows in one set.

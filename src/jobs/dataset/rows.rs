@@ -5,12 +5,12 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use super::request::{Layout, Request};
-use crate::engine::forms::Answer;
 use crate::error::{Result, invalid};
 use crate::game::Puzzle;
 use crate::grade::worked_steps;
 use crate::jobs::puzzle::{rating_cells, rating_columns, target_column};
 use crate::jobs::table::{Cell, Column, ColumnType};
+use crate::rating::Rated;
 use crate::text::sha256;
 
 /// A prompt with places for `{numbers}` and `{target}`.
@@ -146,7 +146,7 @@ impl<'a> RowMaker<'a> {
     pub(super) fn row(
         &self,
         puzzle: &Puzzle,
-        answer: &Answer,
+        rated: Rated<'_>,
         mut noise: u64,
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
@@ -160,11 +160,11 @@ impl<'a> RowMaker<'a> {
         let mut id = "p".to_owned();
         let _ = write!(id, "{:.16}", sha256(puzzle.to_string()));
         let prompt = self.prompt.fill(&numbers, puzzle.target);
-        let steps = answer.easiest().map(|solution| {
+        let steps = rated.answer.easiest().map(|solution| {
             worked_steps(puzzle, solution).expect("the engine's solutions are right")
         });
         let [solvable, solutions, difficulty, tier, tags, solution] =
-            rating_cells(answer, &self.request.model);
+            rating_cells(rated, &self.request.model);
         let (id, steps) = (Cell::Plain(&id), Cell::Lines(steps.as_deref().unwrap_or_default()));
         let target = Cell::Count(puzzle.target.into());
         if self.request.layout == Layout::Plain {

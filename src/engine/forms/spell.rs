@@ -1,4 +1,4 @@
-//! Writes a solution in ASCII, the same way whichever tables found it.
+//! Spells out a solution, the same way whichever tables found it.
 //!
 //! Added terms come first, largest first, so that no step is negative. Factors come before
 //! divisors, smallest first, so that a whole product has whole steps. Spare cards come last:
@@ -7,11 +7,12 @@
 use std::cmp::Ordering;
 
 use super::form::{Form, FormId, FormKind, Forms};
+use super::measure::Pricing;
 use super::search::FormSearch;
 use super::spare::{Known, Role};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
-use crate::game::MAX_CARDS;
+use crate::game::{MAX_CARDS, Op, Symbol};
 
 #[derive(Clone, Copy, Default)]
 struct Placed {
@@ -28,17 +29,15 @@ struct Line {
     len: usize,
 }
 
-impl<I: Int> FormSearch<'_, I> {
-    pub(super) fn print(&self, id: FormId, out: &mut Vec<u8>) {
+impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
+    pub(super) fn spell(&self, id: FormId, out: &mut Vec<Symbol>) {
         let form = self.get(id);
         if form.kind == FormKind::Card {
-            return out.extend_from_slice(
-                itoa::Buffer::new().format(form.value.n.capped() as u32).as_bytes(),
-            );
+            return out.push(Symbol::Card(form.value.n.capped() as u32));
         }
         let mut line = Line::default();
         self.place(form.kind, (id, &form), false, &mut line);
-        self.print_line(form.kind, &mut line, out);
+        self.spell_line(form.kind, &mut line, out);
     }
 
     /// Adds a form to a line: its parts if it is of the line's kind, or else itself.
@@ -58,81 +57,87 @@ impl<I: Int> FormSearch<'_, I> {
         if form.kind == kind { self.for_each_part(form, add) } else { add(id, *form, false) }
     }
 
-    fn print_line(&self, kind: FormKind, line: &mut Line, out: &mut Vec<u8>) {
+    fn spell_line(&self, kind: FormKind, line: &mut Line, out: &mut Vec<Symbol>) {
         let parts = &mut line.parts[..line.len];
         parts.sort_unstable_by(|a, b| {
             let by_value = a.inverse.cmp(&b.inverse).then(a.order.total_cmp(&b.order));
             by_value.then_with(|| {
-                if a.id == b.id { Ordering::Equal } else { self.text(a.id).cmp(&self.text(b.id)) }
+                if a.id == b.id {
+                    Ordering::Equal
+                } else {
+                    self.symbols(a.id).cmp(&self.symbols(b.id))
+                }
             })
         });
-        let signs: [&[u8; 3]; 2] =
-            if kind == FormKind::Sum { [b" + ", b" - "] } else { [b" * ", b" / "] };
+        let ops = if kind == FormKind::Sum {
+            [Op::Add, Op::Subtract]
+        } else {
+            [Op::Multiply, Op::Divide]
+        };
         for (i, part) in parts.iter().enumerate() {
             if i > 0 {
-                out.extend_from_slice(signs[usize::from(part.inverse)]);
+                out.push(Symbol::Op(ops[usize::from(part.inverse)]));
             }
             if kind == FormKind::Sum {
-                self.print(part.id, out)
+                self.spell(part.id, out)
             } else {
-                self.print_factor(part.id, out)
+                self.spell_factor(part.id, out)
             }
         }
     }
 
-    fn print_factor(&self, id: FormId, out: &mut Vec<u8>) {
+    fn spell_factor(&self, id: FormId, out: &mut Vec<Symbol>) {
         if self.get(id).kind == FormKind::Sum {
-            out.push(b'(');
-            self.print(id, out);
-            out.push(b')');
+            out.push(Symbol::Open);
+            self.spell(id, out);
+            out.push(Symbol::Close);
         } else {
-            self.print(id, out);
+            self.spell(id, out);
         }
     }
 
-    fn text(&self, id: FormId) -> Vec<u8> {
-        let mut text = Vec::new();
-        self.print(id, &mut text);
-        text
+    fn symbols(&self, id: FormId) -> Vec<Symbol> {
+        let mut symbols = Vec::new();
+        self.spell(id, &mut symbols);
+        symbols
     }
 
     /// Writes what follows a solution to use up these cards, which must have a disposal.
-    pub(super) fn print_spares(&self, mut cards: Cards, known: &mut Known, out: &mut Vec<u8>) {
-        let mut zeros: Vec<u8> = Vec::new();
+    pub(super) fn spell_spares(&self, mut cards: Cards, known: &mut Known, out: &mut Vec<Symbol>) {
+        let mut zeros: Vec<Symbol> = Vec::new();
         while let Some(way) = (cards.len() > 0).then(|| self.disposal(cards, known)).flatten() {
             cards = way.remaining;
             if way.role == Role::One {
-                out.extend_from_slice(b" * ");
+                out.push(Symbol::Op(Op::Multiply));
                 out.extend(self.plainest_one(way.group));
                 continue;
             }
             let brackets = way.role == Role::Absorb && way.group.len() > 1;
-            zeros.extend_from_slice(if brackets { b" + (" } else { b" + " });
+            zeros.push(Symbol::Op(Op::Add));
+            zeros.extend(brackets.then_some(Symbol::Open));
             zeros.extend(self.plainest_zero(way.group));
-            zeros.extend(brackets.then_some(b')'));
+            zeros.extend(brackets.then_some(Symbol::Close));
             if way.role == Role::Absorb {
-                zeros.extend(
-                    cards
-                        .positions()
-                        .flat_map(|position| format!(" * {}", self.hand[position]).into_bytes()),
-                );
+                zeros.extend(cards.positions().flat_map(|position| {
+                    [Symbol::Op(Op::Multiply), Symbol::Card(self.hand[position])]
+                }));
                 break;
             }
         }
         out.extend(zeros);
     }
 
-    fn plainest_one(&self, group: Cards) -> Vec<u8> {
+    fn plainest_one(&self, group: Cards) -> Vec<Symbol> {
         let mut best = Plainest::default();
         self.forms(group, Fraction::from(1), &mut |id, form| {
-            best.consider(self.cost_as_part(id, form).into(), |out| self.print_factor(id, out));
+            best.consider(self.cost_as_part(id, form).into(), |out| self.spell_factor(id, out));
         });
-        best.text
+        best.symbols
     }
 
-    fn plainest_zero(&self, group: Cards) -> Vec<u8> {
+    fn plainest_zero(&self, group: Cards) -> Vec<Symbol> {
         if group.len() == 1 {
-            return b"0".to_vec();
+            return vec![Symbol::Card(0)];
         }
         let mut best = Plainest::default();
         self.for_each_balance(group, &mut |a, b| {
@@ -143,44 +148,44 @@ impl<I: Int> FormSearch<'_, I> {
                     let mut line = Line::default();
                     self.place(FormKind::Sum, added, false, &mut line);
                     self.place(FormKind::Sum, subtracted, true, &mut line);
-                    self.print_line(FormKind::Sum, &mut line, out);
+                    self.spell_line(FormKind::Sum, &mut line, out);
                 });
             }
         });
-        best.text
+        best.symbols
     }
 }
 
-/// The cheapest text seen so far; of equally cheap ones, the first in byte order.
+/// The cheapest expression seen so far; of equally cheap ones, the one whose text sorts first.
 #[derive(Default)]
 pub(super) struct Plainest {
     cost: Option<i64>,
-    pub(super) text: Vec<u8>,
-    rival: Vec<u8>,
+    pub(super) symbols: Vec<Symbol>,
+    rival: Vec<Symbol>,
 }
 
 impl Plainest {
     pub(super) fn clear(&mut self) {
         self.cost = None;
-        self.text.clear();
+        self.symbols.clear();
     }
 
-    /// Whether a text of this cost could win.
+    /// Whether an expression of this cost could win.
     #[inline]
     pub(super) fn admits(&self, cost: i64) -> bool {
         self.cost.is_none_or(|least| cost <= least)
     }
 
-    /// Calls `print` only if the text could win.
-    pub(super) fn consider(&mut self, cost: i64, print: impl FnOnce(&mut Vec<u8>)) {
+    /// Calls `spell` only if the expression could win.
+    pub(super) fn consider(&mut self, cost: i64, spell: impl FnOnce(&mut Vec<Symbol>)) {
         if !self.admits(cost) {
             return;
         }
         self.rival.clear();
-        print(&mut self.rival);
-        if self.cost != Some(cost) || self.rival < self.text {
+        spell(&mut self.rival);
+        if self.cost != Some(cost) || self.rival < self.symbols {
             self.cost = Some(cost);
-            std::mem::swap(&mut self.text, &mut self.rival);
+            std::mem::swap(&mut self.symbols, &mut self.rival);
         }
     }
 }

@@ -1,0 +1,64 @@
+//! Rates puzzles: the engine finds their solutions at the model's prices, and the model adds them up.
+
+use super::features::{Amounts, CountFeatures};
+use super::labels::{Rating, Tag};
+use super::model::Model;
+use crate::engine::forms::{Answer, Detail, HandSolver};
+use crate::error::Result;
+use crate::game::{Moves, Puzzle};
+
+/// A puzzle's solutions, and its rating if it has any.
+#[derive(Clone, Copy)]
+pub(crate) struct Rated<'a> {
+    pub(crate) answer: &'a Answer,
+    pub(crate) rating: Option<Rating>,
+}
+
+impl<'a> Rated<'a> {
+    /// `answer` must have been found at this model's prices.
+    #[inline(always)]
+    pub(crate) fn new(model: &Model, cards: &[u32], target: u32, answer: &'a Answer) -> Self {
+        let solvable = !answer.costs().is_empty();
+        Self { answer, rating: solvable.then(|| rating(model, cards, target, answer)) }
+    }
+}
+
+fn rating(model: &Model, cards: &[u32], target: u32, answer: &Answer) -> Rating {
+    let (solutions, suffices) = (answer.costs().len() as u64, answer.suffices());
+    let tags = [
+        (Tag::Unique, solutions == 1),
+        (Tag::Fraction, !suffices.whole_steps),
+        (Tag::Division, !suffices.no_division),
+        (Tag::Additive, suffices.sums_alone),
+        (Tag::Large, !suffices.small_parts),
+        (Tag::Branching, !suffices.one_chain),
+    ];
+    Rating {
+        solutions,
+        difficulty: model.difficulty(cards, target, answer.costs()),
+        tags: tags.into_iter().filter_map(|(tag, applies)| applies.then_some(tag)).collect(),
+    }
+}
+
+/// Rates one puzzle after another. It fails only on numbers too large to search exactly.
+pub(crate) struct Rater<'a> {
+    solver: HandSolver<'a, Model>,
+    model: &'a Model,
+}
+
+impl<'a> Rater<'a> {
+    pub(crate) fn new(moves: Moves, model: &'a Model) -> Self {
+        Self { solver: HandSolver::new(moves, model), model }
+    }
+
+    pub(crate) fn rate(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<Rated<'_>> {
+        let answer = self.solver.solve(puzzle, detail)?;
+        Ok(Rated::new(self.model, &puzzle.hand, puzzle.target, answer))
+    }
+
+    /// Lists every solution, with the features of each in the same order.
+    pub(crate) fn features(&mut self, puzzle: &Puzzle) -> Result<(Rated<'_>, Vec<Amounts>)> {
+        let (answer, features) = self.solver.measure(puzzle, &CountFeatures)?;
+        Ok((Rated::new(self.model, &puzzle.hand, puzzle.target, answer), features))
+    }
+}
