@@ -7,6 +7,11 @@ use std::ops::Range;
 
 use super::fraction::{Fraction, Int};
 
+const ENTRIES_PER_BUCKET: usize = 2;
+pub(super) const BUCKET_BYTES_PER_ENTRY: usize = size_of::<Bucket>() / ENTRIES_PER_BUCKET;
+/// A hash's highest bits choose the bucket. The eight from here up choose the filter's bits.
+const PATTERN_SHIFT: u32 = 36;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bucket {
     start: u32,
@@ -28,13 +33,15 @@ fn filter_bits(hash: u64) -> u32 {
     static PATTERNS: [u32; 256] = {
         let (mut patterns, mut i) = ([0_u32; 256], 0);
         while i < 256 {
-            patterns[i] =
-                (1_u32 | 2 << (i / 32) | 1 << (11 + i / 32 * 5 % 13)).rotate_left(i as u32 % 32);
+            // Eight spacings of three bits, each turned to all 32 positions.
+            let (spacing, turn) = (i / 32, i as u32 % 32);
+            let (near, far) = (1 + spacing, [11, 16, 21, 13, 18, 23, 15, 20][spacing]);
+            patterns[i] = (1_u32 | 1 << near | 1 << far).rotate_left(turn);
             i += 1;
         }
         patterns
     };
-    PATTERNS[usize::from((hash >> 36) as u8)]
+    PATTERNS[usize::from((hash >> PATTERN_SHIFT) as u8)]
 }
 
 impl Buckets<'_> {
@@ -66,7 +73,7 @@ pub(super) fn sort_into<T: Copy>(
     sorted: &mut Vec<T>,
     scratch: &mut Vec<u32>,
 ) {
-    let count = entries.len() / 2 + 1;
+    let count = entries.len() / ENTRIES_PER_BUCKET + 1;
     let (first_bucket, first_entry) = (buckets.len(), sorted.len());
     buckets.resize(first_bucket + count + 1, Bucket::default());
     let buckets = &mut buckets[first_bucket..];

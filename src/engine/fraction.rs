@@ -14,6 +14,11 @@ use num_integer::Integer;
 use crate::error::{Result, refused};
 use crate::game::{Hand, Puzzle};
 
+/// The largest bound for `f64`. It leaves a bit to spare, for a sum of two such integers.
+const NARROW_BOUND: i128 = 1 << (f64::MANTISSA_DIGITS - 1);
+/// 2^64 over the golden ratio. Multiplying by it carries every bit up into the highest ones.
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The integers that a puzzle needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Width {
@@ -26,7 +31,7 @@ impl Width {
     pub(super) fn of(hand: &Hand, target: u32) -> Result<Self> {
         let weigh = |bound: i128, &card: &u32| bound.checked_mul(i128::from(card) + 1);
         match hand.iter().try_fold(i128::from(target) + 1, weigh) {
-            Some(bound) if bound <= 1 << 52 => Ok(Self::Narrow),
+            Some(bound) if bound <= NARROW_BOUND => Ok(Self::Narrow),
             Some(_) => Ok(Self::Wide),
             None => Err(refused!(
                 "the hand {hand} with the target {target} is too large to search exactly; \
@@ -127,7 +132,7 @@ impl Int for i128 {
 
     #[inline(always)]
     fn ratio(n: Self, d: Self) -> f64 {
-        if (n | d) >> 53 == 0 {
+        if (n | d) >> f64::MANTISSA_DIGITS == 0 {
             return n as i64 as f64 / d as i64 as f64;
         }
         let (n, d) = reduced(n, d);
@@ -253,7 +258,7 @@ impl<I: Int> Fraction<I> {
     pub(super) fn hash(self) -> u64 {
         let Self { n, d } = self;
         let ratio = I::ratio(if n < d { n } else { d }, if n > d { n } else { d });
-        ratio.to_bits().rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        ratio.to_bits().rotate_left(32).wrapping_mul(HASH_MULTIPLIER)
     }
 }
 

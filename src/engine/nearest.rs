@@ -9,38 +9,74 @@ use std::rc::Rc;
 use super::fraction::{Fraction, Int, Width};
 use super::shape::{Cards, Shape};
 use crate::error::Result;
-use crate::game::{Expression, Item, Moves, Op, Puzzle};
+use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Puzzle};
+
+/// The largest group that is tabled: half of the largest hand.
+const DEPTH: usize = MAX_CARDS / 2;
+/// How many times wider each window is than the one before.
+const WIDENING: f64 = 8.0;
+/// A relative margin, far above the rounding error of the one operation that follows it.
+const SLACK: f64 = 1e-12;
+
+/// The values from the first to the second.
+type Interval = (f64, f64);
+
+const ANY_VALUE: Interval = (0.0, f64::MAX);
+const NO_VALUE: Interval = (0.0, -1.0);
 
 /// The whole number nearest to the target that the hand makes (the lower of two), and one way to it.
 pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression<u32>)> {
     Width::of(&puzzle.hand, puzzle.target)?;
     let shape = Shape::of(&puzzle.hand);
     let mut search = WindowSearch { moves, shape, tables: vec![Vec::new(); shape.all.mask() + 1] };
-    for cards in shape.groups(puzzle.hand.len().min(4)) {
+    for cards in shape.groups(puzzle.hand.len().min(DEPTH)) {
         search.tables[cards.mask()] = search.table(cards, puzzle.hand[cards.last_position()]);
     }
     let target = i128::from(puzzle.target);
     let mut radius: f64 = 1.0;
     // The sum or the product of all the cards is whole, so this ends.
     loop {
-        let mut best: Option<((i128, i128), Rc<Route>)> = None;
-        search.within(shape.all, (target as f64 - radius, target as f64 + radius), &mut |way| {
-            let rank = way.value.whole().map(|whole| ((whole - target).abs(), whole));
-            if let Some(rank) = rank.filter(|&rank| {
-                rank.0 as f64 <= radius && best.as_ref().is_none_or(|best| rank < best.0)
-            }) {
-                best = Some((rank, Rc::clone(way)));
+        let mut best: Option<(i128, Rc<Route>)> = None;
+        let distance = |value: i128| (value - target).abs();
+        search.within(shape.all, (target as f64 - radius, target as f64 + radius), &mut |route| {
+            if let Some(value) = route.value.whole()
+                && distance(value) as f64 <= radius
+                && best
+                    .as_ref()
+                    .is_none_or(|&(best, _)| (distance(value), value) < (distance(best), best))
+            {
+                best = Some((value, Rc::clone(route)));
             }
         });
-        if let Some(((_, value), way)) = best {
+        if let Some((value, route)) = best {
             let mut items = Vec::new();
-            way.write(&mut items);
+            route.write(&mut items);
             return Ok((value as u128, Expression(items)));
         }
-        radius *= 8.0;
+        radius *= WIDENING;
     }
 }
 
+/// For each step with `x`: its operator, whether `x` comes first, and where the other operand must
+/// lie for the result to be from `low` to `high`.
+fn needed(x: f64, (low, high): Interval) -> [(Op, bool, Interval); 6] {
+    let slack = x * SLACK;
+    let (factor, dividend, divisor) = if x > 0.0 {
+        ((low / x, high / x), (low * x, high * x), (x / high, x / low))
+    } else {
+        (if low > 0.0 { NO_VALUE } else { ANY_VALUE }, NO_VALUE, NO_VALUE)
+    };
+    [
+        (Op::Add, false, (low - x - slack, high - x + slack)),
+        (Op::Subtract, false, (low + x, high + x)),
+        (Op::Subtract, true, (x - high - slack, x - low + slack)),
+        (Op::Multiply, false, factor),
+        (Op::Divide, false, dividend),
+        (Op::Divide, true, divisor),
+    ]
+}
+
+/// One way to a value.
 struct Route {
     value: Fraction<i128>,
     approx: f64,
@@ -75,50 +111,33 @@ impl WindowSearch<'_> {
                 step: None,
             })];
         }
-        let mut ways: Vec<Rc<Route>> = Vec::new();
-        self.within(cards, (0.0, f64::MAX), &mut |way| ways.push(Rc::clone(way)));
-        ways.sort_by(|a, b| a.approx.total_cmp(&b.approx));
-        ways.dedup_by(|a, b| i128::same_value(a.value, b.value));
-        ways
+        let mut routes: Vec<Rc<Route>> = Vec::new();
+        self.within(cards, ANY_VALUE, &mut |route| routes.push(Rc::clone(route)));
+        routes.sort_by(|a, b| a.approx.total_cmp(&b.approx));
+        routes.dedup_by(|a, b| i128::same_value(a.value, b.value));
+        routes
     }
 
     /// Visits a way to every value of a group from `low` to `high`, and perhaps some just outside.
-    fn within(&self, cards: Cards, (low, high): (f64, f64), visit: &mut dyn FnMut(&Rc<Route>)) {
+    fn within(&self, cards: Cards, (low, high): Interval, visit: &mut dyn FnMut(&Rc<Route>)) {
         if high < 0.0 {
             return;
         }
         let table = &self.tables[cards.mask()];
-        // Each slack is far above the rounding error of the one operation that follows it.
-        let (low, high) = (low.max(0.0) * (1.0 - 1e-12), high * (1.0 + 1e-12));
+        let (low, high) = (low.max(0.0) * (1.0 - SLACK), high * (1.0 + SLACK));
         if !table.is_empty() {
-            let candidates = table[table.partition_point(|way| way.approx < low)..].iter();
-            return candidates.take_while(|way| way.approx <= high).for_each(visit);
+            let candidates = table[table.partition_point(|route| route.approx < low)..].iter();
+            return candidates.take_while(|route| route.approx <= high).for_each(visit);
         }
         for &(small, large) in self.shape.splits(cards) {
             if self.moves.any_cards() {
                 [small, large].into_iter().for_each(|side| self.within(side, (low, high), visit));
             }
             for known in &self.tables[small.mask()] {
-                let (x, slack) = (known.approx, known.approx * 1e-12);
-                let windows = [
-                    (Op::Add, false, (low - x - slack, high - x + slack)),
-                    (Op::Subtract, false, (low + x, high + x)),
-                    (Op::Subtract, true, (x - high - slack, x - low + slack)),
-                    (
-                        Op::Multiply,
-                        false,
-                        if x > 0.0 {
-                            (low / x, high / x)
-                        } else {
-                            (0.0, if low > 0.0 { -1.0 } else { f64::MAX })
-                        },
-                    ),
-                    (Op::Divide, false, if x > 0.0 { (low * x, high * x) } else { (0.0, -1.0) }),
-                    (Op::Divide, true, if x > 0.0 { (x / high, x / low) } else { (0.0, -1.0) }),
-                ];
-                for (op, known_first, window) in
-                    windows.into_iter().filter(|&(op, ..)| self.moves.ops.allows(op))
-                {
+                for (op, known_first, window) in needed(known.approx, (low, high)) {
+                    if !self.moves.ops.allows(op) {
+                        continue;
+                    }
                     self.within(large, window, &mut |other| {
                         let (left, right) =
                             if known_first { (known, other) } else { (other, known) };
@@ -171,10 +190,10 @@ mod tests {
             let steps = if whole { Steps::Whole } else { Steps::Rational };
             let moves = Moves { ops: ops.parse().unwrap(), steps, usage: if any { Use::Any } else { Use::All } };
             let rules = reference::Rules { ops, whole, any };
-            let (value, way) = nearest(moves, &Puzzle { hand: Hand::new(&cards).unwrap(), target }).unwrap();
+            let (value, route) = nearest(moves, &Puzzle { hand: Hand::new(&cards).unwrap(), target }).unwrap();
             let made = reference::whole_values(&cards, &rules).into_iter();
             prop_assert_eq!(made.min_by_key(|value| (value - i128::from(target)).abs()), Some(value as i128));
-            reference::check(&way.to_string(), &cards, value as i128, &rules);
+            reference::check(&route.to_string(), &cards, value as i128, &rules);
         }
     }
 }

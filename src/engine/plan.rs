@@ -7,6 +7,20 @@ use crate::game::{Deals, Moves};
 use crate::text::{quoted, rough_bytes};
 
 const MIB: f64 = (1 << 20) as f64;
+/// What a process, and each of its threads, takes before it has any tables.
+const PROCESS_BYTES: f64 = 6.0 * MIB;
+const THREAD_BYTES: f64 = 0.5 * MIB;
+/// Of what is then left, the share for tables. The rest is for rows on their way to disk, and for
+/// the allocator's slack.
+const TABLE_SHARE: f64 = 0.75;
+/// The share of a table's entries that remains for each card that repeats another.
+const SHARE_WITH_A_REPEAT: f64 = 0.55;
+/// The largest group whose tables are ever shared.
+const MAX_SHARED_DEPTH: usize = 6;
+/// The tables of all groups of one size are numbered in this many bits.
+pub(super) const INDEX_BITS: u32 = 28;
+/// The values that one card can need beside it: by `+`, `-` and `*`, and by `/` either way up.
+pub(super) const NEEDS_PER_VALUE: f64 = 5.0;
 
 /// A budget in bytes for a whole process.
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +87,11 @@ impl TableCosts {
         }
         let split = |small: usize| {
             let ways = choose(len as f64, small) / if 2 * small == len { 2.0 } else { 1.0 };
-            let each =
-                if small == 1 { 5.0 } else { self.entries[small] * self.lookups_per_operand };
+            let each = if small == 1 {
+                NEEDS_PER_VALUE
+            } else {
+                self.entries[small] * self.lookups_per_operand
+            };
             ways * each * self.lookups(len - small, depth)
         };
         (1..=len / 2).map(split).sum()
@@ -90,9 +107,10 @@ impl Scope<'_> {
     /// The bytes that shared tables may take, once each thread has tables for one hand to `depth`.
     pub(super) fn table_budget(&self, costs: &TableCosts, depth: usize) -> Result<f64> {
         let hand = costs.hand_entries(self.deals.size(), depth) * costs.bytes_per_entry;
-        let numbering = (self.deals.cards().len() * (self.deals.size() + 2) * 16) as f64;
+        let numbering =
+            (self.deals.cards().len() * (self.deals.size() + 2) * size_of::<u128>()) as f64;
         let threads = rayon::current_num_threads();
-        let least = 6.0 * MIB + numbering + threads as f64 * (0.5 * MIB + hand);
+        let least = PROCESS_BYTES + numbering + threads as f64 * (THREAD_BYTES + hand);
         if least > self.memory.0 as f64 {
             return Err(refused!(
                 "this job needs {} on {threads} thread(s) even with no shared tables, and --memory allows {}; \
@@ -102,8 +120,7 @@ impl Scope<'_> {
                 (least / MIB).ceil()
             ));
         }
-        // The rest is for rows on their way to disk, and for the allocator's slack.
-        Ok(0.75 * (self.memory.0 as f64 - least))
+        Ok(TABLE_SHARE * (self.memory.0 as f64 - least))
     }
 
     /// The slots for the deck's groups of `size` cards.
@@ -111,22 +128,22 @@ impl Scope<'_> {
         choose((self.deals.cards().len() + size - 1) as f64, size)
     }
 
-    /// The entries in all the deck's tables of `size` cards. Each repeated card halves a table.
+    /// The entries in all the deck's tables of `size` cards.
     pub(super) fn entries(&self, costs: &TableCosts, size: usize) -> f64 {
         let values = self.deals.cards().len() as f64;
         let with_different = |different: usize| {
             let groups = choose(values, different) * choose((size - 1) as f64, different - 1);
-            groups * 0.55_f64.powi((size - different) as i32)
+            groups * SHARE_WITH_A_REPEAT.powi((size - different) as i32)
         };
         let filled = self.deals.count_of(size) as f64;
         costs.entries[size] * (1..=size).map(with_different).sum::<f64>().min(filled)
     }
 
-    /// The bytes of all the deck's tables to `depth`; infinite past what 28 bits can number.
+    /// The bytes of all the deck's tables to `depth`; infinite past what [`INDEX_BITS`] can number.
     pub(super) fn bytes(&self, costs: &TableCosts, depth: usize) -> f64 {
         let layer = |size: usize| {
             let (slots, entries) = (self.slots(size), self.entries(costs, size));
-            match slots.max(2.0 * entries) < f64::from(1 << 28) {
+            match slots.max(2.0 * entries) < f64::from(1 << INDEX_BITS) {
                 true => slots * costs.bytes_per_table + entries * costs.bytes_per_entry,
                 false => f64::INFINITY,
             }
@@ -140,19 +157,18 @@ impl Scope<'_> {
         let len = self.deals.size();
         let budget = self.table_budget(costs, len / 2)?;
         let search = |depth: usize| self.hands * questions * costs.lookups(len, depth);
-        let mut best = (
-            None,
-            search(len / 2)
-                + self.hands * costs.hand_entries(len, len / 2) * costs.lookups_per_entry,
-        );
-        for depth in (len / 2..len.min(7)).take_while(|&depth| self.bytes(costs, depth) <= budget) {
+        let own_tables = self.hands * costs.hand_entries(len, len / 2) * costs.lookups_per_entry;
+        let (mut best_depth, mut best_time) = (None, search(len / 2) + own_tables);
+        for depth in (len / 2..len.min(MAX_SHARED_DEPTH + 1))
+            .take_while(|&depth| self.bytes(costs, depth) <= budget)
+        {
             let entries: f64 = (1..=depth).map(|size| self.entries(costs, size)).sum();
             let time = search(depth) + entries * costs.lookups_per_entry;
-            if time < best.1 {
-                best = (Some(depth), time);
+            if time < best_time {
+                (best_depth, best_time) = (Some(depth), time);
             }
         }
-        Ok(best.0)
+        Ok(best_depth)
     }
 }
 

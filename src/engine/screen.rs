@@ -134,6 +134,6 @@ impl Leads {
     #[inline(always)]
     pub(super) fn allow(self, (small, large): (Cards, Cards)) -> bool {
         let groups = if small.len() == 1 { self.chains } else { self.pairs };
-        groups >> (large.mask() % 16) & 1 == 1
+        groups >> (large.mask() % u16::BITS as usize) & 1 == 1
     }
 }

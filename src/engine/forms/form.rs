@@ -10,7 +10,8 @@ use super::measure::{Group, Measure, Number, Part, Pricing, capped};
 use crate::engine::fraction::{Fraction, Int};
 use crate::game::{MAX_CARDS, Moves};
 
-/// A form's number. Forms of fewer cards have lower numbers.
+/// A form's number: its number of cards, less one, above the bits of its index among such forms.
+/// So forms of fewer cards have lower numbers.
 pub(super) type FormId = u32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,7 +43,7 @@ pub(super) mod traits {
     pub(in super::super) const SMALL: u8 = 8;
     /// No sum or product in it has two built parts.
     pub(in super::super) const CHAIN: u8 = 16;
-    pub(in super::super) const ALL: u8 = 31;
+    pub(in super::super) const ALL: u8 = WHOLE | NO_DIVISION | ADDITIVE | SMALL | CHAIN;
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -23,6 +23,7 @@ use self::measure::Pricing;
 use self::search::FormSearch;
 use self::tables::{FormTables, Scratch, View};
 use super::Scope;
+use super::buckets::BUCKET_BYTES_PER_ENTRY;
 use super::fraction::{Int, Width};
 use super::plan::TableCosts;
 use super::screen::Leads;
@@ -33,7 +34,8 @@ use crate::game::{Deal, Moves, Puzzle};
 fn costs<I>() -> TableCosts {
     TableCosts {
         entries: [0.0, 1.0, 5.0, 47.0, 733.0, 15_907.0, 443_825.0, 1.6e7],
-        bytes_per_entry: (size_of::<Form<I>>() + 8) as f64,
+        // A form and its share of a bucket, with as much again for the lists of operands.
+        bytes_per_entry: (size_of::<Form<I>>() + 2 * BUCKET_BYTES_PER_ENTRY) as f64,
         bytes_per_table: 100.0,
         lookups_per_entry: 25.0,
         lookups_per_operand: 2.5,

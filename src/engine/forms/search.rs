@@ -14,8 +14,9 @@ use std::ops::Range;
 
 use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
 use super::measure::Pricing;
-use super::tables::{FormTable, FormTables, INDEX_BITS, View};
+use super::tables::{FormTable, FormTables, View};
 use crate::engine::fraction::{Fraction, Int};
+use crate::engine::plan::INDEX_BITS;
 use crate::engine::screen::Leads;
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, MAX_CARDS};
@@ -62,6 +63,17 @@ struct Hit {
     /// For each need from the last, a bit for its sum or product with the head, and then one for
     /// its difference or quotient. One look-up does for a quotient either way up.
     passed: u32,
+}
+
+/// What one bit of a [`Hit`] stands for: the value that the rest must have, and how it would join.
+#[derive(Clone, Copy)]
+struct Rest<I> {
+    way: Way,
+    value: Fraction<I>,
+    /// Whether the rules have that step.
+    allowed: bool,
+    /// Whether a rest with the reciprocal value will do too, as a divisor of the head.
+    may_turn: bool,
 }
 
 /// One thread's memory for searches.
@@ -260,12 +272,13 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
                     ((last_need - bit / 2) as u32, needs[last_need - bit / 2].value);
                 let difference = wanted.minus(known);
                 let turned = if difference.is_positive() { Way::Both } else { Way::InverseRest };
+                let rest = |way, value, allowed| Rest { way, value, allowed, may_turn: false };
                 // Chosen by index and not by branch, as is whether each rest is kept.
-                let (way, value, allowed, may_turn) = [
-                    (Way::InverseHead, wanted.plus(known), ops.subtract, false),
-                    (turned, difference.abs(), ops.subtract | (turned == Way::Both), false),
-                    (Way::InverseHead, wanted.times(known), ops.divide, false),
-                    (Way::Both, wanted.over(known), true, ops.divide),
+                let Rest { way, value, allowed, may_turn } = [
+                    rest(Way::InverseHead, wanted.plus(known), ops.subtract),
+                    rest(turned, difference.abs(), ops.subtract | (turned == Way::Both)),
+                    rest(Way::InverseHead, wanted.times(known), ops.divide),
+                    Rest { may_turn: ops.divide, ..rest(Way::Both, wanted.over(known), true) },
                 ][2 * usize::from(kind == FormKind::Product) + bit % 2];
                 let (first, forms) = table.bucket(value.hash());
                 if rests.len() < count + 2 * forms.len() {

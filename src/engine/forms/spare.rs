@@ -36,9 +36,16 @@ pub(super) struct Known(Vec<Facts>);
 
 #[derive(Clone, Copy, Default)]
 struct Facts {
-    /// The traits with which the group makes 0, and 1, if it can.
-    neutral: Option<[Option<u8>; 2]>,
+    /// Nothing until it has been worked out, as is the other.
+    neutral: Option<Neutral>,
     disposal: Option<Option<Disposal>>,
+}
+
+/// The traits with which a group makes 0, and 1, where it can and the rules can use that.
+#[derive(Clone, Copy)]
+struct Neutral {
+    zero: Option<u8>,
+    one: Option<u8>,
 }
 
 impl Known {
@@ -57,12 +64,18 @@ impl Known {
 /// Spare cards are no part of what the `large` and `branching` tags describe.
 const IGNORED: u8 = traits::SMALL | traits::CHAIN;
 
+/// How much work a way looks like. It decides what is printed, so released reports depend on it.
 fn effort(spares: Spares) -> u8 {
-    spares.neutral
-        + 2 * spares.pairs
-        + 6 * spares.worked
-        + 4 * spares.worked_cards
-        + 2 * spares.absorbed
+    const NEUTRAL_CARD: u8 = 1;
+    const PAIR: u8 = 2;
+    const WORKED_GROUP: u8 = 6;
+    const FURTHER_WORKED_CARD: u8 = 4;
+    const ABSORBED_CARD: u8 = 2;
+    NEUTRAL_CARD * spares.neutral
+        + PAIR * spares.pairs
+        + WORKED_GROUP * spares.worked
+        + FURTHER_WORKED_CARD * spares.worked_cards
+        + ABSORBED_CARD * spares.absorbed
 }
 
 impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
@@ -88,13 +101,15 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
             }
         };
         for &(group, remaining) in self.shape.parts(cards) {
-            let [zero, one] = known.of(group).neutral.unwrap_or_else(|| self.neutral(group));
-            known.of(group).neutral = Some([zero, one]);
+            let Neutral { zero, one } =
+                known.of(group).neutral.unwrap_or_else(|| self.neutral(group));
+            known.of(group).neutral = Some(Neutral { zero, one });
             if zero.or(one).is_none() {
                 continue;
             }
-            if let Some(traits) =
-                zero.filter(|_| self.goal.moves.ops.multiply && remaining.len() > 0)
+            if let Some(traits) = zero
+                && self.goal.moves.ops.multiply
+                && remaining.len() > 0
             {
                 let spares = self.count_group(
                     group,
@@ -135,8 +150,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         spares
     }
 
-    /// The traits with which a group makes 0, and 1, where the rules can use that.
-    fn neutral(&self, group: Cards) -> [Option<u8>; 2] {
+    fn neutral(&self, group: Cards) -> Neutral {
         let ops = self.goal.moves.ops;
         let (mut zero, mut one): (Option<u8>, Option<u8>) = (None, None);
         if ops.add && group.len() == 1 && self.hand[group.last_position()] == 0 {
@@ -151,13 +165,16 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
                 *one.get_or_insert(0) |= form.traits & !traits::ADDITIVE;
             });
         }
-        [zero, one]
+        Neutral { zero, one }
     }
 
     /// Visits each pair of forms that have one value, and between them exactly these cards.
     pub(super) fn for_each_balance(&self, group: Cards, visit: &mut Balance<'_, I>) {
         let moves = self.goal().moves;
-        for &(small, large) in self.shape.splits(group).iter().filter(|_| moves.ops.subtract) {
+        if !moves.ops.subtract {
+            return;
+        }
+        for &(small, large) in self.shape.splits(group) {
             for (id, form) in self.tables.table(small, self.view).forms() {
                 if form.is_whole() || !moves.whole_steps() {
                     self.forms(large, form.value, &mut |other_id, other| {

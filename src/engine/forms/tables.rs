@@ -7,12 +7,16 @@ use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
 use super::measure::Pricing;
 use crate::engine::buckets::{Bucket, Buckets, sort_into};
 use crate::engine::fraction::{Fraction, Int};
+use crate::engine::plan::INDEX_BITS;
 use crate::engine::shape::{Cards, MASKS, Shape, Slots};
 use crate::game::{Deal, Deals, Hand, MAX_CARDS};
 use crate::parallel::{chunks, in_order};
 
-/// A [`FormId`] is the number of cards, less one, above this many bits of index.
-pub(super) const INDEX_BITS: u32 = 28;
+/// For groups of one card, two and so on: how many tables make about a millisecond of work.
+const TABLES_PER_CHUNK: [usize; MAX_CARDS - 1] = [1024, 256, 64, 16, 1, 1, 1];
+
+/// A hand this small, solved alone, uses too few of its tabled forms for costing them all to pay.
+const LARGEST_UNCOSTED_HAND: usize = 4;
 
 /// Where a hand's groups are in their layers, by mask.
 pub(super) type View = [u32; MASKS];
@@ -49,7 +53,7 @@ pub(super) struct FormTables<I> {
     layers: [Layer<I>; MAX_CARDS],
     /// The largest size of group that is tabled.
     pub(super) depth: usize,
-    /// Whether the forms have their costs. A small hand alone uses too few of them for that to pay.
+    /// Whether the forms have their costs.
     pub(super) costed: bool,
 }
 
@@ -143,7 +147,7 @@ impl<I: Int> FormTables<I> {
     ) {
         let shape = Shape::of(hand);
         self.depth = hand.len() / 2;
-        self.costed = hand.len() > 4;
+        self.costed = hand.len() > LARGEST_UNCOSTED_HAND;
         let mut groups = shape.groups(self.depth).peekable();
         for size in 1..=self.depth {
             let mut layer = std::mem::take(&mut self.layers[size - 1]);
@@ -171,7 +175,7 @@ impl<I: Int> FormTables<I> {
         goal: &Goal<'_, impl Pricing>,
     ) -> Self {
         let mut tables = Self { depth, costed: true, ..Self::default() };
-        for size in 1..=depth {
+        for (size, per_chunk) in (1..=depth).zip(TABLES_PER_CHUNK) {
             let build = |(view, scratch): &mut (View, Scratch<I>), ranks: std::ops::Range<u128>| {
                 let (mut piece, mut owners) = (Layer::default(), Vec::new());
                 for rank in ranks {
@@ -192,10 +196,7 @@ impl<I: Int> FormTables<I> {
             };
             let mut layer =
                 Layer { extents: vec![Extent::default(); slots.count(size)], ..Layer::default() };
-            let jobs = chunks(
-                0..deals.count_of(size),
-                1 << 12_usize.saturating_sub(2 * size + size / 5 * 2),
-            );
+            let jobs = chunks(0..deals.count_of(size), per_chunk);
             let append = |(piece, owners): (Layer<I>, Vec<usize>)| {
                 layer.append(piece, &owners);
                 Ok(true)
@@ -327,31 +328,32 @@ impl<I: Int, P: Pricing> Builder<'_, I, P> {
             let head = |operand: &Operand<I>| {
                 (first + operand.offset, self.tables.get(first + operand.offset))
             };
-            for (head, rest) in
-                terms.iter().map(head).flat_map(|head| rests.forms().map(move |rest| (head, rest)))
-            {
-                forms.extend(self.join(FormKind::Sum, Way::Both, head, rest));
-                let difference = rest.1.value.minus(head.1.value);
-                if ops.subtract && !difference.is_zero() {
-                    let way =
-                        if difference.is_positive() { Way::InverseHead } else { Way::InverseRest };
-                    forms.extend(self.join(FormKind::Sum, way, head, rest));
+            for head in terms.iter().map(head) {
+                for rest in rests.forms() {
+                    forms.extend(self.join(FormKind::Sum, Way::Both, head, rest));
+                    let difference = rest.1.value.minus(head.1.value);
+                    if ops.subtract && !difference.is_zero() {
+                        let way = if difference.is_positive() {
+                            Way::InverseHead
+                        } else {
+                            Way::InverseRest
+                        };
+                        forms.extend(self.join(FormKind::Sum, way, head, rest));
+                    }
                 }
             }
-            for (head, rest) in factors
-                .iter()
-                .map(head)
-                .flat_map(|head| rests.forms().map(move |rest| (head, rest)))
-            {
-                forms.extend(self.join(FormKind::Product, Way::Both, head, rest));
-                if ops.divide {
-                    forms.extend(self.join(FormKind::Product, Way::InverseHead, head, rest));
-                    forms.extend(self.join(FormKind::Product, Way::InverseRest, head, rest));
+            for head in factors.iter().map(head) {
+                for rest in rests.forms() {
+                    forms.extend(self.join(FormKind::Product, Way::Both, head, rest));
+                    if ops.divide {
+                        forms.extend(self.join(FormKind::Product, Way::InverseHead, head, rest));
+                        forms.extend(self.join(FormKind::Product, Way::InverseRest, head, rest));
+                    }
                 }
             }
         }
-        for form in forms.iter_mut().filter(|_| self.tables.costed) {
-            form.cost = self.cost(form, false);
+        if self.tables.costed {
+            forms.iter_mut().for_each(|form| form.cost = self.cost(form, false));
         }
     }
 }

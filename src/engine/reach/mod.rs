@@ -21,6 +21,17 @@ use super::shape::Shape;
 use crate::error::Result;
 use crate::game::{Deal, Hand, Moves, Targets};
 
+/// A hand of more cards than this makes most targets, and a search that succeeds ends early.
+const SMALL_HAND: usize = 5;
+/// So asking such a hand about a target costs this share of a search that fails.
+const EARLY_SUCCESS_IN_A_SWEEP: f64 = 0.02;
+const EARLY_SUCCESS_IN_A_DRAW: f64 = 0.05;
+/// Past this many targets, a small hand goes forwards, and more targets cost no more.
+const MOST_QUESTIONS: f64 = 30.0;
+/// The look-ups that four cards take without a sieve: for each target, and at most.
+const LOOKUPS_PER_TARGET: f64 = 300.0;
+const MOST_LOOKUPS: f64 = 1500.0;
+
 /// Whether one hand makes one target. Fails only if the numbers are too large to search exactly.
 pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool> {
     let plan = ReachPlan {
@@ -63,12 +74,16 @@ impl ReachPlan {
     pub(crate) fn for_sweep(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
         let size = scope.deals.size();
         let count = targets.len() as f64;
-        // Large hands make most targets, and a search that succeeds ends early.
-        let plan =
-            Self::new(scope, targets, if size > 5 { 0.02 * count } else { count.min(30.0) })?;
+        let questions = if size > SMALL_HAND {
+            EARLY_SUCCESS_IN_A_SWEEP * count
+        } else {
+            count.min(MOST_QUESTIONS)
+        };
+        let plan = Self::new(scope, targets, questions)?;
         let costs = values::costs::<f64>(scope.moves);
         let budget = scope.table_budget(&costs, (size - 1).min(MAX_OWN_DEPTH))?;
-        let sieve = Sieve::bytes_if_faster(scope, targets, (300.0 * count).min(1500.0));
+        let sieve =
+            Sieve::bytes_if_faster(scope, targets, (LOOKUPS_PER_TARGET * count).min(MOST_LOOKUPS));
         Ok(if Whole::suits(scope, targets, scope.bytes(&costs, size - 2), budget) {
             Self { shared: 0, depth: size / 2, method: Method::Whole, ..plan }
         } else if sieve.is_some_and(|bytes| bytes + scope.bytes(&costs, 2) <= budget) {
@@ -78,8 +93,14 @@ impl ReachPlan {
         })
     }
 
-    /// For asking each hand about so many of the targets, one at a time.
-    pub(crate) fn new(scope: &Scope<'_>, targets: &Targets, questions: f64) -> Result<Self> {
+    /// For asking each hand about one of the targets.
+    pub(crate) fn for_draws(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
+        let large = scope.deals.size() > SMALL_HAND;
+        Self::new(scope, targets, if large { EARLY_SUCCESS_IN_A_DRAW } else { 1.0 })
+    }
+
+    /// For hands that each cost as much as so many searches that fail.
+    fn new(scope: &Scope<'_>, targets: &Targets, questions: f64) -> Result<Self> {
         let width = Width::of(&scope.deals.largest(), targets.largest())?;
         let costs = if width == Width::Narrow {
             values::costs::<f64>(scope.moves)

@@ -18,6 +18,20 @@ use crate::engine::fraction::{Fraction, Width};
 use crate::game::{Deal, Deals, Moves, Ops, Targets};
 use crate::parallel::lock;
 
+/// The most values that two cards make, counting each alone.
+const VALUES_PER_PAIR: f64 = 7.0;
+/// An entry of the index of pairs, with its bucket and the copy that it is sorted from.
+const BYTES_PER_VALUE: f64 = 56.0;
+/// A thread keeps the block that it reads, and one ahead.
+const BLOCKS_PER_THREAD: usize = 2;
+/// The time, in look-ups, to index one pair, and to sieve two outer cards for one target.
+const LOOKUPS_TO_INDEX: f64 = 100.0;
+const LOOKUPS_TO_SIEVE: f64 = 150.0;
+/// The time that a census takes over a hand that the sieve would rule out.
+const LOOKUPS_TO_SCREEN: f64 = 100.0;
+/// A block's bits must be few enough to number in 32 bits.
+const MOST_BITS: f64 = 4e9;
+
 /// The hands that share their smallest card.
 struct Block {
     /// The place of that card.
@@ -60,16 +74,17 @@ impl<'a> Sieve<'a> {
             return None;
         }
         let (pairs, triples, count) = (scope.slots(2), scope.slots(3), targets.len() as f64);
-        let blocks = (scope.hands / deals.count() as f64 * triples).max(pairs);
-        let bytes =
-            pairs * 7.0 * 56.0 + count * triples / 8.0 * (2 * rayon::current_num_threads()) as f64;
-        (150.0 * count * blocks + 100.0 * pairs < lookups * scope.hands && triples < 4e9)
-            .then_some(bytes)
+        // A shard sieves only its share of the deck, but always a whole block.
+        let sieved = (scope.hands / deals.count() as f64 * triples).max(pairs);
+        let time = LOOKUPS_TO_SIEVE * count * sieved + LOOKUPS_TO_INDEX * pairs;
+        let blocks = (BLOCKS_PER_THREAD * rayon::current_num_threads()) as f64;
+        let bytes = pairs * VALUES_PER_PAIR * BYTES_PER_VALUE + count * triples / 8.0 * blocks;
+        (time < lookups * scope.hands && triples < MOST_BITS).then_some(bytes)
     }
 
     /// The memory that a census's sieve would take, if it pays and leaves room for the tables.
     pub(crate) fn bytes_for_census(scope: &Scope<'_>, target: u32) -> Option<u64> {
-        let bytes = Self::bytes_if_faster(scope, &Targets::only(target), 100.0)?;
+        let bytes = Self::bytes_if_faster(scope, &Targets::only(target), LOOKUPS_TO_SCREEN)?;
         Some(bytes as u64).filter(|&bytes| bytes < scope.memory.0 / 2)
     }
 
@@ -147,8 +162,9 @@ impl<'a> Sieve<'a> {
     /// Sieves a block for one target, unless all are taken.
     fn sieve_unclaimed(&self, block: &Block) -> bool {
         let at = block.claimed.fetch_add(1, Relaxed);
-        let marks = block.marks.get(at);
-        marks.map(|marks| marks.get_or_init(|| self.sieve(block.place, self.targets[at]))).is_some()
+        let Some(marks) = block.marks.get(at) else { return false };
+        marks.get_or_init(|| self.sieve(block.place, self.targets[at]));
+        true
     }
 
     fn block(&self, place: u32) -> Arc<Block> {

@@ -6,9 +6,9 @@
 
 use super::steps::{needs, results};
 use super::store::Shelf;
-use crate::engine::buckets::Index;
+use crate::engine::buckets::{BUCKET_BYTES_PER_ENTRY, Index};
 use crate::engine::fraction::{Fraction, Int};
-use crate::engine::plan::TableCosts;
+use crate::engine::plan::{NEEDS_PER_VALUE, TableCosts};
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, Moves, Targets};
 
@@ -18,17 +18,20 @@ pub(super) type ValueSet<I> = Index<I, ()>;
 /// The largest group that is tabled for one hand alone.
 pub(super) const MAX_OWN_DEPTH: usize = 5;
 
+/// How much larger a table is when it also holds what fewer of its cards make.
+const GROWTH_WITH_ANY_CARDS: f64 = 1.4;
+
 pub(super) fn costs<I>(moves: Moves) -> TableCosts {
     TableCosts {
         entries: match moves.whole_steps() {
             true => [0.0, 1.0, 5.0, 35.0, 300.0, 3000.0, 40_000.0, 6e5],
             false => [0.0, 1.0, 5.0, 47.0, 700.0, 14_000.0, 350_000.0, 1e7],
         },
-        bytes_per_entry: (size_of::<Fraction<I>>() + 4) as f64
-            * if moves.any_cards() { 1.4 } else { 1.0 },
+        bytes_per_entry: (size_of::<Fraction<I>>() + BUCKET_BYTES_PER_ENTRY) as f64
+            * if moves.any_cards() { GROWTH_WITH_ANY_CARDS } else { 1.0 },
         bytes_per_table: 120.0,
         lookups_per_entry: 15.0,
-        lookups_per_operand: 5.0,
+        lookups_per_operand: NEEDS_PER_VALUE,
     }
 }
 
@@ -110,7 +113,7 @@ impl<'a, I: Int> ValueSearch<'a, I> {
                 return;
             }
             let small = self.values(small);
-            let questions = (5 * open.len() * small.entries.len()) as f64;
+            let questions = NEEDS_PER_VALUE * (open.len() * small.entries.len()) as f64;
             let worth_a_table = || {
                 let building = costs.entries[large.len()] * costs.lookups_per_entry;
                 large.len() <= MAX_OWN_DEPTH

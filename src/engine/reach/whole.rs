@@ -15,6 +15,25 @@ use crate::engine::Scope;
 use crate::engine::shape::{Cards, Shape};
 use crate::game::{Deal, Deals, Hand, Moves, Targets};
 
+/// With fewer cards or targets than these, asking for each target is faster.
+const LEAST_CARDS: usize = 4;
+const LEAST_TARGETS: usize = 8;
+/// Quotients are found in floats, which are exact a little past this.
+const LARGEST_VALUE: f64 = 9e15;
+/// Bitsets pay if at least one of this many numbers is a target: one to a word.
+const SPARSEST_TARGETS: usize = 64;
+/// What a bitset takes beside its bits.
+const BITSET_BYTES: f64 = 48.0;
+
+/// The values that a join is wanted for.
+#[derive(Clone, Copy)]
+struct Wanted {
+    least: i64,
+    most: i64,
+}
+
+const EVERYTHING: Wanted = Wanted { least: 0, most: i64::MAX / 2 };
+
 /// A group's values. Each list is ascending.
 #[derive(Default)]
 pub(super) struct WholeValues {
@@ -30,8 +49,8 @@ pub(super) struct WholeValues {
 pub(super) struct Whole {
     store: Store<WholeValues>,
     moves: Moves,
-    /// The least and greatest target.
-    window: (i64, i64),
+    /// From the least target to the greatest.
+    window: Wanted,
     /// The greatest value in a bitset.
     limit: i64,
     /// A bit for each number up to the greatest target, set unless it is a target.
@@ -47,13 +66,13 @@ impl Whole {
     /// Whether this engine suits the job, and fits the budget. `lists` is the size of its lists.
     pub(super) fn suits(scope: &Scope<'_>, targets: &Targets, lists: f64, budget: f64) -> bool {
         let (size, largest) = (scope.deals.size(), scope.deals.largest());
-        if !scope.moves.whole_steps() || size < 4 || targets.len() < 8 {
+        if !scope.moves.whole_steps() || size < LEAST_CARDS || targets.len() < LEAST_TARGETS {
             return false;
         }
         let exact_in_floats =
-            largest.iter().map(|&card| f64::from(card) + 1.0).product::<f64>() < 9e15;
-        let dense = targets.largest() as usize <= 64 * targets.len();
-        let bitset = Self::limit(scope.deals, targets) as f64 / 8.0 + 48.0;
+            largest.iter().map(|&card| f64::from(card) + 1.0).product::<f64>() < LARGEST_VALUE;
+        let dense = targets.largest() as usize <= SPARSEST_TARGETS * targets.len();
+        let bitset = Self::limit(scope.deals, targets) as f64 / 8.0 + BITSET_BYTES;
         let slots = size_of::<WholeValues>() as f64 * scope.slots(size - 1);
         exact_in_floats
             && dense
@@ -71,7 +90,7 @@ impl Whole {
         Self {
             store: Store::new(deals, deals.size() - 1),
             moves,
-            window: (targets.smallest().into(), targets.largest().into()),
+            window: Wanted { least: targets.smallest().into(), most: targets.largest().into() },
             limit: Self::limit(deals, targets),
             unwanted: wanted.into_iter().map(|word| !word).collect(),
         }
@@ -186,16 +205,19 @@ impl<'a> WholeSearch<'a> {
     }
 
     fn build_lists(&self, cards: Cards) -> WholeValues {
-        const EVERYTHING: (i64, i64) = (0, i64::MAX / 2);
         let (mut all, mut by_fewer, mut by_adding): (Vec<i64>, Vec<i64>, Vec<i64>) =
             Default::default();
-        all.extend((cards.len() == 1).then(|| i64::from(self.hand[cards.last_position()])));
+        if cards.len() == 1 {
+            all.push(self.hand[cards.last_position()].into());
+        }
         for &(small, large) in self.shape.splits(cards) {
             self.join((small, large), EVERYTHING, |value| all.push(value));
             if small.len() == 1 {
                 let (card, rest) = (&self.lists(small).all, &self.lists(large).all);
-                by_fewer.extend(card.iter().chain(rest).filter(|_| self.engine.moves.any_cards()));
-                self.sums(card, rest, EVERYTHING.1, &mut |value| by_adding.push(value));
+                if self.engine.moves.any_cards() {
+                    by_fewer.extend(card.iter().chain(rest));
+                }
+                self.sums(card, rest, EVERYTHING.most, &mut |value| by_adding.push(value));
             }
         }
         all.sort_unstable();
@@ -208,7 +230,9 @@ impl<'a> WholeSearch<'a> {
         let build = || {
             let mut bits: Vec<u64> = vec![0; self.engine.limit as usize / 64 + 1];
             for &split in self.shape.splits(cards) {
-                self.join(split, (0, self.engine.limit), |value| set(&mut bits, value));
+                self.join(split, Wanted { least: 0, most: self.engine.limit }, |value| {
+                    set(&mut bits, value)
+                });
             }
             WholeValues { bits, ..WholeValues::default() }
         };
@@ -221,7 +245,7 @@ impl<'a> WholeSearch<'a> {
     fn join(
         &self,
         (small, large): (Cards, Cards),
-        (least, most): (i64, i64),
+        Wanted { least, most }: Wanted,
         mut mark: impl FnMut(i64),
     ) {
         let (xs, ys) = (self.lists(small), self.lists(large));
@@ -237,13 +261,16 @@ impl<'a> WholeSearch<'a> {
                     .for_each(|&value| mark(value));
             }
         }
-        self.products(&xs.new, &ys.new, (least.max(1), most), &mut mark);
+        self.products(&xs.new, &ys.new, Wanted { least: least.max(1), most }, &mut mark);
     }
 
     #[inline(always)]
     fn sums(&self, xs: &[i64], ys: &[i64], most: i64, mark: &mut impl FnMut(i64)) {
         let ops = self.engine.moves.ops;
-        for &x in xs.iter().filter(|_| ops.add) {
+        if !ops.add {
+            return;
+        }
+        for &x in xs {
             ys.iter().take_while(|&&y| x + y <= most).for_each(|&y| mark(x + y));
             if ops.subtract {
                 let start = if x > most { ys.partition_point(|&y| y < x - most) } else { 0 };
@@ -260,14 +287,20 @@ impl<'a> WholeSearch<'a> {
         &self,
         xs: &[i64],
         ys: &[i64],
-        (least, most): (i64, i64),
+        Wanted { least, most }: Wanted,
         mark: &mut impl FnMut(i64),
     ) {
         let ops = self.engine.moves.ops;
-        for &x in xs.iter().filter(|_| ops.multiply) {
+        if !ops.multiply {
+            return;
+        }
+        for &x in xs {
             ys.iter().take_while(|&&y| x * y <= most).for_each(|&y| mark(x * y));
         }
-        for (dividends, divisors) in [(ys, xs), (xs, ys)].into_iter().filter(|_| ops.divide) {
+        if !ops.divide {
+            return;
+        }
+        for (dividends, divisors) in [(ys, xs), (xs, ys)] {
             let largest = dividends.last().map_or(0, |&largest| largest / least);
             for &divisor in divisors
                 .iter()

@@ -19,7 +19,9 @@ use crate::text::{counted, grouped};
 /// By the size of a hand: a space of up to this many puzzles is searched to its end, and a larger
 /// one is given at least this many draws.
 const PATIENCE: [u128; 9] = [0, 0, 5_000_000, 5_000_000, 5_000_000, 700_000, 20_000, 6500, 200];
-/// Past that, the most draws for each row that is asked for.
+/// How many draws a row is expected to take, which decides only how much is tabled.
+const USUAL_DRAWS_PER_ROW: u128 = 4;
+/// Past [`PATIENCE`], the most draws for each row that is asked for.
 const DRAWS_PER_ROW: u128 = 1000;
 /// By the size of a hand. It must not depend on the threads, since giving up is decided after each.
 pub(super) const DRAWS_PER_CHUNK: [usize; 9] = [0, 0, 2048, 2048, 2048, 128, 8, 1, 1];
@@ -47,7 +49,7 @@ impl<'a> Space<'a> {
         let count = deals.count().checked_mul(request.targets.len() as u128);
         let count = count.ok_or_else(|| refused!("these rules have over 2^128 puzzles, too many to number; choose fewer --targets or a smaller --deck"))?;
         let draws = match request.size {
-            super::Size::Rows(rows) => count.min(u128::from(rows) * 4),
+            super::Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
             super::Size::All if count <= MAX_ROWS.into() => count,
             super::Size::All => {
                 return Err(refused!(
@@ -58,11 +60,8 @@ impl<'a> Space<'a> {
             }
         };
         let scope = Scope { deals, hands: draws as f64, moves: request.rules.moves, memory };
-        let reach = Reach::new(
-            &scope,
-            ReachPlan::new(&scope, &request.targets, if deals.size() > 5 { 0.05 } else { 1.0 })?,
-            &request.targets,
-        );
+        let reach =
+            Reach::new(&scope, ReachPlan::for_draws(&scope, &request.targets)?, &request.targets);
         Ok(Self {
             request,
             deals,
