@@ -6,11 +6,11 @@
 
 use std::collections::HashMap;
 
-use super::find::Step;
 use super::judge::card_fault;
 use super::lex::{Lexeme, Token};
-use super::parse::{Origin, Parsed, parse};
-use super::{Grade, Grader};
+use super::parse::{Allowed, Origin, Parsed, parse};
+use super::step::Step;
+use super::verdict::Grade;
 use crate::game::{Expression, Item, MAX_CARDS, Op};
 
 /// How far back a decimal looks for a result that it rounds differently.
@@ -113,10 +113,10 @@ impl Results {
 }
 
 /// Parses each step, with its uses of earlier ones. A step that cannot be parsed gives its verdict.
-fn link(steps: &[Step<'_, '_>], grader: Option<&Grader>) -> Vec<Parsed> {
+fn link(steps: &[Step<'_, '_>], allowed: Option<Allowed>) -> Vec<Parsed> {
     let mut results = Results::default();
     let link = |(i, step): (usize, &Step<'_, '_>)| {
-        let parsed = parse(step.expression, grader, |at| results.take(step.expression, at));
+        let parsed = parse(step.expression, allowed, |at| results.take(step.expression, at));
         if i + 1 < steps.len() {
             results.add(step);
         }
@@ -140,8 +140,8 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
 }
 
 /// The last step, with the steps that it uses written out in it.
-fn substituted(steps: &[Step<'_, '_>], grader: &Grader) -> Result<Expression<u128>, Grade> {
-    let mut parsed = link(steps, Some(grader));
+fn substituted(steps: &[Step<'_, '_>], allowed: Allowed) -> Result<Expression<u128>, Grade> {
+    let mut parsed = link(steps, Some(allowed));
     let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
     let mut fault: Option<Grade> = None;
     let mut pending: Vec<Item<Origin>> = vec![Item::Number(Origin::Step(steps.len() - 1))];
@@ -167,22 +167,22 @@ fn substituted(steps: &[Step<'_, '_>], grader: &Grader) -> Result<Expression<u12
 pub(super) fn expression(
     steps: &[Step<'_, '_>],
     cards: &[u32],
-    grader: &Grader,
+    allowed: Allowed,
 ) -> Result<Expression<u128>, Grade> {
-    let whole = substituted(steps, grader);
+    let whole = substituted(steps, allowed);
     let fits = |built: &Result<Expression<u128>, Grade>, any: bool| {
         built.as_ref().is_ok_and(|built| card_fault(built, cards, any).is_none())
     };
-    if steps.len() == 1 || fits(&whole, grader.moves.any_cards()) {
+    if steps.len() == 1 || fits(&whole, allowed.moves.any_cards()) {
         return whole;
     }
     let shorter = || {
-        (1..steps.len().min(MAX_CARDS)).map(|len| substituted(&steps[steps.len() - len..], grader))
+        (1..steps.len().min(MAX_CARDS)).map(|len| substituted(&steps[steps.len() - len..], allowed))
     };
     let exact = shorter().find(|built| fits(built, false));
     exact
         .or_else(|| {
-            shorter().rev().filter(|_| grader.moves.any_cards()).find(|built| fits(built, true))
+            shorter().rev().filter(|_| allowed.moves.any_cards()).find(|built| fits(built, true))
         })
         .unwrap_or(whole)
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::find::{Step, ends_sentence};
 use super::lex::{Lexeme, Token};
+use super::step::{Step, ends_sentence};
 
 const NOUNS: &[&str] = &[
     "solution",

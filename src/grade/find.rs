@@ -1,22 +1,14 @@
 //! Finds a reply's final answer: the last `<answer>` tag, else the last `\boxed{}`, else what follows
 //! the last label, else the closing steps. An earlier attempt never stands in for it.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 
+use super::chain::length_from_first;
 use super::claim::{Claim, claim_in, closing_claim};
 use super::lex::{Lexeme, Token};
+use super::step::{Step, ends_sentence};
 use super::tidy::EXCLAMATION;
 use crate::game::Op;
-
-/// An expression, and the other sides of its equation.
-#[derive(Clone)]
-pub(super) struct Step<'t, 'a> {
-    pub(super) expression: &'t [Token<'a>],
-    pub(super) equation: &'t [Token<'a>],
-    pub(super) place: Range<usize>,
-}
 
 /// A reply's closing steps, and the doubts that only grading them can settle.
 #[derive(Default)]
@@ -109,7 +101,7 @@ pub(super) fn final_answer<'t, 'a>(
         );
     }
     if label.is_some() {
-        steps.truncate(super::chain::length_from_first(&steps));
+        steps.truncate(length_from_first(&steps));
     }
     match steps.last() {
         Some(last) => Final::Steps(Closing {
@@ -210,10 +202,6 @@ fn is_expression(side: &[Token<'_>]) -> bool {
         _ => false,
     };
     numbers > 0 && side.windows(2).any(operates)
-}
-
-pub(super) fn ends_sentence(token: &Token<'_>) -> bool {
-    matches!(token.kind, Lexeme::Stop | Lexeme::Newline) || token.kind == EXCLAMATION
 }
 
 /// Where the text after the last "Answer:"-like label starts.

@@ -8,8 +8,11 @@ use num_integer::Integer;
 use num_rational::Ratio;
 use num_traits::{FromPrimitive, Signed};
 
-use super::{Grade, MAX_GRADED_CARDS, Verdict};
+use super::verdict::{Grade, Verdict};
 use crate::game::{Expression, Item, MAX_NUMBER, Moves, Op};
+
+/// The most cards in a hand that is graded.
+pub(super) const MAX_GRADED_CARDS: usize = 1000;
 
 pub(super) fn judge(
     expression: &Expression<u128>,

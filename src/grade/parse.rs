@@ -1,8 +1,8 @@
 //! Tokens to an expression, by the shunting-yard method, so that no nesting can overflow the stack.
 
 use super::lex::{Lexeme, Token};
-use super::{Grade, Grader, Verdict};
-use crate::game::{Item, Op};
+use super::verdict::{Grade, Verdict};
+use crate::game::{Item, Moves, Op};
 use crate::text::grouped;
 
 const MAX_DEPTH: usize = 10_000;
@@ -12,6 +12,13 @@ pub(super) enum Origin {
     Card(u128),
     /// The result of an earlier step.
     Step(usize),
+}
+
+/// What an expression may use.
+#[derive(Clone, Copy)]
+pub(super) struct Allowed {
+    pub(super) moves: Moves,
+    pub(super) unary_minus: bool,
 }
 
 /// With a fault, the items mean nothing, except that they list the steps that were used.
@@ -34,9 +41,9 @@ enum Waiting {
     Op(Op),
 }
 
-struct Parser<'a> {
+struct Parser {
     /// Nothing if every operator is allowed.
-    grader: Option<&'a Grader>,
+    allowed: Option<Allowed>,
     parsed: Parsed,
     waiting: Vec<Waiting>,
     depth: usize,
@@ -46,11 +53,11 @@ struct Parser<'a> {
 /// Parsing goes on past a fault, because an illegal operation further on takes precedence.
 pub(super) fn parse(
     tokens: &[Token<'_>],
-    grader: Option<&Grader>,
+    allowed: Option<Allowed>,
     mut earlier: impl FnMut(usize) -> Option<(usize, usize)>,
 ) -> Parsed {
     let mut parser = Parser {
-        grader,
+        allowed,
         parsed: Parsed { items: Vec::with_capacity(tokens.len()), fault: None },
         waiting: Vec::new(),
         depth: 0,
@@ -80,7 +87,7 @@ pub(super) fn parse(
     parser.parsed
 }
 
-impl Parser<'_> {
+impl Parser {
     fn malformed(&mut self, cause: &str) {
         self.parsed.fault.get_or_insert_with(|| {
             Grade::bare(
@@ -104,7 +111,7 @@ impl Parser<'_> {
             Lexeme::Illegal(what) => self.illegal(what),
             Lexeme::Op(op) if after_operand => self.operator(op),
             Lexeme::Op(Op::Subtract) => {
-                if self.grader.is_some_and(|grader| !grader.options.allow_unary_minus) {
+                if self.allowed.is_some_and(|allowed| !allowed.unary_minus) {
                     self.illegal("a unary minus");
                 }
                 self.waiting.push(Waiting::Negate);
@@ -135,7 +142,7 @@ impl Parser<'_> {
     }
 
     fn operator(&mut self, op: Op) {
-        if self.grader.is_some_and(|grader| !grader.moves.ops.allows(op)) {
+        if self.allowed.is_some_and(|allowed| !allowed.moves.ops.allows(op)) {
             self.illegal(&format!("the operator {op}"));
         }
         self.unwind(op.precedence());

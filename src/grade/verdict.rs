@@ -1,0 +1,67 @@
+//! What grading gives, and the options that it takes.
+
+use crate::text::word_enum;
+
+word_enum! {
+    /// What a reply is worth. The first that applies, in this order, is given.
+    pub enum Verdict {
+        /// The reply holds no answer.
+        NoAnswer = "no_answer",
+        /// The reply rightly says that there is no solution.
+        Unsolvable = "unsolvable",
+        /// The reply says that there is no solution, but there is one.
+        MissedSolution = "missed_solution",
+        /// The answer uses something that the rules do not allow, such as a power.
+        IllegalOperation = "illegal_operation",
+        /// The answer is no well-formed expression, is ambiguous, or is past a limit.
+        Malformed = "malformed",
+        /// A card is missing, repeated or foreign.
+        WrongCards = "wrong_cards",
+        /// The answer divides by zero.
+        DivisionByZero = "division_by_zero",
+        /// Steps must be whole, and one is a fraction or negative.
+        IllegalStep = "illegal_step",
+        /// The value is not exactly the target.
+        WrongValue = "wrong_value",
+        /// The answer is a solution.
+        Solved = "solved",
+    }
+}
+
+impl Verdict {
+    /// Whether the reply is right: a solution, or a true claim that there is none.
+    pub fn is_correct(self) -> bool {
+        matches!(self, Self::Solved | Self::Unsolvable)
+    }
+}
+
+/// How replies are read.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct GradeOptions {
+    /// The reply must be the expression alone, with no words around it.
+    pub strict: bool,
+    /// A leading minus, as in `-1 + 5 * 5`, is legal.
+    pub allow_unary_minus: bool,
+}
+
+/// The judgement of one reply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grade {
+    /// What the reply is worth.
+    pub verdict: Verdict,
+    /// What was graded, as one ASCII expression, if it could be read as one.
+    pub expression: Option<String>,
+    /// Its exact value, such as `24` or `49/2`, if it has one.
+    pub value: Option<String>,
+    /// The verdict as a sentence.
+    pub reason: String,
+}
+
+impl Grade {
+    /// A verdict that comes with no expression.
+    pub(super) fn bare(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self { verdict, expression: None, value: None, reason: reason.into() }
+    }
+}
