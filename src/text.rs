@@ -93,6 +93,13 @@ pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex(&Sha256::digest(bytes))
 }
 
+/// An input file as outputs record it: no folders, so that the record is the same anywhere.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct SourceFile {
+    pub(crate) name: String,
+    pub(crate) sha256: String,
+}
+
 /// A name that is safe as part of a path or as a data package's name.
 pub(crate) fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

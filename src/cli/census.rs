@@ -7,7 +7,8 @@ use super::rules::{ModelFlag, RuleFlags, default_folder};
 use super::{Status, Terminal, word};
 use crate::engine::Memory;
 use crate::error::Result;
-use crate::files::write::{Format, Shard};
+use crate::files::format::Format;
+use crate::files::write::Shard;
 use crate::jobs::Enumeration;
 use crate::jobs::census::{Census, Only};
 

@@ -9,7 +9,8 @@ use super::terminal::aligned;
 use super::{Status, Terminal, some_word, word};
 use crate::engine::Memory;
 use crate::error::Result;
-use crate::files::write::Format;
+use crate::files::format::Format;
+
 use crate::game::Targets;
 use crate::jobs::dataset::{Inputs, Layout, Portion, Request, Size, Splits, write};
 use crate::rating::{Tag, Tier};

@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::{some_word, word};
 use crate::error::Result;
+use crate::files::format::Format;
 use crate::files::read::{FileOptions, InputFormat};
-use crate::files::write::{Destination, Format, refuse_same_file};
+use crate::files::write::{Destination, refuse_same_file};
 use crate::game::Faces;
 use crate::jobs::table::{Cell, Table};
 use crate::jobs::{Files, Summary};

@@ -5,8 +5,9 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result, invalid};
+use crate::files::format::Format;
 use crate::files::read::{Chunk, Field, FileOptions, Input, Outline, Row, Source};
-use crate::files::write::{Destination, Encoded, Encoder, Format, Sink, refuse_same_file};
+use crate::files::write::{Destination, Encoded, Encoder, Sink, refuse_same_file};
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::observer::Observer;
 use crate::parallel::{Turn, Turns, in_order};

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::source::Source;
 use crate::error::{Result, invalid};
 use crate::observer::Observer;
 
@@ -25,7 +26,7 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     /// `start` is the first few thousand of the bytes.
-    pub(super) fn new(
+    fn new(
         bytes: Box<dyn BufRead + Send + 'a>,
         start: &[u8],
         name: &'a str,
@@ -123,4 +124,46 @@ impl Read for Decoder<'_> {
         self.consume(read);
         Ok(read)
     }
+}
+
+/// The text of a source's bytes.
+pub(super) fn decoded<'a>(
+    source: &'a Source,
+    mut bytes: Box<dyn BufRead + Send + 'a>,
+    observer: &'a dyn Observer,
+) -> Result<Decoder<'a>> {
+    let (start, _) = peek(&mut bytes, 4096).map_err(|cause| source.failed(&cause))?;
+    Decoder::new(bytes, &start, &source.name, observer)
+}
+
+/// The first bytes of a stream, which stay in it, and whether they are all of it.
+pub(super) fn peek<'a>(
+    stream: &mut Box<dyn BufRead + Send + 'a>,
+    most: u64,
+) -> io::Result<(Vec<u8>, bool)> {
+    let mut start: Vec<u8> = Vec::new();
+    stream.take(most).read_to_end(&mut start)?;
+    let rest = std::mem::replace(stream, Box::new(io::empty()));
+    *stream = Box::new(io::Cursor::new(start.clone()).chain(rest));
+    let whole = (start.len() as u64) < most;
+    Ok((start, whole))
+}
+
+/// A small text file, such as a game or a model, in any encoding that rows may have.
+pub(crate) fn read_text(source: &Source) -> Result<String> {
+    const MOST: u64 = 1 << 20;
+    let read = || -> Result<String> {
+        let mut text: Vec<u8> = Vec::new();
+        decoded(source, source.open()?, &())?
+            .take(MOST)
+            .read_to_end(&mut text)
+            .map_err(|cause| source.failed(&cause))?;
+        match text.len() as u64 {
+            MOST => Err(invalid!(
+                "it is over 1 MiB, too large for a game, model or template; check the path"
+            )),
+            _ => Ok(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n")),
+        }
+    };
+    read().map_err(|error| source.locate(error))
 }

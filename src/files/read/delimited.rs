@@ -5,10 +5,11 @@ use std::io::{self, BufRead, Read};
 use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
+use super::chunk::{Chunk, Chunks, chunked};
 use super::columns::names_a_hand;
-use super::{Chunk, Chunks, Field, FileOptions, InputFormat, Outline, Row, Source, chunked};
+use super::{Field, FileOptions, InputFormat, Outline, Row, Source};
 use crate::error::{Result, invalid};
-use crate::files::write::csv::unguard;
+use crate::files::guard::unguard;
 use crate::game::{Faces, read_card, read_hand};
 use crate::observer::Observer;
 use crate::text::{counted, quoted};

@@ -12,9 +12,10 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::decode::Decoder;
+use super::chunk::{Chunk, Chunks, chunked};
+use super::decode::decoded;
 use super::delimited::is_hand;
-use super::{Chunk, Chunks, Field, Outline, Row, Source, chunked, peek};
+use super::{Field, Outline, Row, Source};
 use crate::error::{Result, invalid};
 use crate::jobs::table::{Column, ColumnType};
 use crate::parallel::in_order;
@@ -278,9 +279,7 @@ pub(super) fn open<'a>(
     let mut keys = Keys::default();
     let mut first: Vec<Result<Chunk>> = Vec::new();
     if source.file().is_some() {
-        let mut bytes = source.open()?;
-        let (start, _) = peek(&mut bytes, 4096).map_err(|cause| source.failed(&cause))?;
-        let again = chunks(source, Decoder::new(bytes, &start, &source.name, &())?, style);
+        let again = chunks(source, decoded(source, source.open()?, &())?, style);
         let scan = |(): &mut (), chunk: Result<Chunk>| chunk.map(|chunk| Keys::of(&chunk, typed));
         in_order(
             again,

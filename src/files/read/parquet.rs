@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Chunk, Chunks, Field, Outline, Row, Source, chunk_rows};
+use super::chunk::{Chunk, Chunks, chunk_rows};
+use super::{Field, Outline, Row, Source};
 use crate::error::{Error, Result, invalid};
 use crate::files::parquet::{Assembled, FileSchema, Leaves, ParquetReader};
 

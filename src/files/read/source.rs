@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use sha2::Digest;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
-use crate::files::write::{Resource, SourceFile};
-use crate::text::is_dash;
+use crate::files::digest::digest_of;
+use crate::text::{SourceFile, hex, is_dash};
 
 pub(crate) struct Source {
     /// As messages name it.
@@ -46,10 +47,10 @@ impl Source {
     /// A source together with the record of it that outputs keep.
     pub(crate) fn recorded(path: &Path) -> Result<(Self, SourceFile)> {
         let source = Self::new(path).rereadable()?;
-        let hashed = Resource::of_file("", source.file().unwrap_or(path))
-            .map_err(|cause| source.failed(&cause))?;
+        let (_, digest) =
+            digest_of(source.file().unwrap_or(path)).map_err(|cause| source.failed(&cause))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok((source, SourceFile { name, sha256: hashed.sha256().to_owned() }))
+        Ok((source, SourceFile { name, sha256: hex(&digest.finalize()) }))
     }
 
     /// Its path, if it can be read more than once.

@@ -1,7 +1,8 @@
-//! Rows as CSV, and the guard that keeps a spreadsheet from running text as a formula.
+//! Rows as CSV.
 
 use super::jsonl::write_json;
 use super::plain::{write_bool, write_cards, write_float, write_tags};
+use crate::files::guard::needs_guard;
 use crate::jobs::table::{Cell, Table};
 use crate::text::write_count;
 
@@ -107,25 +108,12 @@ impl CsvEncoder {
     }
 }
 
-/// Whether a spreadsheet could run this text. Text that looks already guarded is guarded again, so
-/// that [`unguard`] always restores the original.
-fn needs_guard(text: &str) -> bool {
-    let bare = text.trim_start_matches('\'');
-    let starts = bare.starts_with(['\t', '\r'])
-        || bare.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    starts && !bare.trim().parse::<f64>().is_ok_and(f64::is_finite)
-}
-
-/// Undoes the formula guard.
-pub(crate) fn unguard(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::files::guard::unguard;
 
     fn written(text: &str) -> String {
         let mut out = Vec::new();

@@ -1,11 +1,11 @@
 //! Turns typed rows into what their format's writer takes. This part runs on any thread.
 
 use super::csv::CsvEncoder;
-use super::format::Format;
 use super::jsonl::JsonEncoder;
 #[cfg(feature = "sqlite")]
 use super::sqlite::SqlRows;
 use crate::error::Result;
+use crate::files::format::Format;
 #[cfg(feature = "parquet")]
 use crate::files::parquet::Shredder;
 #[cfg(feature = "parquet")]

@@ -15,10 +15,10 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::csv::to_csv;
-use super::format::Format;
 use super::lock::Lock;
 use super::package::{PACKAGE, Package, Resource};
 use crate::error::{Error, Result, refused};
+use crate::files::format::Format;
 use crate::jobs::table::{Cell, Table};
 
 const LOCK: &str = ".make24-lock";

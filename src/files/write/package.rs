@@ -3,8 +3,8 @@
 //! It is also how make24 knows its own files in a folder, and how `merge` checks a shard.
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::format::Format;
 use crate::error::{Error, Result, check_format_version, invalid};
+use crate::files::digest::digest_of;
+use crate::files::format::Format;
 use crate::game::{GameFile, Rules};
 use crate::jobs::table::{ColumnType, Table};
 use crate::rating::{Model, ModelFile};
@@ -100,13 +101,6 @@ impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
     }
-}
-
-/// An input file as outputs record it: no folders, so that the record is the same anywhere.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct SourceFile {
-    pub(crate) name: String,
-    pub(crate) sha256: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -223,18 +217,9 @@ impl Resource {
     }
 
     /// Describes the file at `path`, under the name `name`.
-    pub(crate) fn of_file(name: &str, path: &Path) -> io::Result<Self> {
-        let (mut file, mut digest, mut bytes) = (File::open(path)?, Sha256::new(), 0_u64);
-        let mut buffer: Vec<u8> = vec![0; 1 << 16];
-        while let read @ 1.. = file.read(&mut buffer)? {
-            digest.update(&buffer[..read]);
-            bytes += read as u64;
-        }
+    pub(super) fn of_file(name: &str, path: &Path) -> io::Result<Self> {
+        let (bytes, digest) = digest_of(path)?;
         Ok(Self::new(name, bytes, digest))
-    }
-
-    pub(crate) fn sha256(&self) -> &str {
-        self.hash.trim_start_matches("sha256:")
     }
 
     /// Whether the file in `folder` still has the recorded contents.

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::encoder::{Encoded, Encoder};
 use super::folder::{Folder, Staged};
-use super::format::Format;
 use super::package::{JobRecord, Resource};
 use super::sink::Sink;
 use crate::error::{Error, Result};
+use crate::files::format::Format;
 use crate::jobs::table::{Cell, Table};
 
 /// The file that holds all the tables when they are written as SQLite.

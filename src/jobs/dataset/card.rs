@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::rows::{Prompt, columns};
 use super::{Request, Sources, SplitContents};
-use crate::files::write::Format;
+use crate::files::format::Format;
+
 use crate::game::Rules;
 use crate::jobs::table::ColumnType;
 use crate::rating::{Model, Tag, Tier};

@@ -21,14 +21,13 @@ use crate::engine::Memory;
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::files::read::{Source, read_text};
-use crate::files::write::{
-    Batch, Folder, JobRecord, Package, SourceFile, TableSet, refuse_same_file,
-};
+use crate::files::write::{Batch, Folder, JobRecord, Package, TableSet, refuse_same_file};
 use crate::game::{Deals, Puzzle};
 use crate::jobs::table::Table;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::{Rater, Tag, Tier};
+use crate::text::SourceFile;
 use crate::text::{Word, counted};
 
 /// The files that a set depends on.

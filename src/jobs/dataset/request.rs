@@ -7,7 +7,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::error::{Error, Result, invalid};
-use crate::files::write::Format;
+use crate::files::format::Format;
+
 use crate::game::{Rules, Targets};
 use crate::rating::{Model, Rating, Tag, Tier};
 use crate::text::{Word, grouped, quoted, word_enum};

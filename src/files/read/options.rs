@@ -1,0 +1,41 @@
+//! What a caller may say about a file, where the reader should not find it out for itself.
+
+use crate::game::Faces;
+use crate::text::word_enum;
+
+word_enum! {
+    /// How a file is laid out.
+    pub(crate) enum InputFormat {
+        Csv = "csv",
+        Tsv = "tsv",
+        Jsonl = "jsonl",
+        Json = "json",
+        Parquet = "parquet",
+        Text = "text",
+    }
+}
+
+/// How to read a file of puzzles. Whatever is left out is found from the file itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FileOptions {
+    /// The hand's column: a name, a dotted path, or several names with commas, one for each card.
+    pub hand_column: Option<String>,
+    /// The target's column.
+    pub target_column: Option<String>,
+    /// The last number of each hand is its target.
+    pub target_last: bool,
+    /// The column of replies to grade.
+    pub answer_column: Option<String>,
+    /// Jack, queen and king are worth 10, not 11, 12 and 13.
+    pub faces_ten: bool,
+    /// Leave CSV text exactly as it is, even where a spreadsheet would run it as a formula.
+    pub keep_formulas: bool,
+    pub(crate) format: Option<InputFormat>,
+}
+
+impl FileOptions {
+    pub(crate) fn faces(&self) -> Faces {
+        Faces::new(self.faces_ten)
+    }
+}
