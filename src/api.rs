@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::engine::forms::Detail;
 use crate::engine::{Memory, reach};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::read::FileOptions;
 use crate::game::{Deal, Deals, Faces, Hand, Puzzle, Rules};
 use crate::grade::{Grade, GradeOptions, Grader};
@@ -126,7 +126,10 @@ impl Solver {
     /// # Ok::<(), make24::Error>(())
     /// ```
     pub fn solve(&self, cards: &[u32]) -> Result<Solved> {
-        let puzzle = Puzzle { hand: Hand::new(cards)?, target: self.rules.required_target()? };
+        let puzzle = Puzzle {
+            hand: Hand::new(cards)?,
+            target: self.rules.required_target().map_err(Error::untyped)?,
+        };
         Ok(self
             .solved(&puzzle, Rater::new(self.rules.moves, &self.model).rate(&puzzle, Detail::All)?))
     }
@@ -148,9 +151,9 @@ impl Solver {
     /// # Ok::<(), make24::Error>(())
     /// ```
     pub fn census(&self, mut visit: impl FnMut(Solved, u128) -> ControlFlow<()>) -> Result<()> {
-        let census = Census::new(self.rules.clone(), self.model.clone())?;
-        let deals = Deals::new(&self.rules.deck, self.rules.cards)?;
-        let share = Share::new(&deals, &self.rules, None, self.memory)?;
+        let census = Census::new(self.rules.clone(), self.model.clone()).map_err(Error::untyped)?;
+        let deals = Deals::new(&self.rules.deck, self.rules.cards).map_err(Error::untyped)?;
+        let share = Share::new(&deals, &self.rules, None, self.memory).map_err(Error::untyped)?;
         let fold = |(): &mut (), chunk: &mut Vec<(Solved, u128)>, deal: &Deal, rated: Rated<'_>| {
             chunk.push((
                 self.solved(&Puzzle { hand: deal.hand, target: census.target }, rated),
@@ -161,7 +164,13 @@ impl Solver {
             Ok(chunk.into_iter().all(|(solved, deals)| visit(solved, deals).is_continue()))
         };
         census
-            .stream(&share, &census.plan(&share)?, (|| (), Vec::with_capacity), fold, sink)
+            .stream(
+                &share,
+                &census.plan(&share).map_err(Error::untyped)?,
+                (|| (), Vec::with_capacity),
+                fold,
+                sink,
+            )
             .map(drop)
     }
 
@@ -175,11 +184,15 @@ impl Solver {
     /// # Ok::<(), make24::Error>(())
     /// ```
     pub fn sweep(&self) -> Result<Sweep> {
-        let job = sweep::Sweep::new(self.rules.clone(), false)?;
-        let deals = Deals::new(&self.rules.deck, self.rules.cards)?;
-        let share = Share::new(&deals, &self.rules, None, self.memory)?;
-        let statistics =
-            job.run(&share, job.plan(&share)?, &job.tables(&deals)?, &mut |_, _| Ok(()))?;
+        let job = sweep::Sweep::new(self.rules.clone(), false).map_err(Error::untyped)?;
+        let deals = Deals::new(&self.rules.deck, self.rules.cards).map_err(Error::untyped)?;
+        let share = Share::new(&deals, &self.rules, None, self.memory).map_err(Error::untyped)?;
+        let statistics = job.run(
+            &share,
+            job.plan(&share).map_err(Error::untyped)?,
+            &job.tables(&deals)?,
+            &mut |_, _| Ok(()),
+        )?;
         let targets = statistics.solvable(&self.rules.targets);
         Ok(Sweep {
             hands: statistics.all.hands,
@@ -209,7 +222,7 @@ impl Solver {
     pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
         Grader { moves: self.rules.moves, options, faces: Faces::Ranked }.grade(
             cards,
-            self.rules.required_target()?,
+            self.rules.required_target().map_err(Error::untyped)?,
             reply,
         )
     }
@@ -230,6 +243,7 @@ impl Solver {
             &self.model,
             &(),
         )
+        .map_err(Error::untyped)
     }
 
     /// Grades a file of replies, as `make24 grade` does. The output's extension sets its format.
@@ -241,6 +255,7 @@ impl Solver {
         grading: GradeOptions,
     ) -> Result<Scores> {
         let files = Files { input, output: Some(output), format: None, options };
-        grade_source(&files, &files.source()?, grading, &self.rules, &())
+        grade_source(&files, &files.source().map_err(Error::untyped)?, grading, &self.rules, &())
+            .map_err(Error::untyped)
     }
 }

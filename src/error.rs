@@ -4,6 +4,34 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use crate::advice::{Advice, Mention, advice};
+
+/// What stands in the way of a job that other settings would let through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// Neither the rules nor the input give a target.
+    NoTarget,
+    /// A setting has a value that is unknown, or that does not go with the others.
+    BadSetting,
+    /// A file does not make plain which of its columns is meant.
+    UnclearColumn,
+    /// The folders are not exactly the shards of one job.
+    WrongShards,
+    /// The job is past a stated limit.
+    TooLarge,
+    /// The job needs more memory than it may use.
+    #[non_exhaustive]
+    TooLittleMemory {
+        /// The least that would do, in bytes.
+        needed: u64,
+    },
+    /// Too few puzzles pass a dataset's filters.
+    TooFewPuzzles,
+    /// Writing would destroy something, or another run is writing there.
+    PlaceTaken,
+}
+
 /// Why a job could not run. The message names the place, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -23,12 +51,46 @@ pub enum Error {
         /// The operating system's reason.
         kind: io::ErrorKind,
     },
+    /// The job needs other settings. The shorthands on [`Solver`](crate::Solver), such as `solve`,
+    /// report this as `Invalid` or `Refused` instead.
+    #[error("{advice}")]
+    #[non_exhaustive]
+    Unmet {
+        /// What is wrong.
+        problem: Problem,
+        /// The message, and the settings to change.
+        advice: Advice,
+    },
+    /// The job's [`Observer`](crate::Observer) cancelled it.
+    #[error("the job was cancelled")]
+    Cancelled,
 }
 
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    /// The message, with each setting that it names as `spell` writes it.
+    pub fn spelled(&self, spell: impl Fn(&Mention) -> String) -> String {
+        match self {
+            Self::Unmet { advice, .. } => advice.spelled(spell),
+            _ => self.to_string(),
+        }
+    }
+
+    /// The same error among the three kinds that the first release had, which programs match on.
+    pub(crate) fn untyped(self) -> Self {
+        use Problem::{BadSetting, NoTarget, UnclearColumn, WrongShards};
+        match self {
+            Self::Unmet {
+                problem: NoTarget | BadSetting | UnclearColumn | WrongShards,
+                advice,
+            } => Self::Invalid(advice.to_string()),
+            Self::Unmet { advice, .. } => Self::Refused(advice.to_string()),
+            other => other,
+        }
+    }
+
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
         Self::io("read", path, cause)
     }
@@ -41,7 +103,7 @@ impl Error {
         use io::ErrorKind as Kind;
         let remedy = match cause.kind() {
             Kind::StorageFull | Kind::QuotaExceeded | Kind::FileTooLarge => {
-                "free some space or choose another --out"
+                "free some space or choose another path"
             }
             Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
                 "check its permissions or choose another path"
@@ -56,10 +118,27 @@ impl Error {
 
     /// The same error, with the place where it happened in front.
     pub(crate) fn at(mut self, place: impl Display) -> Self {
-        let (Self::Invalid(message) | Self::Refused(message) | Self::Io { message, .. }) =
-            &mut self;
-        *message = format!("{place}: {message}");
+        match &mut self {
+            Self::Invalid(message) | Self::Refused(message) | Self::Io { message, .. } => {
+                *message = format!("{place}: {message}");
+            }
+            Self::Unmet { advice, .. } => *advice = advice![format!("{place}: "), advice.clone()],
+            Self::Cancelled => {}
+        }
         self
+    }
+
+    /// As [`Self::at`], for a place that names a setting.
+    pub(crate) fn at_setting(self, place: Advice) -> Self {
+        match self {
+            Self::Unmet { problem, advice } => {
+                Self::Unmet { problem, advice: advice![place, ": ", advice] }
+            }
+            Self::Invalid(message) => {
+                Self::Unmet { problem: Problem::BadSetting, advice: advice![place, ": ", message] }
+            }
+            other => other.at(place),
+        }
     }
 }
 
@@ -73,7 +152,14 @@ macro_rules! refused {
     ($($message:tt)*) => { $crate::error::Error::Refused(format!($($message)*)) };
 }
 
-pub(crate) use {invalid, refused};
+/// An [`Error::Unmet`], from a [`Problem`] and the pieces of an [`Advice`].
+macro_rules! unmet {
+    ($problem:expr, $($piece:expr),+ $(,)?) => {
+        $crate::error::Error::Unmet { problem: $problem, advice: $crate::advice::advice![$($piece),+] }
+    };
+}
+
+pub(crate) use {invalid, refused, unmet};
 
 /// Refuses a stored file of a format that this release does not know.
 pub(crate) fn check_format_version(found: i64, newest: i64) -> Result<()> {

@@ -25,6 +25,7 @@
     allow(dead_code, unused_imports, reason = "some jobs serve only the command line")
 )]
 
+mod advice;
 mod api;
 #[cfg(feature = "cli")]
 mod cli;
@@ -39,17 +40,19 @@ mod parallel;
 mod rating;
 mod text;
 
+pub use advice::{Advice, Mention, Setting};
 pub use api::{Solved, Solver, Sweep, TargetCount, is_solvable};
 /// The `make24` program. It is public only so that the binary can call it.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_program;
-pub use error::{Error, Result};
+pub use error::{Error, Problem, Result};
 pub use files::read::FileOptions;
 pub use game::{Rules, Steps, Use};
 pub use grade::{Grade, GradeOptions, Verdict};
 pub use jobs::analyze::Audit;
 pub use jobs::grade::Scores;
+pub use observer::Observer;
 pub use rating::{Model, Tag, Tier};
 
 #[cfg(doctest)]

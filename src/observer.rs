@@ -1,15 +1,69 @@
-//! How a job reports to whoever runs it, without knowing about a terminal.
+//! How a job reports to whoever runs it, and is stopped by them.
 
-/// Hears about a job while it runs.
-pub(crate) trait Observer: Sync {
-    /// Something that the user should know, but that is not part of the results.
+use crate::advice::{Advice, Mention};
+use crate::error::{Error, Result};
+
+/// Hears about a job while it runs. Every method has a default, and `&()` hears nothing.
+///
+/// ```
+/// use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+///
+/// struct StopAfter(u64, AtomicU64);
+///
+/// impl make24::Observer for StopAfter {
+///     fn advance(&self, done: u64) {
+///         self.1.fetch_add(done, Relaxed);
+///     }
+///
+///     fn is_cancelled(&self) -> bool {
+///         self.1.load(Relaxed) >= self.0
+///     }
+/// }
+///
+/// let stopped = make24::SweepJob::default().run(&Default::default(), &StopAfter(100, 0.into()));
+/// assert!(matches!(stopped, Err(make24::Error::Cancelled)));
+/// ```
+pub trait Observer: Sync {
+    /// Something that the user should know but that is not part of the results, such as which
+    /// column was read.
     fn notice(&self, _text: &str) {}
 
-    /// A stage begins, of so many `unit`s if that is known.
+    /// A stage begins, of so many `unit`s (such as "hands") if that is known.
     fn begin(&self, _total: Option<u64>, _unit: &'static str) {}
 
+    /// So many more units of the stage are done.
     fn advance(&self, _done: u64) {}
+
+    /// Asked between pieces of work, from any thread. Once it is true, the job ends with
+    /// [`Error::Cancelled`] and leaves earlier results as they were.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// How notices and the `error` column of rows name a setting.
+    fn spell(&self, mention: &Mention) -> String {
+        mention.to_string()
+    }
 }
 
-/// Hears nothing.
 impl Observer for () {}
+
+impl dyn Observer + '_ {
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Reports progress, and fails if the job is cancelled.
+    pub(crate) fn step(&self, done: u64) -> Result<()> {
+        self.advance(done);
+        self.check()
+    }
+
+    pub(crate) fn advise(&self, advice: &Advice) {
+        self.notice(&advice.spelled(|mention| self.spell(mention)));
+    }
+
+    pub(crate) fn describe(&self, error: &Error) -> String {
+        error.spelled(|mention| self.spell(mention))
+    }
+}

@@ -94,9 +94,9 @@ impl Arguments {
         let mut rules = self.rules.rules()?;
         let targets = match self.targets {
             Some(targets) => targets,
-            None => {
-                Targets::only(rules.required_target().map_err(|error| error.at("no --targets"))?)
-            }
+            None => Targets::only(rules.required_target().map_err(|error| {
+                error.at_setting(crate::advice::advice!["no ", crate::Setting::Targets])
+            })?),
         };
         // An excluded file with no targets means the set's one target, however that was spelled.
         if targets.len() == 1 {

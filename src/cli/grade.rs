@@ -73,7 +73,13 @@ impl Arguments {
             let written = read_hand(&hand, options.faces()).map_err(|error| error.at("--hand"))?;
             let cards = itertools::join(itertools::sorted(&written.cards), " ");
             let row = serde_json::json!({"hand": cards, "target": target_of(&written, &self.rules, &rules)?, "answer": answer});
-            grade_source(&files, &Source::of_text(row.to_string()), grading, &rules, &())?
+            grade_source(
+                &files,
+                &Source::of_text(row.to_string()),
+                grading,
+                &rules,
+                &super::terminal::Silent,
+            )?
         } else {
             let scores = grade_source(
                 &files,

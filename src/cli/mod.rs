@@ -102,7 +102,7 @@ pub fn main() -> ExitCode {
         Ok(Status::Done) | Err(Error::Io { kind: ErrorKind::BrokenPipe, .. }) => ExitCode::SUCCESS,
         Ok(Status::Incomplete) => ExitCode::from(1),
         Err(error) => {
-            terminal.say(&format!("error: {error}"));
+            terminal.say(&format!("error: {}", error.spelled(terminal::as_flag)));
             ExitCode::from(2)
         }
     }

@@ -9,6 +9,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 use itertools::Itertools;
 
 use super::Status;
+use crate::advice::{Mention, Setting};
 use crate::error::{Error, Result};
 use crate::jobs::Outcome;
 use crate::observer::Observer;
@@ -83,7 +84,30 @@ impl Drop for Terminal {
     }
 }
 
+/// Hears nothing, but names settings as flags.
+pub(super) struct Silent;
+
+impl Observer for Silent {
+    fn spell(&self, mention: &Mention) -> String {
+        as_flag(mention)
+    }
+}
+
+/// A setting or a job as it is typed on the command line.
+pub(super) fn as_flag(mention: &Mention) -> String {
+    let flag = |setting: &Setting| format!("--{}", setting.as_str().replace('_', "-"));
+    match mention {
+        Mention::Setting(setting) => flag(setting),
+        Mention::Value(setting, value) => format!("{} {value}", flag(setting)),
+        Mention::Job(command) => format!("`make24 {command}`"),
+    }
+}
+
 impl Observer for Terminal {
+    fn spell(&self, mention: &Mention) -> String {
+        as_flag(mention)
+    }
+
     fn notice(&self, text: &str) {
         // With standard error closed there is nobody to tell, and the job goes on.
         let write = || _ = writeln!(io::stderr(), "{text}");

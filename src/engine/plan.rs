@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result, invalid, refused};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::{Deals, Moves};
 use crate::text::{quoted, rough_bytes};
 
@@ -112,12 +113,17 @@ impl Scope<'_> {
         let threads = rayon::current_num_threads();
         let least = PROCESS_BYTES + numbering + threads as f64 * (THREAD_BYTES + hand);
         if least > self.memory.0 as f64 {
-            return Err(refused!(
-                "this job needs {} on {threads} thread(s) even with no shared tables, and --memory allows {}; \
-                 pass --memory {}M or fewer --threads",
-                rough_bytes(least),
-                rough_bytes(self.memory.0 as f64),
-                (least / MIB).ceil()
+            return Err(unmet!(
+                Problem::TooLittleMemory { needed: least.ceil() as u64 },
+                format!(
+                    "this job needs {} on {threads} thread(s) even with no shared tables, and ",
+                    rough_bytes(least)
+                ),
+                Setting::Memory,
+                format!(" allows {}; pass ", rough_bytes(self.memory.0 as f64)),
+                Setting::Memory.to(format!("{}M", (least / MIB).ceil())),
+                " or fewer ",
+                Setting::Threads
             ));
         }
         Ok(TABLE_SHARE * (self.memory.0 as f64 - least))

@@ -33,6 +33,6 @@ impl Format {
     }
 
     pub(crate) fn left_out(self) -> Error {
-        invalid!("this build of make24 has no {self} support; build it with --features {self}")
+        invalid!("this build of make24 has no {self} support; build it with its {self} feature")
     }
 }

@@ -9,7 +9,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Deck, Hand, MAX_CARDS};
-use crate::error::{Result, invalid, refused};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
 use crate::text::{counted, grouped};
 
 /// The most different cards in a deck whose hands are numbered.
@@ -44,10 +45,14 @@ pub(crate) struct Deals {
 impl Deals {
     pub(crate) fn new(deck: &Deck, size: usize) -> Result<Self> {
         if deck.values() > MAX_VALUES {
-            return Err(refused!(
-                "the deck {deck} has {} different cards, and the limit is {}; choose a smaller --deck",
-                grouped(deck.values()),
-                grouped(MAX_VALUES)
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!(
+                    "the deck {deck} has {} different cards, and the limit is {}; choose a smaller ",
+                    grouped(deck.values()),
+                    grouped(MAX_VALUES)
+                ),
+                Setting::Deck
             ));
         }
         let mut deals = Self {
@@ -59,9 +64,15 @@ impl Deals {
         };
         let physical: u64 = deals.copies.iter().sum();
         if deck.is_finite() && physical < size as u64 {
-            return Err(invalid!(
-                "the deck {deck} has {}, too few for a hand of {size}; add cards to --deck or lower --cards",
-                counted(physical, "card")
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!(
+                    "the deck {deck} has {}, too few for a hand of {size}; add cards to ",
+                    counted(physical, "card")
+                ),
+                Setting::Deck,
+                " or lower ",
+                Setting::Cards
             ));
         }
         // No count of hands exceeds the count of deals, so this one check covers every sum of them.
@@ -70,8 +81,14 @@ impl Deals {
             false => (deals.cards.len() as u128).checked_pow(size as u32),
         };
         if all_deals.is_none_or(|count| count > 1 << 120) {
-            return Err(refused!(
-                "hands of {size} from the deck {deck} have too many deals to count exactly; choose a smaller --deck or --cards"
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!(
+                    "hands of {size} from the deck {deck} have too many deals to count exactly; choose a smaller "
+                ),
+                Setting::Deck,
+                " or ",
+                Setting::Cards
             ));
         }
         deals.count_ways();

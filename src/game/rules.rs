@@ -6,7 +6,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::{Deck, MAX_CARDS, Op, Targets, checked_target};
-use crate::error::{Error, Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::text::{quoted, word_enum};
 
 word_enum! {
@@ -177,9 +178,10 @@ impl Rules {
 
     pub(crate) fn required_target(&self) -> Result<u32> {
         self.target.ok_or_else(|| {
-            invalid!(
-                "the game {} has no fixed target; give one with --target N",
-                quoted(&self.name)
+            unmet!(
+                Problem::NoTarget,
+                format!("the game {} has no fixed target; give one with ", quoted(&self.name)),
+                Setting::Target.to("N")
             )
         })
     }

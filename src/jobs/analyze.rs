@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::batch::{Emit, Files, Summary, error_column};
 use super::puzzle::{rating_cells, rating_columns};
+use crate::advice::{Mention, advice};
 use crate::engine::check_size;
 use crate::engine::forms::Detail;
 use crate::error::Result;
@@ -74,8 +75,14 @@ pub(super) fn other_puzzles(
 ) -> Result<()> {
     let options = FileOptions { faces_ten, ..FileOptions::default() };
     let input = Input::open(source, &options, false, observer)?;
-    let columns = PuzzleColumns::find(&input.outline, &options, rules, observer)
-        .map_err(|error| error.at("column flags do not apply to a second file, so pass it through `make24 analyze` with them first"))?;
+    let columns =
+        PuzzleColumns::find(&input.outline, &options, rules, observer).map_err(|error| {
+            error.at_setting(advice![
+                "column flags do not apply to a second file, so pass it through ",
+                Mention::Job("analyze"),
+                " with them first"
+            ])
+        })?;
     let name = input.outline.name.clone();
     let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
     input.for_each(|number, row| {
@@ -83,7 +90,7 @@ pub(super) fn other_puzzles(
             Ok(puzzle) => visit(puzzle),
             Err(error) => {
                 unreadable += 1;
-                first.get_or_insert_with(|| format!("row {number}: {error}"));
+                first.get_or_insert_with(|| format!("row {number}: {}", observer.describe(&error)));
             }
         }
         Ok(())
@@ -139,7 +146,7 @@ pub(crate) fn analyze(
                     ratings.push(rated.rating);
                 }
                 Err(error) => {
-                    let (error, mut cells) = (error.to_string(), [Cell::Null; 9]);
+                    let (error, mut cells) = (observer.describe(error), [Cell::Null; 9]);
                     cells[7] = Cell::Text(&error);
                     emit(&cells);
                 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
-use crate::error::{Error, Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, unmet};
 use crate::files::format::Format;
 use crate::files::read::{Chunk, Field, FileOptions, Input, Outline, Row, Source};
 use crate::files::write::{Destination, Encoded, Encoder, Sink, refuse_same_file};
@@ -37,9 +38,13 @@ impl Files<'_> {
                     misleading.iter().any(|other| found.eq_ignore_ascii_case(other))
                 }) =>
             {
-                return Err(invalid!(
-                    "cannot write the format that {} suggests; end it in .csv, .jsonl or .parquet, or pass --format",
-                    path.display()
+                return Err(unmet!(
+                    Problem::BadSetting,
+                    format!(
+                        "cannot write the format that {} suggests; end it in .csv, .jsonl or .parquet, or pass ",
+                        path.display()
+                    ),
+                    Setting::Format
                 ));
             }
             (None, path) => path.and_then(Format::of_extension).unwrap_or(Format::Csv),
@@ -109,7 +114,7 @@ impl Files<'_> {
         let turns = Turns::default();
         in_order(turns.of(chunks), new_worker, work, |done| {
             let (chunk, encoded, rows) = done?;
-            observer.advance(rows as u64);
+            observer.step(rows as u64)?;
             write(&mut sink, chunk, encoded).map(|()| true).map_err(failed)
         })?;
         sink.finish().map_err(failed)?.commit()

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::advice::Setting;
 use crate::engine::forms::Detail;
-use crate::error::{Result, invalid, refused};
+use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Source};
 use crate::files::write::{Destination, refuse_same_file};
 use crate::game::{Puzzle, Rules};
@@ -51,11 +52,15 @@ impl Calibration<'_> {
         let (source, record) = Source::recorded(self.input)?;
         let examples = self.examples(&source, rules, observer)?;
         let destination = Destination::create(out)?;
-        let fit = fit(&examples, self.scale, self.id)?;
+        let fit = fit(&examples, self.scale, self.id, observer)?;
         if Model::built_in(fit.model.id()).is_ok_and(|released| released != fit.model) {
-            return Err(invalid!(
-                "{} is the id of a released model with other weights; choose another --id",
-                quoted(fit.model.id())
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!(
+                    "{} is the id of a released model with other weights; choose another ",
+                    quoted(fit.model.id())
+                ),
+                Setting::Id
             ));
         }
         let notes = [
@@ -88,7 +93,7 @@ impl Calibration<'_> {
     ) -> Result<Vec<Example>> {
         let input = Input::open(source, self.options, false, observer)?;
         let columns = PuzzleColumns::find(&input.outline, self.options, rules, observer)?;
-        let scores = input.outline.named(self.score_column, "--score-column")?;
+        let scores = input.outline.named(self.score_column, Setting::ScoreColumn)?;
         let name = input.outline.name.clone();
         // Any model will do here: it only orders the solutions.
         let model = Model::built_in("human-1")?;
@@ -112,17 +117,25 @@ impl Calibration<'_> {
             ));
         }
         if examples.iter().map(|example| example.score).all_equal() {
-            return Err(invalid!(
-                "{name}: every score in {} is the same, so there is nothing to fit; check --score-column",
-                quoted(&scores.name)
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!(
+                    "{name}: every score in {} is the same, so there is nothing to fit; check ",
+                    quoted(&scores.name)
+                ),
+                Setting::ScoreColumn
             ));
         }
         let first = examples[0].score;
         if self.scale == Scale::Linear
             && examples.iter().all(|example| (example.score - first).abs() < 0.05)
         {
-            return Err(invalid!(
-                "{name}: the scores differ too little for ratings with three decimals; multiply them by 1,000 or use --scale rank"
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!(
+                    "{name}: the scores differ too little for ratings with three decimals; multiply them by 1,000 or use "
+                ),
+                Setting::Scale.to("rank")
             ));
         }
         Ok(examples)

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::advice::{Mention, Setting};
 use crate::engine::{Memory, Scope};
-use crate::error::{Error, Result, invalid, refused};
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Batch, Folder, JobRecord, Package, Resource, Shard, TableSet};
 use crate::game::{Deals, Rules};
@@ -61,13 +62,20 @@ impl<'a> Share<'a> {
         let ranks = shard.map_or(0..deals.count(), |shard| shard.of(deals.count()));
         let hands = ranks.end - ranks.start;
         if hands > MAX_HANDS {
-            return Err(refused!(
-                "this {} has {} hands, and one process takes at most {}; split the job with --shard I/N \
-                 where N is at least {}, or draw a sample with `make24 dataset`",
-                if shard.is_some() { "shard" } else { "job" },
-                grouped(hands),
-                grouped(MAX_HANDS),
-                deals.count().div_ceil(MAX_HANDS)
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!(
+                    "this {} has {} hands, and one process takes at most {}; split the job with ",
+                    if shard.is_some() { "shard" } else { "job" },
+                    grouped(hands),
+                    grouped(MAX_HANDS)
+                ),
+                Setting::Shard.to("I/N"),
+                format!(
+                    " where N is at least {}, or draw a sample with ",
+                    deals.count().div_ceil(MAX_HANDS)
+                ),
+                Mention::Job("dataset")
             ));
         }
         Ok(Self { ranks, scope: Scope { deals, hands: hands as f64, moves: rules.moves, memory } })
@@ -149,7 +157,7 @@ pub(crate) trait Enumeration {
         observer.begin(Some(share.len()), "hands");
         let mut writers = tables.open(&folder, &self.job())?;
         let statistics = self.run(&share, plan, &tables, &mut |batch, hands| {
-            observer.advance(hands);
+            observer.step(hands)?;
             writers.write(batch)
         })?;
         let resources = writers.finish()?;
@@ -178,7 +186,7 @@ pub(crate) trait Enumeration {
                 None => total = Some(part),
             }
             writers.append(shard)?;
-            observer.advance(1);
+            observer.step(1)?;
         }
         let resources = writers.finish()?;
         publish(

@@ -123,7 +123,7 @@ pub(crate) fn grade_source(
                     graded.push((puzzle, grade.verdict));
                 }
                 Err(error) => {
-                    let (error, mut cells) = (error.to_string(), [Cell::Null; 6]);
+                    let (error, mut cells) = (observer.describe(&error), [Cell::Null; 6]);
                     cells[5] = Cell::Text(&error);
                     emit(&cells);
                 }

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::census::Census;
 use super::enumeration::{Enumeration, Outcome, file_names};
 use super::sweep::Sweep;
-use crate::error::{Result, invalid, refused};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::write::{PACKAGE, Package, Shard};
 use crate::game::Deals;
 use crate::observer::Observer;
@@ -57,17 +58,27 @@ fn join<E: Enumeration>(
 fn open<'a>(folder: &'a Path, out: &Path) -> Result<Found<'a>> {
     let shown = folder.display();
     let Some(package) = Package::read(&folder.join(PACKAGE))? else {
-        return Err(invalid!(
-            "{shown} has no {PACKAGE}, so it is no finished shard; check the path, or run that shard again"
+        return Err(unmet!(
+            Problem::WrongShards,
+            format!(
+                "{shown} has no {PACKAGE}, so it is no finished shard; check the path, or run that shard again"
+            )
         ));
     };
     if folder.canonicalize().is_ok_and(|folder| out.canonicalize().is_ok_and(|out| out == folder)) {
-        return Err(refused!("{shown} is both a shard and --out; merge into another folder"));
+        return Err(unmet!(
+            Problem::PlaceTaken,
+            format!("{shown} is both a shard and "),
+            Setting::Out,
+            "; merge into another folder"
+        ));
     }
     match package.shard {
         Some(shard) => Ok(Found { folder, shard, package }),
-        None => Err(invalid!(
-            "{shown} holds a whole result, not a shard; give only folders written with --shard"
+        None => Err(unmet!(
+            Problem::WrongShards,
+            format!("{shown} holds a whole result, not a shard; give only folders written with "),
+            Setting::Shard
         )),
     }
 }
@@ -97,10 +108,13 @@ fn refuse_foreign(found: &[Found<'_>]) -> Result<()> {
     let usual =
         &found[jobs.iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(&first, _)| first)];
     match found.iter().find_map(|shard| Some((shard, difference(usual, shard)?))) {
-        Some((foreign, what)) => Err(invalid!(
-            "{} belongs to another job than {}: they differ in their {what}; leave it out, or run it again with the same flags",
-            foreign.folder.display(),
-            usual.folder.display()
+        Some((foreign, what)) => Err(unmet!(
+            Problem::WrongShards,
+            format!(
+                "{} belongs to another job than {}: they differ in their {what}; leave it out, or run it again with the same flags",
+                foreign.folder.display(),
+                usual.folder.display()
+            )
         )),
         None => Ok(()),
     }
@@ -108,11 +122,14 @@ fn refuse_foreign(found: &[Found<'_>]) -> Result<()> {
 
 fn refuse_gaps(sorted: &[Found<'_>]) -> Result<()> {
     if let Some((a, b)) = sorted.iter().tuple_windows().find(|(a, b)| a.shard == b.shard) {
-        return Err(invalid!(
-            "shard {} is repeated, in {} and {}; give it once",
-            a.shard,
-            a.folder.display(),
-            b.folder.display()
+        return Err(unmet!(
+            Problem::WrongShards,
+            format!(
+                "shard {} is repeated, in {} and {}; give it once",
+                a.shard,
+                a.folder.display(),
+                b.folder.display()
+            )
         ));
     }
     let count = sorted[0].shard.count;
@@ -121,14 +138,21 @@ fn refuse_gaps(sorted: &[Found<'_>]) -> Result<()> {
     let named = (1..=count).filter(absent).take(10).map(|index| Shard { index, count }).join(", ");
     match count - sorted.len() as u64 {
         0 => Ok(()),
-        1 => Err(invalid!(
-            "shard {named} is missing; run it with --shard {named}, and give its folder too"
+        1 => Err(unmet!(
+            Problem::WrongShards,
+            format!("shard {named} is missing; run it with "),
+            Setting::Shard.to(&named),
+            ", and give its folder too"
         )),
-        missing @ ..=10 => Err(invalid!(
-            "{missing} shards are missing: {named}; run them, and give their folders too"
+        missing @ ..=10 => Err(unmet!(
+            Problem::WrongShards,
+            format!("{missing} shards are missing: {named}; run them, and give their folders too")
         )),
-        missing => Err(invalid!(
-            "{missing} shards are missing: {named} and more; run them, and give their folders too"
+        missing => Err(unmet!(
+            Problem::WrongShards,
+            format!(
+                "{missing} shards are missing: {named} and more; run them, and give their folders too"
+            )
         )),
     }
 }

@@ -13,8 +13,10 @@ use rayon::prelude::*;
 use super::features::{Amounts, COUNT, Feature, ONE};
 use super::model::MAX_WEIGHT;
 use super::{Milli, Model};
-use crate::error::{Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
 use crate::game::Puzzle;
+use crate::observer::Observer;
 use crate::text::word_enum;
 
 pub(crate) const FOLDS: usize = 5;
@@ -97,14 +99,22 @@ pub(crate) struct Fit {
 }
 
 /// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
-pub(crate) fn fit(examples: &[Example], scale: Scale, id: Option<&str>) -> Result<Fit> {
+pub(crate) fn fit(
+    examples: &[Example],
+    scale: Scale,
+    id: Option<&str>,
+    observer: &dyn Observer,
+) -> Result<Fit> {
+    observer.begin(Some(FOLDS as u64 + 1), "fits");
     let folds = folds(examples);
     // Run `FOLDS` leaves nothing out, and gives the model.
     let fits: Vec<Vec<f64>> = (0..=FOLDS)
         .into_par_iter()
         .map(|left_out| {
             let kept = examples.iter().zip(&folds).filter(|&(_, &fold)| fold != left_out);
-            minimise(kept.map(|(example, _)| example).collect(), scale)
+            let fitted = minimise(kept.map(|(example, _)| example).collect(), scale, observer);
+            // A cancelled fit ends early, in whatever way the optimiser chooses.
+            observer.step(1).and(fitted)
         })
         .collect::<Result<_>>()?;
     let unseen = examples.iter().zip(&folds).map(|(example, &fold)| example.predict(&fits[fold]));
@@ -153,7 +163,7 @@ fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str
 }
 
 /// The best parameters, with the offset and scale in the units of the ratings.
-fn minimise(examples: Vec<&Example>, scale: Scale) -> Result<Vec<f64>> {
+fn minimise(examples: Vec<&Example>, scale: Scale, observer: &dyn Observer) -> Result<Vec<f64>> {
     let scores = examples.iter().map(|example| example.score).collect_vec();
     let count = scores.len() as f64;
     let (goals, centre, spread): (Vec<f64>, f64, f64) = match scale {
@@ -173,11 +183,13 @@ fn minimise(examples: Vec<&Example>, scale: Scale) -> Result<Vec<f64>> {
     start[OFFSET] = -examples.iter().map(|example| example.predict(&start)).sum::<f64>() / count;
     let solver = LBFGS::new(MoreThuenteLineSearch::new(), 20);
     let failed = |cause: &dyn std::fmt::Display| {
-        invalid!(
-            "the fit failed ({cause}); check the scores for extreme values, or use --scale rank"
+        unmet!(
+            Problem::BadSetting,
+            format!("the fit failed ({cause}); check the scores for extreme values, or use "),
+            Setting::Scale.to("rank")
         )
     };
-    let outcome = Executor::new(Loss { examples, goals, scale }, solver)
+    let outcome = Executor::new(Loss { examples, goals, scale, observer }, solver)
         .configure(|state| state.param(start).max_iters(1000))
         .run()
         .map_err(|error| failed(&error))?;
@@ -197,6 +209,7 @@ struct Loss<'a> {
     examples: Vec<&'a Example>,
     goals: Vec<f64>,
     scale: Scale,
+    observer: &'a dyn Observer,
 }
 
 impl Loss<'_> {
@@ -238,6 +251,7 @@ impl CostFunction for Loss<'_> {
     type Output = f64;
 
     fn cost(&self, parameters: &Vec<f64>) -> Result<f64, argmin::core::Error> {
+        self.observer.check()?;
         Ok(self.value_and_gradient(parameters).0)
     }
 }

@@ -30,6 +30,7 @@ use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
 use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle};
+use crate::observer::Observer;
 
 fn costs<I>() -> TableCosts {
     TableCosts {
@@ -176,7 +177,13 @@ pub(crate) struct DeckSolver<'a, P> {
 }
 
 impl<'a, P: Pricing> DeckSolver<'a, P> {
-    pub(crate) fn new(scope: &Scope<'_>, plan: DeckPlan, target: u32, pricing: &'a P) -> Self {
+    pub(crate) fn new(
+        scope: &Scope<'_>,
+        plan: DeckPlan,
+        target: u32,
+        pricing: &'a P,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let goal = Goal { moves: scope.moves, target, pricing };
         let mut solver = Self {
             goal,
@@ -189,12 +196,15 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
             let slots = solver.slots.insert(Slots::new(scope.deals, depth));
             match plan.width {
                 Width::Narrow => {
-                    solver.narrow = FormTables::for_deck(scope.deals, slots, depth, &goal)
+                    solver.narrow =
+                        FormTables::for_deck(scope.deals, slots, depth, &goal, observer)?
                 }
-                Width::Wide => solver.wide = FormTables::for_deck(scope.deals, slots, depth, &goal),
+                Width::Wide => {
+                    solver.wide = FormTables::for_deck(scope.deals, slots, depth, &goal, observer)?
+                }
             }
         }
-        solver
+        Ok(solver)
     }
 
     /// One thread's memory for [`Self::solve`].
@@ -246,8 +256,14 @@ mod tests {
             for (depth, width) in
                 itertools::iproduct!(cards / 2..cards.min(6), [Width::Narrow, Width::Wide])
             {
-                let shared =
-                    DeckSolver::new(&scope, DeckPlan { width, depth: Some(depth) }, target, &model);
+                let shared = DeckSolver::new(
+                    &scope,
+                    DeckPlan { width, depth: Some(depth) },
+                    target,
+                    &model,
+                    &(),
+                )
+                .unwrap();
                 let mut worker = shared.worker();
                 for deal in (0..deals.count()).map(|rank| deals.unrank(rank)) {
                     let expected =

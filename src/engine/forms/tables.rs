@@ -9,7 +9,9 @@ use crate::engine::buckets::{Bucket, Buckets, sort_into};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::plan::INDEX_BITS;
 use crate::engine::shape::{Cards, MASKS, Shape, Slots};
+use crate::error::Result;
 use crate::game::{Deal, Deals, Hand, MAX_CARDS};
+use crate::observer::Observer;
 use crate::parallel::{chunks, in_order};
 
 /// For groups of one card, two and so on: how many tables make about a millisecond of work.
@@ -173,7 +175,8 @@ impl<I: Int> FormTables<I> {
         slots: &Slots,
         depth: usize,
         goal: &Goal<'_, impl Pricing>,
-    ) -> Self {
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut tables = Self { depth, costed: true, ..Self::default() };
         for (size, per_chunk) in (1..=depth).zip(TABLES_PER_CHUNK) {
             let build = |(view, scratch): &mut (View, Scratch<I>), ranks: std::ops::Range<u128>| {
@@ -199,13 +202,12 @@ impl<I: Int> FormTables<I> {
             let jobs = chunks(0..deals.count_of(size), per_chunk);
             let append = |(piece, owners): (Layer<I>, Vec<usize>)| {
                 layer.append(piece, &owners);
-                Ok(true)
+                observer.check().map(|()| true)
             };
-            in_order(jobs, || ([0; MASKS], Scratch::default()), build, append)
-                .expect("appending cannot fail");
+            in_order(jobs, || ([0; MASKS], Scratch::default()), build, append)?;
             tables.layers[size - 1] = layer;
         }
-        tables
+        Ok(tables)
     }
 }
 

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::{Field, FileOptions, Outline, Row};
-use crate::error::{Error, Result, invalid};
+use crate::advice::{Advice, Setting, advice};
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::{Faces, Hand, Puzzle, Rules, WrittenHand, read_card, read_hand, read_target};
 use crate::observer::Observer;
 use crate::text::quoted;
@@ -17,6 +18,9 @@ const TARGET_NAMES: &[&str] = &["target", "targets", "goal", "targetnumber", "ta
 const CARD_PREFIXES: &[&str] = &["card", "number", "num", "tile", "c", "n"];
 /// Where the `verl` layout keeps a puzzle.
 const VERL: &str = "reward_model.ground_truth";
+
+/// The most columns that a message lists.
+const SHOWN_COLUMNS: usize = 30;
 
 /// A name without its letter case, spaces and punctuation.
 pub(super) fn plain(name: &str) -> String {
@@ -85,17 +89,19 @@ impl Outline {
         Selector { name: self.columns[column].name.clone(), column, path: Vec::new() }
     }
 
-    pub(super) fn ask(&self, problem: &str, remedy: &str) -> Error {
-        let more = if self.columns.len() > 30 { ", ..." } else { "" };
-        invalid!(
-            "{}: {problem}; {remedy} (its columns: {}{more})",
-            self.name,
-            self.names().into_iter().take(30).map(quoted).format(", ")
+    pub(super) fn ask(&self, doubt: &str, remedy: Advice) -> Error {
+        let more = if self.columns.len() > SHOWN_COLUMNS { ", ..." } else { "" };
+        let shown = self.names().into_iter().take(SHOWN_COLUMNS).map(quoted).join(", ");
+        unmet!(
+            Problem::UnclearColumn,
+            format!("{}: {doubt}; ", self.name),
+            remedy,
+            format!(" (its columns: {shown}{more})")
         )
     }
 
     /// The one column with any of these plain names.
-    pub(super) fn usual(&self, names: &[&str], flag: &str) -> Result<Option<Selector>> {
+    pub(super) fn usual(&self, names: &[&str], setting: Setting) -> Result<Option<Selector>> {
         match self
             .names()
             .iter()
@@ -112,7 +118,7 @@ impl Outline {
                 );
                 Err(self.ask(
                     &problem,
-                    &format!("choose one with {flag}, by its name or its number from 1"),
+                    advice!["choose one with ", setting, ", by its name or its number from 1"],
                 ))
             }
         }
@@ -154,12 +160,12 @@ impl Outline {
         whole.or_else(numbered).map(|column| self.selector(column)).or_else(nested)
     }
 
-    /// The column that a flag names.
-    pub(crate) fn named(&self, wanted: &str, flag: &str) -> Result<Selector> {
+    /// The column that a setting names.
+    pub(crate) fn named(&self, wanted: &str, setting: Setting) -> Result<Selector> {
         self.find(wanted).ok_or_else(|| {
             self.ask(
                 &format!("there is no single column {}", quoted(wanted)),
-                &format!("check {flag}"),
+                advice!["check ", setting],
             )
         })
     }
@@ -186,17 +192,21 @@ impl Outline {
     fn refuse_pandas_columns(&self, hand: &Selector) -> Result<()> {
         match &self.sample[..] {
             [row] if hand.get(row).is_some_and(|text| text.starts_with("{\"0\":")) => {
-                Err(self.ask("it holds columns, not rows", "save it with orient=\"records\""))
+                Err(self
+                    .ask("it holds columns, not rows", "save it with orient=\"records\"".into()))
             }
             _ => Ok(()),
         }
     }
 
     fn hand_columns(&self, options: &FileOptions, has_target: bool) -> Result<Vec<Selector>> {
-        const FLAG: &str = "--hand-column";
         if let Some(name) = &options.hand_column {
             return self.find(name).map_or_else(
-                || name.split(',').map(|name| self.named(name.trim(), FLAG)).collect(),
+                || {
+                    name.split(',')
+                        .map(|name| self.named(name.trim(), Setting::HandColumn))
+                        .collect()
+                },
                 |found| Ok(vec![found]),
             );
         }
@@ -206,7 +216,7 @@ impl Outline {
             let input = self.find("input").filter(|_| has_target);
             self.find("puzzle").or_else(|| self.find(&format!("{VERL}.numbers"))).or(input)
         };
-        let usual = self.usual(HAND_NAMES, FLAG)?;
+        let usual = self.usual(HAND_NAMES, Setting::HandColumn)?;
         // Beside `card1`, `card2` and so on, a column `hand` or `cards` may be a label or a count.
         let holds_hands = |column: &Selector| {
             self.sample
@@ -218,11 +228,11 @@ impl Outline {
         usual.map(|column| vec![column]).or(cards).or_else(|| Some(vec![fallback()?])).ok_or_else(|| match self.find("input") {
             Some(_) => self.ask(
                 "'input' may or may not include the target, and there is no 'target' column to tell",
-                "pass --hand-column input, with --target-column NAME, --target-last or --target N",
+                advice!["pass ", Setting::HandColumn.to("input"), ", with ", Setting::TargetColumn.to("NAME"), ", ", Setting::TargetLast, " or ", Setting::Target.to("N")],
             ),
             None => self.ask(
                 "no column has a usual name for the hand",
-                "pass --hand-column NAME (or NAME,NAME,... for one column a card), and --target-column NAME if the file has targets",
+                advice!["pass ", Setting::HandColumn.to("NAME"), " (or NAME,NAME,... for one column a card), and ", Setting::TargetColumn.to("NAME"), " if the file has targets"],
             ),
         })
     }
@@ -252,10 +262,10 @@ impl PuzzleColumns {
         let spelled = unasked.then(|| outline.spelled_puzzles()).flatten();
         let is_spelled = spelled.is_some();
         let target = match &options.target_column {
-            Some(name) => Some(outline.named(name, "--target-column")?),
+            Some(name) => Some(outline.named(name, Setting::TargetColumn)?),
             None if options.target_last || is_spelled => None,
             None => outline
-                .usual(TARGET_NAMES, "--target-column")?
+                .usual(TARGET_NAMES, Setting::TargetColumn)?
                 .or_else(|| outline.find(&format!("{VERL}.target"))),
         };
         let hand = spelled.map_or_else(
@@ -290,12 +300,11 @@ impl PuzzleColumns {
             outline.name,
             columns.describe_targets(outline, rules)?
         ));
-        if let Some(other) = outline.usual(HAND_NAMES, "").ok().flatten().filter(|_| is_spelled) {
-            observer.notice(&format!(
-                "{}: if you have edited {}, read it with --hand-column",
-                outline.name,
-                quoted(&other.name)
-            ));
+        if let Some(other) =
+            outline.usual(HAND_NAMES, Setting::HandColumn).ok().flatten().filter(|_| is_spelled)
+        {
+            let doubt = format!("{}: if you have edited {}", outline.name, quoted(&other.name));
+            observer.advise(&advice![doubt, ", read it with ", Setting::HandColumn]);
         }
         Ok(columns)
     }
@@ -368,7 +377,11 @@ impl PuzzleColumns {
         Ok((
             cards,
             target.ok_or_else(|| {
-                invalid!("the row has no target; write it like 3 3 8 8 = 24, or pass --target N")
+                unmet!(
+                    Problem::NoTarget,
+                    "the row has no target; write it like 3 3 8 8 = 24, or pass ",
+                    Setting::Target.to("N")
+                )
             })?,
         ))
     }

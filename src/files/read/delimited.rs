@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::chunk::{Chunk, Chunks, chunked};
 use super::columns::names_a_hand;
 use super::{Field, FileOptions, InputFormat, Outline, Row, Source};
-use crate::error::{Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::guard::unguard;
 use crate::game::{Faces, read_card, read_hand};
 use crate::observer::Observer;
@@ -151,9 +152,13 @@ fn dialect(sample: &str, source: &Source, options: &FileOptions) -> Result<Optio
             .last()
             .is_some_and(|word| word.eq_ignore_ascii_case("target"));
     if ((is_wide && spreadsheet) || spaced_header) && !options.target_last {
-        return Err(invalid!(
-            "no header says which of its columns are cards; pass --input-format text if each line is one hand, \
-             or --target-last if each line ends in its target"
+        return Err(unmet!(
+            Problem::UnclearColumn,
+            "no header says which of its columns are cards; pass ",
+            Setting::InputFormat.to("text"),
+            " if each line is one hand, or ",
+            Setting::TargetLast,
+            " if each line ends in its target"
         ));
     }
     Ok(None)

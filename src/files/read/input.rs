@@ -60,7 +60,8 @@ impl<'a> Input<'a> {
             outline.sample.extend(outline.rows(&chunk)?.into_iter().take(SAMPLE_ROWS));
             first.push(Ok(chunk));
         }
-        let rest = chunks.map(|chunk| chunk.map_err(|error| source.locate(error)));
+        let rest =
+            chunks.map(|chunk| observer.check().and(chunk).map_err(|error| source.locate(error)));
         Ok(Self { outline, chunks: Box::new(first.into_iter().chain(rest)) })
     }
 
@@ -94,10 +95,10 @@ impl<'a> Input<'a> {
         }
         match (options.format, json::detect(sample)) {
             (None | Some(InputFormat::Json | InputFormat::Jsonl), Some(style)) => {
-                json::open(source, text, style, typed)
+                json::open(source, text, style, typed, observer)
             }
             (Some(InputFormat::Json | InputFormat::Jsonl), None) => {
-                json::open(source, text, json::Style::Lines, typed)
+                json::open(source, text, json::Style::Lines, typed, observer)
             }
             _ => delimited::open(source, text, sample, options, observer),
         }

@@ -18,6 +18,7 @@ use super::delimited::is_hand;
 use super::{Field, Outline, Row, Source};
 use crate::error::{Result, invalid};
 use crate::jobs::table::{Column, ColumnType};
+use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::text::{grouped, quoted};
 
@@ -274,6 +275,7 @@ pub(super) fn open<'a>(
     text: Box<dyn BufRead + Send + 'a>,
     style: Style,
     typed: bool,
+    observer: &dyn Observer,
 ) -> Result<(Outline, Chunks<'a>)> {
     let mut rest = chunks(source, text, style);
     let mut keys = Keys::default();
@@ -285,7 +287,10 @@ pub(super) fn open<'a>(
             again,
             || (),
             scan,
-            |found| found.map(|found| keys.extend(found.fields)).map(|()| true),
+            |found| {
+                keys.extend(found?.fields);
+                observer.check().map(|()| true)
+            },
         )?;
     } else {
         let mut seen: usize = 0;

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::columns::{Selector, plain};
 use super::{FileOptions, Outline, Row};
+use crate::advice::{Setting, advice};
 use crate::error::Result;
 use crate::text::quoted;
 
-const FLAG: &str = "--answer-column";
 const REPLY_NAMES: &[&str] =
     &["answer", "reply", "response", "completion", "prediction", "generation", "modeloutput"];
 /// Tried in turn where there is no reply. They are columns that make24 itself writes.
@@ -35,14 +35,17 @@ const OWN_COLUMNS: &[&str] = &[
 impl Outline {
     pub(crate) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
         if let Some(name) = &options.answer_column {
-            return self.named(name, FLAG);
+            return self.named(name, Setting::AnswerColumn);
         }
         let mut groups = [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1));
-        let Some(found) =
-            groups.find_map(|names| self.usual(names, FLAG).transpose()).transpose()?
+        let Some(found) = groups
+            .find_map(|names| self.usual(names, Setting::AnswerColumn).transpose())
+            .transpose()?
         else {
-            return Err(self
-                .ask("no column has a usual name for the answer", "name it with --answer-column"));
+            return Err(self.ask(
+                "no column has a usual name for the answer",
+                advice!["name it with ", Setting::AnswerColumn],
+            ));
         };
         match self.rival(&found) {
             Some(rival) => Err(self.ask(
@@ -51,7 +54,7 @@ impl Outline {
                     quoted(&found.name),
                     quoted(rival)
                 ),
-                "choose with --answer-column",
+                advice!["choose with ", Setting::AnswerColumn],
             )),
             None => Ok(found),
         }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::lock::{Lock, same_file};
-use crate::error::{Error, Result, refused};
+use crate::error::{Error, Problem, Result, unmet};
 use crate::text::is_dash;
 
 /// A file being written beside its final place, or a stream that is written directly.
@@ -80,10 +80,13 @@ pub(crate) fn refuse_same_file(output: &Path, other: &Path) -> Result<()> {
         _ => resolved(output) == resolved(other),
     };
     match same {
-        true => Err(refused!(
-            "writing {} would overwrite {}, which this run also uses; choose another name",
-            output.display(),
-            other.display()
+        true => Err(unmet!(
+            Problem::PlaceTaken,
+            format!(
+                "writing {} would overwrite {}, which this run also uses; choose another name",
+                output.display(),
+                other.display()
+            )
         )),
         false => Ok(()),
     }

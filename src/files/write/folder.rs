@@ -17,7 +17,8 @@ use sha2::{Digest, Sha256};
 use super::csv::to_csv;
 use super::lock::Lock;
 use super::package::{PACKAGE, Package, Resource};
-use crate::error::{Error, Result, refused};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, unmet};
 use crate::files::format::Format;
 use crate::jobs::table::{Cell, Table};
 
@@ -78,9 +79,10 @@ impl Folder {
     pub(crate) fn open(path: &Path, names: &[String]) -> Result<Self> {
         let failed = |cause: io::Error| Error::writing(path, &cause);
         if path.exists() && !path.is_dir() {
-            return Err(refused!(
-                "{} is a file, not a folder; choose another --out",
-                path.display()
+            return Err(unmet!(
+                Problem::PlaceTaken,
+                format!("{} is a file, not a folder; choose another ", path.display()),
+                Setting::Out
             ));
         }
         let mut folder = Self { path: path.to_owned(), made: !path.exists(), lock: None };
@@ -103,9 +105,13 @@ impl Folder {
                 None => "is not a file that make24 wrote",
             };
             let shown = self.path.join(name);
-            return Err(refused!(
-                "{} {cause}, so it will not be overwritten; move or delete it, or choose another --out",
-                shown.display()
+            return Err(unmet!(
+                Problem::PlaceTaken,
+                format!(
+                    "{} {cause}, so it will not be overwritten; move or delete it, or choose another ",
+                    shown.display()
+                ),
+                Setting::Out
             ));
         }
         Ok(())

@@ -4,7 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result, refused};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, unmet};
 
 /// Removes its file when dropped.
 pub(super) struct Lock {
@@ -25,9 +26,13 @@ impl Lock {
                 .map_err(failed)?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => {
-                    return Err(refused!(
-                        "another make24 run is writing to {}; wait for it, or choose another --out",
-                        guarded.display()
+                    return Err(unmet!(
+                        Problem::PlaceTaken,
+                        format!(
+                            "another make24 run is writing to {}; wait for it, or choose another ",
+                            guarded.display()
+                        ),
+                        Setting::Out
                     ));
                 }
                 // Some cluster file systems have no locks at all, and must still be usable.

@@ -14,10 +14,11 @@ use super::enumeration::{Enumeration, Share};
 use super::puzzle::{
     deals_column, hand_column, rating_cells, rating_columns, target_column, unsolvable_cells,
 };
+use crate::advice::Setting;
 use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, HandSolver};
 use crate::engine::reach::{Cursor, Sieve};
 use crate::engine::{Memory, Scope};
-use crate::error::{Result, invalid, refused};
+use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{Batch, Folder, JobRecord, Resource, TableSet};
@@ -105,7 +106,7 @@ impl Census {
     ) -> Result<Vec<State>> {
         let Scope { deals, moves, .. } = share.scope;
         let sieve = plan.sieved.then(|| Sieve::for_target(deals, moves, self.target));
-        let solver = DeckSolver::new(&share.scope, plan.deck, self.target, &self.model);
+        let solver = DeckSolver::new(&share.scope, plan.deck, self.target, &self.model, &())?;
         let work = |(state, worker, cursor): &mut (State, HandSolver<'_, Model>, Cursor),
                     ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as usize;
@@ -215,8 +216,10 @@ impl Enumeration for Census {
         let typed =
             self.formats.iter().find(|format| matches!(format, Format::Parquet | Format::Sqlite));
         if let Some(format) = typed.filter(|_| deals.weight_bound() > 9e18) {
-            return Err(refused!(
-                "a hand's deals may pass the 64 bits that {format} can hold; use --format csv or jsonl"
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!("a hand's deals may pass the 64 bits that {format} can hold; use "),
+                Setting::Format.to("csv or jsonl")
             ));
         }
         let mut tables = vec![Table {

@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::request::{MAX_ROWS, Mix, Request};
 use super::shuffle::Shuffle;
+use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
 use crate::engine::{Memory, Scope};
-use crate::error::{Result, refused};
+use crate::error::{Problem, Result, unmet};
 use crate::game::{Deal, Deals, Puzzle};
 use crate::observer::Observer;
 use crate::parallel::in_order;
@@ -47,15 +48,27 @@ pub(super) struct Space<'a> {
 impl<'a> Space<'a> {
     pub(super) fn new(request: &'a Request, deals: &'a Deals, memory: Memory) -> Result<Self> {
         let count = deals.count().checked_mul(request.targets.len() as u128);
-        let count = count.ok_or_else(|| refused!("these rules have over 2^128 puzzles, too many to number; choose fewer --targets or a smaller --deck"))?;
+        let count = count.ok_or_else(|| {
+            unmet!(
+                Problem::TooLarge,
+                "these rules have over 2^128 puzzles, too many to number; choose fewer ",
+                Setting::Targets,
+                " or a smaller ",
+                Setting::Deck
+            )
+        })?;
         let draws = match request.size {
             super::Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
             super::Size::All if count <= MAX_ROWS.into() => count,
             super::Size::All => {
-                return Err(refused!(
-                    "--size all would search {} puzzles, and the limit is {}; give a number of rows",
-                    grouped(count),
-                    grouped(MAX_ROWS)
+                return Err(unmet!(
+                    Problem::TooLarge,
+                    Setting::Size.to("all"),
+                    format!(
+                        " would search {} puzzles, and the limit is {}; give a number of rows",
+                        grouped(count),
+                        grouped(MAX_ROWS)
+                    )
                 ));
             }
         };
@@ -147,10 +160,10 @@ impl<'a> Space<'a> {
                 }
             }
             let Some(wanted) = wanted else {
-                observer.advance((positions.end - positions.start) as u64);
+                observer.step((positions.end - positions.start) as u64)?;
                 return Ok(true);
             };
-            observer.advance(taken.iter().sum::<u64>() - before);
+            observer.step(taken.iter().sum::<u64>() - before)?;
             self.refuse_if_hopeless(positions.end, &taken, &wanted).map(|()| taken != wanted)
         })?;
         Ok(taken)
@@ -170,13 +183,19 @@ impl<'a> Space<'a> {
                 .saturating_mul(allowed.min(self.count))
                 / draws;
             if draws >= allowed || at_best < wanted.into() {
-                return Err(refused!(
-                    "after {} from {} puzzles, only {} that pass the filters are {}, and {} are needed; lower --size, loosen the filters or widen --targets",
-                    counted(draws, "draw"),
-                    grouped(self.count),
-                    grouped(taken),
-                    self.request.describe(class),
-                    grouped(wanted)
+                return Err(unmet!(
+                    Problem::TooFewPuzzles,
+                    format!(
+                        "after {} from {} puzzles, only {} that pass the filters are {}, and {} are needed; lower ",
+                        counted(draws, "draw"),
+                        grouped(self.count),
+                        grouped(taken),
+                        self.request.describe(class),
+                        grouped(wanted)
+                    ),
+                    Setting::Size,
+                    ", loosen the filters or widen ",
+                    Setting::Targets
                 ));
             }
         }

@@ -185,7 +185,7 @@ fn write_rows(
                 tally.tiers[request.model.tier(rating.difficulty) as usize] += 1;
                 rating.tags.iter().for_each(|tag| tally.tags[tag as usize] += 1);
             }
-            observer.advance(ratings.len() as u64);
+            observer.step(ratings.len() as u64)?;
             write(batch).map(|()| true)
         },
     )?;

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::error::{Error, Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::format::Format;
 
 use crate::game::{Rules, Targets};
@@ -172,11 +173,20 @@ pub(crate) struct Request {
 impl Request {
     pub(super) fn check(&self) -> Result<()> {
         if self.targets.smallest() == 0 {
-            return Err(invalid!("--targets includes 0, which only a sweep takes; start from 1"));
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setting::Targets,
+                " includes 0, which only a sweep takes; start from 1"
+            ));
         }
         if let Some(tag) = self.tags.iter().find(|tag| self.without_tags.contains(tag)) {
-            return Err(invalid!(
-                "0 puzzles can pass, since {tag} is in both --tag and --without-tag; keep it in one"
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!("0 puzzles can pass, since {tag} is in both "),
+                Setting::Tag,
+                " and ",
+                Setting::WithoutTag,
+                "; keep it in one"
             ));
         }
         Ok(())

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::divide::divide;
 use super::draw::{Pick, Space};
 use super::request::{Mix, Size};
-use crate::error::{Result, refused};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, refused, unmet};
 use crate::observer::Observer;
 use crate::text::{counted, grouped};
 
@@ -120,9 +121,12 @@ fn top_up(space: &Space<'_>, chosen: &mut Chosen, observer: &dyn Observer) -> Re
     })?;
     match added == lacking {
         true => Ok(()),
-        false => Err(refused!(
-            "enough puzzles pass, but no way was found to give each split its exact size without putting a hand in two; \
-             lower --size, or use --size all"
+        false => Err(unmet!(
+            Problem::TooFewPuzzles,
+            "enough puzzles pass, but no way was found to give each split its exact size without putting a hand in two; lower ",
+            Setting::Size,
+            ", or use ",
+            Setting::Size.to("all")
         )),
     }
 }
@@ -130,13 +134,20 @@ fn top_up(space: &Space<'_>, chosen: &mut Chosen, observer: &dyn Observer) -> Re
 fn refuse_shortage(space: &Space<'_>, found: &Mix, wanted: &Mix) -> Result<()> {
     match found.iter().zip(wanted).position(|(found, wanted)| found < wanted) {
         None => Ok(()),
-        Some(class) => Err(refused!(
-            "exactly {} of the {} pass the filters and are {}, but the set needs {}; \
-             lower --size, loosen the filters, or widen --deck or --targets",
-            found[class],
-            counted(space.count, "puzzle"),
-            space.request.describe(class),
-            grouped(wanted[class])
+        Some(class) => Err(unmet!(
+            Problem::TooFewPuzzles,
+            format!(
+                "exactly {} of the {} pass the filters and are {}, but the set needs {}; lower ",
+                found[class],
+                counted(space.count, "puzzle"),
+                space.request.describe(class),
+                grouped(wanted[class])
+            ),
+            Setting::Size,
+            ", loosen the filters, or widen ",
+            Setting::Deck,
+            " or ",
+            Setting::Targets
         )),
     }
 }

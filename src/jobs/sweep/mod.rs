@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::enumeration::{Count, Enumeration, Leaders, Share};
 use super::puzzle::{deals_column, hand_column};
+use crate::advice::{Mention, Setting};
 use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
-use crate::error::{Result, refused};
+use crate::error::{Problem, Result, unmet};
 use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{Batch, Folder, JobRecord, Resource, TableSet};
@@ -68,11 +69,18 @@ impl SweepStatistics {
 impl Sweep {
     pub(crate) fn new(rules: Rules, per_hand: bool) -> Result<Self> {
         if rules.targets.len() > MAX_TARGETS {
-            return Err(refused!(
-                "this sweep has {} targets, and the limit is {}; sweep a part of --targets at a time \
-                 (--shard divides only the hands), or draw a sample with `make24 dataset`",
-                grouped(rules.targets.len()),
-                grouped(MAX_TARGETS)
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!(
+                    "this sweep has {} targets, and the limit is {}; sweep a part of ",
+                    grouped(rules.targets.len()),
+                    grouped(MAX_TARGETS)
+                ),
+                Setting::Targets,
+                " at a time (",
+                Setting::Shard,
+                " divides only the hands), or draw a sample with ",
+                Mention::Job("dataset")
             ));
         }
         Ok(Self { rules, per_hand })
