@@ -17,18 +17,27 @@
 //! Start from [`Rules`] and [`Solver`]. All arithmetic is exact: a puzzle whose numbers are too
 //! large to search is an [`Error`], never a wrong answer.
 //!
+//! The `make24` program uses nothing but this library. Each of its commands is a job, which takes
+//! the command's options, and an [`Observer`] that hears notices and progress and can cancel it.
+//! `examples/every_job.rs` runs them all.
+//!
+//! | command | request | result |
+//! |---|---|---|
+//! | `census` | [`CensusJob`] | each hand's [`Solved`], or a [`Report`] |
+//! | `sweep` | [`SweepJob`] | a [`Sweep`], or a [`Report`] |
+//! | `merge` | [`MergeJob`] | [`Report`] |
+//! | `solve` | [`SolveJob`] | [`Solutions`] |
+//! | `analyze` | [`AnalyzeJob`] | [`Audit`] |
+//! | `grade` | [`GradeJob`] | [`Scores`] |
+//! | `dataset` | [`DatasetJob`] | [`Dataset`] |
+//! | `calibrate` | [`CalibrateJob`] | [`Calibration`] |
+//!
 //! The features `cli`, `parquet` and `sqlite` are on by default, and the library needs none of them.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "some jobs serve only the command line")
-)]
 
 mod advice;
 mod api;
-#[cfg(feature = "cli")]
-mod cli;
 mod engine;
 mod error;
 mod files;
@@ -41,18 +50,27 @@ mod rating;
 mod text;
 
 pub use advice::{Advice, Mention, Setting};
-pub use api::{Solved, Solver, Sweep, TargetCount, is_solvable};
-/// The `make24` program. It is public only so that the binary can call it.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as run_program;
+pub use api::{
+    AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
+    Solutions, SolveJob, SweepJob, is_solvable,
+};
 pub use error::{Error, Problem, Result};
-pub use files::read::FileOptions;
-pub use game::{Rules, Steps, Use};
+pub use files::annotate::Output;
+pub use files::format::Format;
+pub use files::read::{FileOptions, InputFormat};
+pub use files::report::Report;
+pub use game::{Faces, Rules, Steps, Targets, Use, WrittenHand};
 pub use grade::{Grade, GradeOptions, Verdict};
 pub use jobs::analyze::Audit;
+pub use jobs::calibrate::Harder;
+pub use jobs::census::Only;
+pub use jobs::dataset::{Layout, Portion, Size, Split, Splits};
 pub use jobs::grade::Scores;
+pub use jobs::solve::{Nearest, Solved};
+pub use jobs::sweep::{Sweep, TargetCount};
+pub use jobs::{Shard, Solver};
 pub use observer::Observer;
+pub use rating::fit::Scale;
 pub use rating::{Model, Tag, Tier};
 
 #[cfg(doctest)]

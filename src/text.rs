@@ -62,6 +62,16 @@ pub(crate) fn percent(part: u128, whole: u128) -> String {
     }
 }
 
+/// `3 (1.5%)`
+pub(crate) fn part_of(part: u64, whole: u64) -> String {
+    format!("{} ({})", grouped(part), percent(part.into(), whole.into()))
+}
+
+/// Labels and values as two columns.
+pub(crate) fn aligned<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    rows.into_iter().map(|(label, value)| format!("  {label:<20}{}", value.trim_end())).join("\n")
+}
+
 /// A rough size such as `170 MB`.
 pub(crate) fn rough_bytes(bytes: f64) -> String {
     let mut size = bytes / 1e3;
@@ -146,19 +156,14 @@ macro_rules! word_enum {
         }
 
         impl $name {
+            /// Every value, in order.
+            $visibility const ALL: &'static [Self] = &[$(Self::$variant,)+];
+
             /// The word for it in flags and files.
             $visibility const fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$variant => $word,)+
                 }
-            }
-        }
-
-        impl $crate::text::Word for $name {
-            const ALL: &'static [Self] = &[$(Self::$variant,)+];
-
-            fn word(self) -> &'static str {
-                self.as_str()
             }
         }
 
@@ -172,7 +177,7 @@ macro_rules! word_enum {
             type Err = $crate::error::Error;
 
             fn from_str(word: &str) -> $crate::error::Result<Self> {
-                $crate::text::parse_word(word)
+                $crate::text::parse_word(word, Self::ALL, Self::as_str)
             }
         }
     };
@@ -180,17 +185,15 @@ macro_rules! word_enum {
 
 pub(crate) use word_enum;
 
-/// An enum made by [`word_enum`].
-pub(crate) trait Word: Copy + std::fmt::Display + Send + Sync + 'static {
-    const ALL: &'static [Self];
-
-    fn word(self) -> &'static str;
-}
-
-pub(crate) fn parse_word<W: Word>(word: &str) -> Result<W> {
-    let found = W::ALL.iter().find(|known| known.word().eq_ignore_ascii_case(word.trim()));
-    found.copied().ok_or_else(|| {
-        invalid!("{} is not known here; write one of: {}", quoted(word), W::ALL.iter().join(", "))
+pub(crate) fn parse_word<W: Copy>(
+    word: &str,
+    all: &[W],
+    spell: fn(W) -> &'static str,
+) -> Result<W> {
+    let found = all.iter().copied().find(|&known| spell(known).eq_ignore_ascii_case(word.trim()));
+    found.ok_or_else(|| {
+        let choices = all.iter().copied().map(spell).join(", ");
+        invalid!("{} is not known here; write one of: {choices}", quoted(word))
     })
 }
 

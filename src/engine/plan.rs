@@ -1,11 +1,9 @@
 //! How much to table: the fastest depth that fits the memory budget. It never changes a result.
 
-use std::str::FromStr;
-
 use crate::advice::Setting;
-use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::error::{Problem, Result, unmet};
 use crate::game::{Deals, Moves};
-use crate::text::{quoted, rough_bytes};
+use crate::text::rough_bytes;
 
 const MIB: f64 = (1 << 20) as f64;
 /// What a process, and each of its threads, takes before it has any tables.
@@ -30,31 +28,6 @@ pub(crate) struct Memory(pub(crate) u64);
 impl Default for Memory {
     fn default() -> Self {
         Self(256 << 20)
-    }
-}
-
-impl FromStr for Memory {
-    type Err = Error;
-
-    /// A size such as `512M` or `2GiB`. A bare number is MiB.
-    fn from_str(text: &str) -> Result<Self> {
-        let lower = text.trim().to_ascii_lowercase();
-        let (number, unit) =
-            lower.split_at(lower.find(|c: char| c.is_alphabetic()).unwrap_or(lower.len()));
-        let shift = match unit {
-            "b" => Some(0),
-            "k" | "kb" | "kib" => Some(10),
-            "" | "m" | "mb" | "mib" => Some(20),
-            "g" | "gb" | "gib" => Some(30),
-            "t" | "tb" | "tib" => Some(40),
-            _ => None,
-        };
-        match (number.trim().parse::<f64>(), shift) {
-            (Ok(size), Some(shift)) if size > 0.0 => {
-                Ok(Self((size * (1_u64 << shift) as f64) as u64))
-            }
-            _ => Err(invalid!("{} is not a size; write it like 512M or 2G", quoted(text))),
-        }
     }
 }
 

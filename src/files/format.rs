@@ -2,15 +2,20 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::text::word_enum;
 
 word_enum! {
     /// How a table is written.
-    pub(crate) enum Format {
+    pub enum Format {
+        /// Comma-separated values, with a header.
         Csv = "csv",
+        /// One JSON object a line.
         Jsonl = "jsonl",
+        /// Parquet, with Snappy compression.
         Parquet = "parquet",
+        /// One SQLite database for all the tables. Only a census writes it.
         Sqlite = "sqlite",
     }
 }
@@ -25,8 +30,20 @@ impl Format {
         }
     }
 
+    /// Fails unless the format holds one table in one file, and this build has it.
+    pub(crate) fn require_own_file(self) -> Result<()> {
+        match self {
+            Self::Sqlite => Err(unmet!(
+                Problem::BadSetting,
+                "only a census is written as sqlite; choose another ",
+                Setting::Format
+            )),
+            _ => self.require(),
+        }
+    }
+
     /// Fails if this build left the format out.
-    pub(crate) fn require(self) -> Result<()> {
+    fn require(self) -> Result<()> {
         let missing = (self == Self::Parquet && !cfg!(feature = "parquet"))
             || (self == Self::Sqlite && !cfg!(feature = "sqlite"));
         if missing { Err(self.left_out()) } else { Ok(()) }

@@ -1,10 +1,13 @@
-//! People's files to rows, and rows to formats, folders and the report page.
+//! People's files to rows; and rows to formats, folders, shards and the report page.
 
+pub(crate) mod annotate;
+pub(crate) mod card;
 mod digest;
 pub(crate) mod format;
 mod guard;
-pub(crate) mod page;
+mod page;
 #[cfg(feature = "parquet")]
-pub(crate) mod parquet;
+mod parquet;
 pub(crate) mod read;
+pub(crate) mod report;
 pub(crate) mod write;

@@ -106,6 +106,11 @@ impl Rules {
     pub fn from_toml(text: &str) -> Result<Self> {
         versioned_toml::<GameFile>(text, FORMAT_VERSION)?.rules()
     }
+
+    /// The text of a game file that holds these rules.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(&GameFile::from(self)).expect("rules are plain data")
+    }
 }
 
 impl Default for Rules {

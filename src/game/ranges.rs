@@ -69,10 +69,10 @@ impl fmt::Display for Span {
     }
 }
 
-/// A set of targets, never empty. Each has a position, counted from 0 in ascending order.
+/// A set of targets, never empty. It is parsed from, and prints as, text like `1-100,144`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Targets {
-    /// Each span, and the position of its first target.
+pub struct Targets {
+    /// Each span, and the position of its first target among all, counted from 0.
     spans: Vec<(Span, u32)>,
     len: u32,
 }
@@ -94,7 +94,8 @@ impl Targets {
         self.spans[self.spans.len() - 1].0.last
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {
+    /// In ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
         self.spans.iter().flat_map(|(span, _)| span.first..=span.last)
     }
 

@@ -176,6 +176,46 @@ impl Rules {
         self
     }
 
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of cards in a hand.
+    pub fn cards(&self) -> usize {
+        self.cards
+    }
+
+    /// The deck, as [`Self::with_deck`] takes it.
+    pub fn deck(&self) -> String {
+        self.deck.to_string()
+    }
+
+    /// The target, unless the game has no fixed one.
+    pub fn target(&self) -> Option<u32> {
+        self.target
+    }
+
+    /// The targets of a sweep.
+    pub fn targets(&self) -> &Targets {
+        &self.targets
+    }
+
+    /// The operators, as [`Self::with_ops`] takes them.
+    pub fn ops(&self) -> String {
+        self.moves.ops.to_string()
+    }
+
+    /// What a step may give.
+    pub fn steps(&self) -> Steps {
+        self.moves.steps
+    }
+
+    /// Whether a solution must hold every card.
+    pub fn usage(&self) -> Use {
+        self.moves.usage
+    }
+
     pub(crate) fn required_target(&self) -> Result<u32> {
         self.target.ok_or_else(|| {
             unmet!(

@@ -8,10 +8,12 @@ use crate::text::{narrow, quoted};
 
 /// What jack, queen and king are worth. An ace is always 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Faces {
+#[non_exhaustive]
+pub enum Faces {
     /// 11, 12 and 13.
     #[default]
     Ranked,
+    /// 10 each.
     Ten,
 }
 
@@ -33,10 +35,28 @@ impl Faces {
 }
 
 /// Two or more cards in the order written, and the target if one follows an `=`.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct WrittenHand {
-    pub(crate) cards: Vec<u32>,
-    pub(crate) target: Option<u32>,
+///
+/// ```
+/// use make24::{Faces, WrittenHand};
+///
+/// let hand = WrittenHand::parse("A♠ 10♥ Q♦ 4♣ = 36", Faces::Ranked)?;
+/// assert_eq!((hand.cards, hand.target), (vec![1, 10, 12, 4], Some(36)));
+/// # Ok::<(), make24::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WrittenHand {
+    /// In the order written.
+    pub cards: Vec<u32>,
+    /// The number after `=`.
+    pub target: Option<u32>,
+}
+
+impl WrittenHand {
+    /// Reads a hand in any spelling that files may use, such as `3 3 8 8` or `[8, 3, 8, 3]`.
+    pub fn parse(text: &str, faces: Faces) -> Result<Self> {
+        read_hand(text, faces)
+    }
 }
 
 pub(crate) fn read_hand(text: &str, faces: Faces) -> Result<WrittenHand> {

@@ -1,28 +1,30 @@
-//! Audits someone's list of puzzles: which are unsolvable, repeated, too easy, or in another file.
+//! Audits someone's list of puzzles: which are unsolvable, repeated, too easy, or in another list.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+use std::fmt;
 use std::sync::Mutex;
 
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::batch::{Emit, Files, Summary, error_column};
-use super::puzzle::{rating_cells, rating_columns};
-use crate::advice::{Mention, advice};
+use super::Solver;
+use super::puzzle::{error_column, rating_cells, rating_columns, unreadable_line};
+use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use crate::engine::check_size;
 use crate::engine::forms::Detail;
 use crate::error::Result;
-use crate::files::read::{FileOptions, Input, PuzzleColumns, Row, Source};
-use crate::files::write::refuse_same_file;
-use crate::game::{Puzzle, Rules};
-use crate::jobs::table::{Cell, Column, ColumnType};
+use crate::game::Puzzle;
 use crate::observer::Observer;
 use crate::parallel::{Turn, lock};
-use crate::rating::{Model, Rater, Rating, Tag, Tier};
-use crate::text::{Word, counted};
+use crate::rating::{Rater, Rating, Tag, Tier};
+use crate::text::{aligned, counted, part_of};
 
-/// What an audit found. Each figure counts rows.
+/// The length of a bar that stands for all the solvable rows.
+const BAR_WIDTH: u64 = 20;
+
+pub(crate) type PuzzleSet = HashSet<Puzzle, FxBuildHasher>;
+
+/// What an audit found. Each figure counts rows. It prints as a summary for people.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit {
@@ -43,11 +45,11 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub(crate) fn solvable(&self) -> u64 {
+    fn solvable(&self) -> u64 {
         self.rows - self.unreadable - self.unsolvable
     }
 
-    pub(crate) fn summary(&self) -> Summary {
+    pub(crate) fn summary(&self) -> Metrics {
         let counts = [
             ("rows", self.rows),
             ("unreadable", self.unreadable),
@@ -65,124 +67,118 @@ impl Audit {
     }
 }
 
-/// Visits the puzzles of a second file, whose columns must be found without flags.
-pub(super) fn other_puzzles(
-    source: &Source,
-    faces_ten: bool,
-    rules: &Rules,
-    observer: &dyn Observer,
-    mut visit: impl FnMut(Puzzle),
-) -> Result<()> {
-    let options = FileOptions { faces_ten, ..FileOptions::default() };
-    let input = Input::open(source, &options, false, observer)?;
-    let columns =
-        PuzzleColumns::find(&input.outline, &options, rules, observer).map_err(|error| {
-            error.at_setting(advice![
-                "column flags do not apply to a second file, so pass it through ",
-                Mention::Job("analyze"),
-                " with them first"
-            ])
-        })?;
-    let name = input.outline.name.clone();
-    let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
-    input.for_each(|number, row| {
-        match columns.puzzle(row) {
-            Ok(puzzle) => visit(puzzle),
-            Err(error) => {
-                unreadable += 1;
-                first.get_or_insert_with(|| format!("row {number}: {}", observer.describe(&error)));
-            }
+impl fmt::Display for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = [
+            ("unsolvable", Some(self.unsolvable)),
+            ("duplicates", Some(self.duplicates)),
+            ("overlap", self.overlap),
+        ];
+        let counts =
+            counts.into_iter().filter_map(|(label, rows)| Some((label, part_of(rows?, self.rows))));
+        let lines = [unreadable_line(self.unreadable, self.rows)].into_iter().chain(counts);
+        write!(f, "{}\n{}", counted(self.rows, "row"), aligned(lines))?;
+        let solvable = self.solvable();
+        if solvable == 0 {
+            return Ok(());
         }
-        Ok(())
-    })?;
-    if let Some(first) = first {
-        observer.notice(&format!(
-            "{name}: {} could not be read and will match nothing; the first is {first}",
-            counted(unreadable, "row")
-        ));
+        let bar = |label: &'static str, rows: u64| {
+            let bar = "#".repeat((BAR_WIDTH * rows).div_ceil(solvable) as usize);
+            (label, format!("{:<20}{bar}", part_of(rows, solvable)))
+        };
+        let tiers = aligned(self.tiers.iter().map(|(tier, &rows)| bar(tier.as_str(), rows)));
+        let tags = aligned(self.tags.iter().map(|(tag, &rows)| bar(tag.as_str(), rows)));
+        write!(f, "\n{0} by tier\n{tiers}\n{0} by tag\n{tags}", counted(solvable, "solvable row"))
     }
-    Ok(())
 }
 
-pub(crate) fn analyze(
-    files: &Files<'_>,
-    against: Option<&Path>,
-    rules: &Rules,
-    model: &Model,
-    observer: &dyn Observer,
-) -> Result<Audit> {
-    files
-        .output
-        .zip(against)
-        .map_or(Ok(()), |(output, against)| refuse_same_file(output, against))?;
-    let source = files.source()?;
-    let input = files.open(&source, observer)?;
-    let columns = PuzzleColumns::find(&input.outline, files.options, rules, observer)?;
-    let mut others: HashSet<Puzzle, FxBuildHasher> = HashSet::default();
-    if let Some(path) = against {
-        other_puzzles(&Source::new(path), files.options.faces_ten, rules, observer, |puzzle| {
-            _ = others.insert(puzzle)
-        })?;
+/// Audits rows a chunk at a time, on any number of threads.
+pub(crate) struct Auditor<'a> {
+    solver: &'a Solver,
+    observer: &'a dyn Observer,
+    /// The other list's puzzles.
+    others: PuzzleSet,
+    seen: Mutex<Seen>,
+    audit: Mutex<Audit>,
+}
+
+impl<'a> Auditor<'a> {
+    pub(crate) fn new(
+        solver: &'a Solver,
+        others: Option<PuzzleSet>,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let audit = Mutex::new(Audit {
+            overlap: others.as_ref().map(|_| 0),
+            tiers: Tier::ALL.iter().map(|&tier| (tier, 0)).collect(),
+            tags: Tag::ALL.iter().map(|&tag| (tag, 0)).collect(),
+            ..Audit::default()
+        });
+        Self { solver, observer, others: others.unwrap_or_default(), seen: Mutex::default(), audit }
     }
-    let audit = Mutex::new(Audit {
-        overlap: against.map(|_| 0),
-        tiers: Tier::ALL.iter().map(|&tier| (tier, 0)).collect(),
-        tags: Tag::ALL.iter().map(|&tag| (tag, 0)).collect(),
-        ..Audit::default()
-    });
-    let seen: Mutex<Seen> = Mutex::default();
-    let annotate = |rater: &mut Rater<'_>, turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {
+
+    /// The columns that it adds.
+    pub(crate) fn columns() -> Vec<Column> {
+        let first = "The first row of data with the same puzzle, counted from 1.";
+        let own = [
+            Column::new("duplicate_of", ColumnType::Integer, first),
+            error_column(),
+            Column::new("puzzle", ColumnType::Text, "The hand and target as understood."),
+        ];
+        rating_columns().into_iter().chain(own).collect()
+    }
+
+    /// Gives `emit` the added cells of each row of one chunk.
+    pub(crate) fn annotate(
+        &self,
+        rater: &mut Rater<'_>,
+        turn: Turn<'_>,
+        puzzles: impl Iterator<Item = Result<Puzzle>>,
+        emit: &mut Emit<'_>,
+    ) {
         let searchable = |puzzle: Puzzle| check_size(&puzzle).map(|()| puzzle);
-        let puzzles = rows.iter().map(|row| columns.puzzle(row).and_then(searchable)).collect_vec();
-        let firsts = turn.take(|| lock(&seen).first_rows(&puzzles));
-        let mut ratings: Vec<Option<Rating>> = Vec::with_capacity(rows.len());
+        let puzzles = puzzles.map(|puzzle| puzzle.and_then(searchable)).collect_vec();
+        let firsts = turn.take(|| lock(&self.seen).first_rows(&puzzles));
+        let mut ratings: Vec<Option<Rating>> = Vec::with_capacity(puzzles.len());
+        let mut row = |[a, b, c, d, e, f]: [Cell<'_>; 6], [g, h, i]: [Cell<'_>; 3]| {
+            emit(&[a, b, c, d, e, f, g, h, i])
+        };
         for (puzzle, first) in puzzles.iter().zip(&firsts) {
             match puzzle {
                 Ok(puzzle) => {
                     let rated = rater.rate(puzzle, Detail::Easiest).expect("its size was checked");
-                    let [a, b, c, d, e, f] = rating_cells(rated, model);
                     let first = Cell::or_null(*first, |first| Cell::Count(first.into()));
-                    emit(&[a, b, c, d, e, f, first, Cell::Null, Cell::Plain(&puzzle.to_string())]);
+                    row(
+                        rating_cells(rated, &self.solver.model),
+                        [first, Cell::Null, Cell::Plain(&puzzle.to_string())],
+                    );
                     ratings.push(rated.rating);
                 }
-                Err(error) => {
-                    let (error, mut cells) = (observer.describe(error), [Cell::Null; 9]);
-                    cells[7] = Cell::Text(&error);
-                    emit(&cells);
-                }
+                Err(error) => row(
+                    [Cell::Null; 6],
+                    [Cell::Null, Cell::Text(&self.observer.describe(error)), Cell::Null],
+                ),
             }
         }
-        let overlap = puzzles.iter().flatten().filter(|puzzle| others.contains(puzzle)).count();
-        let mut audit = lock(&audit);
-        audit.rows += rows.len() as u64;
-        audit.unreadable += (rows.len() - ratings.len()) as u64;
+        let overlap =
+            puzzles.iter().flatten().filter(|puzzle| self.others.contains(puzzle)).count();
+        let mut audit = lock(&self.audit);
+        audit.rows += puzzles.len() as u64;
+        audit.unreadable += (puzzles.len() - ratings.len()) as u64;
         audit.duplicates += firsts.iter().flatten().count() as u64;
         audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
         for rating in ratings {
             audit.unsolvable += u64::from(rating.is_none());
             if let Some(rating) = rating {
-                *audit.tiers.entry(model.tier(rating.difficulty)).or_default() += 1;
+                *audit.tiers.entry(self.solver.model.tier(rating.difficulty)).or_default() += 1;
                 rating.tags.iter().for_each(|tag| *audit.tags.entry(tag).or_default() += 1);
             }
         }
-    };
-    let added = rating_columns().into_iter().chain([
-        Column::new(
-            "duplicate_of",
-            ColumnType::Integer,
-            "The first row of data with the same puzzle, counted from 1.",
-        ),
-        error_column(),
-        Column::new("puzzle", ColumnType::Text, "The hand and target as understood."),
-    ]);
-    files.annotate(
-        input,
-        added.collect(),
-        observer,
-        || Rater::new(rules.moves, model),
-        annotate,
-    )?;
-    Ok(lock(&audit).clone())
+    }
+
+    pub(crate) fn finish(self) -> Audit {
+        lock(&self.audit).clone()
+    }
 }
 
 /// The puzzles so far, each with the number of its first row.

@@ -1,21 +1,21 @@
-//! Grades a file of replies.
+//! Grades many replies, and keeps their scores.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::sync::Mutex;
 
 use rustc_hash::FxBuildHasher;
 
-use super::batch::{Emit, Files, Summary, error_column};
+use super::puzzle::{error_column, unreadable_line};
+use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use crate::error::Result;
-use crate::files::read::{PuzzleColumns, Row, Source};
-use crate::game::Rules;
-use crate::grade::{Grade, GradeOptions, Grader, Verdict};
-use crate::jobs::table::{Cell, Column, ColumnType};
+use crate::grade::{Grade, Grader, Verdict};
 use crate::observer::Observer;
-use crate::parallel::{Turn, lock};
-use crate::text::{Word, quoted, share};
+use crate::parallel::lock;
+use crate::text::{aligned, counted, grouped, part_of, percent, share};
 
-/// How a file of replies did.
+/// How a file of replies did. It prints as a summary for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scores {
@@ -48,11 +48,11 @@ impl Scores {
         self.puzzles_solved += u64::from(verdict.is_correct() && solved_before != Some(true));
     }
 
-    pub(crate) fn graded(&self) -> u64 {
+    fn graded(&self) -> u64 {
         self.rows - self.unreadable
     }
 
-    pub(crate) fn summary(&self) -> Summary {
+    pub(crate) fn summary(&self) -> Metrics {
         let count = |count: u64| Cell::Count(count.into());
         let ratio =
             |part: u64, whole: u64| Cell::or_null(share(part.into(), whole.into()), Cell::Float);
@@ -70,18 +70,115 @@ impl Scores {
     }
 }
 
-fn grade_columns() -> Vec<Column> {
-    vec![
-        Column::new("correct", ColumnType::Bool, "Whether the reply is right."),
-        Column::new("verdict", ColumnType::Text, "The first verdict that applies."),
-        Column::new("expression", ColumnType::Text, "What was graded, as one ASCII expression."),
-        Column::new("value", ColumnType::Text, "Its exact value."),
-        Column::new("reason", ColumnType::Text, "The verdict as a sentence."),
-        error_column(),
-    ]
+impl fmt::Display for Scores {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let out_of = |part: u64, whole: u64| {
+            format!(
+                "{} of {} ({})",
+                grouped(part),
+                grouped(whole),
+                percent(part.into(), whole.into())
+            )
+        };
+        let figures = [
+            unreadable_line(self.unreadable, self.rows),
+            ("accuracy", out_of(self.correct, self.graded())),
+            (
+                "puzzles solved",
+                out_of(self.puzzles_solved, self.puzzles) + ", by at least one reply",
+            ),
+        ];
+        let given = self.verdicts.iter().rev().filter(|&(_, &rows)| rows > 0);
+        let verdicts =
+            aligned(given.map(|(verdict, &rows)| (verdict.as_str(), part_of(rows, self.graded()))));
+        write!(f, "{}\n{}\nby verdict\n{verdicts}", counted(self.rows, "row"), aligned(figures))
+    }
 }
 
-/// The cells of [`grade_columns`].
+/// A reply, and the puzzle that it is to.
+pub(crate) struct Reply<'a> {
+    pub(crate) cards: Vec<u32>,
+    pub(crate) target: u32,
+    pub(crate) text: Cow<'a, str>,
+}
+
+struct Scoreboard {
+    scores: Scores,
+    /// By sorted cards and then target, whether some reply has solved each puzzle.
+    solved: HashMap<Vec<u32>, Option<bool>, FxBuildHasher>,
+}
+
+/// Grades rows a chunk at a time, on any number of threads.
+pub(crate) struct Scorer<'a> {
+    grader: Grader,
+    observer: &'a dyn Observer,
+    board: Mutex<Scoreboard>,
+}
+
+impl<'a> Scorer<'a> {
+    pub(crate) fn new(grader: Grader, observer: &'a dyn Observer) -> Self {
+        let board = Mutex::new(Scoreboard { scores: Scores::new(), solved: HashMap::default() });
+        Self { grader, observer, board }
+    }
+
+    /// The columns that it adds.
+    pub(crate) fn columns() -> Vec<Column> {
+        vec![
+            Column::new("correct", ColumnType::Bool, "Whether the reply is right."),
+            Column::new("verdict", ColumnType::Text, "The first verdict that applies."),
+            Column::new(
+                "expression",
+                ColumnType::Text,
+                "What was graded, as one ASCII expression.",
+            ),
+            Column::new("value", ColumnType::Text, "Its exact value."),
+            Column::new("reason", ColumnType::Text, "The verdict as a sentence."),
+            error_column(),
+        ]
+    }
+
+    /// Gives `emit` the added cells of each row of one chunk.
+    pub(crate) fn annotate<'r>(
+        &self,
+        replies: impl Iterator<Item = Result<Reply<'r>>>,
+        emit: &mut Emit<'_>,
+    ) {
+        let grade = |Reply { mut cards, target, text }: Reply<'_>| {
+            let grade = self.grader.grade(&cards, target, &text)?;
+            cards.sort_unstable();
+            cards.push(target);
+            Ok((cards, grade))
+        };
+        let (mut graded, mut unreadable): (Vec<(Vec<u32>, Verdict)>, u64) = (Vec::new(), 0);
+        for reply in replies {
+            match reply.and_then(grade) {
+                Ok((puzzle, grade)) => {
+                    emit(&grade_cells(&grade));
+                    graded.push((puzzle, grade.verdict));
+                }
+                Err(error) => {
+                    let (error, none) = (self.observer.describe(&error), Cell::Null);
+                    emit(&[none, none, none, none, none, Cell::Text(&error)]);
+                    unreadable += 1;
+                }
+            }
+        }
+        let Scoreboard { scores, solved } = &mut *lock(&self.board);
+        scores.rows += unreadable;
+        scores.unreadable += unreadable;
+        for (puzzle, verdict) in graded {
+            let so_far = solved.entry(puzzle).or_default();
+            scores.add(verdict, *so_far);
+            *so_far = (*so_far).max(Some(verdict.is_correct()));
+        }
+    }
+
+    pub(crate) fn finish(self) -> Scores {
+        lock(&self.board).scores.clone()
+    }
+}
+
+/// The cells of [`Scorer::columns`].
 fn grade_cells(grade: &Grade) -> [Cell<'_>; 6] {
     [
         Cell::Bool(grade.verdict.is_correct()),
@@ -91,54 +188,4 @@ fn grade_cells(grade: &Grade) -> [Cell<'_>; 6] {
         Cell::Text(&grade.reason),
         Cell::Null,
     ]
-}
-
-/// By cards and then target, whether some reply has solved each puzzle.
-type Outcomes = HashMap<Vec<u32>, Option<bool>, FxBuildHasher>;
-
-pub(crate) fn grade_source(
-    files: &Files<'_>,
-    source: &Source,
-    options: GradeOptions,
-    rules: &Rules,
-    observer: &dyn Observer,
-) -> Result<Scores> {
-    let input = files.open(source, observer)?;
-    let columns = PuzzleColumns::find(&input.outline, files.options, rules, observer)?;
-    let answers = input.outline.answer_column(files.options)?;
-    observer.notice(&format!("{}: answers from {}", input.outline.name, quoted(&answers.name)));
-    let grader = Grader { moves: rules.moves, options, faces: files.options.faces() };
-    let totals: Mutex<(Scores, Outcomes)> = Mutex::new((Scores::new(), HashMap::default()));
-    let annotate = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut Emit<'_>| {
-        drop(turn);
-        let mut graded: Vec<(Vec<u32>, Verdict)> = Vec::with_capacity(rows.len());
-        for row in rows {
-            match columns.read(row).and_then(|(cards, target)| {
-                Ok((grader.grade(&cards, target, &answers.reply(row))?, cards, target))
-            }) {
-                Ok((grade, mut puzzle, target)) => {
-                    emit(&grade_cells(&grade));
-                    puzzle.sort_unstable();
-                    puzzle.push(target);
-                    graded.push((puzzle, grade.verdict));
-                }
-                Err(error) => {
-                    let (error, mut cells) = (observer.describe(&error), [Cell::Null; 6]);
-                    cells[5] = Cell::Text(&error);
-                    emit(&cells);
-                }
-            }
-        }
-        let (scores, solved) = &mut *lock(&totals);
-        let unreadable = (rows.len() - graded.len()) as u64;
-        scores.rows += unreadable;
-        scores.unreadable += unreadable;
-        for (puzzle, verdict) in graded {
-            let so_far = solved.entry(puzzle).or_default();
-            scores.add(verdict, *so_far);
-            *so_far = (*so_far).max(Some(verdict.is_correct()));
-        }
-    };
-    files.annotate(input, grade_columns(), observer, || (), annotate)?;
-    Ok(lock(&totals).0.clone())
 }

@@ -1,17 +1,21 @@
-//! Whole jobs: hands or rows in; rows, files and mergeable statistics out.
+//! Whole jobs: a request in; typed rows and mergeable statistics out. They know no paths or formats.
 
 pub(crate) mod analyze;
-mod batch;
 pub(crate) mod calibrate;
 pub(crate) mod census;
+mod count;
 pub(crate) mod dataset;
 mod enumeration;
 pub(crate) mod grade;
-pub(crate) mod merge;
-mod puzzle;
+pub(crate) mod puzzle;
+mod share;
+pub(crate) mod solve;
+mod solver;
 pub(crate) mod sweep;
 pub(crate) mod table;
 
-pub(crate) use batch::{Files, Summary};
-pub(crate) use enumeration::{Enumeration, Outcome, Share};
-pub(crate) use puzzle::{hand_column, rating_cells, rating_columns, target_column};
+pub(crate) use count::Count;
+pub(crate) use enumeration::Enumeration;
+pub use share::Shard;
+pub(crate) use share::Share;
+pub use solver::Solver;

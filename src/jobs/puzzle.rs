@@ -2,6 +2,7 @@
 
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Model, Rated, Tags};
+use crate::text::part_of;
 
 pub(crate) fn hand_column() -> Column {
     Column::new("hand", ColumnType::Integer.list(), "The cards, in ascending order.")
@@ -17,6 +18,15 @@ pub(crate) fn deals_column() -> Column {
         ColumnType::Integer,
         "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards.",
     )
+}
+
+pub(super) fn error_column() -> Column {
+    Column::new("error", ColumnType::Text, "Why the row could not be done.")
+}
+
+/// The line of a summary that counts the rows with an error.
+pub(super) fn unreadable_line(rows: u64, whole: u64) -> (&'static str, String) {
+    ("unreadable", part_of(rows, whole) + if rows > 0 { "; see the error column" } else { "" })
 }
 
 pub(crate) fn rating_columns() -> [Column; 6] {

@@ -1,5 +1,6 @@
 //! A table's columns, declared once, and its typed cells. Every format derives from these.
 
+use crate::error::Result;
 use crate::game::Solution;
 use crate::rating::{Milli, Tags};
 
@@ -110,3 +111,49 @@ impl<'a> Cell<'a> {
         value.map_or(Self::Null, cell)
     }
 }
+
+/// Where a job's large tables go. Rows are gathered into batches on any thread.
+pub(crate) trait Encode: Sync {
+    type Batch: Send;
+
+    /// An empty batch, with room for about this many rows of each table.
+    fn batch(&self, rows: usize) -> Self::Batch;
+
+    /// Adds a row to the table with this number.
+    fn push(&self, table: usize, cells: &[Cell<'_>], batch: &mut Self::Batch);
+
+    /// As [`Self::push`], for the tables with millions of rows.
+    #[inline(always)]
+    fn push_short<const N: usize>(
+        &self,
+        table: usize,
+        cells: [Cell<'_>; N],
+        batch: &mut Self::Batch,
+    ) {
+        self.push(table, &cells, batch);
+    }
+}
+
+/// Keeps no rows.
+impl Encode for () {
+    type Batch = ();
+
+    fn batch(&self, _: usize) {}
+
+    fn push(&self, _: usize, _: &[Cell<'_>], (): &mut ()) {}
+}
+
+/// Where a job's small tables go, each whole.
+pub(crate) trait Summaries {
+    fn put<'a, const N: usize>(
+        &mut self,
+        table: &Table,
+        rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+    ) -> Result<()>;
+}
+
+/// A job's figures by name, as the rows of [`Table::summary`].
+pub(crate) type Metrics = Vec<(String, Cell<'static>)>;
+
+/// Takes the cells that a job adds to each of someone's rows, in order.
+pub(crate) type Emit<'a> = dyn FnMut(&[Cell<'_>]) + 'a;

@@ -32,7 +32,7 @@ const LOG_SCALE: usize = COUNT + 1;
 
 word_enum! {
     /// What the ratings should match.
-    pub(crate) enum Scale {
+    pub enum Scale {
         /// The order of the scores: 5 plus the log-odds of being harder than another measured puzzle.
         Rank = "rank",
         /// The scores themselves, in their own units.
@@ -153,6 +153,7 @@ fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str
     let five_digits = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
     let mut model = Model {
         id: String::new(),
+        file: None,
         weights,
         offset: Milli::nearest(parameters[OFFSET]).to_f64(),
         scale: five_digits(libm::exp(parameters[LOG_SCALE])),

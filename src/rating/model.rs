@@ -11,7 +11,7 @@ use super::features::{
 use super::{Milli, Tier};
 use crate::engine::forms::{Group, Measure, Spares};
 use crate::error::{Result, invalid};
-use crate::text::{quoted, sha256, versioned_toml};
+use crate::text::{SourceFile, quoted, sha256, versioned_toml};
 
 const FORMAT_VERSION: i64 = 1;
 
@@ -24,7 +24,7 @@ pub(super) const MAX_WEIGHT: f64 = 20.0;
 const COST_UNIT: f64 = 1000.0 * ONE as f64;
 
 /// A difficulty model: a built-in one, or one that `make24 calibrate` wrote.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Model {
     pub(super) id: String,
     /// In thousandths.
@@ -33,6 +33,15 @@ pub struct Model {
     pub(super) scale: f64,
     /// The least difficulty of each tier after `easy`.
     pub(super) tiers: [Milli; 3],
+    /// The file that it was loaded from, which a dataset's rebuild command must name.
+    pub(crate) file: Option<SourceFile>,
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.id, &self.weights, self.offset, self.scale, self.tiers)
+            == (&other.id, &other.weights, other.offset, other.scale, other.tiers)
+    }
 }
 
 /// A model as it is stored, in its own file or inside a data package.
@@ -89,6 +98,11 @@ impl Model {
     /// The id that outputs record.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// Whether it is a released model, which its id alone names.
+    pub(crate) fn is_built_in(&self) -> bool {
+        Self::built_in(&self.id).is_ok_and(|built_in| built_in == *self)
     }
 
     /// A short digest of everything that decides a rating.
@@ -233,7 +247,7 @@ impl ModelFile {
         }
         let (offset, scale) =
             (within("offset", self.offset, 1e12)?, within("scale", self.scale, 1e10)?);
-        Ok(Model { id: self.id.clone(), weights, offset, scale, tiers })
+        Ok(Model { id: self.id.clone(), weights, offset, scale, tiers, file: None })
     }
 }
 

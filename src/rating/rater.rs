@@ -61,4 +61,9 @@ impl<'a> Rater<'a> {
         let (answer, features) = self.solver.measure(puzzle, &CountFeatures)?;
         Ok((Rated::new(self.model, &puzzle.hand, puzzle.target, answer), features))
     }
+
+    /// The solutions of the last puzzle.
+    pub(crate) fn into_answer(self) -> Answer {
+        self.solver.into_answer()
+    }
 }

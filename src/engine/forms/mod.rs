@@ -150,6 +150,10 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
         let amounts = measuring.finish();
         Ok((&self.answer, amounts))
     }
+
+    pub(crate) fn into_answer(self) -> Answer {
+        self.answer
+    }
 }
 
 /// How a deck's hands will be solved. Making it checks that they can be, and does no work.

@@ -11,6 +11,7 @@ use crate::text::{grouped, percent};
 pub(crate) const PAGE: &str = "index.html";
 
 /// A headline figure, on the page and in the terminal's summary.
+#[derive(Clone, Debug)]
 pub(crate) struct Figure {
     pub(crate) label: &'static str,
     pub(crate) value: String,

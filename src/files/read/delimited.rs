@@ -99,7 +99,7 @@ fn any_table(records: &[StringRecord], delimiter: u8) -> Option<Dialect> {
 
 /// The dialect of a table, or nothing for plain text.
 fn dialect(sample: &str, source: &Source, options: &FileOptions) -> Result<Option<Dialect>> {
-    let delimiters: &[u8] = match options.format {
+    let delimiters: &[u8] = match options.input_format {
         Some(InputFormat::Text) => return Ok(None),
         Some(InputFormat::Tsv) => b"\t",
         _ => b"|\t;,",
@@ -143,7 +143,7 @@ fn dialect(sample: &str, source: &Source, options: &FileOptions) -> Result<Optio
         }));
     }
     // In `3,3,8,8,24`, the last cell may be a card or the target.
-    let spreadsheet = options.format.is_some() || source.has_extension(&["csv", "tsv"]);
+    let spreadsheet = options.input_format.is_some() || source.has_extension(&["csv", "tsv"]);
     let spaced_header = !is_hand(lines.first().unwrap_or(&""))
         && lines
             .iter()

@@ -74,7 +74,10 @@ impl<'a> Input<'a> {
         let mut bytes = source.open()?;
         let (magic, _) =
             peek(&mut bytes, PARQUET_MAGIC.len() as u64).map_err(|cause| source.failed(&cause))?;
-        if options.format.map_or(magic == PARQUET_MAGIC, |format| format == InputFormat::Parquet) {
+        if options
+            .input_format
+            .map_or(magic == PARQUET_MAGIC, |format| format == InputFormat::Parquet)
+        {
             #[cfg(feature = "parquet")]
             return parquet::open(source, bytes);
             #[cfg(not(feature = "parquet"))]
@@ -93,7 +96,7 @@ impl<'a> Input<'a> {
         if whole && sample.trim().is_empty() {
             return Err(invalid!("it is empty; give a file with at least one hand"));
         }
-        match (options.format, json::detect(sample)) {
+        match (options.input_format, json::detect(sample)) {
             (None | Some(InputFormat::Json | InputFormat::Jsonl), Some(style)) => {
                 json::open(source, text, style, typed, observer)
             }

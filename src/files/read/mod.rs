@@ -6,22 +6,24 @@ mod decode;
 mod delimited;
 mod input;
 mod json;
+mod named;
 mod options;
+mod others;
 mod outline;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod replies;
 mod row;
+mod score;
 mod source;
 
 pub(crate) use chunk::Chunk;
 pub(crate) use columns::PuzzleColumns;
 pub(crate) use decode::read_text;
 pub(crate) use input::Input;
-pub use options::FileOptions;
-pub(crate) use options::InputFormat;
+pub use options::{FileOptions, InputFormat};
+pub(crate) use others::other_puzzles;
 pub(crate) use outline::Outline;
-#[cfg(feature = "parquet")]
-pub(crate) use parquet::silence_guarded_panics;
 pub(crate) use row::{Field, Row};
+pub(crate) use score::read_score;
 pub(crate) use source::Source;

@@ -5,12 +5,18 @@ use crate::text::word_enum;
 
 word_enum! {
     /// How a file is laid out.
-    pub(crate) enum InputFormat {
+    pub enum InputFormat {
+        /// A table with commas, semicolons, tabs or bars between its cells.
         Csv = "csv",
+        /// A table with tabs between its cells.
         Tsv = "tsv",
+        /// One JSON value a line.
         Jsonl = "jsonl",
+        /// A JSON array.
         Json = "json",
+        /// Parquet.
         Parquet = "parquet",
+        /// One hand a line.
         Text = "text",
     }
 }
@@ -31,7 +37,8 @@ pub struct FileOptions {
     pub faces_ten: bool,
     /// Leave CSV text exactly as it is, even where a spreadsheet would run it as a formula.
     pub keep_formulas: bool,
-    pub(crate) format: Option<InputFormat>,
+    /// The file's format.
+    pub input_format: Option<InputFormat>,
 }
 
 impl FileOptions {

@@ -1,6 +1,5 @@
 //! Parquet, with lists and nested columns. Its leaves are kept, so that Parquet output can reuse them.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::BufRead;
 use std::panic::{self, AssertUnwindSafe};
@@ -19,26 +18,9 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
     )
 }
 
-thread_local! {
-    static GUARDED: Cell<bool> = const { Cell::new(false) };
-}
-
 /// The Parquet library panics on some damaged files.
 fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    GUARDED.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    GUARDED.set(false);
-    outcome.unwrap_or_else(|_| Err(unreadable("it is damaged")))
-}
-
-/// Keeps the panics that become errors from being printed too. It affects the whole process.
-pub(crate) fn silence_guarded_panics() {
-    let usual = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !GUARDED.get() {
-            usual(panic);
-        }
-    }));
+    panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(unreadable("it is damaged")))
 }
 
 pub(super) fn open<'a>(source: &Source, stream: impl BufRead) -> Result<(Outline, Chunks<'a>)> {

@@ -33,7 +33,7 @@ impl Source {
     }
 
     pub(crate) fn of_text(text: String) -> Self {
-        Self { name: "the command line".to_owned(), path: None, copy: None, text: Some(text) }
+        Self { name: "the reply".to_owned(), path: None, copy: None, text: Some(text) }
     }
 
     /// The same source, copied to disk if it is a stream.

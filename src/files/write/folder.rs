@@ -95,6 +95,10 @@ impl Folder {
         Ok(folder)
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     fn check_ownership<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<()> {
         let manifest = self.path.join(PACKAGE);
         let old = Package::read(&manifest)?.map_or_else(Vec::new, |package| package.resources);

@@ -16,6 +16,6 @@ mod tables;
 pub(crate) use destination::{Destination, refuse_same_file};
 pub(crate) use encoder::{Encoded, Encoder};
 pub(crate) use folder::Folder;
-pub(crate) use package::{JobRecord, PACKAGE, Package, Resource, Shard};
+pub(crate) use package::{JobRecord, PACKAGE, Package, Resource};
 pub(crate) use sink::Sink;
-pub(crate) use tables::{Batch, TableSet};
+pub(crate) use tables::TableSet;

@@ -2,12 +2,9 @@
 //!
 //! It is also how make24 knows its own files in a folder, and how `merge` checks a shard.
 
-use std::fmt;
 use std::fs;
 use std::io;
-use std::ops::Range;
 use std::path::Path;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,9 +14,10 @@ use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
 use crate::files::format::Format;
 use crate::game::{GameFile, Rules};
+use crate::jobs::Shard;
 use crate::jobs::table::{ColumnType, Table};
 use crate::rating::{Model, ModelFile};
-use crate::text::{hex, quoted, slug};
+use crate::text::{hex, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";
 /// The version of everything in a folder of results: columns, shard statistics and this file.
@@ -61,52 +59,16 @@ impl JobRecord {
     }
 }
 
-/// Part `index` of `count`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Shard {
-    pub(crate) index: u64,
-    pub(crate) count: u64,
-}
-
-impl Shard {
-    /// Its share of the hands' numbers. Shards are consecutive, so merging them is concatenation.
-    pub(crate) fn of(self, hands: u128) -> Range<u128> {
-        let count = u128::from(self.count);
-        let start =
-            |index: u64| hands / count * u128::from(index) + (hands % count).min(index.into());
-        start(self.index - 1)..start(self.index)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text
-            .split_once('/')
-            .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
-        {
-            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
-                Ok(Self { index, count })
-            }
-            _ => Err(invalid!(
-                "{} is no shard; write I/N with I from 1 to N, such as 3/8",
-                quoted(text)
-            )),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Maker {
     name: String,
     pub(crate) version: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct ShardRecord {
+    index: u64,
+    count: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -117,7 +79,7 @@ pub(crate) struct Package {
     #[serde(flatten)]
     pub(crate) job: JobRecord,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) shard: Option<Shard>,
+    shard: Option<ShardRecord>,
     pub(crate) resources: Vec<Resource>,
 }
 
@@ -131,7 +93,7 @@ impl Package {
                 version: env!("CARGO_PKG_VERSION").to_owned(),
             },
             job,
-            shard,
+            shard: shard.map(|Shard { index, count }| ShardRecord { index, count }),
             resources,
         }
     }
@@ -165,6 +127,10 @@ impl Package {
         } else {
             Err(foreign())
         }
+    }
+
+    pub(crate) fn shard(&self) -> Option<Shard> {
+        self.shard.map(|ShardRecord { index, count }| Shard { index, count })
     }
 
     pub(super) fn to_json(&self) -> Vec<u8> {
@@ -272,23 +238,4 @@ fn schema(table: &Table, format: Format) -> Value {
         json!({"name": column.name, "type": kind, "description": column.about})
     });
     json!({"fields": fields.collect::<Value>()})
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shards_cover_every_hand_once_and_evenly() {
-        for (hands, count) in [(495, 7), (3, 5), (1 << 100, 3)] {
-            let mut next = 0;
-            for index in 1..=count {
-                let range = Shard { index, count }.of(hands);
-                assert_eq!(range.start, next);
-                assert!((range.end - range.start).abs_diff(hands / u128::from(count)) <= 1);
-                next = range.end;
-            }
-            assert_eq!(next, hands);
-        }
-    }
 }

@@ -7,9 +7,10 @@ use super::encoder::{Encoded, Encoder};
 use super::folder::{Folder, Staged};
 use super::package::{JobRecord, Resource};
 use super::sink::Sink;
-use crate::error::{Error, Result};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, unmet};
 use crate::files::format::Format;
-use crate::jobs::table::{Cell, Table};
+use crate::jobs::table::{Cell, Encode, Table};
 
 /// The file that holds all the tables when they are written as SQLite.
 const DATABASE: &str = "puzzles.sqlite";
@@ -27,6 +28,13 @@ pub(crate) struct Batch(Vec<Encoded>);
 
 impl TableSet {
     pub(crate) fn new(tables: Vec<Table>, formats: &[Format]) -> Result<Self> {
+        if formats.is_empty() {
+            return Err(unmet!(
+                Problem::BadSetting,
+                "no format is chosen; give a ",
+                Setting::Format
+            ));
+        }
         let encoders = itertools::iproduct!(&tables, formats)
             .map(|(table, &format)| Encoder::new(table, format, true));
         Ok(Self { encoders: encoders.collect::<Result<_>>()?, formats: formats.to_vec(), tables })
@@ -41,11 +49,6 @@ impl TableSet {
 
     pub(crate) fn file_names(&self) -> impl Iterator<Item = String> {
         self.outputs().map(|(.., name)| name)
-    }
-
-    /// An empty batch, with room for about this many rows of each table.
-    pub(crate) fn batch(&self, rows: usize) -> Batch {
-        Batch(self.encoders.iter().map(|encoder| encoder.start(rows)).collect())
     }
 
     /// The disk that some rows will take, roughly. `fill` is asked for them once.
@@ -76,23 +79,6 @@ impl TableSet {
         self.encoders[range.clone()].iter().zip(&mut batch.0[range])
     }
 
-    pub(crate) fn push(&self, table: usize, cells: &[Cell<'_>], batch: &mut Batch) {
-        self.buffers(table, batch).for_each(|(encoder, out)| encoder.push(cells, &[], out));
-    }
-
-    /// As [`Self::push`], for the tables with millions of rows.
-    #[inline(always)]
-    pub(crate) fn push_short<const N: usize>(
-        &self,
-        table: usize,
-        cells: [Cell<'_>; N],
-        batch: &mut Batch,
-    ) {
-        for (encoder, out) in self.buffers(table, batch) {
-            encoder.push_short(cells, out);
-        }
-    }
-
     #[cfg_attr(not(feature = "sqlite"), allow(unused_variables))]
     pub(crate) fn open<'a>(&'a self, folder: &'a Folder, job: &JobRecord) -> Result<Writers<'a>> {
         let open =
@@ -118,6 +104,25 @@ impl TableSet {
                 .transpose()
                 .map_err(folder.failed(DATABASE))?,
         })
+    }
+}
+
+impl Encode for TableSet {
+    type Batch = Batch;
+
+    fn batch(&self, rows: usize) -> Batch {
+        Batch(self.encoders.iter().map(|encoder| encoder.start(rows)).collect())
+    }
+
+    fn push(&self, table: usize, cells: &[Cell<'_>], batch: &mut Batch) {
+        self.buffers(table, batch).for_each(|(encoder, out)| encoder.push(cells, &[], out));
+    }
+
+    #[inline(always)]
+    fn push_short<const N: usize>(&self, table: usize, cells: [Cell<'_>; N], batch: &mut Batch) {
+        for (encoder, out) in self.buffers(table, batch) {
+            encoder.push_short(cells, out);
+        }
     }
 }
 

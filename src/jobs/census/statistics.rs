@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::game::{Deal, Deals, Hand, Solution};
-use crate::jobs::enumeration::{Count, Leaders};
+use crate::jobs::count::{Count, Leaders};
 use crate::rating::{Milli, Rated, Rating, Tag};
-use crate::text::Word;
 
 /// The most hands that the page lists, and the most for which it lists several solutions each.
 const LISTED_HANDS: u128 = 20_000;
@@ -21,9 +20,9 @@ const CARD_BINS: usize = 128;
 
 /// Some solvable hands.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Subtotal {
-    pub(super) count: Count,
-    pub(super) solutions: u128,
+pub(crate) struct Subtotal {
+    pub(crate) count: Count,
+    pub(crate) solutions: u128,
 }
 
 impl AddAssign for Subtotal {
@@ -34,31 +33,31 @@ impl AddAssign for Subtotal {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct ListedHand {
-    pub(super) hand: Hand,
-    pub(super) rating: Option<Rating>,
-    pub(super) expressions: Vec<String>,
+pub(crate) struct ListedHand {
+    pub(crate) hand: Hand,
+    pub(crate) rating: Option<Rating>,
+    pub(crate) expressions: Vec<String>,
 }
 
 /// A shard stores this as it is, so its fields are part of the format.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct CensusStatistics {
-    pub(super) all: Count,
+    pub(crate) all: Count,
     /// Solvable hands only.
-    pub(super) by_solutions: BTreeMap<u64, Count>,
+    pub(crate) by_solutions: BTreeMap<u64, Count>,
     #[serde(serialize_with = "in_order")]
     by_difficulty: FxHashMap<Milli, Subtotal>,
     /// In the order of [`Tag`].
-    pub(super) by_tag: Vec<u128>,
+    pub(crate) by_tag: Vec<u128>,
     /// The deck's places fall into bins of `2^card_shift`.
-    pub(super) card_shift: u32,
+    pub(crate) card_shift: u32,
     /// The unsolvable and the solvable hands that hold a card of each bin.
-    pub(super) by_card: Vec<[u64; 2]>,
+    pub(crate) by_card: Vec<[u64; 2]>,
     /// Keyed by negated difficulty and hand.
-    pub(super) hardest: Leaders<(i64, Hand), (u64, String)>,
+    pub(crate) hardest: Leaders<(i64, Hand), (u64, String)>,
     /// How many solutions to list for each hand, if hands are listed.
-    pub(super) listing: Option<usize>,
-    pub(super) listed: Vec<ListedHand>,
+    pub(crate) listing: Option<usize>,
+    pub(crate) listed: Vec<ListedHand>,
 }
 
 fn in_order<S: Serializer>(
@@ -69,7 +68,7 @@ fn in_order<S: Serializer>(
 }
 
 impl CensusStatistics {
-    pub(super) fn new(deals: &Deals) -> Self {
+    pub(crate) fn new(deals: &Deals) -> Self {
         let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
         Self {
             all: Count::default(),
@@ -86,7 +85,7 @@ impl CensusStatistics {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, deal: &Deal, weight: u128, rated: Rated<'_>) {
+    pub(crate) fn add(&mut self, deal: &Deal, weight: u128, rated: Rated<'_>) {
         self.all += Count::one(weight);
         let solvable = usize::from(rated.rating.is_some());
         let mut previous = u32::MAX;
@@ -120,7 +119,7 @@ impl CensusStatistics {
         });
     }
 
-    pub(super) fn merge(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, other: Self) {
         self.all += other.all;
         other
             .by_solutions
@@ -141,7 +140,7 @@ impl CensusStatistics {
         self.listed.sort_by_key(|listed| listed.hand);
     }
 
-    pub(super) fn distribution(&self) -> Distribution {
+    pub(crate) fn distribution(&self) -> Distribution {
         Distribution(
             self.by_difficulty
                 .iter()
@@ -153,17 +152,17 @@ impl CensusStatistics {
 }
 
 /// Solvable hands by ascending difficulty. Its figures count each hand once, whatever its deals.
-pub(super) struct Distribution(pub(super) Vec<(Milli, Subtotal)>);
+pub(crate) struct Distribution(pub(crate) Vec<(Milli, Subtotal)>);
 
 impl Distribution {
-    pub(super) fn total(&self) -> Subtotal {
+    pub(crate) fn total(&self) -> Subtotal {
         let mut total = Subtotal::default();
         self.0.iter().for_each(|&(_, group)| total += group);
         total
     }
 
     /// The nearest-rank quantile: the least difficulty that this percentage of hands is within.
-    pub(super) fn quantile(&self, percent: u128) -> Option<Milli> {
+    pub(crate) fn quantile(&self, percent: u128) -> Option<Milli> {
         let mut rank = (self.total().count.hands * percent).div_ceil(100).max(1);
         let reached = self.0.iter().find(|(_, group)| {
             rank = rank.saturating_sub(group.count.hands);
@@ -181,12 +180,12 @@ impl Distribution {
         (!self.0.is_empty()).then(|| sum / self.total().count.hands as f64)
     }
 
-    pub(super) fn mean(&self) -> Option<Milli> {
+    pub(crate) fn mean(&self) -> Option<Milli> {
         self.average(|thousandths| thousandths).map(|mean| Milli(mean.round() as i64))
     }
 
     /// Of the population, since a census is no sample.
-    pub(super) fn standard_deviation(&self) -> Option<Milli> {
+    pub(crate) fn standard_deviation(&self) -> Option<Milli> {
         let mean = self.average(|thousandths| thousandths)?;
         self.average(|thousandths| (thousandths - mean) * (thousandths - mean))
             .map(|variance| Milli(variance.sqrt().round() as i64))

@@ -4,23 +4,20 @@ use itertools::Itertools;
 
 use super::statistics::{CensusStatistics, Distribution};
 use crate::error::Result;
-use crate::files::write::{Folder, Resource};
-use crate::jobs::enumeration::Count;
-use crate::jobs::table::{Cell, Column, ColumnType, Table};
+use crate::jobs::Count;
+use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
 use crate::rating::{Milli, Model, Tag, Tier};
-use crate::text::{Word, share};
+use crate::text::share;
 
 pub(super) fn write(
     statistics: &CensusStatistics,
     model: &Model,
-    folder: &Folder,
-) -> Result<Vec<Resource>> {
+    out: &mut impl Summaries,
+) -> Result<()> {
     let distribution = statistics.distribution();
-    Ok(vec![
-        summary(statistics, &distribution, folder)?,
-        solution_counts(statistics, &distribution, folder)?,
-        tiers(&distribution, model, folder)?,
-    ])
+    summary(statistics, &distribution, out)?;
+    solution_counts(statistics, &distribution, out)?;
+    tiers(&distribution, model, out)
 }
 
 fn milli(value: Option<Milli>) -> Cell<'static> {
@@ -37,8 +34,8 @@ fn count_columns() -> [Column; 2] {
 fn summary(
     statistics: &CensusStatistics,
     distribution: &Distribution,
-    folder: &Folder,
-) -> Result<Resource> {
+    out: &mut impl Summaries,
+) -> Result<()> {
     let (all, solvable) = (statistics.all, distribution.total());
     let figures = [
         ("hands", Cell::Count(all.hands)),
@@ -61,14 +58,14 @@ fn summary(
         .iter()
         .zip(&statistics.by_tag)
         .map(|(name, &hands)| (name.as_str(), Cell::Count(hands)));
-    folder.put_table(
+    out.put(
         &Table::summary(),
         figures.into_iter().chain(tags).map(|(name, value)| [Cell::Plain(name), value]),
     )
 }
 
 /// Hands by their number of solutions, from 0 up, where there are any.
-pub(super) fn by_solutions(
+pub(crate) fn by_solutions(
     statistics: &CensusStatistics,
     distribution: &Distribution,
 ) -> Vec<(u64, Count)> {
@@ -80,20 +77,17 @@ pub(super) fn by_solutions(
 fn solution_counts(
     statistics: &CensusStatistics,
     distribution: &Distribution,
-    folder: &Folder,
-) -> Result<Resource> {
+    out: &mut impl Summaries,
+) -> Result<()> {
     let solutions =
         Column::new("solutions", ColumnType::Integer, "A number of distinct solutions.");
     let rows = by_solutions(statistics, distribution)
         .into_iter()
         .map(|(solutions, count)| [solutions.into(), count.hands, count.deals].map(Cell::Count));
-    folder.put_table(
-        &Table::new("solution_counts", [solutions].into_iter().chain(count_columns())),
-        rows,
-    )
+    out.put(&Table::new("solution_counts", [solutions].into_iter().chain(count_columns())), rows)
 }
 
-fn tiers(distribution: &Distribution, model: &Model, folder: &Folder) -> Result<Resource> {
+fn tiers(distribution: &Distribution, model: &Model, out: &mut impl Summaries) -> Result<()> {
     let [hands, deals] = count_columns();
     let columns = [
         Column::new("tier", ColumnType::Text, "A band of difficulty."),
@@ -128,5 +122,5 @@ fn tiers(distribution: &Distribution, model: &Model, folder: &Folder) -> Result<
             milli(share(total.solutions, total.count.hands).map(Milli::nearest)),
         ]
     });
-    folder.put_table(&Table::new("difficulty", columns), rows)
+    out.put(&Table::new("difficulty", columns), rows)
 }

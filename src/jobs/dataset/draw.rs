@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::request::{MAX_ROWS, Mix, Request};
+use super::request::{MAX_ROWS, Mix, Request, Size};
 use super::shuffle::Shuffle;
 use crate::advice::Setting;
 use crate::engine::forms::Detail;
@@ -36,7 +36,7 @@ pub(super) struct Pick {
 }
 
 /// All the puzzles that a set may draw from.
-pub(super) struct Space<'a> {
+pub(crate) struct Space<'a> {
     pub(super) request: &'a Request,
     pub(super) deals: &'a Deals,
     pub(super) count: u128,
@@ -46,7 +46,7 @@ pub(super) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(request: &'a Request, deals: &'a Deals, memory: Memory) -> Result<Self> {
+    pub(crate) fn new(request: &'a Request, deals: &'a Deals, memory: Memory) -> Result<Self> {
         let count = deals.count().checked_mul(request.targets.len() as u128);
         let count = count.ok_or_else(|| {
             unmet!(
@@ -58,9 +58,9 @@ impl<'a> Space<'a> {
             )
         })?;
         let draws = match request.size {
-            super::Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
-            super::Size::All if count <= MAX_ROWS.into() => count,
-            super::Size::All => {
+            Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
+            Size::All if count <= MAX_ROWS.into() => count,
+            Size::All => {
                 return Err(unmet!(
                     Problem::TooLarge,
                     Setting::Size.to("all"),
@@ -86,7 +86,7 @@ impl<'a> Space<'a> {
     }
 
     /// Returns whether the puzzle is in the space.
-    pub(super) fn exclude(&mut self, puzzle: &Puzzle) -> bool {
+    pub(crate) fn exclude(&mut self, puzzle: &Puzzle) -> bool {
         let targets = &self.request.targets;
         let place = self.deals.rank(&puzzle.hand).zip(targets.position(puzzle.target));
         self.excluded.extend(

@@ -8,11 +8,10 @@ use itertools::Itertools;
 
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::files::format::Format;
 
 use crate::game::{Rules, Targets};
 use crate::rating::{Model, Rating, Tag, Tier};
-use crate::text::{Word, grouped, quoted, word_enum};
+use crate::text::{grouped, quoted, word_enum};
 
 /// The most rows in one set.
 pub(super) const MAX_ROWS: u64 = 50_000_000;
@@ -24,15 +23,18 @@ pub(super) type Mix = [u64; 5];
 
 word_enum! {
     /// The columns of a set.
-    pub(crate) enum Layout {
+    pub enum Layout {
+        /// A column for each fact.
         Plain = "plain",
+        /// The nested columns that the verl trainer reads.
         Verl = "verl",
     }
 }
 
-/// A share from 0 to 1, in billionths, so that row counts involve no floats.
+/// A share from 0 to 1, parsed from text like `0.1` or `10%`. It is held in billionths, so that row
+/// counts involve no floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Portion(pub(super) u64);
+pub struct Portion(pub(super) u64);
 
 impl FromStr for Portion {
     type Err = Error;
@@ -58,9 +60,13 @@ impl fmt::Display for Portion {
     }
 }
 
+/// How large a dataset is. It is parsed from a number, or `all`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Size {
+#[non_exhaustive]
+pub enum Size {
+    /// Exactly so many rows, up to 50,000,000.
     Rows(u64),
+    /// Every puzzle that passes the filters.
     All,
 }
 
@@ -89,9 +95,9 @@ impl fmt::Display for Size {
     }
 }
 
-/// Named shares that add up to 1.
+/// Named shares that add up to 1, parsed from text like `train=0.9,test=0.1`. The default is `train=1`.
 #[derive(Clone, Debug)]
-pub(crate) struct Splits(pub(super) Vec<(String, Portion)>);
+pub struct Splits(pub(super) Vec<(String, Portion)>);
 
 impl FromStr for Splits {
     type Err = Error;
@@ -138,7 +144,17 @@ impl fmt::Display for Splits {
     }
 }
 
+impl Default for Splits {
+    fn default() -> Self {
+        Self(vec![("train".to_owned(), Portion(BILLION))])
+    }
+}
+
 impl Splits {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
     /// Divides rows among the splits by largest remainder.
     pub(super) fn apportion(&self, rows: u64) -> Vec<u64> {
         let total: u64 = self.0.iter().map(|(_, share)| share.0).sum();
@@ -166,12 +182,12 @@ pub(crate) struct Request {
     pub(crate) tags: Vec<Tag>,
     pub(crate) without_tags: Vec<Tag>,
     pub(crate) layout: Layout,
-    pub(crate) formats: Vec<Format>,
-    pub(crate) faces_ten: bool,
 }
 
 impl Request {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
+        // A size that was not parsed is held to the same limits.
+        self.size.to_string().parse::<Size>()?;
         if self.targets.smallest() == 0 {
             return Err(unmet!(
                 Problem::BadSetting,

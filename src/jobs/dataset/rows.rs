@@ -14,11 +14,11 @@ use crate::rating::Rated;
 use crate::text::sha256;
 
 /// A prompt with places for `{numbers}` and `{target}`.
-pub(super) struct Prompt(pub(super) String);
+pub(crate) struct Prompt(pub(crate) String);
 
 impl Prompt {
     /// A user's template, or the default one. Either may use `{rules}`.
-    pub(super) fn new(request: &Request, template: Option<&str>) -> Result<Self> {
+    pub(crate) fn new(request: &Request, template: Option<&str>) -> Result<Self> {
         let default = "Using the numbers {numbers}, write an expression that equals {target}. {rules} \
                        Give your final answer between <answer> and </answer>.";
         let template = template.unwrap_or(default).trim_end_matches('\n');
@@ -96,7 +96,7 @@ fn extra_info() -> Vec<Column> {
     place.into_iter().chain(answer_columns()).collect()
 }
 
-pub(super) fn columns(layout: Layout) -> Vec<Column> {
+pub(crate) fn columns(layout: Layout) -> Vec<Column> {
     if layout == Layout::Plain {
         let numbers = Column::new("numbers", ColumnType::Integer.list(), "The cards, shuffled.");
         let prompt = Column::new("prompt", ColumnType::Text, "The puzzle and its rules in words.");

@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::divide::divide;
 use super::draw::{Pick, Space};
-use super::request::{Mix, Size};
+use super::request::{MAX_ROWS, Mix, Size};
+use super::shuffle::Purpose;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, refused, unmet};
 use crate::observer::Observer;
@@ -39,7 +40,7 @@ fn total(mixes: &[Mix]) -> Mix {
 }
 
 /// The numbers of each split's puzzles, in the order of its rows.
-pub(super) fn select(space: &Space<'_>, observer: &dyn Observer) -> Result<Vec<Vec<u128>>> {
+pub(crate) fn select(space: &Space<'_>, observer: &dyn Observer) -> Result<Vec<Vec<u128>>> {
     let request = space.request;
     let exact: Option<Vec<Mix>> = match request.size {
         Size::Rows(rows) => {
@@ -56,9 +57,7 @@ pub(super) fn select(space: &Space<'_>, observer: &dyn Observer) -> Result<Vec<V
     refuse_shortage(
         space,
         &found,
-        &exact
-            .as_deref()
-            .map_or_else(|| request.mix(super::request::MAX_ROWS).map(|rows| rows.min(1)), total),
+        &exact.as_deref().map_or_else(|| request.mix(MAX_ROWS).map(|rows| rows.min(1)), total),
     )?;
 
     let mut places: FxHashMap<u128, usize> = FxHashMap::default();
@@ -101,10 +100,9 @@ pub(super) fn select(space: &Space<'_>, observer: &dyn Observer) -> Result<Vec<V
     }
     top_up(space, &mut chosen, observer)?;
     // Common classes fill first, so the order of drawing would leave the rare ones at the end.
-    chosen
-        .splits
-        .iter_mut()
-        .for_each(|numbers| numbers.sort_by_cached_key(|&number| space.shuffle.noise(number, 0)));
+    chosen.splits.iter_mut().for_each(|numbers| {
+        numbers.sort_by_cached_key(|&number| space.shuffle.noise(number, Purpose::OrderOfRows))
+    });
     Ok(chosen.splits)
 }
 

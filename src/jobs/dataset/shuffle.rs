@@ -11,6 +11,13 @@ const ROUNDS: usize = 12;
 /// Narrower halves would mix too poorly.
 const LEAST_HALF_BITS: u32 = 4;
 
+/// What some noise is for. Each takes two keys, starting from this one.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    OrderOfRows = 0,
+    OrderOfCards = 2,
+}
+
 pub(super) struct Shuffle {
     count: u128,
     half_bits: u32,
@@ -47,7 +54,8 @@ impl Shuffle {
     }
 
     /// Random bits for a number, independent for each `purpose`.
-    pub(super) fn noise(&self, number: u128, purpose: usize) -> u64 {
+    pub(super) fn noise(&self, number: u128, purpose: Purpose) -> u64 {
+        let purpose = purpose as usize;
         mix(mix(number as u64 ^ self.keys[purpose]).wrapping_add((number >> 64) as u64)
             ^ self.keys[purpose + 1])
     }
@@ -86,7 +94,7 @@ mod tests {
     fn the_stream_is_pinned() {
         let shuffle = Shuffle::new(1_000_000_000_000, 0);
         assert_eq!(
-            (shuffle.at(0), shuffle.at(1), shuffle.noise(5, 0)),
+            (shuffle.at(0), shuffle.at(1), shuffle.noise(5, Purpose::OrderOfRows)),
             (276_675_002_247, 648_286_428_009, 1_465_577_817_531_047_478)
         );
     }

@@ -1,0 +1,138 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
+use crate::files::read::{FileOptions, Input, PuzzleColumns, Source, read_score};
+use crate::files::write::{Destination, refuse_same_file};
+use crate::jobs::Solver;
+use crate::jobs::calibrate::{Harder, Measurements};
+use crate::observer::Observer;
+use crate::rating::Model;
+use crate::rating::fit::{Example, FOLDS, Fit, Scale, fit};
+use crate::text::{SourceFile, aligned, counted, quoted};
+
+/// Fits the difficulty model to a file of measurements, as `make24 calibrate` does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CalibrateJob {
+    /// A file with a solvable puzzle and a score in each row; `-` is standard input.
+    pub input: PathBuf,
+    /// How to read it.
+    pub options: FileOptions,
+    /// The column of scores, such as seconds taken or a failure rate.
+    pub score_column: String,
+    /// Which scores mean a harder puzzle.
+    pub harder: Harder,
+    /// What the ratings should match.
+    pub scale: Scale,
+    /// The model's id, which outputs record. The default is a digest of its weights.
+    pub id: Option<String>,
+}
+
+/// A fitted model, and how well it does. It prints as a summary for people.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Calibration {
+    /// The model, as its file holds it.
+    pub model: Model,
+    /// The rows behind it.
+    pub rows: u64,
+    /// Spearman's correlation of the scores with ratings in five-fold cross-validation.
+    pub correlation: f64,
+    /// The same for the rule that fewer solutions are harder.
+    pub baseline: f64,
+}
+
+impl fmt::Display for Calibration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let figures = [
+            ("this model", format!("{:.3} in {FOLDS}-fold cross-validation", self.correlation)),
+            ("solution count", format!("{:.3}", self.baseline)),
+        ];
+        write!(
+            f,
+            "Spearman correlation with the scores of {}:\n\n{}",
+            counted(self.rows, "row"),
+            aligned(figures)
+        )
+    }
+}
+
+impl CalibrateJob {
+    /// A fit to the order of this column's scores, where higher is harder.
+    pub fn new(input: impl Into<PathBuf>, score_column: &str) -> Self {
+        Self {
+            input: input.into(),
+            options: FileOptions::default(),
+            score_column: score_column.to_owned(),
+            harder: Harder::Higher,
+            scale: Scale::Rank,
+            id: None,
+        }
+    }
+
+    /// Fits a model under the solver's rules, and writes its file.
+    pub fn write(
+        &self,
+        solver: &Solver,
+        file: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Calibration> {
+        refuse_same_file(file, &self.input)?;
+        let (source, record) = Source::recorded(&self.input)?;
+        let examples = self.examples(&source, solver, observer)?;
+        let destination = Destination::create(file)?;
+        let Fit { model, correlation, baseline } =
+            fit(&examples, self.scale, self.id.as_deref(), observer)?;
+        if Model::built_in(model.id()).is_ok() && !model.is_built_in() {
+            let clash =
+                format!("{} is the id of a released model with other weights", quoted(model.id()));
+            return Err(unmet!(Problem::BadSetting, clash, "; choose another ", Setting::Id));
+        }
+        let calibration = Calibration { model, rows: examples.len() as u64, correlation, baseline };
+        destination
+            .put(calibration.model.to_toml(&self.notes(&record, &calibration)).as_bytes())?;
+        Ok(calibration)
+    }
+
+    fn examples(
+        &self,
+        source: &Source,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Example>> {
+        let input = Input::open(source, &self.options, false, observer)?;
+        let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
+        let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
+        let name = input.outline.name.clone();
+        let mut measurements = Measurements::new(solver.rater(), self.harder);
+        input.for_each(|_, row| {
+            measurements
+                .add(columns.puzzle(row)?, read_score(scores.get(row).unwrap_or_default().trim())?)
+        })?;
+        measurements.examples(self.scale, &name, &scores.name)
+    }
+
+    /// The comment at the top of the model's file.
+    fn notes(&self, record: &SourceFile, fit: &Calibration) -> [String; 4] {
+        [
+            format!(
+                "A make24 difficulty model, fitted by `make24 calibrate` to {} of {}",
+                counted(fit.rows, "row"),
+                quoted(&record.name)
+            ),
+            format!("(SHA-256 {}),", record.sha256),
+            format!(
+                "by their {}, where {} is harder, on the {} scale.",
+                quoted(&self.score_column),
+                self.harder,
+                self.scale
+            ),
+            format!(
+                "Spearman correlation in {FOLDS}-fold cross-validation: {:.3}. By solution count alone: {:.3}.",
+                fit.correlation, fit.baseline
+            ),
+        ]
+    }
+}

@@ -1,0 +1,216 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::advice::{Setting, advice};
+use crate::error::Result;
+use crate::files::card::{self, CARD, Recipe};
+use crate::files::format::Format;
+use crate::files::read::{Source, other_puzzles, read_text};
+use crate::files::write::{Folder, JobRecord, PACKAGE, Package, TableSet, refuse_same_file};
+use crate::game::{Deals, Rules, Targets};
+use crate::jobs::Solver;
+use crate::jobs::dataset::{
+    Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns, make_rows, select,
+};
+use crate::jobs::table::Table;
+use crate::observer::Observer;
+use crate::rating::{Tag, Tier};
+use crate::text::{SourceFile, aligned, counted, grouped, sha256};
+
+/// Where a set keeps a model that is neither built in nor from a file, so that it can be rebuilt.
+const MODEL: &str = "model.toml";
+
+/// Draws a benchmark set whose splits share no hand, as `make24 dataset` does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DatasetJob {
+    /// The number of rows.
+    pub size: Size,
+    /// The targets to draw from. The default is the rules' one target.
+    pub targets: Option<Targets>,
+    /// The same seed gives the same set, in every release.
+    pub seed: u64,
+    /// The splits' names and shares.
+    pub splits: Splits,
+    /// The share of each split that is unsolvable.
+    pub unsolvable: Portion,
+    /// Solvable rows are of one of these tiers, or of any if there are none.
+    pub tiers: Vec<Tier>,
+    /// Each tier gets the same number of rows in each split.
+    pub balance_tiers: bool,
+    /// Solvable rows have all these tags.
+    pub tags: Vec<Tag>,
+    /// Solvable rows have none of these tags.
+    pub without_tags: Vec<Tag>,
+    /// The puzzles in these files are left out.
+    pub exclude: Vec<PathBuf>,
+    /// In those files, jack, queen and king are worth 10.
+    pub faces_ten: bool,
+    /// The columns.
+    pub layout: Layout,
+    /// Any of CSV, JSON Lines and Parquet. The dataset card declares the first.
+    pub formats: Vec<Format>,
+    /// A text file with the prompt, where `{numbers}`, `{target}` and `{rules}` are filled in.
+    pub template: Option<PathBuf>,
+}
+
+/// What a dataset holds. It prints as a summary for people.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dataset {
+    /// The rules that it was drawn under, with its targets.
+    pub rules: Rules,
+    /// In the order that they were named.
+    pub splits: Vec<Split>,
+}
+
+impl fmt::Display for Dataset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.splits.iter().map(|split| {
+            let tiers = split.tiers.iter().map(|(tier, &rows)| (tier.as_str(), rows));
+            let classes =
+                tiers.chain([("unsolvable", split.unsolvable)]).filter(|&(_, rows)| rows > 0);
+            let mix = classes.map(|(class, rows)| format!("{} {class}", grouped(rows))).join(", ");
+            (split.name.as_str(), format!("{}: {mix}", counted(split.rows, "row")))
+        });
+        write!(f, "{}; targets {}\n\n{}", self.rules.describe(), self.rules.targets, aligned(lines))
+    }
+}
+
+impl DatasetJob {
+    /// A set of solvable puzzles with no filters, in one split, as plain JSON Lines.
+    pub fn new(size: Size) -> Self {
+        Self {
+            size,
+            targets: None,
+            seed: 0,
+            splits: Splits::default(),
+            unsolvable: Portion::default(),
+            tiers: Vec::new(),
+            balance_tiers: false,
+            tags: Vec::new(),
+            without_tags: Vec::new(),
+            exclude: Vec::new(),
+            faces_ten: false,
+            layout: Layout::Plain,
+            formats: vec![Format::Jsonl],
+            template: None,
+        }
+    }
+
+    /// Writes the splits, the dataset card and the data package to a folder. A model that is not
+    /// built in, and did not come from [`Model::load`](crate::Model::load), is saved there too.
+    pub fn write(
+        &self,
+        solver: &Solver,
+        folder: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Dataset> {
+        let (request, model) = (self.request(solver)?, &solver.model);
+        let formats = self.formats.iter().copied().unique().collect_vec();
+        formats.iter().try_for_each(|format| format.require_own_file())?;
+        let template = self.template.as_deref().map(Source::recorded).transpose()?;
+        let text = template.as_ref().map(|(source, _)| read_text(source)).transpose()?;
+        let prompt = Prompt::new(&request, text.as_deref())?;
+        let unsaved = (model.file.is_none() && !model.is_built_in()).then(|| model.to_toml(&[]));
+        let saved = unsaved
+            .as_ref()
+            .map(|text| SourceFile { name: MODEL.to_owned(), sha256: sha256(text) });
+
+        let deals = Deals::new(&request.rules.deck, request.rules.cards)?;
+        let mut space = Space::new(&request, &deals, solver.memory)?;
+        let tables = request.splits.names().map(|name| Table::new(name, columns(self.layout)));
+        let tables = TableSet::new(tables.collect(), &formats)?;
+        let recipe = Recipe {
+            request: &request,
+            formats: &formats,
+            faces_ten: self.faces_ten,
+            excluded: self.exclude_from(&mut space, &request.rules, folder, observer)?,
+            template: template.map(|(_, record)| record),
+            model: saved.or_else(|| model.file.clone()),
+        };
+        let small_files = [CARD].into_iter().chain(unsaved.as_ref().map(|_| MODEL));
+        let folder = Folder::open(
+            folder,
+            &tables.file_names().chain(small_files.map(str::to_owned)).collect_vec(),
+        )?;
+        let chosen = select(&space, observer)?;
+
+        let rules =
+            Rules { targets: request.targets.clone(), target: None, ..request.rules.clone() };
+        let (command, inputs) = (card::command(&recipe), recipe.inputs().collect_vec());
+        let options = serde_json::json!({"command": command, "prompt": prompt.0, "inputs": inputs});
+        let record = JobRecord::new("dataset", &rules, Some(model), options);
+        let mut writers = tables.open(&folder, &record)?;
+        let splits =
+            make_rows(&space, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
+        let mut resources = writers.finish()?;
+        resources.push(folder.put(CARD, card::card(&recipe, &prompt, &splits).as_bytes())?);
+        resources.extend(unsaved.map(|text| folder.put(MODEL, text.as_bytes())).transpose()?);
+        folder.publish(&Package::new(record, None, resources))?;
+        Ok(Dataset { rules, splits })
+    }
+
+    fn request(&self, solver: &Solver) -> Result<Request> {
+        let mut rules = solver.rules.clone();
+        let targets = match &self.targets {
+            Some(targets) => targets.clone(),
+            None => Targets::only(
+                rules
+                    .required_target()
+                    .map_err(|error| error.at_setting(advice!["no ", Setting::Targets]))?,
+            ),
+        };
+        // An excluded file with no targets means the set's one target, however that was spelled.
+        if targets.len() == 1 {
+            rules.target = Some(targets.smallest());
+        }
+        let request = Request {
+            rules,
+            targets,
+            model: solver.model.clone(),
+            size: self.size,
+            seed: self.seed,
+            splits: self.splits.clone(),
+            unsolvable: self.unsolvable,
+            tiers: self.tiers.clone(),
+            balance_tiers: self.balance_tiers,
+            tags: self.tags.clone(),
+            without_tags: self.without_tags.clone(),
+            layout: self.layout,
+        };
+        request.check().map(|()| request)
+    }
+
+    /// Takes the excluded files' puzzles out of the space, and returns the files' records.
+    fn exclude_from(
+        &self,
+        space: &mut Space<'_>,
+        rules: &Rules,
+        folder: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Vec<SourceFile>> {
+        // A rerun replaces or removes the folder's earlier files, so none of them may be an input.
+        let earlier = Package::read(&folder.join(PACKAGE)).ok().flatten();
+        let earlier = earlier.map(|package| package.resources).unwrap_or_default();
+        let exclude = |path: &PathBuf| {
+            earlier
+                .iter()
+                .try_for_each(|resource| refuse_same_file(&folder.join(&resource.path), path))?;
+            let (source, record) = Source::recorded(path)?;
+            let mut inside: u64 = 0;
+            other_puzzles(&source, self.faces_ten, rules, observer, |puzzle| {
+                inside += u64::from(space.exclude(&puzzle))
+            })?;
+            let rows = counted(inside, "row");
+            observer.notice(&format!(
+                "{}: {rows} could have been drawn, and will not be",
+                path.display()
+            ));
+            Ok(record)
+        };
+        self.exclude.iter().map(exclude).collect()
+    }
+}

@@ -1,0 +1,93 @@
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use crate::error::Result;
+use crate::files::annotate::Output;
+use crate::files::read::{FileOptions, PuzzleColumns, Row, Source};
+use crate::grade::{GradeOptions, Grader};
+use crate::jobs::Solver;
+use crate::jobs::grade::{Reply, Scorer, Scores};
+use crate::observer::Observer;
+use crate::text::quoted;
+
+#[derive(Clone, Debug)]
+enum Replies {
+    File(PathBuf),
+    One { cards: Vec<u32>, reply: String },
+}
+
+/// Grades replies and writes them as rows, as `make24 grade` does. For one reply's verdict as a
+/// value, use [`Solver::grade`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GradeJob {
+    replies: Replies,
+    /// How to read the file.
+    pub options: FileOptions,
+    /// How to read each reply.
+    pub grading: GradeOptions,
+}
+
+impl GradeJob {
+    /// Grades the replies in this file; `-` is standard input.
+    pub fn new(input: impl Into<PathBuf>) -> Self {
+        Self::of(Replies::File(input.into()))
+    }
+
+    /// Grades one reply, as the row of a file with the columns `hand`, `target` and `answer`.
+    pub fn of_one(cards: &[u32], reply: &str) -> Self {
+        Self::of(Replies::One { cards: cards.to_vec(), reply: reply.to_owned() })
+    }
+
+    fn of(replies: Replies) -> Self {
+        Self { replies, options: FileOptions::default(), grading: GradeOptions::default() }
+    }
+
+    /// Writes every row with its verdict. A row that cannot be done has an `error`, and the rest go on.
+    pub fn write(
+        &self,
+        solver: &Solver,
+        output: &Output,
+        observer: &dyn Observer,
+    ) -> Result<Scores> {
+        let (rules, options) = (&solver.rules, &self.options);
+        let (summary, source) = match &self.replies {
+            Replies::File(path) => (output.claim(&[path])?, output.source(path)?),
+            Replies::One { cards, reply } => {
+                let (hand, target) = (cards.iter().sorted().join(" "), rules.required_target()?);
+                let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
+                (output.claim(&[])?, Source::of_text(row.to_string()))
+            }
+        };
+        // Nobody needs to be told which columns of our own row were read.
+        let listener = if matches!(self.replies, Replies::File(_)) { observer } else { &() };
+        let input = output.open(&source, options, observer)?;
+        let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
+        let answers = input.outline.answer_column(options)?;
+        listener.notice(&format!("{}: answers from {}", input.outline.name, quoted(&answers.name)));
+        let grader = Grader { moves: rules.moves, options: self.grading, faces: options.faces() };
+        let scorer = Scorer::new(grader, observer);
+        output.annotate(
+            input,
+            Scorer::columns(),
+            options,
+            observer,
+            || (),
+            |(), turn, rows: &[Row], emit| {
+                // No row's grade depends on an earlier one.
+                drop(turn);
+                let reply = |row| {
+                    columns.read(row).map(|(cards, target)| Reply {
+                        cards,
+                        target,
+                        text: answers.reply(row),
+                    })
+                };
+                scorer.annotate(rows.iter().map(reply), emit);
+            },
+        )?;
+        let scores = scorer.finish();
+        summary.write(&scores.summary()).map(|()| scores)
+    }
+}

@@ -1,0 +1,21 @@
+//! The front door: a request and a result for each command. They join jobs to files.
+
+mod analyze;
+mod calibrate;
+mod census;
+mod dataset;
+mod grade;
+mod merge;
+mod shorthands;
+mod solve;
+mod sweep;
+
+pub use analyze::AnalyzeJob;
+pub use calibrate::{CalibrateJob, Calibration};
+pub use census::CensusJob;
+pub use dataset::{Dataset, DatasetJob};
+pub use grade::GradeJob;
+pub use merge::MergeJob;
+pub use shorthands::is_solvable;
+pub use solve::{Solutions, SolveJob};
+pub use sweep::SweepJob;

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use make24::AnalyzeJob;
+
+use crate::files::{ReadFlags, WriteFlags};
+use crate::outcome::{Failure, Status};
+use crate::rules::{ModelFlag, RuleFlags};
+use crate::terminal::Terminal;
+
+/// Audit a file of puzzles: add solvability, difficulty and duplicates to every row
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 analyze puzzles.csv
+  make24 analyze test.jsonl --against train.parquet --out audited.jsonl --summary audit.csv
+  make24 analyze countdown.jsonl --hand-column input --target-last")]
+pub(super) struct AnalyzeCommand {
+    /// CSV, TSV, JSON Lines, JSON, Parquet or one hand a line; - is standard input
+    file: PathBuf,
+
+    /// Count the rows whose puzzle this other file also has
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+
+    #[command(flatten)]
+    model: ModelFlag,
+
+    #[command(flatten)]
+    read: ReadFlags,
+
+    #[command(flatten)]
+    write: WriteFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl AnalyzeCommand {
+    pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
+        let (solver, output) = (self.model.solver(self.rules.rules()?)?, self.write.output());
+        let mut job = AnalyzeJob::new(self.file);
+        job.against = self.against;
+        job.options = self.read.options();
+        job.options.keep_formulas = self.write.keep_formulas;
+        let audit = job.write(&solver, &output, &terminal.beside_rows(output.path.is_none()))?;
+        terminal.say(&audit.to_string());
+        Ok(Status::done_if(audit.unreadable == 0))
+    }
+}

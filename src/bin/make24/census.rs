@@ -1,0 +1,51 @@
+use clap::Args;
+use make24::{CensusJob, Format, Only};
+
+use crate::files::FolderFlags;
+use crate::outcome::{Failure, Status};
+use crate::rules::{ModelFlag, RuleFlags, within};
+use crate::terminal::Terminal;
+use crate::values::word;
+
+/// Solve every hand of a deck against one target, and write reports
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 census
+  make24 census --game poker --format csv,sqlite
+  make24 census --cards 5 --deck 1-100 --no-solutions --shard 1/64 --out shards/1")]
+pub(super) struct CensusCommand {
+    #[command(flatten)]
+    place: FolderFlags,
+
+    /// How the tables of hands and solutions are written; several may be given, with commas
+    #[arg(long, value_delimiter = ',', default_value = "csv", value_parser = word(Format::ALL, Format::as_str))]
+    format: Vec<Format>,
+
+    /// Write only these hands' rows; the statistics still cover every hand
+    #[arg(long, value_parser = word(Only::ALL, Only::as_str))]
+    only: Option<Only>,
+
+    /// Leave out the table of all solutions
+    #[arg(long)]
+    no_solutions: bool,
+
+    #[command(flatten)]
+    model: ModelFlag,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl CensusCommand {
+    pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
+        let solver = within(memory, self.model.solver(self.rules.rules()?)?);
+        let mut job = CensusJob::default();
+        job.only = self.only;
+        job.solutions = !self.no_solutions;
+        job.shard = self.place.shard;
+        job.formats = self.format;
+        let out = self.place.out.unwrap_or_else(|| CensusJob::default_folder(&solver));
+        terminal.report(&job.write(&solver, &out, terminal)?, &out)
+    }
+}

@@ -1,0 +1,104 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use make24::{DatasetJob, Format, Layout, Portion, Size, Splits, Tag, Targets, Tier};
+
+use crate::files::{FacesFlag, TABLE_FORMATS};
+use crate::outcome::{Failure, Status};
+use crate::rules::{ModelFlag, RuleFlags, within};
+use crate::terminal::Terminal;
+use crate::values::word;
+
+/// Draw a benchmark set, with checked solutions and splits that share no hand
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 dataset --game poker --size 1000 --split train=0.9,test=0.1 --unsolvable 0.1 --out poker-set
+  make24 dataset --deck 1-100 --targets 10-100 --size 50000 --without-tag additive --layout verl --format parquet --out rl-set")]
+pub(super) struct DatasetCommand {
+    /// The number of rows, or all for every puzzle that passes the filters
+    #[arg(long, value_name = "N|all")]
+    size: Size,
+
+    /// The folder to write
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// The targets to draw from, such as 10-100 [default: the rules' one target]
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
+    targets: Option<Targets>,
+
+    /// The same seed gives the same set
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+
+    /// Names and shares, such as train=0.9,test=0.1
+    #[arg(long, value_name = "SPEC", default_value = "train=1")]
+    split: Splits,
+
+    /// The share of each split that is unsolvable
+    #[arg(long, value_name = "SHARE", default_value = "0", allow_negative_numbers = true)]
+    unsolvable: Portion,
+
+    /// Solvable rows are of one of these tiers
+    #[arg(long, value_delimiter = ',', value_parser = word(Tier::ALL, Tier::as_str))]
+    tier: Vec<Tier>,
+
+    /// Give each tier the same number of rows in each split
+    #[arg(long)]
+    balance_tiers: bool,
+
+    /// Solvable rows have all these tags
+    #[arg(long, value_delimiter = ',', value_parser = word(Tag::ALL, Tag::as_str))]
+    tag: Vec<Tag>,
+
+    /// Solvable rows have none of these tags
+    #[arg(long, value_name = "TAG", value_delimiter = ',', value_parser = word(Tag::ALL, Tag::as_str))]
+    without_tag: Vec<Tag>,
+
+    /// Leave out the puzzles in this file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
+
+    #[command(flatten)]
+    faces: FacesFlag,
+
+    /// The columns
+    #[arg(long, default_value = "plain", value_parser = word(Layout::ALL, Layout::as_str))]
+    layout: Layout,
+
+    /// Several may be given, with commas
+    #[arg(long, value_delimiter = ',', default_value = "jsonl", value_parser = word(TABLE_FORMATS, Format::as_str))]
+    format: Vec<Format>,
+
+    /// A text file with the prompt, where {numbers}, {target} and {rules} are filled in
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+
+    #[command(flatten)]
+    model: ModelFlag,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl DatasetCommand {
+    pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
+        let solver = within(memory, self.model.solver(self.rules.rules()?)?);
+        let mut job = DatasetJob::new(self.size);
+        job.targets = self.targets;
+        job.seed = self.seed;
+        job.splits = self.split;
+        job.unsolvable = self.unsolvable;
+        job.tiers = self.tier;
+        job.balance_tiers = self.balance_tiers;
+        job.tags = self.tag;
+        job.without_tags = self.without_tag;
+        job.exclude = self.exclude;
+        job.faces_ten = self.faces.faces_ten;
+        job.layout = self.layout;
+        job.formats = self.format;
+        job.template = self.template;
+        terminal.report(&job.write(&solver, &self.out, terminal)?, &self.out)
+    }
+}

@@ -1,0 +1,101 @@
+//! The flags that say which files to read and write, and how.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use make24::{Faces, FileOptions, Format, InputFormat, Output, Shard};
+
+use crate::values::word;
+
+/// The formats that hold one table in one file.
+pub(super) const TABLE_FORMATS: &[Format] = &[Format::Csv, Format::Jsonl, Format::Parquet];
+
+#[derive(Args)]
+pub(super) struct FacesFlag {
+    /// J, Q and K are worth 10, not 11, 12 and 13
+    #[arg(long)]
+    pub(super) faces_ten: bool,
+}
+
+impl FacesFlag {
+    pub(super) fn faces(&self) -> Faces {
+        if self.faces_ten { Faces::Ten } else { Faces::Ranked }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct ReadFlags {
+    /// The hand's column: a name, a dotted path, a number from 1, or several with commas for one card each
+    #[arg(long, value_name = "COLUMN")]
+    hand_column: Option<String>,
+
+    /// The target's column
+    #[arg(long, value_name = "COLUMN", conflicts_with = "target_last")]
+    target_column: Option<String>,
+
+    /// The last number of each hand is its target
+    #[arg(long)]
+    target_last: bool,
+
+    /// The input's format [default: found from its contents]
+    #[arg(long, value_name = "FORMAT", value_parser = word(InputFormat::ALL, InputFormat::as_str))]
+    input_format: Option<InputFormat>,
+
+    #[command(flatten)]
+    pub(super) faces: FacesFlag,
+}
+
+impl ReadFlags {
+    pub(super) fn options(&self) -> FileOptions {
+        let mut options = FileOptions::default();
+        options.hand_column = self.hand_column.clone();
+        options.target_column = self.target_column.clone();
+        options.target_last = self.target_last;
+        options.faces_ten = self.faces.faces_ten;
+        options.input_format = self.input_format;
+        options
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Writing")]
+pub(super) struct WriteFlags {
+    /// The file to write, in the format of its extension [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// The output's format [default: by --out, or else csv]
+    #[arg(long, value_parser = word(TABLE_FORMATS, Format::as_str))]
+    format: Option<Format>,
+
+    /// Also write the summary's figures to this file, as metric,value
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+
+    /// Leave CSV text as it is, even where a spreadsheet would run it as a formula
+    #[arg(long)]
+    pub(super) keep_formulas: bool,
+}
+
+impl WriteFlags {
+    pub(super) fn output(&self) -> Output {
+        let mut output = Output::default();
+        output.path = self.out.clone().filter(|out| out != Path::new("-"));
+        output.format = self.format;
+        output.summary = self.summary.clone();
+        output
+    }
+}
+
+/// Where a census or a sweep goes, and which part of it.
+#[derive(Args)]
+pub(super) struct FolderFlags {
+    /// The folder to write [default: one under reports/, named for the rules]
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+
+    /// Do only part I of N, for `merge` to join later
+    #[arg(long, value_name = "I/N", requires = "out")]
+    pub(super) shard: Option<Shard>,
+}

@@ -1,0 +1,75 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use make24::{GradeJob, Solver, WrittenHand};
+
+use crate::files::{ReadFlags, WriteFlags};
+use crate::outcome::{Failure, Status};
+use crate::rules::RuleFlags;
+use crate::terminal::Terminal;
+
+/// Grade answers, from a file of replies or one at a time
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 grade replies.jsonl --out graded.jsonl --summary scores.csv
+  make24 grade --hand \"3 3 8 8\" --answer \"8/(3-8/3)\"")]
+pub(super) struct GradeCommand {
+    /// CSV, TSV, JSON Lines, JSON or Parquet; - is standard input
+    #[arg(required_unless_present = "hand", conflicts_with = "hand")]
+    file: Option<PathBuf>,
+
+    /// Grade one answer to this hand
+    #[arg(long, requires = "answer", allow_hyphen_values = true, conflicts_with_all = ["hand_column", "target_column", "target_last", "answer_column", "input_format"])]
+    hand: Option<String>,
+
+    /// The one answer, or a whole reply that holds it
+    #[arg(long, requires = "hand", conflicts_with = "file", allow_hyphen_values = true)]
+    answer: Option<String>,
+
+    /// The column of replies
+    #[arg(long, value_name = "COLUMN")]
+    answer_column: Option<String>,
+
+    /// A reply must be the expression alone
+    #[arg(long)]
+    strict: bool,
+
+    /// Accept a leading minus, as in -1 + 5 * 5
+    #[arg(long)]
+    allow_unary_minus: bool,
+
+    #[command(flatten)]
+    read: ReadFlags,
+
+    #[command(flatten)]
+    write: WriteFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl GradeCommand {
+    pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
+        let (rules, mut job) = match self.hand.zip(self.answer) {
+            Some((hand, answer)) => {
+                let hand = WrittenHand::parse(&hand, self.read.faces.faces());
+                let hand = hand.map_err(Failure::in_flag("--hand"))?;
+                (self.rules.rules_for(&hand)?, GradeJob::of_one(&hand.cards, &answer))
+            }
+            None => (self.rules.rules()?, GradeJob::new(self.file.clone().unwrap_or_default())),
+        };
+        job.options = self.read.options();
+        job.options.answer_column = self.answer_column;
+        job.options.keep_formulas = self.write.keep_formulas;
+        job.grading.strict = self.strict;
+        job.grading.allow_unary_minus = self.allow_unary_minus;
+        let output = self.write.output();
+        let scores =
+            job.write(&Solver::new(rules), &output, &terminal.beside_rows(output.path.is_none()))?;
+        if self.file.is_some() {
+            terminal.say(&scores.to_string());
+        }
+        Ok(Status::done_if(scores.unreadable == 0))
+    }
+}

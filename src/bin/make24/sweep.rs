@@ -1,0 +1,50 @@
+use clap::Args;
+use make24::{Solver, SweepJob, Targets};
+
+use crate::files::FolderFlags;
+use crate::outcome::{Failure, Status};
+use crate::rules::{RuleFlags, within};
+use crate::terminal::Terminal;
+
+/// Find how many hands of a deck make each of many targets
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  make24 sweep --targets 0-100
+  make24 sweep --game countdown --per-hand")]
+pub(super) struct SweepCommand {
+    /// Such as 0-100,144 [default: --target, or else the game's]
+    #[arg(long, value_name = "SPEC", conflicts_with = "target", allow_hyphen_values = true)]
+    targets: Option<Targets>,
+
+    /// Also write reach.csv, with a row for each hand
+    #[arg(long)]
+    per_hand: bool,
+
+    #[command(flatten)]
+    place: FolderFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl SweepCommand {
+    pub(super) fn run(
+        mut self,
+        memory: Option<u64>,
+        terminal: &Terminal,
+    ) -> Result<Status, Failure> {
+        // Only a sweep takes the target 0, so the rules must not see it.
+        let target = self.rules.target.take().map(|target| target.to_string());
+        let mut rules = self.rules.rules()?;
+        if let Some(targets) = self.targets.map(|targets| targets.to_string()).or(target) {
+            rules = rules.with_targets(&targets)?;
+        }
+        let solver = within(memory, Solver::new(rules));
+        let mut job = SweepJob::default();
+        job.shard = self.place.shard;
+        job.per_hand = self.per_hand;
+        let out = self.place.out.unwrap_or_else(|| SweepJob::default_folder(&solver));
+        terminal.report(&job.write(&solver, &out, terminal)?, &out)
+    }
+}

@@ -1,0 +1,192 @@
+//! The dataset card, in Hugging Face's form: the files and their types, the rules, the mix, and the
+//! command that rebuilds the set.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::format::Format;
+use crate::game::Rules;
+use crate::jobs::dataset::{Portion, Prompt, Request, Split, columns};
+use crate::jobs::table::ColumnType;
+use crate::rating::{Tag, Tier};
+use crate::text::{SourceFile, grouped};
+
+pub(crate) const CARD: &str = "README.md";
+
+/// All that it takes to make a set again.
+pub(crate) struct Recipe<'a> {
+    pub(crate) request: &'a Request,
+    pub(crate) formats: &'a [Format],
+    pub(crate) faces_ten: bool,
+    pub(crate) excluded: Vec<SourceFile>,
+    pub(crate) template: Option<SourceFile>,
+    pub(crate) model: Option<SourceFile>,
+}
+
+impl Recipe<'_> {
+    /// The files that the set depends on.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &SourceFile> {
+        self.excluded.iter().chain(&self.template).chain(&self.model)
+    }
+}
+
+/// A word as a POSIX shell needs it.
+fn shell_word(word: &str) -> String {
+    match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace(char::is_control, "?").replace('\'', r"'\''")),
+    }
+}
+
+/// The rule flags, all spelled out, so that the command needs no game file.
+fn rule_flags(rules: &Rules) -> String {
+    let game =
+        Rules::game(&rules.name).map(|game| format!("--game {} ", game.name)).unwrap_or_default();
+    let moves = rules.moves;
+    format!(
+        "{game}--cards {} --deck {} --ops '{}' --steps {} --use {}",
+        rules.cards, rules.deck, moves.ops, moves.steps, moves.usage
+    )
+}
+
+pub(crate) fn command(recipe: &Recipe<'_>) -> String {
+    let request = recipe.request;
+    let Request { targets, size, seed, splits, layout, model, .. } = request;
+    let mut command = format!(
+        "make24 dataset {} --targets {targets} --size {size} --seed {seed} --split {splits}",
+        rule_flags(&request.rules)
+    );
+    let valued = [
+        (
+            "unsolvable",
+            Some(request.unsolvable).filter(|share| *share != Portion::default()).iter().join(""),
+        ),
+        ("target", request.rules.target.filter(|_| !recipe.excluded.is_empty()).iter().join("")),
+        ("tier", request.tiers.iter().join(",")),
+        ("tag", request.tags.iter().join(",")),
+        ("without-tag", request.without_tags.iter().join(",")),
+        ("template", recipe.template.iter().map(|file| &file.name).join("")),
+        (
+            "model",
+            if model.is_built_in() {
+                model.id().to_owned()
+            } else {
+                recipe.model.iter().map(|file| &file.name).join("")
+            },
+        ),
+        ("layout", layout.to_string()),
+        ("format", recipe.formats.iter().join(",")),
+    ];
+    let excluded = recipe.excluded.iter().map(|file| ("exclude", file.name.clone()));
+    for (flag, value) in valued.into_iter().chain(excluded).filter(|(_, value)| !value.is_empty()) {
+        let _ = write!(command, " --{flag} {}", shell_word(&value));
+    }
+    for (flag, _) in [("balance-tiers", request.balance_tiers), ("faces-ten", recipe.faces_ten)]
+        .into_iter()
+        .filter(|&(_, on)| on)
+    {
+        let _ = write!(command, " --{flag}");
+    }
+    command + " --out rebuilt"
+}
+
+/// A column's type as the `datasets` library writes it. JSON is also YAML.
+fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
+    let dtype = |kind: &ColumnType| match kind {
+        ColumnType::Bool => "bool",
+        ColumnType::Integer => "int64",
+        ColumnType::Number => "float64",
+        _ => "string",
+    };
+    let members = |fields: &[(String, ColumnType)]| {
+        fields.iter().map(|(name, kind)| feature(name, kind, format)).collect_vec()
+    };
+    match kind {
+        ColumnType::List(item) if format != Format::Csv => match &**item {
+            ColumnType::Record(fields) => json!({"name": name, "list": members(fields)}),
+            item => json!({"name": name, "list": dtype(item)}),
+        },
+        ColumnType::Record(fields) if format != Format::Csv => {
+            json!({"name": name, "struct": members(fields)})
+        }
+        _ => json!({"name": name, "dtype": dtype(kind)}),
+    }
+}
+
+/// Only the first format is declared: `load_dataset` reads a whole folder with one reader. The types
+/// are stated, since it would guess wrongly from a split whose lists are all empty.
+fn front_matter(request: &Request, format: Format) -> String {
+    let files = request
+        .splits
+        .names()
+        .map(|split| format!("  - split: \"{split}\"\n    path: {split}.{format}\n"))
+        .join("");
+    let features = columns(request.layout)
+        .iter()
+        .map(|column| format!("  - {}\n", feature(&column.name, &column.kind, format)))
+        .join("");
+    format!(
+        "---\npretty_name: Arithmetic card puzzles\nlanguage:\n- en\n\
+         task_categories:\n- text-generation\ntags:\n- math\n- reasoning\n- synthetic\n\
+         configs:\n- config_name: default\n  data_files:\n{files}\
+         dataset_info:\n- config_name: default\n  features:\n{features}---\n"
+    )
+}
+
+pub(crate) fn card(recipe: &Recipe<'_>, prompt: &Prompt, splits: &[Split]) -> String {
+    let request = recipe.request;
+    let mut card = front_matter(request, recipe.formats[0]);
+    let _ = write!(
+        card,
+        "\n# Arithmetic card puzzles\n\n\
+         Each row asks for an expression that makes a target from some numbers. The puzzles were drawn uniformly, without \
+         repeats, from those that pass the filters in the command below. No hand is in two splits. Every solution was checked in \
+         exact arithmetic, and a row is unsolvable only if a complete search found nothing.\n\n\
+         ## Rules\n\n- Hands: `{}`\n- Targets: {}\n- Difficulty model: `{}`\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
+        request.rules.describe(),
+        request.targets,
+        request.model.id().replace(|c: char| c == '`' || c.is_control(), " "),
+        prompt.0.lines().map(|line| format!("    {line}")).format("\n")
+    );
+    let names = ["rows", "unsolvable"]
+        .into_iter()
+        .chain(Tier::ALL.iter().map(|tier| tier.as_str()))
+        .chain(Tag::ALL.iter().map(|tag| tag.as_str()))
+        .collect_vec();
+    let _ = writeln!(
+        card,
+        "| split | {} |\n|---|{}",
+        names.iter().format(" | "),
+        "--:|".repeat(names.len())
+    );
+    for Split { name, rows, unsolvable, tiers, tags } in splits {
+        let counts = [rows, unsolvable].into_iter().chain(tiers.values()).chain(tags.values());
+        let _ = writeln!(card, "| {name} | {} |", counts.copied().map(grouped).format(" | "));
+    }
+    card += "\n## Columns\n\n| column | meaning |\n|---|---|\n";
+    for column in columns(request.layout) {
+        let _ = writeln!(card, "| `{}` | {} |", column.name, column.about);
+    }
+    let _ = write!(
+        card,
+        "\n## Rebuilding and grading\n\nmake24 {} writes the same rows on any machine with:\n\n    {}\n\n",
+        env!("CARGO_PKG_VERSION"),
+        command(recipe)
+    );
+    for file in recipe.inputs() {
+        let _ = writeln!(
+            card,
+            "It needs this file:\n\n    {}  {}\n",
+            file.sha256,
+            shell_word(&file.name)
+        );
+    }
+    let _ = writeln!(
+        card,
+        "To grade replies, add them as a column `reply`, then run:\n\n    make24 grade replies.jsonl {}",
+        rule_flags(&request.rules)
+    );
+    card
+}

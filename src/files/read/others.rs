@@ -1,0 +1,47 @@
+//! A second file of puzzles, to compare with or to leave out.
+
+use super::{FileOptions, Input, PuzzleColumns, Source};
+use crate::advice::{Mention, advice};
+use crate::error::Result;
+use crate::game::{Puzzle, Rules};
+use crate::observer::Observer;
+use crate::text::counted;
+
+/// Visits the puzzles of a second file, whose columns must be found without help.
+pub(crate) fn other_puzzles(
+    source: &Source,
+    faces_ten: bool,
+    rules: &Rules,
+    observer: &dyn Observer,
+    mut visit: impl FnMut(Puzzle),
+) -> Result<()> {
+    let options = FileOptions { faces_ten, ..FileOptions::default() };
+    let input = Input::open(source, &options, false, observer)?;
+    let columns =
+        PuzzleColumns::find(&input.outline, &options, rules, observer).map_err(|error| {
+            error.at_setting(advice![
+                "column flags do not apply to a second file, so pass it through ",
+                Mention::Job("analyze"),
+                " with them first"
+            ])
+        })?;
+    let name = input.outline.name.clone();
+    let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
+    input.for_each(|number, row| {
+        match columns.puzzle(row) {
+            Ok(puzzle) => visit(puzzle),
+            Err(error) => {
+                unreadable += 1;
+                first.get_or_insert_with(|| format!("row {number}: {}", observer.describe(&error)));
+            }
+        }
+        Ok(())
+    })?;
+    if let Some(first) = first {
+        observer.notice(&format!(
+            "{name}: {} could not be read and will match nothing; the first is {first}",
+            counted(unreadable, "row")
+        ));
+    }
+    Ok(())
+}

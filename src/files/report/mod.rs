@@ -1,0 +1,16 @@
+//! The folder of results that a census, a sweep or a merge of their shards writes.
+
+mod census;
+mod census_page;
+mod merge;
+mod name;
+mod notes;
+mod publish;
+mod sweep;
+mod sweep_page;
+
+pub(crate) use census::CensusFiles;
+pub(crate) use merge::merge;
+pub(crate) use name::default_folder;
+pub use publish::Report;
+pub(crate) use publish::write;

@@ -1,0 +1,173 @@
+//! Writes an enumeration's rows, summaries and page to a folder, from a run or from shards.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result, invalid};
+use crate::files::page::{Figure, PAGE, Page};
+use crate::files::write::{Folder, JobRecord, Package, Resource, TableSet};
+use crate::game::Deals;
+use crate::jobs::table::{Cell, Summaries, Table};
+use crate::jobs::{Count, Enumeration, Shard, Share};
+use crate::observer::Observer;
+use crate::text::{aligned, counted, rough_bytes};
+
+/// A shard's statistics, which `merge` adds up.
+const STATISTICS: &str = "shard.json";
+/// The page, the summaries and the data package, roughly.
+const SMALL_FILE_BYTES: f64 = 1e5;
+
+/// What a census, a sweep or a merge wrote. It prints as its headline figures.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Where the files are.
+    pub folder: PathBuf,
+    /// The hands that it covers.
+    pub hands: u128,
+    /// The deals that give them.
+    pub deals: u128,
+    /// The pairs of a hand and a target that have a solution.
+    pub solvable_puzzles: u128,
+    heading: Vec<String>,
+    figures: Vec<Figure>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = self.heading.iter().map(|line| line.replace(char::is_control, " "));
+        let figure =
+            |figure: &Figure| (figure.label, format!("{} {}", figure.value, figure.detail));
+        write!(f, "{}\n\n{}", heading.format("\n"), aligned(self.figures.iter().map(figure)))
+    }
+}
+
+type StatisticsOf<P> = <<P as Publish>::Job as Enumeration>::Statistics;
+
+/// What an enumeration's folder holds.
+pub(crate) trait Publish {
+    type Job: Enumeration;
+
+    /// The files of the job's small tables.
+    const SUMMARIES: &'static [&'static str];
+
+    fn job(&self) -> &Self::Job;
+
+    /// The job as its data package records it.
+    fn record(&self) -> JobRecord;
+
+    /// The job's large tables in their formats.
+    fn tables(&self, deals: &Deals) -> Result<TableSet>;
+
+    /// The bytes that a hand's rows take, roughly; nothing if the job is small.
+    fn bytes_per_hand(&self, share: &Share<'_>, tables: &TableSet) -> Option<f64>;
+
+    /// All the hands, and the number of solvable puzzles.
+    fn totals(&self, statistics: &StatisticsOf<Self>) -> (Count, u128);
+
+    fn page(&self, statistics: &StatisticsOf<Self>, deals: &Deals) -> Page;
+}
+
+/// Runs a job, or one shard of it, into a folder.
+pub(crate) fn write<P: Publish>(
+    files: &P,
+    out: &Path,
+    shard: Option<Shard>,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    let (job, deals) = (files.job(), files.job().deals()?);
+    let share = Share::new(&deals, job.solver(), shard)?;
+    let (tables, plan) = (files.tables(&deals)?, job.plan(&share)?);
+    let folder = Folder::open(out, &file_names::<P>(&tables, shard))?;
+    if let Some(bytes) = files.bytes_per_hand(&share, &tables) {
+        let disk = rough_bytes(SMALL_FILE_BYTES + bytes * share.scope.hands);
+        let hands = counted(share.len(), "hand");
+        observer.notice(&format!("{hands}; the results will take roughly {disk} of disk"));
+    }
+    let mut writers = tables.open(&folder, &files.record())?;
+    let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
+    Written { resources: writers.finish()?, folder }.publish(files, &statistics, &deals, shard)
+}
+
+/// Joins checked shards, given in order, into what a single run writes.
+pub(super) fn join<P: Publish>(
+    files: &P,
+    shards: &[&Path],
+    out: &Path,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    let deals = files.job().deals()?;
+    let tables = files.tables(&deals)?;
+    let folder = Folder::open(out, &file_names::<P>(&tables, None))?;
+    let mut writers = tables.open(&folder, &files.record())?;
+    let mut total: Option<StatisticsOf<P>> = None;
+    observer.begin(Some(shards.len() as u64), "shards");
+    for shard in shards {
+        let path = shard.join(STATISTICS);
+        let bytes = std::fs::read(&path).map_err(|cause| Error::reading(&path, &cause))?;
+        let part = serde_json::from_slice(&bytes).map_err(|cause| {
+            invalid!("{} is damaged ({cause}); delete that shard and run it again", path.display())
+        })?;
+        match &mut total {
+            Some(total) => P::Job::merge(total, part),
+            None => total = Some(part),
+        }
+        writers.append(shard)?;
+        observer.step(1)?;
+    }
+    let total = total.expect("a job has at least one shard");
+    Written { resources: writers.finish()?, folder }.publish(files, &total, &deals, None)
+}
+
+/// The files of a job's folder, apart from the data package.
+pub(super) fn file_names<P: Publish>(tables: &TableSet, shard: Option<Shard>) -> Vec<String> {
+    let others = P::SUMMARIES.iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
+    tables.file_names().chain(others.map(str::to_owned)).collect()
+}
+
+/// A folder, and the files that are ready to be published in it.
+struct Written {
+    folder: Folder,
+    resources: Vec<Resource>,
+}
+
+impl Summaries for Written {
+    fn put<'a, const N: usize>(
+        &mut self,
+        table: &Table,
+        rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+    ) -> Result<()> {
+        self.resources.push(self.folder.put_table(table, rows)?);
+        Ok(())
+    }
+}
+
+impl Written {
+    /// Adds the small files, and makes them all the folder's results.
+    fn publish<P: Publish>(
+        mut self,
+        files: &P,
+        statistics: &StatisticsOf<P>,
+        deals: &Deals,
+        shard: Option<Shard>,
+    ) -> Result<Report> {
+        files.job().summarise(statistics, &mut self)?;
+        let Self { folder, mut resources } = self;
+        let mut page = files.page(statistics, deals);
+        page.caution = shard.map(|shard| {
+            format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
+        });
+        resources.push(folder.put(PAGE, page.to_html().as_bytes())?);
+        if shard.is_some() {
+            let json = serde_json::to_vec(statistics).expect("statistics are plain data");
+            resources.push(folder.put(STATISTICS, &json)?);
+        }
+        let path = folder.path().to_owned();
+        folder.publish(&Package::new(files.record(), shard, resources))?;
+        let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
+        let heading = [page.title, page.rules].into_iter().chain(page.caution).collect();
+        Ok(Report { folder: path, hands, deals, solvable_puzzles, heading, figures: page.figures })
+    }
+}

@@ -1,0 +1,60 @@
+//! What a sweep's folder holds.
+
+use super::publish::Publish;
+use super::sweep_page;
+use crate::error::Result;
+use crate::files::format::Format;
+use crate::files::page::Page;
+use crate::files::write::{JobRecord, TableSet};
+use crate::game::Deals;
+use crate::jobs::sweep::{SweepStatistics, Sweeper};
+use crate::jobs::{Count, Enumeration, Share, Solver};
+
+/// How many hands make a job large enough to announce.
+const LARGE_JOB: u64 = 1_000_000;
+/// What a row of `reach.csv` takes beside its hand, roughly.
+const ROW_BYTES: usize = 9;
+
+/// The sweep that a data package records, given the solver that it records.
+pub(super) fn recorded<'a>(record: &JobRecord, solver: &'a Solver) -> Result<Sweeper<'a>> {
+    Sweeper::new(solver, record.options["per_hand"] == true)
+}
+
+impl Publish for Sweeper<'_> {
+    type Job = Self;
+
+    const SUMMARIES: &'static [&'static str] = &["targets.csv", "summary.csv"];
+
+    fn job(&self) -> &Self {
+        self
+    }
+
+    fn record(&self) -> JobRecord {
+        JobRecord::new(
+            "sweep",
+            &self.solver.rules,
+            None,
+            serde_json::json!({"per_hand": self.per_hand}),
+        )
+    }
+
+    fn tables(&self, _: &Deals) -> Result<TableSet> {
+        TableSet::new(Enumeration::tables(self), &[Format::Csv])
+    }
+
+    fn bytes_per_hand(&self, share: &Share<'_>, _: &TableSet) -> Option<f64> {
+        let row = || {
+            let middle = share.scope.deals.unrank(share.ranks.start.midpoint(share.ranks.end));
+            middle.hand.to_string().len() + ROW_BYTES
+        };
+        (share.len() >= LARGE_JOB).then(|| if self.per_hand { row() as f64 } else { 0.0 })
+    }
+
+    fn totals(&self, statistics: &SweepStatistics) -> (Count, u128) {
+        (statistics.all, statistics.solvable_puzzles(&self.solver.rules.targets))
+    }
+
+    fn page(&self, statistics: &SweepStatistics, _: &Deals) -> Page {
+        sweep_page::page(statistics, &self.solver.rules)
+    }
+}

@@ -1,0 +1,63 @@
+//! Statistics that threads and shards merge exactly, in any order.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+/// A number of hands, and of the deals that give them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Count {
+    pub(crate) hands: u128,
+    pub(crate) deals: u128,
+}
+
+impl AddAssign for Count {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.hands += other.hands;
+        self.deals += other.deals;
+    }
+}
+
+impl Count {
+    #[inline(always)]
+    pub(super) fn one(deals: u128) -> Self {
+        Self { hands: 1, deals }
+    }
+
+    pub(super) fn without(self, other: Self) -> Self {
+        Self { hands: self.hands - other.hands, deals: self.deals - other.deals }
+    }
+}
+
+/// The few first of everything offered, by the order of a key.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Leaders<Key, Value>(pub(crate) Vec<(Key, Value)>);
+
+impl<Key, Value> Default for Leaders<Key, Value> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<Key: Ord, Value> Leaders<Key, Value> {
+    const KEPT: usize = 10;
+
+    /// The key to beat, once there is no more room.
+    #[inline]
+    pub(super) fn bar(&self) -> Option<&Key> {
+        self.0.get(Self::KEPT - 1).map(|(key, _)| key)
+    }
+
+    #[inline]
+    pub(super) fn offer(&mut self, key: Key, value: impl FnOnce() -> Value) {
+        if self.bar().is_none_or(|bar| key < *bar) {
+            self.0.insert(self.0.partition_point(|(other, _)| *other < key), (key, value()));
+            self.0.truncate(Self::KEPT);
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(key, value)| self.offer(key, || value));
+    }
+}

@@ -1,0 +1,124 @@
+//! The part of a deck's hands that one process takes.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use super::Solver;
+use crate::advice::{Mention, Setting};
+use crate::engine::Scope;
+use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::game::Deals;
+use crate::text::{grouped, quoted};
+
+/// The most hands that one process takes.
+const MAX_HANDS: u128 = 10_000_000_000;
+
+/// One of the equal parts of a census or a sweep. It is parsed from, and prints as, text like `3/8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
+}
+
+impl Shard {
+    /// Part `index` of `count`, counted from 1.
+    pub fn new(index: u64, count: u64) -> Result<Self> {
+        format!("{index}/{count}").parse()
+    }
+
+    /// Its share of the hands' numbers. Shards are consecutive, so merging them is concatenation.
+    fn of(self, hands: u128) -> Range<u128> {
+        let count = u128::from(self.count);
+        let start =
+            |index: u64| hands / count * u128::from(index) + (hands % count).min(index.into());
+        start(self.index - 1)..start(self.index)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text
+            .split_once('/')
+            .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
+        {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
+                Ok(Self { index, count })
+            }
+            _ => Err(invalid!(
+                "{} is no shard; write I/N with I from 1 to N, such as 3/8",
+                quoted(text)
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// The hands that this process takes.
+pub(crate) struct Share<'a> {
+    pub(crate) ranks: Range<u128>,
+    pub(crate) scope: Scope<'a>,
+}
+
+impl<'a> Share<'a> {
+    pub(crate) fn new(deals: &'a Deals, solver: &Solver, shard: Option<Shard>) -> Result<Self> {
+        let ranks = shard.map_or(0..deals.count(), |shard| shard.of(deals.count()));
+        let hands = ranks.end - ranks.start;
+        if hands > MAX_HANDS {
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!(
+                    "this {} has {} hands, and one process takes at most {}; split the job with ",
+                    if shard.is_some() { "shard" } else { "job" },
+                    grouped(hands),
+                    grouped(MAX_HANDS)
+                ),
+                Setting::Shard.to("I/N"),
+                format!(
+                    " where N is at least {}, or draw a sample with ",
+                    deals.count().div_ceil(MAX_HANDS)
+                ),
+                Mention::Job("dataset")
+            ));
+        }
+        Ok(Self {
+            ranks,
+            scope: Scope {
+                deals,
+                hands: hands as f64,
+                moves: solver.rules.moves,
+                memory: solver.memory,
+            },
+        })
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        (self.ranks.end - self.ranks.start) as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_cover_every_hand_once_and_evenly() {
+        for (hands, count) in [(495, 7), (3, 5), (1 << 100, 3)] {
+            let mut next = 0;
+            for index in 1..=count {
+                let range = Shard { index, count }.of(hands);
+                assert_eq!(range.start, next);
+                assert!((range.end - range.start).abs_diff(hands / u128::from(count)) <= 1);
+                next = range.end;
+            }
+            assert_eq!(next, hands);
+        }
+    }
+}

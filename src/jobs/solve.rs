@@ -1,0 +1,71 @@
+//! One hand: all that is known of it, and the nearest number where it has no solution.
+
+use super::Solver;
+use crate::engine::forms::Detail;
+use crate::engine::nearest;
+use crate::error::Result;
+use crate::game::{Puzzle, Solution, checked_target};
+use crate::rating::{Model, Rated, Tag, Tier};
+
+/// Everything that is known about one puzzle.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solved {
+    /// The cards, in ascending order.
+    pub hand: Vec<u32>,
+    /// The number to make.
+    pub target: u32,
+    /// The distinct solutions, easiest first. Empty if there is none.
+    pub solutions: Vec<String>,
+    /// The model's rating, to three decimals; higher is harder.
+    pub difficulty: Option<f64>,
+    /// The band that the difficulty falls in.
+    pub tier: Option<Tier>,
+    /// Facts about the puzzle.
+    pub tags: Vec<Tag>,
+}
+
+impl Solved {
+    /// With at most `limit` of the solutions.
+    pub(crate) fn new(puzzle: &Puzzle, rated: Rated<'_>, model: &Model, limit: usize) -> Self {
+        let Rated { answer, rating } = rated;
+        Self {
+            hand: puzzle.hand.to_vec(),
+            target: puzzle.target,
+            solutions: answer.listed().take(limit).map(Solution::text).collect(),
+            difficulty: rating.map(|rating| rating.difficulty.to_f64()),
+            tier: rating.map(|rating| model.tier(rating.difficulty)),
+            tags: rating.iter().flat_map(|rating| rating.tags.iter()).collect(),
+        }
+    }
+}
+
+/// The whole number nearest to the target that a hand makes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The lower, if two are equally near.
+    pub value: u128,
+    /// A way to make it.
+    pub expression: String,
+}
+
+impl Nearest {
+    pub(crate) fn to(puzzle: &Puzzle, solver: &Solver) -> Result<Self> {
+        let (value, any_way) = nearest(solver.rules.moves, puzzle)?;
+        // The engine gives the easiest way to any number that can be a target.
+        let easiest = || {
+            let target = checked_target(value.try_into().ok()?).ok()?;
+            let mut rater = solver.rater();
+            Some(
+                rater
+                    .rate(&Puzzle { target, ..*puzzle }, Detail::Easiest)
+                    .ok()?
+                    .answer
+                    .easiest()?
+                    .text(),
+            )
+        };
+        Ok(Self { value, expression: easiest().unwrap_or_else(|| any_way.to_string()) })
+    }
+}
