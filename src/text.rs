@@ -21,25 +21,6 @@ pub(crate) fn grouped(count: impl TryInto<u128>) -> String {
     groups.map(String::from_utf8_lossy).join(",")
 }
 
-/// Appends a count in plain digits.
-#[inline(always)]
-pub(crate) fn write_count(count: u128, out: &mut Vec<u8>) {
-    // Most numbers are short, and for those a call to copy them costs more than the digits do.
-    match count {
-        0..10 => out.push(b'0' + count as u8),
-        10..100 => out.extend_from_slice(&[b'0' + count as u8 / 10, b'0' + count as u8 % 10]),
-        _ => write_long_count(count, out),
-    }
-}
-
-fn write_long_count(count: u128, out: &mut Vec<u8>) {
-    let mut digits = itoa::Buffer::new();
-    out.extend_from_slice(match u64::try_from(count) {
-        Ok(small) => digits.format(small).as_bytes(),
-        Err(_) => digits.format(count).as_bytes(),
-    });
-}
-
 /// A count and its noun: `1 hand`, `2,380 hands`.
 pub(crate) fn counted(count: impl TryInto<u128>, noun: &str) -> String {
     let count = grouped(count);

@@ -126,14 +126,18 @@ impl Solutions<'_> {
 impl fmt::Display for Solutions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let explained = !self.explanation().is_empty();
+        let mut text: Vec<u8> = Vec::new();
         for solution in self.listed() {
-            writeln!(f, "{solution}")?;
+            solution.write(&mut text);
+            text.push(b'\n');
             if explained {
-                self.steps_of(Some(solution))
+                let steps = self.steps_of(Some(solution));
+                steps
                     .iter()
-                    .try_for_each(|step| writeln!(f, "    {step}"))?;
+                    .for_each(|step| text.extend_from_slice(format!("    {step}\n").as_bytes()));
             }
         }
+        f.write_str(str::from_utf8(&text).expect("solutions are ASCII"))?;
         if explained { writeln!(f, "\n{}", self.explanation().join("\n")) } else { Ok(()) }
     }
 }

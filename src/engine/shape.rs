@@ -69,7 +69,11 @@ impl Shape {
         let groups = (0..1 << len).map(first_copies).collect_vec();
         let parts_of = |mask: usize| {
             let inside = (1..=mask).filter(|part| part & !mask == 0 && groups[mask].mask() == mask);
-            inside.map(|part| (groups[part], groups[mask ^ part])).sorted().dedup().collect_vec()
+            inside
+                .map(|part| (groups[part], groups[mask ^ part]))
+                .sorted_unstable()
+                .dedup()
+                .collect_vec()
         };
         let parts = (0..1 << len).map(parts_of).collect_vec();
         let splits =

@@ -19,7 +19,7 @@ impl Op {
         }
     }
 
-    pub(crate) fn sign(self) -> &'static str {
+    pub(crate) const fn sign(self) -> &'static str {
         match self {
             Self::Add => "+",
             Self::Subtract => "-",

@@ -27,7 +27,7 @@ impl Span {
             true => Ok(Self { first: a.first, last: a.last.max(b.last) }),
             false => Err((a, b)),
         };
-        spans.into_iter().sorted().coalesce(join).collect()
+        spans.into_iter().sorted_unstable().coalesce(join).collect()
     }
 }
 

@@ -1,104 +1,146 @@
 //! A solution in the order that it is written, which stays typed until something prints it.
 
 use std::cmp::Ordering;
-use std::fmt;
 
 use super::expression::{Expression, Item, Op};
-use crate::text::write_count;
+use super::hand::{Hand, MAX_CARDS};
 
+/// An operator, a bracket, or a card by its place in the hand. A hand may have a million solutions,
+/// so it is one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Symbol {
-    Card(u32),
-    Op(Op),
-    Open,
-    Close,
-}
+pub(crate) struct Symbol(u8);
 
-/// The order of the printed texts, among the symbols that can stand in the same place. It breaks
-/// ties between equally easy solutions, so released reports depend on it.
-impl Ord for Symbol {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        let first_byte = |symbol: &Self| match symbol {
-            Self::Op(_) => b' ',
-            Self::Open => b'(',
-            Self::Close => b')',
-            Self::Card(_) => b'0',
+/// The first symbols. They, and then the brackets, are in the order of their texts.
+const OPS: [Op; 4] = [Op::Multiply, Op::Add, Op::Subtract, Op::Divide];
+
+/// The cards below this have at most three digits.
+const SHORT_CARDS: usize = 1000;
+
+/// The operators, the brackets and the short cards, each as three bytes and its length. Printing
+/// from a table has no branch to mispredict.
+static SHORT_TEXTS: [[u8; 4]; Symbol::FIRST_CARD + SHORT_CARDS] = {
+    let (mut texts, mut at) = ([[0; 4]; Symbol::FIRST_CARD + SHORT_CARDS], 0);
+    while at < OPS.len() {
+        texts[at] = [b' ', OPS[at].sign().as_bytes()[0], b' ', 3];
+        at += 1;
+    }
+    texts[Symbol::OPEN.0 as usize] = [b'(', 0, 0, 1];
+    texts[Symbol::CLOSE.0 as usize] = [b')', 0, 0, 1];
+    let mut card = 0;
+    while card < SHORT_CARDS {
+        texts[Symbol::FIRST_CARD + card] = match card {
+            0..10 => [digit(card), 0, 0, 1],
+            10..100 => [digit(card / 10), digit(card), 0, 2],
+            _ => [digit(card / 100), digit(card / 10), digit(card), 3],
         };
-        match (self, other) {
-            _ if self == other => Ordering::Equal,
-            (Self::Op(a), Self::Op(b)) => a.sign().cmp(b.sign()),
-            (Self::Card(a), Self::Card(b)) => {
-                itoa::Buffer::new().format(*a).cmp(itoa::Buffer::new().format(*b))
-            }
-            _ => first_byte(self).cmp(&first_byte(other)),
-        }
+        card += 1;
+    }
+    texts
+};
+
+const fn digit(number: usize) -> u8 {
+    b'0' + (number % 10) as u8
+}
+
+impl Symbol {
+    pub(crate) const OPEN: Self = Self(OPS.len() as u8);
+    pub(crate) const CLOSE: Self = Self(Self::OPEN.0 + 1);
+    const FIRST_CARD: usize = Self::CLOSE.0 as usize + 1;
+
+    /// One of the hand's cards. Equal cards have the same symbol.
+    #[inline(always)]
+    pub(crate) fn card(card: u32, hand: &Hand) -> Self {
+        let place = hand.iter().filter(|&&other| other < card).count();
+        Self((Self::FIRST_CARD + place) as u8)
+    }
+
+    #[inline(always)]
+    pub(crate) fn op(op: Op) -> Self {
+        Self(OPS.iter().take_while(|&&other| other != op).count() as u8)
+    }
+
+    #[inline(always)]
+    fn as_card(self, hand: &Hand) -> Option<u32> {
+        let card = hand.cards[usize::from(self.0).wrapping_sub(Self::FIRST_CARD) % MAX_CARDS];
+        (usize::from(self.0) >= Self::FIRST_CARD).then_some(card)
+    }
+
+    fn as_op(self) -> Option<Op> {
+        OPS.get(usize::from(self.0)).copied()
     }
 }
 
-impl PartialOrd for Symbol {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+/// A well-formed expression over a hand's cards, with the usual precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Solution<'a> {
+    pub(crate) hand: &'a Hand,
+    pub(crate) symbols: &'a [Symbol],
 }
-
-/// A well-formed expression over cards, with the usual precedence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Solution<'a>(pub(crate) &'a [Symbol]);
 
 impl Solution<'_> {
+    /// Compares two solutions of one hand as their texts compare. That breaks ties between equally
+    /// easy solutions, so released reports depend on it.
+    #[inline]
+    pub(crate) fn order(hand: &Hand, a: &[Symbol], b: &[Symbol]) -> Ordering {
+        let Some((a, b)) = a.iter().zip(b).find(|(a, b)| a != b) else {
+            return a.len().cmp(&b.len());
+        };
+        match (a.as_card(hand), b.as_card(hand)) {
+            // As text, 10 comes before 9.
+            (Some(a), Some(b)) if a.max(b) > 9 => {
+                itoa::Buffer::new().format(a).cmp(itoa::Buffer::new().format(b))
+            }
+            _ => a.0.cmp(&b.0),
+        }
+    }
+
     /// Appends its text, which is ASCII that no format needs to quote or escape.
     pub(crate) fn write(self, out: &mut Vec<u8>) {
-        for &symbol in self.0 {
-            match symbol {
-                Symbol::Card(card) => write_count(card.into(), out),
-                Symbol::Op(op) => out.extend_from_slice(&[b' ', op.sign().as_bytes()[0], b' ']),
-                Symbol::Open => out.push(b'('),
-                Symbol::Close => out.push(b')'),
+        for symbol in self.symbols {
+            let card = symbol.as_card(self.hand);
+            let at = card.map_or(symbol.0.into(), |card| Symbol::FIRST_CARD + card as usize);
+            if let Some(text) = SHORT_TEXTS.get(at) {
+                let end = out.len() + usize::from(text[3]);
+                out.extend_from_slice(text);
+                out.truncate(end);
+            } else {
+                out.extend_from_slice(
+                    itoa::Buffer::new().format(at - Symbol::FIRST_CARD).as_bytes(),
+                );
             }
         }
     }
 
     pub(crate) fn text(self) -> String {
-        let mut text: Vec<u8> = Vec::with_capacity(3 * self.0.len());
+        let mut text: Vec<u8> = Vec::with_capacity(3 * self.symbols.len());
         self.write(&mut text);
         String::from_utf8(text).expect("a solution is ASCII")
     }
 
     /// The same solution in the order that it is worked out.
     pub(crate) fn expression(self) -> Expression<u32> {
-        let mut items: Vec<Item<u32>> = Vec::with_capacity(self.0.len());
+        let mut items: Vec<Item<u32>> = Vec::with_capacity(self.symbols.len());
         let mut waiting: Vec<Symbol> = Vec::new();
-        for &symbol in self.0.iter().chain(&[Symbol::Close]) {
-            let precedence = match symbol {
-                Symbol::Card(card) => {
-                    items.push(Item::Number(card));
-                    continue;
-                }
-                Symbol::Open => u8::MAX,
-                Symbol::Op(op) => op.precedence(),
-                Symbol::Close => 0,
-            };
-            while let Some(&Symbol::Op(op)) = waiting.last()
+        for &symbol in self.symbols.iter().chain(&[Symbol::CLOSE]) {
+            if let Some(card) = symbol.as_card(self.hand) {
+                items.push(Item::Number(card));
+                continue;
+            }
+            let precedence = symbol.as_op().map_or(0, Op::precedence);
+            while symbol != Symbol::OPEN
+                && let Some(op) = waiting.last().and_then(|last| last.as_op())
                 && op.precedence() >= precedence
             {
                 items.push(Item::Apply(op));
                 waiting.pop();
             }
-            if symbol == Symbol::Close {
+            if symbol == Symbol::CLOSE {
                 waiting.pop();
             } else {
                 waiting.push(symbol);
             }
         }
         Expression(items)
-    }
-}
-
-impl fmt::Display for Solution<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text())
     }
 }
 
@@ -110,16 +152,18 @@ mod tests {
 
     #[test]
     fn solutions_sort_and_work_out_as_their_texts_do() {
-        let cards = [1, 10, 100, 2, 19].map(|card| vec![Symbol::Card(card)]);
+        let hand = &Hand::new(&[0, 10, 999, 2, 1000, 2]).unwrap();
+        let cards = [0, 10, 999, 2, 1000].map(|card| vec![Symbol::card(card, hand)]);
         let bracket =
-            vec![Symbol::Open, cards[3][0], Symbol::Op(Op::Add), cards[0][0], Symbol::Close];
+            vec![Symbol::OPEN, cards[3][0], Symbol::op(Op::Add), cards[0][0], Symbol::CLOSE];
         let operands = cards.into_iter().chain([bracket]).collect_vec();
         let ops = [Op::Multiply, Op::Divide, Op::Subtract];
         let pairs = itertools::iproduct!(&operands, ops, &operands)
             .filter(|(left, op, _)| left.len() == 1 || op.precedence() > 1)
-            .map(|(left, op, right)| [left, &[Symbol::Op(op)][..], right].concat());
+            .map(|(left, op, right)| [left, &[Symbol::op(op)][..], right].concat());
         let all = pairs.chain(operands[..5].iter().cloned()).collect_vec();
-        let solutions = all.iter().map(|symbols| Solution(symbols)).sorted().collect_vec();
+        let solutions = all.iter().sorted_by(|a, b| Solution::order(hand, a, b));
+        let solutions = solutions.map(|symbols| Solution { hand, symbols }).collect_vec();
         assert!(solutions.iter().map(|solution| solution.text()).is_sorted());
         for solution in solutions {
             assert_eq!(solution.expression().to_string(), solution.text());

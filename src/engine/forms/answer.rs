@@ -7,7 +7,7 @@ use super::found::{Collector, Found};
 use super::measure::{Measure, Pricing};
 use super::spell::Plainest;
 use crate::engine::fraction::Int;
-use crate::game::{Solution, Symbol};
+use crate::game::{Hand, Solution, Symbol};
 
 /// Which solutions to list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +40,7 @@ struct Ranked {
 /// The solutions of one puzzle. The default is that of an unsolvable one.
 #[derive(Default)]
 pub(crate) struct Answer {
+    hand: Hand,
     detail: Detail,
     costs: Vec<i32>,
     /// Each trait that some solution has.
@@ -69,7 +70,10 @@ impl Answer {
     /// As many as the [`Detail`] asked for, easiest first.
     #[inline]
     pub(crate) fn listed(&self) -> impl Iterator<Item = Solution<'_>> {
-        self.ranked.iter().map(|ranked| Solution(&self.symbols[ranked.symbols.clone()]))
+        self.ranked.iter().map(|ranked| Solution {
+            hand: &self.hand,
+            symbols: &self.symbols[ranked.symbols.clone()],
+        })
     }
 
     #[inline]
@@ -77,7 +81,8 @@ impl Answer {
         self.listed().next()
     }
 
-    pub(super) fn start(&mut self, detail: Detail) {
+    pub(super) fn start(&mut self, hand: &Hand, detail: Detail) {
+        self.hand = *hand;
         self.detail = detail;
         self.costs.clear();
         self.traits = 0;
@@ -88,11 +93,11 @@ impl Answer {
 
     /// Puts the listed solutions in order.
     pub(super) fn finish(&mut self) {
-        let Self { detail, costs, easiest, ranked, symbols, .. } = self;
+        let Self { hand, detail, costs, easiest, ranked, symbols, .. } = self;
         if *detail == Detail::All {
-            let solution = |ranked: &Ranked| Solution(&symbols[ranked.symbols.clone()]);
+            let of = |ranked: &Ranked| &symbols[ranked.symbols.clone()];
             ranked.sort_unstable_by(|a, b| {
-                a.cost.cmp(&b.cost).then_with(|| solution(a).cmp(&solution(b)))
+                a.cost.cmp(&b.cost).then_with(|| Solution::order(hand, of(a), of(b)))
             });
         } else if !costs.is_empty() {
             std::mem::swap(symbols, &mut easiest.symbols);
@@ -112,7 +117,7 @@ impl Collector for Answer {
             found.spell(&mut self.symbols);
             self.ranked.push(Ranked { cost, found: before, symbols: start..self.symbols.len() });
         } else if self.easiest.admits(cost.into()) {
-            self.easiest.consider(cost.into(), |out| found.spell(out));
+            self.easiest.consider(&self.hand, cost.into(), |out| found.spell(out));
         }
     }
 }
@@ -125,8 +130,8 @@ pub(super) struct Measuring<'a, M: Measure> {
 }
 
 impl<'a, M: Measure> Measuring<'a, M> {
-    pub(super) fn start(answer: &'a mut Answer, measure: &'a M) -> Self {
-        answer.start(Detail::All);
+    pub(super) fn start(answer: &'a mut Answer, hand: &Hand, measure: &'a M) -> Self {
+        answer.start(hand, Detail::All);
         Self { answer, measure, amounts: Vec::new() }
     }
 

@@ -132,7 +132,7 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
 
     /// Fails only if the puzzle's numbers are too large to search exactly.
     pub(crate) fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
-        self.answer.start(detail);
+        self.answer.start(&puzzle.hand, detail);
         self.workspaces.solve_alone(puzzle, self.goal(puzzle.target), &mut self.answer)?;
         self.answer.finish();
         Ok(&self.answer)
@@ -145,7 +145,7 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
         measure: &M,
     ) -> Result<(&Answer, Vec<M::Amount>)> {
         let goal = self.goal(puzzle.target);
-        let mut measuring = Measuring::start(&mut self.answer, measure);
+        let mut measuring = Measuring::start(&mut self.answer, &puzzle.hand, measure);
         self.workspaces.solve_alone(puzzle, goal, &mut measuring)?;
         let amounts = measuring.finish();
         Ok((&self.answer, amounts))
@@ -224,7 +224,7 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
     ) -> &'w Answer {
         let (slots, goal) = (self.slots.as_ref(), self.goal);
         let HandSolver { workspaces: Workspaces { narrow, wide }, answer, .. } = worker;
-        answer.start(detail);
+        answer.start(&deal.hand, detail);
         match self.width {
             Width::Narrow => narrow.solve(deal, Some(&self.narrow).zip(slots), goal, answer),
             Width::Wide => wide.solve(deal, Some(&self.wide).zip(slots), goal, answer),

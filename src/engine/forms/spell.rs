@@ -12,7 +12,7 @@ use super::search::FormSearch;
 use super::spare::{Known, Role};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
-use crate::game::{MAX_CARDS, Op, Symbol};
+use crate::game::{Hand, MAX_CARDS, Op, Solution, Symbol};
 
 #[derive(Clone, Copy, Default)]
 struct Placed {
@@ -33,7 +33,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     pub(super) fn spell(&self, id: FormId, out: &mut Vec<Symbol>) {
         let form = self.get(id);
         if form.kind == FormKind::Card {
-            return out.push(Symbol::Card(form.value.n.capped() as u32));
+            return out.push(Symbol::card(form.value.n.capped() as u32, self.hand));
         }
         let mut line = Line::default();
         self.place(form.kind, (id, &form), false, &mut line);
@@ -65,7 +65,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
                 if a.id == b.id {
                     Ordering::Equal
                 } else {
-                    self.symbols(a.id).cmp(&self.symbols(b.id))
+                    Solution::order(self.hand, &self.symbols(a.id), &self.symbols(b.id))
                 }
             })
         });
@@ -76,7 +76,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         };
         for (i, part) in parts.iter().enumerate() {
             if i > 0 {
-                out.push(Symbol::Op(ops[usize::from(part.inverse)]));
+                out.push(Symbol::op(ops[usize::from(part.inverse)]));
             }
             if kind == FormKind::Sum {
                 self.spell(part.id, out)
@@ -88,9 +88,9 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
 
     fn spell_factor(&self, id: FormId, out: &mut Vec<Symbol>) {
         if self.get(id).kind == FormKind::Sum {
-            out.push(Symbol::Open);
+            out.push(Symbol::OPEN);
             self.spell(id, out);
-            out.push(Symbol::Close);
+            out.push(Symbol::CLOSE);
         } else {
             self.spell(id, out);
         }
@@ -108,18 +108,18 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         while let Some(way) = (cards.len() > 0).then(|| self.disposal(cards, known)).flatten() {
             cards = way.remaining;
             if way.role == Role::One {
-                out.push(Symbol::Op(Op::Multiply));
+                out.push(Symbol::op(Op::Multiply));
                 out.extend(self.plainest_one(way.group));
                 continue;
             }
             let brackets = way.role == Role::Absorb && way.group.len() > 1;
-            zeros.push(Symbol::Op(Op::Add));
-            zeros.extend(brackets.then_some(Symbol::Open));
+            zeros.push(Symbol::op(Op::Add));
+            zeros.extend(brackets.then_some(Symbol::OPEN));
             zeros.extend(self.plainest_zero(way.group));
-            zeros.extend(brackets.then_some(Symbol::Close));
+            zeros.extend(brackets.then_some(Symbol::CLOSE));
             if way.role == Role::Absorb {
                 zeros.extend(cards.positions().flat_map(|position| {
-                    [Symbol::Op(Op::Multiply), Symbol::Card(self.hand[position])]
+                    [Symbol::op(Op::Multiply), Symbol::card(self.hand[position], self.hand)]
                 }));
                 break;
             }
@@ -130,21 +130,23 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     fn plainest_one(&self, group: Cards) -> Vec<Symbol> {
         let mut best = Plainest::default();
         self.forms(group, Fraction::from(1), &mut |id, form| {
-            best.consider(self.cost_as_part(id, form).into(), |out| self.spell_factor(id, out));
+            best.consider(self.hand, self.cost_as_part(id, form).into(), |out| {
+                self.spell_factor(id, out)
+            });
         });
         best.symbols
     }
 
     fn plainest_zero(&self, group: Cards) -> Vec<Symbol> {
         if group.len() == 1 {
-            return vec![Symbol::Card(0)];
+            return vec![Symbol::card(0, self.hand)];
         }
         let mut best = Plainest::default();
         self.for_each_balance(group, &mut |a, b| {
             let cost =
                 i64::from(self.cost_as_part(a.0, a.1)) + i64::from(self.cost_as_part(b.0, b.1));
             for (added, subtracted) in [(a, b), (b, a)] {
-                best.consider(cost, |out| {
+                best.consider(self.hand, cost, |out| {
                     let mut line = Line::default();
                     self.place(FormKind::Sum, added, false, &mut line);
                     self.place(FormKind::Sum, subtracted, true, &mut line);
@@ -177,13 +179,18 @@ impl Plainest {
     }
 
     /// Calls `spell` only if the expression could win.
-    pub(super) fn consider(&mut self, cost: i64, spell: impl FnOnce(&mut Vec<Symbol>)) {
+    pub(super) fn consider(
+        &mut self,
+        hand: &Hand,
+        cost: i64,
+        spell: impl FnOnce(&mut Vec<Symbol>),
+    ) {
         if !self.admits(cost) {
             return;
         }
         self.rival.clear();
         spell(&mut self.rival);
-        if self.cost != Some(cost) || self.rival < self.symbols {
+        if self.cost != Some(cost) || Solution::order(hand, &self.rival, &self.symbols).is_lt() {
             self.cost = Some(cost);
             std::mem::swap(&mut self.symbols, &mut self.rival);
         }

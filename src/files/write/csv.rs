@@ -1,10 +1,9 @@
 //! Rows as CSV.
 
 use super::jsonl::write_json;
-use super::plain::{write_bool, write_cards, write_float, write_tags};
+use super::plain::{write_bool, write_cards, write_count, write_float, write_tags};
 use crate::files::guard::needs_guard;
 use crate::jobs::table::{Cell, Table};
-use crate::text::write_count;
 
 pub(crate) struct CsvEncoder {
     guard_formulas: bool,

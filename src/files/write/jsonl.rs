@@ -1,8 +1,7 @@
 //! Rows as JSON Lines.
 
-use super::plain::{write_bool, write_float};
+use super::plain::{write_bool, write_count, write_float};
 use crate::jobs::table::{Cell, Table};
-use crate::text::write_count;
 
 pub(crate) struct JsonEncoder {
     /// What comes before each column's value: `{"hand":`, then `,"target":` and so on.

@@ -1,7 +1,24 @@
 //! Numbers, hands and tags as plain text, which no format needs to quote or escape.
 
 use crate::rating::Tags;
-use crate::text::write_count;
+
+#[inline(always)]
+pub(super) fn write_count(count: u128, out: &mut Vec<u8>) {
+    // Most numbers are short, and for those a call to copy them costs more than the digits do.
+    match count {
+        0..10 => out.push(b'0' + count as u8),
+        10..100 => out.extend_from_slice(&[b'0' + count as u8 / 10, b'0' + count as u8 % 10]),
+        _ => write_long_count(count, out),
+    }
+}
+
+fn write_long_count(count: u128, out: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    out.extend_from_slice(match u64::try_from(count) {
+        Ok(small) => digits.format(small).as_bytes(),
+        Err(_) => digits.format(count).as_bytes(),
+    });
+}
 
 #[inline(always)]
 pub(super) fn write_bool(value: bool, out: &mut Vec<u8>) {
