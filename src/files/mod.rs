@@ -5,6 +5,7 @@ pub(crate) mod card;
 mod digest;
 pub(crate) mod format;
 mod guard;
+mod members;
 mod page;
 #[cfg(feature = "parquet")]
 mod parquet;

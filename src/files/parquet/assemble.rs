@@ -115,22 +115,32 @@ fn json_string(text: &str) -> String {
     serde_json::to_string(text).expect("any text is JSON")
 }
 
+/// It does not stop early, so that it can look at many bytes at once.
+fn needs_no_escape(text: &str) -> bool {
+    text.bytes().fold(true, |plain, byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'))
+}
+
 /// Reads through a batch's leaves. Its methods give nothing if the leaves contradict each other.
 pub(super) struct Assembler<'a> {
     leaves: &'a [Leaf],
     meanings: &'a [Meaning],
     places: Vec<Place>,
+    /// The length of the last value's text, which is a fair guess at the next one's.
+    last_length: usize,
 }
 
 impl<'a> Assembler<'a> {
     pub(super) fn new(leaves: &'a [Leaf], meanings: &'a [Meaning]) -> Self {
-        Self { leaves, meanings, places: vec![Place::default(); leaves.len()] }
+        Self { leaves, meanings, places: vec![Place::default(); leaves.len()], last_length: 0 }
     }
 
     /// The column's value in the next row.
     pub(super) fn next(&mut self, column: &Node) -> Option<Assembled> {
-        let mut text = String::new();
-        Some(match self.write(column, &mut text)? {
+        let is_nested = !matches!(column.content, Content::Scalar);
+        let mut text = String::with_capacity(if is_nested { self.last_length } else { 0 });
+        let spelling = self.write(column, &mut text)?;
+        self.last_length = text.len();
+        Some(match spelling {
             Spelling::Null => Assembled::Null,
             Spelling::String => Assembled::Text(text),
             Spelling::Literal => Assembled::Json(text),
@@ -192,6 +202,10 @@ impl<'a> Assembler<'a> {
         match self.write(node, out)? {
             Spelling::Null => out.push_str("null"),
             Spelling::Literal => {}
+            Spelling::String if needs_no_escape(&out[start..]) => {
+                out.insert(start, '"');
+                out.push('"');
+            }
             Spelling::String => {
                 let string = json_string(&out[start..]);
                 out.replace_range(start.., &string);

@@ -178,7 +178,10 @@ impl Meaning {
 
     fn write_bytes(self, bytes: &[u8], out: &mut String) -> Option<Spelling> {
         match self {
-            Self::Text => string(str::from_utf8(bytes).ok()?, out),
+            Self::Text => {
+                out.push_str(str::from_utf8(bytes).ok()?);
+                Some(Spelling::String)
+            }
             Self::Decimal { scale } => {
                 write_decimal(&BigInt::from_signed_bytes_be(bytes), scale, out)
             }

@@ -1,14 +1,15 @@
 //! Takes typed cells apart into leaves. Every column, item and member may be null.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
 use std::io;
 
 use bytes::BytesMut;
 use parquet::basic::Type as Physical;
+use parquet::data_type::ByteArray;
+use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
 use super::leaf::{Leaf, Leaves, Values};
+use crate::files::members::members;
 use crate::jobs::table::{Cell, Column, ColumnType};
 
 /// Texts share blocks of about this size, so that each needs no allocation of its own.
@@ -35,6 +36,15 @@ fn for_each_leaf(kind: &ColumnType, visit: &mut dyn FnMut(&ColumnType)) {
     }
 }
 
+/// A copy of some text, in a block that it shares with others.
+fn share(text: &[u8], block: &mut BytesMut) -> ByteArray {
+    if block.capacity() < text.len() {
+        *block = BytesMut::with_capacity(text.len().max(TEXT_BLOCK));
+    }
+    block.extend_from_slice(text);
+    block.split().freeze().into()
+}
+
 /// Where a value goes.
 #[derive(Clone, Copy)]
 struct Slot {
@@ -51,6 +61,7 @@ struct Slot {
 pub(crate) struct Shredder {
     rows: Leaves,
     text: BytesMut,
+    scratch: Vec<u8>,
     /// Whether some value was not of its column's type.
     mismatch: bool,
 }
@@ -61,7 +72,12 @@ impl Shredder {
         for column in columns {
             for_each_leaf(&column.kind, &mut |kind| leaves.push(Leaf::new(physical(kind))));
         }
-        Self { rows: Leaves { rows: 0, leaves }, text: BytesMut::new(), mismatch: false }
+        Self {
+            rows: Leaves { rows: 0, leaves },
+            text: BytesMut::new(),
+            scratch: Vec::new(),
+            mismatch: false,
+        }
     }
 
     pub(crate) fn push<'a>(&mut self, columns: &[Column], cells: impl Iterator<Item = Cell<'a>>) {
@@ -103,7 +119,6 @@ impl Shredder {
             (ColumnType::Record(kinds), Cell::Record(members)) => {
                 Some(self.put_record(kinds, &|at| members[at].1, slot))
             }
-            (_, Cell::Solution(solution)) => self.put_scalar(Cell::Plain(&solution.text()), slot),
             _ => self.put_scalar(cell, slot),
         };
         stored.unwrap_or_else(|| {
@@ -161,11 +176,12 @@ impl Shredder {
             (Values::Double(values), Cell::Milli(value)) => values.push(value.to_f64()),
             (Values::Double(values), Cell::Float(value)) => values.push(value),
             (Values::Bytes(values), Cell::Plain(text) | Cell::Text(text)) => {
-                if self.text.capacity() < text.len() {
-                    self.text = BytesMut::with_capacity(text.len().max(TEXT_BLOCK));
-                }
-                self.text.extend_from_slice(text.as_bytes());
-                values.push(self.text.split().freeze().into());
+                values.push(share(text.as_bytes(), &mut self.text));
+            }
+            (Values::Bytes(values), Cell::Solution(solution)) => {
+                self.scratch.clear();
+                solution.write(&mut self.scratch);
+                values.push(share(&self.scratch, &mut self.text));
             }
             _ => return None,
         }
@@ -191,11 +207,18 @@ impl Shredder {
                 ))
             }
             (ColumnType::Record(kinds), _) => {
-                let members: HashMap<Cow<'_, str>, &RawValue> = serde_json::from_str(json).ok()?;
+                let members = members(json).ok()?;
+                // Members nearly always come in the usual order. Of two with one name, the last counts.
+                let in_order =
+                    members.iter().map(|(name, _)| name).eq(kinds.iter().map(|(name, _)| name));
+                let by_name: FxHashMap<&str, &RawValue> = match in_order {
+                    true => FxHashMap::default(),
+                    false => members.iter().map(|(name, value)| (&name[..], *value)).collect(),
+                };
                 let member = |at: usize| {
-                    Cell::or_null(members.get(kinds[at].0.as_str()), |value| {
-                        Cell::Json(value.get())
-                    })
+                    let value =
+                        if in_order { Some(&members[at].1) } else { by_name.get(&kinds[at].0[..]) };
+                    Cell::or_null(value, |value| Cell::Json(value.get()))
                 };
                 Some(self.put_record(kinds, &member, slot))
             }
@@ -205,7 +228,10 @@ impl Shredder {
             }
             (ColumnType::Bool, _) => self.put_scalar(Cell::Bool(json.parse().ok()?), slot),
             (ColumnType::Number, _) => self.put_scalar(Cell::Float(json.parse().ok()?), slot),
-            _ => self.put_scalar(Cell::Text(&serde_json::from_str::<String>(json).ok()?), slot),
+            _ if json.contains('\\') => {
+                self.put_scalar(Cell::Text(&serde_json::from_str::<String>(json).ok()?), slot)
+            }
+            _ => self.put_scalar(Cell::Text(json.strip_prefix('"')?.strip_suffix('"')?), slot),
         }
     }
 }

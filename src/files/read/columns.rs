@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{Field, FileOptions, Outline, Row};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::files::members::members;
 use crate::game::{Faces, Hand, Puzzle, Rules, WrittenHand, read_card, read_hand, read_target};
 use crate::observer::Observer;
 use crate::text::quoted;
@@ -63,14 +65,16 @@ impl Selector {
         let (Field::Text(text) | Field::Json(text)) = &row.fields[self.column] else { return None };
         let mut text = Cow::Borrowed(text.as_str());
         for key in &self.path {
-            let inner = match serde_json::from_str(&text).ok()? {
-                Value::Object(mut members) => members.remove(key).or_else(|| {
-                    Some(members.into_iter().find(|(name, _)| plain(name) == plain(key))?.1)
-                }),
-                Value::Array(items) => items.into_iter().nth(key.parse().ok()?),
-                _ => None,
+            let inner: &RawValue = if text.trim_start().starts_with('[') {
+                serde_json::from_str::<Vec<&RawValue>>(&text)
+                    .ok()?
+                    .get(key.parse::<usize>().ok()?)?
+            } else {
+                let members = members(&text).ok()?;
+                let exact = members.iter().rfind(|(name, _)| name == key);
+                exact.or_else(|| members.iter().find(|(name, _)| plain(name) == plain(key)))?.1
             };
-            text = match inner? {
+            text = match serde_json::from_str(inner.get()).ok()? {
                 Value::Null => return None,
                 Value::String(string) => string.into(),
                 other => other.to_string().into(),

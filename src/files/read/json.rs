@@ -3,20 +3,18 @@
 //! A later item may bring a new key, and CSV needs all its columns first. So a file is read twice.
 //! A stream cannot be, and has its columns fixed by its first items.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{self, BufRead};
 
-use itertools::Itertools;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
 use super::delimited::is_hand;
 use super::{Field, Outline, Row, Source};
 use crate::error::{Result, invalid};
+use crate::files::members::{Members, members};
 use crate::jobs::table::{Column, ColumnType};
 use crate::observer::Observer;
 use crate::parallel::in_order;
@@ -133,7 +131,9 @@ fn chunks<'a>(source: &'a Source, text: impl BufRead + Send + 'a, style: Style) 
                     }
                 }
                 Ok((item, _)) => {
-                    return Some(Ok(String::from_utf8_lossy(item.trim_ascii()).into_owned()));
+                    return Some(Ok(str::from_utf8(item.trim_ascii())
+                        .expect("decoded text is cut at ASCII bytes")
+                        .to_owned()));
                 }
             }
         }
@@ -141,32 +141,13 @@ fn chunks<'a>(source: &'a Source, text: impl BufRead + Send + 'a, style: Style) 
     chunked(items, String::len, Chunk::Json)
 }
 
-type Members<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
-
 /// An object's members in order. Any other value is the one member [`BARE`].
-fn members(item: &str) -> serde_json::Result<Members<'_>> {
-    #[derive(serde::Deserialize)]
-    struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-    struct Object;
-    impl<'a> Visitor<'a> for Object {
-        type Value = Members<'a>;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            f.write_str("an object")
-        }
-
-        fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Members<'a>, A::Error> {
-            std::iter::from_fn(|| map.next_entry().transpose())
-                .map_ok(|(Key(key), value)| (key, value))
-                .collect()
-        }
+fn fields(item: &str) -> serde_json::Result<Members<'_>> {
+    if item.starts_with('{') {
+        members(item)
+    } else {
+        Ok(vec![(BARE.into(), serde_json::from_str(item)?)])
     }
-    if !item.starts_with('{') {
-        return Ok(vec![(BARE.into(), serde_json::from_str(item)?)]);
-    }
-    let mut reader = serde_json::Deserializer::from_str(item);
-    let members = reader.deserialize_map(Object)?;
-    reader.end().map(|()| members)
 }
 
 /// Names with their types, in order of first appearance.
@@ -207,7 +188,7 @@ impl Keys {
         let Chunk::Json(items) = chunk else { return keys };
         for (place, (name, value)) in items
             .iter()
-            .filter_map(|item| members(item).ok())
+            .filter_map(|item| fields(item).ok())
             .flat_map(|members| members.into_iter().enumerate())
         {
             let kind = if typed {
@@ -327,7 +308,7 @@ pub(super) fn rows(items: &[String], columns: &[Column]) -> Result<Vec<Row>> {
         columns.iter().enumerate().map(|(place, column)| (column.name.as_str(), place)).collect();
     let row = |item: &String| -> Result<Row> {
         let mut row = Row { fields: vec![Field::Null; columns.len()], fault: None };
-        let members = members(item).unwrap_or_else(|cause| {
+        let members = fields(item).unwrap_or_else(|cause| {
             row.fault = Some(format!("the row is not valid JSON ({cause}); correct it: {item}"));
             Vec::new()
         });

@@ -1,0 +1,32 @@
+//! The members of a JSON object, each left as the text that it is.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+pub(super) type Members<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
+
+/// An object's members in order.
+pub(super) fn members(object: &str) -> serde_json::Result<Members<'_>> {
+    #[derive(serde::Deserialize)]
+    struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+    struct Object;
+    impl<'a> Visitor<'a> for Object {
+        type Value = Members<'a>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Members<'a>, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose())
+                .map_ok(|(Key(key), value)| (key, value))
+                .collect()
+        }
+    }
+    let mut reader = serde_json::Deserializer::from_str(object);
+    let members = reader.deserialize_map(Object)?;
+    reader.end().map(|()| members)
+}
