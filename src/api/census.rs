@@ -47,7 +47,7 @@ impl CensusJob {
     /// Writes the tables, the summaries, the page and the data package to a folder.
     pub fn write(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Report> {
         let census = Census::new(solver, self.only, self.solutions)?;
-        let formats = self.formats.iter().copied().sorted().dedup().collect();
+        let formats = self.formats.iter().copied().sorted_unstable().dedup().collect();
         report::write(&CensusFiles { census, formats }, folder, self.shard, observer)
     }
 

@@ -55,7 +55,8 @@ impl GradeJob {
         let (summary, source) = match &self.replies {
             Replies::File(path) => (output.claim(&[path])?, output.source(path)?),
             Replies::One { cards, reply } => {
-                let (hand, target) = (cards.iter().sorted().join(" "), rules.required_target()?);
+                let (hand, target) =
+                    (cards.iter().sorted_unstable().join(" "), rules.required_target()?);
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
                 (output.claim(&[])?, Source::of_text(row.to_string()))
             }

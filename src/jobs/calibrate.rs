@@ -58,7 +58,7 @@ impl<'a> Measurements<'a> {
             puzzle,
             hand: (&Amounts::of_hand(&puzzle.hand, puzzle.target)).into(),
             // In a fixed order, so that the fit's float sums do not depend on the model that found them.
-            solutions: features.iter().sorted().map(Into::into).collect(),
+            solutions: features.iter().sorted_unstable().map(Into::into).collect(),
             score: if self.harder == Harder::Higher { score } else { -score },
         });
         Ok(())

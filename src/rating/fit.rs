@@ -130,7 +130,7 @@ pub(crate) fn fit(
 /// Deals the puzzles into folds at random. Rows of one puzzle stay together.
 fn folds(examples: &[Example]) -> Vec<usize> {
     let key = |example: &Example| (example.puzzle.hand, example.puzzle.target);
-    let puzzles = examples.iter().map(key).sorted().dedup().collect_vec();
+    let puzzles = examples.iter().map(key).sorted_unstable().dedup().collect_vec();
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let shuffled = (0..puzzles.len()).sorted_by_cached_key(|_| random.next_u64()).collect_vec();
     let place = |example: &Example| puzzles.partition_point(|&puzzle| puzzle < key(example));
@@ -148,7 +148,7 @@ fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str
     let ratings = examples
         .iter()
         .map(|example| Milli::nearest(example.predict(&parameters)))
-        .sorted()
+        .sorted_unstable()
         .collect_vec();
     let five_digits = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
     let mut model = Model {
@@ -268,7 +268,7 @@ impl Gradient for Loss<'_> {
 
 /// Ranks from 0; equal values share the mean of their ranks.
 fn ranks(values: &[f64]) -> Vec<f64> {
-    let sorted = values.iter().copied().sorted_by(f64::total_cmp).collect_vec();
+    let sorted = values.iter().copied().sorted_unstable_by(f64::total_cmp).collect_vec();
     let rank = |value: &f64| {
         let (below, up_to) =
             (sorted.partition_point(|v| v < value), sorted.partition_point(|v| v <= value));

@@ -64,7 +64,7 @@ fn in_order<S: Serializer>(
     map: &FxHashMap<Milli, Subtotal>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(map.iter().sorted_by_key(|(difficulty, _)| **difficulty))
+    serializer.collect_map(map.iter().sorted_unstable_by_key(|(difficulty, _)| **difficulty))
 }
 
 impl CensusStatistics {
@@ -145,7 +145,7 @@ impl CensusStatistics {
             self.by_difficulty
                 .iter()
                 .map(|(&difficulty, &group)| (difficulty, group))
-                .sorted_by_key(|entry| entry.0)
+                .sorted_unstable_by_key(|entry| entry.0)
                 .collect(),
         )
     }
