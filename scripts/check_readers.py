@@ -3,6 +3,7 @@
 Usage: python scripts/check_readers.py PATH/TO/make24
 """
 
+import decimal
 import json
 import os
 import subprocess
@@ -106,11 +107,45 @@ def check_passed_types() -> None:
             assert ours[column].to_pylist() == [True, False]
 
 
+def check_parquet_values() -> None:
+    """Each column holds a value and a null, and must read as the JSON beside it."""
+    nested = [[], None, ["\n"]]
+    cases: dict[str, tuple[object, pyarrow.DataType, object]] = {
+        "hand": ([4, 6], pyarrow.list_(pyarrow.int16(), 2), [4, 6]),
+        "unsigned": (2**64 - 1, pyarrow.uint64(), 2**64 - 1),
+        "single": (0.1, pyarrow.float32(), 0.1),
+        "huge": (1.5e300, pyarrow.float64(), 1.5e300),
+        "decimal": (decimal.Decimal("-0.05"), pyarrow.decimal128(5, 2), -0.05),
+        "day": (20_000, pyarrow.date32(), "2024-10-04"),
+        "clock": (2000, pyarrow.time64("us"), "00:00:00.002"),
+        "naive": (5, pyarrow.timestamp("ns"), "1970-01-01T00:00:00.000000005"),
+        "paris": (10**12, pyarrow.timestamp("ms", "Europe/Paris"), "2001-09-09T03:46:40+02:00"),
+        "offset": (0, pyarrow.timestamp("us", "+05:30"), "1970-01-01T05:30:00+05:30"),
+        "taken": (1500, pyarrow.duration("ms"), "PT1.5S"),
+        "blob": (b"\x00\xff", pyarrow.binary(), "00ff"),
+        "map": ([('a"', 1)], pyarrow.map_(pyarrow.string(), pyarrow.int8()), {'a"': 1}),
+        "lists": (nested, pyarrow.list_(pyarrow.list_(pyarrow.string())), nested),
+        # A column with one of make24's own names is renamed.
+        "tier": ("top", pyarrow.dictionary(pyarrow.int8(), pyarrow.string()), "top"),
+    }
+    columns = {name: pyarrow.array([value, None], kind) for name, (value, kind, _) in cases.items()}
+    table = pyarrow.table(columns | {"hand": columns["hand"].take([0, 0])})
+    pyarrow.parquet.write_table(table, "values.parquet", row_group_size=1)
+    make24("analyze values.parquet --out values.jsonl")
+    first, second = (list(row.values())[: len(cases)] for row in json_lines("values.jsonl"))
+    assert first == [expected for _, _, expected in cases.values()], first
+    assert second[1:] == [None] * (len(cases) - 1)
+    make24("analyze values.parquet --out passed.parquet")
+    passed = pyarrow.parquet.read_table("passed.parquet").select(range(len(cases)))
+    assert passed.rename_columns(list(cases)).equals(pyarrow.parquet.read_table("values.parquet"))
+
+
 def main() -> None:
     datasets.disable_progress_bars()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for check in [check_census, check_sweep, check_datasets, check_passed_types]:
+        checks = [check_census, check_sweep, check_datasets, check_passed_types]
+        for check in [*checks, check_parquet_values]:
             check()
             print(f"{check.__name__}: ok")
 

@@ -172,8 +172,13 @@ fn sink(
 fn write(sink: &mut Sink<Destination>, chunk: Chunk, encoded: Encoded) -> io::Result<()> {
     match (sink, chunk, encoded) {
         #[cfg(feature = "parquet")]
-        (Sink::Parquet(writer), Chunk::Parquet(passed), Encoded::Parquet(added)) => {
-            writer.write(passed.beside(added.finish()?))
+        (Sink::Parquet(writer), chunk, Encoded::Parquet(encoded)) => {
+            writer.write(match chunk {
+                Chunk::Parquet(passed) => passed.beside(encoded.finish()?),
+                _ => encoded.finish()?,
+            })?;
+            // The input alone decides where chunks end, so the bytes are still the same on any threads.
+            writer.catch_up()
         }
         (sink, _, encoded) => sink.write(encoded),
     }

@@ -60,7 +60,9 @@ fn passed_columns_keep_their_types_through_parquet() {
 #[test]
 fn a_damaged_parquet_file_gets_a_message() {
     let sandbox = Sandbox::new();
-    sandbox.pipe("4 6\n3 8\n", "analyze - --out whole.parquet").exits(0);
+    let rows =
+        r#"{"hand": [4, 6], "chat": [{"a": 1, "b": [2]}, null]} {"hand": [3, 8], "chat": []}"#;
+    sandbox.pipe(rows.replace("} {", "}\n{"), "analyze - --out whole.parquet").exits(0);
     let whole = std::fs::read(sandbox.path("whole.parquet")).unwrap();
     sandbox
         .write("cut.parquet", &whole[..whole.len() / 2])
@@ -70,11 +72,16 @@ fn a_damaged_parquet_file_gets_a_message() {
     for at in (4..whole.len()).step_by(29) {
         let mut bytes = whole.clone();
         bytes[at] ^= 0x55;
-        let run = sandbox.write("hit.parquet", bytes).run("analyze hit.parquet");
+        let run =
+            sandbox.write("hit.parquet", bytes).run("analyze hit.parquet --out again.parquet");
         assert!(!run.err.contains("panicked"), "byte {at}: {}", run.err);
         // A changed value or statistic may still be a valid file, with its two rows.
         match run.code {
-            Some(0 | 1) => assert_eq!(csv_rows(&run.out).len(), 2, "byte {at}"),
+            Some(0 | 1) => assert_eq!(
+                csv_rows(&sandbox.run("analyze again.parquet").out).len(),
+                2,
+                "byte {at}"
+            ),
             _ => {
                 run.refuses(&["hit.parquet"]);
                 refused += 1;

@@ -36,7 +36,7 @@ enum Content {
     },
 }
 
-/// The levels at which a field's parent is defined and repeats.
+/// A definition level and a repetition level.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Depth {
     definition: i16,
@@ -54,7 +54,7 @@ fn members(field: &Type) -> &[std::sync::Arc<Type>] {
 
 impl Node {
     /// The node of a field whose first leaf is `first`. It follows the format's rules for lists, the
-    /// older spellings too.
+    /// older spellings too. `depth` is where its parent is defined and repeats.
     pub(super) fn of(field: &Type, mut depth: Depth, first: usize) -> Self {
         if is_repeated(field) {
             return Self::list(depth, first, |depth| (None, Self::present(field, depth, first)));
@@ -138,7 +138,7 @@ impl<'a> Assembler<'a> {
     pub(super) fn next(&mut self, column: &Node) -> Option<Assembled> {
         let is_nested = !matches!(column.content, Content::Scalar);
         let mut text = String::with_capacity(if is_nested { self.last_length } else { 0 });
-        let spelling = self.write(column, &mut text)?;
+        let spelling = self.write(column, Depth::default(), &mut text)?;
         self.last_length = text.len();
         Some(match spelling {
             Spelling::Null => Assembled::Null,
@@ -147,12 +147,27 @@ impl<'a> Assembler<'a> {
         })
     }
 
-    /// Passes over a null or an empty list, which has one entry in each of its leaves.
-    fn skip(&mut self, node: &Node) {
-        self.places[node.leaves.clone()].iter_mut().for_each(|place| place.entry += 1);
+    /// Whether the rows so far have used up all of the column's entries.
+    pub(super) fn has_finished(&self, column: &Node) -> bool {
+        column.leaves.clone().all(|at| self.places[at].entry == self.leaves[at].definitions.len())
     }
 
-    fn write(&mut self, node: &Node, out: &mut String) -> Option<Spelling> {
+    /// Passes over one entry in each of a node's leaves, all of which must have these levels.
+    fn take(&mut self, node: &Node, definition: i16, repetition: i16) -> Option<()> {
+        for at in node.leaves.clone() {
+            let (leaf, entry) = (&self.leaves[at], &mut self.places[at].entry);
+            if (*leaf.definitions.get(*entry)?, leaf.repetitions[*entry])
+                != (definition, repetition)
+            {
+                return None;
+            }
+            *entry += 1;
+        }
+        Some(())
+    }
+
+    /// `expected` has the least definition level, and the repetition level, of the node's next entry.
+    fn write(&mut self, node: &Node, expected: Depth, out: &mut String) -> Option<Spelling> {
         if node.leaves.is_empty() {
             return Some(Spelling::Null);
         }
@@ -160,18 +175,19 @@ impl<'a> Assembler<'a> {
         let (leaf, place) = (self.leaves.get(first)?, self.places[first]);
         let definition = *leaf.definitions.get(place.entry)?;
         if definition < node.defined {
-            self.skip(node);
+            self.take(node, expected.definition, expected.repetition)?;
             return Some(Spelling::Null);
         }
         match &node.content {
             Content::Scalar => {
-                self.places[first] = Place { entry: place.entry + 1, value: place.value + 1 };
+                self.take(node, node.defined, expected.repetition)?;
+                self.places[first].value += 1;
                 return self.meanings[first].write(&leaf.values, place.value, out);
             }
             Content::Record(members) => {
                 for (at, (name, member)) in members.iter().enumerate() {
                     out.extend([if at == 0 { "{" } else { "," }, name, ":"]);
-                    self.write_json(member, out)?;
+                    self.write_json(member, Depth { definition: node.defined, ..expected }, out)?;
                 }
                 out.push('}');
             }
@@ -179,15 +195,17 @@ impl<'a> Assembler<'a> {
                 out.push(if key.is_some() { '{' } else { '[' });
                 let mut more = definition > node.defined;
                 if !more {
-                    self.skip(node);
+                    self.take(node, node.defined, expected.repetition)?;
                 }
+                let mut inner = Depth { definition: node.defined + 1, ..expected };
                 while more {
                     if let Some(key) = key {
                         let mut name = String::new();
-                        self.write(key, &mut name)?;
+                        self.write(key, inner, &mut name)?;
                         out.extend([&json_string(&name), ":"]);
                     }
-                    self.write_json(item, out)?;
+                    self.write_json(item, inner, out)?;
+                    inner.repetition = *level;
                     more = leaf.repetitions.get(self.places[first].entry) == Some(level);
                     out.extend(more.then_some(','));
                 }
@@ -197,9 +215,9 @@ impl<'a> Assembler<'a> {
         Some(Spelling::Literal)
     }
 
-    fn write_json(&mut self, node: &Node, out: &mut String) -> Option<()> {
+    fn write_json(&mut self, node: &Node, expected: Depth, out: &mut String) -> Option<()> {
         let start = out.len();
-        match self.write(node, out)? {
+        match self.write(node, expected, out)? {
             Spelling::Null => out.push_str("null"),
             Spelling::Literal => {}
             Spelling::String if needs_no_escape(&out[start..]) => {
@@ -212,5 +230,71 @@ impl<'a> Assembler<'a> {
             }
         }
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parquet::schema::parser::parse_message_type;
+
+    use super::*;
+    use crate::files::parquet::leaf::Values;
+
+    /// One column's rows as JSON. Each leaf is its definitions and repetitions, and holds 1, 2, 3...
+    fn rows(column: &str, levels: &[(&[i16], &[i16])]) -> Option<Vec<String>> {
+        let schema = parse_message_type(&format!("message m {{ {column} }}")).unwrap();
+        let node = Node::of(&schema.get_fields()[0], Depth::default(), 0);
+        let leaf = |(definitions, repetitions): &(&[i16], &[i16])| Leaf {
+            definitions: definitions.to_vec(),
+            repetitions: repetitions.to_vec(),
+            values: Values::Int32((1..9).collect()),
+        };
+        let leaves: Vec<Leaf> = levels.iter().map(leaf).collect();
+        let mut assembler = Assembler::new(&leaves, &[Meaning::Plain; 2]);
+        let rows = levels[0].1.iter().filter(|&&level| level == 0).map(|_| {
+            match assembler.next(&node)? {
+                Assembled::Null => Some("null".to_owned()),
+                Assembled::Text(text) | Assembled::Json(text) => Some(text),
+            }
+        });
+        rows.collect::<Option<_>>().filter(|_| assembler.has_finished(&node))
+    }
+
+    #[test]
+    fn every_spelling_of_a_list_is_read() {
+        let levels: (&[i16], &[i16]) = (&[2, 2, 1, 0], &[0, 1, 0, 0]);
+        for (entry, first) in [
+            ("repeated group list { required int32 element; }", "[1,2]"),
+            ("repeated int32 element;", "[1,2]"),
+            ("repeated group array { required int32 a; }", r#"[{"a":1},{"a":2}]"#),
+            ("repeated group hand_tuple { required int32 a; }", r#"[{"a":1},{"a":2}]"#),
+        ] {
+            let column = format!("optional group hand (LIST) {{ {entry} }}");
+            assert_eq!(rows(&column, &[levels]).unwrap(), [first, "[]", "null"], "{entry}");
+        }
+        assert_eq!(
+            rows("repeated int32 hand;", &[(&[1, 1, 0], &[0, 1, 0])]).unwrap(),
+            ["[1,2]", "[]"]
+        );
+    }
+
+    #[test]
+    fn leaves_that_contradict_each_other_are_refused() {
+        let column = "optional group m (MAP) { repeated group e { required int32 key; optional int32 value; } }";
+        let keys: (&[i16], &[i16]) = (&[2, 2, 0], &[0, 1, 0]);
+        assert_eq!(
+            rows(column, &[keys, (&[3, 2, 0], keys.1)]).unwrap(),
+            [r#"{"1":1,"2":null}"#, "null"]
+        );
+        for values in [
+            (&[3, 2, 1][..], keys.1),
+            (&[3, 1, 0], keys.1),
+            (&[3, 7, 0], keys.1),
+            (&[3, 2, 0], &[0, 0, 1]),
+            (&[3, 2, 0, 3], &[0, 1, 0, 1]),
+            (&[3, 2], &[0, 1]),
+        ] {
+            assert_eq!(rows(column, &[keys, values]), None, "{values:?}");
+        }
     }
 }

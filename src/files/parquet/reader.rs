@@ -12,6 +12,7 @@ use super::arrow_note::ArrowNote;
 use super::assemble::{Assembled, Assembler, Depth, Node};
 use super::leaf::{Leaf, Leaves, Values, by_physical_type};
 use super::scalar::Meaning;
+use crate::text::quoted;
 
 fn damaged(cause: &str) -> ParquetError {
     ParquetError::General(cause.to_owned())
@@ -46,7 +47,8 @@ impl FileSchema {
         self.stored.root_schema().get_fields().iter().map(|field| field.name())
     }
 
-    /// Visits each row's number and value, one column after another.
+    /// Visits each row's number and value, one column after another. This also checks every level,
+    /// so leaves that pass are safe to write again.
     pub(crate) fn assemble(
         &self,
         rows: &Leaves,
@@ -54,9 +56,12 @@ impl FileSchema {
     ) -> Result<()> {
         let mut assembler = Assembler::new(&rows.leaves, &self.meanings);
         for (column, name) in self.columns.iter().zip(self.names()) {
+            let fault = || damaged(&format!("the column {} is damaged", quoted(name)));
             for row in 0..rows.rows {
-                let value = assembler.next(column);
-                visit(row, value.ok_or_else(|| damaged(&format!("the column {name} is damaged")))?);
+                visit(row, assembler.next(column).ok_or_else(fault)?);
+            }
+            if !assembler.has_finished(column) {
+                return Err(fault());
             }
         }
         Ok(())

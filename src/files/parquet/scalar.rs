@@ -69,7 +69,9 @@ impl Meaning {
         };
         let zone = |moment: &arrow::Timestamp| {
             let name = moment.timezone.as_deref().filter(|name| !name.is_empty())?;
-            let zone = name.parse().map(Zone::Fixed).ok().or(name.parse().map(Zone::Named).ok());
+            let offset = name.parse().or_else(|_| format!("{name}:00").parse()).map(Zone::Fixed);
+            // A zone that is not known here still leaves the moment itself, in UTC.
+            let zone = offset.ok().or_else(|| name.parse().map(Zone::Named).ok());
             Some(zone.unwrap_or(Zone::Fixed(Utc.fix())))
         };
         match (Self::stored(leaf), arrow) {
@@ -156,12 +158,12 @@ impl Meaning {
         }
     }
 
-    /// A time beyond the calendar's range is left as the number that was stored.
+    /// A time beyond the range of a calendar or a clock is left as the number that was stored.
     fn write_integer(self, number: i64, out: &mut String) -> Option<Spelling> {
         let time = match self {
             Self::Decimal { scale } => return write_decimal(&number.into(), scale, out),
             Self::Date => after_1970(number, DAY).and_then(|at| string(at.date_naive(), out)),
-            Self::TimeOfDay { unit } => {
+            Self::TimeOfDay { unit } if (0..DAY / unit).contains(&number) => {
                 after_1970(number, unit).and_then(|at| string(at.time(), out))
             }
             Self::Moment { unit, zone } => {

@@ -62,12 +62,14 @@ fn own_field(name: &str, kind: &ColumnType) -> Result<TypePtr> {
 fn renamed(field: &TypePtr, name: &str) -> Result<TypePtr> {
     let info = field.get_basic_info();
     let (logical, converted) = (info.logical_type_ref().cloned(), info.converted_type());
+    let id = info.has_id().then(|| info.id());
     let field = match &**field {
         _ if field.name() == name => return Ok(Arc::clone(field)),
         Type::GroupType { fields, .. } => Type::group_type_builder(name)
             .with_repetition(info.repetition())
             .with_logical_type(logical)
             .with_converted_type(converted)
+            .with_id(id)
             .with_fields(fields.clone())
             .build(),
         &Type::PrimitiveType { physical_type, type_length, scale, precision, .. } => {
@@ -75,6 +77,7 @@ fn renamed(field: &TypePtr, name: &str) -> Result<TypePtr> {
                 .with_repetition(info.repetition())
                 .with_logical_type(logical)
                 .with_converted_type(converted)
+                .with_id(id)
                 .with_length(type_length)
                 .with_scale(scale)
                 .with_precision(precision)
@@ -200,10 +203,17 @@ impl<W: Write + Send> ParquetWriter<W> {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> io::Result<W> {
+    /// Encodes the rows that wait for a full step. Rows that may be very long should not pile up.
+    pub(crate) fn catch_up(&mut self) -> io::Result<()> {
         if self.waiting_rows > 0 {
-            self.encode(self.waiting_rows).map_err(io_error)?;
+            self.encode(self.waiting_rows).map_err(io_error)
+        } else {
+            Ok(())
         }
+    }
+
+    pub(crate) fn finish(mut self) -> io::Result<W> {
+        self.catch_up()?;
         if self.group_rows > 0 {
             self.end_group().map_err(io_error)?;
         }
