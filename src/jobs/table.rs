@@ -46,13 +46,11 @@ impl Column {
 pub(crate) struct Table {
     pub(crate) name: String,
     pub(crate) columns: Vec<Column>,
-    /// The columns of each index that a database gives it.
-    pub(crate) indexes: &'static [&'static str],
 }
 
 impl Table {
     pub(crate) fn new(name: &str, columns: impl IntoIterator<Item = Column>) -> Self {
-        Self { name: name.to_owned(), columns: columns.into_iter().collect(), indexes: &[] }
+        Self { name: name.to_owned(), columns: columns.into_iter().collect() }
     }
 
     /// The two columns of a summary.

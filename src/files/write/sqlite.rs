@@ -15,6 +15,13 @@ use crate::jobs::table::{Cell, ColumnType, Table};
 
 /// No journal is needed: the file is published only once it is whole.
 const FAST_WRITES: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;";
+/// Each index's table and columns.
+const INDEXES: [(&str, &str); 4] = [
+    ("hands", "hand"),
+    ("hands", "tier, tags"),
+    ("hands", "difficulty"),
+    ("solutions", "hand, rank"),
+];
 /// Starting a statement costs more than a row does.
 const ROWS_PER_INSERT: usize = 32;
 
@@ -147,15 +154,13 @@ impl Database {
     }
 
     pub(super) fn finish(self, tables: &[Table]) -> io::Result<()> {
-        let indexes = tables.iter().flat_map(|table| {
-            let index = |columns: &&str| {
-                format!(
-                    "CREATE INDEX {0}_by_{1} ON {0} ({columns});",
-                    table.name,
-                    columns.replace(", ", "_")
-                )
-            };
-            table.indexes.iter().map(index)
+        let indexes =
+            INDEXES.iter().filter(|(name, _)| tables.iter().any(|table| table.name == *name));
+        let indexes = indexes.map(|(table, columns)| {
+            format!(
+                "CREATE INDEX {table}_by_{} ON {table} ({columns});",
+                columns.replace(", ", "_")
+            )
         });
         self.draft.execute_batch("COMMIT;").map_err(io_error)?;
         execute_with_path(&self.draft, "VACUUM INTO CAST(? AS TEXT)", &self.path)?;

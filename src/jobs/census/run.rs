@@ -300,18 +300,13 @@ impl Enumeration for Census<'_> {
     }
 
     fn tables(&self) -> Vec<Table> {
-        let mut tables = vec![Table {
-            indexes: &["hand", "tier, tags", "difficulty"],
-            ..Table::new("hands", hand_columns())
-        }];
+        let mut tables = vec![Table::new("hands", hand_columns())];
         if self.solutions {
             let rank =
                 Column::new("rank", ColumnType::Integer, "1 for the hand's easiest solution.");
             let expression = Column::new("expression", ColumnType::Text, "One distinct solution.");
-            tables.push(Table {
-                indexes: &["hand, rank"],
-                ..Table::new("solutions", [hand_column(), target_column(), rank, expression])
-            });
+            tables
+                .push(Table::new("solutions", [hand_column(), target_column(), rank, expression]));
         }
         tables
     }
@@ -350,5 +345,32 @@ impl Enumeration for Census<'_> {
 
     fn summarise(&self, statistics: &CensusStatistics, out: &mut impl Summaries) -> Result<()> {
         summaries::write(statistics, &self.solver.model, out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rules, Steps, Use};
+
+    #[test]
+    fn a_sieved_census_gives_what_each_hand_gives_alone() {
+        let classic = Rules::default().with_deck("0-34").unwrap();
+        let countdown = classic.clone().with_steps(Steps::Whole).with_use(Use::Any);
+        for rules in [classic, countdown.with_target(317).unwrap()] {
+            let solver = Solver::new(rules);
+            let census = Census::new(&solver, None, true).unwrap();
+            let deals = census.deals().unwrap();
+            let share = Share::new(&deals, &solver, None).unwrap();
+            assert!(census.plan(&share).unwrap().sieved);
+            let mut hands = 0;
+            let mut visit = |solved: Solved, _| {
+                assert_eq!(solved, solver.solve(&solved.hand).unwrap());
+                hands += 1;
+                ControlFlow::Continue(())
+            };
+            census.visit(&share, &(), &mut visit).unwrap();
+            assert_eq!(hands, deals.count());
+        }
     }
 }
