@@ -8,7 +8,7 @@ use make24::{Error, Rules, Solved, Solver, Steps, Tag, Use};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::reference::{self, CLASSIC, check, whole_values};
+use crate::reference::{self, CLASSIC, Form, check, whole_values};
 use crate::seeded;
 
 pub fn any_rules() -> impl Strategy<Value = reference::Rules> {
@@ -50,11 +50,17 @@ fn assert_matches_reference(solved: &Solved, plain: &reference::Rules) {
         let ops = plain.ops.chars().filter(|&op| allowed.contains(op)).collect::<String>().leak();
         whole_values(hand, &reference::Rules { ops, whole, ..*plain }).contains(&(*target).into())
     };
+    let twice = reference::Value::from(2 * i128::from(*target));
+    let is_large =
+        |form: &Form| form.built_parts().concat().iter().any(|part| part.value() > twice);
+    let branches = |form: &Form| form.built_parts().iter().any(|parts| parts.len() > 1);
     for (tag, applies) in [
         (Tag::Unique, expected.len() == 1),
         (Tag::Fraction, !makes("+-*/", true)),
         (Tag::Division, !makes("+-*", plain.whole)),
         (Tag::Additive, makes("+-", plain.whole)),
+        (Tag::Large, expected.iter().all(is_large)),
+        (Tag::Branching, expected.iter().all(branches)),
     ] {
         assert_eq!(tags.contains(&tag), applies, "{tag} for {puzzle}");
     }
@@ -146,28 +152,30 @@ proptest! {
 
 #[test]
 fn every_classic_hand_matches_the_reference() {
-    let mut hands = 0;
+    let (mut hands, mut tags) = (0, BTreeSet::new());
     let visit = |solved: Solved, _| {
         assert_matches_reference(&solved, &CLASSIC);
+        tags.extend(solved.tags);
         hands += 1;
         ControlFlow::Continue(())
     };
     Solver::default().census(visit).unwrap();
     assert_eq!(hands, 495);
+    assert!(tags.contains(&Tag::Large) && tags.contains(&Tag::Branching));
 }
 
 #[test]
-fn a_sieved_census_gives_what_each_hand_gives_alone() {
-    for (plain, target) in
-        [(CLASSIC, 24), (reference::Rules { whole: true, any: true, ..CLASSIC }, 317)]
-    {
-        let solver =
-            Solver::new(rules_like(&plain).with_deck("0-34").unwrap().with_target(target).unwrap());
-        let visit = |solved: Solved, _| {
-            assert_eq!(solved, solver.solve(&solved.hand).unwrap());
-            ControlFlow::Continue(())
-        };
-        solver.census(visit).unwrap();
+fn six_cards_match_the_reference() {
+    let countdown = reference::Rules { whole: true, any: true, ..CLASSIC };
+    for (cards, target, plain, tags) in [
+        ([0, 1, 2, 2, 5, 9], 24, CLASSIC, &[][..]),
+        ([3, 6, 25, 50, 75, 100], 952, countdown, &[Tag::Division]),
+        ([1, 1, 2, 2, 3, 3], 81, CLASSIC, &[Tag::Branching]),
+        ([4, 7, 7, 9, 11, 13], 997, CLASSIC, &[]),
+    ] {
+        let solved = solve(&cards, target, &plain);
+        assert!(!solved.solutions.is_empty() && tags.iter().all(|tag| solved.tags.contains(tag)));
+        assert_matches_reference(&solved, &plain);
     }
 }
 

@@ -130,6 +130,14 @@ impl Form {
         }
     }
 
+    /// The parts that are more than a card, of each sum and product in it.
+    pub fn built_parts(&self) -> Vec<Vec<&Self>> {
+        let Self::Group(_, parts) = self else { return Vec::new() };
+        let built =
+            parts.iter().map(|(_, part)| part).filter(|part| matches!(part, Self::Group(..)));
+        built.clone().flat_map(Self::built_parts).chain([built.collect()]).collect()
+    }
+
     /// Every form that deleting one idle group, anywhere in this one, leaves.
     fn without_one_idle_group(&self) -> Vec<Self> {
         let Self::Group(sum, parts) = self else { return Vec::new() };
