@@ -229,11 +229,8 @@ impl ModelFile {
         let mut weights = [0; COUNT];
         for (weight, feature) in weights.iter_mut().zip(Feature::ALL) {
             let key = feature.name();
-            let Some(&value) = self.weights.get(key) else {
-                return Err(invalid!(
-                    "the weight {key} is missing; add it under [weights], as 0 if it is not wanted"
-                ));
-            };
+            // A file from before a feature was added has no weight for it, and must rate as it did.
+            let value = self.weights.get(key).copied().unwrap_or(0.0);
             *weight = Milli::nearest(within(key, value, MAX_WEIGHT)?).0 as i32;
         }
         let tier = |key: &str, value: f64| within(key, value, 1e12).map(Milli::nearest);

@@ -1,4 +1,4 @@
-//! Stored files keep opening. `tests/fixtures/format-1` is never written again: a new format gets
+//! Stored files keep opening. The fixtures of format 1 are never written again: a new format gets
 //! a folder of its own.
 
 use crate::sandbox::{Sandbox, project};
@@ -43,4 +43,32 @@ fn a_newer_format_is_refused() {
     ] {
         sandbox.run(arguments).refuses(&[file, "99", "upgrade make24"]);
     }
+}
+
+#[test]
+fn parquet_and_sqlite_shards_of_format_1_merge_into_what_a_run_writes() {
+    let sandbox = with_fixtures();
+    for shard in ["census-1", "census-2"] {
+        sandbox
+            .copy(&project("tests/fixtures/format-1-typed").join(shard), &format!("typed/{shard}"));
+    }
+    sandbox.ok("merge typed/census-1 typed/census-2 --out merged");
+    sandbox.ok("census --game files/game.toml --format parquet,sqlite --out fresh");
+    sandbox.assert_same("merged", "fresh");
+}
+
+#[test]
+fn a_weight_that_a_model_file_lacks_is_zero() {
+    let sandbox = with_fixtures();
+    let model = sandbox.read("files/model.toml");
+    let line = model.lines().find(|line| line.starts_with("fraction =")).unwrap();
+    let rate = |line_instead: &str| {
+        sandbox
+            .write("mine.toml", model.replace(line, line_instead))
+            .run("solve 3 3 8 8 --json --model mine.toml")
+    };
+    let lacking = rate("").exits(0).out;
+    assert_eq!(lacking, rate("fraction = 0").exits(0).out);
+    assert_ne!(lacking, rate(line).exits(0).out);
+    rate("fractoin = 1").refuses(&["no weight 'fractoin'"]);
 }
