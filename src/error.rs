@@ -18,7 +18,7 @@ pub enum Problem {
     UnclearColumn,
     /// The folders are not exactly the shards of one job.
     WrongShards,
-    /// The job is past a stated limit.
+    /// The job has too many cards in its deck, hands, targets or deals.
     TooLarge,
     /// The job needs more memory than it may use.
     #[non_exhaustive]
@@ -39,7 +39,7 @@ pub enum Error {
     /// A rule, an option or a file is wrong.
     #[error("{0}")]
     Invalid(String),
-    /// The request is well formed, but past a stated limit, or doing it would lose data.
+    /// The request is well formed, but past a stated limit, such as that on the size of a hand.
     #[error("{0}")]
     Refused(String),
     /// Reading or writing failed.

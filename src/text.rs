@@ -85,7 +85,7 @@ pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
 }
 
 /// An input file as outputs record it: no folders, so that the record is the same anywhere.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct SourceFile {
     pub(crate) name: String,
     pub(crate) sha256: String,

@@ -16,7 +16,7 @@ use crate::jobs::dataset::{
 };
 use crate::jobs::table::Table;
 use crate::observer::Observer;
-use crate::rating::{Tag, Tier};
+use crate::rating::{Model, Tag, Tier};
 use crate::text::{SourceFile, aligned, counted, grouped, sha256};
 
 /// Where a set keeps a model that is neither built in nor from a file, so that it can be rebuilt.
@@ -101,7 +101,7 @@ impl DatasetJob {
     }
 
     /// Writes the splits, the dataset card and the data package to a folder. A model that is not
-    /// built in, and did not come from [`Model::load`](crate::Model::load), is saved there too.
+    /// built in, and did not come from [`Model::load`], is saved there too.
     pub fn write(
         &self,
         solver: &Solver,
@@ -114,10 +114,7 @@ impl DatasetJob {
         let template = self.template.as_deref().map(Source::recorded).transpose()?;
         let text = template.as_ref().map(|(source, _)| read_text(source)).transpose()?;
         let prompt = Prompt::new(&request, text.as_deref())?;
-        let unsaved = (model.file.is_none() && !model.is_built_in()).then(|| model.to_toml(&[]));
-        let saved = unsaved
-            .as_ref()
-            .map(|text| SourceFile { name: MODEL.to_owned(), sha256: sha256(text) });
+        let own_model = model_to_save(model);
 
         let deals = Deals::new(&request.rules.deck, request.rules.cards)?;
         let mut space = Space::new(&request, &deals, solver.memory)?;
@@ -129,9 +126,9 @@ impl DatasetJob {
             faces_ten: self.faces_ten,
             excluded: self.exclude_from(&mut space, &request.rules, folder, observer)?,
             template: template.map(|(_, record)| record),
-            model: saved.or_else(|| model.file.clone()),
+            model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         };
-        let small_files = [CARD].into_iter().chain(unsaved.as_ref().map(|_| MODEL));
+        let small_files = [CARD].into_iter().chain(own_model.as_ref().map(|_| MODEL));
         let folder = Folder::open(
             folder,
             &tables.file_names().chain(small_files.map(str::to_owned)).collect_vec(),
@@ -148,7 +145,8 @@ impl DatasetJob {
             make_rows(&space, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
         let mut resources = writers.finish()?;
         resources.push(folder.put(CARD, card::card(&recipe, &prompt, &splits).as_bytes())?);
-        resources.extend(unsaved.map(|text| folder.put(MODEL, text.as_bytes())).transpose()?);
+        resources
+            .extend(own_model.map(|(text, _)| folder.put(MODEL, text.as_bytes())).transpose()?);
         folder.publish(&Package::new(record, None, resources))?;
         Ok(Dataset { rules, splits })
     }
@@ -213,4 +211,13 @@ impl DatasetJob {
         };
         self.exclude.iter().map(exclude).collect()
     }
+}
+
+/// The text and the record of the set's own copy of its model, if it needs one. A model that was
+/// loaded from such a copy is saved again, since a rerun removes the files that it does not write.
+fn model_to_save(model: &Model) -> Option<(String, SourceFile)> {
+    let text = model.to_toml(&[]);
+    let copy = SourceFile { name: MODEL.to_owned(), sha256: sha256(&text) };
+    let needed = model.file.as_ref().map_or(!model.is_built_in(), |file| *file == copy);
+    needed.then_some((text, copy))
 }

@@ -27,6 +27,16 @@ impl Shard {
         format!("{index}/{count}").parse()
     }
 
+    /// Which part it is, counted from 1.
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    /// The number of parts.
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
     /// Its share of the hands' numbers. Shards are consecutive, so merging them is concatenation.
     fn of(self, hands: u128) -> Range<u128> {
         let count = u128::from(self.count);

@@ -229,16 +229,25 @@ impl Outline {
                 .any(|text| read_hand(&text, Faces::Ranked).is_ok())
         };
         let usual = usual.filter(|column| cards.is_none() || holds_hands(column));
-        usual.map(|column| vec![column]).or(cards).or_else(|| Some(vec![fallback()?])).ok_or_else(|| match self.find("input") {
-            Some(_) => self.ask(
-                "'input' may or may not include the target, and there is no 'target' column to tell",
-                advice!["pass ", Setting::HandColumn.to("input"), ", with ", Setting::TargetColumn.to("NAME"), ", ", Setting::TargetLast, " or ", Setting::Target.to("N")],
-            ),
-            None => self.ask(
-                "no column has a usual name for the hand",
-                advice!["pass ", Setting::HandColumn.to("NAME"), " (or NAME,NAME,... for one column a card), and ", Setting::TargetColumn.to("NAME"), " if the file has targets"],
-            ),
-        })
+        let found = usual.map(|column| vec![column]).or(cards).or_else(|| Some(vec![fallback()?]));
+        found.ok_or_else(|| self.ask_for_the_hand())
+    }
+
+    fn ask_for_the_hand(&self) -> Error {
+        use Setting::{HandColumn, Target, TargetColumn, TargetLast};
+        if self.find("input").is_some() {
+            let doubt = "'input' may or may not include the target, and there is no 'target' column to tell";
+            let ways = advice![TargetColumn.to("NAME"), ", ", TargetLast, " or ", Target.to("N")];
+            return self.ask(doubt, advice!["pass ", HandColumn.to("input"), ", with ", ways]);
+        }
+        let remedy = advice![
+            "pass ",
+            HandColumn.to("NAME"),
+            " (or NAME,NAME,... for one column a card), and ",
+            TargetColumn.to("NAME"),
+            " if the file has targets"
+        ];
+        self.ask("no column has a usual name for the hand", remedy)
     }
 }
 

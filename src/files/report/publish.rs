@@ -88,7 +88,7 @@ pub(crate) fn write<P: Publish>(
     }
     let mut writers = tables.open(&folder, &files.record())?;
     let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
-    Written { resources: writers.finish()?, folder }.publish(files, &statistics, &deals, shard)
+    Draft { resources: writers.finish()?, folder }.publish(files, &statistics, &deals, shard)
 }
 
 /// Joins checked shards, given in order, into what a single run writes.
@@ -118,7 +118,7 @@ pub(super) fn join<P: Publish>(
         observer.step(1)?;
     }
     let total = total.expect("a job has at least one shard");
-    Written { resources: writers.finish()?, folder }.publish(files, &total, &deals, None)
+    Draft { resources: writers.finish()?, folder }.publish(files, &total, &deals, None)
 }
 
 /// The files of a job's folder, apart from the data package.
@@ -128,12 +128,12 @@ pub(super) fn file_names<P: Publish>(tables: &TableSet, shard: Option<Shard>) ->
 }
 
 /// A folder, and the files that are ready to be published in it.
-struct Written {
+struct Draft {
     folder: Folder,
     resources: Vec<Resource>,
 }
 
-impl Summaries for Written {
+impl Summaries for Draft {
     fn put<'a, const N: usize>(
         &mut self,
         table: &Table,
@@ -144,7 +144,7 @@ impl Summaries for Written {
     }
 }
 
-impl Written {
+impl Draft {
     /// Adds the small files, and makes them all the folder's results.
     fn publish<P: Publish>(
         mut self,

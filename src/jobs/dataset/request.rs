@@ -96,7 +96,7 @@ impl fmt::Display for Size {
 }
 
 /// Named shares that add up to 1, parsed from text like `train=0.9,test=0.1`. The default is `train=1`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Splits(pub(super) Vec<(String, Portion)>);
 
 impl FromStr for Splits {

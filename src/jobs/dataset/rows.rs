@@ -163,39 +163,16 @@ impl<'a> RowMaker<'a> {
         let steps = rated.answer.easiest().map(|solution| {
             worked_steps(puzzle, solution).expect("the engine's solutions are right")
         });
-        let [solvable, solutions, difficulty, tier, tags, solution] =
-            rating_cells(rated, &self.request.model);
         let (id, steps) = (Cell::Plain(&id), Cell::Lines(steps.as_deref().unwrap_or_default()));
+        let answer = rating_cells(rated, &self.request.model).into_iter().chain([steps]);
         let target = Cell::Count(puzzle.target.into());
         if self.request.layout == Layout::Plain {
-            return push(&[
-                id,
-                Cell::Cards(&numbers),
-                target,
-                Cell::Text(&prompt),
-                solvable,
-                solutions,
-                difficulty,
-                tier,
-                tags,
-                solution,
-                steps,
-            ]);
+            let question = [id, Cell::Cards(&numbers), target, Cell::Text(&prompt)];
+            return push(&question.into_iter().chain(answer).collect_vec());
         }
         let message = [("role", Cell::Plain("user")), ("content", Cell::Text(&prompt))];
         let ground_truth = [("target", target), ("numbers", Cell::Cards(&numbers))];
-        let extra = [
-            Cell::Plain(split),
-            Cell::Count(index as u128),
-            id,
-            solvable,
-            solutions,
-            difficulty,
-            tier,
-            tags,
-            solution,
-            steps,
-        ];
+        let extra = [Cell::Plain(split), Cell::Count(index as u128), id].into_iter().chain(answer);
         let extra_info = self.extra_info.iter().map(|column| column.name.as_str()).zip(extra);
         push(&[
             Cell::Plain("make24"),
