@@ -15,9 +15,12 @@ mod figures;
 mod formats;
 mod grade;
 mod input;
+mod jobs;
+mod layout;
 #[path = "../support/reference.rs"]
 mod reference;
 mod released;
+mod released_api;
 mod sandbox;
 mod shards;
 mod solve;
