@@ -14,7 +14,7 @@ use support::{Random, Usage, measure, median, run, wanted};
 const ROUNDS: usize = 3;
 
 /// Jobs beside those with known figures, to show that there is no cliff, and their numbers of hands.
-const NEARBY: [(&str, u64); 9] = [
+const NEARBY: [(&str, u64); 11] = [
     ("census --cards 6 --deck 1-13 --no-solutions --target 997", 18_564),
     ("census --cards 6 --deck 1-13 --no-solutions --steps whole", 18_564),
     ("census --cards 6 --deck 1-13 --no-solutions --use any", 18_564),
@@ -22,6 +22,8 @@ const NEARBY: [(&str, u64); 9] = [
     ("census --game krypto --no-solutions --target 17", 93_682),
     ("census --cards 5 --deck 1-25 --no-solutions", 118_755),
     ("census --deck 1-180 --no-solutions", 45_212_895),
+    ("census --deck 1-60 --format parquet", 595_665),
+    ("census --deck 1-60 --format sqlite", 595_665),
     ("sweep --cards 6 --deck 1-13 --targets 1-1000", 18_564),
     ("sweep --deck 1-100", 4_421_275),
 ];
