@@ -145,9 +145,8 @@ impl Database {
 
     /// Adds the rows of a database with the same tables.
     pub(super) fn append(&self, tables: &[Table], path: &Path) -> io::Result<()> {
-        let copy = |table: &Table| {
-            format!("INSERT INTO {0} SELECT * FROM shard.{0} ORDER BY rowid;", table.name)
-        };
+        // In exactly this form, SQLite copies the stored records in order without decoding them.
+        let copy = |table: &Table| format!("INSERT INTO {0} SELECT * FROM shard.{0};", table.name);
         execute_with_path(&self.draft, "ATTACH CAST(? AS TEXT) AS shard", path)?;
         let script = format!("{} COMMIT; DETACH shard; BEGIN;", tables.iter().map(copy).format(""));
         self.draft.execute_batch(&script).map_err(io_error)
