@@ -48,7 +48,7 @@ pub(crate) fn in_order<Job, Worker: Send, Done: Send>(
         lock(&resting).push(worker);
         lock(&queue.state).helpers -= 1;
     };
-    let mut worker = new_worker();
+    let mut worker = Apart(new_worker());
     rayon::in_place_scope(|scope| {
         let _stop = StopOnPanic(&queue);
         let mut next: usize = 0;
@@ -63,7 +63,7 @@ pub(crate) fn in_order<Job, Worker: Send, Done: Send>(
                     Ok(true) => {}
                     last => break last.map(drop),
                 }
-            } else if !queue.run_one(|job| work(&mut worker, job)) && !queue.wait_for(next) {
+            } else if !queue.run_one(|job| work(&mut worker.0, job)) && !queue.wait_for(next) {
                 break Ok(());
             }
         };
@@ -71,7 +71,7 @@ pub(crate) fn in_order<Job, Worker: Send, Done: Send>(
         outcome
     })?;
     let mut workers = resting.into_inner().unwrap_or_else(PoisonError::into_inner);
-    workers.push(worker);
+    workers.push(worker.0);
     Ok(workers)
 }
 
@@ -86,6 +86,21 @@ pub(crate) fn chunks(range: Range<u128>, most: usize) -> impl Iterator<Item = Ra
 /// Locks a mutex. Poisoning needs no handling: rayon passes the panic itself on to the caller.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The stretch of memory that cores pass back and forth if one writes what another reads.
+const CACHE_LINES: usize = align_of::<Apart<()>>();
+
+/// Keeps the caller's worker off the cache lines of its stack that helpers read.
+#[repr(align(128))]
+struct Apart<T>(T);
+
+/// A list that one thread keeps writing to. A short one would share its cache line with whatever
+/// was allocated beside it, and slow down every thread that reads that.
+pub(crate) fn own_list<T: Clone>(value: T, len: usize) -> Vec<T> {
+    let mut list = Vec::with_capacity(len.max(CACHE_LINES.div_ceil(size_of::<T>())));
+    list.resize(len, value);
+    list
 }
 
 struct Queue<Jobs, Done> {

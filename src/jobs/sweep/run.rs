@@ -10,7 +10,7 @@ use crate::jobs::puzzle::{deals_column, hand_column};
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Summaries, Table};
 use crate::jobs::{Count, Enumeration, Share, Solver};
 use crate::observer::Observer;
-use crate::parallel::{chunks, in_order};
+use crate::parallel::{chunks, in_order, own_list};
 use crate::text::grouped;
 
 /// The most targets in one sweep.
@@ -91,7 +91,7 @@ impl Enumeration for Sweeper<'_> {
         let work = |(statistics, worker): &mut (SweepStatistics, ReachWorker),
                     ranks: Range<u128>| {
             let hands = (ranks.end - ranks.start) as u64;
-            let (mut batch, mut missed) = (encode.batch(0), Vec::new());
+            let (mut batch, mut missed) = (encode.batch(0), own_list(0, 0));
             deals.visit(ranks, |deal| {
                 reach.miss(deal, worker, &mut missed);
                 let weight = deals.weight(deal);

@@ -7,6 +7,7 @@ use crate::game::{Hand, Targets};
 use crate::jobs::count::{Count, Leaders};
 use crate::jobs::puzzle::target_column;
 use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
+use crate::parallel::own_list;
 use crate::text::share;
 
 /// How many hands make each target.
@@ -51,8 +52,8 @@ impl SweepStatistics {
     pub(super) fn new(targets: usize) -> Self {
         Self {
             all: Count::default(),
-            missed: vec![Count::default(); targets],
-            by_misses: vec![0; targets + 1],
+            missed: own_list(Count::default(), targets),
+            by_misses: own_list(0, targets + 1),
             fewest: Leaders::default(),
         }
     }
