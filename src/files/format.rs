@@ -38,15 +38,9 @@ impl Format {
                 "only a census is written as sqlite; choose another ",
                 Setting::Format
             )),
-            _ => self.require(),
+            Self::Parquet if !cfg!(feature = "parquet") => Err(self.left_out()),
+            _ => Ok(()),
         }
-    }
-
-    /// Fails if this build left the format out.
-    fn require(self) -> Result<()> {
-        let missing = (self == Self::Parquet && !cfg!(feature = "parquet"))
-            || (self == Self::Sqlite && !cfg!(feature = "sqlite"));
-        if missing { Err(self.left_out()) } else { Ok(()) }
     }
 
     pub(crate) fn left_out(self) -> Error {
