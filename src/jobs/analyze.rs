@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::Solver;
+use super::count::{count_ratings, zeros};
 use super::puzzle::{error_column, rating_cells, rating_columns, unreadable_line};
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use crate::engine::check_size;
@@ -110,8 +111,8 @@ impl<'a> Auditor<'a> {
     ) -> Self {
         let audit = Mutex::new(Audit {
             overlap: others.as_ref().map(|_| 0),
-            tiers: Tier::ALL.iter().map(|&tier| (tier, 0)).collect(),
-            tags: Tag::ALL.iter().map(|&tag| (tag, 0)).collect(),
+            tiers: zeros(Tier::ALL),
+            tags: zeros(Tag::ALL),
             ..Audit::default()
         });
         Self { solver, observer, others: others.unwrap_or_default(), seen: Mutex::default(), audit }
@@ -167,13 +168,8 @@ impl<'a> Auditor<'a> {
         audit.unreadable += (puzzles.len() - ratings.len()) as u64;
         audit.duplicates += firsts.iter().flatten().count() as u64;
         audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
-        for rating in ratings {
-            audit.unsolvable += u64::from(rating.is_none());
-            if let Some(rating) = rating {
-                *audit.tiers.entry(self.solver.model.tier(rating.difficulty)).or_default() += 1;
-                rating.tags.iter().for_each(|tag| *audit.tags.entry(tag).or_default() += 1);
-            }
-        }
+        let Audit { unsolvable, tiers, tags, .. } = &mut *audit;
+        *unsolvable += count_ratings(&ratings, &self.solver.model, tiers, tags);
     }
 
     pub(crate) fn finish(self) -> Audit {

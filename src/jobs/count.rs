@@ -1,8 +1,11 @@
 //! Statistics that threads and shards merge exactly, in any order.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
+
+use crate::rating::{Model, Rating, Tag, Tier};
 
 /// A number of hands, and of the deals that give them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,4 +63,23 @@ impl<Key: Ord, Value> Leaders<Key, Value> {
     pub(super) fn merge(&mut self, other: Self) {
         other.0.into_iter().for_each(|(key, value)| self.offer(key, || value));
     }
+}
+
+/// A count of 0 for each of these, so that a summary also lists those that never occur.
+pub(super) fn zeros<Key: Copy + Ord>(keys: &[Key]) -> BTreeMap<Key, u64> {
+    keys.iter().map(|&key| (key, 0)).collect()
+}
+
+/// Counts some rows' ratings by tier and by tag, and returns how many rows are unsolvable.
+pub(super) fn count_ratings(
+    ratings: &[Option<Rating>],
+    model: &Model,
+    tiers: &mut BTreeMap<Tier, u64>,
+    tags: &mut BTreeMap<Tag, u64>,
+) -> u64 {
+    for rating in ratings.iter().flatten() {
+        *tiers.entry(model.tier(rating.difficulty)).or_default() += 1;
+        rating.tags.iter().for_each(|tag| *tags.entry(tag).or_default() += 1);
+    }
+    ratings.iter().filter(|rating| rating.is_none()).count() as u64
 }

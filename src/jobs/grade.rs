@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxBuildHasher;
 
+use super::count::zeros;
 use super::puzzle::{error_column, unreadable_line};
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use crate::error::Result;
@@ -35,7 +36,7 @@ pub struct Scores {
 
 impl Scores {
     fn new() -> Self {
-        let verdicts = Verdict::ALL.iter().map(|&verdict| (verdict, 0)).collect();
+        let verdicts = zeros(Verdict::ALL);
         Self { rows: 0, unreadable: 0, correct: 0, verdicts, puzzles: 0, puzzles_solved: 0 }
     }
 

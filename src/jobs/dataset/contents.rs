@@ -10,6 +10,7 @@ use super::shuffle::Purpose;
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::Puzzle;
+use crate::jobs::count::{count_ratings, zeros};
 use crate::jobs::table::Encode;
 use crate::observer::Observer;
 use crate::parallel::in_order;
@@ -68,8 +69,8 @@ pub(crate) fn make_rows<E: Encode>(
         name: name.to_owned(),
         rows: 0,
         unsolvable: 0,
-        tiers: Tier::ALL.iter().map(|&tier| (tier, 0)).collect(),
-        tags: Tag::ALL.iter().map(|&tag| (tag, 0)).collect(),
+        tiers: zeros(Tier::ALL),
+        tags: zeros(Tag::ALL),
     };
     let mut contents = request.splits.names().map(empty).collect_vec();
     observer.begin(Some(splits.iter().map(|numbers| numbers.len() as u64).sum()), "rows");
@@ -81,11 +82,8 @@ pub(crate) fn make_rows<E: Encode>(
             let (split, batch, ratings) = done?;
             let split = &mut contents[split];
             split.rows += ratings.len() as u64;
-            split.unsolvable += ratings.iter().filter(|rating| rating.is_none()).count() as u64;
-            for rating in ratings.iter().flatten() {
-                *split.tiers.entry(request.model.tier(rating.difficulty)).or_default() += 1;
-                rating.tags.iter().for_each(|tag| *split.tags.entry(tag).or_default() += 1);
-            }
+            split.unsolvable +=
+                count_ratings(&ratings, &request.model, &mut split.tiers, &mut split.tags);
             observer.step(ratings.len() as u64)?;
             write(batch).map(|()| true)
         },
