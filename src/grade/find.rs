@@ -5,8 +5,9 @@ use itertools::Itertools;
 
 use super::chain::length_from_first;
 use super::claim::{Claim, claim_in, closing_claim};
+use super::label::last_label;
 use super::lex::{Lexeme, Token};
-use super::step::{Step, ends_sentence};
+use super::step::{Step, equations, is_expression};
 use super::tidy::EXCLAMATION;
 use crate::game::Op;
 
@@ -27,52 +28,6 @@ pub(super) enum Final<'t, 'a> {
     NoSolution,
     /// The last step is the answer, and it may build on the others.
     Steps(Closing<'t, 'a>),
-}
-
-/// The last tag that is used, and not just mentioned as in "between <answer> and </answer>".
-fn last_tag(text: &str, tag: &str) -> Option<usize> {
-    let starts = text.rmatch_indices('<').map(|(at, _)| at);
-    starts.into_iter().find(|&at| {
-        text.as_bytes()[at..]
-            .get(..tag.len())
-            .is_some_and(|found| found.eq_ignore_ascii_case(tag.as_bytes()))
-            && !is_mentioned(&text[..at], &text[at + tag.len()..])
-    })
-}
-
-fn is_mentioned(before: &str, after: &str) -> bool {
-    let after = after.strip_prefix('`').unwrap_or(after);
-    after.starts_with(" tag") || after.starts_with(" and </") || before.ends_with("> and ")
-}
-
-/// The part of a reply that its tags or its box mark as the answer, or else all of it.
-pub(super) fn marked_part(reply: &str) -> &str {
-    let mut text = reply.trim();
-    if let Some(end) =
-        last_tag(text, "</think>").map(|at| at + "</think>".len()).filter(|&end| end < text.len())
-    {
-        text = &text[end..];
-    }
-    if let Some(start) = last_tag(text, "<answer>") {
-        text = &text[start + "<answer>".len()..];
-        text = &text[..last_tag(text, "</answer>").unwrap_or(text.len())];
-    }
-    boxed(text).unwrap_or(text).trim()
-}
-
-fn boxed(text: &str) -> Option<&str> {
-    let start = text.rfind("\\boxed")?;
-    let inside = text[start + "\\boxed".len()..].trim_start().strip_prefix('{')?;
-    let mut depth: usize = 1;
-    let closes = |c: char| {
-        depth = depth + usize::from(c == '{') - usize::from(c == '}');
-        depth == 0
-    };
-    let Some(end) = inside.find(closes) else { return Some(&text[start..]) };
-    // In `4 * 6 = \boxed{24}` the box holds only the claimed result.
-    let is_result = inside[..end].trim().parse::<f64>().is_ok()
-        && text[..start].trim_end_matches([' ', '$']).ends_with('=');
-    Some(if is_result { &text[..text.len() - inside.len() + end + 1] } else { &inside[..end] })
 }
 
 pub(super) fn final_answer<'t, 'a>(
@@ -155,94 +110,4 @@ fn strict_answer<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> Final<'t, 'a
         steps = vec![Step { expression: tokens, equation: &[], place: 0..tokens.len() }];
     }
     Final::Steps(Closing { steps, ..Closing::default() })
-}
-
-/// Each unbroken run of arithmetic. Its expression is the first of the sides that say the most.
-fn equations<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> impl Iterator<Item = Step<'t, 'a>> {
-    let mut end: usize = 0;
-    tokens.chunk_by(|a, b| a.kind.is_math() == b.kind.is_math()).filter_map(move |equation| {
-        end += equation.len();
-        let sides = equation.rsplit(|token| token.kind == Lexeme::Equals);
-        let expression = sides
-            .max_by_key(|side| substance(side, cards))
-            .filter(|_| equation[0].kind.is_math())?;
-        Some(Step { expression, equation, place: end - equation.len()..end })
-    })
-}
-
-/// Orders the sides of an equation. A fraction counts as one number, so that the right side of
-/// `3 - 8/3 = 9/3 - 8/3` does not outweigh the left.
-fn substance(side: &[Token<'_>], cards: &[u32]) -> (bool, bool, usize) {
-    let numbers = || {
-        side.iter().filter_map(|token| match token.kind {
-            Lexeme::Number(number) => Some(number),
-            _ => None,
-        })
-    };
-    let count = side.iter().filter(|token| token.kind.is_number()).count();
-    let is_hand = count == cards.len()
-        && numbers().sorted_unstable().eq(cards.iter().map(|&card| card.into()).sorted_unstable());
-    let is_fraction = |three: &&[Token<'_>]| {
-        three[1].kind == Lexeme::Op(Op::Divide)
-            && three[0].kind.is_number()
-            && three[2].kind.is_number()
-    };
-    (is_expression(side), is_hand, count - side.windows(3).filter(is_fraction).count())
-}
-
-/// Whether this does something with numbers, unlike `24`, `-6`, `100%` or the list `6 10 20`.
-fn is_expression(side: &[Token<'_>]) -> bool {
-    let numbers = side.iter().filter(|token| token.kind.is_number()).count();
-    let operates = |pair: &[Token<'_>]| match (pair[0].kind, pair[1].kind) {
-        (Lexeme::Illegal(_), next) if next.starts_operand() => true,
-        (_, Lexeme::Illegal("a factorial" | "a power")) => true,
-        (previous, Lexeme::Op(op)) if previous.ends_operand() => numbers > 1 || op != Op::Subtract,
-        (previous, Lexeme::Open(_) | Lexeme::Junk) => previous.ends_operand() && numbers > 1,
-        (Lexeme::Close(_), next) => next.is_number() && numbers > 1,
-        _ => false,
-    };
-    numbers > 0 && side.windows(2).any(operates)
-}
-
-/// Where the text after the last "Answer:"-like label starts.
-fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
-    let kind = |at: usize| tokens.get(at).map_or(Lexeme::Newline, |token| token.kind);
-    // The end of the text that a weak label looks at, so that no token is looked at twice.
-    let mut limit = tokens.len();
-    (0..tokens.len()).rev().find_map(|at| {
-        let Lexeme::Word(word) = kind(at) else { return None };
-        let strong = kind(at).is_word(&["answer", "ans"]) || word.contains("答案");
-        if !strong && !kind(at).is_word(&["solution", "expression", "equation"]) {
-            return None;
-        }
-        // "No solution: ..." is a claim, and "verify the answer: ..." comes after the answer.
-        if (at.saturating_sub(2)..at)
-            .any(|before| kind(before).is_word(&["no", "verify", "verifying", "check", "checking"]))
-        {
-            return None;
-        }
-        let mark = (at + 1..at + 4).find(|&next| kind(next) != Lexeme::Pause)?;
-        let heading = kind(mark) == Lexeme::Newline
-            && mark < tokens.len()
-            && tokens[..at]
-                .iter()
-                .rev()
-                .take(4)
-                .take_while(|token| token.kind != Lexeme::Newline)
-                .all(|token| token.kind == Lexeme::Pause || token.kind.is_word(&["final"]));
-        let is = kind(mark).is_word(&["is"]);
-        let colon = kind(mark) == Lexeme::Colon || (is && kind(mark + 1) == Lexeme::Colon);
-        let start = mark + 1 + usize::from(is && colon);
-        if strong && (colon || heading) {
-            return Some(start);
-        }
-        // Any other label counts only if its own sentence holds an answer.
-        let sentence =
-            tokens.get(start..std::mem::replace(&mut limit, at))?.split(ends_sentence).next()?;
-        let answers = || {
-            equations(sentence, &[]).any(|step| is_expression(step.expression))
-                || claim_in(sentence).is_some()
-        };
-        ((colon || (is && strong)) && answers()).then_some(start)
-    })
 }

@@ -4,7 +4,7 @@ use super::find::{self, Closing, Final};
 use super::judge::{self, MAX_GRADED_CARDS};
 use super::parse::{self, Allowed};
 use super::verdict::{Grade, GradeOptions, Verdict};
-use super::{chain, lex, tidy};
+use super::{chain, lex, marks, tidy};
 use crate::engine::reach::is_solvable;
 use crate::error::{Result, refused};
 use crate::game::{Faces, Hand, Moves};
@@ -37,7 +37,7 @@ impl Grader {
             ));
         }
         let reply = lex::narrowed(reply);
-        let text = if self.options.strict { reply.trim() } else { find::marked_part(&reply) };
+        let text = if self.options.strict { reply.trim() } else { marks::marked_part(&reply) };
         let tokens = tidy::tidy(lex::lex(text), self.faces, self.options.strict);
         match find::final_answer(&tokens, cards, self.options.strict) {
             Final::Nothing => Ok(Grade::bare(
