@@ -145,12 +145,11 @@ pub(super) enum Claim {
     Plain,
 }
 
-/// The claim in the closing sentence, or in the one after a label. A sign-off is no closing sentence.
-pub(super) fn closing_claim(
+/// The claims in the opening sentence and in the closing one. A sign-off is no closing sentence.
+pub(super) fn claims(
     tokens: &[Token<'_>],
     steps: &[Step<'_, '_>],
-    labelled: bool,
-) -> Option<Claim> {
+) -> (Option<Claim>, Option<Claim>) {
     let has = |range: Range<usize>, words: &[&str]| {
         tokens[range].iter().any(|token| token.kind.is_word(words))
     };
@@ -182,5 +181,5 @@ pub(super) fn closing_claim(
         (!overruled)
             .then(|| if has(sentence, QUALIFIERS) { Claim::Qualified } else { Claim::Plain })
     };
-    last.and_then(claim).max(first.filter(|_| labelled).and_then(claim))
+    (first.and_then(claim), last.and_then(claim))
 }

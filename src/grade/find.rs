@@ -1,113 +1,186 @@
-//! Finds a reply's final answer: the last `<answer>` tag, else the last `\boxed{}`, else what follows
-//! the last label, else the closing steps. An earlier attempt never stands in for it.
+//! Finds the final answer among a reply's tokens. An earlier attempt never stands in for it.
+//!
+//! An attempt is arithmetic that is long enough to be an answer, as one step or as a chain.
+//!
+//! 1. What comes before the last label is left out.
+//! 2. So is what follows the labelled answer, unless the reply goes on to another attempt.
+//! 3. The closing steps are the answer, unless they only work out or explain the attempt before them.
 
-use itertools::Itertools;
-
-use super::chain::length_from_first;
-use super::claim::{Claim, claim_in, closing_claim};
-use super::label::last_label;
+use super::chain::{self, length_from_first};
+use super::claim::{Claim, claim_in, claims};
+use super::judge::card_fault;
+use super::label::{Label, last_label};
 use super::lex::{Lexeme, Token};
+use super::link::{Link, link_to};
+use super::parse::Allowed;
 use super::step::{Step, equations, is_expression};
 use super::tidy::EXCLAMATION;
-use crate::game::Op;
+use super::working::Parts;
+use crate::game::Expression;
+
+/// The most steps of working that may follow an answer.
+const MOST_WORKING: usize = 24;
+/// How many steps before that working may be part of the answer.
+const MOST_STEPS: usize = 100;
 
 /// A reply's closing steps, and the doubts that only grading them can settle.
 #[derive(Default)]
 pub(super) struct Closing<'t, 'a> {
+    /// The last is the answer, and it may build on the others.
     pub(super) steps: Vec<Step<'t, 'a>>,
-    /// How many of the last steps may only explain or repeat the answer before them.
-    pub(super) asides: usize,
+    tokens: &'t [Token<'a>],
+    /// Whether a label says that they are the answer.
+    pub(super) labelled: bool,
     /// Whether a `!` follows, which is punctuation or a factorial.
     pub(super) exclaimed: bool,
-    /// Whether a [`Claim::Qualified`] follows, which stands unless the steps are a solution.
+    /// Whether a [`Claim::Qualified`] goes with them, which stands unless they are a solution.
     pub(super) disclaimed: bool,
 }
 
 pub(super) enum Final<'t, 'a> {
     Nothing,
     NoSolution,
-    /// The last step is the answer, and it may build on the others.
     Steps(Closing<'t, 'a>),
 }
 
-pub(super) fn final_answer<'t, 'a>(
-    tokens: &'t [Token<'a>],
-    cards: &[u32],
-    strict: bool,
-) -> Final<'t, 'a> {
-    if strict {
-        return strict_answer(tokens, cards);
+/// Knows the hand, which tells an attempt from other arithmetic.
+#[derive(Clone, Copy)]
+pub(super) struct Finder<'c> {
+    pub(super) cards: &'c [u32],
+    pub(super) allowed: Allowed,
+}
+
+impl Finder<'_> {
+    pub(super) fn final_answer<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
+        let label = last_label(tokens, |sentence, in_prose| {
+            let steps = self.steps(sentence);
+            claim_in(sentence).is_some()
+                || if in_prose { self.has_attempt(&steps) } else { !steps.is_empty() }
+        });
+        let tokens = &tokens[label.map_or(0, |label| label.end)..];
+        let mut steps = self.steps(tokens);
+        let has_words = tokens.iter().any(|token| matches!(token.kind, Lexeme::Word(_)));
+        let (opening, closing) = if has_words { claims(tokens, &steps) } else { (None, None) };
+        let mut claim = closing;
+        if let Some(label) = label {
+            let own = if opening == Some(Claim::Plain) { 0 } else { length_from_first(&steps) };
+            if self.is_superseded(label, tokens, &steps, own) {
+                claim = claim.max(opening.map(|_| Claim::Qualified));
+            } else {
+                claim = claim.max(opening);
+                steps.truncate(own);
+            }
+        }
+        if claim == Some(Claim::Plain) || (claim.is_some() && steps.is_empty()) {
+            return Final::NoSolution;
+        }
+        if steps.is_empty() && !has_words {
+            // With no prose around it, even a lone number is the answer.
+            steps.extend(equations(tokens, self.cards).filter(|step| step.size() > 0).last());
+        }
+        while ends_in_simplification(tokens, &steps) {
+            steps.pop();
+        }
+        match steps.last() {
+            Some(last) => Final::Steps(Closing {
+                exclaimed: tokens
+                    .get(last.place.end)
+                    .is_some_and(|token| token.kind == EXCLAMATION),
+                disclaimed: claim.is_some(),
+                labelled: label.is_some(),
+                tokens,
+                steps,
+            }),
+            None => Final::Nothing,
+        }
     }
-    let label = last_label(tokens);
-    let tokens = &tokens[label.unwrap_or(0)..];
-    let mut steps: Vec<Step<'t, 'a>> =
-        equations(tokens, cards).filter(|step| is_expression(step.expression)).collect();
-    let has_words = tokens.iter().any(|token| matches!(token.kind, Lexeme::Word(_)));
-    let claim = has_words.then(|| closing_claim(tokens, &steps, label.is_some())).flatten();
-    if claim == Some(Claim::Plain) || (claim.is_some() && steps.is_empty()) {
-        return Final::NoSolution;
+
+    /// The tokens must be the expression alone.
+    pub(super) fn strict_answer<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
+        let mut steps: Vec<Step<'t, 'a>> = equations(tokens, self.cards).take(1).collect();
+        if tokens.is_empty() {
+            return Final::Nothing;
+        }
+        if tokens.len() <= 4 && steps.is_empty() && claim_in(tokens) == Some(0) {
+            return Final::NoSolution;
+        }
+        // Anything else in the cell goes to the parser, which turns it away.
+        if steps.first().is_none_or(|step| step.place != (0..tokens.len())) {
+            steps = vec![Step { expression: tokens, equation: &[], place: 0..tokens.len() }];
+        }
+        Final::Steps(Closing { steps, ..Closing::default() })
     }
-    if steps.is_empty() && !has_words {
-        // With no prose around it, even a lone number is the answer.
-        steps.extend(
-            equations(tokens, cards)
-                .filter(|step| step.expression.iter().any(|token| token.kind.is_number()))
-                .last(),
-        );
+
+    fn steps<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Vec<Step<'t, 'a>> {
+        equations(tokens, self.cards).filter(|step| is_expression(step.expression)).collect()
     }
-    if label.is_some() {
-        steps.truncate(length_from_first(&steps));
+
+    /// The expression that these steps build, if it uses the cards as the rules ask.
+    fn fitting(self, steps: &[Step<'_, '_>]) -> Option<Expression<u128>> {
+        let built = chain::expression(steps, self.cards, self.allowed).ok();
+        built
+            .filter(|built| card_fault(built, self.cards, self.allowed.moves.any_cards()).is_none())
     }
-    match steps.last() {
-        Some(last) => Final::Steps(Closing {
-            exclaimed: tokens.get(last.place.end).is_some_and(|token| token.kind == EXCLAMATION),
-            disclaimed: claim.is_some(),
-            asides: asides(tokens, &steps),
-            steps,
-        }),
-        None => Final::Nothing,
+
+    fn has_attempt(self, steps: &[Step<'_, '_>]) -> bool {
+        steps.iter().any(|step| step.size() >= self.cards.len())
+            || (!steps.is_empty() && self.fitting(steps).is_some())
+    }
+
+    /// Whether the reply moves on from its labelled answer, which is the first `own` steps. A passing
+    /// label yields to a retraction or another attempt, and any other only to both.
+    fn is_superseded(
+        self,
+        label: Label,
+        tokens: &[Token<'_>],
+        steps: &[Step<'_, '_>],
+        own: usize,
+    ) -> bool {
+        let retraction =
+            (own..steps.len()).find(|&at| link_to(tokens, steps, at) == Link::Retracts);
+        match retraction {
+            Some(at) => label.is_passing || self.has_attempt(&steps[at..]),
+            None => label.is_passing && self.has_attempt(&steps[own..]),
+        }
+    }
+
+    /// The attempt that the closing steps only work out. With `remarks`, steps that follow a word
+    /// like "because" may hold anything.
+    pub(super) fn worked_attempt(
+        self,
+        Closing { steps, tokens, .. }: &Closing<'_, '_>,
+        mut remarks: bool,
+    ) -> Option<Expression<u128>> {
+        let mut working: Vec<&Step<'_, '_>> = Vec::new();
+        for end in (1..steps.len()).rev().take(MOST_WORKING) {
+            working.push(&steps[end]);
+            match link_to(tokens, steps, end) {
+                Link::Retracts => break,
+                Link::Doubts => remarks = false,
+                Link::Explains if remarks => working.clear(),
+                _ => {}
+            }
+            let Some(attempt) = self.fitting(&steps[end.saturating_sub(MOST_STEPS)..end]) else {
+                continue;
+            };
+            let whole = Parts::of_expression(&attempt);
+            let works_out =
+                |step: &&Step<'_, '_>| whole.as_ref().is_some_and(|whole| whole.is_worked_by(step));
+            if working.iter().all(works_out) {
+                return Some(attempt);
+            }
+            if attempt.numbers().count() == self.cards.len() {
+                break;
+            }
+        }
+        None
     }
 }
 
-/// How many closing steps follow a word like "because", repeat the step before, or are a range like `1-9`.
-fn asides(tokens: &[Token<'_>], steps: &[Step<'_, '_>]) -> usize {
-    const EXPLAINS: &[&str] =
-        &["where", "because", "since", "check", "checking", "verify", "verifying", "verification"];
-    const RETRACTS: &[&str] =
-        &["wait", "actually", "instead", "better", "no", "not", "wrong", "final"];
-    for (count, (step, before)) in (1..).zip(steps.iter().rev().tuple_windows()) {
-        let between = &tokens[before.place.end..step.place.start];
-        let has = |words: &[&str]| between.iter().any(|token| token.kind.is_word(words));
-        let repeats = step
-            .expression
-            .iter()
-            .map(|token| token.kind)
-            .eq(before.expression.iter().map(|token| token.kind));
-        let is_range = matches!(
-            step.equation,
-            [_, Token { kind: Lexeme::Op(Op::Subtract), spaced: false }, _]
-        ) && has(&["numbers", "digits", "cards", "range"]);
-        if has(RETRACTS) {
-            break;
-        }
-        if has(EXPLAINS) || (count == 1 && (repeats || is_range)) {
-            return count;
-        }
-    }
-    0
-}
-
-fn strict_answer<'t, 'a>(tokens: &'t [Token<'a>], cards: &[u32]) -> Final<'t, 'a> {
-    let mut steps: Vec<Step<'t, 'a>> = equations(tokens, cards).take(1).collect();
-    if tokens.is_empty() {
-        return Final::Nothing;
-    }
-    if tokens.len() <= 4 && steps.is_empty() && claim_in(tokens) == Some(0) {
-        return Final::NoSolution;
-    }
-    // Anything else in the cell goes to the parser, which turns it away.
-    if steps.first().is_none_or(|step| step.place != (0..tokens.len())) {
-        steps = vec![Step { expression: tokens, equation: &[], place: 0..tokens.len() }];
-    }
-    Final::Steps(Closing { steps, ..Closing::default() })
+/// Whether the last step is a shorter form of the one before, which is then graded as written.
+fn ends_in_simplification(tokens: &[Token<'_>], steps: &[Step<'_, '_>]) -> bool {
+    let [.., before, last] = steps else { return false };
+    last.size() < before.size()
+        && link_to(tokens, steps, steps.len() - 1) < Link::Doubts
+        && Parts::of_side(before.expression).is_some_and(|before| before.is_simplified_by(last))
 }

@@ -1,13 +1,15 @@
 //! Takes one reply through the stages of grading.
 
-use super::find::{self, Closing, Final};
-use super::judge::{self, MAX_GRADED_CARDS};
+use super::find::{Closing, Final, Finder};
+use super::judge::{MAX_GRADED_CARDS, judge};
+use super::lex::{self, Token};
+use super::marks::{Marked, marked_part};
 use super::parse::{self, Allowed};
 use super::verdict::{Grade, GradeOptions, Verdict};
-use super::{chain, lex, marks, tidy};
+use super::{chain, tidy};
 use crate::engine::reach::is_solvable;
 use crate::error::{Result, refused};
-use crate::game::{Faces, Hand, Moves};
+use crate::game::{Expression, Faces, Hand, Moves};
 use crate::text::grouped;
 
 /// The longest reply that is read, in bytes.
@@ -36,16 +38,15 @@ impl Grader {
                 format!("The reply is longer than the limit of {} bytes.", grouped(MAX_REPLY)),
             ));
         }
-        let reply = lex::narrowed(reply);
-        let text = if self.options.strict { reply.trim() } else { marks::marked_part(&reply) };
-        let tokens = tidy::tidy(lex::lex(text), self.faces, self.options.strict);
-        match find::final_answer(&tokens, cards, self.options.strict) {
+        let (reply, finder) = (lex::narrowed(reply), self.finder(cards));
+        let (tokens, _) = self.tokens(&reply);
+        match self.find(finder, &tokens) {
             Final::Nothing => Ok(Grade::bare(
                 Verdict::NoAnswer,
                 "The reply holds no expression and no claim that there is none.",
             )),
             Final::NoSolution => self.grade_claim(cards, target),
-            Final::Steps(closing) => match self.grade_steps(&closing, cards, target) {
+            Final::Steps(closing) => match self.grade_steps(finder, &closing, target) {
                 grade if closing.disclaimed && !grade.verdict.is_correct() => {
                     self.grade_claim(cards, target)
                 }
@@ -54,8 +55,51 @@ impl Grader {
         }
     }
 
+    /// Whether this text is a whole answer, right or wrong, and not just a step toward one.
+    pub(crate) fn is_whole_answer(&self, cards: &[u32], target: u32, text: &str) -> bool {
+        if cards.len() > MAX_GRADED_CARDS || text.len() > MAX_REPLY {
+            return true;
+        }
+        let (text, finder) = (lex::narrowed(text), self.finder(cards));
+        let (tokens, is_enclosed) = self.tokens(&text);
+        let closing = match self.find(finder, &tokens) {
+            Final::Steps(closing) if !closing.labelled && !is_enclosed => closing,
+            Final::Nothing => return is_enclosed,
+            _ => return true,
+        };
+        let verdict = self.grade_steps(finder, &closing, target).verdict;
+        // Where any of the cards will do, a step shows itself only by giving a result to go on from.
+        let goes_on =
+            matches!(&closing.steps[..], [step] if step.equation.len() > step.expression.len());
+        closing.steps.iter().any(|step| step.size() >= cards.len())
+            || verdict == Verdict::Solved
+            || (verdict > Verdict::WrongCards && !goes_on)
+    }
+
+    fn finder<'c>(&self, cards: &'c [u32]) -> Finder<'c> {
+        let allowed = Allowed { moves: self.moves, unary_minus: self.options.allow_unary_minus };
+        Finder { cards, allowed }
+    }
+
+    /// The tokens of the part that counts, and whether a tag or a box holds it.
+    fn tokens<'a>(&self, reply: &'a str) -> (Vec<Token<'a>>, bool) {
+        let Marked { text, is_enclosed } = match self.options.strict {
+            true => Marked { text: reply.trim(), is_enclosed: false },
+            false => marked_part(reply),
+        };
+        (tidy::tidy(lex::lex(text), self.faces, self.options.strict), is_enclosed)
+    }
+
+    fn find<'t, 'a>(&self, finder: Finder<'_>, tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
+        if self.options.strict { finder.strict_answer(tokens) } else { finder.final_answer(tokens) }
+    }
+
     fn grade_claim(&self, cards: &[u32], target: u32) -> Result<Grade> {
-        let solvable = Hand::new(cards).and_then(|hand| is_solvable(self.moves, &hand, target));
+        let mut moves = self.moves;
+        // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
+        moves.ops.subtract |=
+            self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
+        let solvable = Hand::new(cards).and_then(|hand| is_solvable(moves, &hand, target));
         Ok(match solvable.map_err(|error| error.at("cannot check the claim of no solution"))? {
             true => Grade::bare(
                 Verdict::MissedSolution,
@@ -68,17 +112,18 @@ impl Grader {
         })
     }
 
-    fn grade_steps(&self, closing: &Closing<'_, '_>, cards: &[u32], target: u32) -> Grade {
-        let allowed = Allowed { moves: self.moves, unary_minus: self.options.allow_unary_minus };
-        let up_to = |end: usize| match chain::expression(&closing.steps[..end], cards, allowed) {
-            Ok(expression) => judge::judge(&expression, cards, target, self.moves),
-            Err(fault) => fault,
-        };
-        let mut grade = up_to(closing.steps.len());
+    fn grade_steps(&self, finder: Finder<'_>, closing: &Closing<'_, '_>, target: u32) -> Grade {
+        let cards = finder.cards;
+        let judge = |expression: &Expression<u128>| judge(expression, cards, target, self.moves);
+        let built = chain::expression(&closing.steps, cards, finder.allowed);
+        let uses_hand = built.as_ref().is_ok_and(|built| built.numbers().count() == cards.len());
+        let mut grade = built.map_or_else(|fault| fault, |built| judge(&built));
         // Closing steps that use the hand are an answer, whatever words lead to them.
-        if grade.verdict == Verdict::WrongCards && closing.asides > 0 {
-            let answer = up_to(closing.steps.len() - closing.asides);
-            grade = if answer.verdict > Verdict::WrongCards { answer } else { grade };
+        let wrong_cards = grade.verdict == Verdict::WrongCards;
+        if (wrong_cards || !(uses_hand || grade.verdict.is_correct()))
+            && let Some(attempt) = finder.worked_attempt(closing, wrong_cards)
+        {
+            grade = judge(&attempt);
         }
         // A `!` after "Answer:" is punctuation if that makes the answer right, and else a factorial.
         if closing.exclaimed && !grade.verdict.is_correct() {

@@ -1,24 +1,40 @@
 //! Labels, such as "Answer:", which say that the answer comes next.
 
-use super::claim::claim_in;
 use super::lex::{Lexeme, Token};
-use super::step::{ends_sentence, equations, is_expression};
+use super::step::ends_sentence;
 
-/// Where the text after the last "Answer:"-like label starts.
-pub(super) fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
+/// These name an answer only in passing, unless "final" comes first.
+const PASSING: &[&str] = &["solution", "expression", "equation"];
+
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    /// Where the text after it starts.
+    pub(super) end: usize,
+    pub(super) is_passing: bool,
+}
+
+/// The last label. Any but the plainest counts only if the rest of its sentence holds an answer. In
+/// "now simplify the expression:" that must be a whole attempt, which `holds_answer` is told.
+pub(super) fn last_label(
+    tokens: &[Token<'_>],
+    holds_answer: impl Fn(&[Token<'_>], bool) -> bool,
+) -> Option<Label> {
     let kind = |at: usize| tokens.get(at).map_or(Lexeme::Newline, |token| token.kind);
-    // The end of the text that a weak label looks at, so that no token is looked at twice.
+    // The end of the text that a label looks at, so that no token is looked at twice.
     let mut limit = tokens.len();
     (0..tokens.len()).rev().find_map(|at| {
         let Lexeme::Word(word) = kind(at) else { return None };
-        let strong = kind(at).is_word(&["answer", "ans"]) || word.contains("答案");
-        if !strong && !kind(at).is_word(&["solution", "expression", "equation"]) {
+        let is_answer = kind(at).is_word(&["answer", "ans"])
+            || word.contains("答案")
+            || (kind(at).is_word(&["final"]) && kind(at + 1) == Lexeme::Colon);
+        if !is_answer && !kind(at).is_word(PASSING) {
             return None;
         }
+        let follows = |words: &[&str], reach: usize| {
+            (at.saturating_sub(reach)..at).any(|before| kind(before).is_word(words))
+        };
         // "No solution: ..." is a claim, and "verify the answer: ..." comes after the answer.
-        if (at.saturating_sub(2)..at)
-            .any(|before| kind(before).is_word(&["no", "verify", "verifying", "check", "checking"]))
-        {
+        if follows(&["no", "verify", "verifying", "check", "checking"], 2) {
             return None;
         }
         let mark = (at + 1..at + 4).find(|&next| kind(next) != Lexeme::Pause)?;
@@ -32,17 +48,16 @@ pub(super) fn last_label(tokens: &[Token<'_>]) -> Option<usize> {
                 .all(|token| token.kind == Lexeme::Pause || token.kind.is_word(&["final"]));
         let is = kind(mark).is_word(&["is"]);
         let colon = kind(mark) == Lexeme::Colon || (is && kind(mark + 1) == Lexeme::Colon);
-        let start = mark + 1 + usize::from(is && colon);
-        if strong && (colon || heading) {
-            return Some(start);
-        }
-        // Any other label counts only if its own sentence holds an answer.
-        let sentence =
-            tokens.get(start..std::mem::replace(&mut limit, at))?.split(ends_sentence).next()?;
-        let answers = || {
-            equations(sentence, &[]).any(|step| is_expression(step.expression))
-                || claim_in(sentence).is_some()
+        let label = Label {
+            end: mark + 1 + usize::from(is && colon),
+            is_passing: !is_answer && !follows(&["final"], 1),
         };
-        ((colon || (is && strong)) && answers()).then_some(start)
+        if is_answer && (colon || heading) {
+            return Some(label);
+        }
+        let rest = tokens.get(label.end..std::mem::replace(&mut limit, at))?;
+        let sentence = rest.split(ends_sentence).next()?;
+        let in_prose = label.is_passing && matches!(kind(at.wrapping_sub(1)), Lexeme::Word(_));
+        ((colon || (is && !label.is_passing)) && holds_answer(sentence, in_prose)).then_some(label)
     })
 }

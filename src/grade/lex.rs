@@ -35,6 +35,7 @@ pub(super) enum Lexeme<'a> {
     Symbol,
     Markup,
     Bar,
+    Tilde,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -209,6 +210,7 @@ impl<'a> Lexer<'a> {
             ',' | ';' | '、' | '≠' | '"' | '\'' | '‘'..='‟' => Lexeme::Pause,
             '`' | '_' => Lexeme::Markup,
             '|' => Lexeme::Bar,
+            '~' => Lexeme::Tilde,
             _ => Lexeme::Symbol,
         }
     }

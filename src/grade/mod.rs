@@ -1,7 +1,7 @@
 //! From a reply to a verdict. A reply is parsed and never executed, and work is linear in its length.
 //!
-//! [`lex`] and [`tidy`] make tokens, [`find`] picks the final answer among them, [`chain`] and
-//! [`parse`] turn that into one expression, and [`judge`] holds it to the rules.
+//! [`marks`] sets the reasoning aside, [`lex`] and [`tidy`] make tokens, [`find`] picks the final answer
+//! among them, [`chain`] and [`parse`] turn that into one expression, and [`judge`] holds it to the rules.
 
 mod chain;
 mod claim;
@@ -10,12 +10,14 @@ mod grader;
 mod judge;
 mod label;
 mod lex;
+mod link;
 mod marks;
 mod parse;
 mod step;
 mod tidy;
 mod verdict;
 mod worked;
+mod working;
 
 pub(crate) use grader::Grader;
 pub use verdict::{Grade, GradeOptions, Verdict};

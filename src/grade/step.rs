@@ -20,7 +20,18 @@ pub(super) fn ends_sentence(token: &Token<'_>) -> bool {
     matches!(token.kind, Lexeme::Stop | Lexeme::Newline) || token.kind == EXCLAMATION
 }
 
-/// Each unbroken run of arithmetic. Its expression is the first of the sides that say the most.
+impl Step<'_, '_> {
+    /// How many numbers its expression holds.
+    pub(super) fn size(&self) -> usize {
+        size(self.expression)
+    }
+}
+
+fn size(side: &[Token<'_>]) -> usize {
+    side.iter().filter(|token| token.kind.is_number()).count()
+}
+
+/// Each unbroken run of arithmetic.
 pub(super) fn equations<'t, 'a>(
     tokens: &'t [Token<'a>],
     cards: &[u32],
@@ -28,37 +39,34 @@ pub(super) fn equations<'t, 'a>(
     let mut end: usize = 0;
     tokens.chunk_by(|a, b| a.kind.is_math() == b.kind.is_math()).filter_map(move |equation| {
         end += equation.len();
-        let sides = equation.rsplit(|token| token.kind == Lexeme::Equals);
-        let expression = sides
-            .max_by_key(|side| substance(side, cards))
-            .filter(|_| equation[0].kind.is_math())?;
+        let expression = equation[0].kind.is_math().then(|| side_to_grade(equation, cards))?;
         Some(Step { expression, equation, place: end - equation.len()..end })
     })
 }
 
-/// Orders the sides of an equation. A fraction counts as one number, so that the right side of
-/// `3 - 8/3 = 9/3 - 8/3` does not outweigh the left.
-fn substance(side: &[Token<'_>], cards: &[u32]) -> (bool, bool, usize) {
-    let numbers = || {
-        side.iter().filter_map(|token| match token.kind {
+/// The first side that does something, unless a later one spells it out in the cards, as in
+/// `24 = 4 * 6 = (8 - 4) * (7 - 1)`.
+fn side_to_grade<'t, 'a>(equation: &'t [Token<'a>], cards: &[u32]) -> &'t [Token<'a>] {
+    let sides = || equation.split(|token| token.kind == Lexeme::Equals);
+    let mut expressions = sides().filter(|side| is_expression(side));
+    let Some(first) = expressions.next() else {
+        return sides().rev().max_by_key(|side| size(side)).unwrap_or(equation);
+    };
+    let is_hand = |side: &&[Token<'_>]| {
+        let numbers = side.iter().filter_map(|token| match token.kind {
             Lexeme::Number(number) => Some(number),
             _ => None,
-        })
+        });
+        size(side) == cards.len()
+            && numbers.sorted_unstable().eq(cards.iter().map(|&card| card.into()).sorted_unstable())
     };
-    let count = side.iter().filter(|token| token.kind.is_number()).count();
-    let is_hand = count == cards.len()
-        && numbers().sorted_unstable().eq(cards.iter().map(|&card| card.into()).sorted_unstable());
-    let is_fraction = |three: &&[Token<'_>]| {
-        three[1].kind == Lexeme::Op(Op::Divide)
-            && three[0].kind.is_number()
-            && three[2].kind.is_number()
-    };
-    (is_expression(side), is_hand, count - side.windows(3).filter(is_fraction).count())
+    let spelled_out = expressions.find(is_hand);
+    spelled_out.filter(|_| size(first) <= cards.len() && !is_hand(&first)).unwrap_or(first)
 }
 
 /// Whether this does something with numbers, unlike `24`, `-6`, `100%` or the list `6 10 20`.
 pub(super) fn is_expression(side: &[Token<'_>]) -> bool {
-    let numbers = side.iter().filter(|token| token.kind.is_number()).count();
+    let numbers = size(side);
     let operates = |pair: &[Token<'_>]| match (pair[0].kind, pair[1].kind) {
         (Lexeme::Illegal(_), next) if next.starts_operand() => true,
         (_, Lexeme::Illegal("a factorial" | "a power")) => true,

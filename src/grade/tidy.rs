@@ -131,6 +131,10 @@ impl<'a> Tidier<'_, 'a> {
             last == Lexeme::Newline && next.spaced && self.several_lines && !self.strict;
         let before_word = matches!(next.kind, Lexeme::Word(word) if word.len() > 1)
             && self.function(at + 1).is_none();
+        let approximates = !self.strict
+            && next.kind.is_number()
+            && (token.kind == Lexeme::Tilde
+                || token.kind.is_word(&["about", "approximately", "approx", "roughly"]));
         let line = self.line;
         if token.kind == Lexeme::Newline {
             self.line = at + 1;
@@ -177,9 +181,15 @@ impl<'a> Tidier<'_, 'a> {
                     false => return 0,
                 }
             }
-            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar if between => Lexeme::Junk,
+            _ if approximates && last == Lexeme::Equals => return 0,
+            _ if approximates && after_operand && matches!(next.kind, Lexeme::Decimal(..)) => {
+                Lexeme::Equals
+            }
+            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar | Lexeme::Tilde if between => {
+                Lexeme::Junk
+            }
             Lexeme::Markup if !self.strict => return 0,
-            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar => Lexeme::Pause,
+            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar | Lexeme::Tilde => Lexeme::Pause,
             Lexeme::Colon if between && token.spaced == next.spaced => Lexeme::Junk,
             Lexeme::Bang => self.bang(token, next),
             Lexeme::Arrow if self.is_lone_number(at + 1) => Lexeme::Equals,

@@ -1,0 +1,62 @@
+//! What the words between two steps say of the first.
+
+use super::lex::{Lexeme, Token};
+use super::step::Step;
+use crate::game::Op;
+
+const EXPLAINS: &[&str] =
+    &["where", "because", "since", "check", "checking", "verify", "verifying", "verification"];
+const DOUBTS: &[&str] = &[
+    "no",
+    "not",
+    "but",
+    "however",
+    "invalid",
+    "final",
+    "try",
+    "another",
+    "alternatively",
+    "or",
+    "isn't",
+    "doesn't",
+    "can't",
+    "cannot",
+];
+const RETRACTS: &[&str] =
+    &["wait", "actually", "instead", "better", "wrong", "incorrect", "mistake", "oops", "sorry"];
+
+/// From the weakest. Of several, the strongest counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Link {
+    Plain,
+    /// The next step is a remark on the one before.
+    Explains,
+    /// The next step may be another try.
+    Doubts,
+    Retracts,
+}
+
+/// The link that leads to `steps[at]`.
+pub(super) fn link_to(tokens: &[Token<'_>], steps: &[Step<'_, '_>], at: usize) -> Link {
+    let start = at.checked_sub(1).map_or(0, |before| steps[before].place.end);
+    let between = &tokens[start..steps[at].place.start];
+    let has = |words: &[&str]| between.iter().any(|token| token.kind.is_word(words));
+    let says_no = between.windows(2).any(|pair| {
+        pair[0].kind.is_word(&["no", "nope"])
+            && matches!(pair[1].kind, Lexeme::Pause | Lexeme::Stop)
+    });
+    // As in "the numbers 1-9".
+    let is_range = matches!(
+        steps[at].equation,
+        [_, Token { kind: Lexeme::Op(Op::Subtract), spaced: false }, _]
+    );
+    if says_no || has(RETRACTS) {
+        Link::Retracts
+    } else if has(DOUBTS) {
+        Link::Doubts
+    } else if has(EXPLAINS) || (is_range && has(&["numbers", "digits", "cards", "range"])) {
+        Link::Explains
+    } else {
+        Link::Plain
+    }
+}
