@@ -52,6 +52,8 @@ pub enum Setting {
     Tag,
     /// [`DatasetJob::without_tags`](crate::DatasetJob::without_tags)
     WithoutTag,
+    /// [`GradeJob::samples`](crate::GradeJob::samples)
+    Samples,
 }
 
 impl Setting {
@@ -74,6 +76,7 @@ impl Setting {
             Self::TargetColumn => "target_column",
             Self::TargetLast => "target_last",
             Self::AnswerColumn => "answer_column",
+            Self::Samples => "samples",
             Self::Against => "against",
             Self::ScoreColumn => "score_column",
             Self::Scale => "scale",

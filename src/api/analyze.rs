@@ -66,7 +66,11 @@ impl AnalyzeJob {
             observer,
             || solver.rater(),
             |rater, turn, rows, emit| {
-                auditor.annotate(rater, turn, rows.iter().map(|row| columns.puzzle(row)), emit);
+                let (puzzles, mut unwritten) =
+                    (rows.iter().map(|row| columns.puzzle(row)), rows.iter());
+                auditor.annotate(rater, turn, puzzles, &mut |cells| {
+                    emit(unwritten.next().expect("each row is audited once"), cells)
+                });
             },
         )?;
         let audit = auditor.finish();

@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::files::annotate::Output;
-use crate::files::read::{FileOptions, PuzzleColumns, Row, Source};
+use crate::files::annotate::{EmitRow, Output};
+use crate::files::read::{FileOptions, PuzzleColumns, ReplyColumn, Row, Sample, Source};
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer, Scores};
 use crate::observer::Observer;
-use crate::text::quoted;
+use crate::parallel::Turn;
 
 #[derive(Clone, Debug)]
 enum Replies {
@@ -27,6 +27,8 @@ pub struct GradeJob {
     pub options: FileOptions,
     /// How to read each reply.
     pub grading: GradeOptions,
+    /// A cell may hold a list of replies. Each gets a row of its own, and a column `sample` numbers them.
+    pub samples: bool,
 }
 
 impl GradeJob {
@@ -41,7 +43,12 @@ impl GradeJob {
     }
 
     fn of(replies: Replies) -> Self {
-        Self { replies, options: FileOptions::default(), grading: GradeOptions::default() }
+        Self {
+            replies,
+            options: FileOptions::default(),
+            grading: GradeOptions::default(),
+            samples: false,
+        }
     }
 
     /// Writes every row with its verdict. A row that cannot be done has an `error`, and the rest go on.
@@ -65,29 +72,30 @@ impl GradeJob {
         let listener = if matches!(self.replies, Replies::File(_)) { observer } else { &() };
         let input = output.open(&source, options, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
-        let answers = input.outline.answer_column(options)?;
-        listener.notice(&format!("{}: answers from {}", input.outline.name, quoted(&answers.name)));
+        let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
         let grader = Grader { moves: rules.moves, options: self.grading, faces: options.faces() };
-        let scorer = Scorer::new(grader, observer);
-        output.annotate(
-            input,
-            Scorer::columns(),
-            options,
-            observer,
-            || (),
-            |(), turn, rows: &[Row], emit| {
-                // No row's grade depends on an earlier one.
-                drop(turn);
-                let reply = |row| {
-                    columns.read(row).map(|(cards, target)| Reply {
-                        cards,
-                        target,
-                        text: answers.reply(row),
+        let scorer = Scorer::new(grader, self.samples, observer);
+        let annotate = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
+            // No row's grade depends on an earlier one.
+            drop(turn);
+            let mut sheet = scorer.sheet();
+            for row in rows {
+                let graded = columns.read(row).and_then(|(cards, target)| {
+                    let mut sample: u64 = 0;
+                    let is_whole = |text: &str| grader.is_whole_answer(&cards, target, text);
+                    replies.read(row, is_whole, |Sample { row, text }| {
+                        sample += 1;
+                        let reply = Reply { cards: &cards, target, text: &text, sample };
+                        sheet.grade(&reply, &mut |cells| emit(&row, cells));
                     })
-                };
-                scorer.annotate(rows.iter().map(reply), emit);
-            },
-        )?;
+                });
+                if let Err(error) = graded {
+                    sheet.fail(&error, None, &mut |cells| emit(row, cells));
+                }
+            }
+            sheet.hand_in();
+        };
+        output.annotate(input, scorer.columns(), options, observer, || (), annotate)?;
         let scores = scorer.finish();
         summary.write(&scores.summary()).map(|()| scores)
     }

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::format::Format;
 use super::read::{Chunk, Field, FileOptions, Input, Outline, Row, Source};
 use super::write::csv::to_csv;
 use super::write::{Destination, Encoded, Encoder, Sink, refuse_same_file};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::jobs::table::{Cell, Column, ColumnType, Emit, Metrics, Table};
+use crate::jobs::table::{Cell, Column, ColumnType, Metrics, Table};
 use crate::observer::Observer;
 use crate::parallel::{Turn, Turns, in_order};
 use crate::text::is_dash;
@@ -26,6 +28,9 @@ pub struct Output {
     /// A file for the summary's figures, as `metric,value`; `-` is standard output.
     pub summary: Option<PathBuf>,
 }
+
+/// Takes a row to write, and the cells to add to it.
+pub(crate) type EmitRow<'a> = dyn FnMut(&Row, &[Cell<'_>]) + 'a;
 
 /// The summary's file, if there is one, held from before the work until after it.
 pub(crate) struct SummaryFile(Option<Destination>);
@@ -106,7 +111,7 @@ impl Output {
         options: &FileOptions,
         observer: &dyn Observer,
         new_worker: impl Fn() -> Worker + Sync,
-        annotate: impl Fn(&mut Worker, Turn<'_>, &[Row], &mut Emit<'_>) + Sync,
+        annotate: impl Fn(&mut Worker, Turn<'_>, &[Row], &mut EmitRow<'_>) + Sync,
     ) -> Result<()> {
         let format = self.format()?;
         let destination = self
@@ -128,18 +133,15 @@ impl Output {
         let work = |worker: &mut Worker, (turn, chunk): (Turn<'_>, Result<Chunk>)| -> Result<_> {
             let chunk = chunk?;
             let rows = outline.rows(&chunk)?;
-            let (mut out, mut passed, mut unwritten) =
-                (encoder.start(rows.len()), Vec::new(), rows.iter());
-            annotate(worker, turn, &rows, &mut |cells| {
-                let row = unwritten.next().expect("a job adds to each row once");
+            let mut out = encoder.start(rows.len());
+            annotate(worker, turn, &rows, &mut |row, cells| {
                 let fields = row.fields.iter().zip(&outline.columns).take(copied);
-                passed.clear();
-                passed.extend(fields.map(|(field, column)| match field {
+                let passed = fields.map(|(field, column)| match field {
                     Field::Null => Cell::Null,
                     Field::Json(json) if column.kind != ColumnType::Mixed => Cell::Json(json),
                     Field::Text(text) | Field::Json(text) => Cell::Text(text),
-                }));
-                encoder.push(&passed, cells, &mut out);
+                });
+                encoder.push(&passed.collect_vec(), cells, &mut out);
             });
             Ok((chunk, out, rows.len()))
         };

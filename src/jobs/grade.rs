@@ -1,6 +1,5 @@
 //! Grades many replies, and keeps their scores.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Mutex;
@@ -10,8 +9,8 @@ use rustc_hash::FxBuildHasher;
 use super::count::zeros;
 use super::puzzle::{error_column, unreadable_line};
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
-use crate::error::Result;
-use crate::grade::{Grade, Grader, Verdict};
+use crate::error::Error;
+use crate::grade::{Grader, Verdict};
 use crate::observer::Observer;
 use crate::parallel::lock;
 use crate::text::{aligned, counted, grouped, part_of, percent, share};
@@ -98,9 +97,11 @@ impl fmt::Display for Scores {
 
 /// A reply, and the puzzle that it is to.
 pub(crate) struct Reply<'a> {
-    pub(crate) cards: Vec<u32>,
+    pub(crate) cards: &'a [u32],
     pub(crate) target: u32,
-    pub(crate) text: Cow<'a, str>,
+    pub(crate) text: &'a str,
+    /// Its number among its row's replies, from 1.
+    pub(crate) sample: u64,
 }
 
 struct Scoreboard {
@@ -112,19 +113,23 @@ struct Scoreboard {
 /// Grades rows a chunk at a time, on any number of threads.
 pub(crate) struct Scorer<'a> {
     grader: Grader,
+    /// Whether rows say which sample they are.
+    samples: bool,
     observer: &'a dyn Observer,
     board: Mutex<Scoreboard>,
 }
 
 impl<'a> Scorer<'a> {
-    pub(crate) fn new(grader: Grader, observer: &'a dyn Observer) -> Self {
+    pub(crate) fn new(grader: Grader, samples: bool, observer: &'a dyn Observer) -> Self {
         let board = Mutex::new(Scoreboard { scores: Scores::new(), solved: HashMap::default() });
-        Self { grader, observer, board }
+        Self { grader, samples, observer, board }
     }
 
     /// The columns that it adds.
-    pub(crate) fn columns() -> Vec<Column> {
-        vec![
+    pub(crate) fn columns(&self) -> Vec<Column> {
+        let sample =
+            Column::new("sample", ColumnType::Integer, "Which of its row's replies it is, from 1.");
+        let columns = [
             Column::new("correct", ColumnType::Bool, "Whether the reply is right."),
             Column::new("verdict", ColumnType::Text, "The first verdict that applies."),
             Column::new(
@@ -135,43 +140,12 @@ impl<'a> Scorer<'a> {
             Column::new("value", ColumnType::Text, "Its exact value."),
             Column::new("reason", ColumnType::Text, "The verdict as a sentence."),
             error_column(),
-        ]
+        ];
+        columns.into_iter().chain(self.samples.then_some(sample)).collect()
     }
 
-    /// Gives `emit` the added cells of each row of one chunk.
-    pub(crate) fn annotate<'r>(
-        &self,
-        replies: impl Iterator<Item = Result<Reply<'r>>>,
-        emit: &mut Emit<'_>,
-    ) {
-        let grade = |Reply { mut cards, target, text }: Reply<'_>| {
-            let grade = self.grader.grade(&cards, target, &text)?;
-            cards.sort_unstable();
-            cards.push(target);
-            Ok((cards, grade))
-        };
-        let (mut graded, mut unreadable): (Vec<(Vec<u32>, Verdict)>, u64) = (Vec::new(), 0);
-        for reply in replies {
-            match reply.and_then(grade) {
-                Ok((puzzle, grade)) => {
-                    emit(&grade_cells(&grade));
-                    graded.push((puzzle, grade.verdict));
-                }
-                Err(error) => {
-                    let (error, none) = (self.observer.describe(&error), Cell::Null);
-                    emit(&[none, none, none, none, none, Cell::Text(&error)]);
-                    unreadable += 1;
-                }
-            }
-        }
-        let Scoreboard { scores, solved } = &mut *lock(&self.board);
-        scores.rows += unreadable;
-        scores.unreadable += unreadable;
-        for (puzzle, verdict) in graded {
-            let so_far = solved.entry(puzzle).or_default();
-            scores.add(verdict, *so_far);
-            *so_far = (*so_far).max(Some(verdict.is_correct()));
-        }
+    pub(crate) fn sheet(&self) -> ScoreSheet<'_> {
+        ScoreSheet { scorer: self, graded: Vec::new(), unreadable: 0 }
     }
 
     pub(crate) fn finish(self) -> Scores {
@@ -179,14 +153,56 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// The cells of [`Scorer::columns`].
-fn grade_cells(grade: &Grade) -> [Cell<'_>; 6] {
-    [
-        Cell::Bool(grade.verdict.is_correct()),
-        Cell::Plain(grade.verdict.as_str()),
-        Cell::or_null(grade.expression.as_deref(), Cell::Text),
-        Cell::or_null(grade.value.as_deref(), Cell::Text),
-        Cell::Text(&grade.reason),
-        Cell::Null,
-    ]
+/// The scores of one chunk, which are kept apart so that threads seldom wait for each other.
+pub(crate) struct ScoreSheet<'a> {
+    scorer: &'a Scorer<'a>,
+    graded: Vec<(Vec<u32>, Verdict)>,
+    unreadable: u64,
+}
+
+impl ScoreSheet<'_> {
+    /// Gives `emit` the reply's cells of [`Scorer::columns`].
+    pub(crate) fn grade(&mut self, reply: &Reply<'_>, emit: &mut Emit<'_>) {
+        let grade = match self.scorer.grader.grade(reply.cards, reply.target, reply.text) {
+            Ok(grade) => grade,
+            Err(error) => return self.fail(&error, Some(reply.sample), emit),
+        };
+        let cells = [
+            Cell::Bool(grade.verdict.is_correct()),
+            Cell::Plain(grade.verdict.as_str()),
+            Cell::or_null(grade.expression.as_deref(), Cell::Text),
+            Cell::or_null(grade.value.as_deref(), Cell::Text),
+            Cell::Text(&grade.reason),
+            Cell::Null,
+            Cell::Count(reply.sample.into()),
+        ];
+        self.emit(&cells, emit);
+        let mut puzzle = [reply.cards, &[reply.target]].concat();
+        puzzle[..reply.cards.len()].sort_unstable();
+        self.graded.push((puzzle, grade.verdict));
+    }
+
+    /// As [`Self::grade`], for a row that cannot be done.
+    pub(crate) fn fail(&mut self, error: &Error, sample: Option<u64>, emit: &mut Emit<'_>) {
+        let (error, none) = (self.scorer.observer.describe(error), Cell::Null);
+        let sample = Cell::or_null(sample.map(u128::from), Cell::Count);
+        self.emit(&[none, none, none, none, none, Cell::Text(&error), sample], emit);
+        self.unreadable += 1;
+    }
+
+    fn emit(&self, cells: &[Cell<'_>; 7], emit: &mut Emit<'_>) {
+        let [without_sample @ .., _] = cells;
+        emit(if self.scorer.samples { cells } else { without_sample });
+    }
+
+    pub(crate) fn hand_in(self) {
+        let Scoreboard { scores, solved } = &mut *lock(&self.scorer.board);
+        scores.rows += self.unreadable;
+        scores.unreadable += self.unreadable;
+        for (puzzle, verdict) in self.graded {
+            let so_far = solved.entry(puzzle).or_default();
+            scores.add(verdict, *so_far);
+            *so_far = (*so_far).max(Some(verdict.is_correct()));
+        }
+    }
 }

@@ -14,8 +14,8 @@ fn grade(cards: &[u32], reply: &str) -> Grade {
 #[test]
 fn every_case_gets_its_verdict() {
     let sandbox = Sandbox::new();
-    let cases =
-        json_rows(&std::fs::read_to_string(project("tests/fixtures/answers.jsonl")).unwrap());
+    let read = |name| std::fs::read_to_string(project("tests/fixtures").join(name)).unwrap();
+    let cases = json_rows(&(read("answers.jsonl") + &read("replies.jsonl")));
     let mut graded = Vec::new();
     for (flags, group) in cases.iter().into_group_map_by(|case| case["flags"].as_str().unwrap()) {
         let run = sandbox.pipe(group.iter().join("\n"), &format!("grade - --format jsonl {flags}"));

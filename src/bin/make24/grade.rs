@@ -31,6 +31,10 @@ pub(super) struct GradeCommand {
     #[arg(long, value_name = "COLUMN")]
     answer_column: Option<String>,
 
+    /// A cell may hold a list of replies; grade each on a row of its own
+    #[arg(long)]
+    samples: bool,
+
     /// A reply must be the expression alone
     #[arg(long)]
     strict: bool,
@@ -62,6 +66,7 @@ impl GradeCommand {
         job.options = self.read.options();
         job.options.answer_column = self.answer_column;
         job.options.keep_formulas = self.write.keep_formulas;
+        job.samples = self.samples;
         job.grading.strict = self.strict;
         job.grading.allow_unary_minus = self.allow_unary_minus;
         let output = self.write.output();

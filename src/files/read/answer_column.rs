@@ -1,11 +1,7 @@
-//! Which column holds the replies to grade, and the text of each.
+//! Which column holds the replies to grade.
 
-use std::borrow::Cow;
-
-use serde_json::Value;
-
-use super::columns::{Selector, plain};
-use super::{FileOptions, Outline, Row};
+use super::selector::{Selector, plain};
+use super::{FileOptions, Outline};
 use crate::advice::{Setting, advice};
 use crate::error::Result;
 use crate::text::quoted;
@@ -14,6 +10,8 @@ const REPLY_NAMES: &[&str] =
     &["answer", "reply", "response", "completion", "prediction", "generation", "modeloutput"];
 /// Tried in turn where there is no reply. They are columns that make24 itself writes.
 const OWN_ANSWERS: &[&str] = &["inputexpression", "expression", "solution", "easiest"];
+/// Tried last.
+const LIST_NAMES: &[&str] = &["replies", "responses", "completions", "predictions", "generations"];
 /// The columns of a census and of a plain dataset.
 const OWN_COLUMNS: &[&str] = &[
     "id",
@@ -33,11 +31,11 @@ const OWN_COLUMNS: &[&str] = &[
 ];
 
 impl Outline {
-    pub(crate) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
+    pub(super) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
         if let Some(name) = &options.answer_column {
             return self.named(name, Setting::AnswerColumn);
         }
-        let mut groups = [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1));
+        let mut groups = [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1)).chain([LIST_NAMES]);
         let Some(found) = groups
             .find_map(|names| self.usual(names, Setting::AnswerColumn).transpose())
             .transpose()?
@@ -76,20 +74,5 @@ impl Outline {
         names.into_iter().filter(|&name| name != found.name).find(|name| {
             (may_be_key && sounds_like_replies(name)) || (is_our_key && !OWN_COLUMNS.contains(name))
         })
-    }
-}
-
-impl Selector {
-    /// As [`Self::get`], but a list of steps gives its lines, and a chat gives its last message.
-    pub(crate) fn reply<'r>(&self, row: &'r Row) -> Cow<'r, str> {
-        let text = self.get(row).unwrap_or_default();
-        let Some(Ok(Value::Array(items))) =
-            text.starts_with('[').then(|| serde_json::from_str(&text))
-        else {
-            return text;
-        };
-        let lines: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
-        let message = || Some(items.last()?.get("content")?.as_str()?.to_owned());
-        lines.map(|lines| lines.join("\n")).or_else(message).map_or(text, Cow::Owned)
     }
 }

@@ -1,15 +1,11 @@
 //! Which columns hold the hand, the target and the answer. Where a guess could be wrong, it asks.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
-use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::{Field, FileOptions, Outline, Row};
+use super::selector::{Selector, plain};
+use super::{FileOptions, Outline, Row};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::files::members::members;
 use crate::game::{Faces, Hand, Puzzle, Rules, WrittenHand, read_card, read_hand, read_target};
 use crate::observer::Observer;
 use crate::text::quoted;
@@ -23,11 +19,6 @@ const VERL: &str = "reward_model.ground_truth";
 
 /// The most columns that a message lists.
 const SHOWN_COLUMNS: usize = 30;
-
-/// A name without its letter case, spaces and punctuation.
-pub(super) fn plain(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric() || *c == '.').flat_map(char::to_lowercase).collect()
-}
 
 /// The places of a run of columns like `card1`, `card2`, `card3`.
 fn card_columns(names: &[&str]) -> Option<Vec<usize>> {
@@ -49,39 +40,6 @@ pub(super) fn names_a_hand(cells: &[&str], options: &FileOptions) -> bool {
     asked.filter(|name| name.parse::<usize>().is_err()).any(|name| has(&plain(name)))
         || HAND_NAMES.iter().chain(&["puzzle", "input", "rewardmodel"]).any(|name| has(name))
         || card_columns(cells).is_some()
-}
-
-/// A column, or a path into one.
-#[derive(Clone, Debug)]
-pub(crate) struct Selector {
-    pub(crate) name: String,
-    column: usize,
-    path: Vec<String>,
-}
-
-impl Selector {
-    /// Its text in a row: JSON unless it is a string, and nothing if it is missing or blank.
-    pub(crate) fn get<'r>(&self, row: &'r Row) -> Option<Cow<'r, str>> {
-        let (Field::Text(text) | Field::Json(text)) = &row.fields[self.column] else { return None };
-        let mut text = Cow::Borrowed(text.as_str());
-        for key in &self.path {
-            let inner: &RawValue = if text.trim_start().starts_with('[') {
-                serde_json::from_str::<Vec<&RawValue>>(&text)
-                    .ok()?
-                    .get(key.parse::<usize>().ok()?)?
-            } else {
-                let members = members(&text).ok()?;
-                let exact = members.iter().rfind(|(name, _)| name == key);
-                exact.or_else(|| members.iter().find(|(name, _)| plain(name) == plain(key)))?.1
-            };
-            text = match serde_json::from_str(inner.get()).ok()? {
-                Value::Null => return None,
-                Value::String(string) => string.into(),
-                other => other.to_string().into(),
-            };
-        }
-        Some(text).filter(|text| !text.trim().is_empty())
-    }
 }
 
 impl Outline {

@@ -236,8 +236,12 @@ pub(super) fn open<'a>(
             false => Ok(record),
         }
     });
-    let outline =
-        Outline { is_text, unguard: !options.keep_formulas, ..Outline::new(source, columns) };
+    let outline = Outline {
+        is_text,
+        has_only_text: true,
+        unguard: !options.keep_formulas,
+        ..Outline::new(source, columns)
+    };
     Ok((outline, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
 }
 

@@ -1,20 +1,24 @@
 //! People's files to rows. Every command that reads a file comes through here.
 
+mod answer_column;
 mod chunk;
 mod columns;
 mod decode;
 mod delimited;
 mod input;
 mod json;
+mod message;
 mod named;
 mod options;
 mod others;
 mod outline;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod python;
 mod replies;
 mod row;
 mod score;
+mod selector;
 mod source;
 
 pub(crate) use chunk::Chunk;
@@ -24,6 +28,7 @@ pub(crate) use input::Input;
 pub use options::{FileOptions, InputFormat};
 pub(crate) use others::other_puzzles;
 pub(crate) use outline::Outline;
+pub(crate) use replies::{ReplyColumn, Sample};
 pub(crate) use row::{Field, Row};
 pub(crate) use score::read_score;
 pub(crate) use source::Source;

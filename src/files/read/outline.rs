@@ -13,6 +13,8 @@ pub(crate) struct Outline {
     pub(crate) sample: Vec<Row>,
     /// Whether the file is plain text, with one hand a line and no header.
     pub(super) is_text: bool,
+    /// Whether every cell is text, as in CSV.
+    pub(super) has_only_text: bool,
     pub(super) unguard: bool,
     #[cfg(feature = "parquet")]
     pub(crate) parquet: Option<std::sync::Arc<crate::files::parquet::FileSchema>>,
@@ -25,6 +27,7 @@ impl Outline {
             columns,
             sample: Vec::new(),
             is_text: false,
+            has_only_text: false,
             unguard: false,
             #[cfg(feature = "parquet")]
             parquet: None,

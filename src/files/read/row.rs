@@ -11,6 +11,13 @@ pub(crate) enum Field {
 }
 
 impl Field {
+    pub(super) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Null => None,
+            Self::Text(text) | Self::Json(text) => Some(text),
+        }
+    }
+
     pub(super) fn from_json(json: &str) -> Self {
         match json.as_bytes().first() {
             Some(b'n') => Self::Null,

@@ -1,0 +1,215 @@
+//! A model's final text, within a message, a chat, content blocks or an API's response.
+//!
+//! Only what is known to be that text is read, so reasoning, prompts and tools' output never are.
+
+use itertools::Itertools;
+use serde_json::value::RawValue;
+
+use crate::files::members::{Members, members};
+
+const ASSISTANTS: &[&str] = &["assistant", "model", "gpt", "ai", "bot", "chatbot"];
+const OTHER_ROLES: &[&str] =
+    &["user", "human", "system", "developer", "tool", "function", "ipython", "observation"];
+const TEXT_BLOCKS: &[&str] = &["text", "output_text"];
+/// A block whose type holds one of these is not addressed to the user.
+const HIDDEN_BLOCKS: &[&str] = &["thinking", "reasoning", "tool", "call", "refusal"];
+/// The members that a response may lie in, where they are an object or a list.
+const ENVELOPES: &[&str] = &["response", "result", "body", "message", "output", "messages"];
+const MOST_DEPTH: usize = 16;
+
+pub(super) enum Said<'j> {
+    Text(String),
+    List(Texts<'j>),
+}
+
+/// A list whose items may each be a reply.
+pub(super) struct Texts<'j> {
+    pub(super) json: &'j str,
+    /// Each item's JSON and its text.
+    pub(super) items: Vec<(&'j str, String)>,
+    pub(super) otherwise: Otherwise,
+}
+
+/// What a list is if its items are not each a reply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Otherwise {
+    Steps,
+    /// Only the last item counts.
+    Chat,
+    /// They can be nothing else.
+    Nothing,
+}
+
+impl Said<'_> {
+    fn text(self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::List(list) => list.items.into_iter().exactly_one().ok().map(|(_, text)| text),
+        }
+    }
+}
+
+/// Nothing if this JSON has no known form.
+pub(super) fn said(json: &str) -> Option<Said<'_>> {
+    value(json.trim(), MOST_DEPTH)
+}
+
+struct Object<'j>(Members<'j>);
+
+impl<'j> Object<'j> {
+    /// Any other value has no members.
+    fn of(json: &'j str) -> Self {
+        Self(if json.starts_with('{') { members(json).unwrap_or_default() } else { Vec::new() })
+    }
+
+    /// The first of these members that is not null.
+    fn get(&self, names: &[&str]) -> Option<&'j str> {
+        names.iter().find_map(|name| {
+            let found = self.0.iter().find(|(key, _)| key == name)?;
+            Some(found.1.get()).filter(|json| *json != "null")
+        })
+    }
+
+    fn word(&self, names: &[&str]) -> Option<String> {
+        Some(self.get(names)?.strip_prefix('"')?.strip_suffix('"')?.to_ascii_lowercase())
+    }
+
+    /// For a message, whether the model wrote it.
+    fn is_assistant(&self) -> Option<bool> {
+        let role = self.word(&["role", "from", "type"])?;
+        let is_assistant = ASSISTANTS.contains(&&role[..]);
+        (is_assistant || OTHER_ROLES.contains(&&role[..])).then_some(is_assistant)
+    }
+
+    fn is_hidden(&self) -> bool {
+        let hides = |kind: String| HIDDEN_BLOCKS.iter().any(|word| kind.contains(word));
+        self.is_assistant() == Some(false)
+            || self.word(&["type"]).is_some_and(hides)
+            || self.word(&["channel"]).is_some_and(|channel| channel != "final")
+            || self.get(&["thought"]) == Some("true")
+    }
+
+    fn is_block(&self) -> bool {
+        self.is_hidden()
+            || self.word(&["type"]).is_some_and(|kind| TEXT_BLOCKS.contains(&&kind[..]))
+    }
+}
+
+fn items(list: &str) -> Option<Vec<&str>> {
+    let items: Vec<&RawValue> = serde_json::from_str(list).ok()?;
+    Some(items.into_iter().map(RawValue::get).collect())
+}
+
+fn value(json: &str, depth: usize) -> Option<Said<'_>> {
+    let depth = depth.checked_sub(1)?;
+    match json.as_bytes().first()? {
+        b'"' => string(json).map(Said::Text),
+        b'n' => Some(Said::Text(String::new())),
+        b'{' => object(&Object::of(json), depth),
+        b'[' => list(json, depth),
+        _ => None,
+    }
+}
+
+/// A reply that was cut short may end in half a surrogate pair, which only bytes can hold.
+fn string(json: &str) -> Option<String> {
+    struct Lossy;
+    impl serde::de::Visitor<'_> for Lossy {
+        type Value = String;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            Ok(String::from_utf8_lossy(bytes).into_owned())
+        }
+    }
+    serde::Deserializer::deserialize_bytes(&mut serde_json::Deserializer::from_str(json), Lossy)
+        .ok()
+}
+
+fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
+    let nothing = || Some(Said::Text(String::new()));
+    if object.is_hidden() {
+        return nothing();
+    }
+    if let Some(choices) = object.get(&["choices", "candidates"]) {
+        return texts(choices, items(choices)?, Otherwise::Nothing, depth);
+    }
+    let mut envelopes = ENVELOPES.iter().filter_map(|&name| object.get(&[name]));
+    if let Some(inside) = envelopes.find(|json| json.starts_with(['{', '['])) {
+        return value(inside, depth);
+    }
+    let is_message = object.is_assistant().is_some();
+    if !is_message && object.get(&["role"]).is_some() {
+        return None;
+    }
+    let spoken = || object.get(&["value", "message"]).filter(|_| is_message);
+    match object.get(&["content", "parts", "text"]).or_else(spoken) {
+        Some(content) if content.starts_with('[') => blocks(&items(content)?, depth),
+        Some(content) => value(content, depth),
+        None if is_message || object.is_block() => nothing(),
+        None => None,
+    }
+}
+
+/// The blocks of one message. Those of other kinds, such as images, say nothing.
+fn blocks<'j>(blocks: &[&str], depth: usize) -> Option<Said<'j>> {
+    let texts = blocks.iter().filter_map(|block| value(block, depth)?.text());
+    Some(Said::Text(texts.filter(|text| !text.is_empty()).join("\n")))
+}
+
+fn list(json: &str, depth: usize) -> Option<Said<'_>> {
+    let items = items(json)?;
+    let objects = items.iter().map(|item| Object::of(item)).collect_vec();
+    let is_bare = |(item, object): (&&str, &Object<'_>)| {
+        item.starts_with(['"', 'n']) || object.get(&["text", "content"]).is_some()
+    };
+    let is_reply = |object: &Object<'_>| {
+        object.is_assistant() == Some(true)
+            && !object.is_hidden()
+            && object.get(&["tool_calls"]).is_none_or(|calls| calls == "[]")
+    };
+    if objects.iter().all(is_reply) {
+        texts(json, items, Otherwise::Chat, depth)
+    } else if objects.iter().any(|object| object.is_assistant().is_some()) {
+        let last = objects.iter().rfind(|object| object.is_assistant() == Some(true));
+        last.map_or(Some(Said::Text(String::new())), |message| object(message, depth))
+    } else if objects.iter().any(Object::is_block) {
+        blocks(&items, depth)
+    } else if items.iter().zip(&objects).all(is_bare) {
+        texts(json, items, Otherwise::Steps, depth)
+    } else {
+        texts(json, items, Otherwise::Nothing, depth)
+    }
+}
+
+fn texts<'j>(
+    json: &'j str,
+    items: Vec<&'j str>,
+    otherwise: Otherwise,
+    depth: usize,
+) -> Option<Said<'j>> {
+    // An item that is itself a list of steps or turns is one reply.
+    let text = |item: &'j str| match value(item, depth)? {
+        Said::List(list) if list.otherwise != Otherwise::Nothing => Some((item, list.as_one())),
+        other => Some((item, other.text()?)),
+    };
+    Some(Said::List(Texts {
+        json,
+        items: items.into_iter().map(text).collect::<Option<_>>()?,
+        otherwise,
+    }))
+}
+
+impl Texts<'_> {
+    /// The text, if the list is one reply.
+    pub(super) fn as_one(&self) -> String {
+        let mut texts = self.items.iter().map(|(_, text)| text.as_str());
+        match self.otherwise {
+            Otherwise::Steps => texts.join("\n"),
+            _ => texts.next_back().unwrap_or_default().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The replies in a row: one, or several samples.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::message::{Otherwise, Said, Texts, said};
+use super::selector::{Selector, plain};
+use super::{Field, FileOptions, Outline, Row, python};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::observer::Observer;
+use crate::text::quoted;
+
+/// Where a model that was asked for JSON puts its answer, the likeliest first.
+const ANSWER_MEMBERS: &[&str] =
+    &["finalanswer", "final", "expression", "equation", "answer", "solution"];
+/// A member whose name holds one of these is never suggested as the reply.
+const NOT_REPLIES: &[&str] = &["reason", "think", "thought", "prompt", "error"];
+
+/// One reply, and the row to write it in.
+pub(crate) struct Sample<'r> {
+    pub(crate) row: Cow<'r, Row>,
+    pub(crate) text: Cow<'r, str>,
+}
+
+/// Where each row's replies are.
+pub(crate) struct ReplyColumn {
+    column: Selector,
+    samples: bool,
+    /// Whether the file could only have stored an object as text.
+    has_only_text: bool,
+}
+
+impl ReplyColumn {
+    /// Finds the column, and says which it is.
+    pub(crate) fn find(
+        outline: &Outline,
+        options: &FileOptions,
+        samples: bool,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let column = outline.answer_column(options)?;
+        observer.notice(&format!("{}: answers from {}", outline.name, quoted(&column.name)));
+        Ok(Self { column, samples, has_only_text: outline.has_only_text })
+    }
+
+    /// Visits each of a row's replies. `is_whole` tells a whole answer from a step.
+    pub(crate) fn read<'r>(
+        &self,
+        row: &'r Row,
+        is_whole: impl Fn(&str) -> bool,
+        mut visit: impl FnMut(Sample<'r>),
+    ) -> Result<()> {
+        let (cell, is_json) = self.column.reach(row).unwrap_or_default();
+        let json = json_in(&cell, is_json);
+        let text = match json.as_deref().map(|json| (json, said(json))) {
+            None => None,
+            Some((json, None)) => self.unknown(json, is_json)?,
+            Some((_, Some(Said::Text(text)))) => Some(text),
+            Some((json, Some(Said::List(list)))) if self.is_several(&list, &is_whole) => {
+                return self.split(row, json, list, visit);
+            }
+            Some((_, Some(Said::List(list)))) => Some(list.as_one()),
+        };
+        visit(Sample { row: Cow::Borrowed(row), text: text.map_or(cell, Cow::Owned) });
+        Ok(())
+    }
+
+    fn split<'r>(
+        &self,
+        row: &Row,
+        json: &str,
+        list: Texts<'_>,
+        mut visit: impl FnMut(Sample<'r>),
+    ) -> Result<()> {
+        if !self.samples {
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!("the row holds {} replies; pass ", list.items.len()),
+                Setting::Samples,
+                " to grade each on a row of its own"
+            ));
+        }
+        // Each row keeps only its own item of the list, or else the output would be quadratic.
+        let (place, mut bare) = (self.column.column, row.clone());
+        let field = std::mem::replace(&mut bare.fields[place], Field::Null);
+        let holder = if self.column.is_nested() { row.fields[place].text() } else { Some(json) };
+        let around = holder.and_then(|holder| around(holder, list.json));
+        for (item, text) in list.items {
+            let mut row = bare.clone();
+            row.fields[place] = match (around, &field) {
+                (Some((head, tail)), Field::Json(_)) => {
+                    Field::Json(format!("{head}[{item}]{tail}"))
+                }
+                (Some((head, tail)), _) => Field::Text(format!("{head}[{item}]{tail}")),
+                (None, whole) => whole.clone(),
+            };
+            visit(Sample { row: Cow::Owned(row), text: text.into() });
+        }
+        Ok(())
+    }
+
+    fn is_several(&self, list: &Texts<'_>, is_whole: impl Fn(&str) -> bool) -> bool {
+        if list.items.len() < 2 || list.otherwise == Otherwise::Nothing {
+            return list.items.len() > 1;
+        }
+        let (whole, parts): (Vec<&str>, Vec<&str>) =
+            list.items.iter().map(|(_, text)| text.as_str()).partition(|text| is_whole(text));
+        // Samples that all fail must still each count, so steps have to show that they are steps.
+        let are_steps =
+            || list.otherwise == Otherwise::Steps && parts.len() > 1 && is_whole(&parts.join("\n"));
+        whole.len() > 1 || (self.samples && !are_steps())
+    }
+
+    /// For JSON of no known form: the answer, if the model wrote it as a member, or nothing to grade
+    /// the whole text.
+    fn unknown(&self, json: &str, is_json: bool) -> Result<Option<String>> {
+        let value: Value = serde_json::from_str(json).unwrap_or_default();
+        let member = ANSWER_MEMBERS.iter().find_map(|wanted| {
+            let mut members = value.as_object()?.iter();
+            members.find(|(name, _)| plain(name) == *wanted)?.1.as_str()
+        });
+        match member.filter(|_| !is_json) {
+            None if json.contains('{') && (is_json || self.has_only_text) => Err(self.ask(&value)),
+            member => Ok(member.map(str::to_owned)),
+        }
+    }
+
+    fn ask(&self, value: &Value) -> Error {
+        let doubt = "the reply is no message, chat or response that make24 knows";
+        match likeliest_text(value) {
+            Some((_, path)) => unmet!(
+                Problem::UnclearColumn,
+                format!("{doubt}; name the text to grade, as in "),
+                Setting::AnswerColumn.to(format_args!("{}{path}", self.column.name))
+            ),
+            None => invalid!("{doubt}, and has no text to grade; check whether its request failed"),
+        }
+    }
+}
+
+/// The JSON in a cell, which may have been saved as text.
+fn json_in(cell: &str, is_json: bool) -> Option<Cow<'_, str>> {
+    let is_valid = |json: &str| serde_json::from_str::<serde::de::IgnoredAny>(json).is_ok();
+    if is_json {
+        Some(cell.into())
+    } else if !cell.trim_start().starts_with(['[', '{']) {
+        None
+    } else if is_valid(cell) {
+        Some(cell.into())
+    } else {
+        python::to_json(cell).filter(|json| is_valid(json)).map(Cow::Owned)
+    }
+}
+
+/// The text before and after `part`, if that is a slice of `whole`.
+fn around<'a>(whole: &'a str, part: &str) -> Option<(&'a str, &'a str)> {
+    let start = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
+    Some((whole.get(..start)?, whole.get(start + part.len()..)?))
+}
+
+/// The path to the string that looks most like arithmetic, and how much it does.
+fn likeliest_text(value: &Value) -> Option<((bool, usize), String)> {
+    let children = match value {
+        Value::String(text) => {
+            let computes =
+                text.contains(char::is_numeric) && text.contains(['+', '*', '×', '=', '(']);
+            return Some(((computes, text.len()), String::new()));
+        }
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(i, it)| (i.to_string(), it)).collect()
+        }
+        Value::Object(members) => members.iter().map(|(name, it)| (name.clone(), it)).collect_vec(),
+        _ => return None,
+    };
+    let allowed = |name: &str| !NOT_REPLIES.iter().any(|word| plain(name).contains(word));
+    let found =
+        children.into_iter().filter(|(name, _)| allowed(name)).filter_map(|(name, child)| {
+            likeliest_text(child).map(|(likeness, path)| (likeness, format!(".{name}{path}")))
+        });
+    found.max_by_key(|&(likeness, _)| likeness)
+}
