@@ -1,193 +1,22 @@
-//! CSV, TSV and plain text: finds the delimiter and the header, then reads the records.
+//! The records of CSV, TSV and plain text.
 
 use std::io::{self, BufRead, Read};
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks, chunked};
-use super::columns::names_a_hand;
-use super::{Field, FileOptions, InputFormat, Outline, Row, Source};
-use crate::advice::Setting;
-use crate::error::{Problem, Result, invalid, unmet};
+use super::dialect::{
+    Dialect, NO_DELIMITER, dialect, is_blank, reader, starts_by_counting, title_lines,
+};
+use super::{Field, FileOptions, Outline, Row, Source};
+use crate::error::{Result, invalid};
 use crate::files::guard::unguard;
-use crate::game::{Faces, read_card, read_hand};
 use crate::observer::Observer;
 use crate::text::{counted, quoted};
 
-/// A delimiter for files of one column, whose cells may then hold commas.
-const NO_DELIMITER: u8 = 0x1f;
-/// How many records are looked at for a header.
-const HEAD: usize = 40;
 /// A last line that the reader adds. If it ends up inside a cell, a quote was never closed.
 const END: &str = "\u{1e}end\u{1e}";
-
-struct Dialect {
-    delimiter: u8,
-    /// The records before the first row of data, of which the last is the header if there is one.
-    skipped: usize,
-    header: Option<StringRecord>,
-    width: usize,
-}
-
-fn is_blank(record: &StringRecord) -> bool {
-    record.iter().all(|cell| cell.trim().is_empty())
-}
-
-fn filled(record: &StringRecord) -> usize {
-    record.iter().filter(|cell| !cell.trim().is_empty()).count()
-}
-
-pub(super) fn is_hand(text: &str) -> bool {
-    read_hand(text, Faces::Ranked).is_ok()
-}
-
-/// Whether a record holds a hand, in one cell or in several.
-fn is_data(record: &StringRecord) -> bool {
-    record.iter().any(is_hand)
-        || (filled(record) > 1
-            && record.iter().all(|cell| cell.is_empty() || read_card(cell, Faces::Ranked).is_ok()))
-}
-
-fn reader<R: Read>(text: R, delimiter: u8, quoting: bool) -> csv::Reader<R> {
-    ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .quoting(quoting)
-        .from_reader(text)
-}
-
-fn head(sample: &str, delimiter: u8) -> Vec<StringRecord> {
-    reader(sample.as_bytes(), delimiter, true)
-        .into_records()
-        .map_while(Result::ok)
-        .filter(|record| !is_blank(record))
-        .take(HEAD)
-        .collect()
-}
-
-/// The header that names a hand's column. A title may come first, even one like "Puzzles".
-fn named_header(records: &[StringRecord], delimiter: u8, options: &FileOptions) -> Option<Dialect> {
-    let is_header = |record: &StringRecord| names_a_hand(&record.iter().collect_vec(), options);
-    let mut headers = records
-        .iter()
-        .enumerate()
-        .take_while(|(_, record)| is_header(record) || !is_data(record))
-        .filter(|(_, record)| is_header(record));
-    let first = headers.next()?;
-    let (at, header) = if filled(first.1) == 1 { headers.next().unwrap_or(first) } else { first };
-    let delimiter = if header.len() == 1 { NO_DELIMITER } else { delimiter };
-    Some(Dialect { delimiter, skipped: at + 1, header: Some(header.clone()), width: header.len() })
-}
-
-/// A table by its shape alone: it starts at the first record of the usual width.
-fn any_table(records: &[StringRecord], delimiter: u8) -> Option<Dialect> {
-    let width = records
-        .iter()
-        .map(StringRecord::len)
-        .counts()
-        .into_iter()
-        .max_by_key(|&(width, count)| (count, width))?
-        .0;
-    let at = records.iter().position(|record| {
-        is_data(record) || (record.len() == width && (width == 1 || filled(record) > 1))
-    })?;
-    let header = Some(records[at].clone()).filter(|record| !is_data(record));
-    Some(Dialect { delimiter, skipped: at + usize::from(header.is_some()), header, width })
-}
-
-/// The dialect of a table, or nothing for plain text.
-fn dialect(sample: &str, source: &Source, options: &FileOptions) -> Result<Option<Dialect>> {
-    let delimiters: &[u8] = match options.input_format {
-        Some(InputFormat::Text) => return Ok(None),
-        Some(InputFormat::Tsv) => b"\t",
-        _ => b"|\t;,",
-    };
-    let heads =
-        delimiters.iter().map(|&delimiter| (head(sample, delimiter), delimiter)).collect_vec();
-    let named = heads
-        .iter()
-        .filter_map(|(records, delimiter)| {
-            Some((named_header(records, *delimiter, options)?, records))
-        })
-        .collect_vec();
-    // Under a wrong delimiter, text in a cell can look like a wider header. None comes after data.
-    let start = |record: &StringRecord| record.position().map(csv::Position::byte);
-    let data = named
-        .iter()
-        .filter_map(|(dialect, records)| {
-            start(records[dialect.skipped..].iter().find(|record| is_data(record))?)
-        })
-        .min();
-    let above_data =
-        |dialect: &Dialect| data.is_none() || dialect.header.as_ref().and_then(start) < data;
-    let headers = named.into_iter().map(|(dialect, _)| dialect).filter(above_data);
-    if let Some(dialect) = headers.max_by_key(|dialect| dialect.width) {
-        return Ok(Some(dialect));
-    }
-    let tables = heads.iter().filter_map(|(records, delimiter)| any_table(records, *delimiter));
-    let table =
-        tables.max_by_key(|dialect| (dialect.width > 1 && dialect.header.is_some(), dialect.width));
-    let lines =
-        sample.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(HEAD).collect_vec();
-    let hands = lines.iter().filter(|line| is_hand(line)).count();
-    let is_wide = table.as_ref().is_some_and(|table| table.width > 1);
-    let is_table = options.hand_column.is_some()
-        || (is_wide
-            && (2 * hands < lines.len()
-                || table.as_ref().is_some_and(|table| table.header.is_some())));
-    if is_table {
-        return Ok(table.map(|table| {
-            if is_wide { table } else { Dialect { delimiter: NO_DELIMITER, ..table } }
-        }));
-    }
-    // In `3,3,8,8,24`, the last cell may be a card or the target.
-    let spreadsheet = options.input_format.is_some() || source.has_extension(&["csv", "tsv"]);
-    let spaced_header = !is_hand(lines.first().unwrap_or(&""))
-        && lines
-            .iter()
-            .take(1)
-            .flat_map(|line| line.split_whitespace())
-            .last()
-            .is_some_and(|word| word.eq_ignore_ascii_case("target"));
-    if ((is_wide && spreadsheet) || spaced_header) && !options.target_last {
-        return Err(unmet!(
-            Problem::UnclearColumn,
-            "no header says which of its columns are cards; pass ",
-            Setting::InputFormat.to("text"),
-            " if each line is one hand, or ",
-            Setting::TargetLast,
-            " if each line ends in its target"
-        ));
-    }
-    Ok(None)
-}
-
-/// The lines above plain text's first hand that are a title: comments, or words set off by a blank line.
-fn title_lines(sample: &str) -> usize {
-    let sample = sample.replace("\r\n", "\n");
-    let above =
-        sample.split(['\n', '\r']).map(str::trim).take_while(|line| !is_hand(line)).collect_vec();
-    let is_words = |line: &&str| {
-        line.split_whitespace().next().is_none_or(|word| read_card(word, Faces::Ranked).is_err())
-    };
-    let set_off = above.last() == Some(&"")
-        && above.iter().all(is_words)
-        && above.len() < sample.split(['\n', '\r']).count();
-    above
-        .iter()
-        .filter(|line| !line.is_empty())
-        .take_while(|line| set_off || line.starts_with('#'))
-        .count()
-}
-
-/// Whether the first line is `0,1,2,3`, which is a hand, but also how pandas heads unnamed columns.
-fn starts_by_counting(sample: &str) -> bool {
-    let line = sample.split(['\n', '\r']).next().unwrap_or_default();
-    let cells = line.split([',', ';', '\t']).skip_while(|cell| cell.is_empty()).collect_vec();
-    cells.len() > 1 && cells.iter().enumerate().all(|(at, cell)| *cell == at.to_string())
-}
 
 pub(super) fn open<'a>(
     source: &'a Source,

@@ -7,11 +7,11 @@ use std::collections::HashMap;
 use std::io::{self, BufRead};
 
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
-use super::delimited::is_hand;
+use super::dialect::is_hand;
+use super::types::{Keys, is_storable, kind_of};
 use super::{Field, Outline, Row, Source};
 use crate::error::{Result, invalid};
 use crate::files::members::{Members, members};
@@ -150,105 +150,22 @@ fn fields(item: &str) -> serde_json::Result<Members<'_>> {
     }
 }
 
-/// Names with their types, in order of first appearance.
-#[derive(Default)]
-struct Keys {
-    fields: Vec<(String, ColumnType)>,
-    places: HashMap<String, usize>,
-}
-
-impl Keys {
-    fn add(&mut self, usual_place: usize, name: &str, kind: ColumnType) {
-        let usual = self
-            .fields
-            .get(usual_place)
-            .is_some_and(|field| field.0 == name)
-            .then_some(usual_place);
-        match usual.or_else(|| self.places.get(name).copied()) {
-            Some(place) => {
-                self.fields[place].1 =
-                    common(std::mem::replace(&mut self.fields[place].1, ColumnType::Null), kind)
-            }
-            None => {
-                self.places.insert(name.to_owned(), self.fields.len());
-                self.fields.push((name.to_owned(), kind));
-            }
-        }
+fn keys_of(chunk: &Chunk, typed: bool) -> Keys {
+    let mut keys = Keys::default();
+    let Chunk::Json(items) = chunk else { return keys };
+    for (place, (name, value)) in items
+        .iter()
+        .filter_map(|item| fields(item).ok())
+        .flat_map(|members| members.into_iter().enumerate())
+    {
+        let kind = if typed {
+            serde_json::from_str(value.get()).map_or(ColumnType::Mixed, |value| kind_of(&value))
+        } else {
+            ColumnType::Null
+        };
+        keys.add(place, &name, kind);
     }
-
-    fn extend(&mut self, fields: Vec<(String, ColumnType)>) {
-        fields
-            .into_iter()
-            .enumerate()
-            .for_each(|(place, (name, kind))| self.add(place, &name, kind));
-    }
-
-    fn of(chunk: &Chunk, typed: bool) -> Self {
-        let mut keys = Self::default();
-        let Chunk::Json(items) = chunk else { return keys };
-        for (place, (name, value)) in items
-            .iter()
-            .filter_map(|item| fields(item).ok())
-            .flat_map(|members| members.into_iter().enumerate())
-        {
-            let kind = if typed {
-                serde_json::from_str(value.get()).map_or(ColumnType::Mixed, |value| kind_of(&value))
-            } else {
-                ColumnType::Null
-            };
-            keys.add(place, &name, kind);
-        }
-        keys
-    }
-}
-
-fn kind_of(value: &Value) -> ColumnType {
-    match value {
-        Value::Null => ColumnType::Null,
-        Value::Bool(_) => ColumnType::Bool,
-        Value::Number(number) if number.is_i64() => ColumnType::Integer,
-        // A whole number past 64 bits would lose digits as a float.
-        Value::Number(number)
-            if number.as_f64().is_some_and(|value| (9e18..1e40).contains(&value.abs())) =>
-        {
-            ColumnType::Mixed
-        }
-        Value::Number(_) => ColumnType::Number,
-        Value::String(_) => ColumnType::Text,
-        Value::Array(items) => items.iter().map(kind_of).fold(ColumnType::Null, common).list(),
-        Value::Object(members) => ColumnType::Record(
-            members.iter().map(|(name, value)| (name.clone(), kind_of(value))).collect(),
-        ),
-    }
-}
-
-fn common(a: ColumnType, b: ColumnType) -> ColumnType {
-    match (a, b) {
-        (a, b) if a == b => a,
-        (ColumnType::Null, kind) | (kind, ColumnType::Null) => kind,
-        (ColumnType::Integer, ColumnType::Number) | (ColumnType::Number, ColumnType::Integer) => {
-            ColumnType::Number
-        }
-        (ColumnType::List(a), ColumnType::List(b)) => common(*a, *b).list(),
-        (ColumnType::Record(a), ColumnType::Record(b)) => {
-            let mut keys = Keys::default();
-            [a, b].into_iter().for_each(|fields| keys.extend(fields));
-            ColumnType::Record(keys.fields)
-        }
-        _ => ColumnType::Mixed,
-    }
-}
-
-/// Whether a typed format can hold every part of such a value.
-fn is_storable(kind: &ColumnType) -> bool {
-    match kind {
-        ColumnType::Mixed => false,
-        ColumnType::List(item) => is_storable(item),
-        ColumnType::Record(fields) => {
-            !fields.is_empty() && fields.iter().all(|(_, kind)| is_storable(kind))
-        }
-        _ => true,
-    }
+    keys
 }
 
 pub(super) fn open<'a>(
@@ -263,7 +180,7 @@ pub(super) fn open<'a>(
     let mut first: Vec<Result<Chunk>> = Vec::new();
     if source.file().is_some() {
         let again = chunks(source, decoded(source, source.open()?, &())?, style);
-        let scan = |(): &mut (), chunk: Result<Chunk>| chunk.map(|chunk| Keys::of(&chunk, typed));
+        let scan = |(): &mut (), chunk: Result<Chunk>| chunk.map(|chunk| keys_of(&chunk, typed));
         in_order(
             again,
             || (),
@@ -279,7 +196,7 @@ pub(super) fn open<'a>(
             && let Some(chunk) = rest.next().transpose()?
         {
             seen += if let Chunk::Json(items) = &chunk { items.len() } else { 0 };
-            keys.extend(Keys::of(&chunk, typed).fields);
+            keys.extend(keys_of(&chunk, typed).fields);
             first.push(Ok(chunk));
         }
     }

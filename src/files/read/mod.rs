@@ -5,6 +5,7 @@ mod chunk;
 mod columns;
 mod decode;
 mod delimited;
+mod dialect;
 mod input;
 mod json;
 mod message;
@@ -20,6 +21,7 @@ mod row;
 mod score;
 mod selector;
 mod source;
+mod types;
 
 pub(crate) use chunk::Chunk;
 pub(crate) use columns::PuzzleColumns;
