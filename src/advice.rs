@@ -54,6 +54,10 @@ pub enum Setting {
     WithoutTag,
     /// [`GradeJob::samples`](crate::GradeJob::samples)
     Samples,
+    /// [`FileOptions::digits`](crate::FileOptions::digits)
+    Digits,
+    /// [`FileOptions::rows`](crate::FileOptions::rows)
+    Rows,
 }
 
 impl Setting {
@@ -84,6 +88,8 @@ impl Setting {
             Self::Size => "size",
             Self::Tag => "tag",
             Self::WithoutTag => "without_tag",
+            Self::Rows => "rows",
+            Self::Digits => "digits",
         }
     }
 

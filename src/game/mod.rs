@@ -19,5 +19,5 @@ pub use ranges::Targets;
 pub(crate) use rules::{Moves, Ops};
 pub use rules::{Rules, Steps, Use};
 pub(crate) use solution::{Solution, Symbol};
-pub use spelling::{Faces, WrittenHand};
-pub(crate) use spelling::{read_card, read_hand, read_target};
+pub use spelling::{Faces, Notation, WrittenHand};
+pub(crate) use spelling::{read_card, read_target};

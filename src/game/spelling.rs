@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{MAX_NUMBER, checked_target};
-use crate::error::{Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::text::{narrow, quoted};
 
 /// What jack, queen and king are worth. An ace is always 1.
@@ -34,7 +35,7 @@ impl Faces {
     }
 }
 
-/// Two or more cards in the order written, and the target if one follows an `=`.
+/// Two or more cards in the order written, and the target if one is written with them.
 ///
 /// ```
 /// use make24::{Faces, WrittenHand};
@@ -48,43 +49,112 @@ impl Faces {
 pub struct WrittenHand {
     /// In the order written.
     pub cards: Vec<u32>,
-    /// The number after `=`.
+    /// The number after `=`, `:` or an arrow, or beside an inner list of the cards.
     pub target: Option<u32>,
+}
+
+/// How hands are written, where the text alone cannot tell.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Notation {
+    /// What jack, queen and king are worth.
+    pub faces: Faces,
+    /// A run of digits such as `1158` is a hand with one card for each.
+    pub digits: bool,
+    /// Whether one more number may follow such a run, as the target.
+    pub(crate) target_last: bool,
+}
+
+impl From<Faces> for Notation {
+    fn from(faces: Faces) -> Self {
+        Self { faces, ..Self::default() }
+    }
 }
 
 impl WrittenHand {
     /// Reads a hand in any spelling that files may use, such as `3 3 8 8` or `[8, 3, 8, 3]`.
     pub fn parse(text: &str, faces: Faces) -> Result<Self> {
-        read_hand(text, faces)
+        Notation::from(faces).read(text).map_err(Error::untyped)
     }
 }
 
-pub(crate) fn read_hand(text: &str, faces: Faces) -> Result<WrittenHand> {
-    if !text.is_ascii() && text.chars().any(|c| narrow(c) != c) {
-        return read_hand(&text.chars().map(narrow).collect::<String>(), faces);
+impl Notation {
+    /// As [`WrittenHand::parse`], in this notation.
+    pub fn read(self, text: &str) -> Result<WrittenHand> {
+        if !text.is_ascii() && text.chars().any(|c| narrow(c) != c) {
+            return self.read(&text.chars().map(narrow).collect::<String>());
+        }
+        let (list, target) = match split_target(text) {
+            Some((list, target)) => (list, Some(read_target(target.trim_matches(['"', '\'']))?)),
+            None => (text, None),
+        };
+        let list = unwrap_list(without_list_number(list.trim()));
+        let cards = match self.joined_cards(list) {
+            Some(cards) => cards,
+            None => read_cards(list, self.faces)?,
+        };
+        match cards.len() {
+            0 => Err(invalid!("the hand is empty; write its cards like 3 3 8 8")),
+            1 => Err(one_card(list)),
+            _ => Ok(WrittenHand { cards, target }),
+        }
     }
-    let (list, target) = match text.split_once('=') {
-        Some((list, target)) => (list, Some(read_target(target)?)),
-        None => (text, None),
+
+    fn joined_cards(self, list: &str) -> Option<Vec<u32>> {
+        if !self.digits {
+            return None;
+        }
+        let (run, last) = match list.split_once(|c: char| is_comma(c) || c.is_whitespace()) {
+            Some((run, last)) if self.target_last => (run, Some(last.trim().parse().ok()?)),
+            _ => (list, None),
+        };
+        let digits = run.strip_suffix(".0").unwrap_or(run).chars().map(|c| c.to_digit(10));
+        digits.chain(last.map(Some)).collect()
+    }
+}
+
+fn one_card(list: &str) -> Error {
+    let cause = format!(
+        "{} is one card only; cards need separators, such as the spaces in 4 8 7 8",
+        quoted(list)
+    );
+    match list.len() > 1 && list.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => unmet!(
+            Problem::BadSetting,
+            cause,
+            ", or pass ",
+            Setting::Digits,
+            " if each digit is a card"
+        ),
+        false => Error::Invalid(cause),
+    }
+}
+
+/// The cards and the target of `3 8 = 24`, `3, 8 : 24`, `3 8 -> 24` or `[[3, 8], 24]`.
+fn split_target(text: &str) -> Option<(&str, &str)> {
+    if let Some((list, target)) = text.split_once(['=', ':', '>', '→']) {
+        let arrow = list.strip_suffix('-').filter(|_| text[list.len()..].starts_with('>'));
+        return Some((arrow.unwrap_or(list), target.strip_prefix('>').unwrap_or(target).trim()));
+    }
+    let pair = text.trim().strip_prefix(['[', '('])?.strip_suffix([']', ')'])?.trim();
+    let (list, target) = match pair.starts_with(['[', '(']) {
+        true => pair.rsplit_once(',')?,
+        false => pair.split_once(',').map(|(target, list)| (list, target))?,
     };
-    let list = unwrap_list(without_list_number(list.trim()));
-    // Where commas or tabs separate the cards, spaces do not: `3 3,5 8` and `3 3 8 8,24` are not guessed at.
-    let cards: Vec<u32> = if list.contains(is_comma) {
+    let is_list = list.trim().starts_with(['[', '(']) && list.trim().ends_with([']', ')']);
+    is_list.then_some((list, target.trim()))
+}
+
+/// Where commas or tabs separate the cards, spaces do not: `3 3,5 8` and `3 3 8 8,24` are not guessed at.
+fn read_cards(list: &str, faces: Faces) -> Result<Vec<u32>> {
+    if list.contains(is_comma) {
         let items = list.trim_end_matches(is_comma).split(is_comma);
-        items.map(|item| read_listed_card(item, faces)).try_collect()?
+        items.map(|item| read_listed_card(item, faces)).try_collect()
     } else if list.contains('\t') {
         let items = list.split('\t').filter(|item| !item.trim().is_empty());
-        items.map(|item| read_listed_card(item, faces)).try_collect()?
+        items.map(|item| read_listed_card(item, faces)).try_collect()
     } else {
-        list.split_whitespace().map(|item| read_card(item, faces)).try_collect()?
-    };
-    match cards.len() {
-        0 => Err(invalid!("the hand is empty; write its cards like 3 3 8 8")),
-        1 => Err(invalid!(
-            "{} is one card only; cards need separators, such as the spaces in 4 8 7 8",
-            quoted(list)
-        )),
-        _ => Ok(WrittenHand { cards, target }),
+        list.split_whitespace().map(|item| read_card(item, faces)).try_collect()
     }
 }
 
@@ -105,7 +175,7 @@ fn unwrap_list(text: &str) -> &str {
         let inner = text.strip_prefix(open)?.strip_suffix(close)?;
         (!inner.contains([open, close])).then(|| inner.trim())
     }
-    let quotes = [('"', '"'), ('\'', '\'')];
+    let quotes = [('"', '"'), ('\'', '\''), ('`', '`')];
     let text = quotes.into_iter().find_map(|pair| inside(text, pair)).unwrap_or(text);
     let brackets = [('[', ']'), ('(', ')'), ('{', '}'), ('【', '】')];
     brackets.into_iter().find_map(|pair| inside(text, pair)).unwrap_or(text)
@@ -118,7 +188,7 @@ fn read_listed_card(item: &str, faces: Faces) -> Result<u32> {
             quoted(item.trim())
         ));
     }
-    if item.len() == 3 && item.starts_with('0') {
+    if item.len() == 3 && item.starts_with('0') && item.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(invalid!(
             "{} looks like part of a number with a thousands separator; write numbers without them",
             quoted(item)
@@ -202,6 +272,10 @@ mod tests {
 
     use super::*;
 
+    fn read_hand(text: &str, faces: Faces) -> Result<WrittenHand> {
+        WrittenHand::parse(text, faces)
+    }
+
     fn message(text: &str) -> String {
         read_hand(text, Faces::Ranked).unwrap_err().to_string()
     }
@@ -227,6 +301,28 @@ mod tests {
         for text in ["12. 4 6", "2) [4, 6]", "4. 6.", "[4. 6.]"] {
             assert_eq!(read_hand(text, Faces::Ranked).unwrap().cards, [4, 6]);
         }
+    }
+
+    #[test]
+    fn a_target_may_be_written_with_the_cards() {
+        for text in
+            ["0 3 = 72", "0.0,3.0 : 72", "0 3 -> 72", "0 3 => 72", "[[0, 3], 72]", "(72, (0, 3))"]
+        {
+            let hand = read_hand(text, Faces::Ranked).unwrap();
+            assert_eq!(hand, WrittenHand { cards: vec![0, 3], target: Some(72) }, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_lone_run_of_digits_is_split() {
+        let cards = |text: &str, target_last| {
+            Notation { digits: true, target_last, ..Notation::default() }.read(text).unwrap().cards
+        };
+        assert_eq!(cards("0019", false), [0, 0, 1, 9]);
+        assert_eq!(cards("1158.0 = 10", false), [1, 1, 5, 8]);
+        assert_eq!(cards("11 58", false), [11, 58]);
+        assert_eq!(cards("019, 10", true), [0, 1, 9, 10]);
+        assert_eq!(cards("11 5 10", true), [11, 5, 10]);
     }
 
     #[test]

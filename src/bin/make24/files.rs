@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use make24::{Faces, FileOptions, Format, InputFormat, Output, Shard};
+use make24::{Faces, FileOptions, Format, InputFormat, Notation, Output, Shard};
 
 use crate::values::word;
 
@@ -17,9 +17,23 @@ pub(super) struct FacesFlag {
     pub(super) faces_ten: bool,
 }
 
-impl FacesFlag {
-    pub(super) fn faces(&self) -> Faces {
-        if self.faces_ten { Faces::Ten } else { Faces::Ranked }
+/// How hands are written.
+#[derive(Args)]
+pub(super) struct NotationFlags {
+    #[command(flatten)]
+    faces: FacesFlag,
+
+    /// A run of digits such as 1158 is a hand with one card for each
+    #[arg(long)]
+    digits: bool,
+}
+
+impl NotationFlags {
+    pub(super) fn notation(&self) -> Notation {
+        let mut notation =
+            Notation::from(if self.faces.faces_ten { Faces::Ten } else { Faces::Ranked });
+        notation.digits = self.digits;
+        notation
     }
 }
 
@@ -43,7 +57,7 @@ pub(super) struct ReadFlags {
     input_format: Option<InputFormat>,
 
     #[command(flatten)]
-    pub(super) faces: FacesFlag,
+    pub(super) notation: NotationFlags,
 }
 
 impl ReadFlags {
@@ -52,7 +66,8 @@ impl ReadFlags {
         options.hand_column = self.hand_column.clone();
         options.target_column = self.target_column.clone();
         options.target_last = self.target_last;
-        options.faces_ten = self.faces.faces_ten;
+        options.faces_ten = self.notation.faces.faces_ten;
+        options.digits = self.notation.digits;
         options.input_format = self.input_format;
         options
     }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{GradeJob, Solver, WrittenHand};
+use make24::{GradeJob, Solver};
 
 use crate::files::{ReadFlags, WriteFlags};
 use crate::outcome::{Failure, Status};
@@ -57,7 +57,7 @@ impl GradeCommand {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
         let (rules, mut job) = match self.hand.zip(self.answer) {
             Some((hand, answer)) => {
-                let hand = WrittenHand::parse(&hand, self.read.faces.faces());
+                let hand = self.read.notation.notation().read(&hand);
                 let hand = hand.map_err(Failure::in_flag("--hand"))?;
                 (self.rules.rules_for(&hand)?, GradeJob::of_one(&hand.cards, &answer))
             }

@@ -1,7 +1,7 @@
 use clap::Args;
-use make24::{SolveJob, Solved, WrittenHand};
+use make24::{SolveJob, Solved};
 
-use crate::files::FacesFlag;
+use crate::files::NotationFlags;
 use crate::outcome::{Failure, Status};
 use crate::rules::{ModelFlag, RuleFlags};
 use crate::terminal::Terminal;
@@ -31,7 +31,7 @@ pub(super) struct SolveCommand {
     limit: Option<usize>,
 
     #[command(flatten)]
-    faces: FacesFlag,
+    notation: NotationFlags,
 
     #[command(flatten)]
     model: ModelFlag,
@@ -42,7 +42,7 @@ pub(super) struct SolveCommand {
 
 impl SolveCommand {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
-        let hand = WrittenHand::parse(&self.hand.join(" "), self.faces.faces())?;
+        let hand = self.notation.notation().read(&self.hand.join(" "))?;
         let solver = self.model.solver(self.rules.rules_for(&hand)?)?;
         let mut job = SolveJob::default();
         job.limit = self.limit;

@@ -6,7 +6,7 @@ use super::selector::{Selector, plain};
 use super::{FileOptions, Outline, Row};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::game::{Faces, Hand, Puzzle, Rules, WrittenHand, read_card, read_hand, read_target};
+use crate::game::{Hand, Notation, Puzzle, Rules, WrittenHand, read_card, read_target};
 use crate::observer::Observer;
 use crate::text::quoted;
 
@@ -137,7 +137,7 @@ impl Outline {
         let selector = self.find("puzzle")?;
         let spelled = |row: &Row| {
             selector.get(row).is_some_and(|text| {
-                read_hand(&text, Faces::Ranked).is_ok_and(|hand| hand.target.is_some())
+                Notation::default().read(&text).is_ok_and(|hand| hand.target.is_some())
             })
         };
         self.sample.iter().any(spelled).then_some(selector)
@@ -181,10 +181,7 @@ impl Outline {
         let usual = self.usual(HAND_NAMES, Setting::HandColumn)?;
         // Beside `card1`, `card2` and so on, a column `hand` or `cards` may be a label or a count.
         let holds_hands = |column: &Selector| {
-            self.sample
-                .iter()
-                .filter_map(|row| column.get(row))
-                .any(|text| read_hand(&text, Faces::Ranked).is_ok())
+            self.sample.iter().filter_map(|row| column.get(row)).any(|text| options.is_hand(&text))
         };
         let usual = usual.filter(|column| cards.is_none() || holds_hands(column));
         let found = usual.map(|column| vec![column]).or(cards).or_else(|| Some(vec![fallback()?]));
@@ -214,9 +211,10 @@ pub(crate) struct PuzzleColumns {
     /// One column for the whole hand, or one for each card.
     hand: Vec<Selector>,
     target: Option<Selector>,
-    target_last: bool,
     default_target: Option<u32>,
-    faces: Faces,
+    notation: Notation,
+    /// A run of fewer digits than this may have lost its leading zeros.
+    least_digits: usize,
 }
 
 impl PuzzleColumns {
@@ -255,9 +253,15 @@ impl PuzzleColumns {
         let columns = Self {
             hand,
             target,
-            target_last: options.target_last,
-            default_target: rules.target,
-            faces: options.faces(),
+            default_target: outline.target.or(rules.target),
+            notation: options.notation(),
+            least_digits: if options.digits
+                && rules.deck.iter().next().is_some_and(|(least, _)| least == 0)
+            {
+                rules.cards
+            } else {
+                0
+            },
         };
         let hands = match outline.is_text {
             true => "one hand a line".to_owned(),
@@ -281,17 +285,21 @@ impl PuzzleColumns {
     }
 
     fn describe_targets(&self, outline: &Outline, rules: &Rules) -> Result<String> {
-        let spelled = outline
-            .sample
-            .iter()
-            .any(|row| self.hand[0].get(row).is_some_and(|text| text.contains('=')));
+        let spelled = outline.sample.iter().any(|row| {
+            self.hand[0].get(row).is_some_and(|text| {
+                self.notation.read(&text).is_ok_and(|hand| hand.target.is_some())
+            })
+        });
         Ok(match &self.target {
             Some(column) => format!("targets from {}", quoted(&column.name)),
-            None if self.target_last => "each hand's last number is its target".to_owned(),
+            None if self.notation.target_last => "each hand's last number is its target".to_owned(),
             None if spelled => format!(
-                "targets from after each ={}",
-                rules.target.map(|target| format!(", or else {target}")).unwrap_or_default()
+                "targets written with the hands{}",
+                self.default_target.map(|target| format!(", or else {target}")).unwrap_or_default()
             ),
+            None if outline.target.is_some() => {
+                format!("the target is {}, from beside the rows", outline.target.iter().format(""))
+            }
             None => {
                 let target = rules.required_target().map_err(|error| {
                     error.at(format_args!("{} has no column of targets", outline.name))
@@ -301,24 +309,40 @@ impl PuzzleColumns {
         })
     }
 
+    fn read_hand(&self, text: &str) -> Result<WrittenHand> {
+        let digits = text.trim().trim_end_matches(".0");
+        if (1..self.least_digits).contains(&digits.len()) && digits.parse::<u32>().is_ok() {
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!(
+                    "{} has fewer than {} digits, so it may have lost zeros in front; save hands as text, or pass ",
+                    quoted(text),
+                    self.least_digits
+                ),
+                Setting::Cards.to(digits.len())
+            ));
+        }
+        self.notation.read(text)
+    }
+
     /// A row's cards, of any number, and its target.
     pub(crate) fn read(&self, row: &Row) -> Result<(Vec<u32>, u32)> {
         row.check()?;
         let WrittenHand { mut cards, target: mut written } = match &self.hand[..] {
-            [column] => read_hand(&column.get(row).unwrap_or_default(), self.faces)?,
+            [column] => self.read_hand(&column.get(row).unwrap_or_default())?,
             columns => {
                 // A shorter hand leaves its last columns empty, but a gap is a missing card.
                 let len = columns
                     .iter()
                     .rposition(|column| column.get(row).is_some())
                     .map_or(0, |last| last + 1);
-                let cards = columns[..len]
-                    .iter()
-                    .map(|column| read_card(&column.get(row).unwrap_or_default(), self.faces));
+                let cards = columns[..len].iter().map(|column| {
+                    read_card(&column.get(row).unwrap_or_default(), self.notation.faces)
+                });
                 WrittenHand { cards: cards.try_collect()?, target: None }
             }
         };
-        if self.target_last && written.is_none() {
+        if self.notation.target_last && written.is_none() {
             written = cards
                 .pop()
                 .map(|last| read_target(itoa::Buffer::new().format(last)))

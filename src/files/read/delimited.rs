@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::dialect::{
-    Dialect, NO_DELIMITER, dialect, is_blank, reader, starts_by_counting, title_lines,
+    Dialect, dialect, is_blank, is_rule, reader, starts_by_counting, title_lines,
 };
 use super::{Field, FileOptions, Outline, Row, Source};
 use crate::error::{Result, invalid};
@@ -27,17 +27,26 @@ pub(super) fn open<'a>(
 ) -> Result<(Outline, Chunks<'a>)> {
     let dialect = dialect(sample, source, options)?;
     let is_text = dialect.is_none();
-    let Dialect { delimiter, skipped, header, width } = dialect.unwrap_or_else(|| Dialect {
-        delimiter: NO_DELIMITER,
-        skipped: title_lines(sample),
-        header: None,
-        width: 1,
-    });
+    let Dialect { delimiter, skipped, header, width, is_named, is_markdown } =
+        dialect.unwrap_or_else(|| Dialect::text(title_lines(sample, options)));
+    let is_framed =
+        is_markdown && header.as_ref().is_some_and(|header| header[0].trim().is_empty());
+    let tidied = move |record: StringRecord| {
+        if is_markdown { markdown_cells(&record, is_framed) } else { record }
+    };
+    let header = header.map(tidied);
     if let titles @ 1.. = skipped - usize::from(header.is_some()) {
         observer.notice(&format!(
             "{}: skipped {} above the data as a title",
             source.name,
             counted(titles, "line")
+        ));
+    }
+    if let Some(header) = header.as_ref().filter(|_| !is_named && !is_markdown) {
+        observer.notice(&format!(
+            "{}: took the row {} as the header; if it is data, put a header above it",
+            source.name,
+            quoted(&header.iter().join(", "))
         ));
     }
     if skipped == 0 && starts_by_counting(sample) {
@@ -53,8 +62,12 @@ pub(super) fn open<'a>(
         None if is_text => Outline::text_columns(["hand"]),
         None => Outline::text_columns((1..=width).map(|number| format!("column_{number}"))),
     };
-    let records =
-        reader(text.chain(io::Cursor::new(format!("\n{END}"))), delimiter, !is_text).into_records();
+    let records = reader(
+        text.chain(io::Cursor::new(format!("\n{END}"))),
+        delimiter,
+        !is_text && !is_markdown,
+    )
+    .into_records();
     let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END)).skip(skipped).map(|record| {
         let record = record.map_err(|cause| source.failed(&cause.into()))?;
         match record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
@@ -65,6 +78,7 @@ pub(super) fn open<'a>(
             false => Ok(record),
         }
     });
+    let records = records.filter_ok(move |record| !(is_markdown && is_rule(record))).map_ok(tidied);
     let outline = Outline {
         is_text,
         has_only_text: true,
@@ -72,6 +86,14 @@ pub(super) fn open<'a>(
         ..Outline::new(source, columns)
     };
     Ok((outline, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
+}
+
+/// Without the padding, and without the empty cells outside a table's outer bars.
+fn markdown_cells(record: &StringRecord, is_framed: bool) -> StringRecord {
+    let is_outside =
+        |at: usize, cell: &str| is_framed && cell.is_empty() && (at == 0 || at + 1 == record.len());
+    let cells = record.iter().map(str::trim).enumerate();
+    cells.filter(|&(at, cell)| !is_outside(at, cell)).map(|(_, cell)| cell).collect()
 }
 
 pub(super) fn row(record: &StringRecord, outline: &Outline) -> Row {

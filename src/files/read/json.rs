@@ -10,11 +10,11 @@ use serde::de::IgnoredAny;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
-use super::dialect::is_hand;
 use super::types::{Keys, is_storable, kind_of};
 use super::{Field, Outline, Row, Source};
 use crate::error::{Result, invalid};
 use crate::files::members::{Members, members};
+use crate::game::Notation;
 use crate::jobs::table::{Column, ColumnType};
 use crate::observer::Observer;
 use crate::parallel::in_order;
@@ -40,7 +40,7 @@ pub(super) fn detect(sample: &str) -> Option<Style> {
     let line = lines.next()?;
     let inside = sample.get(1..)?.trim_start();
     match sample.as_bytes()[0] {
-        _ if is_hand(line) => None,
+        _ if Notation::default().read(line).is_ok() => None,
         b'{' if line.trim_end() == "{" => Some(Style::Sequence),
         b'{' if inside.starts_with(['"', '}'])
             || inside.starts_with('\'') && line.contains(':') =>

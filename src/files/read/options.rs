@@ -1,6 +1,6 @@
 //! What a caller may say about a file, where the reader should not find it out for itself.
 
-use crate::game::Faces;
+use crate::game::{Faces, Notation};
 use crate::text::word_enum;
 
 word_enum! {
@@ -39,10 +39,23 @@ pub struct FileOptions {
     pub keep_formulas: bool,
     /// The file's format.
     pub input_format: Option<InputFormat>,
+    /// A run of digits such as `1158` is a hand with one card for each.
+    pub digits: bool,
+    /// Where the rows are, if a file has several tables: a dotted path in a JSON object, or a
+    /// workbook's sheet.
+    pub rows: Option<String>,
 }
 
 impl FileOptions {
     pub(crate) fn faces(&self) -> Faces {
         Faces::new(self.faces_ten)
+    }
+
+    pub(super) fn notation(&self) -> Notation {
+        Notation { faces: self.faces(), digits: self.digits, target_last: self.target_last }
+    }
+
+    pub(super) fn is_hand(&self, text: &str) -> bool {
+        self.notation().read(text).is_ok()
     }
 }

@@ -13,6 +13,8 @@ pub(crate) struct Outline {
     pub(crate) sample: Vec<Row>,
     /// Whether the file is plain text, with one hand a line and no header.
     pub(super) is_text: bool,
+    /// A target for all the rows, which the file gives beside them.
+    pub(super) target: Option<u32>,
     /// Whether every cell is text, as in CSV.
     pub(super) has_only_text: bool,
     pub(super) unguard: bool,
@@ -28,6 +30,7 @@ impl Outline {
             sample: Vec::new(),
             is_text: false,
             has_only_text: false,
+            target: None,
             unguard: false,
             #[cfg(feature = "parquet")]
             parquet: None,
