@@ -108,6 +108,7 @@ impl Error {
             Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
                 "check its permissions or choose another path"
             }
+            Kind::InvalidData => "check that the file is whole and undamaged",
             _ => "check the path and try again",
         };
         Self::Io {

@@ -1,152 +1,114 @@
-//! Bytes to UTF-8, from UTF-8, UTF-16 or Windows-1252.
-//!
-//! A byte-order mark or a pattern of zero bytes tells UTF-16. Otherwise the choice waits for the
-//! first bytes that are not ASCII, since until then it makes no difference.
+//! A file's bytes to UTF-8 text.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::source::Source;
+use super::source::{BUFFER, Source, Stream, peek};
 use crate::error::{Result, invalid};
 use crate::observer::Observer;
 
-pub(super) struct Decoder<'a> {
-    bytes: Box<dyn BufRead + Send + 'a>,
-    /// Nothing while all has been ASCII.
-    decoder: Option<encoding_rs::Decoder>,
-    text: String,
-    /// How much of `text` has been read.
-    position: usize,
-    ended: bool,
-    warned: bool,
+/// Files that are sometimes given as tables, by their first bytes.
+const NOT_READ: &[(&[u8], &str)] = &[
+    (b"\xd0\xcf\x11\xe0", "an old or locked Excel workbook; save it as .xlsx or CSV"),
+    (b"SQLite format", "an SQLite database; export the table as CSV"),
+    (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
+];
+
+/// ASCII passes as it is, so the encoding is chosen at the first other byte, however late that is.
+struct Decoder<'a> {
+    bytes: Stream<'a>,
+    is_chosen: bool,
+    has_warned: bool,
     name: &'a str,
     observer: &'a dyn Observer,
 }
 
-impl<'a> Decoder<'a> {
-    /// `start` is the first few thousand of the bytes.
-    fn new(
-        bytes: Box<dyn BufRead + Send + 'a>,
-        start: &[u8],
-        name: &'a str,
-        observer: &'a dyn Observer,
-    ) -> Result<Self> {
-        let known: [(&[u8], &str); 6] = [
-            (b"PK\x03\x04", "a zip archive or an Excel workbook; unpack it, or save it as CSV"),
-            (b"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"),
-            (b"\x1f\x8b", "compressed with gzip; unpack it, or pipe it in with zcat"),
-            (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or pipe it in with zstdcat"),
-            (b"SQLite format", "an SQLite database; export the table as CSV"),
-            (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
-        ];
-        if let Some((_, what)) = known.iter().find(|(magic, _)| start.starts_with(magic)) {
-            return Err(invalid!("it is {what}"));
-        }
-        let zeros =
-            |offset: usize| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-        let encoding = match (Encoding::for_bom(start), zeros(0), zeros(1)) {
-            (Some((encoding, _)), ..) => Some(encoding),
-            (None, 0, 0) => None,
-            (None, even, odd) if odd > start.len() / 4 && even <= odd / 16 => Some(UTF_16LE),
-            (None, even, odd) if even > start.len() / 4 && odd <= even / 16 => Some(UTF_16BE),
-            // A stray zero byte in text spoils only its own row.
-            (None, even, odd) if even + odd < 3 && str::from_utf8(start).is_ok() => None,
-            _ => {
-                return Err(invalid!("it is not text; give CSV, TSV, JSON, Parquet or plain text"));
-            }
-        };
-        let decoder = encoding.map(Encoding::new_decoder_with_bom_removal);
-        Ok(Self {
-            bytes,
-            decoder,
-            text: String::new(),
-            position: 0,
-            ended: false,
-            warned: false,
-            name,
-            observer,
-        })
-    }
-
-    fn decode_more(&mut self) -> io::Result<()> {
-        let mut bytes: Vec<u8> = Vec::with_capacity(1 << 16);
-        self.ended = self.bytes.by_ref().take(1 << 16).read_to_end(&mut bytes)? == 0;
-        if self.decoder.is_none() && !bytes.is_ascii() {
-            // Read on to an ASCII byte, so that the judgement is not made on half a character.
-            let mut byte = [0];
-            for _ in 0..4 {
-                if bytes.last().is_some_and(|last| !last.is_ascii())
-                    && self.bytes.read(&mut byte)? == 1
-                {
-                    bytes.push(byte[0]);
-                }
-            }
-            let is_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
-            if !is_utf8 {
-                self.observer.notice(&format!("{}: not UTF-8, so read as Windows-1252", self.name));
-            }
-            self.decoder =
-                Some(if is_utf8 { UTF_8 } else { WINDOWS_1252 }.new_decoder_without_bom_handling());
-        }
-        self.position = 0;
-        let Some(decoder) = &mut self.decoder else {
-            self.text = String::from_utf8(bytes).map_err(io::Error::other)?;
-            return Ok(());
-        };
-        self.text.clear();
-        self.text.reserve(3 * bytes.len() + 16);
-        let (_, _, replaced) = decoder.decode_to_string(&bytes, &mut self.text, self.ended);
-        if replaced && !std::mem::replace(&mut self.warned, true) {
-            let encoding = decoder.encoding().name();
-            self.observer.notice(&format!("{}: some bytes are not valid {encoding}, and are read as \u{fffd}; save the file again as UTF-8", self.name));
-        }
-        Ok(())
-    }
-}
-
-impl BufRead for Decoder<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.position == self.text.len() && !self.ended {
-            self.decode_more()?;
-        }
-        Ok(&self.text.as_bytes()[self.position..])
-    }
-
-    fn consume(&mut self, amount: usize) {
-        self.position += amount;
+impl Decoder<'_> {
+    fn choose(&mut self, encoding: &'static Encoding) {
+        let bytes = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding))
+            .bom_sniffing(false)
+            .build(bytes);
+        (self.bytes, self.is_chosen) = (Box::new(BufReader::with_capacity(BUFFER, text)), true);
     }
 }
 
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.fill_buf()?.read(buffer)?;
-        self.consume(read);
-        Ok(read)
+        if !self.is_chosen && !self.bytes.fill_buf()?.is_ascii() {
+            let encoding = guess(&peek(&mut self.bytes, 2 * BUFFER)?.0);
+            if encoding != UTF_8 {
+                self.observer.notice(&format!(
+                    "{}: not UTF-8, so read as {}",
+                    self.name,
+                    encoding.name()
+                ));
+            }
+            self.choose(encoding);
+        }
+        let len = self.bytes.read(buffer)?;
+        if self.is_chosen
+            && !self.has_warned
+            && memchr::memmem::find(&buffer[..len], "\u{fffd}".as_bytes()).is_some()
+        {
+            self.has_warned = true;
+            self.observer.notice(&format!(
+                "{}: some characters are damaged, and are read as \u{fffd}; check how the file was saved",
+                self.name
+            ));
+        }
+        Ok(len)
     }
+}
+
+fn guess(sample: &[u8]) -> &'static Encoding {
+    // A log whose replies were cut off in the middle of a character is still UTF-8.
+    let wide = |text: &str| text.chars().filter(|c| !c.is_ascii()).count();
+    let lead = |part: std::str::Utf8Chunk<'_>| {
+        wide(part.valid()) as i64 - i64::from(!part.invalid().is_empty())
+    };
+    if sample.utf8_chunks().map(lead).sum::<i64>() > 0 {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    // With a Western domain as its hint, it takes Windows-1252 where a few symbols are all there is.
+    detector.guess(Some(b"uk"), Utf8Detection::Deny)
 }
 
 /// The text of a source's bytes.
 pub(super) fn decoded<'a>(
     source: &'a Source,
-    mut bytes: Box<dyn BufRead + Send + 'a>,
+    mut bytes: Stream<'a>,
     observer: &'a dyn Observer,
-) -> Result<Decoder<'a>> {
+) -> Result<Stream<'a>> {
     let (start, _) = peek(&mut bytes, 4096).map_err(|cause| source.failed(&cause))?;
-    Decoder::new(bytes, &start, &source.name, observer)
-}
-
-/// The first bytes of a stream, which stay in it, and whether they are all of it.
-pub(super) fn peek<'a>(
-    stream: &mut Box<dyn BufRead + Send + 'a>,
-    most: u64,
-) -> io::Result<(Vec<u8>, bool)> {
-    let mut start: Vec<u8> = Vec::new();
-    stream.take(most).read_to_end(&mut start)?;
-    let rest = std::mem::replace(stream, Box::new(io::empty()));
-    *stream = Box::new(io::Cursor::new(start.clone()).chain(rest));
-    let whole = (start.len() as u64) < most;
-    Ok((start, whole))
+    if let Some((_, what)) = NOT_READ.iter().find(|(magic, _)| start.starts_with(magic)) {
+        return Err(invalid!("it is {what}"));
+    }
+    // Neither library knows UTF-16 without a byte-order mark.
+    let zeros =
+        |offset: usize| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
+    let known = match (Encoding::for_bom(&start), zeros(0), zeros(1)) {
+        (Some((encoding, _)), ..) => Some(encoding),
+        (None, even, odd) if odd > start.len() / 4 && even <= odd / 16 => Some(UTF_16LE),
+        (None, even, odd) if even > start.len() / 4 && odd <= even / 16 => Some(UTF_16BE),
+        // A stray zero byte in text spoils only its own row.
+        (None, even, odd) if even + odd < 3 => None,
+        _ => {
+            return Err(invalid!(
+                "it is not text; give CSV, TSV, JSON, Parquet, .xlsx or plain text"
+            ));
+        }
+    };
+    let mut decoder =
+        Decoder { bytes, is_chosen: false, has_warned: false, name: &source.name, observer };
+    known.into_iter().for_each(|encoding| decoder.choose(encoding));
+    Ok(Box::new(BufReader::with_capacity(BUFFER, decoder)))
 }
 
 /// A small text file, such as a game or a model, in any encoding that rows may have.

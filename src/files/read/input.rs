@@ -1,21 +1,19 @@
 //! Opens a file in whatever format it has.
 
-use std::io::BufRead;
-
 use super::chunk::{Chunk, Chunks};
-use super::decode::{decoded, peek};
+use super::decode::decoded;
 use super::options::{FileOptions, InputFormat};
 use super::outline::Outline;
 #[cfg(feature = "parquet")]
 use super::parquet;
 use super::row::Row;
-use super::source::Source;
+use super::source::{Source, peek};
 use super::{delimited, json};
 use crate::error::{Result, invalid};
 use crate::observer::Observer;
 
 /// How much text is looked at to tell a file's outline.
-const SAMPLE_BYTES: u64 = 1 << 18;
+const SAMPLE_BYTES: usize = 1 << 18;
 /// How many rows are looked at to find the columns.
 const SAMPLE_ROWS: usize = 50;
 const PARQUET_MAGIC: &[u8] = b"PAR1";
@@ -73,7 +71,7 @@ impl<'a> Input<'a> {
     ) -> Result<(Outline, Chunks<'a>)> {
         let mut bytes = source.open()?;
         let (magic, _) =
-            peek(&mut bytes, PARQUET_MAGIC.len() as u64).map_err(|cause| source.failed(&cause))?;
+            peek(&mut bytes, PARQUET_MAGIC.len()).map_err(|cause| source.failed(&cause))?;
         if options
             .input_format
             .map_or(magic == PARQUET_MAGIC, |format| format == InputFormat::Parquet)
@@ -83,7 +81,7 @@ impl<'a> Input<'a> {
             #[cfg(not(feature = "parquet"))]
             return Err(crate::files::format::Format::Parquet.left_out());
         }
-        let mut text: Box<dyn BufRead + Send + 'a> = Box::new(decoded(source, bytes, observer)?);
+        let mut text = decoded(source, bytes, observer)?;
         let (sample, whole) =
             peek(&mut text, SAMPLE_BYTES).map_err(|cause| source.failed(&cause))?;
         let sample = String::from_utf8_lossy(&sample);

@@ -1,20 +1,19 @@
 //! Parquet, with lists and nested columns. Its leaves are kept, so that Parquet output can reuse them.
 
-use std::fs::File;
-use std::io::BufRead;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks, chunk_rows};
+use super::source::Stream;
 use super::{Field, Outline, Row, Source};
 use crate::error::{Error, Result, invalid};
 use crate::files::parquet::{Assembled, FileSchema, Leaves, ParquetReader};
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
     invalid!(
-        "it cannot be read as Parquet ({cause}); check that it is whole, and compressed with Snappy, zstd or not at all"
+        "it cannot be read as Parquet ({cause}); check that it is whole, and compressed with Snappy, zstd, gzip, LZ4 or not at all"
     )
 }
 
@@ -23,11 +22,8 @@ fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(unreadable("it is damaged")))
 }
 
-pub(super) fn open<'a>(source: &Source, stream: impl BufRead) -> Result<(Outline, Chunks<'a>)> {
-    let file = match source.file() {
-        Some(path) => File::open(path).map_err(|cause| source.failed(&cause))?,
-        None => source.spool(stream)?.into_file(),
-    };
+pub(super) fn open<'a>(source: &Source, stream: Stream<'_>) -> Result<(Outline, Chunks<'a>)> {
+    let file = source.seekable(stream)?;
     let mut reader = guarded(|| ParquetReader::open(file).map_err(unreadable))?;
     let (schema, rows) = (Arc::clone(&reader.schema), chunk_rows(reader.rows()));
     let columns = Outline::text_columns(schema.names());

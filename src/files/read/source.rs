@@ -1,15 +1,22 @@
 //! Where a file's bytes come from: a path, or standard input.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::bufread::MultiGzDecoder;
 use sha2::Digest;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
 use crate::files::digest::digest_of;
 use crate::text::{SourceFile, hex, is_dash};
+
+pub(super) const BUFFER: usize = 1 << 16;
+/// The extensions of compressed files.
+const PACKED: &[&str] = &["gz", "zst"];
+
+pub(super) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
 
 pub(crate) struct Source {
     /// As messages name it.
@@ -39,7 +46,7 @@ impl Source {
     /// The same source, copied to disk if it is a stream.
     pub(crate) fn rereadable(mut self) -> Result<Self> {
         if self.file().is_none() {
-            self.copy = Some(self.spool(self.open()?)?.into_temp_path());
+            self.copy = Some(self.spool(self.stored_bytes()?)?.into_temp_path());
         }
         Ok(self)
     }
@@ -59,27 +66,52 @@ impl Source {
     }
 
     pub(super) fn has_extension(&self, extensions: &[&str]) -> bool {
-        let found = self.path.as_deref().and_then(Path::extension);
-        found.is_some_and(|found| {
-            extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
-        })
+        self.path.as_deref().is_some_and(|path| extensions.contains(&&extension(path)[..]))
     }
 
-    pub(super) fn open(&self) -> Result<Box<dyn BufRead + Send>> {
+    /// Its bytes, unpacked if they are compressed.
+    pub(super) fn open<'a>(&self) -> Result<Stream<'a>> {
+        let (mut bytes, failed) = (self.stored_bytes()?, |cause: io::Error| self.failed(&cause));
+        let unpacked: Box<dyn Read + Send> = match peek(&mut bytes, 4).map_err(failed)?.0[..] {
+            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(bytes)),
+            // The second is a frame to skip, which parallel compressors write first.
+            [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+                Box::new(zstd::Decoder::with_buffer(bytes).map_err(failed)?)
+            }
+            _ => return Ok(bytes),
+        };
+        Ok(Box::new(BufReader::with_capacity(BUFFER, Unpacked(unpacked))))
+    }
+
+    /// The same bytes as `stream`, which has not been read yet, in a file that can be read in any order.
+    pub(super) fn seekable(&self, mut stream: Stream<'_>) -> Result<File> {
+        let failed = |cause: io::Error| self.failed(&cause);
+        match self.file() {
+            Some(path)
+                if peek(&mut self.stored_bytes()?, 4).map_err(failed)?
+                    == peek(&mut stream, 4).map_err(failed)? =>
+            {
+                File::open(path).map_err(failed)
+            }
+            _ => self.spool(stream)?.reopen().map_err(failed),
+        }
+    }
+
+    fn stored_bytes<'a>(&self) -> Result<Stream<'a>> {
         Ok(match self.copy.as_deref().or(self.path.as_deref()) {
             Some(path) => Box::new(BufReader::with_capacity(
-                1 << 16,
+                BUFFER,
                 File::open(path).map_err(|cause| self.failed(&cause))?,
             )),
             None => match &self.text {
                 Some(text) => Box::new(io::Cursor::new(text.clone())),
-                None => Box::new(BufReader::with_capacity(1 << 16, io::stdin())),
+                None => Box::new(BufReader::with_capacity(BUFFER, io::stdin())),
             },
         })
     }
 
     /// Copies a stream to a temporary file.
-    pub(super) fn spool(&self, mut stream: impl BufRead) -> Result<NamedTempFile> {
+    fn spool(&self, mut stream: impl BufRead) -> Result<NamedTempFile> {
         let mut copy =
             NamedTempFile::new().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
         io::copy(&mut stream, &mut copy).map_err(|cause| self.failed(&cause))?;
@@ -94,4 +126,39 @@ impl Source {
     pub(super) fn locate(&self, error: Error) -> Error {
         if matches!(error, Error::Io { .. }) { error } else { error.at(&self.name) }
     }
+}
+
+/// Reports a decompressor's failures as damage to the file.
+struct Unpacked<R>(R);
+
+impl<R: Read> Read for Unpacked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|cause| match cause.raw_os_error() {
+            None => io::Error::new(io::ErrorKind::InvalidData, cause),
+            Some(_) => cause,
+        })
+    }
+}
+
+/// A file's extension in lower case: `csv` for `A.CSV.gz`.
+pub(super) fn extension(path: &Path) -> String {
+    let last = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match path.file_stem().filter(|_| PACKED.contains(&&last[..])) {
+        Some(stem) => extension(Path::new(stem)),
+        None => last,
+    }
+}
+
+/// The first bytes of a stream, which stay in it, and whether they are all of it.
+pub(super) fn peek(stream: &mut Stream<'_>, most: usize) -> io::Result<(Vec<u8>, bool)> {
+    let mut start: Vec<u8> = Vec::new();
+    stream.take(most as u64).read_to_end(&mut start)?;
+    put_back(stream, start.clone());
+    let whole = start.len() < most;
+    Ok((start, whole))
+}
+
+pub(super) fn put_back(stream: &mut Stream<'_>, bytes: Vec<u8>) {
+    let rest = std::mem::replace(stream, Box::new(io::empty()));
+    *stream = Box::new(io::Cursor::new(bytes).chain(rest));
 }
