@@ -132,6 +132,12 @@ const PIECES: &[&str] = &[
     "Answer:",
     "no solution",
     "**",
+    "<think>",
+    "</think>",
+    "FINAL:",
+    "solution:",
+    " since ",
+    "~",
     "`",
     "é",
 ];
@@ -173,5 +179,40 @@ proptest! {
             strict.strict = true;
             prop_assert_eq!(SOLVER.with(|solver| solver.grade(&[3, 8], expression, strict))?, first);
         }
+    }
+}
+
+/// Every way to write these cards, with any of the parts negated.
+fn signed_expressions(cards: &[u32], ops: &str) -> Vec<String> {
+    let mut found: Vec<String> =
+        cards.iter().exactly_one().iter().map(|card| card.to_string()).collect();
+    for order in cards.iter().copied().permutations(cards.len()) {
+        for (left, right) in (1..cards.len()).map(|at| order.split_at(at)) {
+            let ways = itertools::iproduct!(
+                signed_expressions(left, ops),
+                ops.chars(),
+                signed_expressions(right, ops)
+            );
+            found.extend(ways.map(|(left, op, right)| format!("({left} {op} {right})")));
+        }
+    }
+    found.into_iter().flat_map(|text| [format!("-{text}"), text]).unique().collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn exactly_one_of_some_answer_and_the_claim_is_correct(
+        cards in prop::collection::vec(0..7u32, 2..=3),
+        plain in any_rules(),
+        target in 1..7u32,
+    ) {
+        let solver = Solver::new(rules_like(&plain).with_target(target)?);
+        let mut options = GradeOptions::default();
+        options.allow_unary_minus = true;
+        let is_correct = |reply: &str| solver.grade(&cards, reply, options).unwrap().verdict.is_correct();
+        let mut answers = cards.iter().copied().powerset().flat_map(|some| signed_expressions(&some, plain.ops));
+        prop_assert_ne!(answers.any(|answer| is_correct(&answer)), is_correct("no solution"));
     }
 }

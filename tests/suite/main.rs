@@ -21,6 +21,7 @@ mod layout;
 mod reference;
 mod released;
 mod released_api;
+mod replies;
 mod sandbox;
 mod shards;
 mod solve;
