@@ -98,7 +98,7 @@ def check_passed_types() -> None:
             "blob": [b"\x00\xff", b""],
         }
     )
-    for compression in ["snappy", "zstd"]:
+    for compression in ["snappy", "zstd", "gzip", "lz4"]:
         pyarrow.parquet.write_table(table, "theirs.parquet", compression=compression)
         for command, column in [("analyze", "solvable"), ("grade", "correct")]:
             make24(f"{command} theirs.parquet --hand-column task.nums --out ours.parquet")

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::Output;
-use crate::files::read::{FileOptions, PuzzleColumns, Source, other_puzzles};
+use crate::files::read::{FileOptions, PuzzleColumns, Source, files_of, other_puzzles};
 use crate::jobs::Solver;
 use crate::jobs::analyze::{Audit, Auditor, PuzzleSet};
 use crate::observer::Observer;
@@ -15,8 +15,10 @@ use crate::text::is_dash;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct AnalyzeJob {
-    /// The file; `-` is standard input.
+    /// The file, or a folder of parts; `-` is standard input.
     pub input: PathBuf,
+    /// More files or folders, whose rows follow as part of the same table.
+    pub more_inputs: Vec<PathBuf>,
     /// How to read it.
     pub options: FileOptions,
     /// Another file of puzzles, to count the rows that it also has.
@@ -26,7 +28,12 @@ pub struct AnalyzeJob {
 impl AnalyzeJob {
     /// An audit of this file, whose format and columns are found from its contents.
     pub fn new(input: impl Into<PathBuf>) -> Self {
-        Self { input: input.into(), options: FileOptions::default(), against: None }
+        Self {
+            input: input.into(),
+            more_inputs: Vec::new(),
+            options: FileOptions::default(),
+            against: None,
+        }
     }
 
     /// Writes every row with its rating. A row that cannot be done has an `error`, and the rest go on.
@@ -36,8 +43,10 @@ impl AnalyzeJob {
         output: &Output,
         observer: &dyn Observer,
     ) -> Result<Audit> {
-        let Self { input, options, against } = self;
-        if is_dash(input) && against.as_deref().is_some_and(is_dash) {
+        let Self { input, more_inputs, options, against } = self;
+        let (files, others) =
+            (files_of([input].into_iter().chain(more_inputs))?, files_of(against)?);
+        if files.iter().any(|file| is_dash(file)) && against.as_deref().is_some_and(is_dash) {
             return Err(unmet!(
                 Problem::BadSetting,
                 "standard input cannot be both the file and ",
@@ -45,17 +54,17 @@ impl AnalyzeJob {
                 "; save one of them to a file"
             ));
         }
-        let summary =
-            output.claim(&[input.as_path()].into_iter().chain(against.as_deref()).collect_vec())?;
-        let source = output.source(input)?;
-        let input = output.open(&source, options, observer)?;
+        let summary = output.claim(files.iter().chain(&others))?;
+        let sources = output.sources(&files)?;
+        let input = output.open(&sources, options, false, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, &solver.rules, observer)?;
-        let read_others = |path: &PathBuf| {
-            let (source, mut others) = (Source::new(path), PuzzleSet::default());
-            other_puzzles(&source, options.faces_ten, &solver.rules, observer, |puzzle| {
-                _ = others.insert(puzzle)
+        let read_others = |_| {
+            let sources = others.iter().map(|file| Source::new(file)).collect_vec();
+            let mut puzzles = PuzzleSet::default();
+            other_puzzles(&sources, options.faces_ten, &solver.rules, observer, |puzzle| {
+                _ = puzzles.insert(puzzle)
             })
-            .map(|()| others)
+            .map(|()| puzzles)
         };
         let auditor =
             Auditor::new(solver, against.as_ref().map(read_others).transpose()?, observer);

@@ -1,9 +1,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::files::read::{FileOptions, Input, PuzzleColumns, Source, read_score};
+use crate::files::read::{FileOptions, Input, PuzzleColumns, Source, Typing, files_of, read_score};
 use crate::files::write::{Destination, refuse_same_file};
 use crate::jobs::Solver;
 use crate::jobs::calibrate::{Harder, Measurements};
@@ -18,6 +20,8 @@ use crate::text::{SourceFile, aligned, counted, quoted};
 pub struct CalibrateJob {
     /// A file with a solvable puzzle and a score in each row; `-` is standard input.
     pub input: PathBuf,
+    /// More files or folders, whose rows follow as part of the same table.
+    pub more_inputs: Vec<PathBuf>,
     /// How to read it.
     pub options: FileOptions,
     /// The column of scores, such as seconds taken or a failure rate.
@@ -64,6 +68,7 @@ impl CalibrateJob {
     pub fn new(input: impl Into<PathBuf>, score_column: &str) -> Self {
         Self {
             input: input.into(),
+            more_inputs: Vec::new(),
             options: FileOptions::default(),
             score_column: score_column.to_owned(),
             harder: Harder::Higher,
@@ -79,9 +84,11 @@ impl CalibrateJob {
         file: &Path,
         observer: &dyn Observer,
     ) -> Result<Calibration> {
-        refuse_same_file(file, &self.input)?;
-        let (source, record) = Source::recorded(&self.input)?;
-        let examples = self.examples(&source, solver, observer)?;
+        let inputs = files_of([&self.input].into_iter().chain(&self.more_inputs))?;
+        inputs.iter().try_for_each(|input| refuse_same_file(file, input))?;
+        let (sources, records): (Vec<Source>, Vec<SourceFile>) =
+            inputs.iter().map(|input| Source::recorded(input)).collect::<Result<_>>()?;
+        let examples = self.examples(&sources, solver, observer)?;
         let destination = Destination::create(file)?;
         let Fit { model, correlation, baseline } =
             fit(&examples, self.scale, self.id.as_deref(), observer)?;
@@ -92,17 +99,17 @@ impl CalibrateJob {
         }
         let calibration = Calibration { model, rows: examples.len() as u64, correlation, baseline };
         destination
-            .put(calibration.model.to_toml(&self.notes(&record, &calibration)).as_bytes())?;
+            .put(calibration.model.to_toml(&self.notes(&records, &calibration)).as_bytes())?;
         Ok(calibration)
     }
 
     fn examples(
         &self,
-        source: &Source,
+        sources: &[Source],
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<Vec<Example>> {
-        let input = Input::open(source, &self.options, false, observer)?;
+        let input = Input::open(sources, &self.options, Typing::Untyped, observer)?;
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
         let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
         let name = input.outline.name.clone();
@@ -115,14 +122,14 @@ impl CalibrateJob {
     }
 
     /// The comment at the top of the model's file.
-    fn notes(&self, record: &SourceFile, fit: &Calibration) -> [String; 4] {
+    fn notes(&self, records: &[SourceFile], fit: &Calibration) -> [String; 4] {
         [
             format!(
                 "A make24 difficulty model, fitted by `make24 calibrate` to {} of {}",
                 counted(fit.rows, "row"),
-                quoted(&record.name)
+                records.iter().map(|record| quoted(&record.name)).format(", ")
             ),
-            format!("(SHA-256 {}),", record.sha256),
+            format!("(SHA-256 {}),", records.iter().map(|record| &record.sha256).format(", ")),
             format!(
                 "by their {}, where {} is harder, on the {} scale.",
                 quoted(&self.score_column),

@@ -7,7 +7,7 @@ use crate::advice::{Setting, advice};
 use crate::error::Result;
 use crate::files::card::{self, CARD, Recipe};
 use crate::files::format::Format;
-use crate::files::read::{Source, other_puzzles, read_text};
+use crate::files::read::{Source, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, PACKAGE, Package, TableSet, refuse_same_file};
 use crate::game::{Deals, Rules, Targets};
 use crate::jobs::Solver;
@@ -199,7 +199,7 @@ impl DatasetJob {
                 .try_for_each(|resource| refuse_same_file(&folder.join(&resource.path), path))?;
             let (source, record) = Source::recorded(path)?;
             let mut inside: u64 = 0;
-            other_puzzles(&source, self.faces_ten, rules, observer, |puzzle| {
+            other_puzzles(&[source], self.faces_ten, rules, observer, |puzzle| {
                 inside += u64::from(space.exclude(&puzzle))
             })?;
             let rows = counted(inside, "row");
@@ -209,7 +209,9 @@ impl DatasetJob {
             ));
             Ok(record)
         };
-        self.exclude.iter().map(exclude).collect()
+        let files: Vec<Vec<PathBuf>> =
+            self.exclude.iter().map(|path| files_of([path])).try_collect()?;
+        files.iter().flatten().map(exclude).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::files::annotate::{EmitRow, Output};
-use crate::files::read::{FileOptions, PuzzleColumns, ReplyColumn, Row, Sample, Source};
+use crate::files::read::{FileOptions, PuzzleColumns, ReplyColumn, Row, Sample, Source, files_of};
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer, Scores};
@@ -23,6 +23,8 @@ enum Replies {
 #[non_exhaustive]
 pub struct GradeJob {
     replies: Replies,
+    /// More files or folders, whose rows follow as part of the same table.
+    pub more_inputs: Vec<PathBuf>,
     /// How to read the file.
     pub options: FileOptions,
     /// How to read each reply.
@@ -32,7 +34,7 @@ pub struct GradeJob {
 }
 
 impl GradeJob {
-    /// Grades the replies in this file; `-` is standard input.
+    /// Grades the replies in this file or folder of parts; `-` is standard input.
     pub fn new(input: impl Into<PathBuf>) -> Self {
         Self::of(Replies::File(input.into()))
     }
@@ -45,6 +47,7 @@ impl GradeJob {
     fn of(replies: Replies) -> Self {
         Self {
             replies,
+            more_inputs: Vec::new(),
             options: FileOptions::default(),
             grading: GradeOptions::default(),
             samples: false,
@@ -59,18 +62,21 @@ impl GradeJob {
         observer: &dyn Observer,
     ) -> Result<Scores> {
         let (rules, options) = (&solver.rules, &self.options);
-        let (summary, source) = match &self.replies {
-            Replies::File(path) => (output.claim(&[path])?, output.source(path)?),
+        let (summary, sources) = match &self.replies {
+            Replies::File(path) => {
+                let files = files_of([path].into_iter().chain(&self.more_inputs))?;
+                (output.claim(&files)?, output.sources(&files)?)
+            }
             Replies::One { cards, reply } => {
                 let (hand, target) =
                     (cards.iter().sorted_unstable().join(" "), rules.required_target()?);
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
-                (output.claim(&[])?, Source::of_text(row.to_string()))
+                (output.claim([])?, vec![Source::of_text(row.to_string())])
             }
         };
         // Nobody needs to be told which columns of our own row were read.
         let listener = if matches!(self.replies, Replies::File(_)) { observer } else { &() };
-        let input = output.open(&source, options, observer)?;
+        let input = output.open(&sources, options, self.samples, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
         let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
         let grader = Grader { moves: rules.moves, options: self.grading, faces: options.faces() };

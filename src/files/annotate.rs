@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::format::Format;
-use super::read::{Chunk, Field, FileOptions, Input, Outline, Row, Source};
+use super::read::{Chunk, Field, FileOptions, Input, Outline, PartChunk, Row, Source, Typing};
 use super::write::csv::to_csv;
 use super::write::{Destination, Encoded, Encoder, Sink, refuse_same_file};
 use crate::advice::Setting;
@@ -49,9 +49,13 @@ impl Output {
     }
 
     /// Checks that the run would replace none of its own files, and takes the summary's.
-    pub(crate) fn claim(&self, inputs: &[&Path]) -> Result<SummaryFile> {
+    pub(crate) fn claim<'p>(
+        &self,
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> Result<SummaryFile> {
+        let inputs = inputs.into_iter().collect_vec();
         if let Some(summary) = &self.summary {
-            let mut others = inputs.iter().copied().chain(self.path.as_deref());
+            let mut others = inputs.iter().copied().chain(&self.path);
             others.try_for_each(|other| refuse_same_file(summary, other))?;
         }
         if let Some(path) = &self.path {
@@ -87,19 +91,27 @@ impl Output {
         format.require_own_file().map(|()| format)
     }
 
-    /// The input. Parquet output needs every row's types first, so a stream is then copied to disk.
-    pub(crate) fn source(&self, input: &Path) -> Result<Source> {
-        let source = Source::new(input);
-        if self.format()? == Format::Parquet { source.rereadable() } else { Ok(source) }
+    /// The inputs. Parquet output needs every row's types first, so a stream is then copied to disk.
+    pub(crate) fn sources(&self, files: &[PathBuf]) -> Result<Vec<Source>> {
+        let is_typed = self.format()? == Format::Parquet;
+        let sources = files.iter().map(|file| Source::new(file));
+        sources.map(|source| if is_typed { source.rereadable() } else { Ok(source) }).collect()
     }
 
+    /// With `splits_rows`, the job may write several changed rows for one.
     pub(crate) fn open<'a>(
         &self,
-        source: &'a Source,
-        options: &FileOptions,
+        sources: &'a [Source],
+        options: &'a FileOptions,
+        splits_rows: bool,
         observer: &'a dyn Observer,
     ) -> Result<Input<'a>> {
-        Input::open(source, options, self.format()? == Format::Parquet, observer)
+        let typing = match self.format()? {
+            Format::Parquet if splits_rows => Typing::Rebuilt,
+            Format::Parquet => Typing::Copied,
+            _ => Typing::Untyped,
+        };
+        Input::open(sources, options, typing, observer)
     }
 
     /// Copies every row to the output with the `added` columns, which `annotate` fills in for a
@@ -122,35 +134,32 @@ impl Output {
         let failed = |cause: io::Error| Error::writing(&path, &cause);
         let table = output_table(&outline, &added);
         // From Parquet to Parquet, the input's columns pass as they are, beside the encoder.
-        let copied = if format == Format::Parquet && outline.is_parquet() {
-            0
-        } else {
-            outline.columns.len()
-        };
+        let copied = if outline.copies_leaves() { 0 } else { outline.columns.len() };
         let encoded = if copied == 0 { &Table::new("", added) } else { &table };
         let encoder = Encoder::new(encoded, format, !options.keep_formulas)?;
         let mut sink = sink(destination, &outline, &table, &encoder).map_err(failed)?;
-        let work = |worker: &mut Worker, (turn, chunk): (Turn<'_>, Result<Chunk>)| -> Result<_> {
-            let chunk = chunk?;
-            let rows = outline.rows(&chunk)?;
-            let mut out = encoder.start(rows.len());
-            annotate(worker, turn, &rows, &mut |row, cells| {
-                let fields = row.fields.iter().zip(&outline.columns).take(copied);
-                let passed = fields.map(|(field, column)| match field {
-                    Field::Null => Cell::Null,
-                    Field::Json(json) if column.kind != ColumnType::Mixed => Cell::Json(json),
-                    Field::Text(text) | Field::Json(text) => Cell::Text(text),
+        let work =
+            |worker: &mut Worker, (turn, chunk): (Turn<'_>, Result<PartChunk>)| -> Result<_> {
+                let chunk = chunk?;
+                let rows = outline.rows(&chunk)?;
+                let mut out = encoder.start(rows.len());
+                annotate(worker, turn, &rows, &mut |row, cells| {
+                    let fields = row.fields.iter().zip(&outline.columns).take(copied);
+                    let passed = fields.map(|(field, column)| match field {
+                        Field::Null => Cell::Null,
+                        Field::Json(json) if column.kind != ColumnType::Mixed => Cell::Json(json),
+                        Field::Text(text) | Field::Json(text) => Cell::Text(text),
+                    });
+                    encoder.push(&passed.collect_vec(), cells, &mut out);
                 });
-                encoder.push(&passed.collect_vec(), cells, &mut out);
-            });
-            Ok((chunk, out, rows.len()))
-        };
+                Ok((chunk.chunk, out, rows.len()))
+            };
         observer.begin(None, "rows");
         let turns = Turns::default();
         in_order(turns.of(chunks), new_worker, work, |done| {
             let (chunk, encoded, rows) = done?;
             observer.step(rows as u64)?;
-            write(&mut sink, chunk, encoded).map(|()| true).map_err(failed)
+            write(&mut sink, chunk, encoded, outline.copies_leaves()).map(|()| true).map_err(failed)
         })?;
         sink.finish().map_err(failed)?.commit()
     }
@@ -171,12 +180,18 @@ fn sink(
     Sink::new(out, table, encoder)
 }
 
-fn write(sink: &mut Sink<Destination>, chunk: Chunk, encoded: Encoded) -> io::Result<()> {
+#[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
+fn write(
+    sink: &mut Sink<Destination>,
+    chunk: Chunk,
+    encoded: Encoded,
+    is_copied: bool,
+) -> io::Result<()> {
     match (sink, chunk, encoded) {
         #[cfg(feature = "parquet")]
         (Sink::Parquet(writer), chunk, Encoded::Parquet(encoded)) => {
             writer.write(match chunk {
-                Chunk::Parquet(passed) => passed.beside(encoded.finish()?),
+                Chunk::Parquet(passed) if is_copied => passed.beside(encoded.finish()?),
                 _ => encoded.finish()?,
             })?;
             // The input alone decides where chunks end, so the bytes are still the same on any threads.

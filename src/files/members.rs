@@ -1,4 +1,4 @@
-//! The members of a JSON object, each left as the text that it is.
+//! The members of a JSON object or the items of a list, each left as the text that it is.
 
 use std::borrow::Cow;
 
@@ -29,4 +29,12 @@ pub(super) fn members(object: &str) -> serde_json::Result<Members<'_>> {
     let mut reader = serde_json::Deserializer::from_str(object);
     let members = reader.deserialize_map(Object)?;
     reader.end().map(|()| members)
+}
+
+pub(super) fn items(list: &str) -> Option<Vec<&str>> {
+    if !list.trim_start().starts_with('[') {
+        return None;
+    }
+    let items: Vec<&RawValue> = serde_json::from_str(list).ok()?;
+    Some(items.into_iter().map(RawValue::get).collect())
 }

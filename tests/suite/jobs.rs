@@ -158,7 +158,8 @@ fn notices_and_row_errors_name_settings_as_the_observer_does() {
     let output = Output::to(sandbox.path("out.csv"));
     AnalyzeJob::new(sandbox.path("in.txt")).write(&solver, &output, &listener).unwrap();
     assert!(
-        listener.notices.lock().unwrap()[0].ends_with("one hand a line; targets from after each =")
+        listener.notices.lock().unwrap()[0]
+            .ends_with("one hand a line; targets written with the hands")
     );
     assert!(column(&sandbox.rows("out.csv"), "error")[1].ends_with("or pass <`target` = N>"));
     assert!(

@@ -16,8 +16,9 @@ Examples:
   make24 analyze test.jsonl --against train.parquet --out audited.jsonl --summary audit.csv
   make24 analyze countdown.jsonl --hand-column input --target-last")]
 pub(super) struct AnalyzeCommand {
-    /// CSV, TSV, JSON Lines, JSON, Parquet or one hand a line; - is standard input
-    file: PathBuf,
+    /// CSV, TSV, JSON Lines, JSON, Parquet, .xlsx or one hand a line, or a folder of parts; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 
     /// Count the rows whose puzzle this other file also has
     #[arg(long, value_name = "FILE")]
@@ -39,7 +40,8 @@ pub(super) struct AnalyzeCommand {
 impl AnalyzeCommand {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
         let (solver, output) = (self.model.solver(self.rules.rules()?)?, self.write.output());
-        let mut job = AnalyzeJob::new(self.file);
+        let mut job = AnalyzeJob::new(&self.files[0]);
+        job.more_inputs = self.files[1..].to_vec();
         job.against = self.against;
         job.options = self.read.options();
         job.options.keep_formulas = self.write.keep_formulas;

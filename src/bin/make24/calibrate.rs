@@ -16,8 +16,9 @@ Examples:
   make24 calibrate times.csv --hand-column hand --score-column seconds --out players.toml
   make24 calibrate results.jsonl --score-column pass_rate --harder lower --out llm.toml")]
 pub(super) struct CalibrateCommand {
-    /// A file with a solvable puzzle and a score in each row; - is standard input
-    file: PathBuf,
+    /// Files with a solvable puzzle and a score in each row; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 
     /// The column of scores, such as seconds taken or a failure rate
     #[arg(long, value_name = "COLUMN")]
@@ -48,7 +49,8 @@ pub(super) struct CalibrateCommand {
 
 impl CalibrateCommand {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
-        let mut job = CalibrateJob::new(self.file, &self.score_column);
+        let mut job = CalibrateJob::new(&self.files[0], &self.score_column);
+        job.more_inputs = self.files[1..].to_vec();
         job.options = self.read.options();
         job.harder = self.harder;
         job.scale = self.scale;

@@ -52,6 +52,10 @@ pub(super) struct ReadFlags {
     #[arg(long)]
     target_last: bool,
 
+    /// Where the rows are, if there is a choice: a dotted path in a JSON object, or a workbook's sheet
+    #[arg(long, value_name = "PATH")]
+    rows: Option<String>,
+
     /// The input's format [default: found from its contents]
     #[arg(long, value_name = "FORMAT", value_parser = word(InputFormat::ALL, InputFormat::as_str))]
     input_format: Option<InputFormat>,
@@ -68,6 +72,7 @@ impl ReadFlags {
         options.target_last = self.target_last;
         options.faces_ten = self.notation.faces.faces_ten;
         options.digits = self.notation.digits;
+        options.rows = self.rows.clone();
         options.input_format = self.input_format;
         options
     }

@@ -15,16 +15,16 @@ Examples:
   make24 grade replies.jsonl --out graded.jsonl --summary scores.csv
   make24 grade --hand \"3 3 8 8\" --answer \"8/(3-8/3)\"")]
 pub(super) struct GradeCommand {
-    /// CSV, TSV, JSON Lines, JSON or Parquet; - is standard input
-    #[arg(required_unless_present = "hand", conflicts_with = "hand")]
-    file: Option<PathBuf>,
+    /// CSV, TSV, JSON Lines, JSON, Parquet or .xlsx, or a folder of parts; - is standard input
+    #[arg(value_name = "FILE", required_unless_present = "hand", conflicts_with = "hand")]
+    files: Vec<PathBuf>,
 
     /// Grade one answer to this hand
-    #[arg(long, requires = "answer", allow_hyphen_values = true, conflicts_with_all = ["hand_column", "target_column", "target_last", "answer_column", "input_format"])]
+    #[arg(long, requires = "answer", allow_hyphen_values = true, conflicts_with_all = ["hand_column", "target_column", "target_last", "answer_column", "input_format", "rows"])]
     hand: Option<String>,
 
     /// The one answer, or a whole reply that holds it
-    #[arg(long, requires = "hand", conflicts_with = "file", allow_hyphen_values = true)]
+    #[arg(long, requires = "hand", conflicts_with = "files", allow_hyphen_values = true)]
     answer: Option<String>,
 
     /// The column of replies
@@ -61,8 +61,9 @@ impl GradeCommand {
                 let hand = hand.map_err(Failure::in_flag("--hand"))?;
                 (self.rules.rules_for(&hand)?, GradeJob::of_one(&hand.cards, &answer))
             }
-            None => (self.rules.rules()?, GradeJob::new(self.file.clone().unwrap_or_default())),
+            None => (self.rules.rules()?, GradeJob::new(&self.files[0])),
         };
+        job.more_inputs = self.files.iter().skip(1).cloned().collect();
         job.options = self.read.options();
         job.options.answer_column = self.answer_column;
         job.options.keep_formulas = self.write.keep_formulas;
@@ -72,7 +73,7 @@ impl GradeCommand {
         let output = self.write.output();
         let scores =
             job.write(&Solver::new(rules), &output, &terminal.beside_rows(output.path.is_none()))?;
-        if self.file.is_some() {
+        if !self.files.is_empty() {
             terminal.say(&scores.to_string());
         }
         Ok(Status::done_if(scores.unreadable == 0))

@@ -43,6 +43,12 @@ impl FileSchema {
         Self { meanings: meanings.collect(), stored, note, columns }
     }
 
+    /// Whether the other's leaves can be written as this one's.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.stored.root_schema().get_fields() == other.stored.root_schema().get_fields()
+            && self.meanings == other.meanings
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.stored.root_schema().get_fields().iter().map(|field| field.name())
     }

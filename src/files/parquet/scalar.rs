@@ -19,7 +19,7 @@ const DAY: i64 = 86_400 * SECOND;
 /// The powers of ten at which a float is written without an exponent.
 const PLAIN_EXPONENTS: std::ops::RangeInclusive<i32> = -5..=9;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Zone {
     /// A time on no particular clock.
     Unstated,
@@ -27,7 +27,7 @@ pub(super) enum Zone {
     Named(chrono_tz::Tz),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
     /// A boolean, a signed number, or bytes.
     Plain,

@@ -253,7 +253,7 @@ impl PuzzleColumns {
         let columns = Self {
             hand,
             target,
-            default_target: outline.target.or(rules.target),
+            default_target: outline.target().or(rules.target),
             notation: options.notation(),
             least_digits: if options.digits
                 && rules.deck.iter().next().is_some_and(|(least, _)| least == 0)
@@ -263,7 +263,7 @@ impl PuzzleColumns {
                 0
             },
         };
-        let hands = match outline.is_text {
+        let hands = match outline.is_text() {
             true => "one hand a line".to_owned(),
             false => format!(
                 "hands from {}",
@@ -297,8 +297,11 @@ impl PuzzleColumns {
                 "targets written with the hands{}",
                 self.default_target.map(|target| format!(", or else {target}")).unwrap_or_default()
             ),
-            None if outline.target.is_some() => {
-                format!("the target is {}, from beside the rows", outline.target.iter().format(""))
+            None if outline.target().is_some() => {
+                format!(
+                    "the target is {}, from beside the rows",
+                    outline.target().iter().format("")
+                )
             }
             None => {
                 let target = rules.required_target().map_err(|error| {

@@ -1,30 +1,32 @@
 //! The records of CSV, TSV and plain text.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 
 use csv::StringRecord;
 use itertools::Itertools;
 
-use super::chunk::{Chunk, Chunks, chunked};
+use super::chunk::{Chunk, chunked};
 use super::dialect::{
     Dialect, dialect, is_blank, is_rule, reader, starts_by_counting, title_lines,
 };
-use super::{Field, FileOptions, Outline, Row, Source};
+use super::part::{Opened, Reading, Storage};
+use super::source::Stream;
+use super::types::{Keys, Seen};
+use super::{Field, FileOptions, Row};
 use crate::error::{Result, invalid};
 use crate::files::guard::unguard;
-use crate::observer::Observer;
 use crate::text::{counted, quoted};
 
 /// A last line that the reader adds. If it ends up inside a cell, a quote was never closed.
 const END: &str = "\u{1e}end\u{1e}";
 
 pub(super) fn open<'a>(
-    source: &'a Source,
-    text: Box<dyn BufRead + Send + 'a>,
+    reading: Reading<'a>,
+    text: Stream<'a>,
     sample: &str,
     options: &FileOptions,
-    observer: &dyn Observer,
-) -> Result<(Outline, Chunks<'a>)> {
+) -> Result<Opened<'a>> {
+    let source = reading.source;
     let dialect = dialect(sample, source, options)?;
     let is_text = dialect.is_none();
     let Dialect { delimiter, skipped, header, width, is_named, is_markdown } =
@@ -36,31 +38,25 @@ pub(super) fn open<'a>(
     };
     let header = header.map(tidied);
     if let titles @ 1.. = skipped - usize::from(header.is_some()) {
-        observer.notice(&format!(
-            "{}: skipped {} above the data as a title",
-            source.name,
-            counted(titles, "line")
-        ));
+        reading.notice(format!("skipped {} above the data as a title", counted(titles, "line")));
     }
     if let Some(header) = header.as_ref().filter(|_| !is_named && !is_markdown) {
-        observer.notice(&format!(
-            "{}: took the row {} as the header; if it is data, put a header above it",
-            source.name,
-            quoted(&header.iter().join(", "))
+        let row = quoted(&header.iter().join(", "));
+        reading.notice(format!(
+            "took the row {row} as the header; if it is data, put a header above it"
         ));
     }
     if skipped == 0 && starts_by_counting(sample) {
-        observer.notice(&format!(
-            "{}: the first line counts up from 0 and is read as a hand; delete it if it is a header",
-            source.name
-        ));
+        reading.notice(
+            "the first line counts up from 0 and is read as a hand; delete it if it is a header",
+        );
     }
     let unguarded =
         |name: &str| if options.keep_formulas { name.to_owned() } else { unguard(name).to_owned() };
-    let columns = match &header {
-        Some(header) => Outline::text_columns(header.iter().map(unguarded)),
-        None if is_text => Outline::text_columns(["hand"]),
-        None => Outline::text_columns((1..=width).map(|number| format!("column_{number}"))),
+    let keys = match &header {
+        Some(header) => Keys::all(header.iter().map(unguarded), &Seen::Text),
+        None if is_text => Keys::all(["hand"], &Seen::Text),
+        None => Keys::all((1..=width).map(|number| format!("column_{number}")), &Seen::Text),
     };
     let records = reader(
         text.chain(io::Cursor::new(format!("\n{END}"))),
@@ -79,13 +75,8 @@ pub(super) fn open<'a>(
         }
     });
     let records = records.filter_ok(move |record| !(is_markdown && is_rule(record))).map_ok(tidied);
-    let outline = Outline {
-        is_text,
-        has_only_text: true,
-        unguard: !options.keep_formulas,
-        ..Outline::new(source, columns)
-    };
-    Ok((outline, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
+    let part = reading.part(keys, if is_text { Storage::Lines } else { Storage::Table });
+    Ok((part, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
 }
 
 /// Without the padding, and without the empty cells outside a table's outer bars.
@@ -96,10 +87,8 @@ fn markdown_cells(record: &StringRecord, is_framed: bool) -> StringRecord {
     cells.filter(|&(at, cell)| !is_outside(at, cell)).map(|(_, cell)| cell).collect()
 }
 
-pub(super) fn row(record: &StringRecord, outline: &Outline) -> Row {
-    let width = outline.columns.len();
-    let field =
-        |cell: &str| Field::Text(if outline.unguard { unguard(cell) } else { cell }.to_owned());
+pub(super) fn row(record: &StringRecord, width: usize, unguards: bool) -> Row {
+    let field = |cell: &str| Field::Text(if unguards { unguard(cell) } else { cell }.to_owned());
     let fields = record.iter().take(width).map(field).pad_using(width, |_| Field::Null).collect();
     let fault = record.iter().skip(width).find(|cell| !cell.trim().is_empty()).map(|first| {
         format!(

@@ -1,119 +1,134 @@
-//! Opens a file in whatever format it has.
+//! One table of rows, from one file or from several in turn.
+
+use std::iter;
+
+use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks};
-use super::decode::decoded;
-use super::options::{FileOptions, InputFormat};
+use super::open::open;
+use super::options::FileOptions;
 use super::outline::Outline;
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::row::Row;
-use super::source::{Source, peek};
+use super::part::{Part, Reading, Survey};
+use super::row::{Field, Row};
+use super::source::Source;
 use super::{delimited, json};
-use crate::error::{Result, invalid};
+use crate::error::Result;
 use crate::observer::Observer;
 
-/// How much text is looked at to tell a file's outline.
-const SAMPLE_BYTES: usize = 1 << 18;
 /// How many rows are looked at to find the columns.
 const SAMPLE_ROWS: usize = 50;
-const PARQUET_MAGIC: &[u8] = b"PAR1";
+
+/// Whether the rows are on their way to a format with types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Typing {
+    Untyped,
+    /// Each row will be written once and unchanged, so Parquet's leaves can be copied.
+    Copied,
+    Rebuilt,
+}
+
+/// A chunk, and which file it is from.
+pub(crate) struct PartChunk {
+    part: usize,
+    pub(crate) chunk: Chunk,
+}
 
 impl Outline {
-    pub(crate) fn rows(&self, chunk: &Chunk) -> Result<Vec<Row>> {
+    pub(crate) fn rows(&self, PartChunk { part, chunk }: &PartChunk) -> Result<Vec<Row>> {
+        let (part, places) = &self.parts[*part];
         let rows = match chunk {
-            Chunk::Records(records) => {
-                Ok(records.iter().map(|record| delimited::row(record, self)).collect())
-            }
-            Chunk::Json(items) => json::rows(items, &self.columns),
+            Chunk::Records(records) => Ok(records
+                .iter()
+                .map(|record| delimited::row(record, places.len(), self.unguard))
+                .collect()),
+            Chunk::Json(items) => json::rows(items, &part.keys),
             #[cfg(feature = "parquet")]
-            Chunk::Parquet(leaves) => {
-                parquet::rows(leaves, self.parquet.as_ref().expect("the file is Parquet"))
-            }
+            Chunk::Parquet(leaves) => parquet::rows(leaves, part),
         };
-        rows.map_err(|error| error.at(&self.name))
+        let mut rows: Vec<Row> = rows.map_err(|error| error.at(&part.name))?;
+        if !places.iter().copied().eq(0..self.columns.len()) {
+            for row in &mut rows {
+                let own = std::mem::replace(&mut row.fields, vec![Field::Null; self.columns.len()]);
+                own.into_iter().zip(places).for_each(|(field, &place)| row.fields[place] = field);
+            }
+        }
+        Ok(rows)
     }
 }
 
-/// An open file of rows.
+/// An open table.
 pub(crate) struct Input<'a> {
     pub(crate) outline: Outline,
-    pub(crate) chunks: Chunks<'a>,
+    pub(crate) chunks: Box<dyn Iterator<Item = Result<PartChunk>> + Send + 'a>,
 }
 
 impl<'a> Input<'a> {
-    /// With `typed`, the columns of a JSON file get the types of their values.
+    /// There is at least one source. To be typed, each must be one that can be read again.
     pub(crate) fn open(
-        source: &'a Source,
-        options: &FileOptions,
-        typed: bool,
+        sources: &'a [Source],
+        options: &'a FileOptions,
+        typing: Typing,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
-        let (mut outline, mut chunks) = Self::open_format(source, options, typed, observer)
-            .map_err(|error| source.locate(error))?;
-        let mut first: Vec<Result<Chunk>> = Vec::new();
+        let survey = if typing == Typing::Untyped { Survey::Names } else { Survey::Types };
+        let reading = move |source: &'a Source| Reading { source, options, survey, observer };
+        // There may be more files than can be open at once, so the later ones are opened twice.
+        let mut parts: Vec<Part> = Vec::new();
+        let mut kept: Vec<Option<Chunks<'a>>> = Vec::new();
+        for source in sources {
+            observer.check()?;
+            let (part, chunks) = open(reading(source))?;
+            kept.push((parts.is_empty() || source.file().is_none()).then_some(chunks));
+            parts.push(part);
+        }
+        #[cfg(feature = "parquet")]
+        let schema = parquet::common_schema(&parts).filter(|_| typing == Typing::Copied);
+        #[cfg(feature = "parquet")]
+        if schema.is_none() && typing != Typing::Untyped {
+            for (part, source) in parts.iter_mut().zip(sources) {
+                parquet::find_types(part, reading(source))?;
+            }
+        }
+        let mut outline = Outline {
+            #[cfg(feature = "parquet")]
+            parquet: schema,
+            ..Outline::new(parts, !options.keep_formulas)?
+        };
+        let mut chunks =
+            sources.iter().zip(kept).enumerate().flat_map(move |(part, (source, kept))| {
+                let again = Reading { survey: Survey::Nothing, observer: &(), ..reading(source) };
+                let chunks: Chunks<'a> =
+                    match kept.map_or_else(|| open(again).map(|opened| opened.1), Ok) {
+                        Ok(chunks) => Box::new(
+                            chunks.map(|chunk| chunk.map_err(|error| source.locate(error))),
+                        ),
+                        Err(error) => Box::new(iter::once(Err(error))),
+                    };
+                chunks.map_ok(move |chunk| PartChunk { part, chunk })
+            });
+        let mut first: Vec<Result<PartChunk>> = Vec::new();
         while outline.sample.len() < SAMPLE_ROWS
-            && let Some(chunk) = chunks.next()
+            && let Some(chunk) = chunks.next().transpose()?
         {
-            let chunk = chunk.map_err(|error| source.locate(error))?;
             outline.sample.extend(outline.rows(&chunk)?.into_iter().take(SAMPLE_ROWS));
             first.push(Ok(chunk));
         }
-        let rest =
-            chunks.map(|chunk| observer.check().and(chunk).map_err(|error| source.locate(error)));
+        let rest = chunks.map(|chunk| observer.check().and(chunk));
         Ok(Self { outline, chunks: Box::new(first.into_iter().chain(rest)) })
     }
 
-    fn open_format(
-        source: &'a Source,
-        options: &FileOptions,
-        typed: bool,
-        observer: &'a dyn Observer,
-    ) -> Result<(Outline, Chunks<'a>)> {
-        let mut bytes = source.open()?;
-        let (magic, _) =
-            peek(&mut bytes, PARQUET_MAGIC.len()).map_err(|cause| source.failed(&cause))?;
-        if options
-            .input_format
-            .map_or(magic == PARQUET_MAGIC, |format| format == InputFormat::Parquet)
-        {
-            #[cfg(feature = "parquet")]
-            return parquet::open(source, bytes);
-            #[cfg(not(feature = "parquet"))]
-            return Err(crate::files::format::Format::Parquet.left_out());
-        }
-        let mut text = decoded(source, bytes, observer)?;
-        let (sample, whole) =
-            peek(&mut text, SAMPLE_BYTES).map_err(|cause| source.failed(&cause))?;
-        let sample = String::from_utf8_lossy(&sample);
-        // A cut line could mislead.
-        let sample = if whole {
-            &sample[..]
-        } else {
-            &sample[..sample.rfind(['\n', '\r']).unwrap_or(sample.len())]
-        };
-        if whole && sample.trim().is_empty() {
-            return Err(invalid!("it is empty; give a file with at least one hand"));
-        }
-        match (options.input_format, json::detect(sample)) {
-            (None | Some(InputFormat::Json | InputFormat::Jsonl), Some(style)) => {
-                json::open(source, text, style, typed, observer)
-            }
-            (Some(InputFormat::Json | InputFormat::Jsonl), None) => {
-                json::open(source, text, json::Style::Lines, typed, observer)
-            }
-            _ => delimited::open(source, text, sample, options, observer),
-        }
-    }
-
-    /// Visits every row in order, with its number from 1.
+    /// Visits every row in order, with its number from 1 in its own file.
     pub(crate) fn for_each(self, mut visit: impl FnMut(u64, &Row) -> Result<()>) -> Result<()> {
-        let mut number: u64 = 0;
+        let mut numbers: Vec<u64> = vec![0; self.outline.parts.len()];
         for chunk in self.chunks {
-            for row in self.outline.rows(&chunk?)? {
-                number += 1;
-                visit(number, &row).map_err(|error| {
-                    error.at(format_args!("{}, row {number}", self.outline.name))
-                })?;
+            let chunk = chunk?;
+            let (number, name) = (&mut numbers[chunk.part], &self.outline.parts[chunk.part].0.name);
+            for row in self.outline.rows(&chunk)? {
+                *number += 1;
+                visit(*number, &row)
+                    .map_err(|error| error.at(format_args!("{name}, row {number}")))?;
             }
         }
         Ok(())

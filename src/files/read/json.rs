@@ -4,19 +4,20 @@
 //! A stream cannot be, and has its columns fixed by its first items.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
 use serde::de::IgnoredAny;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
-use super::types::{Keys, is_storable, kind_of};
-use super::{Field, Outline, Row, Source};
-use crate::error::{Result, invalid};
+use super::part::{Opened, Part, Reading, Storage, Survey};
+use super::source::{Stream, put_back};
+use super::types::{Keys, Seen};
+use super::wrapped::{Wrapped, unwrap};
+use super::{Field, Row, Source};
+use crate::error::{Error, Result, invalid};
 use crate::files::members::{Members, members};
 use crate::game::Notation;
-use crate::jobs::table::{Column, ColumnType};
-use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::text::{grouped, quoted};
 
@@ -150,43 +151,72 @@ fn fields(item: &str) -> serde_json::Result<Members<'_>> {
     }
 }
 
-fn keys_of(chunk: &Chunk, typed: bool) -> Keys {
+fn keys_of(items: &[impl AsRef<str>], survey: Survey) -> Keys {
     let mut keys = Keys::default();
-    let Chunk::Json(items) = chunk else { return keys };
-    for (place, (name, value)) in items
-        .iter()
-        .filter_map(|item| fields(item).ok())
-        .flat_map(|members| members.into_iter().enumerate())
-    {
-        let kind = if typed {
-            serde_json::from_str(value.get()).map_or(ColumnType::Mixed, |value| kind_of(&value))
-        } else {
-            ColumnType::Null
-        };
-        keys.add(place, &name, kind);
+    for members in items.iter().filter_map(|item| fields(item.as_ref()).ok()) {
+        for (place, (name, value)) in members.into_iter().enumerate() {
+            let seen =
+                if survey == Survey::Types { Seen::of_json(value.get()) } else { Seen::Nothing };
+            keys.add(place, &name, seen);
+        }
     }
     keys
 }
 
-pub(super) fn open<'a>(
-    source: &'a Source,
-    text: Box<dyn BufRead + Send + 'a>,
-    style: Style,
-    typed: bool,
-    observer: &dyn Observer,
-) -> Result<(Outline, Chunks<'a>)> {
+fn items_of(chunk: &Chunk) -> &[String] {
+    if let Chunk::Json(items) = chunk { items } else { &[] }
+}
+
+fn no_rows() -> Error {
+    invalid!("it has no rows with a hand; give a file with at least one")
+}
+
+/// The whole text, if it is one JSON value. If not, what was read is put back.
+pub(super) fn only_value(text: &mut Stream<'_>) -> io::Result<Option<String>> {
+    struct Keeping<'s, 'a>(&'s mut Stream<'a>, Vec<u8>);
+    impl Read for Keeping<'_, '_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(buffer).inspect(|&len| self.1.extend_from_slice(&buffer[..len]))
+        }
+    }
+    let mut keeping = Keeping(text, Vec::new());
+    let parsed = serde_json::from_reader(io::BufReader::new(&mut keeping));
+    let Keeping(text, read) = keeping;
+    match parsed {
+        Ok(IgnoredAny) => String::from_utf8(read).map(Some).map_err(io::Error::other),
+        Err(cause) if cause.is_io() => Err(cause.into()),
+        Err(_) => {
+            put_back(text, read);
+            Ok(None)
+        }
+    }
+}
+
+/// A file that is one object: a row, or a wrapping around the rows.
+pub(super) fn open_object<'a>(reading: Reading<'_>, object: &str) -> Result<Opened<'a>> {
+    let Wrapped { items, target } = unwrap(object.trim(), reading)?;
+    let keys = Some(keys_of(&items, reading.survey)).filter(|keys| !keys.fields.is_empty());
+    let part = Part { target, ..reading.part(keys.ok_or_else(no_rows)?, Storage::Json) };
+    let items: Vec<String> = items.into_iter().map(str::to_owned).collect();
+    Ok((part, chunked(items.into_iter().map(Ok), String::len, Chunk::Json)))
+}
+
+pub(super) fn open<'a>(reading: Reading<'a>, text: Stream<'a>, style: Style) -> Result<Opened<'a>> {
+    let Reading { source, survey, observer, .. } = reading;
     let mut rest = chunks(source, text, style);
     let mut keys = Keys::default();
     let mut first: Vec<Result<Chunk>> = Vec::new();
-    if source.file().is_some() {
+    if survey == Survey::Nothing {
+        return Ok((reading.part(keys, Storage::Json), rest));
+    } else if source.file().is_some() {
         let again = chunks(source, decoded(source, source.open()?, &())?, style);
-        let scan = |(): &mut (), chunk: Result<Chunk>| chunk.map(|chunk| keys_of(&chunk, typed));
+        let scan = |(): &mut (), chunk: Result<Chunk>| Ok(keys_of(items_of(&chunk?), survey));
         in_order(
             again,
             || (),
             scan,
-            |found| {
-                keys.extend(found?.fields);
+            |found: Result<Keys>| {
+                keys.extend(found?);
                 observer.check().map(|()| true)
             },
         )?;
@@ -195,8 +225,8 @@ pub(super) fn open<'a>(
         while seen < STREAM_SAMPLE
             && let Some(chunk) = rest.next().transpose()?
         {
-            seen += if let Chunk::Json(items) = &chunk { items.len() } else { 0 };
-            keys.extend(keys_of(&chunk, typed).fields);
+            seen += items_of(&chunk).len();
+            keys.extend(keys_of(items_of(&chunk), survey));
             first.push(Ok(chunk));
         }
     }
@@ -206,23 +236,18 @@ pub(super) fn open<'a>(
             && let Err(cause) = serde_json::from_str::<IgnoredAny>(&items[0])
         {
             return Err(invalid!(
-                "it is not valid JSON ({cause}, in {}); write one JSON object a line",
+                "it is not valid JSON ({cause}, in {}); check whether it was cut short, or write one JSON object a line",
                 quoted(&items[0])
             ));
         }
-        return Err(invalid!("it has no rows with a hand; give a file with at least one"));
+        return Err(no_rows());
     }
-    let column = |(name, kind): (String, ColumnType)| Column {
-        name,
-        kind: if is_storable(&kind) { kind } else { ColumnType::Mixed },
-        about: "",
-    };
-    Ok((Outline::new(source, keys.fields.into_iter().map(column).collect()), Box::new(chunks)))
+    Ok((reading.part(keys, Storage::Json), Box::new(chunks)))
 }
 
-pub(super) fn rows(items: &[String], columns: &[Column]) -> Result<Vec<Row>> {
-    let places: HashMap<&str, usize> =
-        columns.iter().enumerate().map(|(place, column)| (column.name.as_str(), place)).collect();
+pub(super) fn rows(items: &[String], keys: &Keys) -> Result<Vec<Row>> {
+    let (columns, places): (_, HashMap<&str, usize>) =
+        (&keys.fields, keys.names().zip(0..).collect());
     let row = |item: &String| -> Result<Row> {
         let mut row = Row { fields: vec![Field::Null; columns.len()], fault: None };
         let members = fields(item).unwrap_or_else(|cause| {
@@ -232,7 +257,7 @@ pub(super) fn rows(items: &[String], columns: &[Column]) -> Result<Vec<Row>> {
         for (usual, (name, value)) in members.iter().enumerate() {
             let place = columns
                 .get(usual)
-                .filter(|column| column.name == *name)
+                .filter(|column| column.0 == *name)
                 .map(|_| usual)
                 .or_else(|| places.get(&name[..]).copied());
             let place = place.ok_or_else(|| {

@@ -3,9 +3,8 @@
 //! Only what is known to be that text is read, so reasoning, prompts and tools' output never are.
 
 use itertools::Itertools;
-use serde_json::value::RawValue;
 
-use crate::files::members::{Members, members};
+use crate::files::members::{Members, items, members};
 
 const ASSISTANTS: &[&str] = &["assistant", "model", "gpt", "ai", "bot", "chatbot"];
 const OTHER_ROLES: &[&str] =
@@ -93,11 +92,6 @@ impl<'j> Object<'j> {
         self.is_hidden()
             || self.word(&["type"]).is_some_and(|kind| TEXT_BLOCKS.contains(&&kind[..]))
     }
-}
-
-fn items(list: &str) -> Option<Vec<&str>> {
-    let items: Vec<&RawValue> = serde_json::from_str(list).ok()?;
-    Some(items.into_iter().map(RawValue::get).collect())
 }
 
 fn value(json: &str, depth: usize) -> Option<Said<'_>> {

@@ -1,6 +1,6 @@
 //! A second file of puzzles, to compare with or to leave out.
 
-use super::{FileOptions, Input, PuzzleColumns, Source};
+use super::{FileOptions, Input, PuzzleColumns, Source, Typing};
 use crate::advice::{Mention, advice};
 use crate::error::Result;
 use crate::game::{Puzzle, Rules};
@@ -9,14 +9,14 @@ use crate::text::counted;
 
 /// Visits the puzzles of a second file, whose columns must be found without help.
 pub(crate) fn other_puzzles(
-    source: &Source,
+    sources: &[Source],
     faces_ten: bool,
     rules: &Rules,
     observer: &dyn Observer,
     mut visit: impl FnMut(Puzzle),
 ) -> Result<()> {
     let options = FileOptions { faces_ten, ..FileOptions::default() };
-    let input = Input::open(source, &options, false, observer)?;
+    let input = Input::open(sources, &options, Typing::Untyped, observer)?;
     let columns =
         PuzzleColumns::find(&input.outline, &options, rules, observer).map_err(|error| {
             error.at_setting(advice![

@@ -1,50 +1,88 @@
-//! What is known of a file once it has been opened.
+//! What is known of a table once its files have been opened.
 
+use itertools::Itertools;
+
+use super::part::{Part, Storage};
 use super::row::Row;
-use super::source::Source;
-use crate::jobs::table::{Column, ColumnType};
+use super::types::Keys;
+use crate::error::{Result, invalid};
+use crate::jobs::table::Column;
+use crate::text::{counted, quoted};
 
-/// A file's columns.
+/// A table's columns: those of all its files, matched by name.
 pub(crate) struct Outline {
-    /// The file as messages name it.
+    /// The files as messages name them.
     pub(crate) name: String,
     pub(crate) columns: Vec<Column>,
     /// The first few rows.
     pub(crate) sample: Vec<Row>,
-    /// Whether the file is plain text, with one hand a line and no header.
-    pub(super) is_text: bool,
-    /// A target for all the rows, which the file gives beside them.
-    pub(super) target: Option<u32>,
-    /// Whether every cell is text, as in CSV.
-    pub(super) has_only_text: bool,
+    /// Each file, and the places of its columns.
+    pub(super) parts: Vec<(Part, Vec<usize>)>,
     pub(super) unguard: bool,
+    /// The schema of all the files, if their leaves can be copied to Parquet as they are.
     #[cfg(feature = "parquet")]
     pub(crate) parquet: Option<std::sync::Arc<crate::files::parquet::FileSchema>>,
 }
 
 impl Outline {
-    pub(super) fn new(source: &Source, columns: Vec<Column>) -> Self {
-        Self {
-            name: source.name.clone(),
-            columns,
+    pub(super) fn new(parts: Vec<Part>, unguard: bool) -> Result<Self> {
+        let name = match &parts[..] {
+            [only] => only.name.clone(),
+            _ => format!("{} and {}", parts[0].name, counted(parts.len() - 1, "more file")),
+        };
+        let mut keys: Keys = parts[0].keys.clone();
+        let mut placed: Vec<(Part, Vec<usize>)> = Vec::new();
+        for part in parts {
+            let known = keys.fields.len();
+            let places = keys.extend(part.keys.clone());
+            let first = placed.first().map_or(&part, |(first, _)| first);
+            let fault = if places.iter().all(|&place| place >= known) {
+                "it shares no column with"
+            } else if !places.iter().all_unique() {
+                "it has a column's name twice, which cannot be matched with"
+            } else if part.target != first.target {
+                "the target beside its rows is not that of"
+            } else {
+                placed.push((part, places));
+                continue;
+            };
+            let columns = part.keys.names().take(10).map(quoted).join(", ");
+            return Err(invalid!(
+                "{}: {fault} {}; give it in a run of its own (its columns: {columns})",
+                part.name,
+                first.name
+            ));
+        }
+        Ok(Self {
+            name,
+            columns: keys.columns(),
             sample: Vec::new(),
-            is_text: false,
-            has_only_text: false,
-            target: None,
-            unguard: false,
+            parts: placed,
+            unguard,
             #[cfg(feature = "parquet")]
             parquet: None,
-        }
+        })
     }
 
-    pub(crate) fn is_parquet(&self) -> bool {
+    /// Whether it is plain text, with one hand a line and no header.
+    pub(super) fn is_text(&self) -> bool {
+        self.parts.iter().all(|(part, _)| matches!(part.storage, Storage::Lines))
+    }
+
+    /// Whether some of it can only store text, as CSV does.
+    pub(super) fn has_only_text(&self) -> bool {
+        self.parts.iter().any(|(part, _)| matches!(part.storage, Storage::Table))
+    }
+
+    /// A target for all the rows, which the files give beside them.
+    pub(super) fn target(&self) -> Option<u32> {
+        self.parts[0].0.target
+    }
+
+    pub(crate) fn copies_leaves(&self) -> bool {
         #[cfg(feature = "parquet")]
         return self.parquet.is_some();
         #[cfg(not(feature = "parquet"))]
         false
-    }
-
-    pub(super) fn text_columns(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Column> {
-        names.into_iter().map(|name| Column::new(name.as_ref(), ColumnType::Text, "")).collect()
     }
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::chunk::{Chunk, Chunks, chunk_rows};
+use super::chunk::{Chunk, chunk_rows};
+use super::part::{Opened, Part, Reading, Storage};
 use super::source::Stream;
-use super::{Field, Outline, Row, Source};
+use super::types::{Keys, Seen};
+use super::{Field, Row};
 use crate::error::{Error, Result, invalid};
 use crate::files::parquet::{Assembled, FileSchema, Leaves, ParquetReader};
 
@@ -22,21 +24,57 @@ fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(unreadable("it is damaged")))
 }
 
-pub(super) fn open<'a>(source: &Source, stream: Stream<'_>) -> Result<(Outline, Chunks<'a>)> {
-    let file = source.seekable(stream)?;
+pub(super) fn open<'a>(reading: Reading<'_>, stream: Stream<'_>) -> Result<Opened<'a>> {
+    let file = reading.source.seekable(stream)?;
     let mut reader = guarded(|| ParquetReader::open(file).map_err(unreadable))?;
     let (schema, rows) = (Arc::clone(&reader.schema), chunk_rows(reader.rows()));
-    let columns = Outline::text_columns(schema.names());
+    let keys = Keys::all(schema.names(), &Seen::Nothing);
     let chunks =
         std::iter::from_fn(move || guarded(|| reader.read(rows).map_err(unreadable)).transpose());
-    Ok((
-        Outline { parquet: Some(schema), ..Outline::new(source, columns) },
-        Box::new(chunks.map_ok(Chunk::Parquet)),
-    ))
+    Ok((reading.part(keys, Storage::Parquet(schema)), Box::new(chunks.map_ok(Chunk::Parquet))))
 }
 
-pub(super) fn rows(leaves: &Leaves, schema: &FileSchema) -> Result<Vec<Row>> {
-    let width = schema.names().count();
+fn schema(part: &Part) -> Option<&Arc<FileSchema>> {
+    match &part.storage {
+        Storage::Parquet(schema) => Some(schema),
+        _ => None,
+    }
+}
+
+/// The schema that all these files have, if they do.
+pub(super) fn common_schema(parts: &[Part]) -> Option<Arc<FileSchema>> {
+    let first = schema(parts.first()?)?;
+    parts
+        .iter()
+        .all(|part| schema(part).is_some_and(|other| other.is_like(first)))
+        .then(|| Arc::clone(first))
+}
+
+/// If the file is Parquet, gives its columns the types that their values have as JSON.
+pub(super) fn find_types(part: &mut Part, reading: Reading<'_>) -> Result<()> {
+    if schema(part).is_none() {
+        return Ok(());
+    }
+    let mut scan = || -> Result<()> {
+        for chunk in open(reading, reading.source.open()?)?.1 {
+            let Chunk::Parquet(leaves) = reading.observer.check().and(chunk)? else { continue };
+            for row in rows(&leaves, part)? {
+                for (field, (_, seen)) in row.fields.iter().zip(&mut part.keys.fields) {
+                    *seen = std::mem::take(seen).and(match field {
+                        Field::Null => Seen::Nothing,
+                        Field::Text(_) => Seen::Text,
+                        Field::Json(json) => Seen::of_json(json),
+                    });
+                }
+            }
+        }
+        Ok(())
+    };
+    scan().map_err(|error| reading.source.locate(error))
+}
+
+pub(super) fn rows(leaves: &Leaves, part: &Part) -> Result<Vec<Row>> {
+    let (schema, width) = (schema(part).expect("the file is Parquet"), part.keys.fields.len());
     let row = |_| Row { fields: Vec::with_capacity(width), fault: None };
     let mut rows = (0..leaves.rows()).map(row).collect_vec();
     let assembled = schema.assemble(leaves, |row, value| {

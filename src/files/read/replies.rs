@@ -43,7 +43,7 @@ impl ReplyColumn {
     ) -> Result<Self> {
         let column = outline.answer_column(options)?;
         observer.notice(&format!("{}: answers from {}", outline.name, quoted(&column.name)));
-        Ok(Self { column, samples, has_only_text: outline.has_only_text })
+        Ok(Self { column, samples, has_only_text: outline.has_only_text() })
     }
 
     /// Visits each of a row's replies. `is_whole` tells a whole answer from a step.

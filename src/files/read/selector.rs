@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::row::{Field, Row};
-use crate::files::members::members;
+use crate::files::members::{items, members};
 
 /// A name without its letter case, spaces and punctuation.
 pub(super) fn plain(name: &str) -> String {
@@ -57,9 +56,8 @@ impl Selector {
 
 /// An object's member by its name, or a list's by its place from 0.
 pub(super) fn member<'j>(json: &'j str, key: &str) -> Option<&'j str> {
-    if json.trim_start().starts_with('[') {
-        let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
-        return Some(items.get(key.parse::<usize>().ok()?)?.get());
+    if let Some(items) = items(json) {
+        return items.get(key.parse::<usize>().ok()?).copied();
     }
     let members = members(json).ok()?;
     let exact = members.iter().rfind(|(name, _)| name == key);

@@ -93,7 +93,7 @@ impl Source {
             {
                 File::open(path).map_err(failed)
             }
-            _ => self.spool(stream)?.reopen().map_err(failed),
+            _ => Ok(self.spool(stream)?.into_file()),
         }
     }
 

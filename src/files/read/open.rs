@@ -1,0 +1,83 @@
+//! Opens one file in whatever format it has.
+
+use super::decode::decoded;
+use super::options::{FileOptions, InputFormat};
+use super::part::{Opened, Reading};
+use super::source::{Stream, peek};
+use super::{delimited, json, workbook};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, invalid, unmet};
+
+/// How much text is looked at to tell a file's outline.
+const SAMPLE_BYTES: usize = 1 << 18;
+
+pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
+    let Reading { source, options, observer, .. } = reading;
+    let open = || {
+        let mut bytes = source.open()?;
+        let (magic, _) = peek(&mut bytes, 4).map_err(|cause| source.failed(&cause))?;
+        match (options.input_format, &magic[..]) {
+            (_, b"PK\x03\x04") => {
+                let text = workbook::sheet_as_tsv(reading, source.seekable(bytes)?)?;
+                let as_text = options.input_format.filter(|&format| format == InputFormat::Text);
+                let input_format = as_text.or(Some(InputFormat::Tsv));
+                let options = FileOptions { input_format, rows: None, ..options.clone() };
+                open_text(reading, Box::new(std::io::Cursor::new(text)), &options)
+            }
+            (Some(InputFormat::Parquet), _) | (None, b"PAR1") => {
+                refuse_rows(options)?;
+                #[cfg(feature = "parquet")]
+                return super::parquet::open(reading, bytes);
+                #[cfg(not(feature = "parquet"))]
+                Err(crate::files::format::Format::Parquet.left_out())
+            }
+            _ => open_text(reading, decoded(source, bytes, observer)?, options),
+        }
+    };
+    open().map_err(|error| source.locate(error))
+}
+
+fn open_text<'a>(
+    reading: Reading<'a>,
+    mut text: Stream<'a>,
+    options: &FileOptions,
+) -> Result<Opened<'a>> {
+    let failed = |cause: std::io::Error| reading.source.failed(&cause);
+    let (sample, whole) = peek(&mut text, SAMPLE_BYTES).map_err(failed)?;
+    let sample = String::from_utf8_lossy(&sample);
+    // A cut line could mislead.
+    let end = sample.rfind(['\n', '\r']).filter(|_| !whole);
+    let sample = &sample[..end.unwrap_or(sample.len())];
+    if whole && sample.trim().is_empty() {
+        return Err(invalid!("it is empty; give a file with at least one hand"));
+    }
+    let style = match options.input_format {
+        None => json::detect(sample),
+        Some(InputFormat::Json | InputFormat::Jsonl) => {
+            json::detect(sample).or(Some(json::Style::Lines))
+        }
+        _ => None,
+    };
+    let is_one_object = style.is_some()
+        && sample.trim_start().starts_with('{')
+        && options.input_format != Some(InputFormat::Jsonl);
+    if is_one_object && let Some(object) = json::only_value(&mut text).map_err(failed)? {
+        return json::open_object(reading, &object);
+    }
+    refuse_rows(options)?;
+    match style {
+        Some(style) => json::open(reading, text, style),
+        None => delimited::open(reading, text, sample, options),
+    }
+}
+
+fn refuse_rows(options: &FileOptions) -> Result<()> {
+    match options.rows {
+        Some(_) => Err(unmet!(
+            Problem::BadSetting,
+            "it is neither one JSON object nor a workbook, so it has only one table; leave out ",
+            Setting::Rows
+        )),
+        None => Ok(()),
+    }
+}

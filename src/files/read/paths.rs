@@ -1,0 +1,77 @@
+//! The files that some paths stand for, where a path may be a folder of parts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::source::extension;
+use crate::error::{Error, Result, invalid};
+use crate::text::is_dash;
+
+const DATA: &[&str] = &["csv", "tsv", "jsonl", "ndjson", "json", "parquet", "xlsx", "txt"];
+/// Files that describe a folder's data.
+const DESCRIPTIONS: &[&str] =
+    &["datapackage.json", "dataset_info.json", "dataset_infos.json", "readme.txt", "license.txt"];
+
+/// The files in the order given, and those of each folder in the order of their names.
+pub(crate) fn files_of<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<Vec<PathBuf>> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    for path in paths {
+        match path.is_dir() && !is_dash(path) {
+            true => files.extend(parts_in(path)?),
+            false => files.push(path.clone()),
+        }
+    }
+    let identity = |path: &&PathBuf| fs::canonicalize(path).unwrap_or_else(|_| path.to_path_buf());
+    match files.iter().duplicates_by(identity).next() {
+        Some(twice) => Err(invalid!("{} is given twice; give it once", twice.display())),
+        None => Ok(files),
+    }
+}
+
+fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut parts, mut folders): (Vec<PathBuf>, Vec<PathBuf>) =
+        (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        let failed = |cause: std::io::Error| Error::reading(&folder, &cause);
+        for entry in fs::read_dir(&folder).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+            // These mark hidden files, Spark's bookkeeping and Excel's locks.
+            if name.starts_with(['.', '_', '~']) || DESCRIPTIONS.contains(&&name[..]) {
+                continue;
+            }
+            if entry.file_type().map_err(failed)?.is_dir() {
+                folders.push(path);
+            } else if DATA.contains(&&extension(&path)[..]) || name.starts_with("part-") {
+                parts.push(path);
+            }
+        }
+    }
+    let kinds =
+        parts.iter().map(|part| format!(".{}", extension(part))).unique().sorted().collect_vec();
+    match kinds.len() {
+        0 => Err(invalid!(
+            "{} is a folder with no data files, such as .csv, .jsonl or .parquet; name the files",
+            folder.display()
+        )),
+        1 => Ok(parts.into_iter().sorted_by_cached_key(|part| in_natural_order(part)).collect()),
+        _ => Err(invalid!(
+            "{} holds {} files, which may be copies of the same rows; name the ones to read",
+            folder.display(),
+            kinds.join(" and ")
+        )),
+    }
+}
+
+/// A key that puts `part-2` before `part-10`.
+fn in_natural_order(path: &Path) -> (String, PathBuf) {
+    let name = path.to_string_lossy();
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padded = runs.map(|run| match run[0].is_ascii_digit() {
+        true => format!("{:0>20}", String::from_utf8_lossy(run)),
+        false => String::from_utf8_lossy(run).into_owned(),
+    });
+    (padded.collect(), path.to_owned())
+}
