@@ -2,6 +2,7 @@
 //!
 //! Trying each neighbour in turn could take a billion searches: `1 1 1 1` makes nothing above 4.
 //! So the backward search is asked for a whole window of values, which widens until it holds one.
+//! A group is not searched for values beyond its reach, so a window far above the hand costs nothing.
 //! Floats only choose the candidates, with slack; each is then worked out exactly.
 
 use std::rc::Rc;
@@ -15,6 +16,8 @@ use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Puzzle};
 const DEPTH: usize = MAX_CARDS / 2;
 /// How many times wider each window is than the one before.
 const WIDENING: f64 = 8.0;
+/// A window's lower end falls by at most this factor at a time, since most values are small.
+const FALL: f64 = 2.0;
 /// A relative margin, far above the rounding error of the one operation that follows it.
 const SLACK: f64 = 1e-12;
 
@@ -28,7 +31,17 @@ const NO_VALUE: Interval = (0.0, -1.0);
 pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression<u32>)> {
     Width::of(&puzzle.hand, puzzle.target)?;
     let shape = Shape::of(&puzzle.hand);
-    let mut search = WindowSearch { moves, shape, tables: vec![Vec::new(); shape.all.mask() + 1] };
+    let height = |mask: usize| {
+        let cards = puzzle.hand.iter().enumerate().filter(|(at, _)| mask >> at & 1 == 1);
+        cards.map(|(_, &card)| f64::from(card) + 1.0).product()
+    };
+    let masks = 0..=shape.all.mask();
+    let mut search = WindowSearch {
+        moves,
+        shape,
+        tables: masks.clone().map(|_| Vec::new()).collect(),
+        heights: masks.map(height).collect(),
+    };
     for cards in shape.groups(puzzle.hand.len().min(DEPTH)) {
         search.tables[cards.mask()] = search.table(cards, puzzle.hand[cards.last_position()]);
     }
@@ -53,7 +66,11 @@ pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression
             route.write(&mut items);
             return Ok((value as u128, Expression(items)));
         }
+        let low = target as f64 - radius;
         radius *= WIDENING;
+        if low >= 1.0 {
+            radius = radius.min(target as f64 - (low / FALL).floor());
+        }
     }
 }
 
@@ -100,6 +117,9 @@ struct WindowSearch<'a> {
     shape: &'a Shape,
     /// By mask: one way to each value, ascending. Empty for a group that is not tabled.
     tables: Vec<Vec<Rc<Route>>>,
+    /// By mask: a bound on any value's top plus its bottom. No step takes that past the product of
+    /// its operands' bounds.
+    heights: Vec<f64>,
 }
 
 impl WindowSearch<'_> {
@@ -120,7 +140,8 @@ impl WindowSearch<'_> {
 
     /// Visits a way to every value of a group from `low` to `high`, and perhaps some just outside.
     fn within(&self, cards: Cards, (low, high): Interval, visit: &mut dyn FnMut(&Rc<Route>)) {
-        if high < 0.0 {
+        let height = self.heights[cards.mask()];
+        if high < 0.0 || low > height || (low > 0.0 && high * height < 1.0 - SLACK) {
             return;
         }
         let table = &self.tables[cards.mask()];
@@ -175,6 +196,13 @@ mod tests {
     use super::*;
     use crate::game::{Hand, Steps, Use};
     use crate::reference;
+
+    #[test]
+    fn a_target_far_above_eight_cards_gets_their_greatest_value() {
+        let puzzle =
+            Puzzle { hand: Hand::new(&[1, 2, 3, 4, 5, 6, 7, 8]).unwrap(), target: 1_000_000_000 };
+        assert_eq!(nearest(crate::game::Rules::default().moves, &puzzle).unwrap().0, 60_480);
+    }
 
     proptest! {
         #![proptest_config(crate::seeded(150))]
