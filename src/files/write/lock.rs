@@ -36,7 +36,7 @@ impl Lock {
                     ));
                 }
                 // Some cluster file systems have no locks at all, and must still be usable.
-                Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => {
+                Err(TryLockError::Error(cause)) if !has_no_locks(&cause) => {
                     return Err(failed(cause));
                 }
                 _ => {}
@@ -57,6 +57,15 @@ impl Drop for Lock {
     }
 }
 
+/// NFS without its lock daemon answers ENOLCK, and some cluster mounts give Linux's own ENOTSUPP.
+fn has_no_locks(cause: &io::Error) -> bool {
+    #[cfg(unix)]
+    if matches!(cause.raw_os_error(), Some(libc::ENOLCK | 524)) {
+        return true;
+    }
+    cause.kind() == io::ErrorKind::Unsupported
+}
+
 fn is_at(file: &File, path: &Path) -> bool {
     let both = file.metadata().ok().zip(fs::metadata(path).ok());
     both.is_some_and(|(held, named)| same_file(&held, &named).unwrap_or(true))
@@ -73,5 +82,17 @@ pub(super) fn same_file(a: &fs::Metadata, b: &fs::Metadata) -> Option<bool> {
     {
         let _ = (a, b);
         None
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_locks_is_told_from_a_broken_one() {
+        let codes = [libc::ENOLCK, 524, libc::ENOSYS, libc::EOPNOTSUPP, libc::EIO];
+        let passed = codes.map(|code| has_no_locks(&io::Error::from_raw_os_error(code)));
+        assert_eq!(passed, [true, true, true, true, false]);
     }
 }
