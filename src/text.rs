@@ -1,7 +1,7 @@
 //! Small helpers for the text of messages, names and stored TOML.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -89,6 +89,18 @@ pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
 pub(crate) struct SourceFile {
     pub(crate) name: String,
     pub(crate) sha256: String,
+    #[serde(skip)]
+    pub(crate) path: PathBuf,
+}
+
+/// The file that a value was loaded from, which no run may replace. It is no part of the value.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct LoadedFrom(pub(crate) Option<PathBuf>);
+
+impl PartialEq for LoadedFrom {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A name that is safe as part of a path or as a data package's name.

@@ -54,7 +54,7 @@ impl AnalyzeJob {
                 "; save one of them to a file"
             ));
         }
-        let summary = output.claim(files.iter().chain(&others))?;
+        let summary = output.claim(files.iter().chain(&others).chain(solver.files()))?;
         let sources = output.sources(&files)?;
         let input = output.open(&sources, options, false, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, &solver.rules, observer)?;

@@ -77,7 +77,7 @@ impl CalibrateJob {
         }
     }
 
-    /// Fits a model under the solver's rules, and writes its file.
+    /// Fits a model under the solver's rules, and writes its file; `-` is standard output.
     pub fn write(
         &self,
         solver: &Solver,
@@ -85,7 +85,10 @@ impl CalibrateJob {
         observer: &dyn Observer,
     ) -> Result<Calibration> {
         let inputs = files_of([&self.input].into_iter().chain(&self.more_inputs))?;
-        inputs.iter().try_for_each(|input| refuse_same_file(file, input))?;
+        inputs
+            .iter()
+            .chain(&solver.rules.file.0)
+            .try_for_each(|input| refuse_same_file(file, input))?;
         let (sources, records): (Vec<Source>, Vec<SourceFile>) =
             inputs.iter().map(|input| Source::recorded(input)).collect::<Result<_>>()?;
         let examples = self.examples(&sources, solver, observer)?;

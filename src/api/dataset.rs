@@ -219,7 +219,9 @@ impl DatasetJob {
 /// loaded from such a copy is saved again, since a rerun removes the files that it does not write.
 fn model_to_save(model: &Model) -> Option<(String, SourceFile)> {
     let text = model.to_toml(&[]);
-    let copy = SourceFile { name: MODEL.to_owned(), sha256: sha256(&text) };
-    let needed = model.file.as_ref().map_or(!model.is_built_in(), |file| *file == copy);
+    let copy = SourceFile { name: MODEL.to_owned(), sha256: sha256(&text), path: MODEL.into() };
+    let needed = model.file.as_ref().map_or(!model.is_built_in(), |file| {
+        (&file.name, &file.sha256) == (&copy.name, &copy.sha256)
+    });
     needed.then_some((text, copy))
 }

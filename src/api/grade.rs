@@ -65,13 +65,13 @@ impl GradeJob {
         let (summary, sources) = match &self.replies {
             Replies::File(path) => {
                 let files = files_of([path].into_iter().chain(&self.more_inputs))?;
-                (output.claim(&files)?, output.sources(&files)?)
+                (output.claim(files.iter().chain(solver.files()))?, output.sources(&files)?)
             }
             Replies::One { cards, reply } => {
                 let (hand, target) =
                     (cards.iter().sorted_unstable().join(" "), rules.required_target()?);
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
-                (output.claim([])?, vec![Source::of_text(row.to_string())])
+                (output.claim(solver.files())?, vec![Source::of_text(row.to_string())])
             }
         };
         // Nobody needs to be told which columns of our own row were read.

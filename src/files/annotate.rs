@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
@@ -61,11 +61,7 @@ impl Output {
         if let Some(path) = &self.path {
             inputs.iter().try_for_each(|input| refuse_same_file(path, input))?;
         }
-        let create = |path: &Path| match is_dash(path) {
-            true => Ok(Destination::standard_output()),
-            false => Destination::create(path),
-        };
-        self.summary.as_deref().map(create).transpose().map(SummaryFile)
+        self.summary.as_deref().map(Destination::create).transpose().map(SummaryFile)
     }
 
     fn format(&self) -> Result<Format> {
@@ -126,10 +122,14 @@ impl Output {
         annotate: impl Fn(&mut Worker, Turn<'_>, &[Row], &mut EmitRow<'_>) + Sync,
     ) -> Result<()> {
         let format = self.format()?;
-        let destination = self
+        let mut destination = self
             .path
             .as_deref()
             .map_or_else(|| Ok(Destination::standard_output()), Destination::create)?;
+        // A summary's file is of all the rows, even if the reader wants only the first few.
+        if self.summary.as_deref().is_some_and(|summary| !is_dash(summary)) {
+            destination = destination.outlasting_reader();
+        }
         let path = destination.path.clone();
         let failed = |cause: io::Error| Error::writing(&path, &cause);
         let table = output_table(&outline, &added);
@@ -161,6 +161,8 @@ impl Output {
             observer.step(rows as u64)?;
             write(&mut sink, chunk, encoded, outline.copies_leaves()).map(|()| true).map_err(failed)
         })?;
+        // Ctrl-C also stops whatever feeds a pipe, so its early end must not pass for the real one.
+        observer.check()?;
         sink.finish().map_err(failed)?.commit()
     }
 }

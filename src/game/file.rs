@@ -54,6 +54,7 @@ impl GameFile {
     pub(crate) fn rules(&self) -> Result<Rules> {
         let key = |name: &'static str| move |error: Error| error.at(format_args!("key {name}"));
         let rules = Rules {
+            file: Default::default(),
             name: self.name.clone(),
             cards: 0,
             deck: self.deck.parse().map_err(key("deck"))?,

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Deck, MAX_CARDS, Op, Targets, checked_target};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::text::{quoted, word_enum};
+use crate::text::{LoadedFrom, quoted, word_enum};
 
 word_enum! {
     /// What a step may give.
@@ -126,6 +126,7 @@ pub struct Rules {
     pub(crate) target: Option<u32>,
     pub(crate) targets: Targets,
     pub(crate) moves: Moves,
+    pub(crate) file: LoadedFrom,
 }
 
 impl Rules {

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use make24::{CalibrateJob, Harder, Scale, Solver};
@@ -24,7 +24,7 @@ pub(super) struct CalibrateCommand {
     #[arg(long, value_name = "COLUMN")]
     score_column: String,
 
-    /// The model file to write, for --model to load
+    /// The model file to write, for --model to load; - is standard output
     #[arg(long, value_name = "MODEL.toml")]
     out: PathBuf,
 
@@ -56,11 +56,12 @@ impl CalibrateCommand {
         job.scale = self.scale;
         job.id = self.id;
         let fit = job.write(&Solver::new(self.rules.rules()?), &self.out, terminal)?;
-        terminal.print(format!(
-            "{fit}\n\nWrote the model {} to {}\n",
-            fit.model.id(),
-            self.out.display()
-        ))?;
+        let id = fit.model.id();
+        match self.out == Path::new("-") {
+            true => terminal.say(&format!("{fit}\n\nWrote the model {id} to standard output")),
+            false => terminal
+                .print(format!("{fit}\n\nWrote the model {id} to {}\n", self.out.display()))?,
+        }
         Ok(Status::Done)
     }
 }

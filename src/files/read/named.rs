@@ -1,13 +1,15 @@
 //! Rules and models by the name of a built-in one, or by the path of a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::decode::read_text;
 use super::source::Source;
 use crate::advice::Setting;
 use crate::error::Result;
 use crate::game::Rules;
+use crate::jobs::Solver;
 use crate::rating::Model;
+use crate::text::LoadedFrom;
 
 /// Whether a name that nothing built in has was meant as a file's path.
 fn is_path(value: &Path) -> bool {
@@ -19,8 +21,11 @@ impl Rules {
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         match Self::game(&path.to_string_lossy()) {
-            Err(_) if is_path(path) => Self::from_toml(&read_text(&Source::new(path))?)
-                .map_err(|error| error.at(path.display())),
+            Err(_) if is_path(path) => {
+                let rules = Self::from_toml(&read_text(&Source::new(path))?)
+                    .map_err(|error| error.at(path.display()))?;
+                Ok(Self { file: LoadedFrom(Some(path.to_owned())), ..rules })
+            }
             built_in => built_in.map_err(|error| error.at_setting(Setting::Game.into())),
         }
     }
@@ -40,5 +45,12 @@ impl Model {
             }
             built_in => built_in.map_err(|error| error.at_setting(Setting::Model.into())),
         }
+    }
+}
+
+impl Solver {
+    /// The game file and the model file that it was loaded from, if any.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.rules.file.0.iter().chain(self.model.file.as_ref().map(|file| &file.path))
     }
 }

@@ -57,7 +57,7 @@ impl Source {
         let (_, digest) =
             digest_of(source.file().unwrap_or(path)).map_err(|cause| source.failed(&cause))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok((source, SourceFile { name, sha256: hex(&digest.finalize()) }))
+        Ok((source, SourceFile { name, sha256: hex(&digest.finalize()), path: path.to_owned() }))
     }
 
     /// Its path, if it can be read more than once.

@@ -22,7 +22,16 @@ impl Destination {
         Self { path: PathBuf::from("standard output"), out: Box::new(io::stdout()), partial: None }
     }
 
+    /// The same stream, for a run that must go on to its end after its reader has left.
+    pub(crate) fn outlasting_reader(self) -> Self {
+        Self { out: Box::new(Outlasting(Some(self.out))), ..self }
+    }
+
+    /// `-` is standard output.
     pub(crate) fn create(path: &Path) -> Result<Self> {
+        if is_dash(path) {
+            return Ok(Self::standard_output());
+        }
         let failed = |cause: io::Error| Error::writing(path, &cause);
         let existing = fs::metadata(path).ok();
         // A device or a pipe must not be replaced.
@@ -69,8 +78,37 @@ impl Write for Destination {
     }
 }
 
+/// Drops what is written once the pipe has closed.
+struct Outlasting(Option<Box<dyn Write + Send>>);
+
+impl Outlasting {
+    fn unless_closed(
+        &mut self,
+        act: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match self.0.as_mut().map_or(Ok(()), |out| act(out)) {
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.0 = None,
+            other => other?,
+        }
+        Ok(())
+    }
+}
+
+impl Write for Outlasting {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unless_closed(|out| out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unless_closed(|out| out.flush())
+    }
+}
+
 /// Refuses to write `output` if it is `other` by any name. `-` is standard input.
 pub(crate) fn refuse_same_file(output: &Path, other: &Path) -> Result<()> {
+    if is_dash(output) {
+        return Ok(());
+    }
     let other = if is_dash(other) { Path::new("/dev/stdin") } else { other };
     let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
     let same = match (fs::metadata(output), fs::metadata(other)) {
