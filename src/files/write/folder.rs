@@ -168,7 +168,8 @@ impl Folder {
     pub(crate) fn publish(self, package: &Package) -> Result<()> {
         // A long run leaves time for someone to put a file in the way.
         self.check_ownership(package.resources.iter().map(|resource| resource.path.as_str()))?;
-        self.put(PACKAGE, &package.to_json())?;
+        let replaced = Package::read(&self.path.join(PACKAGE))?;
+        self.put(PACKAGE, &package.to_json(replaced.as_ref()))?;
         fs::rename(self.path.join(WORK), self.path.join(READY)).map_err(self.failed(PACKAGE))?;
         self.move_ready_files_in()
     }
@@ -238,7 +239,7 @@ mod tests {
             let (folder, package) = stage(path, &[("a.txt", "old"), ("stale.txt", "old")]);
             folder.publish(&package).unwrap();
             let (folder, package) = stage(path, &[("a.txt", "new"), ("b.txt", "new")]);
-            folder.put(PACKAGE, &package.to_json()).unwrap();
+            folder.put(PACKAGE, &package.to_json(None)).unwrap();
             let renames = [
                 (path.join(WORK), ready.clone()),
                 (path.join(PACKAGE), ready.join(PREVIOUS)),

@@ -1,5 +1,6 @@
 //! Rows to files: the table formats, the data package, and safe publication.
 
+mod additions;
 pub(crate) mod csv;
 mod destination;
 mod encoder;

@@ -6,10 +6,12 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::additions::keep_additions;
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
 use crate::files::format::Format;
@@ -41,6 +43,17 @@ impl JobRecord {
             model: model.map(Into::into),
             options,
         }
+    }
+
+    /// What sets another job apart from this one, if anything.
+    pub(crate) fn difference(&self, other: &Self) -> Option<&'static str> {
+        let differences = [
+            (self.command != other.command, "command"),
+            (self.rules != other.rules, "rules"),
+            (self.model != other.model, "model"),
+            (self.options != other.options, "options"),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
 
     /// The rules and the model's id as keys and values, for a database.
@@ -80,13 +93,20 @@ pub(crate) struct Package {
     pub(crate) job: JobRecord,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shard: Option<ShardRecord>,
+    /// The resources that make24 wrote. A user may list more.
+    #[serde(default)]
+    files: Vec<String>,
+    #[serde(skip_deserializing)]
     pub(crate) resources: Vec<Resource>,
+    /// The whole of a package that was read.
+    #[serde(skip)]
+    stored: Value,
 }
 
 impl Package {
     pub(crate) fn new(job: JobRecord, shard: Option<Shard>, resources: Vec<Resource>) -> Self {
         Self {
-            name: format!("{PROGRAM}-{}", job.command),
+            name: usual_name(&job),
             format_version: FORMAT_VERSION,
             program: Maker {
                 name: PROGRAM.to_owned(),
@@ -94,11 +114,13 @@ impl Package {
             },
             job,
             shard: shard.map(|Shard { index, count }| ShardRecord { index, count }),
+            files: resources.iter().map(|resource| resource.path.clone()).collect(),
             resources,
+            stored: Value::Null,
         }
     }
 
-    /// Reads a package that make24 wrote. Nothing if there is no such file.
+    /// Reads a package that make24 wrote, with only its own resources. Nothing if there is no such file.
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
         let bytes = match fs::read(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -110,20 +132,28 @@ impl Package {
                 path.display()
             )
         };
-        let json: Value = serde_json::from_slice(&bytes).map_err(|_| foreign())?;
-        let version = json["format_version"]
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let stored: Value = serde_json::from_str(&text).map_err(|_| foreign())?;
+        let version = stored["format_version"]
             .as_i64()
-            .filter(|_| json["program"]["name"] == PROGRAM)
+            .filter(|_| stored["program"]["name"] == PROGRAM)
             .ok_or_else(foreign)?;
         check_format_version(version, FORMAT_VERSION).map_err(|error| error.at(path.display()))?;
-        let package: Self = serde_json::from_value(json).map_err(|_| foreign())?;
+        let mut package = Self::deserialize(&stored).map_err(|_| foreign())?;
+        if stored.get("files").is_none() {
+            package.files = files_of_first_release(&package.job, package.shard.is_some());
+        }
+        let listed = stored["resources"].as_array().ok_or_else(foreign)?.iter();
+        let own =
+            listed.filter(|resource| package.files.iter().any(|file| resource["path"] == *file));
+        package.resources = own.map(Resource::deserialize).try_collect().map_err(|_| foreign())?;
         let inside = |resource: &Resource| {
             Path::new(&resource.path).file_name().is_some_and(|name| name == resource.path.as_str())
         };
         let shard_is_sound =
             package.shard.is_none_or(|shard| (1..=shard.count).contains(&shard.index));
         if package.resources.iter().all(inside) && shard_is_sound {
-            Ok(Some(package))
+            Ok(Some(Self { stored, ..package }))
         } else {
             Err(foreign())
         }
@@ -133,19 +163,67 @@ impl Package {
         self.shard.map(|ShardRecord { index, count }| Shard { index, count })
     }
 
-    pub(super) fn to_json(&self) -> Vec<u8> {
-        let mut bytes = serde_json::to_vec_pretty(self).expect("a package is plain data");
+    /// With all that a user has added to the package that it replaces.
+    pub(super) fn to_json(&self, replaced: Option<&Self>) -> Vec<u8> {
+        let mut json = json!(self);
+        if let Some(old) = replaced {
+            if old.name != usual_name(&old.job) {
+                json["name"] = json!(old.name);
+            }
+            keep_additions(&mut json, &old.stored, &old.files);
+        }
+        let mut bytes = serde_json::to_vec_pretty(&json).expect("a package is plain data");
         bytes.push(b'\n');
         bytes
     }
+}
+
+fn usual_name(job: &JobRecord) -> String {
+    format!("{PROGRAM}-{}", job.command)
+}
+
+/// The files of a package that has no list of them, which its job decides.
+fn files_of_first_release(job: &JobRecord, is_shard: bool) -> Vec<String> {
+    let options = &job.options;
+    let flag = |name: &str| {
+        let after = options["command"].as_str().and_then(|command| command.split_once(name));
+        after.and_then(|(_, after)| after.split(' ').next()).unwrap_or_default().split(',')
+    };
+    let (tables, formats, others): (Vec<&str>, Vec<&str>, &str) = match job.command.as_str() {
+        "census" => (
+            ["hands"]
+                .into_iter()
+                .chain((options["solutions"] == true).then_some("solutions"))
+                .collect(),
+            options["formats"].as_array().into_iter().flatten().filter_map(Value::as_str).collect(),
+            "summary.csv solution_counts.csv difficulty.csv index.html",
+        ),
+        "sweep" => (
+            Vec::from_iter((options["per_hand"] == true).then_some("reach")),
+            vec!["csv"],
+            "targets.csv summary.csv index.html",
+        ),
+        _ => (
+            flag(" --split ").filter_map(|split| split.split('=').next()).collect(),
+            flag(" --format ").collect(),
+            "README.md model.toml",
+        ),
+    };
+    let large = itertools::iproduct!(tables, formats).map(|(table, format)| match format {
+        "sqlite" => "puzzles.sqlite".to_owned(),
+        _ => format!("{table}.{format}"),
+    });
+    large
+        .chain(others.split(' ').chain(is_shard.then_some("shard.json")).map(str::to_owned))
+        .collect()
 }
 
 /// One file of a package.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Resource {
     name: String,
-    #[serde(rename = "type")]
-    kind: String,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
     pub(crate) path: String,
     format: String,
     pub(crate) bytes: u64,
@@ -170,7 +248,7 @@ impl Resource {
             } else {
                 format!("{}-{}", stem.to_ascii_lowercase(), slug(format))
             },
-            kind: "file".to_owned(),
+            kind: None,
             path: path.to_owned(),
             format: format.to_owned(),
             bytes,
@@ -200,15 +278,19 @@ impl Resource {
     pub(super) fn with_table(self, table: &Table, format: Format) -> Self {
         // Validators guess a dialect that is not stated, and a hand's spaces mislead them.
         let dialect = if format == Format::Csv {
-            json!({"csv": {"delimiter": ",", "skipInitialSpace": false}})
+            json!({"delimiter": ",", "doubleQuote": true, "skipInitialSpace": false})
         } else {
             Value::Null
         };
         let described = Self { schema: schema(table, format), dialect, ..self };
         match format {
-            // Frictionless can check a Parquet file's digest only if it is not called a table.
-            Format::Parquet => described,
-            _ => Self { kind: "table".to_owned(), encoding: Some("utf-8".to_owned()), ..described },
+            // Frictionless can check a Parquet file's digest only if it is called a plain file.
+            Format::Parquet => Self { kind: Some("file".to_owned()), ..described },
+            _ => Self {
+                kind: Some("table".to_owned()),
+                encoding: Some("utf-8".to_owned()),
+                ..described
+            },
         }
     }
 
