@@ -58,6 +58,12 @@ pub enum Setting {
     Digits,
     /// [`FileOptions::rows`](crate::FileOptions::rows)
     Rows,
+    /// [`CensusJob::only`](crate::CensusJob::only)
+    Only,
+    /// Turning [`CensusJob::solutions`](crate::CensusJob::solutions) off.
+    NoSolutions,
+    /// [`SweepJob::per_hand`](crate::SweepJob::per_hand)
+    PerHand,
 }
 
 impl Setting {
@@ -88,6 +94,9 @@ impl Setting {
             Self::Size => "size",
             Self::Tag => "tag",
             Self::WithoutTag => "without_tag",
+            Self::PerHand => "per_hand",
+            Self::NoSolutions => "no_solutions",
+            Self::Only => "only",
             Self::Rows => "rows",
             Self::Digits => "digits",
         }

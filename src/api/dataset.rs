@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::files::card::{self, CARD, Recipe};
 use crate::files::format::Format;
 use crate::files::read::{Source, files_of, other_puzzles, read_text};
-use crate::files::write::{Folder, JobRecord, PACKAGE, Package, TableSet, refuse_same_file};
+use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Deals, Rules, Targets};
 use crate::jobs::Solver;
 use crate::jobs::dataset::{
@@ -21,6 +21,8 @@ use crate::text::{SourceFile, aligned, counted, grouped, sha256};
 
 /// Where a set keeps a model that is neither built in nor from a file, so that it can be rebuilt.
 const MODEL: &str = "model.toml";
+/// What a row takes as text beside its prompt, roughly.
+const ROW_BYTES: usize = 200;
 
 /// Draws a benchmark set whose splits share no hand, as `make24 dataset` does.
 #[derive(Clone, Debug)]
@@ -124,7 +126,7 @@ impl DatasetJob {
             request: &request,
             formats: &formats,
             faces_ten: self.faces_ten,
-            excluded: self.exclude_from(&mut space, &request.rules, folder, observer)?,
+            excluded: self.exclude_from(&mut space, &request.rules, observer)?,
             template: template.map(|(_, record)| record),
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         };
@@ -133,13 +135,29 @@ impl DatasetJob {
             folder,
             &tables.file_names().chain(small_files.map(str::to_owned)).collect_vec(),
         )?;
-        let chosen = select(&space, observer)?;
-
         let rules =
             Rules { targets: request.targets.clone(), target: None, ..request.rules.clone() };
         let (command, inputs) = (card::command(&recipe), recipe.inputs().collect_vec());
         let options = serde_json::json!({"command": command, "prompt": prompt.0, "inputs": inputs});
         let record = JobRecord::new("dataset", &rules, Some(model), options);
+        // The set's own copy of its model is written again as it is.
+        let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
+        let inputs = recipe.excluded.iter().chain(&recipe.template).chain(model_file);
+        folder.announce(
+            (&record, None),
+            inputs.map(|file| &file.path).chain(&rules.file.0),
+            observer,
+        )?;
+        if let Size::Rows(rows) = self.size {
+            let texts = formats.iter().filter(|&&format| format != Format::Parquet).count();
+            let bytes = rows as f64 * (texts * (prompt.0.len() + ROW_BYTES)) as f64;
+            folder.require_room(
+                bytes,
+                advice!["lower ", Setting::Size, ", pass ", Setting::Format.to("parquet"), ", or "],
+            )?;
+        }
+        let chosen = select(&space, observer)?;
+
         let mut writers = tables.open(&folder, &record)?;
         let splits =
             make_rows(&space, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
@@ -187,16 +205,9 @@ impl DatasetJob {
         &self,
         space: &mut Space<'_>,
         rules: &Rules,
-        folder: &Path,
         observer: &dyn Observer,
     ) -> Result<Vec<SourceFile>> {
-        // A rerun replaces or removes the folder's earlier files, so none of them may be an input.
-        let earlier = Package::read(&folder.join(PACKAGE)).ok().flatten();
-        let earlier = earlier.map(|package| package.resources).unwrap_or_default();
         let exclude = |path: &PathBuf| {
-            earlier
-                .iter()
-                .try_for_each(|resource| refuse_same_file(&folder.join(&resource.path), path))?;
             let (source, record) = Source::recorded(path)?;
             let mut inside: u64 = 0;
             other_puzzles(&[source], self.faces_ten, rules, observer, |puzzle| {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census_page;
 use super::publish::Publish;
-use crate::advice::Setting;
+use crate::advice::{Advice, Setting, advice};
 use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::format::Format;
 use crate::files::page::Page;
@@ -91,6 +91,18 @@ impl<'a> Publish for CensusFiles<'a> {
         let bytes = tables
             .disk_bytes(|tables, batch| self.census.sample(share, SAMPLES[size], tables, batch));
         Some(bytes.ok()? / SAMPLES[size] as f64)
+    }
+
+    fn ways_to_write_less(&self) -> Advice {
+        let ways = [
+            (self.census.solutions, Setting::NoSolutions.into()),
+            (self.census.only.is_none(), Setting::Only.to("solvable (or unsolvable)").into()),
+            (self.formats != [Format::Parquet], Setting::Format.to("parquet").into()),
+        ];
+        let open = ways.into_iter().filter(|(is_open, _)| *is_open);
+        open.fold(Advice::default(), |ways, (_, way): (bool, Advice)| {
+            advice![ways, "pass ", way, ", "]
+        })
     }
 
     fn totals(&self, statistics: &CensusStatistics) -> (Count, u128) {

@@ -64,7 +64,17 @@ fn join<P: Publish>(
         .map(|found| observer.check().and_then(|()| refuse_damaged(found, &names)))
         .collect();
     checks.into_iter().collect::<Result<()>>()?;
-    publish::join(files, &found.iter().map(|found| found.folder).collect_vec(), out, observer)
+    let bytes = found
+        .iter()
+        .flat_map(|found| &found.package.resources)
+        .fold(0, |sum: u64, file| sum.saturating_add(file.bytes));
+    publish::join(
+        files,
+        &found.iter().map(|found| found.folder).collect_vec(),
+        bytes,
+        out,
+        observer,
+    )
 }
 
 fn open<'a>(folder: &'a Path, out: &Path) -> Result<ShardFolder<'a>> {
@@ -97,16 +107,9 @@ fn open<'a>(folder: &'a Path, out: &Path) -> Result<ShardFolder<'a>> {
 
 /// What sets one shard's job apart from another's, if anything.
 fn difference(a: &ShardFolder<'_>, b: &ShardFolder<'_>) -> Option<&'static str> {
-    let (job, other) = (&a.package.job, &b.package.job);
-    let differences = [
-        (job.command != other.command, "command"),
-        (job.rules != other.rules, "rules"),
-        (job.model != other.model, "model"),
-        (job.options != other.options, "options"),
-        (a.shard.count != b.shard.count, "number of shards"),
-        (a.package.program != b.package.program, "version of make24"),
-    ];
-    differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    (a.package.job.difference(&b.package.job))
+        .or((a.shard.count != b.shard.count).then_some("number of shards"))
+        .or((a.package.program != b.package.program).then_some("version of make24"))
 }
 
 /// The job that most shards share is taken to be the intended one.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Result, invalid};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Folder, JobRecord, Package, Resource, TableSet};
@@ -64,6 +65,9 @@ pub(crate) trait Publish {
     /// The bytes that a hand's rows take, roughly; nothing if the job is small.
     fn bytes_per_hand(&self, share: &Share<'_>, tables: &TableSet) -> Option<f64>;
 
+    /// Clauses that each end in a comma and a space.
+    fn ways_to_write_less(&self) -> Advice;
+
     /// All the hands, and the number of solvable puzzles.
     fn totals(&self, statistics: &StatisticsOf<Self>) -> (Count, u128);
 
@@ -81,9 +85,19 @@ pub(crate) fn write<P: Publish>(
     let share = Share::new(&deals, job.solver(), shard)?;
     let (tables, plan) = (files.tables(&deals)?, job.plan(&share)?);
     let folder = Folder::open(out, &file_names::<P>(&tables, shard))?;
+    folder.announce((&files.record(), shard), job.solver().files(), observer)?;
     if let Some(bytes) = files.bytes_per_hand(&share, &tables) {
-        let disk = rough_bytes(SMALL_FILE_BYTES + bytes * share.scope.hands);
-        let hands = counted(share.len(), "hand");
+        let bytes = SMALL_FILE_BYTES + bytes * share.scope.hands;
+        folder.require_room(
+            bytes,
+            advice![
+                files.ways_to_write_less(),
+                "split the job among disks with ",
+                Setting::Shard.to("I/N"),
+                ", or "
+            ],
+        )?;
+        let (hands, disk) = (counted(share.len(), "hand"), rough_bytes(bytes));
         observer.notice(&format!("{hands}; the results will take roughly {disk} of disk"));
     }
     let mut writers = tables.open(&folder, &files.record())?;
@@ -91,16 +105,19 @@ pub(crate) fn write<P: Publish>(
     Draft { resources: writers.finish()?, folder }.publish(files, &statistics, &deals, shard)
 }
 
-/// Joins checked shards, given in order, into what a single run writes.
+/// Joins checked shards, given in order, into what a single run writes, of about so many `bytes`.
 pub(super) fn join<P: Publish>(
     files: &P,
     shards: &[&Path],
+    bytes: u64,
     out: &Path,
     observer: &dyn Observer,
 ) -> Result<Report> {
     let deals = files.job().deals()?;
     let tables = files.tables(&deals)?;
     let folder = Folder::open(out, &file_names::<P>(&tables, None))?;
+    folder.announce((&files.record(), None), [], observer)?;
+    folder.require_room(bytes as f64, Advice::default())?;
     let mut writers = tables.open(&folder, &files.record())?;
     let mut total: Option<StatisticsOf<P>> = None;
     observer.begin(Some(shards.len() as u64), "shards");

@@ -2,6 +2,7 @@
 
 use super::publish::Publish;
 use super::sweep_page;
+use crate::advice::{Advice, Setting, advice};
 use crate::error::Result;
 use crate::files::format::Format;
 use crate::files::page::Page;
@@ -48,6 +49,10 @@ impl Publish for Sweeper<'_> {
             middle.hand.to_string().len() + ROW_BYTES
         };
         (share.len() >= LARGE_JOB).then(|| if self.per_hand { row() as f64 } else { 0.0 })
+    }
+
+    fn ways_to_write_less(&self) -> Advice {
+        advice!["leave out ", Setting::PerHand, ", "]
     }
 
     fn totals(&self, statistics: &SweepStatistics) -> (Count, u128) {

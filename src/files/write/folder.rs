@@ -15,12 +15,16 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::csv::to_csv;
+use super::destination::refuse_same_file;
 use super::lock::Lock;
-use super::package::{PACKAGE, Package, Resource};
-use crate::advice::Setting;
+use super::package::{JobRecord, PACKAGE, Package, Resource};
+use crate::advice::{Advice, Setting};
 use crate::error::{Error, Problem, Result, unmet};
 use crate::files::format::Format;
+use crate::jobs::Shard;
 use crate::jobs::table::{Cell, Table};
+use crate::observer::Observer;
+use crate::text::{is_dash, rough_bytes};
 
 const LOCK: &str = ".make24-lock";
 const WORK: &str = ".make24-work";
@@ -29,6 +33,9 @@ const READY: &str = ".make24-ready";
 const PREVIOUS: &str = "previous.json";
 /// A file larger than this is not hashed again if it is no newer than its data package.
 const ALWAYS_HASHED: u64 = 16 << 20;
+
+/// How many times too large an estimate of the disk needed may be.
+const ESTIMATE_ERROR: f64 = 2.0;
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -78,6 +85,13 @@ impl Folder {
     /// Takes a folder in order to write the files `names`, or says why not.
     pub(crate) fn open(path: &Path, names: &[String]) -> Result<Self> {
         let failed = |cause: io::Error| Error::writing(path, &cause);
+        if is_dash(path) {
+            return Err(unmet!(
+                Problem::BadSetting,
+                "a folder of results cannot go to standard output; give a folder's name as ",
+                Setting::Out
+            ));
+        }
         if path.exists() && !path.is_dir() {
             return Err(unmet!(
                 Problem::PlaceTaken,
@@ -93,6 +107,47 @@ impl Folder {
         folder.check_ownership(names.iter().map(String::as_str))?;
         fs::create_dir(path.join(WORK)).map_err(failed)?;
         Ok(folder)
+    }
+
+    /// Checks that the earlier results hold none of the run's `inputs`, and says if they are another job's.
+    pub(crate) fn announce<'p>(
+        &self,
+        (job, shard): (&JobRecord, Option<Shard>),
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let Some(old) = Package::read(&self.path.join(PACKAGE))? else { return Ok(()) };
+        for (input, resource) in itertools::iproduct!(inputs, &old.resources) {
+            refuse_same_file(&self.path.join(&resource.path), input)?;
+        }
+        if let Some(what) = old.job.difference(job).or((old.shard() != shard).then_some("shard")) {
+            observer.notice(&format!(
+                "{} holds the results of a different job (they differ in their {what}), which this run will replace when it ends",
+                self.path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses a job that plainly cannot fit. The earlier results stay until the new ones are whole.
+    pub(crate) fn require_room(&self, bytes: f64, ways_out: Advice) -> Result<()> {
+        // Some mounts report no size at all.
+        let disk = fs4::statvfs(&self.path).ok().filter(|disk| disk.total_space() > 0);
+        match disk.map(|disk| disk.available_space() as f64) {
+            Some(free) if bytes > ESTIMATE_ERROR * free => Err(unmet!(
+                Problem::TooLarge,
+                format!(
+                    "the results would take roughly {}, and the disk of {} has {} free; ",
+                    rough_bytes(bytes),
+                    self.path.display(),
+                    rough_bytes(free)
+                ),
+                ways_out,
+                "choose a larger disk with ",
+                Setting::Out
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -214,7 +269,6 @@ impl Drop for Folder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::write::JobRecord;
     use crate::game::Rules;
 
     fn stage(path: &Path, files: &[(&str, &str)]) -> (Folder, Package) {
