@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::census::CensusFiles;
 use super::publish::{self, Publish, Report, file_names};
+use super::seal::forged_part;
 use super::sweep;
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
@@ -187,5 +188,15 @@ fn refuse_damaged(found: &ShardFolder<'_>, names: &[String]) -> Result<()> {
             found.folder.display()
         ));
     }
-    Ok(())
+    match forged_part(found.folder, &found.package.job, found.shard)? {
+        Some(what) => Err(unmet!(
+            Problem::WrongShards,
+            format!(
+                "{} has been edited: it and the shard's files differ in their {what}; run shard {} again",
+                found.folder.join(PACKAGE).display(),
+                found.shard
+            )
+        )),
+        None => Ok(()),
+    }
 }

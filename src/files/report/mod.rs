@@ -6,6 +6,7 @@ mod merge;
 mod name;
 mod notes;
 mod publish;
+mod seal;
 mod sweep;
 mod sweep_page;
 

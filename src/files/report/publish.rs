@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::seal::{STATISTICS, read_statistics, sealed};
 use crate::advice::{Advice, Setting, advice};
-use crate::error::{Error, Result, invalid};
+use crate::error::Result;
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Folder, JobRecord, Package, Resource, TableSet};
 use crate::game::Deals;
@@ -15,8 +16,6 @@ use crate::jobs::{Count, Enumeration, Shard, Share};
 use crate::observer::Observer;
 use crate::text::{aligned, counted, rough_bytes};
 
-/// A shard's statistics, which `merge` adds up.
-const STATISTICS: &str = "shard.json";
 /// The page, the summaries and the data package, roughly.
 const SMALL_FILE_BYTES: f64 = 1e5;
 
@@ -122,11 +121,7 @@ pub(super) fn join<P: Publish>(
     let mut total: Option<StatisticsOf<P>> = None;
     observer.begin(Some(shards.len() as u64), "shards");
     for shard in shards {
-        let path = shard.join(STATISTICS);
-        let bytes = std::fs::read(&path).map_err(|cause| Error::reading(&path, &cause))?;
-        let part = serde_json::from_slice(&bytes).map_err(|cause| {
-            invalid!("{} is damaged ({cause}); delete that shard and run it again", path.display())
-        })?;
+        let part = read_statistics(shard)?;
         match &mut total {
             Some(total) => P::Job::merge(total, part),
             None => total = Some(part),
@@ -177,9 +172,8 @@ impl Draft {
             format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
         });
         resources.push(folder.put(PAGE, page.to_html().as_bytes())?);
-        if shard.is_some() {
-            let json = serde_json::to_vec(statistics).expect("statistics are plain data");
-            resources.push(folder.put(STATISTICS, &json)?);
+        if let Some(shard) = shard {
+            resources.push(folder.put(STATISTICS, &sealed(statistics, files.record(), shard))?);
         }
         let path = folder.path().to_owned();
         folder.publish(&Package::new(files.record(), shard, resources))?;
