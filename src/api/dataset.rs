@@ -115,7 +115,7 @@ impl DatasetJob {
         formats.iter().try_for_each(|format| format.require_own_file())?;
         let template = self.template.as_deref().map(Source::recorded).transpose()?;
         let text = template.as_ref().map(|(source, _)| read_text(source)).transpose()?;
-        let prompt = Prompt::new(&request, text.as_deref())?;
+        let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
         let deals = Deals::new(&request.rules.deck, request.rules.cards)?;
@@ -129,7 +129,8 @@ impl DatasetJob {
             excluded: self.exclude_from(&mut space, &request.rules, observer)?,
             template: template.map(|(_, record)| record),
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
-        };
+        }
+        .with_distinct_names();
         let small_files = [CARD].into_iter().chain(own_model.as_ref().map(|_| MODEL));
         let folder = Folder::open(
             folder,

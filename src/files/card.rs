@@ -2,6 +2,7 @@
 //! command that rebuilds the set.
 
 use std::fmt::Write;
+use std::path::Component;
 
 use itertools::Itertools;
 use serde_json::json;
@@ -10,8 +11,8 @@ use super::format::Format;
 use crate::game::Rules;
 use crate::jobs::dataset::{Portion, Prompt, Request, Split, columns};
 use crate::jobs::table::ColumnType;
-use crate::rating::{Tag, Tier};
-use crate::text::{SourceFile, grouped};
+use crate::rating::{Model, Tag, Tier};
+use crate::text::{SourceFile, grouped, is_dash};
 
 pub(crate) const CARD: &str = "README.md";
 
@@ -30,11 +31,38 @@ impl Recipe<'_> {
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &SourceFile> {
         self.excluded.iter().chain(&self.template).chain(&self.model)
     }
+
+    /// Gives different files of one name as many of their folders as tell them apart.
+    pub(crate) fn with_distinct_names(mut self) -> Self {
+        let mut files =
+            self.excluded.iter_mut().chain(&mut self.template).chain(&mut self.model).collect_vec();
+        let deepest = files.iter().map(|file| file.path.components().count()).max().unwrap_or(0);
+        for parts in 2..=deepest {
+            let contents = files.iter().map(|file| (&file.name, &file.sha256)).unique();
+            let clashes = contents.map(|(name, _)| name.clone()).duplicates().collect_vec();
+            for file in files.iter_mut().filter(|file| clashes.contains(&file.name)) {
+                let named = file
+                    .path
+                    .components()
+                    .filter(|part| matches!(part, Component::Normal(_) | Component::ParentDir));
+                file.name =
+                    named.tail(parts).map(|part| part.as_os_str().to_string_lossy()).join("/");
+            }
+        }
+        self
+    }
+}
+
+/// A file's name, such that the program cannot take it for a flag or for a built-in model.
+fn argument(file: &SourceFile) -> String {
+    let misleads =
+        (file.name.starts_with('-') && !is_dash(&file.path)) || Model::built_in(&file.name).is_ok();
+    format!("{}{}", if misleads { "./" } else { "" }, file.name)
 }
 
 /// A word as a POSIX shell needs it.
 fn shell_word(word: &str) -> String {
-    match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=".contains(c)) {
+    match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/".contains(c)) {
         true => word.to_owned(),
         false => format!("'{}'", word.replace(char::is_control, "?").replace('\'', r"'\''")),
     }
@@ -67,19 +95,19 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         ("tier", request.tiers.iter().join(",")),
         ("tag", request.tags.iter().join(",")),
         ("without-tag", request.without_tags.iter().join(",")),
-        ("template", recipe.template.iter().map(|file| &file.name).join("")),
+        ("template", recipe.template.iter().map(argument).join("")),
         (
             "model",
             if model.is_built_in() {
                 model.id().to_owned()
             } else {
-                recipe.model.iter().map(|file| &file.name).join("")
+                recipe.model.iter().map(argument).join("")
             },
         ),
         ("layout", layout.to_string()),
         ("format", recipe.formats.iter().join(",")),
     ];
-    let excluded = recipe.excluded.iter().map(|file| ("exclude", file.name.clone()));
+    let excluded = recipe.excluded.iter().map(|file| ("exclude", argument(file)));
     for (flag, value) in valued.into_iter().chain(excluded).filter(|(_, value)| !value.is_empty()) {
         let _ = write!(command, " --{flag} {}", shell_word(&value));
     }
@@ -180,7 +208,7 @@ pub(crate) fn card(recipe: &Recipe<'_>, prompt: &Prompt, splits: &[Split]) -> St
             card,
             "It needs this file:\n\n    {}  {}\n",
             file.sha256,
-            shell_word(&file.name)
+            shell_word(&argument(file))
         );
     }
     let _ = writeln!(
