@@ -31,7 +31,7 @@ pub(super) struct AnalyzeCommand {
     read: ReadFlags,
 
     #[command(flatten)]
-    write: WriteFlags,
+    pub(super) write: WriteFlags,
 
     #[command(flatten)]
     rules: RuleFlags,

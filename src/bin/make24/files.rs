@@ -99,6 +99,10 @@ pub(super) struct WriteFlags {
 }
 
 impl WriteFlags {
+    pub(super) fn names_a_file(&self) -> bool {
+        self.out.is_some() || self.summary.is_some()
+    }
+
     pub(super) fn output(&self) -> Output {
         let mut output = Output::default();
         output.path = self.out.clone().filter(|out| out != Path::new("-"));

@@ -47,7 +47,7 @@ pub(super) struct GradeCommand {
     read: ReadFlags,
 
     #[command(flatten)]
-    write: WriteFlags,
+    pub(super) write: WriteFlags,
 
     #[command(flatten)]
     rules: RuleFlags,

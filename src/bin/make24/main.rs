@@ -11,6 +11,7 @@ mod manual;
 mod merge;
 mod outcome;
 mod rules;
+mod signals;
 mod solve;
 mod sweep;
 mod terminal;
@@ -97,7 +98,16 @@ fn main() -> ExitCode {
 fn run_to_exit() -> ExitCode {
     let program = Program::parse();
     let terminal = Terminal::new(program.quiet);
-    match run(program, &terminal) {
+    let outcome = run(program, &terminal);
+    if signals::is_caught() {
+        drop(terminal);
+        signals::end(match outcome {
+            Ok(_) => "stopped, but the job had finished",
+            Err(_) => "stopped; no unfinished file is left, and earlier results are as they were",
+        });
+        return ExitCode::from(2);
+    }
+    match outcome {
         Ok(Status::Done) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Ok(Status::Incomplete) => ExitCode::from(1),
         Err(Failure::Message(message)) => {
@@ -114,6 +124,15 @@ fn run(program: Program, terminal: &Terminal) -> Result<Status, Failure> {
     pool.build_global().map_err(|cause| {
         Failure::Message(format!("cannot start the threads: {cause}; lower --threads"))
     })?;
+    let writes_files = match &program.command {
+        Command::Analyze(arguments) => arguments.write.names_a_file(),
+        Command::Grade(arguments) => arguments.write.names_a_file(),
+        Command::Solve(_) | Command::Completions(_) | Command::Man(_) => false,
+        _ => true,
+    };
+    if writes_files {
+        signals::catch();
+    }
     let memory = program.memory;
     match program.command {
         Command::Census(arguments) => arguments.run(memory, terminal),

@@ -10,6 +10,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 use make24::{Mention, Observer};
 
 use crate::outcome::{Failure, Status, as_flag};
+use crate::signals;
 
 /// A stage that ends sooner than this shows no bar.
 const QUIET_START: Duration = Duration::from_millis(300);
@@ -73,6 +74,10 @@ impl Drop for Terminal {
 impl Observer for Terminal {
     fn spell(&self, mention: &Mention) -> String {
         as_flag(mention)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        signals::is_caught()
     }
 
     fn notice(&self, text: &str) {
