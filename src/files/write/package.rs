@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::additions::keep_additions;
+use super::additions::{files_of_first_release, keep_additions};
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
 use crate::files::format::Format;
@@ -141,7 +141,7 @@ impl Package {
         check_format_version(version, FORMAT_VERSION).map_err(|error| error.at(path.display()))?;
         let mut package = Self::deserialize(&stored).map_err(|_| foreign())?;
         if stored.get("files").is_none() {
-            package.files = files_of_first_release(&package.job, package.shard.is_some());
+            package.files = files_of_first_release(&stored);
         }
         let listed = stored["resources"].as_array().ok_or_else(foreign)?.iter();
         let own =
@@ -180,42 +180,6 @@ impl Package {
 
 fn usual_name(job: &JobRecord) -> String {
     format!("{PROGRAM}-{}", job.command)
-}
-
-/// The files of a package that has no list of them, which its job decides.
-fn files_of_first_release(job: &JobRecord, is_shard: bool) -> Vec<String> {
-    let options = &job.options;
-    let flag = |name: &str| {
-        let after = options["command"].as_str().and_then(|command| command.split_once(name));
-        after.and_then(|(_, after)| after.split(' ').next()).unwrap_or_default().split(',')
-    };
-    let (tables, formats, others): (Vec<&str>, Vec<&str>, &str) = match job.command.as_str() {
-        "census" => (
-            ["hands"]
-                .into_iter()
-                .chain((options["solutions"] == true).then_some("solutions"))
-                .collect(),
-            options["formats"].as_array().into_iter().flatten().filter_map(Value::as_str).collect(),
-            "summary.csv solution_counts.csv difficulty.csv index.html",
-        ),
-        "sweep" => (
-            Vec::from_iter((options["per_hand"] == true).then_some("reach")),
-            vec!["csv"],
-            "targets.csv summary.csv index.html",
-        ),
-        _ => (
-            flag(" --split ").filter_map(|split| split.split('=').next()).collect(),
-            flag(" --format ").collect(),
-            "README.md model.toml",
-        ),
-    };
-    let large = itertools::iproduct!(tables, formats).map(|(table, format)| match format {
-        "sqlite" => "puzzles.sqlite".to_owned(),
-        _ => format!("{table}.{format}"),
-    });
-    large
-        .chain(others.split(' ').chain(is_shard.then_some("shard.json")).map(str::to_owned))
-        .collect()
 }
 
 /// One file of a package.
