@@ -168,3 +168,34 @@ fn a_request_that_cannot_be_met_is_refused() {
         assert!(!sandbox.path("set").exists());
     }
 }
+
+#[test]
+fn the_rebuild_command_names_each_file_rightly() {
+    let sandbox = Sandbox::new();
+    for (name, hand) in [
+        ("a/seen.txt", "1 2 3 4"),
+        ("b/seen.txt", "3 3 8 8"),
+        ("seen.txt", "1 1 4 6"),
+        ("-x.txt", "1 1 3 8"),
+    ] {
+        sandbox.write(name, hand);
+    }
+    sandbox.write("-prompt.txt", "Use {numbers}.");
+    sandbox.ok("dataset --size all --exclude a/seen.txt --exclude ./b/seen.txt --exclude seen.txt --exclude=-x.txt --template=-prompt.txt --out set");
+    assert_eq!(split(&sandbox, "set/train").len(), 400);
+    let card = sandbox.read("set/README.md");
+    sandbox.ok(card.lines().find_map(|line| line.strip_prefix("    make24 ")).unwrap());
+    sandbox.assert_same("set", "rebuilt");
+}
+
+#[test]
+fn a_misspelt_field_in_a_template_gets_a_notice() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "prompt.txt",
+        r#"Make {targt} of {numbers}, as \frac{a}{b} in \boxed{} or {"answer": 1}."#,
+    );
+    let run =
+        sandbox.run("dataset --size 5 --template prompt.txt --out set").exits(0).says(&["{targt}"]);
+    assert_eq!(run.err.matches("is left as it is").count(), 1);
+}

@@ -1,5 +1,7 @@
 //! Kills, failed writes and rival runs lose nothing.
 
+use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -11,7 +13,14 @@ struct LongRun(Child);
 impl LongRun {
     /// Returns once the run has written something to `witness`.
     fn start(sandbox: &Sandbox, arguments: &str, witness: &str) -> Self {
-        let mut run = Self(sandbox.command(arguments).stderr(Stdio::null()).spawn().unwrap());
+        let mut run = Self(
+            sandbox
+                .command(arguments)
+                .stdin(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        );
         while sandbox.path(witness).metadata().map_or(true, |file| file.len() == 0) {
             assert!(run.0.try_wait().unwrap().is_none(), "the run ended by itself");
             std::thread::sleep(Duration::from_millis(5));
@@ -20,14 +29,17 @@ impl LongRun {
     }
 
     fn census(sandbox: &Sandbox) -> Self {
-        let arguments = "census --cards 5 --deck 1-200 --memory 20M --threads 1 --out out";
+        let arguments = "census --cards 6 --deck 1-40 --only unsolvable --no-solutions --memory 20M --threads 1 --out out";
         Self::start(sandbox, arguments, "out/.make24-work/hands.csv.partial")
     }
 
-    fn signal(mut self, name: &str) {
+    /// Returns what the run said.
+    fn signal(mut self, name: &str) -> String {
         let kill = format!("kill -s {name} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        assert!(!self.0.wait().unwrap().success());
+        let said = std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap();
+        assert!(self.0.wait().unwrap().signal().is_some());
+        said
     }
 }
 
@@ -46,16 +58,46 @@ fn with_earlier_results() -> Sandbox {
 
 #[test]
 fn a_kill_leaves_the_earlier_results_and_the_next_run_clears_up() {
-    // Ctrl-C takes the same course as TERM, but a test run in the background inherits it as ignored.
-    for signal in ["KILL", "TERM"] {
+    let sandbox = with_earlier_results();
+    LongRun::census(&sandbox).signal("KILL");
+    let mut left = files(&sandbox.path("out"));
+    left.retain(|name, _| !name.starts_with(".make24-"));
+    assert!(left == files(&sandbox.path("before")));
+    sandbox.ok("census --out out");
+    sandbox.assert_same("out", "before");
+}
+
+#[test]
+fn an_interrupted_run_removes_its_unfinished_files() {
+    for signal in ["INT", "TERM"] {
         let sandbox = with_earlier_results();
-        LongRun::census(&sandbox).signal(signal);
-        let mut left = files(&sandbox.path("out"));
-        left.retain(|name, _| !name.starts_with(".make24-"));
-        assert!(left == files(&sandbox.path("before")));
-        sandbox.ok("census --out out");
+        let arguments = "sweep --deck 1-150 --per-hand --out out";
+        let run = LongRun::start(&sandbox, arguments, "out/.make24-work/reach.csv.partial");
+        assert!(run.signal(signal).contains("no unfinished file is left"));
         sandbox.assert_same("out", "before");
     }
+}
+
+#[test]
+fn an_interrupted_run_that_cannot_clear_up_says_so() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("analyze - --out out.csv");
+    let mut run = LongRun(command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    // More than a pipe holds, so it has started; and too few rows to go on from, so it waits.
+    run.0.stdin.as_mut().unwrap().write_all(&[b'\n'; 200_000]).unwrap();
+    assert!(run.signal("INT").contains("hidden files"));
+    assert!(!sandbox.path("out.csv").exists());
+}
+
+#[test]
+fn a_summary_is_whole_though_the_rows_reader_leaves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("big.txt", "4 6\n".repeat(20_000)).write("audit.csv", "earlier");
+    let mut command = sandbox.command("analyze big.txt --summary audit.csv");
+    let mut run = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    run.stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
+    assert!(run.wait().unwrap().success());
+    assert_eq!(sandbox.metric("audit.csv", "rows"), "20000");
 }
 
 #[test]

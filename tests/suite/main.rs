@@ -22,6 +22,7 @@ mod reference;
 mod released;
 mod released_api;
 mod replies;
+mod reruns;
 mod sandbox;
 mod shards;
 mod solve;

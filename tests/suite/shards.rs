@@ -2,7 +2,7 @@ use std::fs;
 
 use itertools::Itertools;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, project};
 
 fn run_shards(sandbox: &Sandbox, job: &str, count: usize) {
     for shard in 1..=count {
@@ -65,4 +65,32 @@ fn each_bad_merge_names_its_shard() {
     refuses("broken", &["broken", "damaged", "solutions.csv"]);
 
     sandbox.run("merge s1 s2 s3 --out s2").refuses(&["s2 is both a shard and --out"]);
+}
+
+#[test]
+fn a_shard_cannot_be_edited_into_another() {
+    for from_first_release in [false, true] {
+        let (sandbox, target) = (Sandbox::new(), if from_first_release { 10 } else { 24 });
+        match from_first_release {
+            true => (1..=2).for_each(|i| {
+                sandbox.copy(
+                    &project(&format!("tests/fixtures/format-1/census-{i}")),
+                    &format!("s{i}"),
+                )
+            }),
+            false => run_shards(&sandbox, "census --game poker", 2),
+        }
+        sandbox.copy(&sandbox.path("s1"), "twin");
+        sandbox.edit("twin/datapackage.json", "\"index\": 1", "\"index\": 2");
+        sandbox.run("merge s1 twin --out merged").refuses(&["twin", "edited", "number"]);
+
+        // A licence is no reason to refuse it.
+        sandbox.edit("s1/datapackage.json", "{", "{\"licenses\": [],");
+        sandbox.ok("merge s1 s2 --out merged");
+
+        for package in ["s1/datapackage.json", "s2/datapackage.json"] {
+            sandbox.edit(package, &format!("\"target\": {target}"), "\"target\": 11");
+        }
+        sandbox.run("merge s1 s2 --out merged").refuses(&["s1", "edited"]);
+    }
 }
