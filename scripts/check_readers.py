@@ -12,6 +12,8 @@ import tempfile
 from pathlib import Path
 
 import datasets
+import dplib
+import jsonschema
 import pandas
 import pyarrow
 import pyarrow.parquet
@@ -30,6 +32,12 @@ def make24(arguments: str) -> str:
 
 
 def validate(folder: str) -> None:
+    package = json.loads(Path(f"{folder}/datapackage.json").read_text())
+    # Profile 2.0 forbids the `type` that frictionless needs in order to check a Parquet file.
+    has_parquet = any(resource["format"] == "parquet" for resource in package["resources"])
+    for version in ["1.0"] if has_parquet else ["1.0", "2.0"]:
+        profile = Path(dplib.__file__).parent / "profiles" / version / "datapackage.json"
+        jsonschema.validate(package, json.loads(profile.read_text()))
     run(sys.executable, "-m", "frictionless", "validate", f"{folder}/datapackage.json")
 
 
