@@ -41,6 +41,10 @@ workflow "sweep --per-hand" || fail "another job into the same folder failed"
 "$make24" sweep --per-hand --out single >log
 diff -r merged single
 
+snakemake -s "$snakefile" --cores 1 --dry-run --shared-fs-usage none --default-storage-provider none \
+    >log 2>&1 && fail "the workflow would run without a shared file system"
+grep -q "all its jobs share" log || fail "it failed for another reason"
+
 parallel "$make24" sweep --per-hand --threads 1 --shard {}/4 --out shards/{} ::: $(seq 4) >log
 "$make24" merge shards/* --out joined >log
 diff -r joined single
