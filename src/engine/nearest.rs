@@ -14,6 +14,8 @@ use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Puzzle};
 
 /// The largest group that is tabled: half of the largest hand.
 const DEPTH: usize = MAX_CARDS / 2;
+/// As a share of the target. A window this narrow costs no more than an empty one.
+const FIRST_RADIUS: f64 = 1e-5;
 /// How many times wider each window is than the one before.
 const WIDENING: f64 = 8.0;
 /// A window's lower end falls by at most this factor at a time, since most values are small.
@@ -46,7 +48,7 @@ pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression
         search.tables[cards.mask()] = search.table(cards, puzzle.hand[cards.last_position()]);
     }
     let target = i128::from(puzzle.target);
-    let mut radius: f64 = 1.0;
+    let mut radius: f64 = (target as f64 * FIRST_RADIUS).ceil().max(1.0);
     // The sum or the product of all the cards is whole, so this ends.
     loop {
         let mut best: Option<(i128, Rc<Route>)> = None;
