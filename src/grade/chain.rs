@@ -4,9 +4,7 @@
 //! the steps' left sides end up in the expression, so a false result cannot help: `4+5=14` then
 //! `14+10=24` is `4 + 5 + 10`.
 
-use std::collections::HashMap;
-
-use super::judge::card_fault;
+use super::judge::{MAX_GRADED_CARDS, fits_hand};
 use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, Parsed, parse};
 use super::step::Step;
@@ -17,46 +15,49 @@ use crate::game::{Expression, Item, MAX_CARDS, Op};
 const ROUNDING_REACH: usize = 16;
 
 /// A result as it was written: its sign, and its top and bottom. A decimal has its bits on top.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Written(bool, u128, Option<u128>);
 
-/// The number that starts these tokens, with its value and length. Longer readings come first.
-fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, f64, usize)> {
+impl Written {
+    fn value(self) -> f64 {
+        let size = match self.2 {
+            Some(0) => f64::from_bits(self.1 as u64),
+            bottom => self.1 as f64 / bottom.unwrap_or(1) as f64,
+        };
+        if self.0 { -size } else { size }
+    }
+}
+
+/// The number that starts these tokens, with its length. Longer readings come first.
+fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, usize)> {
     let kind = |at: usize| tokens.get(at).map(|token| token.kind);
     let negative = kind(0) == Some(Lexeme::Op(Op::Subtract));
-    let (at, sign) = if negative { (1, -1.0) } else { (0, 1.0) };
+    let at = usize::from(negative);
     let ratio = match (kind(at), kind(at + 1), kind(at + 2)) {
         (
             Some(Lexeme::Number(top)),
             Some(Lexeme::Op(Op::Divide)),
             Some(Lexeme::Number(bottom @ 1..)),
-        ) => {
-            Some((Written(negative, top, Some(bottom)), sign * top as f64 / bottom as f64, at + 3))
-        }
+        ) => Some((Written(negative, top, Some(bottom)), at + 3)),
         _ => None,
     };
     let single = match kind(at) {
-        Some(Lexeme::Number(number)) => {
-            Some((Written(negative, number, None), sign * number as f64, at + 1))
-        }
-        Some(Lexeme::Decimal(value, _)) => {
-            Some((Written(negative, value.to_bits().into(), Some(0)), sign * value, at + 1))
-        }
+        Some(Lexeme::Number(number)) => Some(Written(negative, number, None)),
+        Some(Lexeme::Decimal(value, _)) => Some(Written(negative, value.to_bits().into(), Some(0))),
         _ => None,
     };
-    ratio.into_iter().chain(single)
+    ratio.into_iter().chain(single.map(|single| (single, at + 1)))
 }
 
 /// The results that later steps may use.
 #[derive(Default)]
 struct Results {
-    by_spelling: HashMap<Written, Vec<usize>>,
-    values: Vec<(f64, usize)>,
-    used: Vec<bool>,
+    /// Each way that a result was written, with its step. A result that is used is taken out.
+    unused: Vec<(Written, usize)>,
 }
 
 impl Results {
-    fn add(&mut self, step: &Step<'_, '_>) {
+    fn add(&mut self, number: usize, step: &Step<'_, '_>) {
         let others = step
             .equation
             .split(|token| token.kind == Lexeme::Equals)
@@ -70,17 +71,14 @@ impl Results {
             {
                 side = inside;
             }
-            if let Some((written, value, _)) = readings(side).find(|&(.., len)| len == side.len()) {
-                self.by_spelling.entry(written).or_default().push(self.used.len());
-                self.values.push((value, self.used.len()));
-            }
+            let whole = readings(side).find(|&(_, len)| len == side.len());
+            self.unused.extend(whole.map(|(written, _)| (written, number)));
         }
-        self.used.push(false);
     }
 
     /// The step whose result starts at `tokens[at]`, and the length of that spelling.
     fn take(&mut self, tokens: &[Token<'_>], at: usize) -> Option<(usize, usize)> {
-        if self.values.is_empty() {
+        if self.unused.is_empty() {
             return None;
         }
         // `8 / 3` as a whole step divides two numbers, and `24 / 8 / 3` holds no fraction.
@@ -88,23 +86,23 @@ impl Results {
         let spaced_out = tokens.get(at + 1).is_some_and(|token| token.spaced);
         let may_be_ratio =
             tokens.len() > 3 && (!after_division || (tokens[at].spaced && !spaced_out));
-        for (written, value, len) in readings(&tokens[at..])
-            .filter(|(written, ..)| may_be_ratio || written.2.is_none_or(|bottom| bottom == 0))
+        for (written, len) in readings(&tokens[at..])
+            .filter(|(written, _)| may_be_ratio || written.2.is_none_or(|bottom| bottom == 0))
         {
-            let mut same = std::iter::from_fn(|| self.by_spelling.get_mut(&written)?.pop());
-            let step = same.find(|&step| !self.used[step]).or_else(|| {
+            let latest = || self.unused.iter().enumerate().rev();
+            let same = latest().take(MAX_GRADED_CARDS).find(|(_, (other, _))| *other == written);
+            let found = same.or_else(|| {
                 let Lexeme::Decimal(_, places) = tokens[at + len - 1].kind else { return None };
                 let rounds = |other: f64| {
-                    other.fract() != 0.0 && (other - value).abs() < 10_f64.powi(-i32::from(places))
+                    other.fract() != 0.0
+                        && (other - written.value()).abs() < 10_f64.powi(-i32::from(places))
                 };
-                let recent = self.values.iter().rev().take(ROUNDING_REACH);
-                recent
-                    .filter(|&&(other, step)| rounds(other) && !self.used[step])
-                    .map(|&(_, step)| step)
-                    .next()
+                latest().take(ROUNDING_REACH).find(|(_, (other, _))| rounds(other.value()))
             });
-            if let Some(step) = step {
-                self.used[step] = true;
+            if let Some((_, &(_, step))) = found {
+                let start = self.unused.partition_point(|&(_, other)| other < step);
+                let end = self.unused.partition_point(|&(_, other)| other <= step);
+                self.unused.drain(start..end);
                 return Some((step, len));
             }
         }
@@ -118,7 +116,7 @@ fn link(steps: &[Step<'_, '_>], allowed: Option<Allowed>) -> Vec<Parsed> {
     let link = |(i, step): (usize, &Step<'_, '_>)| {
         let parsed = parse(step.expression, allowed, |at| results.take(step.expression, at));
         if i + 1 < steps.len() {
-            results.add(step);
+            results.add(i, step);
         }
         parsed
     };
@@ -171,18 +169,19 @@ pub(super) fn expression(
 ) -> Result<Expression<u128>, Grade> {
     let whole = substituted(steps, allowed);
     let fits = |built: &Result<Expression<u128>, Grade>, any: bool| {
-        built.as_ref().is_ok_and(|built| card_fault(built, cards, any).is_none())
+        built.as_ref().is_ok_and(|built| fits_hand(built, cards, any))
     };
     if steps.len() == 1 || fits(&whole, allowed.moves.any_cards()) {
         return whole;
     }
-    let shorter = || {
-        (1..steps.len().min(MAX_CARDS)).map(|len| substituted(&steps[steps.len() - len..], allowed))
+    let shorter = |least_numbers: usize| {
+        let runs = (1..steps.len().min(MAX_CARDS)).map(|len| &steps[steps.len() - len..]);
+        let long =
+            runs.filter(move |run| run.iter().map(Step::size).sum::<usize>() >= least_numbers);
+        long.map(|run| substituted(run, allowed))
     };
-    let exact = shorter().find(|built| fits(built, false));
-    exact
-        .or_else(|| {
-            shorter().rev().filter(|_| allowed.moves.any_cards()).find(|built| fits(built, true))
-        })
-        .unwrap_or(whole)
+    let exact = shorter(cards.len()).find(|built| fits(built, false));
+    let longest =
+        || allowed.moves.any_cards().then(|| shorter(0).rfind(|built| fits(built, true)))?;
+    exact.or_else(longest).unwrap_or(whole)
 }

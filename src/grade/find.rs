@@ -8,7 +8,7 @@
 
 use super::chain::{self, length_from_first};
 use super::claim::{Claim, claim_in, claims};
-use super::judge::card_fault;
+use super::judge::fits_hand;
 use super::label::{Label, last_label};
 use super::lex::{Lexeme, Token};
 use super::link::{Link, link_to};
@@ -118,8 +118,7 @@ impl Finder<'_> {
     /// The expression that these steps build, if it uses the cards as the rules ask.
     fn fitting(self, steps: &[Step<'_, '_>]) -> Option<Expression<u128>> {
         let built = chain::expression(steps, self.cards, self.allowed).ok();
-        built
-            .filter(|built| card_fault(built, self.cards, self.allowed.moves.any_cards()).is_none())
+        built.filter(|built| fits_hand(built, self.cards, self.allowed.moves.any_cards()))
     }
 
     fn has_attempt(self, steps: &[Step<'_, '_>]) -> bool {
@@ -151,8 +150,13 @@ impl Finder<'_> {
         Closing { steps, tokens, .. }: &Closing<'_, '_>,
         mut remarks: bool,
     ) -> Option<Expression<u128>> {
+        let ends = || (1..steps.len()).rev().take(MOST_WORKING);
+        remarks &= ends().any(|end| link_to(tokens, steps, end) == Link::Explains);
+        if !remarks && steps.last()?.size() >= self.cards.len() {
+            return None;
+        }
         let mut working: Vec<&Step<'_, '_>> = Vec::new();
-        for end in (1..steps.len()).rev().take(MOST_WORKING) {
+        for end in ends() {
             working.push(&steps[end]);
             match link_to(tokens, steps, end) {
                 Link::Retracts => break,

@@ -60,6 +60,12 @@ impl Grader {
         if cards.len() > MAX_GRADED_CARDS || text.len() > MAX_REPLY {
             return true;
         }
+        // Most steps are bare arithmetic with too few numbers, which need not be parsed to tell.
+        let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        let is_bare = text.bytes().all(|byte| b"0123456789+-*/=(). ".contains(&byte));
+        if is_bare && !self.moves.any_cards() && numbers.count() < cards.len() {
+            return false;
+        }
         let (text, finder) = (lex::narrowed(text), self.finder(cards));
         let (tokens, is_enclosed) = self.tokens(&text);
         let closing = match self.find(finder, &tokens) {

@@ -52,12 +52,13 @@ pub(super) fn judge(
     Grade { verdict, expression: exact.then(|| expression.to_string()), value, reason }
 }
 
-/// A sentence on the first cards that are foreign, repeated or (unless `any` will do) missing.
-pub(super) fn card_fault(
-    expression: &Expression<u128>,
-    cards: &[u32],
-    any: bool,
-) -> Option<String> {
+/// Whether it holds only cards of the hand, and (unless `any` will do) all of them.
+pub(super) fn fits_hand(expression: &Expression<u128>, cards: &[u32], any: bool) -> bool {
+    (any || expression.numbers().count() == cards.len()) && misfits(expression, cards).0.is_none()
+}
+
+/// The least number that is foreign or repeated, and the least card that is missing.
+fn misfits(expression: &Expression<u128>, cards: &[u32]) -> (Option<u128>, Option<u128>) {
     let used = expression.numbers().copied().sorted_unstable();
     let held = cards.iter().map(|&card| u128::from(card)).sorted_unstable();
     let (mut extra, mut missing): (Option<u128>, Option<u128>) = (None, None);
@@ -68,6 +69,12 @@ pub(super) fn card_fault(
             EitherOrBoth::Both(..) => {}
         }
     }
+    (extra, missing)
+}
+
+/// A sentence on why it does not fit the hand.
+fn card_fault(expression: &Expression<u128>, cards: &[u32], any: bool) -> Option<String> {
+    let (extra, missing) = misfits(expression, cards);
     Some(match extra {
         Some(u128::MAX) => "The answer uses a huge number that is not in the hand.".to_owned(),
         Some(card) if cards.iter().any(|&held| card == held.into()) => {

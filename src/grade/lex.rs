@@ -102,7 +102,7 @@ struct Lexer<'a> {
 pub(super) fn lex(text: &str) -> Vec<Token<'_>> {
     let mut lexer = Lexer {
         rest: text,
-        tokens: Vec::with_capacity(text.len().min(64)),
+        tokens: Vec::with_capacity(text.len().min(256)),
         groups: Vec::new(),
         spaced: false,
     };

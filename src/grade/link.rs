@@ -40,6 +40,9 @@ pub(super) enum Link {
 pub(super) fn link_to(tokens: &[Token<'_>], steps: &[Step<'_, '_>], at: usize) -> Link {
     let start = at.checked_sub(1).map_or(0, |before| steps[before].place.end);
     let between = &tokens[start..steps[at].place.start];
+    if !between.iter().any(|token| matches!(token.kind, Lexeme::Word(_))) {
+        return Link::Plain;
+    }
     let has = |words: &[&str]| between.iter().any(|token| token.kind.is_word(words));
     let says_no = between.windows(2).any(|pair| {
         pair[0].kind.is_word(&["no", "nope"])

@@ -129,16 +129,19 @@ impl<'a> Tidier<'_, 'a> {
         let between = after_operand && self.starts_operand(at + 1);
         let starts_item =
             last == Lexeme::Newline && next.spaced && self.several_lines && !self.strict;
-        let before_word = matches!(next.kind, Lexeme::Word(word) if word.len() > 1)
-            && self.function(at + 1).is_none();
-        let approximates = !self.strict
-            && next.kind.is_number()
-            && (token.kind == Lexeme::Tilde
-                || token.kind.is_word(&["about", "approximately", "approx", "roughly"]));
         let line = self.line;
         if token.kind == Lexeme::Newline {
             self.line = at + 1;
         }
+        let before_word = || {
+            matches!(next.kind, Lexeme::Word(word) if word.len() > 1)
+                && self.function(at + 1).is_none()
+        };
+        let approximates = || {
+            !self.strict
+                && (token.kind == Lexeme::Tilde
+                    || token.kind.is_word(&["about", "approximately", "approx", "roughly"]))
+        };
         let mut skipped: usize = 0;
         let kind = match token.kind {
             Lexeme::Bar if self.at(line).kind == Lexeme::Bar && self.at(line + 1).spaced => {
@@ -164,11 +167,11 @@ impl<'a> Tidier<'_, 'a> {
                 Lexeme::Pause
             }
             Lexeme::Op(Op::Subtract)
-                if before_word || (next.spaced && matches!(last, Lexeme::Word(_))) =>
+                if before_word() || (next.spaced && matches!(last, Lexeme::Word(_))) =>
             {
                 Lexeme::Pause
             }
-            Lexeme::Illegal("floor division") if before_word => Lexeme::Pause,
+            Lexeme::Illegal("floor division") if before_word() => Lexeme::Pause,
             Lexeme::Star => return self.star(token, after_operand, at),
             Lexeme::Stars => {
                 let negative = next.kind == Lexeme::Op(Op::Subtract)
@@ -181,8 +184,14 @@ impl<'a> Tidier<'_, 'a> {
                     false => return 0,
                 }
             }
-            _ if approximates && last == Lexeme::Equals => return 0,
-            _ if approximates && after_operand && matches!(next.kind, Lexeme::Decimal(..)) => {
+            Lexeme::Tilde | Lexeme::Word(_)
+                if matches!(last, Lexeme::Equals) && next.kind.is_number() && approximates() =>
+            {
+                return 0;
+            }
+            Lexeme::Tilde | Lexeme::Word(_)
+                if after_operand && matches!(next.kind, Lexeme::Decimal(..)) && approximates() =>
+            {
                 Lexeme::Equals
             }
             Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar | Lexeme::Tilde if between => {
@@ -273,13 +282,22 @@ impl<'a> Tidier<'_, 'a> {
     /// The illegal operation that the word at `at` applies to what follows, if any.
     fn function(&self, at: usize) -> Option<Lexeme<'a>> {
         let (word, next) = (self.at(at).kind, self.at(at + 1));
-        let named =
-            word.is_word(&["sqrt", "factorial", "log", "ln", "abs", "floor", "ceil", "pow", "exp"])
-                && self.at(at + 1 + usize::from(next.kind.is_word(&["of"]))).kind.starts_operand();
-        let called = matches!(word, Lexeme::Word(name) if name.is_ascii())
-            && !word.is_word(&["x", "is", "answer", "solution", "times", "plus", "minus"])
-            && next.kind == Lexeme::Open('(')
+        let named = self.at(at + 1 + usize::from(next.kind.is_word(&["of"]))).kind.starts_operand()
+            && word.is_word(&[
+                "sqrt",
+                "factorial",
+                "log",
+                "ln",
+                "abs",
+                "floor",
+                "ceil",
+                "pow",
+                "exp",
+            ]);
+        let called = matches!(next.kind, Lexeme::Open('('))
             && !next.spaced
+            && matches!(word, Lexeme::Word(name) if name.is_ascii())
+            && !word.is_word(&["x", "is", "answer", "solution", "times", "plus", "minus"])
             && (self.starts_operand(at + 2) || self.at(at + 2).kind == Lexeme::Op(Op::Subtract));
         (named || called).then_some(FUNCTION)
     }

@@ -69,19 +69,19 @@ impl<'j> Object<'j> {
         })
     }
 
-    fn word(&self, names: &[&str]) -> Option<String> {
-        Some(self.get(names)?.strip_prefix('"')?.strip_suffix('"')?.to_ascii_lowercase())
+    fn word(&self, names: &[&str]) -> Option<&'j str> {
+        self.get(names)?.strip_prefix('"')?.strip_suffix('"')
     }
 
     /// For a message, whether the model wrote it.
     fn is_assistant(&self) -> Option<bool> {
         let role = self.word(&["role", "from", "type"])?;
-        let is_assistant = ASSISTANTS.contains(&&role[..]);
-        (is_assistant || OTHER_ROLES.contains(&&role[..])).then_some(is_assistant)
+        let is_any = |roles: &[&str]| roles.iter().any(|known| known.eq_ignore_ascii_case(role));
+        if is_any(ASSISTANTS) { Some(true) } else { is_any(OTHER_ROLES).then_some(false) }
     }
 
     fn is_hidden(&self) -> bool {
-        let hides = |kind: String| HIDDEN_BLOCKS.iter().any(|word| kind.contains(word));
+        let hides = |kind: &str| HIDDEN_BLOCKS.iter().any(|word| kind.contains(word));
         self.is_assistant() == Some(false)
             || self.word(&["type"]).is_some_and(hides)
             || self.word(&["channel"]).is_some_and(|channel| channel != "final")
@@ -89,8 +89,7 @@ impl<'j> Object<'j> {
     }
 
     fn is_block(&self) -> bool {
-        self.is_hidden()
-            || self.word(&["type"]).is_some_and(|kind| TEXT_BLOCKS.contains(&&kind[..]))
+        self.is_hidden() || self.word(&["type"]).is_some_and(|kind| TEXT_BLOCKS.contains(&kind))
     }
 }
 
