@@ -62,7 +62,7 @@ fn tagged(text: &str) -> Option<&str> {
 
 /// The last of these tags that is used, and not just mentioned as in "between <answer> and </answer>".
 fn last_tag(text: &str, tags: &[&str]) -> Option<Range<usize>> {
-    text.rmatch_indices('<').find_map(|(at, _)| {
+    memchr::memrchr_iter(b'<', text.as_bytes()).find_map(|at| {
         let is_here = |tag: &&&str| {
             let found = text.as_bytes()[at..].get(..tag.len());
             found.is_some_and(|found| found.eq_ignore_ascii_case(tag.as_bytes()))

@@ -80,7 +80,7 @@ impl<R: BufRead> Items<R> {
                 return Ok((item, true));
             }
             let end = match self.style {
-                Style::Lines => buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r'),
+                Style::Lines => memchr::memchr2(b'\n', b'\r', buffer),
                 _ => buffer.iter().position(|&byte| {
                     match byte {
                         _ if in_string => {

@@ -25,7 +25,7 @@ impl Field {
             Some(b'"') => {
                 serde_json::from_str(json).map_or_else(|_| Self::Json(json.to_owned()), Self::Text)
             }
-            _ if json.contains(['\n', '\r']) => {
+            _ if memchr::memchr2(b'\n', b'\r', json.as_bytes()).is_some() => {
                 Self::Json(json.split(['\n', '\r']).map(str::trim).collect())
             }
             _ => Self::Json(json.to_owned()),
