@@ -135,8 +135,8 @@ impl Finder<'_> {
         steps: &[Step<'_, '_>],
         own: usize,
     ) -> bool {
-        let retraction =
-            (own..steps.len()).find(|&at| link_to(tokens, steps, at) == Link::Retracts);
+        let least = if label.is_passing { Link::Revises } else { Link::Retracts };
+        let retraction = (own..steps.len()).find(|&at| link_to(tokens, steps, at) >= least);
         match retraction {
             Some(at) => label.is_passing || self.has_attempt(&steps[at..]),
             None => label.is_passing && self.has_attempt(&steps[own..]),
@@ -159,7 +159,7 @@ impl Finder<'_> {
         for end in ends() {
             working.push(&steps[end]);
             match link_to(tokens, steps, end) {
-                Link::Retracts => break,
+                Link::Revises | Link::Retracts => break,
                 Link::Doubts => remarks = false,
                 Link::Explains if remarks => working.clear(),
                 _ => {}

@@ -22,7 +22,7 @@ const DOUBTS: &[&str] = &[
     "can't",
     "cannot",
 ];
-const RETRACTS: &[&str] =
+const REVISES: &[&str] =
     &["wait", "actually", "instead", "better", "wrong", "incorrect", "mistake", "oops", "sorry"];
 
 /// From the weakest. Of several, the strongest counts.
@@ -33,6 +33,9 @@ pub(super) enum Link {
     Explains,
     /// The next step may be another try.
     Doubts,
+    /// Something is amiss, as in "better than", though perhaps not with the step before.
+    Revises,
+    /// The same, as a clause's last word: "Wait," or "That is wrong."
     Retracts,
 }
 
@@ -44,17 +47,19 @@ pub(super) fn link_to(tokens: &[Token<'_>], steps: &[Step<'_, '_>], at: usize) -
         return Link::Plain;
     }
     let has = |words: &[&str]| between.iter().any(|token| token.kind.is_word(words));
-    let says_no = between.windows(2).any(|pair| {
-        pair[0].kind.is_word(&["no", "nope"])
-            && matches!(pair[1].kind, Lexeme::Pause | Lexeme::Stop)
+    let retracts = between.windows(2).any(|pair| {
+        (pair[0].kind.is_word(&["no", "nope"]) || pair[0].kind.is_word(REVISES))
+            && !matches!(pair[1].kind, Lexeme::Word(_))
     });
     // As in "the numbers 1-9".
     let is_range = matches!(
         steps[at].equation,
         [_, Token { kind: Lexeme::Op(Op::Subtract), spaced: false }, _]
     );
-    if says_no || has(RETRACTS) {
+    if retracts {
         Link::Retracts
+    } else if has(REVISES) {
+        Link::Revises
     } else if has(DOUBTS) {
         Link::Doubts
     } else if has(EXPLAINS) || (is_range && has(&["numbers", "digits", "cards", "range"])) {

@@ -4,13 +4,17 @@
 //! part with its true result. `(65 + 7) / 3`, `72 / 3` and `5 * 13 = 65` all work out
 //! `(5 * 13 + 7) / 3`. `8 * 3` does not. This only chooses what to grade, so floats will do.
 
+use itertools::Itertools;
+
 use super::lex::{Lexeme, Token};
 use super::parse::{Origin, parse};
 use super::step::Step;
 use crate::game::{Expression, Item, Op};
 
 /// Longer expressions are not compared, since that takes more than linear time.
-const MOST_ITEMS: usize = 256;
+const MOST_ITEMS: usize = 64;
+/// The most terms in one sum or product, every subset of which is tried.
+const MOST_TERMS: usize = 8;
 /// The relative error of a value that was written exactly.
 const EXACT: f64 = 1e-9;
 
@@ -22,6 +26,13 @@ struct Part {
     /// Whether it is written as one number, such as `6`, `-6` or `1/3`.
     is_number: bool,
     operation: Option<(Op, usize, usize)>,
+}
+
+impl Part {
+    /// Whether it is this value, written as one number.
+    fn is(&self, exact: f64) -> bool {
+        self.is_number && (self.value - exact).abs() <= self.slack + EXACT * self.value.abs()
+    }
 }
 
 /// An expression's parts, each after its operands.
@@ -80,9 +91,12 @@ impl Parts {
         Some(Self(parts))
     }
 
+    /// Dropping a spare 1 works nothing out, so some number must be new.
     pub(super) fn is_simplified_by(&self, step: &Step<'_, '_>) -> bool {
-        Self::of_side(step.expression)
-            .is_some_and(|it| it.has_operation_of(it.top(), self, self.top()))
+        Self::of_side(step.expression).is_some_and(|it| {
+            it.numbers().any(|new| !self.numbers().contains(&new))
+                && it.has_operation_of(it.top(), self, self.top())
+        })
     }
 
     pub(super) fn is_worked_by(&self, step: &Step<'_, '_>) -> bool {
@@ -91,29 +105,78 @@ impl Parts {
         let result =
             last_side.filter(|side| !std::ptr::eq(*side, step.expression)).and_then(Self::of_side);
         let is_true =
-            |part: usize| result.as_ref().is_some_and(|it| it.stands_for(it.top(), self, part));
-        (0..=self.top()).any(|part| {
-            written.has_operation_of(written.top(), self, part)
-                && (part == self.top() || is_true(part))
-        })
+            |part: usize| result.as_ref().is_some_and(|it| it.0[it.top()].is(self.0[part].value));
+        (0..=self.top())
+            .filter(|&part| part == self.top() || is_true(part))
+            .any(|part| written.has_operation_of(written.top(), self, part))
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().filter(|part| part.operation.is_none()).map(|part| part.value)
     }
 
     fn top(&self) -> usize {
         self.0.len() - 1
     }
 
+    /// The operands of a run of sums and differences, or of products and quotients, and whether each
+    /// is subtracted or divides. With `whole_numbers`, a fraction is one operand.
+    fn terms(&self, at: usize, whole_numbers: bool) -> Vec<(usize, bool)> {
+        let level = |part: usize| self.0[part].operation.map(|(op, ..)| op.precedence());
+        let (mut terms, mut pending) = (Vec::new(), vec![(at, false)]);
+        while let Some((part, inverted)) = pending.pop() {
+            let is_kept = part != at && whole_numbers && self.0[part].is_number;
+            match self.0[part].operation.filter(|_| level(part) == level(at) && !is_kept) {
+                Some((op, left, right)) => pending.extend([
+                    (left, inverted),
+                    (right, inverted != matches!(op, Op::Subtract | Op::Divide)),
+                ]),
+                None => terms.push((part, inverted)),
+            }
+        }
+        terms
+    }
+
+    /// Whether the part's terms can be shared out among ours, so that each of ours stands for its share.
     fn has_operation_of(&self, at: usize, whole: &Self, part: usize) -> bool {
-        let Some(((op, a, b), (other, c, d))) = self.0[at].operation.zip(whole.0[part].operation)
+        let Some(((op, ..), (other, ..))) = self.0[at].operation.zip(whole.0[part].operation)
         else {
             return false;
         };
-        let fit = |c: usize, d: usize| self.stands_for(a, whole, c) && self.stands_for(b, whole, d);
-        op == other && (fit(c, d) || (matches!(op, Op::Add | Op::Multiply) && fit(d, c)))
-    }
-
-    fn stands_for(&self, at: usize, whole: &Self, part: usize) -> bool {
-        let (Part { value, slack, is_number, .. }, exact) = (self.0[at], whole.0[part].value);
-        (is_number && (value - exact).abs() <= slack + EXACT * value.abs())
-            || self.has_operation_of(at, whole, part)
+        let theirs = whole.terms(part, false);
+        if op.precedence() != other.precedence() || theirs.len() > MOST_TERMS {
+            return false;
+        }
+        let is_sum = matches!(op, Op::Add | Op::Subtract);
+        // The value that a term would have, if it stood for this set of theirs.
+        let value_of = |set: usize, is_inverted: bool| {
+            let members = theirs.iter().enumerate().filter(|(bit, _)| set >> bit & 1 == 1);
+            let values = members
+                .map(|(_, &(term, inverted))| (whole.0[term].value, inverted != is_inverted));
+            match is_sum {
+                true => values.map(|(value, inverted)| if inverted { -value } else { value }).sum(),
+                false => values
+                    .map(|(value, inverted)| if inverted { 1.0 / value } else { value })
+                    .product(),
+            }
+        };
+        let all: usize = (1 << theirs.len()) - 1;
+        let mut taken: Vec<usize> = vec![0];
+        for (term, inverted) in self.terms(at, true) {
+            let fits = |&set: &usize| {
+                let (only, sign) = theirs[set.trailing_zeros() as usize];
+                self.0[term].is(value_of(set, inverted))
+                    || (set.is_power_of_two()
+                        && sign == inverted
+                        && self.has_operation_of(term, whole, only))
+            };
+            let shares = (1..=all).filter(fits).collect_vec();
+            let free = taken
+                .iter()
+                .cartesian_product(&shares)
+                .filter(|&(taken, share)| taken & share == 0);
+            taken = free.map(|(taken, share)| taken | share).sorted_unstable().dedup().collect();
+        }
+        taken.contains(&all)
     }
 }
