@@ -82,6 +82,9 @@ fn an_unknown_object_names_the_path_to_try() {
         Sandbox::new().pipe(format!("hand,reply\n3 5 9 12,\"{cell}\""), "grade -").exits(1).out;
     assert!(csv_rows(&out)[0]["error"].contains("reply.out.0.said"));
 
+    let beside_prompt = json!({"messages": [message(RIGHT)], "response": format!("It is {WRONG}")});
+    assert!(graded(&beside_prompt, "", 1)[0]["error"].contains("reply.response"));
+
     let failed = json!({"status_code": 500, "body": {"error": {"message": "It is not possible."}}});
     assert!(graded(&failed, "", 1)[0]["error"].contains("request failed"));
 }

@@ -12,7 +12,7 @@ const OTHER_ROLES: &[&str] =
 const TEXT_BLOCKS: &[&str] = &["text", "output_text"];
 /// A block whose type holds one of these is not addressed to the user.
 const HIDDEN_BLOCKS: &[&str] = &["thinking", "reasoning", "tool", "call", "refusal"];
-/// The members that a response may lie in, where they are an object or a list.
+/// The members that a response may lie in, the likeliest first.
 const ENVELOPES: &[&str] = &["response", "result", "body", "message", "output", "messages"];
 const MOST_DEPTH: usize = 16;
 
@@ -130,13 +130,13 @@ fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
     if let Some(choices) = object.get(&["choices", "candidates"]) {
         return texts(choices, items(choices)?, Otherwise::Nothing, depth);
     }
-    let mut envelopes = ENVELOPES.iter().filter_map(|&name| object.get(&[name]));
-    if let Some(inside) = envelopes.find(|json| json.starts_with(['{', '['])) {
-        return value(inside, depth);
-    }
     let is_message = object.is_assistant().is_some();
-    if !is_message && object.get(&["role"]).is_some() {
-        return None;
+    match object.get(ENVELOPES).filter(|_| !is_message || object.get(&["content"]).is_none()) {
+        Some(inside) if inside.starts_with(['{', '[']) => return value(inside, depth),
+        // A `response` that is plain text may have the prompt beside it, in any other member.
+        Some(_) if !is_message => return None,
+        None if !is_message && object.get(&["role"]).is_some() => return None,
+        _ => {}
     }
     let spoken = || object.get(&["value", "message"]).filter(|_| is_message);
     match object.get(&["content", "parts", "text"]).or_else(spoken) {
