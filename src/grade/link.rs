@@ -47,7 +47,9 @@ pub(super) fn link_to(tokens: &[Token<'_>], steps: &[Step<'_, '_>], at: usize) -
         return Link::Plain;
     }
     let has = |words: &[&str]| between.iter().any(|token| token.kind.is_word(words));
-    let retracts = between.windows(2).any(|pair| {
+    // In "wait, let me check", nothing has been taken back yet.
+    let latest = between.rsplit(|token| token.kind.is_word(EXPLAINS)).next().unwrap_or(between);
+    let retracts = latest.windows(2).any(|pair| {
         (pair[0].kind.is_word(&["no", "nope"]) || pair[0].kind.is_word(REVISES))
             && !matches!(pair[1].kind, Lexeme::Word(_))
     });
@@ -58,9 +60,9 @@ pub(super) fn link_to(tokens: &[Token<'_>], steps: &[Step<'_, '_>], at: usize) -
     );
     if retracts {
         Link::Retracts
-    } else if has(REVISES) {
+    } else if latest.iter().any(|token| token.kind.is_word(REVISES)) {
         Link::Revises
-    } else if has(DOUBTS) {
+    } else if has(DOUBTS) || has(REVISES) {
         Link::Doubts
     } else if has(EXPLAINS) || (is_range && has(&["numbers", "digits", "cards", "range"])) {
         Link::Explains
