@@ -135,12 +135,16 @@ impl Finder<'_> {
         steps: &[Step<'_, '_>],
         own: usize,
     ) -> bool {
-        let least = if label.is_passing { Link::Revises } else { Link::Retracts };
-        let retraction = (own..steps.len()).find(|&at| link_to(tokens, steps, at) >= least);
-        match retraction {
-            Some(at) => label.is_passing || self.has_attempt(&steps[at..]),
-            None => label.is_passing && self.has_attempt(&steps[own..]),
+        let link = |least: Link| (own..steps.len()).find(|&at| link_to(tokens, steps, at) >= least);
+        let leads_to_attempt =
+            |least: Link| link(least).is_some_and(|at| self.has_attempt(&steps[at..]));
+        if !label.is_passing {
+            return leads_to_attempt(Link::Retracts);
         }
+        // A chain that nothing marks as a new try explains the answer, even if it does so wrongly.
+        steps[own..].iter().any(|step| step.size() >= self.cards.len())
+            || leads_to_attempt(Link::Doubts)
+            || link(Link::Revises).is_some()
     }
 
     /// The attempt that the closing steps only work out. With `remarks`, steps that follow a word
@@ -148,6 +152,7 @@ impl Finder<'_> {
     pub(super) fn worked_attempt(
         self,
         Closing { steps, tokens, .. }: &Closing<'_, '_>,
+        target: u32,
         mut remarks: bool,
     ) -> Option<Expression<u128>> {
         let ends = || (1..steps.len()).rev().take(MOST_WORKING);
@@ -159,8 +164,8 @@ impl Finder<'_> {
         for end in ends() {
             working.push(&steps[end]);
             match link_to(tokens, steps, end) {
-                Link::Revises | Link::Retracts => break,
-                Link::Doubts => remarks = false,
+                Link::Retracts => break,
+                Link::Wavers | Link::Doubts | Link::Revises => remarks = false,
                 Link::Explains if remarks => working.clear(),
                 _ => {}
             }
@@ -170,6 +175,9 @@ impl Finder<'_> {
             let whole = Parts::of_expression(&attempt);
             let works_out =
                 |step: &&Step<'_, '_>| whole.as_ref().is_some_and(|whole| whole.is_worked_by(step));
+            if whole.as_ref().is_some_and(|whole| whole.is_disowned_by(&steps[end - 1], target)) {
+                break;
+            }
             if working.iter().all(works_out) {
                 return Some(attempt);
             }
@@ -185,6 +193,6 @@ impl Finder<'_> {
 fn ends_in_simplification(tokens: &[Token<'_>], steps: &[Step<'_, '_>]) -> bool {
     let [.., before, last] = steps else { return false };
     last.size() < before.size()
-        && link_to(tokens, steps, steps.len() - 1) < Link::Doubts
+        && link_to(tokens, steps, steps.len() - 1) < Link::Wavers
         && Parts::of_side(before.expression).is_some_and(|before| before.is_simplified_by(last))
 }

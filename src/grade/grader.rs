@@ -127,7 +127,7 @@ impl Grader {
         // Closing steps that use the hand are an answer, whatever words lead to them.
         let wrong_cards = grade.verdict == Verdict::WrongCards;
         if (wrong_cards || !(uses_hand || grade.verdict.is_correct()))
-            && let Some(attempt) = finder.worked_attempt(closing, wrong_cards)
+            && let Some(attempt) = finder.worked_attempt(closing, target, wrong_cards)
         {
             grade = judge(&attempt);
         }

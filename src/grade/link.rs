@@ -14,6 +14,9 @@ const DOUBTS: &[&str] = &[
     "invalid",
     "final",
     "try",
+    "tried",
+    "trying",
+    "attempt",
     "another",
     "alternatively",
     "or",
@@ -22,8 +25,21 @@ const DOUBTS: &[&str] = &[
     "can't",
     "cannot",
 ];
-const REVISES: &[&str] =
-    &["wait", "actually", "instead", "better", "wrong", "incorrect", "mistake", "oops", "sorry"];
+const REVISES: &[&str] = &[
+    "wait",
+    "actually",
+    "instead",
+    "better",
+    "wrong",
+    "incorrect",
+    "mistake",
+    "oops",
+    "sorry",
+    "hmm",
+    "again",
+    "correction",
+    "不对",
+];
 
 /// From the weakest. Of several, the strongest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +47,8 @@ pub(super) enum Link {
     Plain,
     /// The next step is a remark on the one before.
     Explains,
+    /// The same after a hesitation, as in "wait, let me check".
+    Wavers,
     /// The next step may be another try.
     Doubts,
     /// Something is amiss, as in "better than", though perhaps not with the step before.
@@ -62,8 +80,10 @@ pub(super) fn link_to(tokens: &[Token<'_>], steps: &[Step<'_, '_>], at: usize) -
         Link::Retracts
     } else if latest.iter().any(|token| token.kind.is_word(REVISES)) {
         Link::Revises
-    } else if has(DOUBTS) || has(REVISES) {
+    } else if has(DOUBTS) {
         Link::Doubts
+    } else if has(REVISES) {
+        Link::Wavers
     } else if has(EXPLAINS) || (is_range && has(&["numbers", "digits", "cards", "range"])) {
         Link::Explains
     } else {

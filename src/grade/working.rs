@@ -101,14 +101,18 @@ impl Parts {
 
     pub(super) fn is_worked_by(&self, step: &Step<'_, '_>) -> bool {
         let Some(written) = Self::of_side(step.expression) else { return false };
-        let last_side = step.equation.rsplit(|token| token.kind == Lexeme::Equals).next();
-        let result =
-            last_side.filter(|side| !std::ptr::eq(*side, step.expression)).and_then(Self::of_side);
-        let is_true =
-            |part: usize| result.as_ref().is_some_and(|it| it.0[it.top()].is(self.0[part].value));
+        let result = written_result(step);
+        let is_true = |part: usize| result.is_some_and(|result| result.is(self.0[part].value));
         (0..=self.top())
             .filter(|&part| part == self.top() || is_true(part))
             .any(|part| written.has_operation_of(written.top(), self, part))
+    }
+
+    /// Whether this step, which ends it, gives a result that is neither true nor the target. The
+    /// reply then took it for a miss.
+    pub(super) fn is_disowned_by(&self, step: &Step<'_, '_>, target: u32) -> bool {
+        written_result(step)
+            .is_some_and(|result| !result.is(target.into()) && !result.is(self.0[self.top()].value))
     }
 
     fn numbers(&self) -> impl Iterator<Item = f64> {
@@ -179,4 +183,11 @@ impl Parts {
         }
         taken.contains(&all)
     }
+}
+
+/// The number after a step's last `=`.
+fn written_result(step: &Step<'_, '_>) -> Option<Part> {
+    let last_side = step.equation.rsplit(|token| token.kind == Lexeme::Equals).next()?;
+    let result = Parts::of_side(last_side).filter(|_| !std::ptr::eq(last_side, step.expression))?;
+    result.0.last().copied().filter(|part| part.is_number)
 }

@@ -138,7 +138,7 @@ fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
         None if !is_message && object.get(&["role"]).is_some() => return None,
         _ => {}
     }
-    let spoken = || object.get(&["value", "message"]).filter(|_| is_message);
+    let spoken = || object.get(&["value", "message", "data"]).filter(|_| is_message);
     match object.get(&["content", "parts", "text"]).or_else(spoken) {
         Some(content) if content.starts_with('[') => blocks(&items(content)?, depth),
         Some(content) => value(content, depth),

@@ -8,11 +8,22 @@ pub(super) fn to_json(text: &str) -> Option<String> {
         if "'\"{[".contains(c) && json.ends_with(['"', '}', ']']) {
             json.push(',');
         }
-        let constants = [("None", "null"), ("True", "true"), ("False", "false")];
+        let constants = [
+            ("None", "null"),
+            ("True", "true"),
+            ("False", "false"),
+            ("nan", "null"),
+            ("array(", ""),
+        ];
         if let Some((python, constant)) = constants.iter().find(|(name, _)| rest.starts_with(name))
         {
             json += constant;
             rest = &rest[python.len()..];
+        } else if rest.starts_with("dtype=") {
+            json.pop();
+            rest = rest.split_once(')')?.1;
+        } else if c == ')' {
+            rest = &rest[1..];
         } else if c == '\'' || c == '"' {
             let string;
             (string, rest) = read_string(&rest[1..], c)?;
@@ -24,6 +35,16 @@ pub(super) fn to_json(text: &str) -> Option<String> {
         rest = rest.trim_start();
     }
     Some(json)
+}
+
+/// Whether this prints a message, as a dictionary or as an object like `Message(content='...')`.
+pub(super) fn is_message(text: &str) -> bool {
+    let start = text.trim_start_matches('[');
+    if start.starts_with("{'") {
+        return text.contains("'content':");
+    }
+    let after_class = start.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    after_class.len() < start.len() && after_class.starts_with('(') && text.contains("content=")
 }
 
 /// The text up to the closing quote, and what follows that.

@@ -17,7 +17,7 @@ use crate::text::quoted;
 const ANSWER_MEMBERS: &[&str] =
     &["finalanswer", "final", "expression", "equation", "answer", "solution"];
 /// A member whose name holds one of these is never suggested as the reply.
-const NOT_REPLIES: &[&str] = &["reason", "think", "thought", "prompt", "error"];
+const NOT_REPLIES: &[&str] = &["reason", "think", "thought", "prompt", "error", "type"];
 
 /// One reply, and the row to write it in.
 pub(crate) struct Sample<'r> {
@@ -54,16 +54,20 @@ impl ReplyColumn {
         mut visit: impl FnMut(Sample<'r>),
     ) -> Result<()> {
         let (cell, is_json) = self.column.reach(row).unwrap_or_default();
-        let json = json_in(&cell, is_json);
+        let own = (!is_json).then(|| own_answer(&cell)).flatten();
+        let json = if own.is_some() { None } else { json_in(&cell, is_json)? };
         let text = match json.as_deref().map(|json| (json, said(json))) {
-            None => None,
-            Some((json, None)) => self.unknown(json, is_json)?,
+            Some((json, None)) if json.contains('{') && (is_json || self.has_only_text) => {
+                return Err(self.ask(json));
+            }
+            None | Some((_, None)) => None,
             Some((_, Some(Said::Text(text)))) => Some(text),
             Some((json, Some(Said::List(list)))) if self.is_several(&list, &is_whole) => {
                 return self.split(row, json, list, visit);
             }
             Some((_, Some(Said::List(list)))) => Some(list.as_one()),
         };
+        let text = own.or(text.map(|text| own_answer(&text).unwrap_or(text)));
         visit(Sample { row: Cow::Borrowed(row), text: text.map_or(cell, Cow::Owned) });
         Ok(())
     }
@@ -97,7 +101,7 @@ impl ReplyColumn {
                 (Some((head, tail)), _) => Field::Text(format!("{head}[{item}]{tail}")),
                 (None, whole) => whole.clone(),
             };
-            visit(Sample { row: Cow::Owned(row), text: text.into() });
+            visit(Sample { row: Cow::Owned(row), text: own_answer(&text).unwrap_or(text).into() });
         }
         Ok(())
     }
@@ -114,23 +118,9 @@ impl ReplyColumn {
         whole.len() > 1 || (self.samples && !are_steps())
     }
 
-    /// For JSON of no known form: the answer, if the model wrote it as a member, or nothing to grade
-    /// the whole text.
-    fn unknown(&self, json: &str, is_json: bool) -> Result<Option<String>> {
-        let value: Value = serde_json::from_str(json).unwrap_or_default();
-        let member = ANSWER_MEMBERS.iter().find_map(|wanted| {
-            let mut members = value.as_object()?.iter();
-            members.find(|(name, _)| plain(name) == *wanted)?.1.as_str()
-        });
-        match member.filter(|_| !is_json) {
-            None if json.contains('{') && (is_json || self.has_only_text) => Err(self.ask(&value)),
-            member => Ok(member.map(str::to_owned)),
-        }
-    }
-
-    fn ask(&self, value: &Value) -> Error {
+    fn ask(&self, json: &str) -> Error {
         let doubt = "the reply is no message, chat or response that make24 knows";
-        match likeliest_text(value) {
+        match likeliest_text(&serde_json::from_str(json).unwrap_or_default()) {
             Some((_, path)) => unmet!(
                 Problem::UnclearColumn,
                 format!("{doubt}; name the text to grade, as in "),
@@ -141,18 +131,31 @@ impl ReplyColumn {
     }
 }
 
+/// The answer in a reply that the model itself wrote as a JSON object. One that only repeats the
+/// target gives way to any other.
+fn own_answer(text: &str) -> Option<String> {
+    let text = Some(text.trim_start()).filter(|text| text.starts_with('{'))?;
+    let object: serde_json::Map<String, Value> = serde_json::from_str(text).ok()?;
+    let answers = ANSWER_MEMBERS
+        .iter()
+        .filter_map(|wanted| object.iter().find(|(name, _)| plain(name) == *wanted)?.1.as_str());
+    answers.min_by_key(|answer| answer.trim().parse::<f64>().is_ok()).map(str::to_owned)
+}
+
 /// The JSON in a cell, which may have been saved as text.
-fn json_in(cell: &str, is_json: bool) -> Option<Cow<'_, str>> {
+fn json_in(cell: &str, is_json: bool) -> Result<Option<Cow<'_, str>>> {
     let is_valid = |json: &str| serde_json::from_str::<serde::de::IgnoredAny>(json).is_ok();
-    if is_json {
-        Some(cell.into())
-    } else if !cell.trim_start().starts_with(['[', '{']) {
-        None
-    } else if is_valid(cell) {
-        Some(cell.into())
-    } else {
-        python::to_json(cell).filter(|json| is_valid(json)).map(Cow::Owned)
+    let is_bracketed = cell.trim_start().starts_with(['[', '{']);
+    if is_json || (is_bracketed && is_valid(cell)) {
+        return Ok(Some(cell.into()));
     }
+    let json = is_bracketed.then(|| python::to_json(cell)).flatten().filter(|json| is_valid(json));
+    if json.is_none() && python::is_message(cell) {
+        return Err(invalid!(
+            "the reply is a printed Python object that cannot be read; save it as JSON"
+        ));
+    }
+    Ok(json.map(Cow::Owned))
 }
 
 /// The text before and after `part`, if that is a slice of `whole`.
