@@ -59,6 +59,8 @@ fn every_layout_gives_the_same_puzzles() {
         ("8383 24\n123 6\n", "--digits --target-last"),
         ("{\"hand\":8383,\"target\":24}\n{\"hand\":\"123\",\"target\":6}", "--digits"),
         ("# Week 3\n\n| **Hand** | Target |\n|:--|--:|\n| `8 3 8 3` | 24 |\n| 1, 2, 3 | 6 |\n", ""),
+        ("{\"hands\": [\"8383\", \"123 = 6\"]}", "--digits"),
+        (" | hand | target\n--|--|--\n0 | 8 3 8 3 | 24\n1 | 1 2 3 | 6\n", ""),
         ("hand | target\n--- | ---\n8 3 8 3 | 24\n1 2 3 | 6\n", ""),
         ("{\"hands\": [\"8 3 8 3\", \"1 2 3 = 6\"]}", ""),
         (
@@ -116,6 +118,7 @@ fn a_doubtful_file_is_not_guessed_at() {
         (b"{\"hand\":{\"0\":[1,2],\"1\":[3,4]}}", &["orient="]),
         (b"{\"a\": [{\"nums\": [1,1]}], \"b\": [{\"nums\": [4,6]}]}", &["'a' or 'b'", "--rows"]),
         (b"\x1f\x8b\x08\0\0\0\0\0\0\x03K", &["in.csv", "whole"]),
+        (b"{\"hand\": [\"1 2\", \"3 4\"], \"target\": [3, 7]}", &["columns, not rows"]),
         (b"PK\x03\x04....", &["Excel", "CSV"]),
     ] {
         sandbox.write("in.csv", bytes).run("analyze in.csv --out out.csv").refuses(phrases);
@@ -204,6 +207,7 @@ fn ordinary_files_give_their_rows() {
         ("analyze one-table.xlsx", 0, "puzzle", &PUZZLES),
         ("analyze one-table.xlsx", 0, "set on", &["2024-10-04", "2024-10-04T09:30:00"]),
         ("analyze one-table.xlsx", 0, "note", &["a\tb \"c\"\nd", "true"]),
+        ("analyze one-table.xlsx --hand-column 2 --target-column 3", 0, "puzzle", &PUZZLES),
         ("analyze two-tables.xlsx --rows 'week 4'", 0, "puzzle", &["4 6 = 24"]),
     ] {
         let rows = csv_rows(&sandbox.run(arguments).exits(status).out);
@@ -297,7 +301,7 @@ fn parts_are_one_table() {
         .write("in/part-10.jsonl", parts[2])
         .write("in/_SUCCESS", "")
         .write("in/README.md", "# Set");
-    assert_eq!(sandbox.ok("analyze in"), expected);
+    assert_eq!(sandbox.write("in/part-3.jsonl", "").ok("analyze in"), expected);
     let run = sandbox.pipe(parts[1], "analyze in/part-1.jsonl - in/part-10.jsonl");
     assert_eq!(run.exits(0).out, expected);
     sandbox.ok("analyze all.jsonl --against in --summary audit.csv");
@@ -321,6 +325,7 @@ fn parts_are_one_table() {
         .run("analyze in other.csv")
         .refuses(&["other.csv", "shares no column"]);
     sandbox.write("in/copy.csv", "hand\n4 6").run("analyze in").refuses(&[".csv and .jsonl"]);
+    sandbox.write("in/part-2.jsonl", parts[1]).run("analyze in").refuses(&["packed copy"]);
 }
 
 #[test]

@@ -85,6 +85,9 @@ fn an_unknown_object_names_the_path_to_try() {
     let beside_prompt = json!({"messages": [message(RIGHT)], "response": format!("It is {WRONG}")});
     assert!(graded(&beside_prompt, "", 1)[0]["error"].contains("reply.response"));
 
+    let printed = json!(format!("Message(content='{WRONG}', reasoning_content='{RIGHT}')"));
+    assert!(graded(&printed, "", 1)[0]["error"].contains("save it as JSON"));
+
     let failed = json!({"status_code": 500, "body": {"error": {"message": "It is not possible."}}});
     assert!(graded(&failed, "", 1)[0]["error"].contains("request failed"));
 }

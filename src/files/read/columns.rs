@@ -11,7 +11,8 @@ use crate::observer::Observer;
 use crate::text::quoted;
 
 const HAND_NAMES: &[&str] = &["hand", "hands", "cards", "puzzles", "numbers", "nums"];
-const TARGET_NAMES: &[&str] = &["target", "targets", "goal", "targetnumber", "targetvalue"];
+pub(super) const TARGET_NAMES: &[&str] =
+    &["target", "targets", "goal", "targetnumber", "targetvalue"];
 /// Followed by 1, 2, 3 and so on, these name one card each.
 const CARD_PREFIXES: &[&str] = &["card", "number", "num", "tile", "c", "n"];
 /// Where the `verl` layout keeps a puzzle.

@@ -6,9 +6,7 @@ use csv::StringRecord;
 use itertools::Itertools;
 
 use super::chunk::{Chunk, chunked};
-use super::dialect::{
-    Dialect, dialect, is_blank, is_rule, reader, starts_by_counting, title_lines,
-};
+use super::dialect::{Dialect, dialect, is_blank, reader, starts_by_counting, title_lines};
 use super::part::{Opened, Reading, Storage};
 use super::source::Stream;
 use super::types::{Keys, Seen};
@@ -31,8 +29,10 @@ pub(super) fn open<'a>(
     let is_text = dialect.is_none();
     let Dialect { delimiter, skipped, header, width, is_named, is_markdown } =
         dialect.unwrap_or_else(|| Dialect::text(title_lines(sample, options)));
-    let is_framed =
-        is_markdown && header.as_ref().is_some_and(|header| header[0].trim().is_empty());
+    let is_framed = is_markdown
+        && header.as_ref().is_some_and(|header| {
+            [0, header.len() - 1].iter().all(|&edge| header[edge].trim().is_empty())
+        });
     let tidied = move |record: StringRecord| {
         if is_markdown { markdown_cells(&record, is_framed) } else { record }
     };
@@ -64,7 +64,7 @@ pub(super) fn open<'a>(
         !is_text && !is_markdown,
     )
     .into_records();
-    let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END)).skip(skipped).map(|record| {
+    let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END)).skip(skipped + usize::from(is_markdown)).map(|record| {
         let record = record.map_err(|cause| source.failed(&cause.into()))?;
         match record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
             true => Err(invalid!(
@@ -74,7 +74,7 @@ pub(super) fn open<'a>(
             false => Ok(record),
         }
     });
-    let records = records.filter_ok(move |record| !(is_markdown && is_rule(record))).map_ok(tidied);
+    let records = records.map_ok(tidied);
     let part = reading.part(keys, if is_text { Storage::Lines } else { Storage::Table });
     Ok((part, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
 }

@@ -82,7 +82,7 @@ fn is_spoilt_data(record: &StringRecord) -> bool {
 }
 
 /// Whether a record is a line like `|---|:-:|` in a Markdown table.
-pub(super) fn is_rule(record: &StringRecord) -> bool {
+fn is_rule(record: &StringRecord) -> bool {
     let text = record.as_slice();
     text.contains('-') && text.bytes().all(|byte| b"-:+ ".contains(&byte))
 }

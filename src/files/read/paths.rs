@@ -1,5 +1,6 @@
 //! The files that some paths stand for, where a path may be a folder of parts.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -33,8 +34,13 @@ pub(crate) fn files_of<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Resu
 fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut parts, mut folders): (Vec<PathBuf>, Vec<PathBuf>) =
         (Vec::new(), vec![folder.to_owned()]);
+    let mut seen: HashSet<PathBuf> = HashSet::new();
     while let Some(folder) = folders.pop() {
         let failed = |cause: std::io::Error| Error::reading(&folder, &cause);
+        // A link may lead back up.
+        if !seen.insert(fs::canonicalize(&folder).map_err(failed)?) {
+            continue;
+        }
         for entry in fs::read_dir(&folder).map_err(failed)? {
             let entry = entry.map_err(failed)?;
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
@@ -42,12 +48,25 @@ fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
             if name.starts_with(['.', '_', '~']) || DESCRIPTIONS.contains(&&name[..]) {
                 continue;
             }
-            if entry.file_type().map_err(failed)?.is_dir() {
+            if path.is_dir() {
                 folders.push(path);
+            } else if path.metadata().is_ok_and(|file| file.len() == 0) {
+                // A job with nothing to write leaves an empty part.
+                continue;
             } else if DATA.contains(&&extension(&path)[..]) || name.starts_with("part-") {
                 parts.push(path);
             }
         }
+    }
+    let all: HashSet<&PathBuf> = parts.iter().collect();
+    if let Some(packed) = parts
+        .iter()
+        .find(|part| part.extension().is_some() && all.contains(&part.with_extension("")))
+    {
+        return Err(invalid!(
+            "{} may be a packed copy of the file beside it; name the files to read",
+            packed.display()
+        ));
     }
     let kinds =
         parts.iter().map(|part| format!(".{}", extension(part))).unique().sorted().collect_vec();

@@ -15,6 +15,10 @@ use crate::text::quoted;
 /// How many of a sheet's cells are looked at for a header.
 const HEAD_CELLS: usize = 200;
 
+/// Empty columns up to here are kept, so that the others keep their numbers. A stray cell further
+/// to the right then costs little.
+const NUMBERED_COLUMNS: u32 = 100;
+
 /// A cell's row, column and text.
 type Filled = (u32, u32, String);
 
@@ -29,8 +33,13 @@ pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> 
     let name = choose_sheet(&mut book, reading)?;
     reading.notice(format!("rows from the sheet {}", quoted(&name)));
     let cells = filled_cells(&mut book, &name, usize::MAX)?;
-    // Columns with nothing in them are left out, so a stray cell far to the right costs little.
-    let columns = cells.iter().map(|cell| cell.1).unique().sorted().collect_vec();
+    let filled = cells.iter().map(|cell| cell.1).unique().collect_vec();
+    let numbered = filled
+        .iter()
+        .max()
+        .filter(|_| filled.len() > 1)
+        .map_or(0, |&last| last.min(NUMBERED_COLUMNS));
+    let columns = (0..numbered).chain(filled).sorted().dedup().collect_vec();
     let mut tsv = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
     for row in cells.chunk_by(|a, b| a.0 == b.0) {
         let mut record: Vec<&str> = vec![""; columns.len()];

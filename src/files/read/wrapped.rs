@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::columns::names_a_hand;
+use super::columns::{TARGET_NAMES, names_a_hand};
 use super::part::Reading;
 use super::selector::member;
 use crate::advice::Setting;
-use crate::error::{Problem, Result, unmet};
+use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::members::{items, members};
 use crate::game::read_target;
 use crate::text::quoted;
@@ -47,7 +47,13 @@ pub(super) fn unwrap<'j>(object: &'j str, reading: Reading<'_>) -> Result<Wrappe
             reading.notice(format!("rows from {}", quoted(&path)));
             let parent =
                 path.rsplit_once('.').and_then(|(up, _)| up.split('.').try_fold(object, member));
-            let target = parent.into_iter().chain([object]).find_map(|json| member(json, "target"));
+            let beside = |json| TARGET_NAMES.iter().find_map(|name| member(json, name));
+            let target = parent.into_iter().chain([object]).find_map(beside);
+            if target.is_some_and(|target| target.starts_with('['))
+                && !items.iter().all(|item| item.starts_with('{'))
+            {
+                return Err(invalid!("it holds columns, not rows; save it as a list of records"));
+            }
             let target = target.and_then(|target| read_target(target.trim_matches('"')).ok());
             Ok(Wrapped { items, target })
         }
@@ -72,7 +78,9 @@ fn is_row(object: &str, reading: Reading<'_>) -> bool {
         !is_count && rows_in(name, json, reading).is_none()
     };
     let cells = members.iter().filter(|(name, value)| is_cell(name, value.get()));
-    names_a_hand(&cells.map(|(name, _)| &name[..]).collect_vec(), reading.options)
+    let is_numbered =
+        reading.options.hand_column.as_ref().is_some_and(|name| name.starts_with(char::is_numeric));
+    is_numbered || names_a_hand(&cells.map(|(name, _)| &name[..]).collect_vec(), reading.options)
 }
 
 /// The items of a list of records, or of a list of hands under a name like `hands`.
@@ -81,7 +89,8 @@ fn rows_in<'j>(name: &str, json: &'j str, reading: Reading<'_>) -> Option<Vec<&'
     let first = items.first()?;
     let holds_hands = names_a_hand(&[name], reading.options)
         && reading.options.is_hand(first)
-        && !reading.options.is_hand(json);
+        && (!reading.options.is_hand(json)
+            || (reading.options.digits && first.trim_matches('"').len() > 2));
     (first.starts_with('{') || holds_hands).then_some(items)
 }
 
