@@ -15,7 +15,7 @@ use super::link::{Link, link_to};
 use super::parse::Allowed;
 use super::step::{Step, equations, is_expression};
 use super::tidy::EXCLAMATION;
-use super::working::Parts;
+use super::working::{Parts, written_result};
 use crate::game::Expression;
 
 /// The most steps of working that may follow an answer.
@@ -43,10 +43,11 @@ pub(super) enum Final<'t, 'a> {
     Steps(Closing<'t, 'a>),
 }
 
-/// Knows the hand, which tells an attempt from other arithmetic.
+/// Knows the puzzle, which tells an attempt from other arithmetic.
 #[derive(Clone, Copy)]
 pub(super) struct Finder<'c> {
     pub(super) cards: &'c [u32],
+    pub(super) target: u32,
     pub(super) allowed: Allowed,
 }
 
@@ -139,10 +140,16 @@ impl Finder<'_> {
         let leads_to_attempt =
             |least: Link| link(least).is_some_and(|at| self.has_attempt(&steps[at..]));
         if !label.is_passing {
-            return leads_to_attempt(Link::Retracts);
+            // "Actually, my first try made 27" takes nothing back.
+            let is_miss = |last: &Step<'_, '_>| {
+                written_result(last).is_some_and(|result| !result.is(self.target.into()))
+            };
+            return leads_to_attempt(Link::Retracts) && !steps.last().is_some_and(is_miss);
         }
+        let answer = steps[..own].last().and_then(|step| Parts::of_side(step.expression));
+        let is_working = |step| answer.as_ref().is_some_and(|answer| answer.is_simplified_by(step));
         // A chain that nothing marks as a new try explains the answer, even if it does so wrongly.
-        steps[own..].iter().any(|step| step.size() >= self.cards.len())
+        steps[own..].iter().any(|step| step.size() >= self.cards.len() && !is_working(step))
             || leads_to_attempt(Link::Doubts)
             || link(Link::Revises).is_some()
     }
@@ -152,7 +159,6 @@ impl Finder<'_> {
     pub(super) fn worked_attempt(
         self,
         Closing { steps, tokens, .. }: &Closing<'_, '_>,
-        target: u32,
         mut remarks: bool,
     ) -> Option<Expression<u128>> {
         let ends = || (1..steps.len()).rev().take(MOST_WORKING);
@@ -175,7 +181,10 @@ impl Finder<'_> {
             let whole = Parts::of_expression(&attempt);
             let works_out =
                 |step: &&Step<'_, '_>| whole.as_ref().is_some_and(|whole| whole.is_worked_by(step));
-            if whole.as_ref().is_some_and(|whole| whole.is_disowned_by(&steps[end - 1], target)) {
+            if whole
+                .as_ref()
+                .is_some_and(|whole| whole.is_disowned_by(&steps[end - 1], self.target))
+            {
                 break;
             }
             if working.iter().all(works_out) {

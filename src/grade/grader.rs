@@ -38,7 +38,7 @@ impl Grader {
                 format!("The reply is longer than the limit of {} bytes.", grouped(MAX_REPLY)),
             ));
         }
-        let (reply, finder) = (lex::narrowed(reply), self.finder(cards));
+        let (reply, finder) = (lex::narrowed(reply), self.finder(cards, target));
         let (tokens, _) = self.tokens(&reply);
         match self.find(finder, &tokens) {
             Final::Nothing => Ok(Grade::bare(
@@ -46,7 +46,7 @@ impl Grader {
                 "The reply holds no expression and no claim that there is none.",
             )),
             Final::NoSolution => self.grade_claim(cards, target),
-            Final::Steps(closing) => match self.grade_steps(finder, &closing, target) {
+            Final::Steps(closing) => match self.grade_steps(finder, &closing) {
                 grade if closing.disclaimed && !grade.verdict.is_correct() => {
                     self.grade_claim(cards, target)
                 }
@@ -66,14 +66,14 @@ impl Grader {
         if is_bare && !self.moves.any_cards() && numbers.count() < cards.len() {
             return false;
         }
-        let (text, finder) = (lex::narrowed(text), self.finder(cards));
+        let (text, finder) = (lex::narrowed(text), self.finder(cards, target));
         let (tokens, is_enclosed) = self.tokens(&text);
         let closing = match self.find(finder, &tokens) {
             Final::Steps(closing) if !closing.labelled && !is_enclosed => closing,
             Final::Nothing => return is_enclosed,
             _ => return true,
         };
-        let verdict = self.grade_steps(finder, &closing, target).verdict;
+        let verdict = self.grade_steps(finder, &closing).verdict;
         // Where any of the cards will do, a step shows itself only by giving a result to go on from.
         let goes_on =
             matches!(&closing.steps[..], [step] if step.equation.len() > step.expression.len());
@@ -82,9 +82,9 @@ impl Grader {
             || (verdict > Verdict::WrongCards && !goes_on)
     }
 
-    fn finder<'c>(&self, cards: &'c [u32]) -> Finder<'c> {
+    fn finder<'c>(&self, cards: &'c [u32], target: u32) -> Finder<'c> {
         let allowed = Allowed { moves: self.moves, unary_minus: self.options.allow_unary_minus };
-        Finder { cards, allowed }
+        Finder { cards, target, allowed }
     }
 
     /// The tokens of the part that counts, and whether a tag or a box holds it.
@@ -118,8 +118,8 @@ impl Grader {
         })
     }
 
-    fn grade_steps(&self, finder: Finder<'_>, closing: &Closing<'_, '_>, target: u32) -> Grade {
-        let cards = finder.cards;
+    fn grade_steps(&self, finder: Finder<'_>, closing: &Closing<'_, '_>) -> Grade {
+        let Finder { cards, target, .. } = finder;
         let judge = |expression: &Expression<u128>| judge(expression, cards, target, self.moves);
         let built = chain::expression(&closing.steps, cards, finder.allowed);
         let uses_hand = built.as_ref().is_ok_and(|built| built.numbers().count() == cards.len());
@@ -127,7 +127,7 @@ impl Grader {
         // Closing steps that use the hand are an answer, whatever words lead to them.
         let wrong_cards = grade.verdict == Verdict::WrongCards;
         if (wrong_cards || !(uses_hand || grade.verdict.is_correct()))
-            && let Some(attempt) = finder.worked_attempt(closing, target, wrong_cards)
+            && let Some(attempt) = finder.worked_attempt(closing, wrong_cards)
         {
             grade = judge(&attempt);
         }

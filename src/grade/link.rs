@@ -38,6 +38,7 @@ const REVISES: &[&str] = &[
     "hmm",
     "again",
     "correction",
+    "thought",
     "不对",
 ];
 

@@ -19,7 +19,7 @@ const MOST_TERMS: usize = 8;
 const EXACT: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
-struct Part {
+pub(super) struct Part {
     value: f64,
     /// How far the value may be from the one that it was rounded from.
     slack: f64,
@@ -30,7 +30,7 @@ struct Part {
 
 impl Part {
     /// Whether it is this value, written as one number.
-    fn is(&self, exact: f64) -> bool {
+    pub(super) fn is(&self, exact: f64) -> bool {
         self.is_number && (self.value - exact).abs() <= self.slack + EXACT * self.value.abs()
     }
 }
@@ -186,7 +186,7 @@ impl Parts {
 }
 
 /// The number after a step's last `=`.
-fn written_result(step: &Step<'_, '_>) -> Option<Part> {
+pub(super) fn written_result(step: &Step<'_, '_>) -> Option<Part> {
     let last_side = step.equation.rsplit(|token| token.kind == Lexeme::Equals).next()?;
     let result = Parts::of_side(last_side).filter(|_| !std::ptr::eq(last_side, step.expression))?;
     result.0.last().copied().filter(|part| part.is_number)
