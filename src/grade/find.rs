@@ -15,7 +15,7 @@ use super::link::{Link, link_to};
 use super::parse::Allowed;
 use super::step::{Step, equations, is_expression};
 use super::tidy::EXCLAMATION;
-use super::working::{Parts, written_result};
+use super::working::{Subexpressions, written_result};
 use crate::game::Expression;
 
 /// The most steps of working that may follow an answer.
@@ -146,7 +146,7 @@ impl Finder<'_> {
             };
             return leads_to_attempt(Link::Retracts) && !steps.last().is_some_and(is_miss);
         }
-        let answer = steps[..own].last().and_then(|step| Parts::of_side(step.expression));
+        let answer = steps[..own].last().and_then(|step| Subexpressions::of_side(step.expression));
         let is_working = |step| answer.as_ref().is_some_and(|answer| answer.is_simplified_by(step));
         // A chain that nothing marks as a new try explains the answer, even if it does so wrongly.
         steps[own..].iter().any(|step| step.size() >= self.cards.len() && !is_working(step))
@@ -178,7 +178,7 @@ impl Finder<'_> {
             let Some(attempt) = self.fitting(&steps[end.saturating_sub(MOST_STEPS)..end]) else {
                 continue;
             };
-            let whole = Parts::of_expression(&attempt);
+            let whole = Subexpressions::of_expression(&attempt);
             let works_out =
                 |step: &&Step<'_, '_>| whole.as_ref().is_some_and(|whole| whole.is_worked_by(step));
             if whole
@@ -203,5 +203,6 @@ fn ends_in_simplification(tokens: &[Token<'_>], steps: &[Step<'_, '_>]) -> bool 
     let [.., before, last] = steps else { return false };
     last.size() < before.size()
         && link_to(tokens, steps, steps.len() - 1) < Link::Wavers
-        && Parts::of_side(before.expression).is_some_and(|before| before.is_simplified_by(last))
+        && Subexpressions::of_side(before.expression)
+            .is_some_and(|before| before.is_simplified_by(last))
 }

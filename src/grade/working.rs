@@ -19,7 +19,7 @@ const MOST_TERMS: usize = 8;
 const EXACT: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
-pub(super) struct Part {
+pub(super) struct Subexpression {
     value: f64,
     /// How far the value may be from the one that it was rounded from.
     slack: f64,
@@ -28,7 +28,7 @@ pub(super) struct Part {
     operation: Option<(Op, usize, usize)>,
 }
 
-impl Part {
+impl Subexpression {
     /// Whether it is this value, written as one number.
     pub(super) fn is(&self, exact: f64) -> bool {
         self.is_number && (self.value - exact).abs() <= self.slack + EXACT * self.value.abs()
@@ -36,9 +36,9 @@ impl Part {
 }
 
 /// An expression's parts, each after its operands.
-pub(super) struct Parts(Vec<Part>);
+pub(super) struct Subexpressions(Vec<Subexpression>);
 
-impl Parts {
+impl Subexpressions {
     pub(super) fn of_expression(expression: &Expression<u128>) -> Option<Self> {
         Self::new(&expression.0, |&number| (number as f64, 0.0))
     }
@@ -61,16 +61,16 @@ impl Parts {
         if items.len() > MOST_ITEMS {
             return None;
         }
-        let (mut parts, mut stack): (Vec<Part>, Vec<usize>) = (Vec::new(), Vec::new());
+        let (mut parts, mut stack): (Vec<Subexpression>, Vec<usize>) = (Vec::new(), Vec::new());
         for item in items {
             let part = match item {
                 Item::Number(number) => {
                     let (value, slack) = read(number);
-                    Part { value, slack, is_number: true, operation: None }
+                    Subexpression { value, slack, is_number: true, operation: None }
                 }
                 Item::Negate => {
                     let part = parts[stack.pop()?];
-                    Part { value: -part.value, operation: None, ..part }
+                    Subexpression { value: -part.value, operation: None, ..part }
                 }
                 &Item::Apply(op) => {
                     let (right, left) = (stack.pop()?, stack.pop()?);
@@ -82,7 +82,12 @@ impl Parts {
                         Op::Divide => a.value / b.value,
                     };
                     let is_number = op == Op::Divide && a.operation.or(b.operation).is_none();
-                    Part { value, slack: 0.0, is_number, operation: Some((op, left, right)) }
+                    Subexpression {
+                        value,
+                        slack: 0.0,
+                        is_number,
+                        operation: Some((op, left, right)),
+                    }
                 }
             };
             stack.push(parts.len());
@@ -186,8 +191,9 @@ impl Parts {
 }
 
 /// The number after a step's last `=`.
-pub(super) fn written_result(step: &Step<'_, '_>) -> Option<Part> {
+pub(super) fn written_result(step: &Step<'_, '_>) -> Option<Subexpression> {
     let last_side = step.equation.rsplit(|token| token.kind == Lexeme::Equals).next()?;
-    let result = Parts::of_side(last_side).filter(|_| !std::ptr::eq(last_side, step.expression))?;
+    let result =
+        Subexpressions::of_side(last_side).filter(|_| !std::ptr::eq(last_side, step.expression))?;
     result.0.last().copied().filter(|part| part.is_number)
 }
