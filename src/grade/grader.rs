@@ -73,13 +73,14 @@ impl Grader {
             Final::Nothing => return is_enclosed,
             _ => return true,
         };
+        if closing.steps.iter().any(|step| step.size() >= cards.len()) {
+            return true;
+        }
         let verdict = self.grade_steps(finder, &closing).verdict;
         // Where any of the cards will do, a step shows itself only by giving a result to go on from.
         let goes_on =
             matches!(&closing.steps[..], [step] if step.equation.len() > step.expression.len());
-        closing.steps.iter().any(|step| step.size() >= cards.len())
-            || verdict == Verdict::Solved
-            || (verdict > Verdict::WrongCards && !goes_on)
+        verdict == Verdict::Solved || (verdict > Verdict::WrongCards && !goes_on)
     }
 
     fn finder<'c>(&self, cards: &'c [u32], target: u32) -> Finder<'c> {

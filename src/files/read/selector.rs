@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::row::{Field, Row};
-use crate::files::members::{items, members};
+use crate::files::members::{Members, items, members};
 
 /// A name without its letter case, spaces and punctuation.
 pub(super) fn plain(name: &str) -> String {
@@ -59,7 +59,11 @@ pub(super) fn member<'j>(json: &'j str, key: &str) -> Option<&'j str> {
     if let Some(items) = items(json) {
         return items.get(key.parse::<usize>().ok()?).copied();
     }
-    let members = members(json).ok()?;
+    member_among(&members(json).ok()?, key)
+}
+
+/// The member with this name, or else one whose name is alike.
+pub(super) fn member_among<'j>(members: &Members<'j>, key: &str) -> Option<&'j str> {
     let exact = members.iter().rfind(|(name, _)| name == key);
     Some(exact.or_else(|| members.iter().find(|(name, _)| plain(name) == plain(key)))?.1.get())
 }

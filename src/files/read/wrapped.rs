@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::columns::{TARGET_NAMES, names_a_hand};
 use super::part::Reading;
-use super::selector::member;
+use super::selector::{member, member_among};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::members::{items, members};
@@ -16,7 +16,7 @@ const MOST_DEPTH: usize = 8;
 
 pub(super) struct Wrapped<'j> {
     pub(super) items: Vec<&'j str>,
-    /// The object's own target, for rows that have none.
+    /// The object's own target, for rows with no column of targets.
     pub(super) target: Option<u32>,
 }
 
@@ -47,7 +47,10 @@ pub(super) fn unwrap<'j>(object: &'j str, reading: Reading<'_>) -> Result<Wrappe
             reading.notice(format!("rows from {}", quoted(&path)));
             let parent =
                 path.rsplit_once('.').and_then(|(up, _)| up.split('.').try_fold(object, member));
-            let beside = |json| TARGET_NAMES.iter().find_map(|name| member(json, name));
+            let beside = |json| {
+                let members = members(json).ok()?;
+                TARGET_NAMES.iter().find_map(|name| member_among(&members, name))
+            };
             let target = parent.into_iter().chain([object]).find_map(beside);
             if target.is_some_and(|target| target.starts_with('['))
                 && !items.iter().all(|item| item.starts_with('{'))
