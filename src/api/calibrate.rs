@@ -11,7 +11,7 @@ use crate::jobs::Solver;
 use crate::jobs::calibrate::{Harder, Measurements};
 use crate::observer::Observer;
 use crate::rating::Model;
-use crate::rating::fit::{Example, FOLDS, Fit, Scale, fit};
+use crate::rating::fit::{FOLDS, Fit, Sample, Scale, fit};
 use crate::text::{SourceFile, aligned, counted, quoted};
 
 /// Fits the difficulty model to a file of measurements, as `make24 calibrate` does.
@@ -91,37 +91,40 @@ impl CalibrateJob {
             .try_for_each(|input| refuse_same_file(file, input))?;
         let (sources, records): (Vec<Source>, Vec<SourceFile>) =
             inputs.iter().map(|input| Source::recorded(input)).collect::<Result<_>>()?;
-        let examples = self.examples(&sources, solver, observer)?;
+        let sample = self.sample(&sources, solver, observer)?;
         let destination = Destination::create(file)?;
         let Fit { model, correlation, baseline } =
-            fit(&examples, self.scale, self.id.as_deref(), observer)?;
+            fit(&sample, self.scale, self.id.as_deref(), observer)?;
         if Model::built_in(model.id()).is_ok() && !model.is_built_in() {
             let clash =
                 format!("{} is the id of a released model with other weights", quoted(model.id()));
             return Err(unmet!(Problem::BadSetting, clash, "; choose another ", Setting::Id));
         }
-        let calibration = Calibration { model, rows: examples.len() as u64, correlation, baseline };
+        let calibration =
+            Calibration { model, rows: sample.rows.len() as u64, correlation, baseline };
         destination
             .put(calibration.model.to_toml(&self.notes(&records, &calibration)).as_bytes())?;
         Ok(calibration)
     }
 
-    fn examples(
+    fn sample(
         &self,
         sources: &[Source],
         solver: &Solver,
         observer: &dyn Observer,
-    ) -> Result<Vec<Example>> {
+    ) -> Result<Sample> {
         let input = Input::open(sources, &self.options, Typing::Untyped, observer)?;
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
         let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
         let name = input.outline.name.clone();
         let mut measurements = Measurements::new(solver.rater(), self.harder);
+        observer.begin(None, "rows");
         input.for_each(|_, row| {
+            observer.step(1)?;
             measurements
                 .add(columns.puzzle(row)?, read_score(scores.get(row).unwrap_or_default().trim())?)
         })?;
-        measurements.examples(self.scale, &name, &scores.name)
+        measurements.sample(self.scale, &name, &scores.name)
     }
 
     /// The comment at the top of the model's file.

@@ -1,12 +1,13 @@
 //! Gathers measured puzzles, and checks that a model can be fitted to them.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::game::Puzzle;
-use crate::rating::fit::{Example, Scale};
+use crate::rating::fit::{Example, Sample, Scale, Scored};
 use crate::rating::{Amounts, Rater};
 use crate::text::{counted, grouped, quoted, word_enum};
 
@@ -31,16 +32,36 @@ pub(crate) struct Measurements<'a> {
     /// Its model only orders the solutions, so any will do.
     rater: Rater<'a>,
     harder: Harder,
-    examples: Vec<Example>,
+    sample: Sample,
+    /// Where each puzzle is among the examples.
+    places: FxHashMap<Puzzle, usize>,
     solutions: u64,
 }
 
 impl<'a> Measurements<'a> {
     pub(crate) fn new(rater: Rater<'a>, harder: Harder) -> Self {
-        Self { rater, harder, examples: Vec::new(), solutions: 0 }
+        Self {
+            rater,
+            harder,
+            sample: Sample::default(),
+            places: FxHashMap::default(),
+            solutions: 0,
+        }
     }
 
     pub(crate) fn add(&mut self, puzzle: Puzzle, score: f64) -> Result<()> {
+        let next = self.sample.examples.len();
+        let example = *self.places.entry(puzzle).or_insert(next);
+        if example == next {
+            let example = self.example(puzzle)?;
+            self.sample.examples.push(example);
+        }
+        let score = if self.harder == Harder::Higher { score } else { -score };
+        self.sample.rows.push(Scored { example, score });
+        Ok(())
+    }
+
+    fn example(&mut self, puzzle: Puzzle) -> Result<Example> {
         let Some(rating) = self.rater.rate(&puzzle, Detail::Easiest)?.rating else {
             return Err(invalid!(
                 "{puzzle} is unsolvable under these rules, so it has no difficulty; remove the row, or pass the rules that it was played by"
@@ -49,37 +70,29 @@ impl<'a> Measurements<'a> {
         self.solutions += rating.solutions;
         if self.solutions > MOST_SOLUTIONS {
             return Err(refused!(
-                "the rows so far have over {} solutions, too many to fit; give fewer rows or smaller hands",
+                "the different puzzles so far have over {} solutions, too many to fit; give fewer puzzles or smaller hands",
                 grouped(MOST_SOLUTIONS)
             ));
         }
         let (_, features) = self.rater.features(&puzzle)?;
-        self.examples.push(Example {
+        Ok(Example {
             puzzle,
             hand: (&Amounts::of_hand(&puzzle.hand, puzzle.target)).into(),
             // In a fixed order, so that the fit's float sums do not depend on the model that found them.
             solutions: features.iter().sorted_unstable().map(Into::into).collect(),
-            score: if self.harder == Harder::Higher { score } else { -score },
-        });
-        Ok(())
+        })
     }
 
-    /// The examples, if they are enough for a fit. Messages call their source `name`.
-    pub(crate) fn examples(
-        self,
-        scale: Scale,
-        name: &str,
-        score_column: &str,
-    ) -> Result<Vec<Example>> {
-        let examples = self.examples;
-        let puzzles = examples.iter().map(|example| example.puzzle).unique().count();
+    /// The sample, if it is enough for a fit. Messages call its source `name`.
+    pub(crate) fn sample(self, scale: Scale, name: &str, score_column: &str) -> Result<Sample> {
+        let (puzzles, rows) = (self.sample.examples.len(), &self.sample.rows);
         if puzzles < LEAST_PUZZLES {
             return Err(invalid!(
                 "{name} has {}, too few rows for a fit; give at least {LEAST_PUZZLES}, and hundreds if you can",
                 counted(puzzles, "different puzzle")
             ));
         }
-        if examples.iter().map(|example| example.score).all_equal() {
+        if rows.iter().map(|row| row.score).all_equal() {
             return Err(unmet!(
                 Problem::BadSetting,
                 format!(
@@ -89,9 +102,8 @@ impl<'a> Measurements<'a> {
                 Setting::ScoreColumn
             ));
         }
-        let first = examples[0].score;
-        if scale == Scale::Linear
-            && examples.iter().all(|example| (example.score - first).abs() < LEAST_SPREAD)
+        let first = rows[0].score;
+        if scale == Scale::Linear && rows.iter().all(|row| (row.score - first).abs() < LEAST_SPREAD)
         {
             return Err(unmet!(
                 Problem::BadSetting,
@@ -101,6 +113,6 @@ impl<'a> Measurements<'a> {
                 Setting::Scale.to("rank")
             ));
         }
-        Ok(examples)
+        Ok(self.sample)
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Everything here is deterministic, so the same measurements give the same model file anywhere.
 
+use std::cell::{Cell, RefCell};
+
 use argmin::core::{CostFunction, Executor, Gradient, State};
 use argmin::solver::linesearch::MoreThuenteLineSearch;
 use argmin::solver::quasinewton::LBFGS;
@@ -26,6 +28,8 @@ const PULL: f64 = 0.15;
 const MIDDLE: f64 = 5.0;
 /// The share of the measured puzzles below `medium`, `hard` and `expert`.
 const TIER_SHARES: [f64; 3] = [0.4, 0.7, 0.9];
+/// A fit ends after this many steps, if not before.
+const MOST_STEPS: u64 = 1000;
 /// The parameters are the weights, then these two.
 const OFFSET: usize = COUNT;
 const LOG_SCALE: usize = COUNT + 1;
@@ -63,12 +67,32 @@ impl Sparse {
     }
 }
 
-/// One measured puzzle. A higher score is harder.
+/// One measured puzzle.
 pub(crate) struct Example {
     pub(crate) puzzle: Puzzle,
     pub(crate) hand: Sparse,
     pub(crate) solutions: Vec<Sparse>,
+}
+
+/// What a model is fitted to. A log has many rows for each puzzle, and a step costs only the puzzles.
+#[derive(Default)]
+pub(crate) struct Sample {
+    /// In the order of their first rows.
+    pub(crate) examples: Vec<Example>,
+    pub(crate) rows: Vec<Scored>,
+}
+
+/// One measurement. A higher score is harder.
+#[derive(Clone, Copy)]
+pub(crate) struct Scored {
+    pub(crate) example: usize,
     pub(crate) score: f64,
+}
+
+impl Sample {
+    fn predictions(&self, parameters: &[f64]) -> Vec<f64> {
+        self.examples.iter().map(|example| example.predict(parameters)).collect()
+    }
 }
 
 impl Example {
@@ -100,44 +124,50 @@ pub(crate) struct Fit {
 
 /// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
 pub(crate) fn fit(
-    examples: &[Example],
+    sample: &Sample,
     scale: Scale,
     id: Option<&str>,
     observer: &dyn Observer,
 ) -> Result<Fit> {
-    observer.begin(Some(FOLDS as u64 + 1), "fits");
+    let Sample { examples, rows } = sample;
+    observer.begin(Some((FOLDS as u64 + 1) * MOST_STEPS), "fitting steps");
     let folds = folds(examples);
     // Run `FOLDS` leaves nothing out, and gives the model.
     let fits: Vec<Vec<f64>> = (0..=FOLDS)
         .into_par_iter()
         .map(|left_out| {
-            let kept = examples.iter().zip(&folds).filter(|&(_, &fold)| fold != left_out);
-            let fitted = minimise(kept.map(|(example, _)| example).collect(), scale, observer);
+            let kept = rows.iter().copied().filter(|row| folds[row.example] != left_out);
+            let fitted = minimise(sample, &kept.collect_vec(), scale, observer);
             // A cancelled fit ends early, in whatever way the optimiser chooses.
-            observer.step(1).and(fitted)
+            observer.check().and(fitted)
         })
         .collect::<Result<_>>()?;
-    let unseen = examples.iter().zip(&folds).map(|(example, &fold)| example.predict(&fits[fold]));
-    let scores = examples.iter().map(|example| example.score).collect_vec();
-    let fewness = examples.iter().map(|example| -(example.solutions.len() as f64));
+    let ratings = examples
+        .iter()
+        .zip(&folds)
+        .map(|(example, &fold)| example.predict(&fits[fold]))
+        .collect_vec();
+    let unseen = rows.iter().map(|row| ratings[row.example]);
+    let scores = rows.iter().map(|row| row.score).collect_vec();
+    let fewness = rows.iter().map(|row| -(examples[row.example].solutions.len() as f64));
     Ok(Fit {
-        model: rounded_model(fits[FOLDS].clone(), examples, id),
+        model: rounded_model(fits[FOLDS].clone(), sample, id),
         correlation: spearman(&unseen.collect_vec(), &scores),
         baseline: spearman(&fewness.collect_vec(), &scores),
     })
 }
 
-/// Deals the puzzles into folds at random. Rows of one puzzle stay together.
+/// Deals the puzzles into folds at random.
 fn folds(examples: &[Example]) -> Vec<usize> {
     let key = |example: &Example| (example.puzzle.hand, example.puzzle.target);
-    let puzzles = examples.iter().map(key).sorted_unstable().dedup().collect_vec();
+    let puzzles = examples.iter().map(key).sorted_unstable().collect_vec();
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let shuffled = (0..puzzles.len()).sorted_by_cached_key(|_| random.next_u64()).collect_vec();
     let place = |example: &Example| puzzles.partition_point(|&puzzle| puzzle < key(example));
     examples.iter().map(|example| shuffled[place(example)] % FOLDS).collect()
 }
 
-fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str>) -> Model {
+fn rounded_model(mut parameters: Vec<f64>, sample: &Sample, id: Option<&str>) -> Model {
     let weights: [i32; COUNT] = std::array::from_fn(|i| {
         Milli::nearest(parameters[i].clamp(-MAX_WEIGHT, MAX_WEIGHT)).0 as i32
     });
@@ -145,9 +175,11 @@ fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str
         .iter_mut()
         .zip(weights)
         .for_each(|(exact, rounded)| *exact = f64::from(rounded) / 1000.0);
-    let ratings = examples
+    let predictions = sample.predictions(&parameters);
+    let ratings = sample
+        .rows
         .iter()
-        .map(|example| Milli::nearest(example.predict(&parameters)))
+        .map(|row| Milli::nearest(predictions[row.example]))
         .sorted_unstable()
         .collect_vec();
     let five_digits = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
@@ -164,8 +196,13 @@ fn rounded_model(mut parameters: Vec<f64>, examples: &[Example], id: Option<&str
 }
 
 /// The best parameters, with the offset and scale in the units of the ratings.
-fn minimise(examples: Vec<&Example>, scale: Scale, observer: &dyn Observer) -> Result<Vec<f64>> {
-    let scores = examples.iter().map(|example| example.score).collect_vec();
+fn minimise(
+    sample: &Sample,
+    rows: &[Scored],
+    scale: Scale,
+    observer: &dyn Observer,
+) -> Result<Vec<f64>> {
+    let scores = rows.iter().map(|row| row.score).collect_vec();
     let count = scores.len() as f64;
     let (goals, centre, spread): (Vec<f64>, f64, f64) = match scale {
         Scale::Rank => {
@@ -181,7 +218,9 @@ fn minimise(examples: Vec<&Example>, scale: Scale, observer: &dyn Observer) -> R
     };
     let mut start =
         Feature::ALL.iter().map(|feature| feature.prior()).chain([0.0, 0.0]).collect_vec();
-    start[OFFSET] = -examples.iter().map(|example| example.predict(&start)).sum::<f64>() / count;
+    let predictions = sample.predictions(&start);
+    start[OFFSET] = -rows.iter().map(|row| predictions[row.example]).sum::<f64>() / count;
+    let loss = Loss::new(sample, rows, &goals, scale, observer);
     let solver = LBFGS::new(MoreThuenteLineSearch::new(), 20);
     let failed = |cause: &dyn std::fmt::Display| {
         unmet!(
@@ -190,10 +229,11 @@ fn minimise(examples: Vec<&Example>, scale: Scale, observer: &dyn Observer) -> R
             Setting::Scale.to("rank")
         )
     };
-    let outcome = Executor::new(Loss { examples, goals, scale, observer }, solver)
-        .configure(|state| state.param(start).max_iters(1000))
+    let outcome = Executor::new(&loss, solver)
+        .configure(|state| state.param(start).max_iters(MOST_STEPS))
         .run()
         .map_err(|error| failed(&error))?;
+    observer.advance(MOST_STEPS.saturating_sub(loss.evaluations.get()));
     let finite = |best: &&Vec<f64>| best.iter().all(|value| value.is_finite());
     let mut best = outcome
         .state()
@@ -206,15 +246,50 @@ fn minimise(examples: Vec<&Example>, scale: Scale, observer: &dyn Observer) -> R
     Ok(best)
 }
 
+/// A loss and its gradient.
+type Slope = (f64, Vec<f64>);
+
 struct Loss<'a> {
-    examples: Vec<&'a Example>,
-    goals: Vec<f64>,
+    /// Each puzzle, with the number of its rows and the mean of their goals. Their squared errors
+    /// differ from that many of the mean's only by a constant.
+    goals: Vec<(&'a Example, f64, f64)>,
     scale: Scale,
     observer: &'a dyn Observer,
+    /// The optimiser asks for the loss and for its gradient separately.
+    last: RefCell<(Vec<f64>, Slope)>,
+    evaluations: Cell<u64>,
 }
 
-impl Loss<'_> {
-    fn value_and_gradient(&self, parameters: &[f64]) -> (f64, Vec<f64>) {
+impl<'a> Loss<'a> {
+    fn new(
+        sample: &'a Sample,
+        rows: &[Scored],
+        goals: &[f64],
+        scale: Scale,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let mut sums: Vec<(f64, f64)> = vec![(0.0, 0.0); sample.examples.len()];
+        for (row, goal) in rows.iter().zip(goals) {
+            let (count, sum) = &mut sums[row.example];
+            (*count, *sum) = (*count + 1.0, *sum + goal);
+        }
+        let measured = sample.examples.iter().zip(sums).filter(|(_, (count, _))| *count > 0.0);
+        let goals = measured.map(|(example, (count, sum))| (example, count, sum / count)).collect();
+        Self { goals, scale, observer, last: RefCell::default(), evaluations: Cell::new(0) }
+    }
+
+    fn at(&self, parameters: &[f64]) -> Slope {
+        let last = &mut *self.last.borrow_mut();
+        if last.0 != parameters {
+            *last = (parameters.to_vec(), self.value_and_gradient(parameters));
+            // Nearly every step takes one evaluation.
+            let done = self.evaluations.replace(self.evaluations.get() + 1);
+            self.observer.advance((done < MOST_STEPS).into());
+        }
+        last.1.clone()
+    }
+
+    fn value_and_gradient(&self, parameters: &[f64]) -> Slope {
         let mut gradient = vec![0.0; parameters.len()];
         let mut loss = 0.0;
         let priors = Feature::ALL.iter().map(|feature| feature.prior()).enumerate();
@@ -224,7 +299,7 @@ impl Loss<'_> {
         }
         let scale = libm::exp(parameters[LOG_SCALE]);
         let mut shares: Vec<f64> = Vec::new();
-        for (example, goal) in self.examples.iter().zip(&self.goals) {
+        for &(example, rows, goal) in &self.goals {
             let cost = example.search_cost(parameters, &mut shares);
             let rating = parameters[OFFSET] + scale * cost;
             let (predicted, slope) = match self.scale {
@@ -234,8 +309,8 @@ impl Loss<'_> {
                     (4.0 * percentile, 4.0 * percentile * (1.0 - percentile))
                 }
             };
-            loss += (predicted - goal) * (predicted - goal);
-            let push = 2.0 * (predicted - goal) * slope;
+            loss += rows * (predicted - goal) * (predicted - goal);
+            let push = rows * 2.0 * (predicted - goal) * slope;
             gradient[OFFSET] += push;
             gradient[LOG_SCALE] += push * scale * cost;
             example.hand.add_to(&mut gradient, push * scale);
@@ -247,22 +322,22 @@ impl Loss<'_> {
     }
 }
 
-impl CostFunction for Loss<'_> {
+impl CostFunction for &Loss<'_> {
     type Param = Vec<f64>;
     type Output = f64;
 
     fn cost(&self, parameters: &Vec<f64>) -> Result<f64, argmin::core::Error> {
         self.observer.check()?;
-        Ok(self.value_and_gradient(parameters).0)
+        Ok(self.at(parameters).0)
     }
 }
 
-impl Gradient for Loss<'_> {
+impl Gradient for &Loss<'_> {
     type Param = Vec<f64>;
     type Gradient = Vec<f64>;
 
     fn gradient(&self, parameters: &Vec<f64>) -> Result<Vec<f64>, argmin::core::Error> {
-        Ok(self.value_and_gradient(parameters).1)
+        Ok(self.at(parameters).1)
     }
 }
 

@@ -63,6 +63,23 @@ fn either_direction_can_be_the_harder_one() {
 }
 
 #[test]
+fn every_row_of_a_repeated_puzzle_counts() {
+    let sandbox = Sandbox::new();
+    let others = (1..=40).map(|card| format!("{card} {card} 4 6,{}", 5 + card % 3)).join("\n");
+    let rating = |repeats: usize| {
+        let log = "6 6 6 6,30\n".to_owned() + &"6 6 6 6,50\n".repeat(repeats);
+        sandbox.write("in.csv", format!("hand,seconds\n{log}{others}"));
+        let printed =
+            sandbox.ok("calibrate in.csv --score-column seconds --scale linear --out m.toml");
+        assert!(printed.contains(&format!("{} rows", repeats + 41)), "{printed}");
+        numbers(&sandbox.ok("analyze in.csv --model m.toml"), "difficulty")[0]
+    };
+    for (repeats, mean) in [(1, 40.0), (9, 48.0)] {
+        assert!((rating(repeats) - mean).abs() < 0.5, "{repeats}");
+    }
+}
+
+#[test]
 fn unusable_measurements_are_named() {
     let sandbox = Sandbox::new();
     let constant = (1..=40).map(|card| format!("{card} {card} 4 6,5")).join("\n");

@@ -75,7 +75,7 @@ fn every_job_reports_its_progress_and_can_be_cancelled_without_harm() {
         ("dataset", ("rows", Some(50), 50)),
         ("analyze", ("rows", None, 40)),
         ("grade", ("rows", None, 40)),
-        ("calibrate", ("fits", Some(6), 6)),
+        ("calibrate", ("fitting steps", Some(6000), 6000)),
     ] {
         let listener = Listener::default();
         write(job, &sandbox, &listener).unwrap();
