@@ -209,22 +209,81 @@ impl Deals {
         Some(rank)
     }
 
+    /// The number of groups of `size` cards that use only the places after this one.
+    pub(crate) fn count_after(&self, size: usize, place: usize) -> u128 {
+        self.ways[size][place + 1]
+    }
+
+    /// How many groups of `size` cards come before those that start with the places `first`, and go
+    /// on with `next` or a later one.
+    pub(crate) fn rank_before(&self, size: usize, first: &[u32], next: u32) -> u128 {
+        let greater = first
+            .iter()
+            .enumerate()
+            .map(|(at, &place)| self.count_after(size - at, place as usize));
+        let mut later: u128 = greater.sum();
+        if (next as usize) < self.cards.len() {
+            let (left, held) =
+                (size - first.len(), first.iter().filter(|&&place| place == next).count());
+            let taken = 0..=left.min(self.most_of(next as usize) - held);
+            later += taken.map(|taken| self.count_after(left - taken, next as usize)).sum::<u128>();
+        }
+        self.count_of(size) - later
+    }
+
+    /// Whether the deck has the cards for two groups at once, each given by its places.
+    #[inline(always)]
+    pub(crate) fn holds_both(&self, a: &[u32], b: &[u32]) -> bool {
+        let held = |group: &[u32], place: u32| {
+            group.iter().filter(|&&other| other == place).count() as u64
+        };
+        self.copies.is_empty()
+            || a.iter().all(|&place| held(a, place) + held(b, place) <= self.copies[place as usize])
+    }
+
     /// Visits the hands with these numbers, in order.
     #[inline(always)]
-    pub(crate) fn visit(&self, ranks: Range<u128>, mut visit: impl FnMut(&Deal)) {
+    pub(crate) fn visit(&self, ranks: Range<u128>, visit: impl FnMut(&Deal)) {
+        self.visit_of(self.size, ranks, visit);
+    }
+
+    /// The same for smaller hands, of `size` cards.
+    #[inline(always)]
+    pub(crate) fn visit_of(&self, size: usize, ranks: Range<u128>, mut visit: impl FnMut(&Deal)) {
         let mut deal = Deal::default();
         for offset in 0..(ranks.end - ranks.start) as u64 {
             if offset == 0 || !self.step(&mut deal) {
-                deal = self.unrank(ranks.start + u128::from(offset));
+                deal = self.unrank_of(size, ranks.start + u128::from(offset));
             }
             visit(&deal);
+        }
+    }
+
+    /// Visits the weights of these hands in order, each with a number of hands in a row that have it.
+    pub(crate) fn visit_weights(&self, ranks: Range<u128>, mut visit: impl FnMut(u128, usize)) {
+        let (last, mut rank, mut deal) = (self.size - 1, ranks.start, Deal::default());
+        while rank < ranks.end {
+            if rank == ranks.start || !self.step(&mut deal) {
+                deal = self.unrank(rank);
+            }
+            // The last card moves on alone, and changes no weight while it repeats none.
+            let place = deal.places[last] as usize;
+            let most = (ranks.end - rank).min((self.cards.len() - place) as u128) as usize;
+            let hands = match self.copies.get(place..place + most) {
+                _ if deal.places[last - 1] == deal.places[last] => 1,
+                Some(copies) => copies.iter().take_while(|&&other| other == copies[0]).count(),
+                None => most,
+            };
+            visit(self.weight(&deal), hands);
+            deal.places[last] += hands as u32 - 1;
+            rank += hands as u128;
         }
     }
 
     /// Moves to the next hand if only the last card or two change, which is nearly always so.
     #[inline(always)]
     fn step(&self, deal: &mut Deal) -> bool {
-        let last = self.size - 1;
+        let last = deal.hand.len() - 1;
         let next = |position: usize| {
             let place = deal.places[position] + 1;
             self.cards.get(place as usize).map(|&card| (place, card))
@@ -292,6 +351,14 @@ mod tests {
             itertools::assert_equal(
                 found.iter().map(|deal| (deals.weight(deal) as usize, deal.hand)),
                 expected,
+            );
+            let mut weights = Vec::new();
+            deals.visit_weights(1.min(deals.count() - 1)..deals.count(), |weight, hands| {
+                weights.extend(vec![weight; hands])
+            });
+            itertools::assert_equal(
+                weights,
+                found[1.min(found.len() - 1)..].iter().map(|deal| deals.weight(deal)),
             );
             for (rank, deal) in (0..).zip(found) {
                 assert_eq!((deals.unrank(rank), deals.rank(&deal.hand)), (deal, Some(rank)));

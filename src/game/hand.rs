@@ -55,6 +55,12 @@ impl Hand {
         Ok(hand)
     }
 
+    /// Its smallest cards.
+    pub(crate) fn first(&self, count: usize) -> Self {
+        let cards = std::array::from_fn(|at| if at < count { self.cards[at] } else { 0 });
+        Self { cards, len: count as u8 }
+    }
+
     /// Bit `i` is set when card `i + 1` repeats card `i`.
     #[inline]
     pub(crate) fn repeats(&self) -> usize {

@@ -49,6 +49,16 @@ impl Ops {
         }
     }
 
+    /// The operators that either allows.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            add: self.add | other.add,
+            subtract: self.subtract | other.subtract,
+            multiply: self.multiply | other.multiply,
+            divide: self.divide | other.divide,
+        }
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Op> {
         [Op::Add, Op::Subtract, Op::Multiply, Op::Divide]
             .into_iter()
