@@ -1,18 +1,19 @@
 //! Which targets a hand makes, with no expressions.
 //!
-//! [`values`] answers under any rules. Two faster methods are chosen from the job's properties:
+//! [`search`] answers under any rules. Two faster methods are chosen from the job's properties:
 //! the [`sieve`] for four cards from a large deck, and [`whole`] for many targets with whole steps.
 
+mod search;
 mod sieve;
 mod steps;
 mod store;
-mod values;
+
 mod whole;
 
 pub(crate) use sieve::{Cursor, Sieve};
 
 use self::store::{Desk, Store};
-use self::values::{MAX_OWN_DEPTH, ValueSearch, ValueSet};
+use self::search::{MAX_OWN_DEPTH, ValueSearch, ValueSet};
 use self::whole::Whole;
 use super::Scope;
 use super::fraction::{Fraction, Int, Width};
@@ -80,7 +81,7 @@ impl ReachPlan {
             count.min(MOST_QUESTIONS)
         };
         let plan = Self::new(scope, targets, questions)?;
-        let costs = values::costs::<f64>(scope.moves);
+        let costs = search::costs::<f64>(scope.moves);
         let budget = scope.table_budget(&costs, (size - 1).min(MAX_OWN_DEPTH))?;
         let sieve =
             Sieve::bytes_if_faster(scope, targets, (LOOKUPS_PER_TARGET * count).min(MOST_LOOKUPS));
@@ -103,9 +104,9 @@ impl ReachPlan {
     fn new(scope: &Scope<'_>, targets: &Targets, questions: f64) -> Result<Self> {
         let width = Width::of(&scope.deals.largest(), targets.largest())?;
         let costs = if width == Width::Narrow {
-            values::costs::<f64>(scope.moves)
+            search::costs::<f64>(scope.moves)
         } else {
-            values::costs::<i128>(scope.moves)
+            search::costs::<i128>(scope.moves)
         };
         let shared = scope.shared_depth(&costs, questions)?.unwrap_or(0);
         Ok(Self {
