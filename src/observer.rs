@@ -1,5 +1,7 @@
 //! How a job reports to whoever runs it, and is stopped by them.
 
+use std::cell::Cell;
+
 use crate::advice::{Advice, Mention};
 use crate::error::{Error, Result};
 
@@ -65,5 +67,31 @@ impl dyn Observer + '_ {
 
     pub(crate) fn describe(&self, error: &Error) -> String {
         error.spelled(|mention| self.spell(mention))
+    }
+}
+
+/// Reports a stage whose work does not come in whole units.
+pub(crate) struct Meter<'a> {
+    observer: &'a dyn Observer,
+    total: u64,
+    done: Cell<f64>,
+}
+
+impl<'a> Meter<'a> {
+    pub(crate) fn begin(observer: &'a dyn Observer, total: u64, unit: &'static str) -> Self {
+        observer.begin(Some(total), unit);
+        Self { observer, total, done: Cell::new(0.0) }
+    }
+
+    /// Reports progress, and fails if the job is cancelled.
+    pub(crate) fn step(&self, more: f64) -> Result<()> {
+        let before = self.done.get() as u64;
+        self.done.set((self.done.get() + more).min(self.total as f64));
+        self.observer.step(self.done.get() as u64 - before)
+    }
+
+    /// Reports whatever rounding has left.
+    pub(crate) fn finish(self) -> Result<()> {
+        self.step(self.total as f64)
     }
 }

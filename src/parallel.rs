@@ -88,20 +88,9 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The stretch of memory that cores pass back and forth if one writes what another reads.
-const CACHE_LINES: usize = align_of::<Apart<()>>();
-
 /// Keeps the caller's worker off the cache lines of its stack that helpers read.
 #[repr(align(128))]
 struct Apart<T>(T);
-
-/// A list that one thread keeps writing to. A short one would share its cache line with whatever
-/// was allocated beside it, and slow down every thread that reads that.
-pub(crate) fn own_list<T: Clone>(value: T, len: usize) -> Vec<T> {
-    let mut list = Vec::with_capacity(len.max(CACHE_LINES.div_ceil(size_of::<T>())));
-    list.resize(len, value);
-    list
-}
 
 struct Queue<Jobs, Done> {
     jobs: Mutex<Enumerate<Fuse<Jobs>>>,

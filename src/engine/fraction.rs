@@ -17,7 +17,7 @@ use crate::game::{Hand, Puzzle};
 /// The largest bound for `f64`. It leaves a bit to spare, for a sum of two such integers.
 const NARROW_BOUND: i128 = 1 << (f64::MANTISSA_DIGITS - 1);
 /// 2^64 over the golden ratio. Multiplying by it carries every bit up into the highest ones.
-const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The integers that a puzzle needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +69,17 @@ pub(super) trait Int:
     /// The value, capped at `i64::MAX`.
     fn capped(self) -> i64;
 
+    /// The value, which must not be negative, capped at `most`.
+    fn at_most(self, most: u32) -> u32;
+
     /// `n / d`, rounded toward zero.
     fn quotient(n: Self, d: Self) -> Self;
+
+    /// `n / d` if that is whole, and otherwise some integer near it. Neither may be negative.
+    #[inline(always)]
+    fn near_quotient(n: Self, d: Self) -> Self {
+        Self::quotient(n, d)
+    }
 
     /// `n / d` as a float that depends only on its value, which must not be negative. Division is
     /// correctly rounded, so 2/6 and 1/3 agree without being reduced.
@@ -78,6 +87,9 @@ pub(super) trait Int:
 
     /// Equality of fractions whose cross products may not fit, since they share cards.
     fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool;
+
+    /// Whether a step can join these two, as it can any that come from different cards of one hand.
+    fn within_bound(a: Fraction<Self>, b: Fraction<Self>) -> bool;
 }
 
 impl Int for f64 {
@@ -95,8 +107,20 @@ impl Int for f64 {
     }
 
     #[inline(always)]
+    fn at_most(self, most: u32) -> u32 {
+        // From 2^52 on, a float's last bit is worth 1. That is faster than a cast, which checks its range.
+        (if self < most.into() { self } else { most.into() } + NARROW_BOUND as f64).to_bits() as u32
+    }
+
+    #[inline(always)]
     fn quotient(n: Self, d: Self) -> Self {
         (n / d) as i64 as f64
+    }
+
+    #[inline(always)]
+    fn near_quotient(n: Self, d: Self) -> Self {
+        // Adding 2^52 rounds to an integer, and unlike a cast takes one vector instruction.
+        n / d + NARROW_BOUND as f64 - NARROW_BOUND as f64
     }
 
     #[inline(always)]
@@ -107,7 +131,15 @@ impl Int for f64 {
     #[inline(always)]
     fn same_value(a: Fraction<Self>, b: Fraction<Self>) -> bool {
         let product = |x: f64, y: f64| i128::from(x as i64) * i128::from(y as i64);
-        a.n * b.d == b.n * a.d && product(a.n, b.d) == product(b.n, a.d)
+        if a.n * b.d <= NARROW_BOUND as f64 {
+            return a.equals(b);
+        }
+        product(a.n, b.d) == product(b.n, a.d)
+    }
+
+    #[inline(always)]
+    fn within_bound(a: Fraction<Self>, b: Fraction<Self>) -> bool {
+        (a.n + a.d) * (b.n + b.d) <= NARROW_BOUND as f64
     }
 }
 
@@ -123,6 +155,11 @@ impl Int for i128 {
     #[inline(always)]
     fn capped(self) -> i64 {
         i64::try_from(self).unwrap_or(i64::MAX)
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: u32) -> u32 {
+        self.min(most.into()) as u32
     }
 
     #[inline(always)]
@@ -144,6 +181,10 @@ impl Int for i128 {
             (Some(left), Some(right)) => left == right,
             _ => reduced(a.n, a.d) == reduced(b.n, b.d),
         }
+    }
+
+    fn within_bound(a: Fraction<Self>, b: Fraction<Self>) -> bool {
+        (a.n + a.d).checked_mul(b.n + b.d).is_some()
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) struct TableCosts {
 
 impl TableCosts {
     /// The look-ups that one question to `len` cards takes, with tables to `depth`.
-    pub(super) fn lookups(&self, len: usize, depth: usize) -> f64 {
+    fn lookups(&self, len: usize, depth: usize) -> f64 {
         if len <= depth {
             return 1.0;
         }
@@ -78,13 +78,15 @@ impl TableCosts {
 }
 
 impl Scope<'_> {
-    /// The bytes that shared tables may take, once each thread has tables for one hand to `depth`.
-    pub(super) fn table_budget(&self, costs: &TableCosts, depth: usize) -> Result<f64> {
-        let hand = costs.hand_entries(self.deals.size(), depth) * costs.bytes_per_entry;
+    /// The bytes that shared tables may take, once `reserved` are set aside for the targets and each thread has
+    /// tables for one hand, to half its size.
+    pub(super) fn table_budget(&self, costs: &TableCosts, reserved: f64) -> Result<f64> {
+        let hand =
+            costs.hand_entries(self.deals.size(), self.deals.size() / 2) * costs.bytes_per_entry;
         let numbering =
             (self.deals.cards().len() * (self.deals.size() + 2) * size_of::<u128>()) as f64;
         let threads = rayon::current_num_threads();
-        let least = PROCESS_BYTES + numbering + threads as f64 * (THREAD_BYTES + hand);
+        let least = PROCESS_BYTES + reserved + numbering + threads as f64 * (THREAD_BYTES + hand);
         if least > self.memory.0 as f64 {
             return Err(unmet!(
                 Problem::TooLittleMemory { needed: least.ceil() as u64 },
@@ -96,7 +98,7 @@ impl Scope<'_> {
                 format!(" allows {}; pass ", rough_bytes(self.memory.0 as f64)),
                 Setting::Memory.to(format!("{}M", (least / MIB).ceil())),
                 " or fewer ",
-                Setting::Threads
+                if reserved > least / 2.0 { Setting::Targets } else { Setting::Threads }
             ));
         }
         Ok(TABLE_SHARE * (self.memory.0 as f64 - least))
@@ -133,8 +135,17 @@ impl Scope<'_> {
     /// The depth of shared tables that answers `questions` a hand fastest, or `None` if each hand
     /// is better off with tables of its own, to half its size.
     pub(super) fn shared_depth(&self, costs: &TableCosts, questions: f64) -> Result<Option<usize>> {
+        Ok(self.depth_within(costs, questions, self.table_budget(costs, 0.0)?))
+    }
+
+    /// The same, for tables of at most `budget` bytes.
+    pub(super) fn depth_within(
+        &self,
+        costs: &TableCosts,
+        questions: f64,
+        budget: f64,
+    ) -> Option<usize> {
         let len = self.deals.size();
-        let budget = self.table_budget(costs, len / 2)?;
         let search = |depth: usize| self.hands * questions * costs.lookups(len, depth);
         let own_tables = self.hands * costs.hand_entries(len, len / 2) * costs.lookups_per_entry;
         let (mut best_depth, mut best_time) = (None, search(len / 2) + own_tables);
@@ -147,10 +158,10 @@ impl Scope<'_> {
                 (best_depth, best_time) = (Some(depth), time);
             }
         }
-        Ok(best_depth)
+        best_depth
     }
 }
 
-fn choose(from: f64, taken: usize) -> f64 {
+pub(super) fn choose(from: f64, taken: usize) -> f64 {
     (0..taken).map(|i| (from - i as f64).max(0.0) / (i + 1) as f64).product()
 }

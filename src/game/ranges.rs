@@ -105,10 +105,6 @@ impl Targets {
         span.first + (position - start)
     }
 
-    pub(crate) fn append_to(&self, list: &mut Vec<u32>) {
-        self.spans.iter().for_each(|(span, _)| list.extend(span.first..span.last + 1));
-    }
-
     #[inline]
     pub(crate) fn position(&self, target: u32) -> Option<u32> {
         let &(span, start) =

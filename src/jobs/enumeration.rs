@@ -13,7 +13,9 @@ use crate::observer::Observer;
 pub(crate) trait Enumeration {
     /// Sums over hands, which merge exactly in any order.
     type Statistics: Serialize + DeserializeOwned;
-    type Plan;
+    type Plan<'p>
+    where
+        Self: 'p;
 
     fn solver(&self) -> &Solver;
 
@@ -25,13 +27,13 @@ pub(crate) trait Enumeration {
     fn tables(&self) -> Vec<Table>;
 
     /// Checks that the work can be done, and does none.
-    fn plan(&self, share: &Share<'_>) -> Result<Self::Plan>;
+    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<Self::Plan<'p>>;
 
     /// Gives `write` each batch of the tables' rows, in order.
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: Self::Plan,
+        plan: Self::Plan<'_>,
         encode: &E,
         observer: &dyn Observer,
         write: impl FnMut(E::Batch) -> Result<()>,

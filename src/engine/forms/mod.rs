@@ -157,7 +157,7 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
 }
 
 /// How a deck's hands will be solved. Making it checks that they can be, and does no work.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct DeckPlan {
     width: Width,
     depth: Option<usize>,

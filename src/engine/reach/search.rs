@@ -1,22 +1,25 @@
-//! Which targets a hand makes, under any rules, from tables of values.
+//! Whether one hand makes one target, asked backwards and ending at the first solution.
 //!
-//! Each split of the hand is settled in the cheaper direction. `3 8 | 3 8` has five values a side,
-//! so with 100 targets open it is cheaper to go forwards: 25 pairs, marking whatever they make.
-//! With only 24 open, `8 | 3 3 8` goes backwards, and asks `3 3 8` for 16, 32, 3, 192 or 1/3.
+//! For 24, the cut `8 | 3 3 8` asks `3 3 8` for 16, 32, 3, 192 or 1/3. A small group answers from
+//! its table of values, and a large one is cut again.
+
+use std::cell::Cell;
+
+use itertools::iproduct;
 
 use super::steps::{needs, results};
-use super::store::Shelf;
+use super::store::{Desk, Shelf, Store};
+use crate::engine::Scope;
 use crate::engine::buckets::{BUCKET_BYTES_PER_ENTRY, Index};
-use crate::engine::fraction::{Fraction, Int};
-use crate::engine::plan::{NEEDS_PER_VALUE, TableCosts};
+use crate::engine::fraction::{Fraction, Int, Width};
+use crate::engine::plan::{INDEX_BITS, NEEDS_PER_VALUE, TableCosts};
+use crate::engine::screen::Leads;
 use crate::engine::shape::{Cards, Shape};
-use crate::game::{Hand, Moves, Targets};
+use crate::error::Result;
+use crate::game::{Deal, Hand, Moves, Targets};
 
 /// The different values that a group makes.
-pub(super) type ValueSet<I> = Index<I, ()>;
-
-/// The largest group that is tabled for one hand alone.
-pub(super) const MAX_OWN_DEPTH: usize = 5;
+type ValueSet<I> = Index<I, ()>;
 
 /// How much larger a table is when it also holds what fewer of its cards make.
 const GROWTH_WITH_ANY_CARDS: f64 = 1.4;
@@ -35,13 +38,15 @@ pub(super) fn costs<I>(moves: Moves) -> TableCosts {
     }
 }
 
-pub(super) struct ValueSearch<'a, I> {
-    pub(super) hand: &'a Hand,
-    pub(super) shape: &'a Shape,
-    pub(super) shelf: Shelf<'a, ValueSet<I>>,
-    pub(super) moves: Moves,
+struct ValueSearch<'a, I> {
+    hand: &'a Hand,
+    shape: &'a Shape,
+    shelf: Shelf<'a, ValueSet<I>>,
+    moves: Moves,
     /// Groups of up to this size are looked up rather than searched. At least half the hand.
-    pub(super) depth: usize,
+    depth: usize,
+    /// How many more operands may be tried. At 0 every question gets a yes, which ends the search.
+    fuel: Cell<u64>,
 }
 
 impl<'a, I: Int> ValueSearch<'a, I> {
@@ -56,20 +61,27 @@ impl<'a, I: Int> ValueSearch<'a, I> {
         }
         let mut made: Vec<(Fraction<I>, ())> = Vec::new();
         for &(small, large) in self.shape.splits(cards) {
-            self.join(self.values(small), self.values(large), |value| made.push((value, ())));
+            for (&(a, ()), &(b, ())) in
+                iproduct!(&self.values(small).entries, &self.values(large).entries)
+            {
+                results(self.moves, a, b, |value| made.push((value, ())));
+            }
+        }
+        if !self.shelf.is_shared(cards) {
+            self.burn(made.len() as u64);
         }
         Index::new(&made).distinct()
     }
 
+    /// Returns whether the fuel is spent.
     #[inline(always)]
-    fn join(&self, small: &ValueSet<I>, large: &ValueSet<I>, mut visit: impl FnMut(Fraction<I>)) {
-        for &(a, ()) in &small.entries {
-            large.entries.iter().for_each(|&(b, ())| results(self.moves, a, b, &mut visit));
-        }
+    fn burn(&self, fuel: u64) -> bool {
+        self.fuel.set(self.fuel.get().saturating_sub(fuel));
+        self.fuel.get() == 0
     }
 
     /// Whether a group of two or more cards makes a value.
-    pub(super) fn makes(&self, cards: Cards, value: Fraction<I>) -> bool {
+    fn makes(&self, cards: Cards, value: Fraction<I>) -> bool {
         self.shape.splits(cards).iter().rev().any(|&(small, large)| {
             let table = (large.len() <= self.depth).then(|| self.values(large));
             self.split_makes(self.values(small), large, table, value)
@@ -86,7 +98,8 @@ impl<'a, I: Int> ValueSearch<'a, I> {
     ) -> bool {
         let moves = self.moves;
         small.entries.iter().any(|&(known, ())| {
-            let mut found = (moves.ops.multiply && value.is_zero() && known.is_zero())
+            let mut found = self.burn(1)
+                || (moves.ops.multiply && value.is_zero() && known.is_zero())
                 || (moves.any_cards() && known.equals(value));
             match table {
                 Some(table) => needs(
@@ -103,41 +116,147 @@ impl<'a, I: Int> ValueSearch<'a, I> {
             found
         })
     }
+}
 
-    /// Removes from `open` the targets that the hand makes. `marks` is scratch space.
-    pub(super) fn settle(&self, targets: &Targets, open: &mut Vec<u32>, marks: &mut Vec<bool>) {
-        let costs = costs::<I>(self.moves);
-        marks.clear();
-        for &(small, large) in self.shape.splits(self.shape.all).iter().rev() {
-            if open.is_empty() {
-                return;
-            }
-            let small = self.values(small);
-            let questions = NEEDS_PER_VALUE * (open.len() * small.entries.len()) as f64;
-            let worth_a_table = || {
-                let building = costs.entries[large.len()] * costs.lookups_per_entry;
-                large.len() <= MAX_OWN_DEPTH
-                    && questions * costs.lookups(large.len(), self.depth) > building
-            };
-            let table = (large.len() <= self.depth || worth_a_table()).then(|| self.values(large));
-            match table {
-                Some(table) if table.entries.len() < open.len() => {
-                    marks.resize(targets.len(), false);
-                    self.join(small, table, |value| {
-                        let target =
-                            value.whole().and_then(|whole| u32::try_from(whole.capped()).ok());
-                        if let Some(position) = target.and_then(|target| targets.position(target)) {
-                            marks[position as usize] = true;
-                        }
-                    });
-                    open.retain(|&target| {
-                        targets.position(target).is_some_and(|at| !marks[at as usize])
-                    });
-                }
-                _ => open.retain(|&target| {
-                    !self.split_makes(small, large, table, Fraction::from(target))
-                }),
-            }
+/// A hand of more cards than this makes most targets, and a search that succeeds ends early.
+const SMALL_HAND: usize = 5;
+/// So asking such a hand about a target costs this share of a search that fails.
+const EARLY_SUCCESS: f64 = 0.05;
+
+/// Whether one hand makes one target. Fails only if the numbers are too large to search exactly.
+pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool> {
+    let plan = ReachPlan {
+        width: Width::of(hand, target)?,
+        shared: 0,
+        most_slots: 0,
+        depth: hand.len() / 2,
+    };
+    let reach = Reach { moves, plan, narrow: Store::default(), wide: Store::default() };
+    Ok(reach.makes(&Deal::from(*hand), target, &mut ReachWorker::default()))
+}
+
+/// How a deck's hands will be searched. Making it checks that they can be, and does no work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ReachPlan {
+    width: Width,
+    /// The largest group whose table all hands share.
+    shared: usize,
+    /// How many of the groups of that size have a shared table: those of the smallest cards.
+    most_slots: usize,
+    /// The largest group that is always looked up.
+    depth: usize,
+}
+
+impl ReachPlan {
+    /// For asking each hand about one of the targets.
+    pub(crate) fn for_draws(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
+        let (width, costs) = Self::costs(scope, targets)?;
+        let shared = scope.shared_depth(&costs, searches(scope, 1.0))?.unwrap_or(0);
+        Ok(Self {
+            width,
+            shared,
+            most_slots: usize::MAX,
+            depth: shared.max(scope.deals.size() / 2),
+        })
+    }
+
+    pub(super) fn costs(scope: &Scope<'_>, targets: &Targets) -> Result<(Width, TableCosts)> {
+        Ok(match Width::of(&scope.deals.largest(), targets.largest())? {
+            Width::Narrow => (Width::Narrow, costs::<f64>(scope.moves)),
+            Width::Wide => (Width::Wide, costs::<i128>(scope.moves)),
+        })
+    }
+
+    /// For asking each hand so many questions, with shared tables of at most `bytes`.
+    pub(super) fn for_sweep(
+        scope: &Scope<'_>,
+        (width, costs): (Width, &TableCosts),
+        questions: f64,
+        bytes: f64,
+    ) -> Self {
+        let half = scope.deals.size() / 2;
+        if let Some(shared) = scope.depth_within(costs, searches(scope, questions), bytes) {
+            return Self { width, shared, depth: shared, most_slots: usize::MAX };
         }
+        // Tables are built only when they are needed, so sharing those that fit costs nothing.
+        let room = bytes - scope.bytes(costs, half - 1);
+        let each = costs.entries[half] * costs.bytes_per_entry + costs.bytes_per_table;
+        let numbered = scope.slots(half) < f64::from(1 << INDEX_BITS);
+        let shared = if room > bytes / 2.0 && numbered { half } else { 0 };
+        Self { width, shared, depth: half, most_slots: (room / each).min(scope.hands) as usize }
+    }
+}
+
+/// How many searches that fail cost as much as so many questions to a hand.
+fn searches(scope: &Scope<'_>, questions: f64) -> f64 {
+    if scope.deals.size() > SMALL_HAND { EARLY_SUCCESS * questions } else { questions }
+}
+
+/// Searches a deck's hands, with tables that all threads share.
+pub(crate) struct Reach {
+    moves: Moves,
+    plan: ReachPlan,
+    narrow: Store<ValueSet<f64>>,
+    wide: Store<ValueSet<i128>>,
+}
+
+/// One thread's memory.
+#[derive(Default)]
+pub(crate) struct ReachWorker {
+    narrow: Desk<ValueSet<f64>>,
+    wide: Desk<ValueSet<i128>>,
+}
+
+impl Reach {
+    pub(crate) fn new(scope: &Scope<'_>, plan: ReachPlan) -> Self {
+        let depth_if = |width: Width| if plan.width == width { plan.shared } else { 0 };
+        let narrow = Store::new(scope.deals, depth_if(Width::Narrow), plan.most_slots);
+        Self {
+            moves: scope.moves,
+            plan,
+            narrow,
+            wide: Store::new(scope.deals, depth_if(Width::Wide), plan.most_slots),
+        }
+    }
+
+    pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut ReachWorker) -> bool {
+        self.makes_within(deal, &[(1, target)], &mut { u64::MAX }, worker) == Some(1)
+    }
+
+    /// The bits of the targets that the hand makes; nothing if that takes all the fuel.
+    #[inline]
+    pub(super) fn makes_within(
+        &self,
+        deal: &Deal,
+        targets: &[(u64, u32)],
+        fuel: &mut u64,
+        worker: &mut ReachWorker,
+    ) -> Option<u64> {
+        match self.plan.width {
+            Width::Narrow => self.search((&self.narrow, &mut worker.narrow), deal, targets, fuel),
+            Width::Wide => self.search((&self.wide, &mut worker.wide), deal, targets, fuel),
+        }
+    }
+
+    fn search<I: Int>(
+        &self,
+        (store, desk): (&Store<ValueSet<I>>, &mut Desk<ValueSet<I>>),
+        deal: &Deal,
+        targets: &[(u64, u32)],
+        fuel: &mut u64,
+    ) -> Option<u64> {
+        let (hand, moves, ReachPlan { depth, .. }) = (&deal.hand, self.moves, self.plan);
+        let mut open =
+            targets.iter().filter(|&&(_, target)| !Leads::of(hand, target).rule_out(moves));
+        let Some(first) = open.next() else { return Some(0) };
+        let shape = Shape::of(hand);
+        let shelf = store.shelf(deal, shape, desk);
+        let search = ValueSearch { hand, shape, shelf, moves, depth, fuel: Cell::new(*fuel) };
+        let made = |&(bit, target): &(u64, u32)| {
+            u64::from(search.makes(shape.all, Fraction::from(target))) * bit
+        };
+        let bits: u64 = [first].into_iter().chain(open).map(made).sum();
+        *fuel = search.fuel.get();
+        (*fuel > 0).then_some(bits)
     }
 }

@@ -1,7 +1,17 @@
 //! One step under the rules, forwards and backwards. Values are zero or more.
 
 use crate::engine::fraction::{Fraction, Int};
-use crate::game::Moves;
+use crate::game::{Moves, Ops, Use};
+
+/// The rules for a step that adds or subtracts, and leaves out neither side.
+pub(super) fn only_sums(moves: Moves) -> Moves {
+    Moves { ops: Ops { multiply: false, divide: false, ..moves.ops }, usage: Use::All, ..moves }
+}
+
+/// The same for a step that multiplies or divides.
+pub(super) fn only_products(moves: Moves) -> Moves {
+    Moves { ops: Ops { add: false, subtract: false, ..moves.ops }, usage: Use::All, ..moves }
+}
 
 /// Visits what one step makes of `a` and `b`. If cards may be left out, that includes each alone.
 #[inline(always)]

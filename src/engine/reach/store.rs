@@ -37,10 +37,13 @@ pub(super) struct Shelf<'a, T> {
 }
 
 impl<T> Store<T> {
-    pub(super) fn new(deals: &Deals, depth: usize) -> Self {
+    /// For groups of up to `depth` cards, but at most `most` of those that have that many.
+    pub(super) fn new(deals: &Deals, depth: usize, most: usize) -> Self {
         let slots = Slots::new(deals, depth);
-        let layers =
-            (1..=depth).map(|size| (0..slots.count(size)).map(|_| OnceLock::new()).collect());
+        let count = |size: usize| {
+            if size == depth { slots.count(size).min(most) } else { slots.count(size) }
+        };
+        let layers = (1..=depth).map(|size| (0..count(size)).map(|_| OnceLock::new()).collect());
         Self { layers: layers.collect(), slots: Some(slots) }
     }
 
@@ -61,11 +64,20 @@ impl<T> Store<T> {
 }
 
 impl<'a, T> Shelf<'a, T> {
+    #[inline(always)]
+    fn shared(&self, cards: Cards) -> Option<&'a OnceLock<T>> {
+        self.layers.get(cards.len() - 1)?.get(self.desk.slots[cards.mask()] as usize)
+    }
+
+    pub(super) fn is_shared(&self, cards: Cards) -> bool {
+        self.shared(cards).is_some()
+    }
+
     /// A group's table. `build` may ask for the tables of smaller groups only.
     #[inline(always)]
     pub(super) fn get(&self, cards: Cards, build: impl FnOnce() -> T) -> &'a T {
-        match self.layers.get(cards.len() - 1) {
-            Some(layer) => layer[self.desk.slots[cards.mask()] as usize].get_or_init(build),
+        match self.shared(cards) {
+            Some(slot) => slot.get_or_init(build),
             None => self.desk.own[cards.mask()].get_or_init(build),
         }
     }

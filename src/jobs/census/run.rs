@@ -1,14 +1,15 @@
 //! Solves a deck's hands in parallel, into rows and statistics or into values for a caller.
 
 use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
 
 use super::statistics::CensusStatistics;
 use super::summaries;
 use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, HandSolver};
-use crate::engine::reach::{Cursor, Sieve};
+use crate::engine::reach::{Rows, SweepPlan};
 use crate::engine::{Memory, Scope};
 use crate::error::Result;
-use crate::game::{Deal, Deals, Puzzle};
+use crate::game::{Deal, Deals, Puzzle, Targets};
 use crate::jobs::puzzle::{
     deals_column, hand_column, rating_cells, rating_columns, target_column, unsolvable_cells,
 };
@@ -16,12 +17,16 @@ use crate::jobs::solve::Solved;
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Summaries, Table};
 use crate::jobs::{Enumeration, Share, Solver};
 use crate::observer::Observer;
-use crate::parallel::{chunks, in_order};
+use crate::parallel::{chunks, in_order, lock};
 use crate::rating::{Model, Rated};
 use crate::text::word_enum;
 
 /// By the size of a hand: how many hands make a few milliseconds of work, and of rows.
 const HANDS_PER_CHUNK: [usize; 9] = [0, 0, 4096, 4096, 4096, 256, 24, 2, 1];
+/// The least nanoseconds that solving takes to find a hand unsolvable.
+const TIME_TO_RULE_OUT: f64 = 100.0;
+/// A sieve takes at most one part in this many of the memory.
+const MEMORY_PER_SIEVE: u64 = 16;
 /// The numbers of the two tables.
 const HANDS: usize = 0;
 const SOLUTIONS: usize = 1;
@@ -42,12 +47,14 @@ pub(crate) struct Census<'a> {
     pub(crate) only: Option<Only>,
     /// Whether every solution is listed, and not just the easiest.
     pub(crate) solutions: bool,
+    only_target: Targets,
 }
 
 /// A census that has been checked, and is ready to run.
-pub(crate) struct CensusPlan {
+pub(crate) struct CensusPlan<'a> {
     deck: DeckPlan,
-    sieved: bool,
+    /// Finds the unsolvable hands first, where that pays.
+    sieve: Option<SweepPlan<'a>>,
 }
 
 /// What becomes of each solved hand, on the thread that solved it.
@@ -133,12 +140,12 @@ impl Fold for Describe<'_> {
 struct CensusWorker<'a, Totals> {
     totals: Totals,
     solver: HandSolver<'a, Model>,
-    cursor: Cursor,
 }
 
 impl<'a> Census<'a> {
     pub(crate) fn new(solver: &'a Solver, only: Option<Only>, solutions: bool) -> Result<Self> {
-        Ok(Self { solver, target: solver.rules.required_target()?, only, solutions })
+        let target = solver.rules.required_target()?;
+        Ok(Self { solver, target, only, solutions, only_target: Targets::only(target) })
     }
 
     fn detail(&self) -> Detail {
@@ -189,46 +196,66 @@ impl<'a> Census<'a> {
     fn stream<F: Fold>(
         &self,
         share: &Share<'_>,
-        plan: &CensusPlan,
+        plan: &CensusPlan<'_>,
         fold: &F,
         observer: &dyn Observer,
         mut sink: impl FnMut(F::Chunk) -> Result<bool>,
     ) -> Result<Vec<F::Totals>> {
         observer.begin(Some(share.len()), "hands");
-        let (Scope { deals, moves, .. }, model) = (share.scope, &self.solver.model);
-        let sieve = plan.sieved.then(|| Sieve::for_target(deals, moves, self.target));
+        let (deals, model) = (share.scope.deals, &self.solver.model);
         let shared = DeckSolver::new(&share.scope, plan.deck, self.target, model, observer)?;
-        let work = |worker: &mut CensusWorker<'_, F::Totals>, ranks: Range<u128>| {
-            let CensusWorker { totals, solver, cursor } = worker;
-            let hands = (ranks.end - ranks.start) as usize;
-            let (mut chunk, unsolvable) = (fold.chunk(hands), Answer::default());
-            deals.visit(ranks, |deal| {
-                let rated = match &sieve {
-                    Some(sieve) if sieve.rules_out(deal, cursor) => {
-                        Rated { answer: &unsolvable, rating: None }
-                    }
-                    _ => Rated::new(
-                        model,
-                        &deal.hand,
-                        self.target,
-                        shared.solve(deal, self.detail(), solver),
-                    ),
-                };
-                fold.add(totals, &mut chunk, deal, rated);
-            });
-            (chunk, hands as u64)
+        let mut totals: Vec<F::Totals> = Vec::new();
+        let mut solve = |ranks: Range<u128>, solvable: Option<&Rows>| {
+            let work = |worker: &mut CensusWorker<'_, F::Totals>, ranks: Range<u128>| {
+                let CensusWorker { totals, solver } = worker;
+                let hands = (ranks.end - ranks.start) as usize;
+                let (mut chunk, unsolvable) = (fold.chunk(hands), Answer::default());
+                let mut row = solvable.map_or(0, |rows| rows.row_of(ranks.start));
+                deals.visit(ranks, |deal| {
+                    let rated = match solvable {
+                        Some(rows) if rows.word(row, 0) == 0 => {
+                            Rated { answer: &unsolvable, rating: None }
+                        }
+                        _ => Rated::new(
+                            model,
+                            &deal.hand,
+                            self.target,
+                            shared.solve(deal, self.detail(), solver),
+                        ),
+                    };
+                    fold.add(totals, &mut chunk, deal, rated);
+                    row += 1;
+                });
+                (chunk, hands as u64)
+            };
+            let earlier = Mutex::new(std::mem::take(&mut totals));
+            let new_worker = || CensusWorker {
+                totals: lock(&earlier).pop().unwrap_or_else(|| fold.totals()),
+                solver: shared.worker(),
+            };
+            let mut wanted = true;
+            let workers = in_order(
+                chunks(ranks, HANDS_PER_CHUNK[deals.size()]),
+                new_worker,
+                work,
+                |(chunk, hands)| {
+                    observer.step(hands)?;
+                    wanted = sink(chunk)?;
+                    Ok(wanted)
+                },
+            )?;
+            totals.extend(
+                lock(&earlier).drain(..).chain(workers.into_iter().map(|worker| worker.totals)),
+            );
+            Ok(wanted)
         };
-        let jobs = chunks(share.ranks.clone(), HANDS_PER_CHUNK[deals.size()]);
-        let new_worker = || CensusWorker {
-            totals: fold.totals(),
-            solver: shared.worker(),
-            cursor: Cursor::default(),
-        };
-        let workers = in_order(jobs, new_worker, work, |(chunk, hands)| {
-            observer.step(hands)?;
-            sink(chunk)
-        })?;
-        Ok(workers.into_iter().map(|worker| worker.totals).collect())
+        match &plan.sieve {
+            Some(sieve) => {
+                sieve.run(&mut |_| observer.step(0), &mut |ranks, rows| solve(ranks, Some(rows)))?
+            }
+            None => _ = solve(share.ranks.clone(), None)?,
+        }
+        Ok(totals)
     }
 
     #[inline(always)]
@@ -293,7 +320,10 @@ fn hand_columns() -> [Column; 9] {
 
 impl Enumeration for Census<'_> {
     type Statistics = CensusStatistics;
-    type Plan = CensusPlan;
+    type Plan<'p>
+        = CensusPlan<'p>
+    where
+        Self: 'p;
 
     fn solver(&self) -> &Solver {
         self.solver
@@ -311,22 +341,31 @@ impl Enumeration for Census<'_> {
         tables
     }
 
-    fn plan(&self, share: &Share<'_>) -> Result<CensusPlan> {
-        let sieve = Sieve::bytes_for_census(&share.scope, self.target);
-        let memory = Memory(share.scope.memory.0 - sieve.unwrap_or(0));
-        // A sieve is only worth having if what is left still runs the job.
-        match DeckPlan::new(&Scope { memory, ..share.scope }, self.target) {
-            Ok(deck) => Ok(CensusPlan { deck, sieved: sieve.is_some() }),
-            Err(_) => {
-                Ok(CensusPlan { deck: DeckPlan::new(&share.scope, self.target)?, sieved: false })
-            }
-        }
+    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<CensusPlan<'p>> {
+        let (scope, deck) = (&share.scope, DeckPlan::new(&share.scope, self.target)?);
+        let bytes = scope.memory.0 / MEMORY_PER_SIEVE;
+        let beside =
+            DeckPlan::new(&Scope { memory: Memory(scope.memory.0 - bytes), ..*scope }, self.target);
+        // A sieve is only worth having if it takes nothing from the tables.
+        let sieve = match beside.is_ok_and(|beside| beside == deck) {
+            true => Some(SweepPlan::of_joins(
+                scope,
+                share.ranks.clone(),
+                &self.only_target,
+                bytes as f64,
+            )?),
+            false => None,
+        };
+        Ok(CensusPlan {
+            deck,
+            sieve: sieve.filter(|sieve| sieve.time_per_hand() < TIME_TO_RULE_OUT),
+        })
     }
 
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: CensusPlan,
+        plan: CensusPlan<'_>,
         encode: &E,
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
@@ -362,7 +401,7 @@ mod tests {
             let census = Census::new(&solver, None, true).unwrap();
             let deals = census.deals().unwrap();
             let share = Share::new(&deals, &solver, None).unwrap();
-            assert!(census.plan(&share).unwrap().sieved);
+            assert!(census.plan(&share).unwrap().sieve.is_some());
             let mut hands = 0;
             let mut visit = |solved: Solved, _| {
                 assert_eq!(solved, solver.solve(&solved.hand).unwrap());

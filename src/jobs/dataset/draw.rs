@@ -41,7 +41,7 @@ pub(crate) struct Space<'a> {
     pub(super) deals: &'a Deals,
     pub(super) count: u128,
     pub(super) shuffle: Shuffle,
-    reach: Reach<'a>,
+    reach: Reach,
     excluded: FxHashSet<u128>,
 }
 
@@ -73,8 +73,7 @@ impl<'a> Space<'a> {
             }
         };
         let scope = Scope { deals, hands: draws as f64, moves: request.rules.moves, memory };
-        let reach =
-            Reach::new(&scope, ReachPlan::for_draws(&scope, &request.targets)?, &request.targets);
+        let reach = Reach::new(&scope, ReachPlan::for_draws(&scope, &request.targets)?);
         Ok(Self {
             request,
             deals,

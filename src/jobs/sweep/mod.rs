@@ -2,6 +2,7 @@
 
 mod run;
 mod statistics;
+mod tally;
 
 pub(crate) use run::Sweeper;
 pub(crate) use statistics::SweepStatistics;

@@ -1,24 +1,29 @@
 //! Asks a deck's hands for every target, in parallel.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::statistics::SweepStatistics;
+use super::tally::BitTally;
 use crate::advice::{Mention, Setting};
-use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
+use crate::engine::reach::{Rows, SweepPlan};
 use crate::error::{Problem, Result, unmet};
+use crate::game::Deals;
 use crate::jobs::puzzle::{deals_column, hand_column};
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Summaries, Table};
-use crate::jobs::{Count, Enumeration, Share, Solver};
-use crate::observer::Observer;
-use crate::parallel::{chunks, in_order, own_list};
+use crate::jobs::{Enumeration, Share, Solver};
+use crate::observer::{Meter, Observer};
+use crate::parallel::{chunks, in_order};
 use crate::text::grouped;
 
 /// The most targets in one sweep.
 const MAX_TARGETS: usize = 1_000_000;
-/// By the size of a hand: how many hands make a few milliseconds of work.
-const HANDS_PER_CHUNK: [usize; 9] = [0, 0, 8192, 8192, 2048, 256, 128, 8, 1];
-/// A sieve works on all hands with one smallest card, so threads should be that far apart.
-const SIEVED_HANDS_PER_CHUNK: usize = 1 << 17;
+/// How many hands are counted together.
+const HANDS_PER_CHUNK: usize = 4096;
+/// What the statistics of one target take, with their copy in a result or a shard's file.
+const BYTES_PER_TARGET: usize = 100;
+/// The share of the progress that goes to deciding the puzzles, and not to counting them.
+const DECIDING: f64 = 0.8;
 
 pub(crate) struct Sweeper<'a> {
     pub(crate) solver: &'a Solver,
@@ -46,11 +51,39 @@ impl<'a> Sweeper<'a> {
         }
         Ok(Self { solver, per_hand })
     }
+
+    /// Adds a row for each of these hands, given what they make.
+    fn push_rows<E: Encode>(
+        &self,
+        deals: &Deals,
+        ranks: Range<u128>,
+        rows: &Rows,
+        encode: &E,
+        batch: &mut E::Batch,
+    ) {
+        let (targets, mut row) = (&self.solver.rules.targets, rows.row_of(ranks.start));
+        deals.visit(ranks, |deal| {
+            let reached = rows.marked(row);
+            let missed =
+                (reached < targets.len() as u32).then(|| targets.at(rows.first_unmarked(row)));
+            let missed = Cell::or_null(missed, |target| Cell::Count(target.into()));
+            let weight = Cell::Count(deals.weight(deal));
+            encode.push_short(
+                0,
+                [Cell::Cards(&deal.hand), weight, Cell::Count(reached.into()), missed],
+                batch,
+            );
+            row += 1;
+        });
+    }
 }
 
 impl Enumeration for Sweeper<'_> {
     type Statistics = SweepStatistics;
-    type Plan = ReachPlan;
+    type Plan<'p>
+        = SweepPlan<'p>
+    where
+        Self: 'p;
 
     fn solver(&self) -> &Solver {
         self.solver
@@ -73,53 +106,44 @@ impl Enumeration for Sweeper<'_> {
         reach.into_iter().collect()
     }
 
-    fn plan(&self, share: &Share<'_>) -> Result<ReachPlan> {
-        ReachPlan::for_sweep(&share.scope, &self.solver.rules.targets)
+    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<SweepPlan<'p>> {
+        let targets = &self.solver.rules.targets;
+        SweepPlan::new(
+            &share.scope,
+            share.ranks.clone(),
+            targets,
+            (BYTES_PER_TARGET * targets.len()) as f64,
+        )
     }
 
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: ReachPlan,
+        plan: SweepPlan<'_>,
         encode: &E,
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
     ) -> Result<SweepStatistics> {
-        observer.begin(Some(share.len()), "hands");
         let (deals, targets) = (share.scope.deals, &self.solver.rules.targets);
-        let reach = Reach::new(&share.scope, plan, targets);
-        let work = |(statistics, worker): &mut (SweepStatistics, ReachWorker),
-                    ranks: Range<u128>| {
-            let hands = (ranks.end - ranks.start) as u64;
-            let (mut batch, mut missed) = (encode.batch(0), own_list(0, 0));
-            deals.visit(ranks, |deal| {
-                reach.miss(deal, worker, &mut missed);
-                let weight = deals.weight(deal);
-                statistics.add(&deal.hand, Count::one(weight), targets, &missed);
+        let meter = Meter::begin(observer, share.len(), "hands");
+        let total = Mutex::new(SweepStatistics::new(targets.len()));
+        plan.run(&mut |hands| meter.step(DECIDING * hands), &mut |ranks, rows| {
+            let work = |tally: &mut BitTally, ranks: Range<u128>| {
+                let mut batch = encode.batch(0);
+                tally.count(deals, ranks.clone(), rows, &total);
                 if self.per_hand {
-                    let reached = Cell::Count((targets.len() - missed.len()) as u128);
-                    let first = Cell::or_null(missed.first(), |&target| Cell::Count(target.into()));
-                    encode.push_short(
-                        0,
-                        [Cell::Cards(&deal.hand), Cell::Count(weight), reached, first],
-                        &mut batch,
-                    );
+                    self.push_rows(deals, ranks.clone(), rows, encode, &mut batch);
                 }
-            });
-            (batch, hands)
-        };
-        let most =
-            if plan.sieves() { SIEVED_HANDS_PER_CHUNK } else { HANDS_PER_CHUNK[deals.size()] };
-        let new_worker = || (SweepStatistics::new(targets.len()), ReachWorker::default());
-        let workers =
-            in_order(chunks(share.ranks.clone(), most), new_worker, work, |(batch, hands)| {
-                observer.step(hands)?;
+                (batch, ranks.end - ranks.start)
+            };
+            in_order(chunks(ranks, HANDS_PER_CHUNK), BitTally::default, work, |(batch, hands)| {
+                meter.step((1.0 - DECIDING) * hands as f64)?;
                 write(batch).map(|()| true)
-            })?;
-        let mut parts = workers.into_iter().map(|(statistics, _)| statistics);
-        let mut total = parts.next().expect("there is at least one thread");
-        parts.for_each(|part| total.merge(part));
-        Ok(total)
+            })
+            .map(|_| true)
+        })?;
+        meter.finish()?;
+        Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn merge(total: &mut SweepStatistics, part: SweepStatistics) {

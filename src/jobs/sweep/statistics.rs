@@ -7,7 +7,6 @@ use crate::game::{Hand, Targets};
 use crate::jobs::count::{Count, Leaders};
 use crate::jobs::puzzle::target_column;
 use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
-use crate::parallel::own_list;
 use crate::text::share;
 
 /// How many hands make each target.
@@ -52,8 +51,8 @@ impl SweepStatistics {
     pub(super) fn new(targets: usize) -> Self {
         Self {
             all: Count::default(),
-            missed: own_list(Count::default(), targets),
-            by_misses: own_list(0, targets + 1),
+            missed: vec![Count::default(); targets],
+            by_misses: vec![0; targets + 1],
             fewest: Leaders::default(),
         }
     }
@@ -72,21 +71,6 @@ impl SweepStatistics {
 
     pub(crate) fn solvable_puzzles(&self, targets: &Targets) -> u128 {
         self.solvable(targets).map(|(_, count)| count.hands).sum()
-    }
-
-    /// Counts a hand that misses these targets. It must come after the hands so far.
-    #[inline(always)]
-    pub(super) fn add(&mut self, hand: &Hand, count: Count, targets: &Targets, missed: &[u32]) {
-        let reached = (targets.len() - missed.len()) as u32;
-        self.all += count;
-        self.by_misses[missed.len()] += 1;
-        // The hands ascend, so a tie cannot win.
-        if self.fewest.bar().is_none_or(|&(bar, _)| reached < bar) {
-            self.fewest.offer((reached, *hand), || ());
-        }
-        for position in missed.iter().filter_map(|&target| targets.position(target)) {
-            self.missed[position as usize] += count;
-        }
     }
 
     pub(super) fn merge(&mut self, part: Self) {
