@@ -27,6 +27,7 @@ fn bad_flags_are_named() {
         ("census --cards 8 --deck 999990-1000000", &["too large"]),
         ("census --cards 7 --deck 1-100", &["24,370,067,800 hands", "--shard", "dataset"]),
         ("sweep --cards 7 --deck 1-100", &["24,370,067,800 hands", "--shard"]),
+        ("sweep --cards 2 --targets 1-1000000 --memory 16M", &["--memory", "fewer --targets"]),
         ("sweep --targets 100-1", &["backwards"]),
         ("sweep --targets 1-1000000000", &["1,000,000,000 targets", "limit"]),
         ("solve 4187", &["separators"]),

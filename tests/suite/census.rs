@@ -31,6 +31,7 @@ fn the_bytes_do_not_depend_on_threads_or_memory() {
         "census --deck 1-30 --no-solutions",
         "sweep --cards 5 --deck 1-10x2,25 --steps whole --use any --targets 90-400 --per-hand",
         "sweep --deck 0-40 --targets 0,24,36 --per-hand",
+        "sweep --cards 7 --deck 1-4x4,9x1 --targets 1-200 --per-hand",
     ] {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{job} --threads 1 --out one"));
@@ -98,6 +99,46 @@ fn a_census_with_nothing_solvable_has_empty_statistics() {
 }
 
 #[test]
+fn a_sweeps_statistics_add_up_what_the_reference_solver_finds() {
+    let sandbox = Sandbox::new();
+    let plain = crate::reference::Rules { ops: "+-*/", whole: false, any: false };
+    for (deck, last) in [("0-30", 2), ("0-3x2,4-20x1,21-33x5", 599)] {
+        sandbox.ok(&format!(
+            "sweep --cards 3 --deck {deck} --targets 0-{last} --per-hand --shard 1/1 --out out"
+        ));
+        let (mut by_target, mut by_misses) = (vec![(0, 0); last + 1], vec![0; last + 2]);
+        let mut fewest = Vec::new();
+        for row in sandbox.rows("out/reach.csv") {
+            let hand: Vec<u32> = row["hand"].split(' ').map(|card| card.parse().unwrap()).collect();
+            let values = crate::reference::whole_values(&hand, &plain);
+            let (made, missed): (Vec<_>, Vec<_>) =
+                (0..=last).partition(|&target| values.contains(&(target as i128)));
+            assert_eq!(row["targets_reached"], made.len().to_string());
+            assert_eq!(
+                row["first_missed"],
+                missed.first().map(usize::to_string).unwrap_or_default()
+            );
+            for &target in &made {
+                by_target[target].0 += 1;
+                by_target[target].1 += row["deals"].parse::<u64>().unwrap();
+            }
+            by_misses[missed.len()] += 1;
+            fewest.push(((made.len(), hand), ()));
+        }
+        let counted = sandbox.rows("out/targets.csv").into_iter();
+        let counted = counted.map(|row| {
+            (row["solvable_hands"].parse().unwrap(), row["solvable_deals"].parse().unwrap())
+        });
+        assert_eq!(counted.collect::<Vec<(u64, u64)>>(), by_target);
+        let stored: serde_json::Value =
+            serde_json::from_str(&sandbox.read("out/shard.json")).unwrap();
+        fewest.sort();
+        assert_eq!(stored["by_misses"], serde_json::json!(by_misses));
+        assert_eq!(stored["fewest"], serde_json::json!(fewest[..10]));
+    }
+}
+
+#[test]
 fn a_sweep_says_what_each_hand_reaches() {
     let sandbox = Sandbox::new();
     sandbox.ok("sweep --cards 2 --deck 1-2 --targets 0-3 --per-hand --out out");
@@ -143,6 +184,7 @@ fn a_large_job_says_its_size_first_and_has_a_small_page() {
         .run("sweep --deck 1-70 --targets 24 --out out")
         .exits(0)
         .says(&["1,088,430 hands", "of disk"]);
+    sandbox.run("sweep --cards 2 --targets 1-100000 --out out").exits(0).says(&["4.1 MB of disk"]);
     sandbox.ok("census --deck 1-30 --no-solutions --out out");
     assert!(sandbox.read("out/index.html").len() < 60_000);
 }

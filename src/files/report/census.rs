@@ -12,7 +12,7 @@ use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::game::Deals;
 use crate::jobs::census::{Census, CensusStatistics};
-use crate::jobs::{Count, Enumeration, Share, Solver};
+use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
 
 /// By the size of a hand: how many hands make a job large enough to announce.
 const LARGE_JOB: [u64; 9] = [0, 0, 1_000_000, 1_000_000, 1_000_000, 100_000, 10_000, 1000, 100];
@@ -83,14 +83,14 @@ impl<'a> Publish for CensusFiles<'a> {
         TableSet::new(self.census.tables(), &self.formats)
     }
 
-    fn bytes_per_hand(&self, share: &Share<'_>, tables: &TableSet) -> Option<f64> {
+    fn bytes(&self, share: &Share<'_>, tables: &TableSet, _: Option<Shard>) -> Option<f64> {
         let size = share.scope.deals.size();
         if share.len() < LARGE_JOB[size] {
             return None;
         }
         let bytes = tables
             .disk_bytes(|tables, batch| self.census.sample(share, SAMPLES[size], tables, batch));
-        Some(bytes.ok()? / SAMPLES[size] as f64)
+        Some(bytes.ok()? / SAMPLES[size] as f64 * share.scope.hands)
     }
 
     fn ways_to_write_less(&self) -> Advice {

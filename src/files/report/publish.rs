@@ -61,8 +61,8 @@ pub(crate) trait Publish {
     /// The job's large tables in their formats.
     fn tables(&self, deals: &Deals) -> Result<TableSet>;
 
-    /// The bytes that a hand's rows take, roughly; nothing if the job is small.
-    fn bytes_per_hand(&self, share: &Share<'_>, tables: &TableSet) -> Option<f64>;
+    /// The bytes of the files that grow with the job, roughly; nothing if the job is small.
+    fn bytes(&self, share: &Share<'_>, tables: &TableSet, shard: Option<Shard>) -> Option<f64>;
 
     /// Clauses that each end in a comma and a space.
     fn ways_to_write_less(&self) -> Advice;
@@ -85,8 +85,8 @@ pub(crate) fn write<P: Publish>(
     let (tables, plan) = (files.tables(&deals)?, job.plan(&share)?);
     let folder = Folder::open(out, &file_names::<P>(&tables, shard))?;
     folder.announce((&files.record(), shard), job.solver().files(), observer)?;
-    if let Some(bytes) = files.bytes_per_hand(&share, &tables) {
-        let bytes = SMALL_FILE_BYTES + bytes * share.scope.hands;
+    if let Some(bytes) = files.bytes(&share, &tables, shard) {
+        let bytes = SMALL_FILE_BYTES + bytes;
         folder.require_room(
             bytes,
             advice![

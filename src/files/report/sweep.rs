@@ -9,10 +9,15 @@ use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::game::Deals;
 use crate::jobs::sweep::{SweepStatistics, Sweeper};
-use crate::jobs::{Count, Enumeration, Share, Solver};
+use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
 
-/// How many hands make a job large enough to announce.
+/// How many hands, or targets, make a job large enough to announce.
 const LARGE_JOB: u64 = 1_000_000;
+const MANY_TARGETS: usize = 100_000;
+/// What a row of `targets.csv` takes: 20 bytes if no hand makes the target, and up to 60. And what a
+/// target adds to `shard.json`.
+const TARGET_BYTES: usize = 40;
+const SHARD_TARGET_BYTES: usize = 35;
 /// What a row of `reach.csv` takes beside its hand, roughly.
 const ROW_BYTES: usize = 9;
 
@@ -43,16 +48,22 @@ impl Publish for Sweeper<'_> {
         TableSet::new(Enumeration::tables(self), &[Format::Csv])
     }
 
-    fn bytes_per_hand(&self, share: &Share<'_>, _: &TableSet) -> Option<f64> {
+    fn bytes(&self, share: &Share<'_>, _: &TableSet, shard: Option<Shard>) -> Option<f64> {
         let row = || {
             let middle = share.scope.deals.unrank(share.ranks.start.midpoint(share.ranks.end));
             middle.hand.to_string().len() + ROW_BYTES
         };
-        (share.len() >= LARGE_JOB).then(|| if self.per_hand { row() as f64 } else { 0.0 })
+        let targets = self.solver.rules.targets.len();
+        let by_target = targets * (TARGET_BYTES + shard.map_or(0, |_| SHARD_TARGET_BYTES));
+        let by_hand = || if self.per_hand { row() as f64 * share.scope.hands } else { 0.0 };
+        (share.len() >= LARGE_JOB || targets >= MANY_TARGETS).then(|| by_target as f64 + by_hand())
     }
 
     fn ways_to_write_less(&self) -> Advice {
-        advice!["leave out ", Setting::PerHand, ", "]
+        match self.per_hand {
+            true => advice!["leave out ", Setting::PerHand, ", "],
+            false => advice!["choose fewer ", Setting::Targets, ", "],
+        }
     }
 
     fn totals(&self, statistics: &SweepStatistics) -> (Count, u128) {

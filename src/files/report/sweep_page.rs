@@ -89,8 +89,8 @@ pub(super) fn page(statistics: &SweepStatistics, rules: &Rules) -> Page {
 
 fn target_chart(statistics: &SweepStatistics, targets: &Targets) -> Chart {
     let width = Chart::round_step(targets.len().div_ceil(1000) as u128) as usize;
-    let solvable = statistics.solvable(targets).collect_vec();
-    let bars = solvable.chunks(width).map(|bin| {
+    let bins = statistics.solvable(targets).chunks(width);
+    let bars = bins.into_iter().map(Itertools::collect_vec).map(|bin| {
         let span = [bin[0].0, bin[bin.len() - 1].0].iter().dedup().join(" to ");
         let (part, whole) = (
             bin.iter().map(|(_, count)| count.hands).sum(),
