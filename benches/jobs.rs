@@ -14,7 +14,7 @@ use support::{Random, Usage, measure, median, run, wanted};
 const ROUNDS: usize = 3;
 
 /// Jobs beside those with known figures, to show that there is no cliff, and their numbers of hands.
-const NEARBY: [(&str, u64); 11] = [
+const NEARBY: [(&str, u64); 17] = [
     ("census --cards 6 --deck 1-13 --no-solutions --target 997", 18_564),
     ("census --cards 6 --deck 1-13 --no-solutions --steps whole", 18_564),
     ("census --cards 6 --deck 1-13 --no-solutions --use any", 18_564),
@@ -24,8 +24,14 @@ const NEARBY: [(&str, u64); 11] = [
     ("census --deck 1-180 --no-solutions", 45_212_895),
     ("census --deck 1-60 --format parquet", 595_665),
     ("census --deck 1-60 --format sqlite", 595_665),
-    ("sweep --cards 6 --deck 1-13 --targets 1-1000", 18_564),
-    ("sweep --deck 1-100", 4_421_275),
+    ("sweep --game countdown --steps rational", 13_243),
+    ("sweep --game countdown --targets 1-4000", 13_243),
+    ("sweep --game countdown --cards 7", 27_522),
+    ("sweep --game countdown --cards 7 --memory 32M", 27_522),
+    ("sweep --deck 1-100 --memory 32M", 4_421_275),
+    ("sweep --deck 1-100 --shard 4/8", 552_659),
+    ("sweep --cards 8 --deck 1-13 --targets 24", 125_970),
+    ("sweep --cards 8 --deck 1-8x1 --use any --targets 1-7500", 1),
 ];
 
 /// Prints one row, from paired runs on one thread and on two.
