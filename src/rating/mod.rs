@@ -10,6 +10,7 @@ pub(crate) mod fit;
 mod labels;
 mod model;
 mod rater;
+mod relief;
 
 pub(crate) use explain::explain;
 pub(crate) use features::Amounts;

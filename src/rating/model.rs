@@ -5,9 +5,8 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{
-    COUNT, Feature, ONE, Tally, tally_hand, tally_product, tally_spares, tally_sum,
-};
+use super::features::{COUNT, Feature, Tally, tally_hand, tally_product, tally_spares, tally_sum};
+use super::relief::{COST_UNIT, relief, relief_bounds};
 use super::{Milli, Tier};
 use crate::engine::forms::{Group, Measure, Spares};
 use crate::error::{Result, invalid};
@@ -20,8 +19,6 @@ const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/diffic
 
 /// The largest weight, which keeps a cost within 32 bits.
 pub(super) const MAX_WEIGHT: f64 = 20.0;
-/// Costs are integers: thousandths of a weight, times the unit of an amount.
-const COST_UNIT: f64 = 1000.0 * ONE as f64;
 
 /// A difficulty model: a built-in one, or one that `make24 calibrate` wrote.
 #[derive(Clone, Debug)]
@@ -127,17 +124,16 @@ impl Model {
 
     /// A solvable puzzle's difficulty, from the costs of its solutions in any order.
     pub(super) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
-        /// Rates are added as integers of this scale, since float sums depend on their order.
-        const FULL: f64 = (1_u64 << 52) as f64;
-        let least = f64::from(costs.iter().copied().fold(i32::MAX, i32::min));
-        let rate =
-            |&cost: &i32| (FULL * libm::exp((least - f64::from(cost)) * (1.0 / COST_UNIT))) as i64;
-        let relief = match costs.len() {
-            1 => 0.0,
-            _ => libm::log(costs.iter().map(rate).map(i128::from).sum::<i128>() as f64 / FULL),
-        };
+        let least = costs.iter().copied().fold(i32::MAX, i32::min);
         let hand = self.cost(|cost| tally_hand(cards, target, cost)) as f64;
-        Milli::nearest(self.offset + self.scale * ((least + hand) / COST_UNIT - relief))
+        let alone = (f64::from(least) + hand) / COST_UNIT;
+        let with_relief = |relief: f64| Milli::nearest(self.offset + self.scale * (alone - relief));
+        if costs.len() == 1 {
+            return with_relief(0.0);
+        }
+        // More relief never gives a higher rating, so bounds that agree settle it.
+        let [high, low] = relief_bounds(costs, least).map(with_relief);
+        if high == low { high } else { with_relief(relief(costs, least)) }
     }
 
     pub(crate) fn tier(&self, difficulty: Milli) -> Tier {
