@@ -373,8 +373,9 @@ impl Enumeration for Census<'_> {
         let tabulate = Tabulate { census: self, deals: share.scope.deals, encode };
         let parts =
             self.stream(share, &plan, &tabulate, observer, |batch| write(batch).map(|()| true))?;
-        let mut total = tabulate.totals();
-        parts.into_iter().for_each(|part| total.merge(part));
+        let mut parts = parts.into_iter();
+        let mut total = parts.next().unwrap_or_else(|| tabulate.totals());
+        parts.for_each(|part| total.merge(part));
         Ok(total)
     }
 

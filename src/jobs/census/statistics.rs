@@ -1,6 +1,7 @@
 //! A census's statistics. They are all integers, so threads and shards merge them exactly.
 
 use std::collections::BTreeMap;
+use std::hint::black_box;
 use std::ops::AddAssign;
 
 use itertools::Itertools;
@@ -17,6 +18,8 @@ const LISTED_IN_FULL: u128 = 2500;
 const LISTED_SOLUTIONS: usize = 12;
 /// The most bars in the chart by card.
 const CARD_BINS: usize = 128;
+/// How many hands wait to be counted by difficulty.
+const COUNTED_AT_ONCE: usize = 256;
 
 /// Some solvable hands.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -45,8 +48,7 @@ pub(crate) struct CensusStatistics {
     pub(crate) all: Count,
     /// Solvable hands only.
     pub(crate) by_solutions: BTreeMap<u64, Count>,
-    #[serde(serialize_with = "in_order")]
-    by_difficulty: FxHashMap<Milli, Subtotal>,
+    by_difficulty: ByDifficulty,
     /// In the order of [`Tag`].
     pub(crate) by_tag: Vec<u128>,
     /// The deck's places fall into bins of `2^card_shift`.
@@ -60,11 +62,62 @@ pub(crate) struct CensusStatistics {
     pub(crate) listed: Vec<ListedHand>,
 }
 
-fn in_order<S: Serializer>(
-    map: &FxHashMap<Milli, Subtotal>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(map.iter().sorted_unstable_by_key(|(difficulty, _)| **difficulty))
+/// Solvable hands by their difficulty. It is stored as a map, in ascending order.
+#[derive(Debug, Default, Deserialize)]
+#[serde(transparent)]
+struct ByDifficulty {
+    counted: FxHashMap<Milli, Subtotal>,
+    /// The map outgrows the cache, so hands are counted many at a time, and their misses overlap.
+    #[serde(skip)]
+    waiting: Vec<(Milli, Subtotal)>,
+}
+
+impl ByDifficulty {
+    #[inline]
+    fn add(&mut self, difficulty: Milli, hands: Subtotal) {
+        self.waiting.push((difficulty, hands));
+        if self.waiting.len() == COUNTED_AT_ONCE {
+            self.count_waiting();
+        }
+    }
+
+    fn count_waiting(&mut self) {
+        // A pass that only reads has nothing to wait for between one miss and the next.
+        black_box(
+            self.waiting
+                .iter()
+                .filter(|(difficulty, _)| self.counted.contains_key(difficulty))
+                .count(),
+        );
+        for (difficulty, hands) in self.waiting.drain(..) {
+            *self.counted.entry(difficulty).or_default() += hands;
+        }
+    }
+
+    /// In no order, and a difficulty may come more than once.
+    fn entries(&self) -> impl Iterator<Item = (Milli, Subtotal)> {
+        let counted = self.counted.iter().map(|(&difficulty, &hands)| (difficulty, hands));
+        counted.chain(self.waiting.iter().copied())
+    }
+
+    fn ascending(&self) -> Vec<(Milli, Subtotal)> {
+        let mut entries = self.entries().collect_vec();
+        entries.sort_unstable_by_key(|&(difficulty, _)| difficulty);
+        entries.dedup_by(|later, kept| {
+            let repeats = later.0 == kept.0;
+            if repeats {
+                kept.1 += later.1;
+            }
+            repeats
+        });
+        entries
+    }
+}
+
+impl Serialize for ByDifficulty {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.ascending())
+    }
 }
 
 impl CensusStatistics {
@@ -73,7 +126,7 @@ impl CensusStatistics {
         Self {
             all: Count::default(),
             by_solutions: BTreeMap::new(),
-            by_difficulty: FxHashMap::default(),
+            by_difficulty: ByDifficulty::default(),
             by_tag: vec![0; Tag::ALL.len()],
             card_shift,
             by_card: vec![[0; 2]; deals.cards().len().div_ceil(1 << card_shift)],
@@ -109,8 +162,8 @@ impl CensusStatistics {
     fn add_solvable(&mut self, hand: Hand, weight: u128, rating: Rating, rated: Rated<'_>) {
         let count = Count::one(weight);
         *self.by_solutions.entry(rating.solutions).or_default() += count;
-        *self.by_difficulty.entry(rating.difficulty).or_default() +=
-            Subtotal { count, solutions: rating.solutions.into() };
+        self.by_difficulty
+            .add(rating.difficulty, Subtotal { count, solutions: rating.solutions.into() });
         for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::ALL) {
             *hands += u128::from(rating.tags.contains(tag));
         }
@@ -125,10 +178,7 @@ impl CensusStatistics {
             .by_solutions
             .into_iter()
             .for_each(|(key, count)| *self.by_solutions.entry(key).or_default() += count);
-        other
-            .by_difficulty
-            .into_iter()
-            .for_each(|(key, group)| *self.by_difficulty.entry(key).or_default() += group);
+        other.by_difficulty.entries().for_each(|(key, hands)| self.by_difficulty.add(key, hands));
         self.by_tag.iter_mut().zip(other.by_tag).for_each(|(hands, more)| *hands += more);
         self.by_card
             .as_flattened_mut()
@@ -141,13 +191,7 @@ impl CensusStatistics {
     }
 
     pub(crate) fn distribution(&self) -> Distribution {
-        Distribution(
-            self.by_difficulty
-                .iter()
-                .map(|(&difficulty, &group)| (difficulty, group))
-                .sorted_unstable_by_key(|entry| entry.0)
-                .collect(),
-        )
+        Distribution(self.by_difficulty.ascending())
     }
 }
 
@@ -189,5 +233,24 @@ impl Distribution {
         let mean = self.average(|thousandths| thousandths)?;
         self.average(|thousandths| (thousandths - mean) * (thousandths - mean))
             .map(|variance| Milli(variance.sqrt().round() as i64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hands_that_wait_are_counted_and_stored_with_the_rest() {
+        let (mut by_difficulty, mut plain) = (ByDifficulty::default(), BTreeMap::new());
+        for at in 0..COUNTED_AT_ONCE as i64 * 5 / 2 {
+            let hands = Subtotal { count: Count::one(at as u128), solutions: 2 };
+            by_difficulty.add(Milli(at * at % 97 - 40), hands);
+            *plain.entry(Milli(at * at % 97 - 40)).or_insert_with(Subtotal::default) += hands;
+        }
+        let stored = serde_json::to_string(&by_difficulty).unwrap();
+        assert_eq!(stored, serde_json::to_string(&plain).unwrap());
+        let read: ByDifficulty = serde_json::from_str(&stored).unwrap();
+        assert_eq!(serde_json::to_string(&read).unwrap(), stored);
     }
 }
