@@ -190,6 +190,27 @@ pub(crate) fn parse_word<W: Copy>(
     })
 }
 
+/// The numbers below this have at most three digits.
+pub(crate) const SHORT_NUMBERS: usize = 1000;
+
+/// Each short number's digits in three bytes, and then how many there are. Printing from a table
+/// has no branch to mispredict.
+pub(crate) static SHORT_TEXTS: [[u8; 4]; SHORT_NUMBERS] = {
+    const fn digit(number: usize) -> u8 {
+        b'0' + (number % 10) as u8
+    }
+    let (mut texts, mut number) = ([[0; 4]; SHORT_NUMBERS], 0);
+    while number < SHORT_NUMBERS {
+        texts[number] = match number {
+            0..10 => [digit(number), 0, 0, 1],
+            10..100 => [digit(number / 10), digit(number), 0, 2],
+            _ => [digit(number / 100), digit(number / 10), digit(number), 3],
+        };
+        number += 1;
+    }
+    texts
+};
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::expression::{Expression, Item, Op};
 use super::hand::{Hand, MAX_CARDS};
+use crate::text::{SHORT_NUMBERS, SHORT_TEXTS};
 
 /// An operator, a bracket, or a card by its place in the hand. A hand may have a million solutions,
 /// so it is one byte.
@@ -13,34 +14,21 @@ pub(crate) struct Symbol(u8);
 /// The first symbols. They, and then the brackets, are in the order of their texts.
 const OPS: [Op; 4] = [Op::Multiply, Op::Add, Op::Subtract, Op::Divide];
 
-/// The cards below this have at most three digits.
-const SHORT_CARDS: usize = 1000;
+const SYMBOLS: usize = Symbol::FIRST_CARD + MAX_CARDS;
+/// More than the bytes of a solution with short cards: each has an operator and at most two brackets.
+const LONGEST_SHORT: usize = MAX_CARDS * 8;
 
-/// The operators, the brackets and the short cards, each as three bytes and its length. Printing
-/// from a table has no branch to mispredict.
-static SHORT_TEXTS: [[u8; 4]; Symbol::FIRST_CARD + SHORT_CARDS] = {
-    let (mut texts, mut at) = ([[0; 4]; Symbol::FIRST_CARD + SHORT_CARDS], 0);
+/// The operators and the brackets, in the layout of [`SHORT_TEXTS`].
+const SIGN_TEXTS: [[u8; 4]; Symbol::FIRST_CARD] = {
+    let (mut texts, mut at) = ([[0; 4]; Symbol::FIRST_CARD], 0);
     while at < OPS.len() {
         texts[at] = [b' ', OPS[at].sign().as_bytes()[0], b' ', 3];
         at += 1;
     }
     texts[Symbol::OPEN.0 as usize] = [b'(', 0, 0, 1];
     texts[Symbol::CLOSE.0 as usize] = [b')', 0, 0, 1];
-    let mut card = 0;
-    while card < SHORT_CARDS {
-        texts[Symbol::FIRST_CARD + card] = match card {
-            0..10 => [digit(card), 0, 0, 1],
-            10..100 => [digit(card / 10), digit(card), 0, 2],
-            _ => [digit(card / 100), digit(card / 10), digit(card), 3],
-        };
-        card += 1;
-    }
     texts
 };
-
-const fn digit(number: usize) -> u8 {
-    b'0' + (number % 10) as u8
-}
 
 impl Symbol {
     pub(crate) const OPEN: Self = Self(OPS.len() as u8);
@@ -50,7 +38,9 @@ impl Symbol {
     /// One of the hand's cards. Equal cards have the same symbol.
     #[inline(always)]
     pub(crate) fn card(card: u32, hand: &Hand) -> Self {
-        let place = hand.iter().filter(|&&other| other < card).count();
+        // Comparing all eight places takes no loop. Those past the hand hold 0.
+        let unused = (MAX_CARDS - hand.len()) * usize::from(card > 0);
+        let place = hand.cards.iter().filter(|&&other| other < card).count() - unused;
         Self((Self::FIRST_CARD + place) as u8)
     }
 
@@ -96,17 +86,31 @@ impl Solution<'_> {
 
     /// Appends its text, which is ASCII that no format needs to quote or escape.
     pub(crate) fn write(self, out: &mut Vec<u8>) {
+        if self.hand.last().is_some_and(|&largest| largest as usize >= SHORT_NUMBERS) {
+            return self.write_long(out);
+        }
+        let mut texts = [[0; 4]; SYMBOLS.next_power_of_two()];
+        texts[..Symbol::FIRST_CARD].copy_from_slice(&SIGN_TEXTS);
+        for (text, &card) in texts[Symbol::FIRST_CARD..].iter_mut().zip(&self.hand.cards) {
+            *text = SHORT_TEXTS[card as usize];
+        }
+        let (mut line, mut len) = ([0; LONGEST_SHORT + size_of::<u32>()], 0);
         for symbol in self.symbols {
-            let card = symbol.as_card(self.hand);
-            let at = card.map_or(symbol.0.into(), |card| Symbol::FIRST_CARD + card as usize);
-            if let Some(text) = SHORT_TEXTS.get(at) {
-                let end = out.len() + usize::from(text[3]);
-                out.extend_from_slice(text);
-                out.truncate(end);
+            let text = texts[usize::from(symbol.0) % texts.len()];
+            line[len % LONGEST_SHORT..][..4].copy_from_slice(&text);
+            len += usize::from(text[3]);
+        }
+        out.extend_from_slice(&line[..len]);
+    }
+
+    #[cold]
+    fn write_long(self, out: &mut Vec<u8>) {
+        for symbol in self.symbols {
+            if let Some(card) = symbol.as_card(self.hand) {
+                out.extend_from_slice(itoa::Buffer::new().format(card).as_bytes());
             } else {
-                out.extend_from_slice(
-                    itoa::Buffer::new().format(at - Symbol::FIRST_CARD).as_bytes(),
-                );
+                let text = SIGN_TEXTS[usize::from(symbol.0)];
+                out.extend_from_slice(&text[..text[3].into()]);
             }
         }
     }
@@ -149,6 +153,19 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
+
+    #[test]
+    fn the_longest_short_solution_is_written_as_long_ones_are() {
+        let hand = &Hand::new(&[100, 101, 102, 103, 104, 105, 106, 999]).unwrap();
+        let sums = hand.chunks(2).map(|pair| {
+            let [a, b] = [pair[0], pair[1]].map(|card| Symbol::card(card, hand));
+            vec![Symbol::OPEN, a, Symbol::op(Op::Add), b, Symbol::CLOSE]
+        });
+        let symbols = &sums.collect_vec().join(&Symbol::op(Op::Divide));
+        let (solution, mut long) = (Solution { hand, symbols }, Vec::new());
+        solution.write_long(&mut long);
+        assert_eq!(solution.text().as_bytes(), long);
+    }
 
     #[test]
     fn solutions_sort_and_work_out_as_their_texts_do() {

@@ -1,7 +1,7 @@
 //! Rows as CSV.
 
 use super::jsonl::write_json;
-use super::plain::{write_bool, write_cards, write_count, write_float, write_tags};
+use super::plain::{write_bool, write_cards_and, write_count_and, write_float, write_tags};
 use crate::files::guard::needs_guard;
 use crate::jobs::table::{Cell, Table};
 
@@ -36,7 +36,6 @@ impl CsvEncoder {
     pub(super) fn row<'a>(&self, cells: impl Iterator<Item = Cell<'a>>, out: &mut Vec<u8>) {
         for cell in cells {
             self.any_cell(&cell, out);
-            out.push(b',');
         }
         out.pop();
         out.push(b'\n');
@@ -49,8 +48,7 @@ impl CsvEncoder {
         macro_rules! each_column {
             ($($column:literal)+) => {$(
                 if let Some(cell) = cells.get($column) {
-                    self.cell(cell, out);
-                    out.push(if $column + 1 == N { b'\n' } else { b',' });
+                    self.cell(cell, if $column + 1 == N { b'\n' } else { b',' }, out);
                 }
             )+};
         }
@@ -59,25 +57,27 @@ impl CsvEncoder {
 
     #[inline(never)]
     fn any_cell(&self, cell: &Cell<'_>, out: &mut Vec<u8>) {
-        self.cell(cell, out);
+        self.cell(cell, b',', out);
     }
 
+    /// Writes a cell, and the byte that ends it.
     #[inline(always)]
-    fn cell(&self, cell: &Cell<'_>, out: &mut Vec<u8>) {
+    fn cell(&self, cell: &Cell<'_>, end: u8, out: &mut Vec<u8>) {
         match *cell {
             Cell::Null => {}
             Cell::Bool(value) => write_bool(value, out),
-            Cell::Count(count) => write_count(count, out),
+            Cell::Count(count) => return write_count_and(count, end, out),
             Cell::Milli(value) => value.write(out),
             Cell::Float(value) => write_float(value, out),
             Cell::Plain(text) => out.extend_from_slice(text.as_bytes()),
-            Cell::Cards(cards) => write_cards(cards, out),
+            Cell::Cards(cards) => return write_cards_and(cards, end, out),
             Cell::Solution(solution) => solution.write(out),
             Cell::Tags(tags) => write_tags(tags, out),
             Cell::Text(text) | Cell::Json(text) => self.text(text, out),
             Cell::Lines(lines) => self.text(&lines.join("\n"), out),
             Cell::List(_) | Cell::Record(_) => self.nested(*cell, out),
         }
+        out.push(end);
     }
 
     fn nested(&self, cell: Cell<'_>, out: &mut Vec<u8>) {

@@ -92,7 +92,8 @@ impl Encoder {
     pub(super) fn push_short<const N: usize>(&self, cells: [Cell<'_>; N], rows: &mut Encoded) {
         match (self, rows) {
             (Self::Csv(encoder), Encoded::Text(out)) => encoder.short_row(cells, out),
-            (_, rows) => self.push(&cells, &[], rows),
+            // Only this copy has an address, so the cells above can stay in registers.
+            (_, rows) => self.push(&std::array::from_fn::<_, N, _>(|i| cells[i]), &[], rows),
         }
     }
 }
