@@ -4,11 +4,12 @@
 //! A solution is read as flat sums and products, and no feature depends on the order inside one.
 //! Amounts are integers, so a cost is the same however the engine came to the solution.
 
+use std::hint::select_unpredictable;
 use std::ops::AddAssign;
 
 use itertools::Itertools;
 
-use crate::engine::forms::{Group, Measure, Number, Spares};
+use crate::engine::forms::{Group, Measure, Number, Part, Spares};
 
 /// The amount of a feature that is present once.
 pub(crate) const ONE: i32 = 64;
@@ -175,7 +176,8 @@ fn size(value: f64) -> i32 {
 
 #[inline(always)]
 fn divides(divisor: u64, number: u64) -> bool {
-    divisor != 0 && divisor <= number && number.is_multiple_of(divisor)
+    // A division costs less than a branch that skips it.
+    (divisor != 0) & (number != 0) & number.is_multiple_of(divisor.max(1))
 }
 
 #[inline(always)]
@@ -184,11 +186,11 @@ pub(super) fn tally_sum<Factors: Iterator<Item = u64>>(
     card_factors: impl Fn(usize) -> Factors,
     tally: &mut impl Tally,
 ) {
-    let (parts, target) = (group.parts, u64::from(group.target));
+    let (parts, target) = (group.parts, f64::from(group.target));
     let (mut subtracted, mut built, mut units): (i32, i32, i32) = (0, 0, 0);
-    let (mut built_subtracted, mut all_whole, mut twins) = (false, true, false);
-    let mut gap = f64::INFINITY;
-    for (i, part) in parts.iter().enumerate() {
+    let (mut subtracted_size, mut unit_terms, mut round_terms): (i32, i32, i32) = (0, 0, 0);
+    let (mut built_subtracted, mut all_whole) = (false, true);
+    for part in parts {
         let Number { approx, whole } = part.value;
         let digit = (whole % 10) as i32;
         subtracted += i32::from(part.inverse);
@@ -196,47 +198,81 @@ pub(super) fn tally_sum<Factors: Iterator<Item = u64>>(
         units += if part.inverse { -digit } else { digit };
         built_subtracted |= part.built & part.inverse;
         all_whole &= whole != 0;
-        tally.add(
-            Feature::SubtractedSize,
-            i32::from(part.inverse) * size(approx.min(target as f64)),
-        );
-        tally.count(Feature::UnitTerm, whole == 1);
-        tally.count(Feature::RoundTerm, (whole != 0) & (digit == 0));
-        for other in &parts[..i] {
-            let distance = (approx - other.value.approx).abs();
-            twins |= (distance == 0.0) & !part.inverse;
-            gap = if (part.inverse != other.inverse) & (distance < gap) { distance } else { gap };
-        }
-        if !part.built {
-            tally.count(Feature::DividingTerm, group.last && whole > 1 && divides(whole, target));
-        } else if group.last || parts.len() == 2 {
-            let (mut dividing, mut shared, mut shared_dividing) = (false, false, false);
-            for card in card_factors(i) {
-                let is_term = parts.iter().any(|term| !term.built && term.value.whole == card);
-                let is_divisor = group.last && divides(card, target);
-                dividing |= is_divisor;
-                shared |= is_term;
-                shared_dividing |= is_term & is_divisor;
-            }
-            tally.count(Feature::DividingFactor, dividing);
-            tally.count(Feature::SharedFactor, shared & (parts.len() == 2));
-            tally.count(Feature::SharedDivisor, shared_dividing);
-        }
+        subtracted_size +=
+            i32::from(part.inverse) * size(if approx < target { approx } else { target });
+        unit_terms += i32::from(whole == 1);
+        round_terms += i32::from((whole != 0) & (digit == 0));
     }
     let len = parts.len() as i32;
     tally.count(Feature::Add, len - subtracted - 1);
     tally.count(Feature::Subtract, subtracted);
+    tally.add(Feature::SubtractedSize, subtracted_size);
+    tally.count(Feature::UnitTerm, unit_terms);
+    tally.count(Feature::RoundTerm, round_terms);
     tally.count(Feature::LastSum, group.last);
     tally.count(Feature::LongSum, len - 2);
     tally.count(Feature::Carry, i32::from(all_whole) * units.div_euclid(10).abs());
     tally.count(Feature::BuiltSubtracted, built_subtracted);
     tally.count(Feature::SeveralBuiltTerms, built > 1);
-    tally.count(Feature::TwinTerms, twins);
-    if len > 2 && subtracted > 0 {
-        tally.add(Feature::Gap, size(gap.max(1.0)));
-        tally.count(Feature::NearCancel, gap == 1.0);
+    tally_term_pairs(parts, subtracted > 0, tally);
+    if group.last || parts.len() == 2 {
+        tally_term_cards(group, card_factors, tally);
     }
     tally_value(group, [Feature::SumSize, Feature::SumDistance, Feature::SumDivides], tally);
+}
+
+/// The features that compare one term with another.
+#[inline(always)]
+fn tally_term_pairs(parts: &[Part], subtracts: bool, tally: &mut impl Tally) {
+    // The bits of positive floats are in their order, and integers are chosen without a branch.
+    let (mut gap, mut twins) = (u64::MAX, false);
+    for i in 0..parts.len() {
+        for j in 0..i {
+            let (part, other) = (parts[i], parts[j]);
+            let distance = (part.value.approx - other.value.approx).abs().to_bits();
+            twins |= (distance == 0) & !part.inverse;
+            gap = gap.min(select_unpredictable(part.inverse != other.inverse, distance, u64::MAX));
+        }
+    }
+    tally.count(Feature::TwinTerms, twins);
+    if parts.len() > 2 {
+        let unit = 1.0_f64.to_bits();
+        tally.add(
+            Feature::Gap,
+            size(f64::from_bits(select_unpredictable(subtracts, gap.max(unit), unit))),
+        );
+        tally.count(Feature::NearCancel, gap == unit);
+    }
+}
+
+/// The features of the cards that are terms, or factors of a term, in the last sum or in one of two terms.
+#[inline(always)]
+fn tally_term_cards<Factors: Iterator<Item = u64>>(
+    group: &Group<'_>,
+    card_factors: impl Fn(usize) -> Factors,
+    tally: &mut impl Tally,
+) {
+    let (parts, target) = (group.parts, u64::from(group.target));
+    for (i, part) in parts.iter().enumerate() {
+        if !part.built {
+            let card = part.value.whole;
+            tally.count(Feature::DividingTerm, group.last && (card > 1) & divides(card, target));
+            continue;
+        }
+        let (mut dividing, mut shared, mut shared_dividing) = (false, false, false);
+        for card in card_factors(i) {
+            let is_term = parts
+                .iter()
+                .fold(false, |any, term| any | (!term.built & (term.value.whole == card)));
+            let is_divisor = group.last && divides(card, target);
+            dividing |= is_divisor;
+            shared |= is_term;
+            shared_dividing |= is_term & is_divisor;
+        }
+        tally.count(Feature::DividingFactor, dividing);
+        tally.count(Feature::SharedFactor, shared & (parts.len() == 2));
+        tally.count(Feature::SharedDivisor, shared_dividing);
+    }
 }
 
 #[inline(always)]
@@ -251,9 +287,11 @@ pub(super) fn tally_product(group: &Group<'_>, tally: &mut impl Tally) {
         tally.add(Feature::DivisorSize, i32::from(part.inverse & !unit) * size(part.value.approx));
         for other in &group.parts[..i] {
             twins |= !part.inverse & !other.inverse & (part.value.approx == other.value.approx);
-            if len > 2 && part.inverse != other.inverse {
-                let (divisor, factor) = if part.inverse { (part, other) } else { (other, part) };
-                cancel |= divides(divisor.value.whole, factor.value.whole);
+            if len > 2 {
+                let wholes = (part.value.whole, other.value.whole);
+                let (divisor, factor) =
+                    select_unpredictable(part.inverse, wholes, (wholes.1, wholes.0));
+                cancel |= (part.inverse != other.inverse) & divides(divisor, factor);
             }
         }
     }
@@ -288,11 +326,9 @@ fn tally_value(
     tally.add(distance, size(1.0 + (approx - target as f64).abs()));
     tally.count(Feature::Overshoot, approx > target as f64);
     tally.count(Feature::Fraction, whole == 0);
-    if whole > target {
-        tally.count(Feature::Multiple, divides(target, whole));
-    } else {
-        tally.count(divisor, divides(whole, target));
-    }
+    let evenly = divides(whole.min(target), whole.max(target));
+    tally.count(Feature::Multiple, evenly & (whole > target));
+    tally.count(divisor, evenly & (whole <= target));
 }
 
 pub(super) fn tally_spares(spares: Spares, after_sum: bool, tally: &mut impl Tally) {

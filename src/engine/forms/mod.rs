@@ -14,7 +14,7 @@ mod spell;
 mod tables;
 
 pub(crate) use answer::{Answer, Detail};
-pub(crate) use measure::{Group, Measure, Number, Spares};
+pub(crate) use measure::{Group, Measure, Number, Part, Spares};
 
 use self::answer::Measuring;
 use self::form::{Form, Goal};
