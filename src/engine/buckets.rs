@@ -12,11 +12,14 @@ pub(super) const BUCKET_BYTES_PER_ENTRY: usize = size_of::<Bucket>() / ENTRIES_P
 /// A hash's highest bits choose the bucket. The eight from here up choose the filter's bits.
 const PATTERN_SHIFT: u32 = 36;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Bucket {
     start: u32,
-    filter: u32,
+    /// The filter's bits that no entry sets.
+    unset: u32,
 }
+
+const EMPTY: Bucket = Bucket { start: 0, unset: u32::MAX };
 
 /// One table's buckets, and one more that marks the end of the last.
 #[derive(Clone, Copy)]
@@ -52,8 +55,7 @@ impl Buckets<'_> {
     /// Whether the filter of this hash's bucket lets it pass.
     #[inline(always)]
     pub(super) fn passes(self, hash: u64) -> bool {
-        let bits = filter_bits(hash);
-        self.0[bucket_of(hash, self.0.len() - 1)].filter & bits == bits
+        self.0[bucket_of(hash, self.0.len() - 1)].unset & filter_bits(hash) == 0
     }
 
     /// The entries in this hash's bucket.
@@ -75,14 +77,14 @@ pub(super) fn sort_into<T: Copy>(
 ) {
     let count = entries.len() / ENTRIES_PER_BUCKET + 1;
     let (first_bucket, first_entry) = (buckets.len(), sorted.len());
-    buckets.resize(first_bucket + count + 1, Bucket::default());
+    buckets.resize(first_bucket + count + 1, EMPTY);
     let buckets = &mut buckets[first_bucket..];
     scratch.clear();
     scratch.extend(entries.iter().map(|entry| {
         let hash = hash(entry);
         let at = bucket_of(hash, count);
         buckets[at].start += 1;
-        buckets[at].filter |= filter_bits(hash);
+        buckets[at].unset &= !filter_bits(hash);
         at as u32
     }));
     (1..=count).for_each(|at| buckets[at].start += buckets[at - 1].start);
