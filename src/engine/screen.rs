@@ -1,11 +1,15 @@
-//! A quick test of a four-card hand, which says where a search could succeed.
+//! Quick tests of four cards, which say where a search could succeed.
 //!
 //! To make 24 from `3 3 8 8`, with 8 joined last and 3 before it, the pair `3 8` may need to make
 //! `3 - 8/24`, which is 64/24. It makes 8/3 if `64 * 3 == 24 * 8`. Such an equation between integers
 //! also holds between their last 16 bits. So all 2,250 equations of a hand are tried in wrapping
 //! arithmetic, with no division and no branch, many to a vector instruction. No solution is ever
 //! missed. A few hands in a hundred pass by chance, and the search then finds nothing.
+//!
+//! The search joins the cards of a sum or product in one order only, smallest last. Equations in
+//! any other order are ignored, so `1 + 2 + 8 + 13` leads to one tree and not to fifteen.
 
+use std::array::from_fn;
 use std::num::Wrapping;
 
 use super::shape::Cards;
@@ -17,45 +21,66 @@ type Ratio = (Low, Low);
 
 const ONE: Low = Wrapping(1);
 const LANES: usize = 16;
+/// The target's position, after those of the cards.
+const TARGET: usize = 4;
+/// So many trees join one card at a time. The others join two pairs.
+const CHAINS: usize = 12;
 
-/// The positions of the card that is joined last, the one before it, and the first pair.
-const CHAINS: [[usize; 4]; 12] = [
-    [0, 1, 2, 3],
-    [0, 2, 1, 3],
-    [0, 3, 1, 2],
-    [1, 0, 2, 3],
-    [1, 2, 0, 3],
-    [1, 3, 0, 2],
-    [2, 0, 1, 3],
-    [2, 1, 0, 3],
-    [2, 3, 0, 1],
-    [3, 0, 1, 2],
-    [3, 1, 0, 2],
-    [3, 2, 0, 1],
+/// Each tree, as the positions of an outer pair, a middle number and an inner pair. A step on the
+/// outer pair and the middle must give what the inner pair makes. A chain's outer pair is the
+/// target and the card that is joined last.
+const TREES: [[usize; 5]; LANES] = [
+    [TARGET, 0, 1, 2, 3],
+    [TARGET, 0, 2, 1, 3],
+    [TARGET, 0, 3, 1, 2],
+    [TARGET, 1, 0, 2, 3],
+    [TARGET, 1, 2, 0, 3],
+    [TARGET, 1, 3, 0, 2],
+    [TARGET, 2, 0, 1, 3],
+    [TARGET, 2, 1, 0, 3],
+    [TARGET, 2, 3, 0, 1],
+    [TARGET, 3, 0, 1, 2],
+    [TARGET, 3, 1, 0, 2],
+    [TARGET, 3, 2, 0, 1],
+    [1, 0, TARGET, 2, 3],
+    [2, 0, TARGET, 1, 3],
+    [3, 0, TARGET, 1, 2],
+    // A repeat fills the last lane.
+    [3, 0, TARGET, 1, 2],
 ];
 
-/// For each chain, the bits of its triple and its pair. Spare lanes have none.
-const CHAIN_BITS: [u16; LANES] = {
-    let (mut bits, mut lane) = ([0; LANES], 0);
-    while lane < CHAINS.len() {
-        let [last, _, low, high] = CHAINS[lane];
-        bits[lane] = (1 << (0b1111 ^ (1 << last))) | (1 << ((1 << low) | (1 << high)));
+/// For each tree, the bits that it sets in [`Leads::chains`], and those in [`Leads::pairs`].
+const BITS: [[u16; LANES]; 2] = {
+    let (mut bits, mut lane) = ([[0; LANES]; 2], 0);
+    while lane < LANES {
+        let [_, last, _, low, high] = TREES[lane];
+        let pair = 1 << low | 1 << high;
+        if lane < CHAINS {
+            bits[0][lane] = 1 << pair | 1 << (0b1111 ^ 1 << last);
+        } else {
+            bits[1][lane] = 1 << pair | 1 << (0b1111 ^ pair);
+        }
         lane += 1;
     }
     bits
 };
 
-/// The first three chains are also the three ways to form two pairs. These are the pairs' bits.
-const PAIR_BITS: [u16; LANES / 2] = [
-    1 << 0b0011 | 1 << 0b1100,
-    1 << 0b0101 | 1 << 0b1010,
-    1 << 0b1001 | 1 << 0b0110,
-    0,
-    0,
-    0,
-    0,
-    0,
-];
+/// By a hand's [repeats](Hand::repeats), for each tree: whether its last card is no larger than its
+/// middle one, and whether that is no larger than the inner pair's. Two pairs are in no order.
+static IN_ORDER: [[[bool; LANES]; 2]; 8] = {
+    const fn at_most(a: usize, b: usize, repeats: usize) -> bool {
+        a <= b || ((1 << a) - (1 << b)) & !repeats == 0
+    }
+    let (mut orders, mut at) = ([[[false; LANES]; 2]; 8], 0);
+    while at < orders.len() * CHAINS {
+        let (repeats, lane) = (at / CHAINS, at % CHAINS);
+        let [_, last, middle, low, _] = TREES[lane];
+        orders[repeats][0][lane] = at_most(last, middle, repeats);
+        orders[repeats][1][lane] = at_most(middle, low, repeats);
+        at += 1;
+    }
+    orders
+};
 
 /// The groups that may be the larger side of a cut in a solution with every card, as a bit for each mask.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,30 +91,45 @@ pub(super) struct Leads {
     pairs: u16,
 }
 
-/// Whether one step makes `value` of `known` and of something that the cards `low <= high` make.
-#[inline(always)]
-fn meets(value: Ratio, known: Ratio, low: Low, high: Low) -> bool {
-    let makes = |n: Low, d: Low| {
-        let (by_low, by_high) = (d * low, d * high);
-        (n == by_high + by_low)
-            | (n == by_high - by_low)
-            | (n == by_high * low)
-            | (n * low == by_high)
-            | (n * high == by_low)
-    };
-    let (a, b, d) = (value.0 * known.1, known.0 * value.1, value.1 * known.1);
-    makes(a - b, d)
-        | makes(b - a, d)
-        | makes(a + b, d)
-        | makes(value.0 * known.0, d)
-        | makes(a, b)
-        | makes(b, a)
+/// Whether some equation holds in which a certain step is `+` or `-`, and some in which it is `*` or `/`.
+#[derive(Clone, Copy)]
+struct Holds {
+    sum: bool,
+    product: bool,
 }
 
-/// What one step makes of two numbers, and so also what one of them needs in order to make the other.
+impl Holds {
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self { sum: self.sum | other.sum, product: self.product | other.product }
+    }
+
+    /// From the equations where the step before is a sum, and those where it is a product. Two
+    /// steps of one kind count only if their cards are `in_order`.
+    #[inline(always)]
+    fn before(sum: Self, product: Self, in_order: bool) -> Self {
+        Self {
+            sum: (sum.sum & in_order) | sum.product,
+            product: product.sum | (product.product & in_order),
+        }
+    }
+}
+
+/// Whether one step makes `value` of `middle` and of something that the cards `low <= high` make,
+/// by the kind of that step.
 #[inline(always)]
-fn steps(a: Low, b: Low, difference: Low) -> [Ratio; 5] {
-    [(a + b, ONE), (difference, ONE), (a * b, ONE), (a, b), (b, a)]
+fn meets(value: Ratio, middle: Ratio, [low, high]: [Low; 2], in_order: bool) -> Holds {
+    let makes = |n: Low, d: Low| {
+        let (by_low, by_high) = (d * low, d * high);
+        Holds {
+            sum: (n == by_high + by_low) | (n == by_high - by_low),
+            product: (n == by_high * low) | (n * low == by_high) | (n * high == by_low),
+        }
+    };
+    let (a, b, d) = (value.0 * middle.1, middle.0 * value.1, value.1 * middle.1);
+    let sum = makes(a - b, d).or(makes(b - a, d)).or(makes(a + b, d));
+    let product = makes(value.0 * middle.0, d).or(makes(a, b)).or(makes(b, a));
+    Holds::before(sum, product, in_order)
 }
 
 impl Leads {
@@ -99,28 +139,27 @@ impl Leads {
     /// A hand of any other size has all its leads.
     #[inline(never)]
     pub(super) fn of(hand: &Hand, target: u32) -> Self {
-        let Ok(cards) = <[u32; 4]>::try_from(&hand[..]) else { return Self::ALL };
-        let low = |number: u32| Wrapping(number as u16);
-        let gaps = cards.map(|card| low(card.abs_diff(target)));
-        let (cards, target) = (cards.map(low), low(target));
-        let [mut last, mut second, mut lows, mut highs, mut gap] = [[ONE; LANES]; 5];
-        for (lane, &[a, b, c, d]) in CHAINS.iter().enumerate() {
-            (last[lane], second[lane], gap[lane]) = (cards[a], cards[b], gaps[a]);
-            (lows[lane], highs[lane]) = (cards[c], cards[d]);
-        }
+        let &[a, b, c, d] = &hand[..] else { return Self::ALL };
+        let numbers = [a, b, c, d, target];
+        let lanes = |of: fn([u32; 5]) -> u32| -> [Low; LANES] {
+            from_fn(|lane| Wrapping(of(TREES[lane].map(|at| numbers[at])) as u16))
+        };
+        let (firsts, lasts, middles) = (lanes(|t| t[0]), lanes(|t| t[1]), lanes(|t| t[2]));
+        let (lows, highs, gaps) =
+            (lanes(|t| t[3]), lanes(|t| t[4]), lanes(|t| t[0].abs_diff(t[1])));
 
+        let [outer_order, inner_order] = &IN_ORDER[hand.repeats()];
         let mut leads = Self::NONE;
         for lane in 0..LANES {
-            let hit = |need: Ratio| meets(need, (second[lane], ONE), lows[lane], highs[lane]);
-            let [a, b, c, d, e] = steps(target, last[lane], gap[lane]);
-            leads.chains |=
-                CHAIN_BITS[lane] * u16::from(hit(a) | hit(b) | hit(c) | hit(d) | hit(e));
-        }
-        for lane in 0..PAIR_BITS.len() {
-            let hit = |known: Ratio| meets((target, ONE), known, lows[lane], highs[lane]);
-            let (small, large) = (last[lane], second[lane]);
-            let [a, b, c, d, e] = steps(small, large, large - small);
-            leads.pairs |= PAIR_BITS[lane] * u16::from(hit(a) | hit(b) | hit(c) | hit(d) | hit(e));
+            let (first, last, inner) = (firsts[lane], lasts[lane], [lows[lane], highs[lane]]);
+            let meets =
+                |n: Low, d: Low| meets((n, d), (middles[lane], ONE), inner, inner_order[lane]);
+            let sum = meets(first + last, ONE).or(meets(gaps[lane], ONE));
+            let product = meets(first * last, ONE).or(meets(first, last)).or(meets(last, first));
+            let holds = Holds::before(sum, product, outer_order[lane]);
+            let hit = u16::from(holds.sum | holds.product);
+            leads.chains |= BITS[0][lane] * hit;
+            leads.pairs |= BITS[1][lane] * hit;
         }
         leads
     }
@@ -135,5 +174,45 @@ impl Leads {
     pub(super) fn allow(self, (small, large): (Cards, Cards)) -> bool {
         let groups = if small.len() == 1 { self.chains } else { self.pairs };
         groups >> (large.mask() % u16::BITS as usize) & 1 == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+    use num_rational::Ratio;
+
+    use super::*;
+
+    /// Every value that these numbers make, each used once.
+    fn values(numbers: &[Ratio<i64>]) -> Vec<Ratio<i64>> {
+        if numbers.len() == 1 {
+            return numbers.to_vec();
+        }
+        let mut all = Vec::new();
+        for (i, j) in iproduct!(0..numbers.len(), 0..numbers.len()).filter(|(i, j)| i != j) {
+            let (a, b) = (numbers[i], numbers[j]);
+            let others = (0..numbers.len()).filter(|&k| k != i && k != j).map(|k| numbers[k]);
+            for made in [a + b, a - b, a * b].into_iter().chain((*b.numer() != 0).then(|| a / b)) {
+                all.extend(values(&others.clone().chain([made]).collect_vec()));
+            }
+        }
+        all
+    }
+
+    #[test]
+    fn no_hand_that_makes_its_target_is_ruled_out() {
+        for cards in [0, 1, 2, 3, 8, 13, 70_000].into_iter().combinations_with_replacement(4) {
+            if cards[1] == 70_000 {
+                continue;
+            }
+            let hand = Hand::new(&cards).unwrap();
+            let made =
+                values(&cards.iter().map(|&card| Ratio::from(i64::from(card))).collect_vec());
+            let wholes = made.into_iter().filter(Ratio::is_integer).map(|value| value.to_integer());
+            for target in wholes.filter_map(|whole| u32::try_from(whole).ok()) {
+                assert!(Leads::of(&hand, target) != Leads::NONE, "{hand} = {target}");
+            }
+        }
     }
 }
