@@ -16,6 +16,8 @@ use crate::game::{Hand, Puzzle};
 
 /// The largest bound for `f64`. It leaves a bit to spare, for a sum of two such integers.
 const NARROW_BOUND: i128 = 1 << (f64::MANTISSA_DIGITS - 1);
+/// Floats from here to twice this are 1 apart, so adding it rounds a number into the mantissa.
+const UNIT_SPACING: f64 = NARROW_BOUND as f64;
 /// 2^64 over the golden ratio. Multiplying by it carries every bit up into the highest ones.
 pub(super) const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -66,6 +68,27 @@ pub(super) trait Int:
 
     fn abs(self) -> Self;
 
+    /// The value, capped at `i64::MAX`, of an integer within the bound that is not negative.
+    #[inline(always)]
+    fn natural(self) -> u64 {
+        self.capped() as u64
+    }
+
+    /// The last 16 bits of such an integer.
+    fn low_bits(self) -> u16;
+
+    /// `a` if `first`, else `b`, for a choice that no branch predictor could learn.
+    #[inline(always)]
+    fn choose(first: bool, a: Self, b: Self) -> Self {
+        std::hint::select_unpredictable(first, a, b)
+    }
+
+    /// As [`Fraction::tidied`], for a positive value that is whole too often to predict.
+    #[inline(always)]
+    fn tidy(value: Fraction<Self>) -> Fraction<Self> {
+        value.tidied()
+    }
+
     /// The value, capped at `i64::MAX`.
     fn capped(self) -> i64;
 
@@ -99,6 +122,31 @@ impl Int for f64 {
     #[inline(always)]
     fn abs(self) -> Self {
         self.abs()
+    }
+
+    #[inline(always)]
+    fn natural(self) -> u64 {
+        (self + UNIT_SPACING).to_bits() - UNIT_SPACING.to_bits()
+    }
+
+    #[inline(always)]
+    fn low_bits(self) -> u16 {
+        self.natural() as u16
+    }
+
+    #[inline(always)]
+    fn choose(first: bool, a: Self, b: Self) -> Self {
+        // A plain choice of floats compiles to a branch, and a mask that is loaded does not.
+        static MASKS: [u64; 2] = [0, u64::MAX];
+        let (a, b) = (a.to_bits(), b.to_bits());
+        Self::from_bits(b ^ ((a ^ b) & MASKS[usize::from(first)]))
+    }
+
+    #[inline(always)]
+    fn tidy(Fraction { n, d }: Fraction<Self>) -> Fraction<Self> {
+        let nearest = (n / d + UNIT_SPACING) - UNIT_SPACING;
+        let whole = (nearest * d).to_bits() == n.to_bits();
+        Fraction::new(Self::choose(whole, nearest, n), Self::choose(whole, 1.0, d))
     }
 
     #[inline(always)]
@@ -150,6 +198,11 @@ impl Int for i128 {
     #[inline(always)]
     fn abs(self) -> Self {
         self.abs()
+    }
+
+    #[inline(always)]
+    fn low_bits(self) -> u16 {
+        self as u16
     }
 
     #[inline(always)]
@@ -300,6 +353,16 @@ impl<I: Int> Fraction<I> {
         let Self { n, d } = self;
         let ratio = I::ratio(if n < d { n } else { d }, if n > d { n } else { d });
         ratio.to_bits().rotate_left(32).wrapping_mul(HASH_MULTIPLIER)
+    }
+
+    #[inline(always)]
+    pub(super) fn negated_if(self, negate: bool) -> Self {
+        Self::new(I::choose(negate, -self.n, self.n), self.d)
+    }
+
+    #[inline(always)]
+    pub(super) fn inverted_if(self, invert: bool) -> Self {
+        Self::new(I::choose(invert, self.d, self.n), I::choose(invert, self.n, self.d))
     }
 }
 

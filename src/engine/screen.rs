@@ -12,6 +12,7 @@
 use std::array::from_fn;
 use std::num::Wrapping;
 
+use super::fraction::{Fraction, Int};
 use super::shape::Cards;
 use crate::game::{Hand, Moves};
 
@@ -132,6 +133,33 @@ fn meets(value: Ratio, middle: Ratio, [low, high]: [Low; 2], in_order: bool) -> 
     Holds::before(sum, product, in_order)
 }
 
+/// The most values that [`two_pairs_make`] tries at once.
+pub(super) const VALUES_AT_ONCE: usize = 8;
+
+/// A bit for each positive value that two pairs of ascending cards may make: as a sum of two
+/// products, or as a product of two sums.
+#[inline(never)]
+pub(super) fn two_pairs_make<I: Int>(
+    pairs: [[u32; 2]; 2],
+    values: impl Iterator<Item = Fraction<I>>,
+) -> u16 {
+    let [[a, b], inner] = pairs.map(|pair| pair.map(|card| Wrapping(card as u16)));
+    let [mut tops, mut bottoms, mut bits] = [[0; VALUES_AT_ONCE]; 3];
+    for (lane, value) in (0..VALUES_AT_ONCE).zip(values) {
+        (tops[lane], bottoms[lane], bits[lane]) =
+            (value.n.low_bits(), value.d.low_bits(), 1 << lane);
+    }
+    let mut made = 0;
+    for lane in 0..VALUES_AT_ONCE {
+        let value = (Wrapping(tops[lane]), Wrapping(bottoms[lane]));
+        let meets = |n: Low, d: Low| meets(value, (n, d), inner, false);
+        let sum = meets(a * b, ONE).or(meets(a, b)).or(meets(b, a)).sum;
+        let product = meets(a + b, ONE).or(meets(b - a, ONE)).product;
+        made |= bits[lane] * u16::from(sum | product);
+    }
+    made
+}
+
 impl Leads {
     pub(super) const ALL: Self = Self { chains: u16::MAX, pairs: u16::MAX };
     const NONE: Self = Self { chains: 0, pairs: 0 };
@@ -212,6 +240,22 @@ mod tests {
             let wholes = made.into_iter().filter(Ratio::is_integer).map(|value| value.to_integer());
             for target in wholes.filter_map(|whole| u32::try_from(whole).ok()) {
                 assert!(Leads::of(&hand, target) != Leads::NONE, "{hand} = {target}");
+            }
+        }
+    }
+
+    #[test]
+    fn two_pairs_pass_all_that_they_make_and_little_else() {
+        let fractions = |[a, b]: [u32; 2]| (Fraction::<f64>::from(a), Fraction::from(b));
+        let products = |(a, b): (Fraction<f64>, _)| [a.times(b), a.over(b), b.over(a)];
+        let sums = |(a, b): (Fraction<f64>, _)| [a.plus(b), b.minus(a)];
+        for pairs in [[[3, 8], [2, 7]], [[1, 5], [5, 9]], [[6, 70_000], [4, 11]]] {
+            let [left, right] = pairs.map(fractions);
+            let added = iproduct!(products(left), products(right)).flat_map(sums);
+            let multiplied = iproduct!(sums(left), sums(right)).flat_map(products);
+            for value in added.chain(multiplied) {
+                let asked = [Fraction::new(101.0, 97.0), value.abs()];
+                assert_eq!(two_pairs_make(pairs, asked.into_iter()), 0b10, "{pairs:?}");
             }
         }
     }

@@ -16,9 +16,16 @@ pub(super) const MASKS: usize = 1 << MAX_CARDS;
 pub(super) struct Cards {
     len: u8,
     mask: u8,
+    /// The positions of the first and the last, if there are any.
+    ends: [u8; 2],
 }
 
 impl Cards {
+    fn new(mask: u8) -> Self {
+        let ends = [mask.trailing_zeros(), mask.checked_ilog2().unwrap_or(0)].map(|at| at as u8);
+        Self { len: mask.count_ones() as u8, mask, ends }
+    }
+
     #[inline(always)]
     pub(super) fn len(self) -> usize {
         self.len.into()
@@ -36,7 +43,13 @@ impl Cards {
 
     #[inline(always)]
     pub(super) fn last_position(self) -> usize {
-        self.mask.ilog2() as usize
+        usize::from(self.ends[1]) % MAX_CARDS
+    }
+
+    /// The smallest of these cards, and the largest.
+    #[inline(always)]
+    pub(super) fn ends(self, hand: &Hand) -> [u32; 2] {
+        self.ends.map(|position| hand.card(position.into()))
     }
 }
 
@@ -64,7 +77,7 @@ impl Shape {
                     mask ^= 0b11 << i;
                 }
             }
-            Cards { len: mask.count_ones() as u8, mask: mask as u8 }
+            Cards::new(mask as u8)
         };
         let groups = (0..1 << len).map(first_copies).collect_vec();
         let parts_of = |mask: usize| {

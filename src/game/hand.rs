@@ -67,6 +67,12 @@ impl Hand {
         // Card by card: one wide load would wait for the store of a card that has just changed.
         self.windows(2).rev().fold(0, |bits, pair| 2 * bits + usize::from(pair[0] == pair[1]))
     }
+
+    /// As indexing, without its check: the position must be in the hand.
+    #[inline(always)]
+    pub(crate) fn card(&self, position: usize) -> u32 {
+        self.cards[position % MAX_CARDS]
+    }
 }
 
 impl From<Hand> for Vec<u32> {

@@ -6,13 +6,23 @@
 //! the *rest*. So `8 + 7 - 3`, with head 3, arises as `(8 + 7) - 3`. Both `(8 - 3) + 7` and
 //! `(7 - 3) + 8` are turned away by one comparison, because their rest holds a lower part.
 
+use std::hint::select_unpredictable;
+
+use super::idle::has_idle_group;
 use super::measure::{Group, Measure, Number, Part, Pricing, capped};
 use crate::engine::fraction::{Fraction, Int};
-use crate::game::{MAX_CARDS, Moves};
+use crate::engine::plan::INDEX_BITS;
+use crate::game::Moves;
 
 /// A form's number: its number of cards, less one, above the bits of its index among such forms.
 /// So forms of fewer cards have lower numbers.
 pub(super) type FormId = u32;
+
+/// The number of cards in a tabled form. For any other, it is more than a hand holds.
+#[inline(always)]
+pub(super) fn cards_in(id: FormId) -> u32 {
+    (id >> INDEX_BITS) + 1
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum FormKind {
@@ -33,6 +43,40 @@ pub(super) enum Way {
     InverseRest,
 }
 
+impl Way {
+    pub(super) const ALL: [Self; 3] = [Self::Both, Self::InverseHead, Self::InverseRest];
+}
+
+/// The kind of a sum or product, and its number of parts.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    pub(super) kind: FormKind,
+    pub(super) len: usize,
+}
+
+/// Evaluates `body` with an [`Outline`], and a constant that is at least its number of parts.
+/// Nearly all forms have one of a few outlines. Each of those gets its own copy of the code, in
+/// which the loops over parts are unrolled, so one branch takes the place of a dozen.
+macro_rules! for_outline {
+    ($given:expr, |$outline:ident, $room:ident| $body:expr) => {
+        for_outline!($given, |$outline, $room| $body, Sum 2, Sum 3, Sum 4, Product 2, Product 3)
+    };
+    ($given:expr, |$outline:ident, $room:ident| $body:expr, $($kind:ident $len:literal),+) => {
+        match $given {
+            $(Outline { kind: FormKind::$kind, len: $len } => {
+                const $room: usize = $len;
+                let $outline = Outline { kind: FormKind::$kind, len: $len };
+                $body
+            })+
+            $outline => {
+                const $room: usize = crate::game::MAX_CARDS;
+                $body
+            }
+        }
+    };
+}
+pub(super) use for_outline;
+
 /// Properties that a form has if all its steps have them, as bits.
 pub(super) mod traits {
     /// Every term, factor and divisor inside it is whole.
@@ -52,12 +96,15 @@ pub(super) struct Form<I> {
     pub(super) value: Fraction<I>,
     pub(super) head: FormId,
     pub(super) rest: FormId,
-    /// Its cost as a part of a larger form. Only forms in costed tables have it filled in.
+    /// Its cost as a part of a larger form, or as a solution if it was found as one. The forms of
+    /// uncosted tables have none.
     pub(super) cost: i32,
     pub(super) kind: FormKind,
     pub(super) traits: u8,
     /// Bit `i` is set when part `i`, counted from the head, is subtracted or divides.
-    inverses: u8,
+    pub(super) inverses: u8,
+    /// How many parts it has.
+    pub(super) len: u8,
 }
 
 impl<I: Int> Form<I> {
@@ -71,16 +118,27 @@ impl<I: Int> Form<I> {
     }
 
     #[inline(always)]
+    pub(super) fn outline(&self) -> Outline {
+        Outline { kind: self.kind, len: self.len.into() }
+    }
+
+    /// The outline of a form of this kind that has it as its rest.
+    #[inline(always)]
+    pub(super) fn outline_around(&self, kind: FormKind) -> Outline {
+        Outline { kind, len: usize::from(select_unpredictable(self.kind == kind, self.len, 1)) + 1 }
+    }
+
+    #[inline(always)]
     fn number(&self) -> Number {
-        let whole = if self.is_whole() { self.value.n.capped() as u64 } else { 0 };
+        let whole = select_unpredictable(self.is_whole(), self.value.n.natural(), 0);
         Number { approx: self.value.approx(), whole }
     }
 
     /// The traits that it passes on as one part of a larger form.
     #[inline(always)]
     fn traits_as_part(&self, target: u32) -> u8 {
-        let large = self.kind != FormKind::Card
-            && self.value.n > self.value.d * I::from(target) * I::from(2);
+        let large =
+            (self.kind != FormKind::Card) & (self.value.n > self.value.d * I::from(2 * target));
         self.traits
             & !(u8::from(!self.is_whole()) * traits::WHOLE)
             & !(u8::from(large) * traits::SMALL)
@@ -108,53 +166,44 @@ pub(super) trait Forms<I: Int>: Sized {
 
     fn get(&self, id: FormId) -> Form<I>;
 
+    /// As [`Self::get`], for a form that is in a table, as every head is.
+    fn tabled(&self, id: FormId) -> &Form<I>;
+
     fn goal(&self) -> &Goal<'_, Self::Pricing>;
 
     /// The cost of a form as a part of a larger one.
     fn cost_as_part(&self, id: FormId, form: &Form<I>) -> i32;
 
-    /// Calls `visit` with each part of a sum or product, and whether it is subtracted or divides.
+    /// The `len` parts of a sum or product, from its head on. The array's other places mean nothing.
     #[inline(always)]
-    fn for_each_part(&self, form: &Form<I>, mut visit: impl FnMut(FormId, Form<I>, bool)) {
-        let (mut link, mut inverses) = (*form, form.inverses);
-        loop {
-            visit(link.head, self.get(link.head), inverses & 1 == 1);
-            inverses >>= 1;
-            let rest = self.get(link.rest);
-            if rest.kind != form.kind {
-                return visit(link.rest, rest, inverses & 1 == 1);
-            }
-            link = rest;
+    fn parts<const N: usize>(&self, form: &Form<I>, len: usize) -> [(FormId, Form<I>); N] {
+        let mut parts = [(0, *form); N];
+        for i in 0..len - 1 {
+            let Form { head, rest, .. } = parts[i].1;
+            parts[i] = (head, *self.tabled(head));
+            parts[i + 1] = (rest, self.get(rest));
         }
+        parts
     }
 
     /// The form with this head and rest, if that is the one way to build it and the rules allow it.
-    /// The head must be of another kind than `kind`, and the result must be positive.
+    /// The head must be of another kind than the outline's, and the result must be positive. It has
+    /// no cost yet, and may have an idle group of several parts: [`Self::close`] sees to both.
     #[inline(always)]
     fn join(
         &self,
-        kind: FormKind,
+        Outline { kind, len }: Outline,
         way: Way,
         (head_id, head): (FormId, &Form<I>),
         (rest_id, rest): (FormId, &Form<I>),
     ) -> Option<Form<I>> {
-        let flat = rest.kind == kind;
+        let (flat, turned) = (len > 2, way == Way::InverseRest);
         let (next_id, rest_inverses) = if flat { (rest.head, rest.inverses) } else { (rest_id, 0) };
-        if head_id > next_id {
-            return None;
-        }
-        // `a / (b / c)` is built as `(c / b) * a`: only divisors alone are turned over.
-        if kind == FormKind::Product && way == Way::InverseRest && rest_inverses != 0 {
-            return None;
-        }
         // Turning over also sets bits past the last part, but only where a true one is set too.
-        let inverses = match way {
-            Way::Both => rest_inverses << 1,
-            Way::InverseHead => rest_inverses << 1 | 1,
-            Way::InverseRest => !rest_inverses << 1,
-        };
+        let inverses = select_unpredictable(turned, !rest_inverses, rest_inverses) << 1
+            | u8::from(way == Way::InverseHead);
         // Of two equal parts, the factor comes before the divisor.
-        if head_id == next_id && inverses & 0b11 == 0b01 {
+        if head_id + FormId::from(inverses & 0b11 == 0b01) > next_id {
             return None;
         }
         let Goal { moves, target, .. } = *self.goal();
@@ -164,139 +213,101 @@ pub(super) trait Forms<I: Int>: Sized {
             return None;
         }
         // The head is the smallest part, so if it is built, then all the parts are.
-        if head.kind != FormKind::Card {
-            traits &= !traits::CHAIN;
-        }
+        traits &= !(u8::from(head.kind != FormKind::Card) * traits::CHAIN);
         let (a, b) = (rest.value, head.value);
         let value = if kind == FormKind::Sum {
-            if way == Way::Both { a.plus(b) } else { a.minus(b).abs() }
+            a.plus(b.negated_if(way != Way::Both)).abs()
         } else {
             traits &= !traits::ADDITIVE & !(u8::from(way != Way::Both) * traits::NO_DIVISION);
+            // `a / (b / c)` is built as `(c / b) * a`: only divisors alone are turned over.
             // A 1 is idle, unless it is the only factor.
-            if (b.is_one() && way != Way::InverseRest)
-                || (!flat && a.is_one() && way != Way::InverseHead)
+            if select_unpredictable(turned, rest_inverses != 0, b.is_one())
+                | (!flat & a.is_one() & (way != Way::InverseHead))
             {
                 return None;
             }
-            match way {
-                Way::Both => a.times(b),
-                Way::InverseHead => a.over(b),
-                Way::InverseRest => b.over(a),
-            }
+            a.inverted_if(turned).times(b.inverted_if(way == Way::InverseHead))
         };
-        let mut form =
-            Form { value, head: head_id, rest: rest_id, cost: 0, kind, traits, inverses };
-        // A sum of positive terms has no group that totals 0.
-        if flat && (kind == FormKind::Product || inverses != 0) && self.has_idle_group(&form) {
-            return None;
-        }
-        form.value = value.tidied();
-        Some(form)
+        let (value, len) = (I::tidy(value), len as u8);
+        Some(Form { value, head: head_id, rest: rest_id, cost: 0, kind, traits, inverses, len })
     }
 
-    /// Whether some parts total 0, or are worth 1 while a factor remains.
-    #[inline]
-    fn has_idle_group(&self, form: &Form<I>) -> bool {
-        let sum = form.kind == FormKind::Sum;
-        let mut parts = [Fraction::default(); MAX_CARDS];
-        let (mut len, mut factors): (usize, u32) = (0, 0);
-        self.for_each_part(form, |_, part, inverse| {
-            parts[len] = match (inverse, sum) {
-                (false, _) => part.value,
-                (true, true) => part.value.negated(),
-                (true, false) => part.value.inverted(),
-            };
-            factors += u32::from(!inverse);
-            len += 1;
-        });
-        if sum {
-            // The rest has no idle group, so any new one holds the head.
-            totals_zero(parts[0], &parts[1..len])
-        } else {
-            (0..len).any(|i| {
-                let inverses = form.inverses >> i;
-                worth_one(
-                    parts[i],
-                    factors - u32::from(inverses & 1 == 0),
-                    &parts[i + 1..len],
-                    inverses >> 1,
-                )
-            })
-        }
+    /// The cost of a sum or product, as a whole solution (`last`) or as a part of one, unless it
+    /// has an idle group.
+    #[inline(never)]
+    fn close(&self, form: &Form<I>, last: bool) -> Option<i32> {
+        for_outline!(form.outline(), |outline, N| self.close_as::<N>(form, outline, last))
     }
 
-    /// The cost of a form, as a whole solution (`last`) or as a part of one.
+    /// As [`Self::close`], with room for `N` parts.
     #[inline(always)]
-    fn cost(&self, form: &Form<I>, last: bool) -> i32 {
-        let mut inside: i64 = 0;
-        let own = self.measure(form, last, self.goal().pricing, |id, part| {
-            inside += i64::from(self.cost_as_part(id, part));
-        });
-        capped(inside + own)
-    }
-
-    /// Measures a form's outermost sum or product, and shows each part to `visit`.
-    #[inline(always)]
-    fn measure<M: Measure>(
+    fn close_as<const N: usize>(
         &self,
         form: &Form<I>,
+        outline: Outline,
+        last: bool,
+    ) -> Option<i32> {
+        let Outline { kind, len } = outline;
+        let parts = self.parts::<N>(form, len);
+        let (mut values, mut inside) = ([form.value; N], 0);
+        for i in 0..len {
+            values[i] = parts[i].1.value;
+            inside += i64::from(self.cost_as_part(parts[i].0, &parts[i].1));
+        }
+        if len > 2 && has_idle_group(kind == FormKind::Sum, &values[..len], form.inverses) {
+            return None;
+        }
+        let own = self.measure(&Form { kind, ..*form }, (&parts, len), last, self.goal().pricing);
+        Some(capped(inside + own))
+    }
+
+    /// The cost of a finished form, as a whole solution (`last`) or as a part of one.
+    #[inline(always)]
+    fn cost(&self, form: &Form<I>, last: bool) -> i32 {
+        match form.kind {
+            FormKind::Card => 0,
+            _ => self.close(form, last).expect("a finished form has no idle group"),
+        }
+    }
+
+    /// Measures one sum or product, given its [parts](Self::parts).
+    #[inline(always)]
+    fn measure<M: Measure, const N: usize>(
+        &self,
+        form: &Form<I>,
+        (forms, len): (&[(FormId, Form<I>); N], usize),
         last: bool,
         measure: &M,
-        mut visit: impl FnMut(FormId, &Form<I>),
     ) -> M::Amount {
-        if form.kind == FormKind::Card {
-            return M::Amount::default();
+        let mut parts = [Part::default(); N];
+        for (i, (_, part)) in forms[..len].iter().enumerate() {
+            let inverse = form.inverses >> i & 1 == 1;
+            parts[i] = Part { value: part.number(), inverse, built: part.kind != FormKind::Card };
         }
-        let (mut parts, mut ids, mut len) = ([Part::default(); MAX_CARDS], [0; MAX_CARDS], 0);
-        self.for_each_part(form, |id, part, inverse| {
-            visit(id, &part);
-            parts[len] = Part { value: part.number(), inverse, built: part.kind != FormKind::Card };
-            ids[len] = id;
-            len += 1;
-        });
         let group =
             Group { parts: &parts[..len], value: form.number(), last, target: self.goal().target };
         match form.kind {
-            FormKind::Sum => measure.sum(&group, |i| self.card_factors(ids[i])),
+            FormKind::Sum => measure.sum(&group, |i| self.card_factors(&forms[i].1)),
             _ => measure.product(&group),
         }
     }
 
     /// The single cards among the factors of a product, if it has no divisor. They come first.
     #[inline(always)]
-    fn card_factors(&self, product: FormId) -> impl Iterator<Item = u64> {
-        let mut link = Some(self.get(product)).filter(|form| form.inverses == 0);
+    fn card_factors(&self, product: &Form<I>) -> impl Iterator<Item = u64> {
+        let (mut head, mut rest) = (product.head, product.rest);
+        let mut left = select_unpredictable(product.inverses == 0, product.len, 0);
         std::iter::from_fn(move || {
-            let mut factor = link.take()?;
-            if factor.kind == FormKind::Product {
-                link = Some(self.get(factor.rest));
-                factor = self.get(factor.head);
+            if left == 0 || cards_in(head) > 1 {
+                return None;
             }
-            (factor.kind == FormKind::Card).then(|| factor.value.n.capped() as u64)
+            let card = self.tabled(head).value.n.natural();
+            left -= 1;
+            (head, rest) = match left {
+                0 | 1 => (rest, rest),
+                _ => (self.get(rest).head, self.get(rest).rest),
+            };
+            Some(card)
         })
     }
-}
-
-/// Whether `total` and some of `terms` add up to 0.
-fn totals_zero<I: Int>(total: Fraction<I>, terms: &[Fraction<I>]) -> bool {
-    terms.iter().enumerate().any(|(i, &term)| {
-        let total = total.plus(term);
-        total.is_zero() || (i + 1 < terms.len() && totals_zero(total, &terms[i + 1..]))
-    })
-}
-
-/// Whether `product` and some of `parts` are worth 1, while one of `factors` is left out.
-fn worth_one<I: Int>(
-    product: Fraction<I>,
-    factors: u32,
-    parts: &[Fraction<I>],
-    inverses: u8,
-) -> bool {
-    factors > 0
-        && (product.is_one()
-            || parts.iter().enumerate().any(|(i, &part)| {
-                let inverses = inverses >> i;
-                let left = factors - u32::from(inverses & 1 == 0);
-                worth_one(product.times(part), left, &parts[i + 1..], inverses >> 1)
-            }))
 }

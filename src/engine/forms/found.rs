@@ -6,7 +6,7 @@ use super::search::FormSearch;
 use super::spare::Known;
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
-use crate::game::Symbol;
+use crate::game::{MAX_CARDS, Symbol};
 
 /// Something that keeps what it wants of each solution.
 pub(super) trait Collector {
@@ -52,8 +52,12 @@ impl<I: Int, P: Pricing> Found<'_, I, P> {
         let mut total = measure.spares(spares, self.form.kind == FormKind::Sum);
         let mut pending = vec![(*self.form, true)];
         while let Some((form, last)) = pending.pop() {
-            total +=
-                self.search.measure(&form, last, measure, |_, part| pending.push((*part, false)));
+            if form.kind != FormKind::Card {
+                let len = form.len.into();
+                let parts = self.search.parts::<MAX_CARDS>(&form, len);
+                total += self.search.measure(&form, (&parts, len), last, measure);
+                pending.extend(parts[..len].iter().map(|&(_, part)| (part, false)));
+            }
         }
         total
     }
@@ -63,7 +67,9 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     pub(super) fn collect(&self, memory: &mut SpareMemory, collector: &mut impl Collector) {
         memory.known.forget();
         for &(used, spare) in self.shape.parts(self.shape.all) {
-            self.collect_of(used, spare, memory, collector);
+            if self.may_make(used, self.goal.target) {
+                self.collect_of(used, spare, memory, collector);
+            }
         }
     }
 
@@ -91,12 +97,12 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
             (used_up, spare_traits) = (Some((spare, disposal.spares)), disposal.traits);
         }
         memory.suffix.clear();
-        self.forms(used, target, &mut |id, form| {
-            let mut cost = self.cost(form, true);
-            if let Some((_, spares)) = used_up {
-                let extra = self.goal.pricing.spares(spares, form.kind == FormKind::Sum);
-                cost = capped(i64::from(cost) + extra);
-            }
+        let extra = used_up.map_or([0; 2], |(_, spares)| {
+            [false, true].map(|after_sum| self.goal.pricing.spares(spares, after_sum))
+        });
+        self.solutions(used, &mut |id, form| {
+            let cost =
+                capped(i64::from(form.cost) + extra[usize::from(form.kind == FormKind::Sum)]);
             let traits = form.traits & spare_traits;
             collector.add(&mut Found {
                 cost,

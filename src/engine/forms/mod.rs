@@ -5,9 +5,13 @@
 //! spare `7 7` vanishes, and all four cards give `7 + 7 + 6 + 4`.
 
 mod answer;
+mod follow_up;
 mod form;
 mod found;
+mod idle;
+mod look_up;
 mod measure;
+mod need;
 mod search;
 mod spare;
 mod spell;
@@ -17,31 +21,18 @@ pub(crate) use answer::{Answer, Detail};
 pub(crate) use measure::{Group, Measure, Number, Part, Spares};
 
 use self::answer::Measuring;
-use self::form::{Form, Goal};
+use self::form::Goal;
 use self::found::{Collector, SpareMemory};
 use self::measure::Pricing;
 use self::search::FormSearch;
-use self::tables::{FormTables, Scratch, View};
+use self::tables::{FormTables, Scratch, View, costs};
 use super::Scope;
-use super::buckets::BUCKET_BYTES_PER_ENTRY;
 use super::fraction::{Int, Width};
-use super::plan::TableCosts;
 use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
 use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle};
 use crate::observer::Observer;
-
-fn costs<I>() -> TableCosts {
-    TableCosts {
-        entries: [0.0, 1.0, 5.0, 47.0, 733.0, 15_907.0, 443_825.0, 1.6e7],
-        // A form and its share of a bucket, with as much again for the lists of operands.
-        bytes_per_entry: (size_of::<Form<I>>() + 2 * BUCKET_BYTES_PER_ENTRY) as f64,
-        bytes_per_table: 100.0,
-        lookups_per_entry: 25.0,
-        lookups_per_operand: 2.5,
-    }
-}
 
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
 pub(crate) struct HandSolver<'a, P> {
@@ -200,11 +191,10 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
             let slots = solver.slots.insert(Slots::new(scope.deals, depth));
             match plan.width {
                 Width::Narrow => {
-                    solver.narrow =
-                        FormTables::for_deck(scope.deals, slots, depth, &goal, observer)?
+                    solver.narrow = FormTables::for_deck(scope, slots, depth, &goal, observer)?
                 }
                 Width::Wide => {
-                    solver.wide = FormTables::for_deck(scope.deals, slots, depth, &goal, observer)?
+                    solver.wide = FormTables::for_deck(scope, slots, depth, &goal, observer)?
                 }
             }
         }
@@ -247,6 +237,7 @@ mod tests {
         let model = Model::default();
         let classic = Rules::default();
         for (rules, deck, cards, target) in [
+            (classic.clone(), "0-12", 3, 6),
             (classic.clone(), "0-4,6,7", 5, 12),
             (classic.clone(), "1-2x3,3-5x1", 6, 7),
             (classic.clone().with_steps(Steps::Whole).with_use(Use::Any), "1-4x2,9", 6, 30),

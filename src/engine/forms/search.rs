@@ -5,16 +5,16 @@
 //! with the head 8, the cards `3 3 8` must make 16, 32, 3, 192 or 1/3. To make 1/3 with the head 3,
 //! the cards `3 8` must make 8/3, among others. Their table has it, which gives `8 / (3 - 8 / 3)`.
 //!
-//! A group is asked for all its needs at once, in a loop without branches, because a mispredicted
-//! branch costs as much as several look-ups. The few look-ups that pass the filter are followed up
-//! afterwards.
+//! A group is asked for all its needs at once: they are [looked up](super::look_up) in its table,
+//! and the few that may be there are [followed up](super::follow_up) afterwards.
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
 use super::measure::Pricing;
-use super::tables::{FormTable, FormTables, View};
+use super::need::{Join, Need, Stacks};
+use super::tables::{FormTables, View};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::plan::INDEX_BITS;
 use crate::engine::screen::Leads;
@@ -22,73 +22,16 @@ use crate::engine::shape::{Cards, Shape};
 use crate::game::{Hand, MAX_CARDS};
 
 /// Marks the number of a form that is in no table. It is above every tabled form's number.
-const UNTABLED: FormId = (MAX_CARDS as FormId) << INDEX_BITS;
+pub(super) const UNTABLED: FormId = (MAX_CARDS as FormId) << INDEX_BITS;
 
 pub(super) type Visit<'v, I> = dyn FnMut(FormId, &Form<I>) + 'v;
-
-/// How a head joins a rest, to meet a need.
-#[derive(Clone, Copy)]
-struct Join {
-    need: u32,
-    head: FormId,
-    kind: FormKind,
-    way: Way,
-}
-
-/// A value that a group is asked for.
-#[derive(Clone, Copy)]
-struct Need<I> {
-    value: Fraction<I>,
-    /// What it is wanted for. The first need has the kind `Card`, and is wanted for its own sake.
-    purpose: Join,
-}
-
-impl<I> Need<I> {
-    /// Whether a form with this head could be the rest that is wanted: in a form of the same kind,
-    /// its head must come after the outer one.
-    #[inline(always)]
-    fn admits(&self, kind: FormKind, head: FormId) -> bool {
-        (kind != self.purpose.kind) | (head >= self.purpose.head)
-    }
-}
-
-/// The most needs that are looked up together: each takes two of a hit's 32 bits.
-const NEEDS_AT_ONCE: usize = 16;
-
-/// A head for which some look-ups passed the filter.
-#[derive(Clone, Copy, Default)]
-struct Hit {
-    head: FormId,
-    kind: FormKind,
-    /// For each need from the last, a bit for its sum or product with the head, and then one for
-    /// its difference or quotient. One look-up does for a quotient either way up.
-    passed: u32,
-}
-
-/// What one bit of a [`Hit`] stands for: the value that the rest must have, and how it would join.
-#[derive(Clone, Copy)]
-struct Rest<I> {
-    way: Way,
-    value: Fraction<I>,
-    /// Whether the rules have that step.
-    allowed: bool,
-    /// Whether a rest with the reciprocal value will do too, as a divisor of the head.
-    may_turn: bool,
-}
 
 /// One thread's memory for searches.
 #[derive(Default)]
 pub(super) struct SearchMemory<I> {
     /// The untabled forms of the solution that is being visited, innermost first.
-    untabled: [Cell<Form<I>>; MAX_CARDS],
+    pub(super) untabled: [Cell<Form<I>>; MAX_CARDS],
     stacks: RefCell<Stacks<I>>,
-}
-
-#[derive(Default)]
-struct Stacks<I> {
-    needs: Vec<Need<I>>,
-    hits: Vec<Hit>,
-    rests: Vec<(Join, FormId)>,
 }
 
 /// The search of one hand.
@@ -116,20 +59,43 @@ impl<I: Int, P: Pricing> Forms<I> for FormSearch<'_, I, P> {
     }
 
     #[inline(always)]
+    fn tabled(&self, id: FormId) -> &Form<I> {
+        self.tables.get(id)
+    }
+
+    #[inline(always)]
     fn goal(&self) -> &Goal<'_, P> {
         &self.goal
     }
 
     #[inline(always)]
     fn cost_as_part(&self, id: FormId, form: &Form<I>) -> i32 {
-        if id < UNTABLED && self.tables.costed { form.cost } else { self.fresh_cost(form) }
+        if self.tables.costed || id >= UNTABLED { form.cost } else { self.fresh_cost(id) }
     }
 }
 
 impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     #[inline(never)]
-    fn fresh_cost(&self, form: &Form<I>) -> i32 {
-        self.cost(form, false)
+    fn fresh_cost(&self, id: FormId) -> i32 {
+        self.cost(self.tabled(id), false)
+    }
+
+    /// Whether these cards may make this number. One or two are judged without their table.
+    #[inline(always)]
+    pub(super) fn may_make(&self, cards: Cards, number: u32) -> bool {
+        if cards.len() > 2 {
+            return true;
+        }
+        let ([low, high], number) = (cards.ends(self.hand).map(u64::from), u64::from(number));
+        match cards.len() {
+            1 => low == number,
+            _ => {
+                (high + low == number)
+                    | (high - low == number)
+                    | (high * low == number)
+                    | (high == low * number)
+            }
+        }
     }
 
     /// Visits each form of exactly these cards that has this positive value. If they are untabled,
@@ -139,7 +105,29 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         if cards.len() <= self.tables.depth {
             return self.tables.table(cards, self.view).find(value, visit);
         }
+        self.untabled_forms(cards, value, false, visit);
+    }
+
+    /// As [`Self::forms`], for the target. Each form comes with its cost as a solution.
+    #[inline(always)]
+    pub(super) fn solutions(&self, cards: Cards, visit: &mut Visit<'_, I>) {
+        let target = Fraction::from(self.goal.target);
+        if cards.len() > self.tables.depth {
+            return self.untabled_forms(cards, target, true, visit);
+        }
+        let table = self.tables.table(cards, self.view);
+        table.find(target, |id, form| visit(id, &Form { cost: self.cost(form, true), ..*form }));
+    }
+
+    fn untabled_forms(
+        &self,
+        cards: Cards,
+        value: Fraction<I>,
+        last: bool,
+        visit: &mut Visit<'_, I>,
+    ) {
         let stacks = &mut *self.memory.stacks.borrow_mut();
+        stacks.last = last;
         stacks.needs.clear();
         stacks.needs.push(Need {
             value,
@@ -158,21 +146,19 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         visit: &mut Visit<'_, I>,
     ) {
         for &split in self.shape.splits(cards).iter().filter(|&&split| leads.allow(split)) {
-            let (heads, rests) = self.tables.ordered(split, self.view);
-            if rests.len() > self.tables.depth {
-                self.push_needs(heads, batch.clone(), &mut stacks.needs);
-                self.ask(rests, leads, batch.end..stacks.needs.len(), stacks, visit);
+            let (small, large) = split;
+            if large.len() > self.tables.depth {
+                self.push_needs(small, batch.clone(), &mut stacks.needs);
+                self.ask(large, leads, batch.end..stacks.needs.len(), stacks, visit);
                 stacks.needs.truncate(batch.end);
-                continue;
+            } else if small.len() == 2 && large.len() == 2 {
+                self.ask_pairs(split, batch.clone(), stacks, visit);
+            } else {
+                self.ask_tables(split, batch.clone(), stacks, visit);
             }
-            let table = self.tables.table(rests, self.view);
-            for start in batch.clone().step_by(NEEDS_AT_ONCE) {
-                let end = batch.end.min(start + NEEDS_AT_ONCE);
-                let hits = self.look_up(heads, &table, start..end, stacks);
-                if hits > 0 {
-                    self.follow_up(hits, end - 1, &table, stacks, visit);
-                }
-            }
+        }
+        if !stacks.probes.is_empty() {
+            self.follow_up(stacks, visit);
         }
     }
 
@@ -204,123 +190,14 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
                 .iter()
                 .filter(|factor| need.admits(FormKind::Product, first + factor.offset))
             {
-                let head = first + factor.offset;
-                push(FormKind::Product, Way::Both, head, need.value.over(factor.value));
-                if moves.ops.divide {
-                    push(FormKind::Product, Way::InverseHead, head, need.value.times(factor.value));
-                    push(FormKind::Product, Way::InverseRest, head, factor.value.over(need.value));
+                let (head, known) = (first + factor.offset, factor.value);
+                let values =
+                    [need.value.over(known), need.value.times(known), known.over(need.value)];
+                for (way, open) in Way::ALL.into_iter().zip(need.product_ways(known, moves.ops)) {
+                    if open {
+                        push(FormKind::Product, way, head, values[way as usize]);
+                    }
                 }
-            }
-        }
-    }
-
-    /// Tests the table's filter for each need and head. Returns how many hits it put on the stack.
-    #[inline(always)]
-    fn look_up(
-        &self,
-        heads: Cards,
-        table: &FormTable<'_, I>,
-        batch: Range<usize>,
-        stacks: &mut Stacks<I>,
-    ) -> usize {
-        let first = self.tables.first_id(heads, self.view);
-        let [terms, factors] = self.tables.operands(heads, self.view);
-        if stacks.hits.len() < terms.len() + factors.len() {
-            stacks.hits.resize(terms.len() + factors.len(), Hit::default());
-        }
-        let (needs, buckets) = (&stacks.needs[batch], table.buckets);
-        let mut count: usize = 0;
-        for (kind, operands) in [(FormKind::Sum, terms), (FormKind::Product, factors)] {
-            for operand in operands {
-                let (head, known) = (first + operand.offset, operand.value);
-                let mut passed: u32 = 0;
-                for need in needs {
-                    let [high, low] = match kind {
-                        FormKind::Sum => [need.value.minus(known).abs(), need.value.plus(known)],
-                        _ => [need.value.over(known), need.value.times(known)],
-                    };
-                    let both = 2 * u32::from(buckets.passes(high.hash()))
-                        + u32::from(buckets.passes(low.hash()));
-                    passed = 4 * passed + both * u32::from(need.admits(kind, head));
-                }
-                stacks.hits[count] = Hit { head, kind, passed };
-                count += usize::from(passed != 0);
-            }
-        }
-        count
-    }
-
-    /// Finds the rests in each hit's buckets, then builds what they lead to.
-    #[inline(never)]
-    fn follow_up(
-        &self,
-        hits: usize,
-        last_need: usize,
-        table: &FormTable<'_, I>,
-        stacks: &mut Stacks<I>,
-        visit: &mut Visit<'_, I>,
-    ) {
-        let ops = self.goal.moves.ops;
-        let Stacks { needs, rests, .. } = stacks;
-        let mut count: usize = 0;
-        for &Hit { head, kind, mut passed } in &stacks.hits[..hits] {
-            let known = self.tables.get(head).value;
-            while passed != 0 {
-                let bit = passed.trailing_zeros() as usize;
-                passed &= passed - 1;
-                let (need, wanted) =
-                    ((last_need - bit / 2) as u32, needs[last_need - bit / 2].value);
-                let difference = wanted.minus(known);
-                let turned = if difference.is_positive() { Way::Both } else { Way::InverseRest };
-                let rest = |way, value, allowed| Rest { way, value, allowed, may_turn: false };
-                // Chosen by index and not by branch, as is whether each rest is kept.
-                let Rest { way, value, allowed, may_turn } = [
-                    rest(Way::InverseHead, wanted.plus(known), ops.subtract),
-                    rest(turned, difference.abs(), ops.subtract | (turned == Way::Both)),
-                    rest(Way::InverseHead, wanted.times(known), ops.divide),
-                    Rest { may_turn: ops.divide, ..rest(Way::Both, wanted.over(known), true) },
-                ][2 * usize::from(kind == FormKind::Product) + bit % 2];
-                let (first, forms) = table.bucket(value.hash());
-                if rests.len() < count + 2 * forms.len() {
-                    rests.resize(2 * (count + forms.len()), (needs[0].purpose, 0));
-                }
-                for (id, rest) in (first..).zip(forms) {
-                    let in_order = head <= if rest.kind == kind { rest.head } else { id };
-                    rests[count] = (Join { need, head, kind, way }, id);
-                    count += usize::from(in_order & allowed & rest.value.equals(value));
-                    rests[count] = (Join { need, head, kind, way: Way::InverseRest }, id);
-                    count += usize::from(in_order & may_turn & rest.value.equals(value.inverted()));
-                }
-            }
-        }
-        for &(join, rest) in &rests[..count] {
-            self.complete(join, rest, needs, visit);
-        }
-    }
-
-    /// Joins a rest to its head, that to the head that needed it, and so on up to a solution.
-    #[inline(always)]
-    fn complete(
-        &self,
-        mut join: Join,
-        mut id: FormId,
-        needs: &[Need<I>],
-        visit: &mut Visit<'_, I>,
-    ) {
-        let mut form = *self.tables.get(id);
-        for (next_id, cell) in (UNTABLED..).zip(&self.memory.untabled) {
-            let Some(joined) = self.join(
-                join.kind,
-                join.way,
-                (join.head, self.tables.get(join.head)),
-                (id, &form),
-            ) else {
-                return;
-            };
-            (id, form, join) = (next_id, joined, needs[join.need as usize].purpose);
-            cell.set(form);
-            if join.kind == FormKind::Card {
-                return visit(id, &form);
             }
         }
     }

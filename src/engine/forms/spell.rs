@@ -4,9 +4,9 @@
 //! divisors, smallest first, so that a whole product has whole steps. Spare cards come last:
 //! `4 * 6 + 7 - 7`. Only a sum inside a product needs brackets.
 
-use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
-use super::form::{Form, FormId, FormKind, Forms};
+use super::form::{Form, FormId, FormKind, Forms, cards_in};
 use super::measure::Pricing;
 use super::search::FormSearch;
 use super::spare::{Known, Role};
@@ -14,86 +14,119 @@ use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
 use crate::game::{Hand, MAX_CARDS, Op, Solution, Symbol};
 
+/// A part of a printed sum or product.
 #[derive(Clone, Copy, Default)]
 struct Placed {
-    inverse: bool,
-    /// Ascending in the order of printing.
-    order: f64,
+    /// Ascending in the order of printing: [`INVERSE`], and then the bits of a positive float.
+    key: u64,
     id: FormId,
 }
 
-/// The parts of one printed sum or product.
-#[derive(Default)]
-struct Line {
-    parts: [Placed; MAX_CARDS],
-    len: usize,
+/// Marks the key of a part that is subtracted or divides.
+const INVERSE: u64 = 1 << 63;
+
+impl Placed {
+    #[inline(always)]
+    fn new<I: Int>(sum: bool, (id, part): (FormId, Form<I>), inverse: bool) -> Self {
+        let order = part.value.approx().to_bits() ^ select_unpredictable(sum, !INVERSE, 0);
+        Self { key: order | (u64::from(inverse) * INVERSE), id }
+    }
 }
 
 impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
+    #[inline(always)]
     pub(super) fn spell(&self, id: FormId, out: &mut Vec<Symbol>) {
+        self.spell_part(id, false, out);
+    }
+
+    #[inline(always)]
+    fn spell_part(&self, id: FormId, factor: bool, out: &mut Vec<Symbol>) {
+        match cards_in(id) {
+            1 => out.push(self.card_symbol(id)),
+            2 => self.spell_pair(self.tabled(id), factor, out),
+            _ => self.spell_built(id, factor, out),
+        }
+    }
+
+    #[inline(always)]
+    fn card_symbol(&self, id: FormId) -> Symbol {
+        Symbol::card(self.tabled(id).value.n.natural() as u32, self.hand)
+    }
+
+    /// A pair needs no sorting, since its head is its smaller card.
+    #[inline(never)]
+    fn spell_pair(&self, pair: &Form<I>, factor: bool, out: &mut Vec<Symbol>) {
+        let sum = pair.kind == FormKind::Sum;
+        let (low, high) = (self.card_symbol(pair.head), self.card_symbol(pair.rest));
+        let (first, second) =
+            select_unpredictable(sum | (pair.inverses & 1 == 1), (high, low), (low, high));
+        let symbols = [first, op_symbol(sum, pair.inverses != 0), second];
+        push_if(factor & sum, Symbol::OPEN, out);
+        out.extend_from_slice(&symbols);
+        push_if(factor & sum, Symbol::CLOSE, out);
+    }
+
+    fn spell_built(&self, id: FormId, factor: bool, out: &mut Vec<Symbol>) {
         let form = self.get(id);
-        if form.kind == FormKind::Card {
-            return out.push(Symbol::card(form.value.n.capped() as u32, self.hand));
+        let brackets = factor & (form.kind == FormKind::Sum);
+        push_if(brackets, Symbol::OPEN, out);
+        match form.len {
+            2 => self.spell_as::<2>(&form, 2, out),
+            3 => self.spell_as::<3>(&form, 3, out),
+            len => self.spell_as::<MAX_CARDS>(&form, len.into(), out),
         }
-        let mut line = Line::default();
-        self.place(form.kind, (id, &form), false, &mut line);
-        self.spell_line(form.kind, &mut line, out);
+        push_if(brackets, Symbol::CLOSE, out);
     }
 
-    /// Adds a form to a line: its parts if it is of the line's kind, or else itself.
-    fn place(
-        &self,
-        kind: FormKind,
-        (id, form): (FormId, &Form<I>),
-        inverse: bool,
-        line: &mut Line,
-    ) {
-        let mut add = |id: FormId, part: Form<I>, inverse_inside: bool| {
-            let order =
-                if kind == FormKind::Sum { -part.value.approx() } else { part.value.approx() };
-            line.parts[line.len] = Placed { inverse: inverse != inverse_inside, order, id };
-            line.len += 1;
-        };
-        if form.kind == kind { self.for_each_part(form, add) } else { add(id, *form, false) }
+    #[inline(always)]
+    fn spell_as<const N: usize>(&self, form: &Form<I>, len: usize, out: &mut Vec<Symbol>) {
+        let (sum, parts) = (form.kind == FormKind::Sum, self.parts::<N>(form, len));
+        let mut line = [Placed::default(); N];
+        for i in 0..len {
+            line[i] = Placed::new(sum, parts[i], form.inverses >> i & 1 == 1);
+        }
+        self.spell_line(sum, &mut line[..len], out);
     }
 
-    fn spell_line(&self, kind: FormKind, line: &mut Line, out: &mut Vec<Symbol>) {
-        let parts = &mut line.parts[..line.len];
-        parts.sort_unstable_by(|a, b| {
-            let by_value = a.inverse.cmp(&b.inverse).then(a.order.total_cmp(&b.order));
-            by_value.then_with(|| {
-                if a.id == b.id {
-                    Ordering::Equal
-                } else {
-                    Solution::order(self.hand, &self.symbols(a.id), &self.symbols(b.id))
-                }
-            })
-        });
-        let ops = if kind == FormKind::Sum {
-            [Op::Add, Op::Subtract]
-        } else {
-            [Op::Multiply, Op::Divide]
-        };
-        for (i, part) in parts.iter().enumerate() {
+    #[inline(always)]
+    fn spell_line(&self, sum: bool, line: &mut [Placed], out: &mut Vec<Symbol>) {
+        if !sort_by_key(line) {
+            self.break_ties(line);
+        }
+        for (i, part) in line.iter().enumerate() {
             if i > 0 {
-                out.push(Symbol::op(ops[usize::from(part.inverse)]));
+                out.push(op_symbol(sum, part.key >= INVERSE));
             }
-            if kind == FormKind::Sum {
-                self.spell(part.id, out)
-            } else {
-                self.spell_factor(part.id, out)
-            }
+            self.spell_part(part.id, !sum, out);
         }
     }
 
-    fn spell_factor(&self, id: FormId, out: &mut Vec<Symbol>) {
-        if self.get(id).kind == FormKind::Sum {
-            out.push(Symbol::OPEN);
-            self.spell(id, out);
-            out.push(Symbol::CLOSE);
-        } else {
-            self.spell(id, out);
+    /// Puts different parts of one value in the order of their texts.
+    #[inline(never)]
+    fn break_ties(&self, line: &mut [Placed]) {
+        for tied in line.chunk_by_mut(|a, b| a.key == b.key) {
+            tied.sort_unstable_by(|a, b| {
+                Solution::order(self.hand, &self.symbols(a.id), &self.symbols(b.id))
+            });
         }
+    }
+
+    /// Spells the sum in which one form is added and another subtracted.
+    fn spell_balance(&self, sides: [(FormId, &Form<I>); 2], out: &mut Vec<Symbol>) {
+        let (mut line, mut filled) = ([Placed::default(); MAX_CARDS], 0);
+        for ((id, form), subtracted) in sides.into_iter().zip([false, true]) {
+            let (parts, len, inverses) = match form.kind {
+                FormKind::Sum => {
+                    (self.parts(form, form.len.into()), form.len.into(), form.inverses)
+                }
+                _ => ([(id, *form); MAX_CARDS], 1, 0),
+            };
+            for (i, &part) in parts[..len].iter().enumerate() {
+                line[filled + i] = Placed::new(true, part, subtracted != (inverses >> i & 1 == 1));
+            }
+            filled += len;
+        }
+        self.spell_line(true, &mut line[..filled], out);
     }
 
     fn symbols(&self, id: FormId) -> Vec<Symbol> {
@@ -131,7 +164,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         let mut best = Plainest::default();
         self.forms(group, Fraction::from(1), &mut |id, form| {
             best.consider(self.hand, self.cost_as_part(id, form).into(), |out| {
-                self.spell_factor(id, out)
+                self.spell_part(id, true, out)
             });
         });
         best.symbols
@@ -145,17 +178,44 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         self.for_each_balance(group, &mut |a, b| {
             let cost =
                 i64::from(self.cost_as_part(a.0, a.1)) + i64::from(self.cost_as_part(b.0, b.1));
-            for (added, subtracted) in [(a, b), (b, a)] {
-                best.consider(self.hand, cost, |out| {
-                    let mut line = Line::default();
-                    self.place(FormKind::Sum, added, false, &mut line);
-                    self.place(FormKind::Sum, subtracted, true, &mut line);
-                    self.spell_line(FormKind::Sum, &mut line, out);
-                });
+            for sides in [[a, b], [b, a]] {
+                best.consider(self.hand, cost, |out| self.spell_balance(sides, out));
             }
         });
         best.symbols
     }
+}
+
+/// Sorts without a branch on any key. Returns whether that settles the order, which it does unless
+/// different parts have one key.
+#[inline(always)]
+fn sort_by_key(line: &mut [Placed]) -> bool {
+    let mut tied = false;
+    for end in 1..line.len() {
+        for i in (0..end).rev() {
+            let (a, b) = (line[i], line[i + 1]);
+            let swap = a.key > b.key;
+            line[i] = Placed { key: a.key.min(b.key), id: select_unpredictable(swap, b.id, a.id) };
+            line[i + 1] =
+                Placed { key: a.key.max(b.key), id: select_unpredictable(swap, a.id, b.id) };
+            tied |= (a.key == b.key) & (a.id != b.id);
+        }
+    }
+    !tied
+}
+
+#[inline(always)]
+fn op_symbol(sum: bool, inverse: bool) -> Symbol {
+    let choose =
+        |direct, undoing| select_unpredictable(inverse, Symbol::op(undoing), Symbol::op(direct));
+    select_unpredictable(sum, choose(Op::Add, Op::Subtract), choose(Op::Multiply, Op::Divide))
+}
+
+#[inline(always)]
+fn push_if(wanted: bool, symbol: Symbol, out: &mut Vec<Symbol>) {
+    let len = out.len() + usize::from(wanted);
+    out.push(symbol);
+    out.truncate(len);
 }
 
 /// The cheapest expression seen so far; of equally cheap ones, the one whose text sorts first.

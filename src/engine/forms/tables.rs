@@ -3,14 +3,17 @@
 //! The group `3 8` has the forms 3+8, 8-3, 3*8, 3/8 and 8/3, whichever hand it is in, so a census
 //! builds that table once.
 
+use std::ops::Range;
+
 use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
 use super::measure::Pricing;
-use crate::engine::buckets::{Bucket, Buckets, sort_into};
+use crate::engine::Scope;
+use crate::engine::buckets::{BUCKET_BYTES_PER_ENTRY, Bucket, Buckets, sort_into};
 use crate::engine::fraction::{Fraction, Int};
-use crate::engine::plan::INDEX_BITS;
+use crate::engine::plan::{INDEX_BITS, TableCosts};
 use crate::engine::shape::{Cards, MASKS, Shape, Slots};
 use crate::error::Result;
-use crate::game::{Deal, Deals, Hand, MAX_CARDS};
+use crate::game::{Deal, Hand, MAX_CARDS};
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order};
 
@@ -19,6 +22,17 @@ const TABLES_PER_CHUNK: [usize; MAX_CARDS - 1] = [1024, 256, 64, 16, 1, 1, 1];
 
 /// A hand this small, solved alone, uses too few of its tabled forms for costing them all to pay.
 const LARGEST_UNCOSTED_HAND: usize = 4;
+
+pub(super) fn costs<I>() -> TableCosts {
+    TableCosts {
+        entries: [0.0, 1.0, 5.0, 47.0, 733.0, 15_907.0, 443_825.0, 1.6e7],
+        // A form and its share of a bucket, with as much again for the lists of operands.
+        bytes_per_entry: (size_of::<Form<I>>() + 2 * BUCKET_BYTES_PER_ENTRY) as f64,
+        bytes_per_table: 100.0,
+        lookups_per_entry: 25.0,
+        lookups_per_operand: 2.5,
+    }
+}
 
 /// Where a hand's groups are in their layers, by mask.
 pub(super) type View = [u32; MASKS];
@@ -72,11 +86,11 @@ impl<'a, I: Int> FormTable<'a, I> {
         (self.first..).zip(&self.forms[..self.buckets.entries()])
     }
 
-    /// The forms in this hash's bucket, and the number of the first.
+    /// The numbers of the forms in this hash's bucket.
     #[inline(always)]
-    pub(super) fn bucket(&self, hash: u64) -> (FormId, &'a [Form<I>]) {
+    pub(super) fn bucket(&self, hash: u64) -> Range<FormId> {
         let range = self.buckets.range(hash);
-        (self.first + range.start as FormId, &self.forms[range])
+        self.first + range.start as FormId..self.first + range.end as FormId
     }
 
     /// Visits the forms that have exactly this value.
@@ -84,8 +98,7 @@ impl<'a, I: Int> FormTable<'a, I> {
     pub(super) fn find(&self, value: Fraction<I>, mut visit: impl FnMut(FormId, &'a Form<I>)) {
         let hash = value.hash();
         if self.buckets.passes(hash) {
-            let (first, forms) = self.bucket(hash);
-            for (id, form) in (first..).zip(forms) {
+            for (id, form) in self.bucket(hash).zip(&self.forms[self.buckets.range(hash)]) {
                 if form.value.equals(value) {
                     visit(id, form);
                 }
@@ -99,6 +112,14 @@ impl<I: Int> FormTables<I> {
     pub(super) fn get(&self, id: FormId) -> &Form<I> {
         &self.layers[(id >> INDEX_BITS) as usize % MAX_CARDS].forms
             [(id % (1 << INDEX_BITS)) as usize]
+    }
+
+    /// The forms with these numbers, which are those of one table.
+    #[inline(always)]
+    pub(super) fn span(&self, ids: Range<FormId>) -> &[Form<I>] {
+        let start = (ids.start % (1 << INDEX_BITS)) as usize;
+        &self.layers[(ids.start >> INDEX_BITS) as usize % MAX_CARDS].forms
+            [start..start + (ids.end - ids.start) as usize]
     }
 
     #[inline(always)]
@@ -171,15 +192,16 @@ impl<I: Int> FormTables<I> {
 
     /// The tables of all a deck's groups of up to `depth` cards, built in parallel.
     pub(super) fn for_deck(
-        deals: &Deals,
+        scope: &Scope<'_>,
         slots: &Slots,
         depth: usize,
         goal: &Goal<'_, impl Pricing>,
         observer: &dyn Observer,
     ) -> Result<Self> {
+        let deals = scope.deals;
         let mut tables = Self { depth, costed: true, ..Self::default() };
         for (size, per_chunk) in (1..=depth).zip(TABLES_PER_CHUNK) {
-            let build = |(view, scratch): &mut (View, Scratch<I>), ranks: std::ops::Range<u128>| {
+            let build = |(view, scratch): &mut (View, Scratch<I>), ranks: Range<u128>| {
                 let (mut piece, mut owners) = (Layer::default(), Vec::new());
                 for rank in ranks {
                     let deal: Deal = deals.unrank_of(size, rank);
@@ -199,6 +221,8 @@ impl<I: Int> FormTables<I> {
             };
             let mut layer =
                 Layer { extents: vec![Extent::default(); slots.count(size)], ..Layer::default() };
+            // Growing would copy the forms again and again, each time to fresh pages.
+            layer.forms.reserve(scope.entries(&costs::<I>(), size) as usize);
             let jobs = chunks(0..deals.count_of(size), per_chunk);
             let append = |(piece, owners): (Layer<I>, Vec<usize>)| {
                 layer.append(piece, &owners);
@@ -297,6 +321,11 @@ impl<I: Int, P: Pricing> Forms<I> for Builder<'_, I, P> {
     }
 
     #[inline(always)]
+    fn tabled(&self, id: FormId) -> &Form<I> {
+        self.tables.get(id)
+    }
+
+    #[inline(always)]
     fn goal(&self) -> &Goal<'_, P> {
         self.goal
     }
@@ -332,7 +361,12 @@ impl<I: Int, P: Pricing> Builder<'_, I, P> {
             };
             for head in terms.iter().map(head) {
                 for rest in rests.forms() {
-                    forms.extend(self.join(FormKind::Sum, Way::Both, head, rest));
+                    forms.extend(self.join(
+                        rest.1.outline_around(FormKind::Sum),
+                        Way::Both,
+                        head,
+                        rest,
+                    ));
                     let difference = rest.1.value.minus(head.1.value);
                     if ops.subtract && !difference.is_zero() {
                         let way = if difference.is_positive() {
@@ -340,22 +374,43 @@ impl<I: Int, P: Pricing> Builder<'_, I, P> {
                         } else {
                             Way::InverseRest
                         };
-                        forms.extend(self.join(FormKind::Sum, way, head, rest));
+                        forms.extend(self.join(
+                            rest.1.outline_around(FormKind::Sum),
+                            way,
+                            head,
+                            rest,
+                        ));
                     }
                 }
             }
             for head in factors.iter().map(head) {
                 for rest in rests.forms() {
-                    forms.extend(self.join(FormKind::Product, Way::Both, head, rest));
+                    forms.extend(self.join(
+                        rest.1.outline_around(FormKind::Product),
+                        Way::Both,
+                        head,
+                        rest,
+                    ));
                     if ops.divide {
-                        forms.extend(self.join(FormKind::Product, Way::InverseHead, head, rest));
-                        forms.extend(self.join(FormKind::Product, Way::InverseRest, head, rest));
+                        forms.extend(self.join(
+                            rest.1.outline_around(FormKind::Product),
+                            Way::InverseHead,
+                            head,
+                            rest,
+                        ));
+                        forms.extend(self.join(
+                            rest.1.outline_around(FormKind::Product),
+                            Way::InverseRest,
+                            head,
+                            rest,
+                        ));
                     }
                 }
             }
         }
-        if self.tables.costed {
-            forms.iter_mut().for_each(|form| form.cost = self.cost(form, false));
+        // Uncosted tables are of single cards and pairs, which have no idle groups.
+        if self.tables.costed && cards.len() > 1 {
+            forms.retain_mut(|form| self.close(form, false).map(|cost| form.cost = cost).is_some());
         }
     }
 }
