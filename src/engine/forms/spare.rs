@@ -80,15 +80,21 @@ fn effort(spares: Spares) -> u8 {
 
 impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     /// The plainest way to use up these cards, of which there is at least one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn disposal(&self, cards: Cards, known: &mut Known) -> Option<Disposal> {
-        if cards.len() == 1 && self.hand[cards.last_position()] > 1 {
+        if !self.may_be_neutral(cards) {
             return None;
         }
         known.of(cards).disposal.unwrap_or_else(|| {
             let disposal = self.find_disposal(cards, known);
             *known.of(cards).disposal.insert(disposal)
         })
+    }
+
+    /// A card or a pair can only be used up if it makes 0 or 1.
+    #[inline(always)]
+    fn may_be_neutral(&self, cards: Cards) -> bool {
+        self.may_make(cards, 0) | self.may_make(cards, 1)
     }
 
     fn find_disposal(&self, cards: Cards, known: &mut Known) -> Option<Disposal> {
@@ -101,6 +107,9 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
             }
         };
         for &(group, remaining) in self.shape.parts(cards) {
+            if !self.may_be_neutral(group) {
+                continue;
+            }
             let Neutral { zero, one } =
                 known.of(group).neutral.unwrap_or_else(|| self.neutral(group));
             known.of(group).neutral = Some(Neutral { zero, one });
