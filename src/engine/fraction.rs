@@ -93,7 +93,10 @@ pub(super) trait Int:
     fn capped(self) -> i64;
 
     /// The value, which must not be negative, capped at `most`.
-    fn at_most(self, most: u32) -> u32;
+    #[inline(always)]
+    fn at_most(self, most: u32) -> u32 {
+        (if self < most.into() { self } else { most.into() }).natural() as u32
+    }
 
     /// `n / d`, rounded toward zero.
     fn quotient(n: Self, d: Self) -> Self;
@@ -144,7 +147,7 @@ impl Int for f64 {
 
     #[inline(always)]
     fn tidy(Fraction { n, d }: Fraction<Self>) -> Fraction<Self> {
-        let nearest = (n / d + UNIT_SPACING) - UNIT_SPACING;
+        let nearest = Self::near_quotient(n, d);
         let whole = (nearest * d).to_bits() == n.to_bits();
         Fraction::new(Self::choose(whole, nearest, n), Self::choose(whole, 1.0, d))
     }
@@ -155,20 +158,14 @@ impl Int for f64 {
     }
 
     #[inline(always)]
-    fn at_most(self, most: u32) -> u32 {
-        // From 2^52 on, a float's last bit is worth 1. That is faster than a cast, which checks its range.
-        (if self < most.into() { self } else { most.into() } + NARROW_BOUND as f64).to_bits() as u32
-    }
-
-    #[inline(always)]
     fn quotient(n: Self, d: Self) -> Self {
         (n / d) as i64 as f64
     }
 
     #[inline(always)]
     fn near_quotient(n: Self, d: Self) -> Self {
-        // Adding 2^52 rounds to an integer, and unlike a cast takes one vector instruction.
-        n / d + NARROW_BOUND as f64 - NARROW_BOUND as f64
+        // Unlike a cast, this suits vector instructions.
+        n / d + UNIT_SPACING - UNIT_SPACING
     }
 
     #[inline(always)]
@@ -208,11 +205,6 @@ impl Int for i128 {
     #[inline(always)]
     fn capped(self) -> i64 {
         i64::try_from(self).unwrap_or(i64::MAX)
-    }
-
-    #[inline(always)]
-    fn at_most(self, most: u32) -> u32 {
-        self.min(most.into()) as u32
     }
 
     #[inline(always)]
