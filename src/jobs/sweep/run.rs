@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::statistics::SweepStatistics;
-use super::tally::BitTally;
+use super::tally::{BitTally, HANDS_PER_CHUNK};
 use crate::advice::{Mention, Setting};
 use crate::engine::reach::{Rows, SweepPlan};
 use crate::error::{Problem, Result, unmet};
@@ -18,8 +18,6 @@ use crate::text::grouped;
 
 /// The most targets in one sweep.
 const MAX_TARGETS: usize = 1_000_000;
-/// How many hands are counted together.
-const HANDS_PER_CHUNK: usize = 4096;
 /// What the statistics of one target take, with their copy in a result or a shard's file.
 const BYTES_PER_TARGET: usize = 100;
 /// The share of the progress that goes to deciding the puzzles, and not to counting them.

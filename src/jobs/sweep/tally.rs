@@ -12,6 +12,8 @@ use crate::game::Deals;
 use crate::jobs::count::Count;
 use crate::parallel::lock;
 
+/// The most hands that are counted together. Their count takes 16 bits.
+pub(super) const HANDS_PER_CHUNK: usize = 4096;
 /// The lowest bit of each byte.
 const LOW_BITS: u64 = u64::MAX / 0xff;
 /// As many as a byte can count, in whole turns of a vector loop.
@@ -30,6 +32,8 @@ pub(super) struct BitTally {
     /// In that order: some words of each hand's row, a word at a time; and the targets that it makes.
     columns: Vec<u64>,
     reached: Vec<u32>,
+    /// The hands that make the fewest targets, one more, and so on.
+    by_reached: Vec<u16>,
 }
 
 impl BitTally {
@@ -60,12 +64,11 @@ impl BitTally {
                 total.iter_mut().zip(made).for_each(|(missed, made)| *missed += all.without(made));
             }
         }
-        let (fewest, leader) =
-            (self.reached.iter().copied().fold(u32::MAX, u32::min), deals.unrank(ranks.start).hand);
+        let (fewest, leader) = (self.count_reached(), deals.unrank(ranks.start).hand);
         let total = &mut *lock(total);
         total.all += all;
-        let (targets, by_misses) = (total.missed.len(), &mut total.by_misses[..]);
-        self.reached.iter().for_each(|&reached| by_misses[targets - reached as usize] += 1);
+        let by_reached = total.by_misses.iter_mut().rev().skip(fewest as usize);
+        by_reached.zip(&self.by_reached).for_each(|(hands, &more)| *hands += u64::from(more));
         if total.fewest.bar().is_none_or(|&bar| (fewest, leader) < bar) {
             let mut row = first;
             deals.visit(ranks, |deal| {
@@ -73,6 +76,18 @@ impl BitTally {
                 row += 1;
             });
         }
+    }
+
+    /// Returns the fewest targets that a hand makes.
+    fn count_reached(&mut self) -> u32 {
+        let widen =
+            |(least, most): (u32, u32), &reached: &u32| (least.min(reached), most.max(reached));
+        let (least, most) = self.reached.iter().fold((u32::MAX, 0), widen);
+        self.by_reached.clear();
+        self.by_reached.resize((most - least) as usize + 1, 0);
+        let by_reached = &mut self.by_reached[..];
+        self.reached.iter().for_each(|&reached| by_reached[(reached - least) as usize] += 1);
+        least
     }
 
     fn read_columns(&mut self, rows: &Rows, first: usize, words: Range<usize>) {
