@@ -174,7 +174,7 @@ impl ReachPlan {
         questions: f64,
         bytes: f64,
     ) -> Self {
-        let half = scope.deals.size() / 2;
+        let (size, half) = (scope.deals.size(), scope.deals.size() / 2);
         if let Some(shared) = scope.depth_within(costs, searches(scope, questions), bytes) {
             return Self { width, shared, depth: shared, most_slots: usize::MAX };
         }
@@ -183,7 +183,9 @@ impl ReachPlan {
         let each = costs.entries[half] * costs.bytes_per_entry + costs.bytes_per_table;
         let numbered = scope.slots(half) < f64::from(1 << INDEX_BITS);
         let shared = if room > bytes / 2.0 && numbered { half } else { 0 };
-        Self { width, shared, depth: half, most_slots: (room / each).min(scope.hands) as usize }
+        // A large hand repays a table of its own for the larger half too.
+        let depth = if size > SMALL_HAND { size.div_ceil(2) } else { half };
+        Self { width, shared, depth, most_slots: (room / each).min(scope.hands) as usize }
     }
 }
 
