@@ -38,7 +38,7 @@ pub(crate) struct Deals {
     /// The copies of each card; empty for an unlimited deck.
     copies: Vec<u64>,
     ways: Vec<Vec<u128>>,
-    /// In an unlimited deck, a hand's weight by its pattern of repeats.
+    /// A hand's orders by its pattern of repeats. In an unlimited deck, that is its weight.
     orderings: Vec<u32>,
 }
 
@@ -143,9 +143,15 @@ impl Deals {
     #[inline(always)]
     pub(crate) fn weight(&self, deal: &Deal) -> u128 {
         if self.copies.is_empty() {
-            return self.orderings[deal.hand.repeats()].into();
+            return self.orders(deal).into();
         }
         self.combinations(deal)
+    }
+
+    /// The number of different orders of a hand's cards.
+    #[inline(always)]
+    pub(crate) fn orders(&self, deal: &Deal) -> u32 {
+        self.orderings[deal.hand.repeats()]
     }
 
     fn combinations(&self, deal: &Deal) -> u128 {

@@ -17,6 +17,8 @@ use crate::game::{Moves, Steps, Targets};
 const LEAST_GAIN_OF_A_DRAFT: f64 = 7.0;
 /// The draft and what it leaves take this many times the draft alone.
 const DRAFTS_TO_FINISH: f64 = 4.0;
+/// Where a search can compete, hands soon make every target, and a join takes this share of its time.
+const SHARE_IF_MOSTLY_FULL: f64 = 0.4;
 
 /// How a share of a deck will be swept. Making it checks that it can be, and does no work.
 pub(crate) struct SweepPlan<'a> {
@@ -119,7 +121,7 @@ impl<'a> SweepPlan<'a> {
             Race { reach, deals, targets, block, ranks: ranks.clone() }
                 .run(times * block.time_left(rival), tick)
         };
-        let Some(draft) = self.draft else { return race(&self.join, 1.0, tick) };
+        let Some(draft) = self.draft else { return race(&self.join, SHARE_IF_MOSTLY_FULL, tick) };
         let tick = &mut |share: f64| tick(share / 3.0);
         if race(&draft, DRAFTS_TO_FINISH, tick)? {
             return Ok(true);

@@ -11,6 +11,7 @@ use super::rows::Rows;
 use super::run::{Joiner, Tick};
 use crate::engine::fraction::Width;
 use crate::error::Result;
+use crate::game::Deals;
 
 /// How many of a block's hands are looked at, to judge how many still miss a target.
 const JUDGED_HANDS: u128 = 1000;
@@ -37,15 +38,21 @@ impl Block {
 
     /// The nanoseconds that joining is expected to take, given what is marked so far.
     pub(crate) fn time_left(&self, plan: &JoinPlan<'_>) -> f64 {
-        let load = Load { wanted: self.open_share(), ..plan.load };
+        let load = Load { wanted: self.open_share(plan.costs.deals), ..plan.load };
         plan.costs.choose(&self.region, ALL_SIZES, load).time()
     }
 
-    /// The share of its hands that still miss a target, roughly, and never 0.
-    fn open_share(&self) -> f64 {
+    /// The share of the work that is for hands that still miss a target, roughly, and never 0. Those
+    /// tend to repeat cards, and a hand has about as many expressions as it has orders.
+    fn open_share(&self, deals: &Deals) -> f64 {
         let (hands, judged) = (self.region.run.len(), self.region.run.len().min(JUDGED_HANDS));
-        let open = (0..judged).filter(|turn| !self.rows.is_full((turn * hands / judged) as usize));
-        (open.count() + 1) as f64 / (judged + 1) as f64
+        let (mut open, mut all): (f64, f64) = (1.0, 1.0);
+        for row in (0..judged).map(|turn| turn * hands / judged) {
+            let orders = f64::from(deals.orders(&deals.unrank(self.rows.first + row)));
+            open += if self.rows.is_full(row as usize) { 0.0 } else { orders };
+            all += orders;
+        }
+        open / all
     }
 }
 
@@ -77,7 +84,7 @@ impl<'a> Join<'a> {
             (self.plan, block);
         let (mut sizes, mut share_left) = (ALL_SIZES, 1.0);
         loop {
-            let load = Load { wanted: block.open_share(), ..load };
+            let load = Load { wanted: block.open_share(costs.deals), ..load };
             let choice = costs.choose(region, sizes, load);
             let Some(stage) = choice.quickest_stage() else { return tick(share_left) };
             let scale = share_left / choice.time();
@@ -102,7 +109,7 @@ mod tests {
 
     use super::*;
     use crate::engine::{Memory, Scope};
-    use crate::game::{Deals, Moves, Steps, Use};
+    use crate::game::{Moves, Steps, Use};
     use crate::reference;
 
     proptest! {
