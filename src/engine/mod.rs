@@ -1,7 +1,7 @@
 //! The exact search. It does no I/O.
 //!
 //! Two engines share one idea. Small groups of cards are tabled once, for every hand that holds
-//! them; large groups are never tabled, but asked backwards from the target.
+//! them; large groups are never tabled, but met from the target's side.
 //!
 //! - [`forms`] builds each distinct solution once, with its cost.
 //! - [`reach`] only decides which targets can be made, and builds no expressions.

@@ -52,7 +52,7 @@ struct Program {
     #[arg(long, global = true, value_name = "N", help_heading = "Running", display_order = 900, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// Memory for a census, sweep or dataset; with less, it tables less and searches more [default: 256M]
+    /// Memory for a census, sweep or dataset; with less, it gives the same result more slowly [default: 256M]
     #[arg(long, global = true, value_name = "SIZE", help_heading = "Running", display_order = 901, value_parser = values::bytes)]
     memory: Option<u64>,
 
