@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::join::{Block, Join, JoinPlan, Rows, Tick};
+use super::join::{Block, BlockJoiner, JoinPlan, Rows, Tick};
 use super::race::Race;
 use super::search::{Reach, ReachPlan};
 use crate::engine::Scope;
@@ -79,7 +79,7 @@ impl<'a> SweepPlan<'a> {
         tick: &mut Tick<'_>,
         visit: &mut dyn FnMut(Range<u128>, &Rows) -> Result<bool>,
     ) -> Result<()> {
-        let mut join: Option<Join<'_>> = None;
+        let mut join: Option<BlockJoiner<'_>> = None;
         for block in Block::cover(self.join, self.ranks.clone()) {
             let ranks =
                 block.ranks().start.max(self.ranks.start)..block.ranks().end.min(self.ranks.end);
@@ -97,7 +97,7 @@ impl<'a> SweepPlan<'a> {
             if finished {
                 tick(rest)?;
             } else {
-                let join = join.get_or_insert_with(|| Join::new(self.join));
+                let join = join.get_or_insert_with(|| BlockJoiner::new(self.join));
                 join.fill(&block, &mut |share| tick(share * rest))?;
             }
             if !visit(ranks, &block.rows)? {
@@ -126,7 +126,7 @@ impl<'a> SweepPlan<'a> {
         if race(&draft, DRAFTS_TO_FINISH, tick)? {
             return Ok(true);
         }
-        Join::new(draft).fill(block, tick)?;
+        BlockJoiner::new(draft).fill(block, tick)?;
         race(&self.join, 1.0, tick)
     }
 }

@@ -62,12 +62,12 @@ enum TypedJoiner<'a> {
 }
 
 /// Answers blocks of hands, with lists that all of them share.
-pub(crate) struct Join<'a> {
+pub(crate) struct BlockJoiner<'a> {
     plan: JoinPlan<'a>,
     joiner: TypedJoiner<'a>,
 }
 
-impl<'a> Join<'a> {
+impl<'a> BlockJoiner<'a> {
     pub(crate) fn new(plan: JoinPlan<'a>) -> Self {
         let joiner = match plan.width {
             Width::Narrow => TypedJoiner::Narrow(Joiner::new(plan.costs)),
@@ -145,7 +145,7 @@ mod tests {
                 made.fresh *= f64::powi(growth, size - 1);
                 made.terms *= if size > 2 { growth } else { 1.0 };
             }
-            let (join, mut next) = (Join::new(plan), ranks.start);
+            let (join, mut next) = (BlockJoiner::new(plan), ranks.start);
             for block in Block::cover(plan, ranks.clone()) {
                 let mut ticks = 0.0;
                 join.fill(&block, &mut |share| { ticks += share; Ok(()) }).unwrap();

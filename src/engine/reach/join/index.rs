@@ -18,7 +18,7 @@ const NEEDS_PER_CHUNK: usize = 1 << 15;
 
 /// A value that will be joined to the groups, and where its bits start in their rows.
 #[derive(Clone, Copy)]
-pub(super) struct Operand<I> {
+pub(super) struct SmallValue<I> {
     pub(super) value: Fraction<I>,
     /// The steps that it may take.
     pub(super) moves: Moves,
@@ -28,7 +28,7 @@ pub(super) struct Operand<I> {
 /// What is known before an index is built.
 pub(super) struct IndexRequest<'a, I> {
     pub(super) goals: &'a Goals<'a, I>,
-    pub(super) operands: &'a [Operand<I>],
+    pub(super) operands: &'a [SmallValue<I>],
     /// The bits in a row.
     pub(super) width: usize,
     /// All the values that the groups make, if they have been gathered. No other need is then kept.
@@ -47,7 +47,7 @@ impl<I: Int> IndexRequest<'_, I> {
         let mut entries: Vec<Vec<Entry>> = Vec::new();
         let mut values = match self.known {
             Some(known) => {
-                let work = |(): &mut (), job: &[(&Operand<I>, bool)]| {
+                let work = |(): &mut (), job: &[(&SmallValue<I>, bool)]| {
                     self.entries(job, &mut |needs, visit| known.find(needs, visit))
                 };
                 let keep = |found: Vec<Entry>| {
@@ -85,7 +85,7 @@ impl<I: Int> IndexRequest<'_, I> {
             Goals::Targets(targets) => Shifts::new(targets, self.width),
             Goals::Needs(_) => None,
         };
-        let shifted = |operand: &Operand<I>| {
+        let shifted = |operand: &SmallValue<I>| {
             let whole = shifts.as_mut().zip(operand.value.whole());
             whole.is_some_and(|(shifts, whole)| {
                 shifts.add(whole.capped() as usize, operand.moves, operand.offset)
@@ -101,7 +101,8 @@ impl<I: Int> IndexRequest<'_, I> {
     fn always(&self, words: usize) -> Vec<u64> {
         let (mut row, mut zero): (Vec<u64>, Option<u32>) = (vec![0; words], None);
         self.goals.for_each(|goal, value| zero = zero.or(value.is_zero().then_some(goal)));
-        let absorbs = |operand: &&Operand<I>| operand.value.is_zero() && operand.moves.ops.multiply;
+        let absorbs =
+            |operand: &&SmallValue<I>| operand.value.is_zero() && operand.moves.ops.multiply;
         for (operand, zero) in self.operands.iter().filter(absorbs).cartesian_product(zero) {
             self.goals.for_each_bit(zero, |bit| set(&mut row, operand.offset + bit));
         }
@@ -112,12 +113,12 @@ impl<I: Int> IndexRequest<'_, I> {
     #[inline(always)]
     fn entries(
         &self,
-        operands: &[(&Operand<I>, bool)],
+        operands: &[(&SmallValue<I>, bool)],
         number: &mut impl FnMut(&[Fraction<I>], &mut dyn FnMut(usize, u32)),
     ) -> Vec<Entry> {
         let (mut entries, mut batch, mut owners): (Vec<Entry>, Vec<Fraction<I>>, Vec<u32>) =
             Default::default();
-        for &(&Operand { value: operand, moves, offset }, shifted) in operands {
+        for &(&SmallValue { value: operand, moves, offset }, shifted) in operands {
             let listed = if shifted { only_products(moves) } else { moves };
             let mut flush = |batch: &mut Vec<Fraction<I>>, owners: &mut Vec<u32>| {
                 number(batch, &mut |at, number| {

@@ -29,7 +29,7 @@ mod shifts;
 mod side;
 mod yields;
 
-pub(super) use block::{Block, Join};
+pub(super) use block::{Block, BlockJoiner};
 pub(super) use plan::JoinPlan;
 pub(super) use rows::Marks;
 pub(crate) use rows::{Rows, WORD};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::choice::{Choice, Helping, Load};
 use super::costs::JoinCosts;
 use super::goals::{Goals, Marker};
-use super::index::{IndexRequest, Operand};
+use super::index::{IndexRequest, SmallValue};
 use super::lists::{ALL_SIZES, Batches, Lister, Sizes, ValueList, listed_depth};
 use super::numbering::Numbering;
 use super::region::{Region, Run};
@@ -122,7 +122,7 @@ impl<'a, I: Int> Joiner<'a, I> {
         smalls: &mut Run,
         helping: &Helping,
         layout: Layout,
-    ) -> (Side, Vec<Operand<I>>) {
+    ) -> (Side, Vec<SmallValue<I>>) {
         let mut side = SideBuilder::new(smalls.size, layout, self.costs.moves);
         let mut desk = Desk::default();
         for rank in &mut smalls.ranks {

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::index::Operand;
+use super::index::SmallValue;
 use super::lists::Operands;
 use super::numbering::Numbering;
 use super::rows::{Layout, Marks, Rows, WORD};
@@ -28,7 +28,7 @@ pub(super) fn shares_columns(size: usize, layout: Layout) -> bool {
 pub(super) struct SideBuilder<I> {
     side: Side,
     moves: Moves,
-    operands: Vec<Operand<I>>,
+    operands: Vec<SmallValue<I>>,
     /// Numbers the shared columns, from 1.
     values: Numbering<I>,
 }
@@ -110,10 +110,14 @@ impl<I: Int> SideBuilder<I> {
                 return;
             }
         }
-        self.operands.push(Operand { value, moves, offset: (column * side.layout.stride) as u32 });
+        self.operands.push(SmallValue {
+            value,
+            moves,
+            offset: (column * side.layout.stride) as u32,
+        });
     }
 
-    pub(super) fn finish(self) -> (Side, Vec<Operand<I>>) {
+    pub(super) fn finish(self) -> (Side, Vec<SmallValue<I>>) {
         (self.side, self.operands)
     }
 }
