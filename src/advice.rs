@@ -64,6 +64,14 @@ pub enum Setting {
     NoSolutions,
     /// [`SweepJob::per_hand`](crate::SweepJob::per_hand)
     PerHand,
+    /// [`Rules::with_holdings`](crate::Rules::with_holdings)
+    Holding,
+    /// [`Rules::with_drawn_target`](crate::Rules::with_drawn_target)
+    DrawTarget,
+    /// A census's or a sweep's `sample`.
+    Sample,
+    /// [`SweepJob::missed`](crate::SweepJob::missed)
+    Missed,
 }
 
 impl Setting {
@@ -94,6 +102,10 @@ impl Setting {
             Self::Size => "size",
             Self::Tag => "tag",
             Self::WithoutTag => "without_tag",
+            Self::Missed => "missed",
+            Self::Sample => "sample",
+            Self::DrawTarget => "draw_target",
+            Self::Holding => "holding",
             Self::PerHand => "per_hand",
             Self::NoSolutions => "no_solutions",
             Self::Only => "only",

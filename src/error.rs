@@ -129,6 +129,14 @@ impl Error {
         self
     }
 
+    /// The same error, with more advice at its end if it has any.
+    pub(crate) fn then(self, more: Advice) -> Self {
+        match self {
+            Self::Unmet { problem, advice } => Self::Unmet { problem, advice: advice.then(more) },
+            other => other,
+        }
+    }
+
     /// As [`Self::at`], for a place that names a setting.
     pub(crate) fn at_setting(self, place: Advice) -> Self {
         match self {

@@ -67,7 +67,7 @@ pub use jobs::census::Only;
 pub use jobs::dataset::{Layout, Portion, Size, Split, Splits};
 pub use jobs::grade::Scores;
 pub use jobs::solve::{Nearest, Solved};
-pub use jobs::sweep::{Sweep, TargetCount};
+pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
 pub use jobs::{Shard, Solver};
 pub use observer::Observer;
 pub use rating::fit::Scale;

@@ -43,6 +43,12 @@ pub(crate) fn percent(part: u128, whole: u128) -> String {
     }
 }
 
+/// The least of 1, 2, 5, 10, 20, ... that is at least `value`.
+pub(crate) fn round_step(value: u128) -> u128 {
+    let steps = (0..38).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u128.pow(power)));
+    steps.into_iter().find(|&step| step >= value).unwrap_or(value)
+}
+
 /// `3 (1.5%)`
 pub(crate) fn part_of(part: u64, whole: u64) -> String {
     format!("{} ({})", grouped(part), percent(part.into(), whole.into()))

@@ -6,12 +6,13 @@ use itertools::Itertools;
 use crate::error::Result;
 use crate::files::format::Format;
 use crate::files::report::{self, CensusFiles, Report};
-use crate::jobs::census::{Census, Only};
+use crate::game::{Sampling, Targets};
+use crate::jobs::census::{Census, CensusOptions, Only};
 use crate::jobs::solve::Solved;
-use crate::jobs::{Enumeration, Shard, Share, Solver};
+use crate::jobs::{Enumeration, Shard, Solver};
 use crate::observer::Observer;
 
-/// Solves every hand of a deck against one target. The default is what `make24 census` does.
+/// Solves every hand of a deck against a target. The default is what `make24 census` does.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CensusJob {
@@ -23,36 +24,75 @@ pub struct CensusJob {
     pub shard: Option<Shard>,
     /// How [`Self::write`] stores the hands and the solutions.
     pub formats: Vec<Format>,
+    /// Each hand is solved for all of these, in place of the rules' one target. The statistics then
+    /// count puzzles.
+    pub targets: Option<Targets>,
+    /// So many independent random deals are solved in place of all, and the shares are estimates.
+    pub sample: Option<u64>,
+    /// The same seed gives the same sample, in every release.
+    pub seed: u64,
 }
 
 impl Default for CensusJob {
     fn default() -> Self {
-        Self { only: None, solutions: true, shard: None, formats: vec![Format::Csv] }
+        Self {
+            only: None,
+            solutions: true,
+            shard: None,
+            formats: vec![Format::Csv],
+            targets: None,
+            sample: None,
+            seed: 0,
+        }
     }
 }
 
 impl CensusJob {
-    /// Gives `visit` each hand in ascending order, with the number of deals that give it. It runs
-    /// on the calling thread, and may end the census early.
+    /// Gives `visit` each puzzle by hand and then target, with the number of deals that give it. A
+    /// sample's hands come as they are dealt. It runs on the calling thread, and may end the census early.
     pub fn run(
         &self,
         solver: &Solver,
         observer: &dyn Observer,
         mut visit: impl FnMut(Solved, u128) -> ControlFlow<()>,
     ) -> Result<()> {
-        let census = Census::new(solver, self.only, self.solutions)?;
-        census.visit(&Share::new(&census.deals()?, solver, self.shard)?, observer, &mut visit)
+        let census = self.census(solver)?;
+        census.visit(&census.share(self.shard)?, observer, &mut visit)
     }
 
     /// Writes the tables, the summaries, the page and the data package to a folder.
     pub fn write(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Report> {
-        let census = Census::new(solver, self.only, self.solutions)?;
+        let census = self.census(solver)?;
         let formats = self.formats.iter().copied().sorted_unstable().dedup().collect();
         report::write(&CensusFiles { census, formats }, folder, self.shard, observer)
     }
 
-    /// A folder under `reports/` that is named for the rules and the model.
+    /// A folder under `reports/` that is named for the rules, the model, the targets and the sample.
+    pub fn folder(&self, solver: &Solver) -> PathBuf {
+        let rules = Census::rules(&solver.rules, self.targets.as_ref());
+        report::census_folder(
+            rules.as_ref().unwrap_or(&solver.rules),
+            solver.model(),
+            self.sampling(),
+        )
+    }
+
+    /// The [`folder`](Self::folder) of the default job.
     pub fn default_folder(solver: &Solver) -> PathBuf {
-        report::default_folder(&solver.rules, Some(&solver.model))
+        Self::default().folder(solver)
+    }
+
+    fn sampling(&self) -> Option<Sampling> {
+        self.sample.map(|deals| Sampling { deals, seed: self.seed })
+    }
+
+    fn census(&self, solver: &Solver) -> Result<Census> {
+        let options = CensusOptions {
+            only: self.only,
+            solutions: self.solutions,
+            fewest_cards: solver.rules.moves.any_cards(),
+            sampling: self.sampling(),
+        };
+        Census::new(solver, self.targets.as_ref(), options)
     }
 }

@@ -9,7 +9,7 @@ use crate::files::card::{self, CARD, Recipe};
 use crate::files::format::Format;
 use crate::files::read::{Source, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
-use crate::game::{Deals, Rules, Targets};
+use crate::game::{Puzzles, Rules, Targets};
 use crate::jobs::Solver;
 use crate::jobs::dataset::{
     Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns, make_rows, select,
@@ -30,7 +30,7 @@ const ROW_BYTES: usize = 200;
 pub struct DatasetJob {
     /// The number of rows.
     pub size: Size,
-    /// The targets to draw from. The default is the rules' one target.
+    /// The targets to draw from. The default is the rules' one target, or else their range.
     pub targets: Option<Targets>,
     /// The same seed gives the same set, in every release.
     pub seed: u64,
@@ -118,8 +118,8 @@ impl DatasetJob {
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
-        let deals = Deals::new(&request.rules.deck, request.rules.cards)?;
-        let mut space = Space::new(&request, &deals, solver.memory)?;
+        let puzzles = Puzzles::new(&request.rules, &request.targets, None)?;
+        let mut space = Space::new(&request, &puzzles, solver.memory)?;
         let tables = request.splits.names().map(|name| Table::new(name, columns(self.layout)));
         let tables = TableSet::new(tables.collect(), &formats)?;
         let recipe = Recipe {
@@ -172,14 +172,7 @@ impl DatasetJob {
 
     fn request(&self, solver: &Solver) -> Result<Request> {
         let mut rules = solver.rules.clone();
-        let targets = match &self.targets {
-            Some(targets) => targets.clone(),
-            None => Targets::only(
-                rules
-                    .required_target()
-                    .map_err(|error| error.at_setting(advice!["no ", Setting::Targets]))?,
-            ),
-        };
+        let targets = rules.in_play(self.targets.as_ref().unwrap_or(&rules.own_targets()))?;
         // An excluded file with no targets means the set's one target, however that was spelled.
         if targets.len() == 1 {
             rules.target = Some(targets.smallest());

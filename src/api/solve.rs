@@ -67,7 +67,7 @@ impl Solutions<'_> {
 
     /// The rating, and the listed solutions as text.
     pub fn solved(&self) -> Solved {
-        Solved::new(&self.puzzle, self.rated(), &self.solver.model, self.limit)
+        Solved::new(&self.puzzle, self.rated(), self.solver, self.limit)
     }
 
     /// The steps of a listed solution, counted from 0, each with the numbers left after it. There

@@ -2,8 +2,9 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::files::report::{self, Report};
-use crate::jobs::sweep::{Sweep, Sweeper};
-use crate::jobs::{Enumeration, Shard, Share, Solver};
+use crate::game::Sampling;
+use crate::jobs::sweep::{Sweep, SweepOptions, Sweeper};
+use crate::jobs::{Enumeration, Shard, Solver};
 use crate::observer::Observer;
 
 /// Counts the hands of a deck that make each of the rules' targets, as `make24 sweep` does.
@@ -14,25 +15,45 @@ pub struct SweepJob {
     pub shard: Option<Shard>,
     /// Whether [`Self::write`] adds `reach.csv`, with a row for each hand.
     pub per_hand: bool,
+    /// Whether it adds that file with one more column, which lists every target that the hand misses.
+    pub missed: bool,
+    /// Whether puzzles are also counted by how near their hand comes to their target.
+    pub distances: bool,
+    /// So many independent random deals are counted in place of all, and the shares are estimates.
+    pub sample: Option<u64>,
+    /// The same seed gives the same sample, in every release.
+    pub seed: u64,
 }
 
 impl SweepJob {
     /// Gives the counts, and writes nothing.
     pub fn run(&self, solver: &Solver, observer: &dyn Observer) -> Result<Sweep> {
-        let sweeper = Sweeper::new(solver, false)?;
-        let deals = sweeper.deals()?;
-        let share = Share::new(&deals, solver, self.shard)?;
+        let options = SweepOptions { per_hand: false, missed: false, ..self.options() };
+        let sweeper = Sweeper::new(solver, options)?;
+        let share = sweeper.share(self.shard)?;
         let statistics = sweeper.run(&share, sweeper.plan(&share)?, &(), observer, Ok)?;
-        Ok(statistics.to_sweep(&solver.rules.targets))
+        Ok(Sweep::new(&statistics, &sweeper.puzzles))
     }
 
     /// Writes the tables, the page and the data package to a folder.
     pub fn write(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Report> {
-        report::write(&Sweeper::new(solver, self.per_hand)?, folder, self.shard, observer)
+        report::write(&Sweeper::new(solver, self.options())?, folder, self.shard, observer)
     }
 
-    /// A folder under `reports/` that is named for the rules.
+    /// A folder under `reports/` that is named for the rules and the sample.
+    pub fn folder(&self, solver: &Solver) -> PathBuf {
+        let rules = Sweeper::rules(&solver.rules);
+        report::sweep_folder(rules.as_ref().unwrap_or(&solver.rules), self.options().sampling)
+    }
+
+    /// The [`folder`](Self::folder) of the default job.
     pub fn default_folder(solver: &Solver) -> PathBuf {
-        report::default_folder(&solver.rules, None)
+        Self::default().folder(solver)
+    }
+
+    fn options(&self) -> SweepOptions {
+        let Self { per_hand, missed, distances, sample, seed, .. } = *self;
+        let sampling = sample.map(|deals| Sampling { deals, seed });
+        SweepOptions { per_hand: per_hand || missed, missed, distances, sampling }
     }
 }

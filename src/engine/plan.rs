@@ -55,7 +55,7 @@ pub(super) struct TableCosts {
 
 impl TableCosts {
     /// The look-ups that one question to `len` cards takes, with tables to `depth`.
-    fn lookups(&self, len: usize, depth: usize) -> f64 {
+    pub(super) fn lookups(&self, len: usize, depth: usize) -> f64 {
         if len <= depth {
             return 1.0;
         }
@@ -72,7 +72,7 @@ impl TableCosts {
     }
 
     /// The entries in all the tables of one hand.
-    fn hand_entries(&self, len: usize, depth: usize) -> f64 {
+    pub(super) fn hand_entries(&self, len: usize, depth: usize) -> f64 {
         (1..=depth).map(|size| choose(len as f64, size) * self.entries[size]).sum()
     }
 }

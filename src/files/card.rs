@@ -62,7 +62,7 @@ fn argument(file: &SourceFile) -> String {
 
 /// A word as a POSIX shell needs it.
 fn shell_word(word: &str) -> String {
-    match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/".contains(c)) {
+    match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/:".contains(c)) {
         true => word.to_owned(),
         false => format!("'{}'", word.replace(char::is_control, "?").replace('\'', r"'\''")),
     }
@@ -108,12 +108,18 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         ("format", recipe.formats.iter().join(",")),
     ];
     let excluded = recipe.excluded.iter().map(|file| ("exclude", argument(file)));
-    for (flag, value) in valued.into_iter().chain(excluded).filter(|(_, value)| !value.is_empty()) {
+    let holdings = request.rules.holdings.iter().map(|held| ("holding", held.to_string()));
+    let all = valued.into_iter().chain(excluded).chain(holdings);
+    for (flag, value) in all.filter(|(_, value)| !value.is_empty()) {
         let _ = write!(command, " --{flag} {}", shell_word(&value));
     }
-    for (flag, _) in [("balance-tiers", request.balance_tiers), ("faces-ten", recipe.faces_ten)]
-        .into_iter()
-        .filter(|&(_, on)| on)
+    for (flag, _) in [
+        ("balance-tiers", request.balance_tiers),
+        ("faces-ten", recipe.faces_ten),
+        ("draw-target", request.rules.draws_target),
+    ]
+    .into_iter()
+    .filter(|&(_, on)| on)
     {
         let _ = write!(command, " --{flag}");
     }

@@ -40,6 +40,8 @@ pub(crate) struct Deals {
     ways: Vec<Vec<u128>>,
     /// A hand's orders by its pattern of repeats. In an unlimited deck, that is its weight.
     orderings: Vec<u32>,
+    /// The deals of all the hands.
+    total: u128,
 }
 
 impl Deals {
@@ -61,6 +63,7 @@ impl Deals {
             copies: deck.iter().filter_map(|(_, copies)| copies).collect(),
             ways: Vec::new(),
             orderings: (0..1 << size >> 1).map(|repeats| orderings(size, repeats)).collect(),
+            total: 0,
         };
         let physical: u64 = deals.copies.iter().sum();
         if deck.is_finite() && physical < size as u64 {
@@ -80,7 +83,7 @@ impl Deals {
             true => choose(physical, size),
             false => (deals.cards.len() as u128).checked_pow(size as u32),
         };
-        if all_deals.is_none_or(|count| count > 1 << 120) {
+        let Some(total) = all_deals.filter(|&count| count <= 1 << 120) else {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!(
@@ -90,7 +93,8 @@ impl Deals {
                 " or ",
                 Setting::Cards
             ));
-        }
+        };
+        deals.total = total;
         deals.count_ways();
         Ok(deals)
     }
@@ -110,8 +114,28 @@ impl Deals {
     }
 
     /// The most copies of a card that a hand can hold.
-    fn most_of(&self, place: usize) -> usize {
+    pub(super) fn most_of(&self, place: usize) -> usize {
         self.copies.get(place).map_or(self.size, |&copies| copies.min(self.size as u64) as usize)
+    }
+
+    /// The copies of a card; nothing in an unlimited deck.
+    pub(super) fn copies(&self, place: usize) -> Option<u64> {
+        self.copies.get(place).copied()
+    }
+
+    /// The deals of all the hands.
+    pub(super) fn total(&self) -> u128 {
+        self.total
+    }
+
+    /// The hand with these places, in ascending order.
+    pub(super) fn deal_at(&self, places: &[u32]) -> Deal {
+        let mut deal = Deal::default();
+        deal.hand.len = places.len() as u8;
+        for (at, &place) in places.iter().enumerate() {
+            (deal.places[at], deal.hand.cards[at]) = (place, self.cards[place as usize]);
+        }
+        deal
     }
 
     /// The number of cards in a hand.
@@ -247,13 +271,7 @@ impl Deals {
             || a.iter().all(|&place| held(a, place) + held(b, place) <= self.copies[place as usize])
     }
 
-    /// Visits the hands with these numbers, in order.
-    #[inline(always)]
-    pub(crate) fn visit(&self, ranks: Range<u128>, visit: impl FnMut(&Deal)) {
-        self.visit_of(self.size, ranks, visit);
-    }
-
-    /// The same for smaller hands, of `size` cards.
+    /// Visits the hands of `size` cards that have these numbers, in order.
     #[inline(always)]
     pub(crate) fn visit_of(&self, size: usize, ranks: Range<u128>, mut visit: impl FnMut(&Deal)) {
         let mut deal = Deal::default();
@@ -288,7 +306,7 @@ impl Deals {
 
     /// Moves to the next hand if only the last card or two change, which is nearly always so.
     #[inline(always)]
-    fn step(&self, deal: &mut Deal) -> bool {
+    pub(super) fn step(&self, deal: &mut Deal) -> bool {
         let last = deal.hand.len() - 1;
         let next = |position: usize| {
             let place = deal.places[position] + 1;
@@ -318,9 +336,10 @@ fn orderings(size: usize, repeats: usize) -> u32 {
     count
 }
 
-fn choose(from: u64, taken: usize) -> Option<u128> {
-    (0..taken as u128)
-        .try_fold(1_u128, |ways, i| Some(ways.checked_mul(u128::from(from) - i)? / (i + 1)))
+pub(super) fn choose(from: u64, taken: usize) -> Option<u128> {
+    (0..taken as u64).try_fold(1_u128, |ways, i| {
+        Some(ways.checked_mul(from.saturating_sub(i).into())? / u128::from(i + 1))
+    })
 }
 
 #[cfg(test)]
@@ -353,7 +372,7 @@ mod tests {
                 draws.iter().map(|draw| Hand::new(draw).unwrap()).sorted().dedup_with_count();
             let deals = deals(text, size);
             let mut found = Vec::new();
-            deals.visit(0..deals.count(), |deal| found.push(*deal));
+            deals.visit_of(size, 0..deals.count(), |deal| found.push(*deal));
             itertools::assert_equal(
                 found.iter().map(|deal| (deals.weight(deal) as usize, deal.hand)),
                 expected,

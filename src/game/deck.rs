@@ -7,6 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::ranges::Span;
+use super::{Hand, Targets};
 use crate::error::{Error, Result, invalid};
 use crate::text::quoted;
 
@@ -33,6 +34,16 @@ impl Deck {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, Option<u64>)> {
         let runs = self.runs.iter();
         runs.flat_map(|&(span, copies)| (span.first..=span.last).map(move |card| (card, copies)))
+    }
+
+    /// The different cards, as a set.
+    pub(super) fn cards(&self) -> Targets {
+        Targets::of(self.runs.iter().map(|&(span, _)| span)).expect("a deck has cards")
+    }
+
+    /// The deck that can deal only this hand.
+    pub(crate) fn of(hand: &Hand) -> Self {
+        Self::finite(&hand.iter().map(|&card| (Span::only(card), None)).collect_vec())
     }
 
     /// A card that is named more than once has all the copies together.

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Moves, Rules};
+use super::{Moves, Rules, Targets};
 use crate::error::{Error, Result, invalid};
 use crate::text::{quoted, versioned_toml};
 
-const FORMAT_VERSION: i64 = 1;
+/// Format 2 adds the keys `holding` and `draw_target`. Rules that need neither are written as format 1.
+const FORMAT_VERSION: i64 = 2;
+const USUAL_TARGETS: &str = "1-100";
 
 const BUILT_IN: [(&str, &str); 5] = [
     ("classic", include_str!("../../data/games/classic.toml")),
@@ -20,32 +22,38 @@ const BUILT_IN: [(&str, &str); 5] = [
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct GameFile {
-    format_version: i64,
+    pub(crate) format_version: i64,
     name: String,
     cards: usize,
     deck: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<u32>,
-    targets: String,
+    targets: Option<String>,
     ops: String,
     steps: String,
     #[serde(rename = "use")]
     usage: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    holding: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    draw_target: bool,
 }
 
 impl Default for GameFile {
     /// What a key means when a file leaves it out.
     fn default() -> Self {
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: 1,
             name: "custom".to_owned(),
             cards: 4,
             deck: "1-9".to_owned(),
             target: None,
-            targets: "1-100".to_owned(),
+            targets: None,
             ops: "+-*/".to_owned(),
             steps: "rational".to_owned(),
             usage: "all".to_owned(),
+            holding: Vec::new(),
+            draw_target: false,
         }
     }
 }
@@ -59,7 +67,13 @@ impl GameFile {
             cards: 0,
             deck: self.deck.parse().map_err(key("deck"))?,
             target: None,
-            targets: self.targets.parse().map_err(key("targets"))?,
+            targets: match &self.targets {
+                Some(targets) => targets.parse().map_err(key("targets"))?,
+                None if self.draw_target => Targets::any(),
+                None => USUAL_TARGETS.parse()?,
+            },
+            holdings: Vec::new(),
+            draws_target: self.draw_target,
             moves: Moves {
                 ops: self.ops.parse().map_err(key("ops"))?,
                 steps: self.steps.parse().map_err(key("steps"))?,
@@ -67,6 +81,7 @@ impl GameFile {
             },
         };
         let rules = rules.with_cards(self.cards).map_err(key("cards"))?;
+        let rules = rules.with_holdings(&self.holding).map_err(key("holding"))?;
         match self.target {
             Some(target) => rules.with_target(target).map_err(key("target")),
             None => Ok(rules),
@@ -76,16 +91,19 @@ impl GameFile {
 
 impl From<&Rules> for GameFile {
     fn from(rules: &Rules) -> Self {
+        let is_first_format = rules.holdings.is_empty() && !rules.draws_target;
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: if is_first_format { 1 } else { FORMAT_VERSION },
             name: rules.name.clone(),
             cards: rules.cards,
             deck: rules.deck.to_string(),
             target: rules.target,
-            targets: rules.targets.to_string(),
+            targets: Some(rules.targets.to_string()),
             ops: rules.moves.ops.to_string(),
             steps: rules.moves.steps.to_string(),
             usage: rules.moves.usage.to_string(),
+            holding: rules.holdings.iter().map(ToString::to_string).collect(),
+            draw_target: rules.draws_target,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Lists of whole numbers written as ranges: `1-100,144`.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use itertools::Itertools;
@@ -17,6 +18,10 @@ pub(super) struct Span {
 }
 
 impl Span {
+    pub(super) fn only(number: u32) -> Self {
+        Self { first: number, last: number }
+    }
+
     pub(super) fn len(self) -> u64 {
         u64::from(self.last - self.first) + 1
     }
@@ -79,7 +84,46 @@ pub struct Targets {
 
 impl Targets {
     pub(crate) fn only(target: u32) -> Self {
-        Self { spans: vec![(Span { first: target, last: target }, 0)], len: 1 }
+        Self { spans: vec![(Span::only(target), 0)], len: 1 }
+    }
+
+    /// Every number that a card can be.
+    pub(super) fn any() -> Self {
+        Self { spans: vec![(Span { first: 0, last: MAX_NUMBER }, 0)], len: MAX_NUMBER + 1 }
+    }
+
+    /// Nothing if there are no spans.
+    pub(super) fn of(spans: impl IntoIterator<Item = Span>) -> Option<Self> {
+        let mut targets = Self { spans: Vec::new(), len: 0 };
+        for span in Span::union(spans.into_iter().collect()) {
+            targets.spans.push((span, targets.len));
+            targets.len += span.len() as u32;
+        }
+        (targets.len > 0).then_some(targets)
+    }
+
+    /// Those that are in both, if any.
+    pub(super) fn among(&self, other: &Self) -> Option<Self> {
+        Self::of(self.spans.iter().flat_map(|&(a, _)| {
+            let later = &other.spans[other.spans.partition_point(|(b, _)| b.last < a.first)..];
+            let touching = later.iter().take_while(move |(b, _)| b.first <= a.last);
+            touching
+                .map(move |(b, _)| Span { first: a.first.max(b.first), last: a.last.min(b.last) })
+        }))
+    }
+
+    /// With every whole number that is this near to one of them.
+    pub(crate) fn widened(&self, radius: u32) -> Self {
+        let widen = |&(span, _): &(Span, u32)| Span {
+            first: span.first.saturating_sub(radius),
+            last: span.last + radius,
+        };
+        Self::of(self.spans.iter().map(widen)).expect("targets are never empty")
+    }
+
+    /// Each run of consecutive targets, in ascending order.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
+        self.spans.iter().map(|(span, _)| span.first..=span.last)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -96,7 +140,7 @@ impl Targets {
 
     /// In ascending order.
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.spans.iter().flat_map(|(span, _)| span.first..=span.last)
+        self.runs().flatten()
     }
 
     pub(crate) fn at(&self, position: u32) -> u32 {
@@ -118,12 +162,7 @@ impl FromStr for Targets {
 
     fn from_str(text: &str) -> Result<Self> {
         let spans: Vec<Span> = text.split(',').map(str::parse).try_collect()?;
-        let mut targets = Self { spans: Vec::new(), len: 0 };
-        for span in Span::union(spans) {
-            targets.spans.push((span, targets.len));
-            targets.len += span.len() as u32;
-        }
-        Ok(targets)
+        Ok(Self::of(spans).expect("any text has an item"))
     }
 }
 
@@ -144,5 +183,8 @@ mod tests {
         assert_eq!(targets.iter().collect_vec(), [0, 1, 2, 3, 4, 5, 6, 144]);
         assert_eq!((targets.largest(), targets.position(144)), (144, Some(7)));
         assert_eq!((targets.position(7), targets.position(145)), (None, None));
+        assert_eq!(targets.widened(2).to_string(), "0-8,142-146");
+        assert_eq!(targets.among(&"2,5-200".parse().unwrap()).unwrap().to_string(), "2,5-6,144");
+        assert_eq!(targets.among(&"7-143".parse().unwrap()), None);
     }
 }

@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use super::holding::{Holding, MAX_HOLDINGS};
 use super::{Deck, MAX_CARDS, Op, Targets, checked_target};
 use crate::advice::Setting;
-use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::error::{Error, Problem, Result, invalid, refused, unmet};
 use crate::text::{LoadedFrom, quoted, word_enum};
 
 word_enum! {
@@ -136,6 +137,8 @@ pub struct Rules {
     pub(crate) target: Option<u32>,
     pub(crate) targets: Targets,
     pub(crate) moves: Moves,
+    pub(crate) holdings: Vec<Holding>,
+    pub(crate) draws_target: bool,
     pub(crate) file: LoadedFrom,
 }
 
@@ -185,6 +188,29 @@ impl Rules {
     pub fn with_use(mut self, usage: Use) -> Self {
         self.moves.usage = usage;
         self
+    }
+
+    /// Keeps only the hands that meet all of up to 8 conditions, in place of any earlier ones.
+    /// `2:25-100` is exactly two cards from 25 to 100, and `1-4:11-13` is one to four from 11 to 13.
+    pub fn with_holdings(mut self, holdings: &[impl AsRef<str>]) -> Result<Self> {
+        if holdings.len() > MAX_HOLDINGS {
+            return Err(refused!(
+                "there are {} holdings; give at most {MAX_HOLDINGS}",
+                holdings.len()
+            ));
+        }
+        self.holdings = holdings.iter().map(|text| text.as_ref().parse()).try_collect()?;
+        Ok(self)
+    }
+
+    /// Makes the target one more card from the deck, in place of the game's own targets. Setting a
+    /// target or targets afterwards keeps only those draws.
+    #[must_use]
+    pub fn with_drawn_target(self) -> Self {
+        match self.draws_target {
+            true => self,
+            false => Self { draws_target: true, target: None, targets: Targets::any(), ..self },
+        }
     }
 
     /// The game's name.
@@ -237,12 +263,41 @@ impl Rules {
         })
     }
 
+    /// Its one target, or else its range of them.
+    pub(crate) fn own_targets(&self) -> Targets {
+        self.target.map_or_else(|| self.targets.clone(), Targets::only)
+    }
+
+    /// Those of these targets that can come up: all, unless the target is drawn from the deck.
+    pub(crate) fn in_play(&self, targets: &Targets) -> Result<Targets> {
+        if !self.draws_target {
+            return Ok(targets.clone());
+        }
+        targets.among(&self.deck.cards()).ok_or_else(|| {
+            unmet!(
+                Problem::BadSetting,
+                Setting::DrawTarget,
+                format!(
+                    " takes the target from the deck {}, which has no {targets}; leave out ",
+                    self.deck
+                ),
+                Setting::Target,
+                " and ",
+                Setting::Targets,
+                ", or choose among its cards"
+            )
+        })
+    }
+
     /// The rules in words, without the target.
     pub(crate) fn describe(&self) -> String {
         let ops = self.moves.ops.iter().format(" ");
         let steps =
             if self.moves.whole_steps() { "whole-number steps" } else { "fractions allowed" };
         let usage = if self.moves.any_cards() { "any of the cards" } else { "every card used" };
-        format!("{} cards from {}, {ops}, {steps}, {usage}", self.cards, self.deck)
+        let holdings = self.holdings.iter().map(|held| format!(", holding {}", held.describe()));
+        let drawn = if self.draws_target { ", target drawn from the deck" } else { "" };
+        let Self { cards, deck, .. } = self;
+        format!("{cards} cards from {deck}{}, {ops}, {steps}, {usage}{drawn}", holdings.format(""))
     }
 }

@@ -54,8 +54,11 @@ impl<Key: Ord, Value> Leaders<Key, Value> {
 
     #[inline]
     pub(super) fn offer(&mut self, key: Key, value: impl FnOnce() -> Value) {
-        if self.bar().is_none_or(|bar| key < *bar) {
-            self.0.insert(self.0.partition_point(|(other, _)| *other < key), (key, value()));
+        // A sample may deal a hand again.
+        if self.bar().is_none_or(|bar| key < *bar)
+            && let Err(place) = self.0.binary_search_by(|(other, _)| other.cmp(&key))
+        {
+            self.0.insert(place, (key, value()));
             self.0.truncate(Self::KEPT);
         }
     }

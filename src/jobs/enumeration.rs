@@ -4,12 +4,37 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::table::{Encode, Summaries, Table};
-use super::{Share, Solver};
-use crate::error::Result;
-use crate::game::Deals;
+use super::{Shard, Share, Solver};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
+use crate::game::Targets;
 use crate::observer::Observer;
+use crate::text::grouped;
 
-/// A job that visits every hand of a deck.
+/// The most targets in one job.
+const MAX_TARGETS: usize = 1_000_000;
+
+pub(super) fn refuse_too_many(targets: &Targets, job: &str) -> Result<()> {
+    if targets.len() <= MAX_TARGETS {
+        return Ok(());
+    }
+    Err(unmet!(
+        Problem::TooLarge,
+        format!(
+            "this {job} has {} targets, and the limit is {}; take a part of ",
+            grouped(targets.len()),
+            grouped(MAX_TARGETS)
+        ),
+        Setting::Targets,
+        " at a time (",
+        Setting::Shard,
+        " and ",
+        Setting::Sample,
+        " divide only the hands)"
+    ))
+}
+
+/// A job that visits each of some hands of a deck.
 pub(crate) trait Enumeration {
     /// Sums over hands, which merge exactly in any order.
     type Statistics: Serialize + DeserializeOwned;
@@ -17,11 +42,11 @@ pub(crate) trait Enumeration {
     where
         Self: 'p;
 
+    /// With the rules as the job takes them.
     fn solver(&self) -> &Solver;
 
-    fn deals(&self) -> Result<Deals> {
-        Deals::new(&self.solver().rules.deck, self.solver().rules.cards)
-    }
+    /// All its hands, or one shard of them.
+    fn share(&self, shard: Option<Shard>) -> Result<Share<'_>>;
 
     /// The tables that have rows for each hand.
     fn tables(&self) -> Vec<Table>;

@@ -6,6 +6,7 @@ pub(crate) mod census;
 mod count;
 pub(crate) mod dataset;
 mod enumeration;
+mod estimate;
 pub(crate) mod grade;
 pub(crate) mod puzzle;
 mod share;
@@ -16,6 +17,7 @@ pub(crate) mod table;
 
 pub(crate) use count::Count;
 pub(crate) use enumeration::Enumeration;
+pub(crate) use estimate::Interval;
 pub use share::Shard;
 pub(crate) use share::Share;
 pub use solver::Solver;

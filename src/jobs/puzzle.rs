@@ -1,8 +1,24 @@
 //! The columns that describe one puzzle, wherever it appears.
 
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
+use crate::game::Targets;
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Model, Rated, Tags};
 use crate::text::part_of;
+
+/// Refuses the one target that has no distinct solutions or difficulty.
+pub(super) fn refuse_zero(targets: &Targets) -> Result<()> {
+    match targets.smallest() {
+        0 => Err(unmet!(
+            Problem::BadSetting,
+            format!("the targets {targets} include 0, which only a sweep takes; start "),
+            Setting::Targets,
+            " from 1"
+        )),
+        _ => Ok(()),
+    }
+}
 
 pub(crate) fn hand_column() -> Column {
     Column::new("hand", ColumnType::Integer.list(), "The cards, in ascending order.")
@@ -18,6 +34,15 @@ pub(crate) fn deals_column() -> Column {
         ColumnType::Integer,
         "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards.",
     )
+}
+
+pub(crate) fn fewest_cards_column() -> Column {
+    Column::new("fewest_cards", ColumnType::Integer, "The fewest cards that make the target.")
+}
+
+#[inline(always)]
+pub(crate) fn fewest_cards_cell(rated: Rated<'_>) -> Cell<'static> {
+    Cell::or_null(rated.answer.fewest_cards(), |cards| Cell::Count(cards as u128))
 }
 
 pub(super) fn error_column() -> Column {

@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::Solver;
-use crate::advice::{Mention, Setting};
+use crate::advice::{Setting, advice};
 use crate::engine::Scope;
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::game::Deals;
+use crate::game::Selection;
 use crate::text::{grouped, quoted};
 
-/// The most hands that one process takes.
+/// The most hands that one process takes. A census takes a hand once for each target.
 const MAX_HANDS: u128 = 10_000_000_000;
 
 /// One of the equal parts of a census or a sweep. It is parsed from, and prints as, text like `3/8`.
@@ -73,44 +73,48 @@ impl fmt::Display for Shard {
 
 /// The hands that this process takes.
 pub(crate) struct Share<'a> {
-    pub(crate) ranks: Range<u128>,
+    /// In the job's [`Selection`].
+    pub(crate) numbers: Range<u128>,
     pub(crate) scope: Scope<'a>,
 }
 
 impl<'a> Share<'a> {
-    pub(crate) fn new(deals: &'a Deals, solver: &Solver, shard: Option<Shard>) -> Result<Self> {
-        let ranks = shard.map_or(0..deals.count(), |shard| shard.of(deals.count()));
-        let hands = ranks.end - ranks.start;
-        if hands > MAX_HANDS {
+    /// For a job that takes each hand so many `times`.
+    pub(crate) fn new(
+        (hands, times): (&'a Selection, usize),
+        solver: &Solver,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
+        let numbers = shard.map_or(0..hands.count(), |shard| shard.of(hands.count()));
+        let (count, most) = (numbers.end - numbers.start, MAX_HANDS / times as u128);
+        if count > most {
+            let each =
+                if times > 1 { format!(" with {} targets", grouped(times)) } else { String::new() };
+            let sample = match hands.sampling() {
+                Some(_) => advice!["lower ", Setting::Sample],
+                None => advice!["estimate its figures with ", Setting::Sample.to(10_000)],
+            };
             return Err(unmet!(
                 Problem::TooLarge,
                 format!(
-                    "this {} has {} hands, and one process takes at most {}; split the job with ",
+                    "this {} has {} hands, and one process takes at most {}{each}; split the job with ",
                     if shard.is_some() { "shard" } else { "job" },
-                    grouped(hands),
-                    grouped(MAX_HANDS)
+                    grouped(count),
+                    grouped(most)
                 ),
                 Setting::Shard.to("I/N"),
-                format!(
-                    " where N is at least {}, or draw a sample with ",
-                    deals.count().div_ceil(MAX_HANDS)
-                ),
-                Mention::Job("dataset")
+                format!(" where N is at least {}, or ", hands.count().div_ceil(most)),
+                sample
             ));
         }
-        Ok(Self {
-            ranks,
-            scope: Scope {
-                deals,
-                hands: hands as f64,
-                moves: solver.rules.moves,
-                memory: solver.memory,
-            },
-        })
+        let Solver { rules, memory, .. } = solver;
+        let scope =
+            Scope { deals: &hands.deals, hands: count as f64, moves: rules.moves, memory: *memory };
+        Ok(Self { numbers, scope })
     }
 
     pub(crate) fn len(&self) -> u64 {
-        (self.ranks.end - self.ranks.start) as u64
+        (self.numbers.end - self.numbers.start) as u64
     }
 }
 

@@ -49,6 +49,11 @@ impl Solver {
         &self.model
     }
 
+    /// The same solver, for rules that a job has narrowed.
+    pub(crate) fn under(&self, rules: Rules) -> Self {
+        Self { rules, ..self.clone() }
+    }
+
     pub(crate) fn puzzle(&self, cards: &[u32]) -> Result<Puzzle> {
         Ok(Puzzle { hand: Hand::new(cards)?, target: self.rules.required_target()? })
     }

@@ -143,10 +143,10 @@ impl Encode for () {
 
 /// Where a job's small tables go, each whole.
 pub(crate) trait Summaries {
-    fn put<'a, const N: usize>(
+    fn put<'a>(
         &mut self,
         table: &Table,
-        rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
     ) -> Result<()>;
 }
 

@@ -25,7 +25,7 @@ fn bad_flags_are_named() {
         ("census --threads 0", &["--threads"]),
         ("census --memory 1M", &["--memory"]),
         ("census --cards 8 --deck 999990-1000000", &["too large"]),
-        ("census --cards 7 --deck 1-100", &["24,370,067,800 hands", "--shard", "dataset"]),
+        ("census --cards 7 --deck 1-100", &["24,370,067,800 hands", "--shard", "--sample"]),
         ("sweep --cards 7 --deck 1-100", &["24,370,067,800 hands", "--shard"]),
         ("sweep --cards 2 --targets 1-1000000 --memory 16M", &["--memory", "fewer --targets"]),
         ("sweep --targets 100-1", &["backwards"]),

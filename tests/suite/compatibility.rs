@@ -1,7 +1,10 @@
 //! Stored files keep opening. The fixtures of format 1 are never written again: a new format gets
 //! a folder of its own.
 
-use crate::sandbox::{Sandbox, project};
+use rusqlite::Connection;
+use rusqlite::types::Value;
+
+use crate::sandbox::{Row, Sandbox, csv_rows, files, project};
 
 fn with_fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -11,14 +14,33 @@ fn with_fixtures() -> Sandbox {
     sandbox
 }
 
+/// Rows of a game with `use = "any"`, without the column that format 1 lacks.
+fn first_columns(mut rows: Vec<Row>) -> Vec<Row> {
+    rows.iter_mut().for_each(|row| {
+        row.retain(|name, _| name != "input_fewest_cards" && name != "fewest_cards")
+    });
+    rows
+}
+
+/// The two folders have the same files, and the same bytes in all `but` these.
+fn assert_same_but(sandbox: &Sandbox, but: &[&str]) {
+    let (merged, fresh) = (files(&sandbox.path("merged")), files(&sandbox.path("fresh")));
+    itertools::assert_equal(merged.keys(), fresh.keys());
+    let differing = merged.keys().filter(|&name| merged[name] != fresh[name]);
+    itertools::assert_equal(differing, but);
+}
+
 #[test]
 fn shards_of_format_1_merge_into_what_their_game_and_model_files_give() {
     let sandbox = with_fixtures();
-    for (command, flags) in [("census", "--model files/model.toml"), ("sweep", "--per-hand")] {
-        sandbox.ok(&format!("merge {command}-1 {command}-2 --out merged"));
-        sandbox.ok(&format!("{command} --game files/game.toml {flags} --out fresh"));
-        sandbox.assert_same("merged", "fresh");
-    }
+    sandbox.ok("merge census-1 census-2 --out merged");
+    sandbox.ok("census --game files/game.toml --model files/model.toml --out fresh");
+    assert_same_but(&sandbox, &["datapackage.json", "hands.csv"]);
+    assert_eq!(sandbox.rows("merged/hands.csv"), first_columns(sandbox.rows("fresh/hands.csv")));
+
+    sandbox.ok("merge sweep-1 sweep-2 --out merged");
+    sandbox.ok("sweep --game files/game.toml --per-hand --out fresh");
+    assert_same_but(&sandbox, &[]);
 }
 
 #[test]
@@ -54,7 +76,20 @@ fn parquet_and_sqlite_shards_of_format_1_merge_into_what_a_run_writes() {
     }
     sandbox.ok("merge typed/census-1 typed/census-2 --out merged");
     sandbox.ok("census --game files/game.toml --format parquet,sqlite --out fresh");
-    sandbox.assert_same("merged", "fresh");
+    assert_same_but(&sandbox, &["datapackage.json", "hands.parquet", "puzzles.sqlite"]);
+    let [merged, fresh] = ["merged", "fresh"].map(|folder| {
+        let hands =
+            first_columns(csv_rows(&sandbox.ok(&format!("analyze {folder}/hands.parquet"))));
+        let database = Connection::open(sandbox.path(&format!("{folder}/puzzles.sqlite"))).unwrap();
+        let tables = [("hands", 9), ("solutions", 4), ("rules", 2)].map(|(table, columns)| {
+            let mut query = database.prepare(&format!("SELECT * FROM {table}")).unwrap();
+            let rows = query.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
+            rows.unwrap().map(Result::unwrap).collect::<Vec<Vec<Value>>>()
+        });
+        (hands, tables)
+    });
+    assert_eq!((merged.0.len(), merged.1[0].len()), (13, 13));
+    assert_eq!(merged, fresh);
 }
 
 #[test]

@@ -23,6 +23,8 @@ mod released;
 mod released_api;
 mod replies;
 mod reruns;
+mod research;
+mod sample;
 mod sandbox;
 mod shards;
 mod solve;

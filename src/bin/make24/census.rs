@@ -1,20 +1,25 @@
 use clap::Args;
-use make24::{CensusJob, Format, Only};
+use make24::{CensusJob, Format, Only, Targets};
 
 use crate::files::FolderFlags;
 use crate::outcome::{Failure, Status};
-use crate::rules::{ModelFlag, RuleFlags, within};
+use crate::rules::{DealFlags, ModelFlag, within};
 use crate::terminal::Terminal;
 use crate::values::word;
 
-/// Solve every hand of a deck against one target, and write reports
+/// Solve every hand of a deck against a target, and write reports
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   make24 census
   make24 census --game poker --format csv,sqlite
+  make24 census --cards 6 --deck 1-1000 --sample 10000
   make24 census --cards 5 --deck 1-100 --no-solutions --shard 1/64 --out shards/1")]
 pub(super) struct CensusCommand {
+    /// Solve each hand for all of these, such as 101-999; the statistics then count puzzles
+    #[arg(long, value_name = "SPEC", conflicts_with = "target", allow_hyphen_values = true)]
+    targets: Option<Targets>,
+
     #[command(flatten)]
     place: FolderFlags,
 
@@ -34,7 +39,7 @@ pub(super) struct CensusCommand {
     model: ModelFlag,
 
     #[command(flatten)]
-    rules: RuleFlags,
+    rules: DealFlags,
 }
 
 impl CensusCommand {
@@ -45,7 +50,9 @@ impl CensusCommand {
         job.solutions = !self.no_solutions;
         job.shard = self.place.shard;
         job.formats = self.format;
-        let out = self.place.out.unwrap_or_else(|| CensusJob::default_folder(&solver));
+        job.targets = self.targets;
+        (job.sample, job.seed) = (self.place.sample, self.place.seed);
+        let out = self.place.out.unwrap_or_else(|| job.folder(&solver));
         terminal.report(&job.write(&solver, &out, terminal)?, &out)
     }
 }

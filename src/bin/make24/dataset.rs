@@ -5,7 +5,7 @@ use make24::{DatasetJob, Format, Layout, Portion, Size, Splits, Tag, Targets, Ti
 
 use crate::files::{FacesFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
-use crate::rules::{ModelFlag, RuleFlags, within};
+use crate::rules::{DealFlags, ModelFlag, within};
 use crate::terminal::Terminal;
 use crate::values::word;
 
@@ -24,7 +24,7 @@ pub(super) struct DatasetCommand {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// The targets to draw from, such as 10-100 [default: the rules' one target]
+    /// The targets to draw from, such as 10-100 [default: the rules' one target, or else the game's range]
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     targets: Option<Targets>,
 
@@ -79,7 +79,7 @@ pub(super) struct DatasetCommand {
     model: ModelFlag,
 
     #[command(flatten)]
-    rules: RuleFlags,
+    rules: DealFlags,
 }
 
 impl DatasetCommand {

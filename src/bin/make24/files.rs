@@ -112,7 +112,7 @@ impl WriteFlags {
     }
 }
 
-/// Where a census or a sweep goes, and which part of it.
+/// Where a census or a sweep goes, and which deals it takes.
 #[derive(Args)]
 pub(super) struct FolderFlags {
     /// The folder to write [default: one under reports/, named for the rules]
@@ -122,4 +122,12 @@ pub(super) struct FolderFlags {
     /// Do only part I of N, for `merge` to join later
     #[arg(long, value_name = "I/N", requires = "out")]
     pub(super) shard: Option<Shard>,
+
+    /// Take N random deals in place of all, and estimate the shares with 95% intervals
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) sample: Option<u64>,
+
+    /// The same seed gives the same sample
+    #[arg(long, default_value_t = 0, requires = "sample", allow_negative_numbers = true)]
+    pub(super) seed: u64,
 }

@@ -42,7 +42,10 @@ pub(super) struct RuleFlags {
 
 impl RuleFlags {
     pub(super) fn rules(&self) -> Result<Rules, Failure> {
-        let mut rules = Rules::load(&self.game)?;
+        self.applied_to(Rules::load(&self.game)?)
+    }
+
+    fn applied_to(&self, mut rules: Rules) -> Result<Rules, Failure> {
         if let Some(cards) = self.cards {
             rules = rules.with_cards(cards).map_err(Failure::in_flag("--cards"))?;
         }
@@ -69,6 +72,35 @@ impl RuleFlags {
             (Some(target), _) => Ok(self.rules()?.with_target(target)?),
             (None, _) => self.rules(),
         }
+    }
+}
+
+/// The rules for a command that deals its own hands.
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub(super) struct DealFlags {
+    #[command(flatten)]
+    pub(super) flags: RuleFlags,
+
+    /// Only hands with N cards from CARDS, such as 2:25-100, or 1-4:11-13 for one to four; may be repeated
+    #[arg(long, value_name = "N:CARDS", allow_hyphen_values = true)]
+    holding: Vec<String>,
+
+    /// The target is one more card from the same deck
+    #[arg(long)]
+    draw_target: bool,
+}
+
+impl DealFlags {
+    pub(super) fn rules(&self) -> Result<Rules, Failure> {
+        let mut rules = Rules::load(&self.flags.game)?;
+        if self.draw_target {
+            rules = rules.with_drawn_target();
+        }
+        if !self.holding.is_empty() {
+            rules = rules.with_holdings(&self.holding).map_err(Failure::in_flag("--holding"))?;
+        }
+        self.flags.applied_to(rules)
     }
 }
 

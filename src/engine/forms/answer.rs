@@ -45,6 +45,7 @@ pub(crate) struct Answer {
     costs: Vec<i32>,
     /// Each trait that some solution has.
     traits: u8,
+    fewest_cards: usize,
     easiest: Plainest,
     ranked: Vec<Ranked>,
     symbols: Vec<Symbol>,
@@ -55,6 +56,12 @@ impl Answer {
     #[inline]
     pub(crate) fn costs(&self) -> &[i32] {
         &self.costs
+    }
+
+    /// The fewest cards that make the target, if there is a solution and any of the cards will do.
+    #[inline]
+    pub(crate) fn fewest_cards(&self) -> Option<usize> {
+        (!self.costs.is_empty()).then_some(self.fewest_cards)
     }
 
     pub(crate) fn suffices(&self) -> Suffices {
@@ -86,6 +93,7 @@ impl Answer {
         self.detail = detail;
         self.costs.clear();
         self.traits = 0;
+        self.fewest_cards = hand.len();
         self.easiest.clear();
         self.ranked.clear();
         self.symbols.clear();
@@ -111,7 +119,8 @@ impl Collector for Answer {
     fn add<I: Int, P: Pricing>(&mut self, found: &mut Found<'_, I, P>) {
         let cost = found.cost;
         self.costs.push(cost);
-        self.traits |= found.traits;
+        self.traits |= found.new_traits(self.traits);
+        self.fewest_cards = self.fewest_cards.min(found.cards);
         if self.detail == Detail::All {
             let (start, before) = (self.symbols.len(), self.ranked.len() as u32);
             found.spell(&mut self.symbols);

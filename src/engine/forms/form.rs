@@ -134,14 +134,18 @@ impl<I: Int> Form<I> {
         Number { approx: self.value.approx(), whole }
     }
 
+    /// Whether it is built, and worth more than twice the target.
+    #[inline(always)]
+    pub(super) fn is_large(&self, target: u32) -> bool {
+        (self.kind != FormKind::Card) & (self.value.n > self.value.d * I::from(2 * target))
+    }
+
     /// The traits that it passes on as one part of a larger form.
     #[inline(always)]
     fn traits_as_part(&self, target: u32) -> u8 {
-        let large =
-            (self.kind != FormKind::Card) & (self.value.n > self.value.d * I::from(2 * target));
         self.traits
             & !(u8::from(!self.is_whole()) * traits::WHOLE)
-            & !(u8::from(large) * traits::SMALL)
+            & !(u8::from(self.is_large(target)) * traits::SMALL)
     }
 }
 

@@ -24,17 +24,25 @@ pub(super) struct SpareMemory {
 /// One solution, which has not been written out yet.
 pub(super) struct Found<'a, I, P> {
     pub(super) cost: i32,
-    /// The traits that it has, with some way of using up its spare cards.
-    pub(super) traits: u8,
+    /// The number of its cards that are not spare.
+    pub(super) cards: usize,
     search: &'a FormSearch<'a, I, P>,
     id: FormId,
     form: &'a Form<I>,
     /// The cards that it must use up, if any, and how.
     spare: Option<(Cards, Spares)>,
+    /// The traits of any way to use them up.
+    spare_traits: u8,
     memory: &'a mut SpareMemory,
 }
 
 impl<I: Int, P: Pricing> Found<'_, I, P> {
+    /// The traits that it has, with some way of using up its spare cards, and that are not `known`.
+    #[inline(always)]
+    pub(super) fn new_traits(&self, known: u8) -> u8 {
+        self.search.new_traits(self.form, known) & self.spare_traits
+    }
+
     pub(super) fn spell(&mut self, out: &mut Vec<Symbol>) {
         let SpareMemory { known, suffix } = self.memory;
         // This searches inside a search. One side is always tabled, so no untabled form is lost.
@@ -103,10 +111,11 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         self.solutions(used, &mut |id, form| {
             let cost =
                 capped(i64::from(form.cost) + extra[usize::from(form.kind == FormKind::Sum)]);
-            let traits = form.traits & spare_traits;
+
             collector.add(&mut Found {
                 cost,
-                traits,
+                spare_traits,
+                cards: used.len(),
                 search: self,
                 id,
                 form,

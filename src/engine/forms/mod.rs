@@ -31,7 +31,7 @@ use super::fraction::{Int, Width};
 use super::screen::Leads;
 use super::shape::{MASKS, Shape, Slots};
 use crate::error::Result;
-use crate::game::{Deal, Moves, Puzzle};
+use crate::game::{Deal, Moves, Puzzle, Targets};
 use crate::observer::Observer;
 
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
@@ -152,17 +152,19 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
 pub(crate) struct DeckPlan {
     width: Width,
     depth: Option<usize>,
+    largest_target: u32,
 }
 
 impl DeckPlan {
-    pub(crate) fn new(scope: &Scope<'_>, target: u32) -> Result<Self> {
-        let width = Width::of(&scope.deals.largest(), target)?;
+    pub(crate) fn new(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
+        let largest_target = targets.largest();
+        let width = Width::of(&scope.deals.largest(), largest_target)?;
         let costs = if width == Width::Narrow { costs::<f64>() } else { costs::<i128>() };
-        Ok(Self { width, depth: scope.shared_depth(&costs, 1.0)? })
+        Ok(Self { width, depth: scope.shared_depth(&costs, targets.len() as f64)?, largest_target })
     }
 }
 
-/// Solves a deck's hands for one target, with tables that all hands and threads share.
+/// Solves a deck's hands, with tables that all hands, targets and threads share.
 pub(crate) struct DeckSolver<'a, P> {
     goal: Goal<'a, P>,
     width: Width,
@@ -175,11 +177,10 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
     pub(crate) fn new(
         scope: &Scope<'_>,
         plan: DeckPlan,
-        target: u32,
         pricing: &'a P,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let goal = Goal { moves: scope.moves, target, pricing };
+        let goal = Goal { moves: scope.moves, target: plan.largest_target, pricing };
         let mut solver = Self {
             goal,
             width: plan.width,
@@ -208,11 +209,11 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
 
     pub(crate) fn solve<'w>(
         &self,
-        deal: &Deal,
+        (deal, target): (&Deal, u32),
         detail: Detail,
         worker: &'w mut HandSolver<'_, P>,
     ) -> &'w Answer {
-        let (slots, goal) = (self.slots.as_ref(), self.goal);
+        let (slots, goal) = (self.slots.as_ref(), Goal { target, ..self.goal });
         let HandSolver { workspaces: Workspaces { narrow, wide }, answer, .. } = worker;
         answer.start(&deal.hand, detail);
         match self.width {
@@ -233,7 +234,7 @@ mod tests {
 
     /// Hands solved alone are held to the reference solver in `tests/`; this extends that to every plan.
     #[test]
-    fn every_depth_and_width_gives_the_same_answers() {
+    fn every_depth_width_and_largest_target_gives_the_same_answers() {
         let model = Model::default();
         let classic = Rules::default();
         for (rules, deck, cards, target) in [
@@ -248,13 +249,13 @@ mod tests {
             let scope =
                 Scope { deals: &deals, hands: 1.0, moves: rules.moves, memory: Memory::default() };
             let mut alone = HandSolver::new(rules.moves, &model);
-            for (depth, width) in
-                itertools::iproduct!(cards / 2..cards.min(6), [Width::Narrow, Width::Wide])
+            let widths = [(Width::Narrow, target), (Width::Wide, target), (Width::Narrow, 999)];
+            for (depth, (width, largest_target)) in
+                itertools::iproduct!(cards / 2..cards.min(6), widths)
             {
                 let shared = DeckSolver::new(
                     &scope,
-                    DeckPlan { width, depth: Some(depth) },
-                    target,
+                    DeckPlan { width, depth: Some(depth), largest_target },
                     &model,
                     &(),
                 )
@@ -263,14 +264,14 @@ mod tests {
                 for deal in (0..deals.count()).map(|rank| deals.unrank(rank)) {
                     let expected =
                         alone.solve(&Puzzle { hand: deal.hand, target }, Detail::All).unwrap();
-                    let found = shared.solve(&deal, Detail::All, &mut worker);
+                    let found = shared.solve((&deal, target), Detail::All, &mut worker);
                     let rating = |answer| {
                         crate::rating::Rated::new(&model, &deal.hand, target, answer).rating
                     };
                     assert_eq!(rating(found), rating(expected), "{}", deal.hand);
                     itertools::assert_equal(found.listed(), expected.listed());
                     assert_eq!(
-                        shared.solve(&deal, Detail::Easiest, &mut worker).easiest(),
+                        shared.solve((&deal, target), Detail::Easiest, &mut worker).easiest(),
                         expected.easiest()
                     );
                 }

@@ -11,6 +11,7 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
+use super::form::traits::SMALL;
 use super::form::{Form, FormId, FormKind, Forms, Goal, Way};
 use super::measure::Pricing;
 use super::need::{Join, Need, Stacks};
@@ -70,7 +71,11 @@ impl<I: Int, P: Pricing> Forms<I> for FormSearch<'_, I, P> {
 
     #[inline(always)]
     fn cost_as_part(&self, id: FormId, form: &Form<I>) -> i32 {
-        if self.tables.costed || id >= UNTABLED { form.cost } else { self.fresh_cost(id) }
+        if self.tables.costed_for == Some(self.goal.target) || id >= UNTABLED {
+            form.cost
+        } else {
+            self.fresh_cost(id)
+        }
     }
 }
 
@@ -78,6 +83,26 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     #[inline(never)]
     fn fresh_cost(&self, id: FormId) -> i32 {
         self.cost(self.tabled(id), false)
+    }
+
+    /// A solution's traits, apart from those that are `known` to suffice. Tables for a larger target let larger parts pass as small.
+    #[inline(always)]
+    pub(super) fn new_traits(&self, form: &Form<I>, known: u8) -> u8 {
+        let traits = form.traits & !known;
+        let is_doubtful = self.tables.costed_for > Some(self.goal.target) && traits & SMALL != 0;
+        if is_doubtful && self.builds_large_part(form) { traits & !SMALL } else { traits }
+    }
+
+    #[inline(never)]
+    fn builds_large_part(&self, form: &Form<I>) -> bool {
+        if form.kind == FormKind::Card {
+            return false;
+        }
+        [form.head, form.rest].into_iter().map(|id| self.get(id)).any(|side| {
+            // A rest of the same kind is only more of this form's parts.
+            (side.kind != form.kind && side.is_large(self.goal.target))
+                || self.builds_large_part(&side)
+        })
     }
 
     /// Whether these cards may make this number. One or two are judged without their table.

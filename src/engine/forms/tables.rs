@@ -69,8 +69,9 @@ pub(super) struct FormTables<I> {
     layers: [Layer<I>; MAX_CARDS],
     /// The largest size of group that is tabled.
     pub(super) depth: usize,
-    /// Whether the forms have their costs.
-    pub(super) costed: bool,
+    /// The target that the forms' costs and traits are for, if they have costs. The tables serve any
+    /// smaller target too, and a search then works those out again.
+    pub(super) costed_for: Option<u32>,
 }
 
 /// One group's forms.
@@ -170,7 +171,7 @@ impl<I: Int> FormTables<I> {
     ) {
         let shape = Shape::of(hand);
         self.depth = hand.len() / 2;
-        self.costed = hand.len() > LARGEST_UNCOSTED_HAND;
+        self.costed_for = (hand.len() > LARGEST_UNCOSTED_HAND).then_some(goal.target);
         let mut groups = shape.groups(self.depth).peekable();
         for size in 1..=self.depth {
             let mut layer = std::mem::take(&mut self.layers[size - 1]);
@@ -199,7 +200,7 @@ impl<I: Int> FormTables<I> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let deals = scope.deals;
-        let mut tables = Self { depth, costed: true, ..Self::default() };
+        let mut tables = Self { depth, costed_for: Some(goal.target), ..Self::default() };
         for (size, per_chunk) in (1..=depth).zip(TABLES_PER_CHUNK) {
             let build = |(view, scratch): &mut (View, Scratch<I>), ranks: Range<u128>| {
                 let (mut piece, mut owners) = (Layer::default(), Vec::new());
@@ -409,7 +410,7 @@ impl<I: Int, P: Pricing> Builder<'_, I, P> {
             }
         }
         // Uncosted tables are of single cards and pairs, which have no idle groups.
-        if self.tables.costed && cards.len() > 1 {
+        if self.tables.costed_for.is_some() && cards.len() > 1 {
             forms.retain_mut(|form| self.close(form, false).map(|cost| form.cost = cost).is_some());
         }
     }

@@ -2,14 +2,18 @@
 //!
 //! A [`search`] asks one hand about one target. A [`join`] answers many hands and targets at once.
 //! A [`sweep`] takes whichever is faster, and where no estimate can tell, holds a [`race`].
+//! A [`survey`] does the same for only some of a deck's hands.
 
+mod apart;
 mod join;
 mod race;
 mod search;
 mod steps;
 mod store;
+mod survey;
 mod sweep;
 
-pub(crate) use join::{Rows, WORD};
+pub(crate) use join::{Marks, Rows, WORD, ones};
 pub(crate) use search::{Reach, ReachPlan, ReachWorker, is_solvable};
+pub(crate) use survey::Survey;
 pub(crate) use sweep::SweepPlan;

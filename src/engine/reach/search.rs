@@ -123,6 +123,12 @@ const SMALL_HAND: usize = 5;
 /// So asking such a hand about a target costs this share of a search that fails.
 const EARLY_SUCCESS: f64 = 0.05;
 
+/// A hand of this size is first [screened](Leads), which leaves about this share of the work.
+const SCREENED_HAND: usize = 4;
+const SHARE_PAST_THE_SCREEN: f64 = 0.1;
+/// The nanoseconds that one look-up takes.
+const LOOKUP: f64 = 5.0;
+
 /// Whether one hand makes one target. Fails only if the numbers are too large to search exactly.
 pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool> {
     let plan = ReachPlan {
@@ -165,6 +171,13 @@ impl ReachPlan {
             Width::Narrow => (Width::Narrow, costs::<f64>(scope.moves)),
             Width::Wide => (Width::Wide, costs::<i128>(scope.moves)),
         })
+    }
+
+    /// The nanoseconds that so many questions to a hand take if all fail, and no table is shared.
+    pub(super) fn time_alone(costs: &TableCosts, size: usize, questions: f64) -> f64 {
+        let unscreened = if size == SCREENED_HAND { SHARE_PAST_THE_SCREEN } else { 1.0 };
+        let tables = costs.hand_entries(size, size / 2) * costs.lookups_per_entry;
+        LOOKUP * (tables + unscreened * questions * costs.lookups(size, size / 2))
     }
 
     /// For asking each hand so many questions, with shared tables of at most `bytes`.

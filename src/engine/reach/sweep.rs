@@ -20,6 +20,9 @@ const DRAFTS_TO_FINISH: f64 = 4.0;
 /// Where a search can compete, hands soon make every target, and a join takes this share of its time.
 const SHARE_IF_MOSTLY_FULL: f64 = 0.4;
 
+/// Takes some hands' numbers and rows, and says whether more are wanted.
+pub(crate) type VisitRows<'a> = dyn FnMut(Range<u128>, &Rows) -> Result<bool> + 'a;
+
 /// How a share of a deck will be swept. Making it checks that it can be, and does no work.
 pub(crate) struct SweepPlan<'a> {
     scope: Scope<'a>,
@@ -33,15 +36,14 @@ pub(crate) struct SweepPlan<'a> {
 }
 
 impl<'a> SweepPlan<'a> {
-    /// The caller keeps `reserved` bytes of the scope's memory for the targets' statistics.
-    pub(crate) fn new(
+    /// A plan that takes at most `bytes`.
+    pub(super) fn new(
         scope: &Scope<'a>,
         ranks: Range<u128>,
         targets: &'a Targets,
-        reserved: f64,
+        bytes: f64,
     ) -> Result<Self> {
         let (width, costs) = ReachPlan::costs(scope, targets)?;
-        let bytes = scope.table_budget(&costs, reserved)?;
         let mut plan = Self::of_joins(scope, ranks, targets, bytes)?;
         if scope.moves.ops.divide && !scope.moves.whole_steps() {
             let whole = Scope { moves: Moves { steps: Steps::Whole, ..scope.moves }, ..*scope };
@@ -72,13 +74,14 @@ impl<'a> SweepPlan<'a> {
         self.join.time / self.scope.hands.max(1.0)
     }
 
+    /// Whether all its hands' rows are held at once.
+    pub(super) fn is_one_block(&self) -> bool {
+        self.join.covers_at_once(&self.ranks)
+    }
+
     /// Gives `visit` each block's hands in order, and a row for each with a bit for each target that
     /// it makes, until it returns `false`. The ticks add up to the number of hands.
-    pub(crate) fn run(
-        &self,
-        tick: &mut Tick<'_>,
-        visit: &mut dyn FnMut(Range<u128>, &Rows) -> Result<bool>,
-    ) -> Result<()> {
+    pub(crate) fn run(&self, tick: &mut Tick<'_>, visit: &mut VisitRows<'_>) -> Result<()> {
         let mut join: Option<BlockJoiner<'_>> = None;
         for block in Block::cover(self.join, self.ranks.clone()) {
             let ranks =

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::text::{grouped, percent, share};
+use crate::text::{grouped, percent, round_step, share};
 
 const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 250.0;
@@ -63,19 +63,13 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
-    /// The least of 1, 2, 5, 10, 20, ... that is at least `value`.
-    pub(crate) fn round_step(value: u128) -> u128 {
-        let steps = (0..38).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u128.pow(power)));
-        steps.into_iter().find(|&step| step >= value).unwrap_or(value)
-    }
-
     pub(crate) fn svg(&self) -> String {
         let tallest = self
             .bars
             .iter()
             .map(|bar| bar.pieces.iter().map(|piece| piece.0).sum())
             .fold(1.0, f64::max);
-        let step = Self::round_step((tallest / 5.0).ceil() as u128);
+        let step = round_step((tallest / 5.0).ceil() as u128);
         let lines = (tallest / step as f64 - 1e-9).ceil() as u128;
         let y = |value: f64| BASELINE - (BASELINE - TOP) * value / (lines * step) as f64;
         let left = 12.0 + DIGIT * grouped(lines * step).len() as f64;
@@ -112,7 +106,7 @@ impl Chart {
         let numbers: Vec<f64> = self.bars.iter().map_while(|bar| bar.label.parse().ok()).collect();
         let [first, second, ..] = numbers[..] else { return (1, 0) };
         let widest = self.bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0) as f64;
-        let every = Self::round_step(((widest * DIGIT + 9.0) / slot).ceil() as u128) as usize;
+        let every = round_step(((widest * DIGIT + 9.0) / slot).ceil() as u128) as usize;
         let is_round = |number: &f64| (number / (second - first)).round() % every as f64 == 0.0;
         (every, numbers.iter().take(every).position(is_round).unwrap_or(0))
     }

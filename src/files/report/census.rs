@@ -1,78 +1,94 @@
 //! What a census's folder holds.
 
+use std::ops::Not;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::census_page;
 use super::publish::Publish;
+use super::sample::SampleRecord;
 use crate::advice::{Advice, Setting, advice};
-use crate::error::{Problem, Result, invalid, unmet};
+use crate::error::{Problem, Result, unmet};
 use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
-use crate::game::Deals;
-use crate::jobs::census::{Census, CensusStatistics};
+use crate::game::Targets;
+use crate::jobs::census::{Census, CensusOptions, CensusStatistics};
 use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
 
-/// By the size of a hand: how many hands make a job large enough to announce.
+/// By the size of a hand: how many puzzles make a job large enough to announce.
 const LARGE_JOB: [u64; 9] = [0, 0, 1_000_000, 1_000_000, 1_000_000, 100_000, 10_000, 1000, 100];
 /// By the size of a hand: how many are solved to estimate the size of such a job's files.
-const SAMPLES: [u64; 9] = [0, 0, 400, 400, 400, 200, 20, 3, 3];
+const SPECIMENS: [u64; 9] = [0, 0, 400, 400, 400, 200, 20, 3, 3];
 /// Safely below the largest 64-bit integer.
 const LARGEST_TYPED_COUNT: f64 = 9e18;
 
-pub(crate) struct CensusFiles<'a> {
-    pub(crate) census: Census<'a>,
+pub(crate) struct CensusFiles {
+    pub(crate) census: Census,
     pub(crate) formats: Vec<Format>,
 }
 
 /// The options as a data package stores them.
 #[derive(Serialize, Deserialize)]
-struct CensusOptions {
+struct CensusRecord {
     formats: Vec<String>,
     only: Option<String>,
     solutions: bool,
+    /// Shards of format 1 never have this column, and so neither has their merge.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    fewest_cards: bool,
+    /// Only if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    targets: Option<String>,
+    #[serde(flatten)]
+    sample: SampleRecord,
 }
 
-impl<'a> CensusFiles<'a> {
+impl CensusFiles {
     /// The census that a data package records, given the solver that it records.
-    pub(super) fn recorded(record: &JobRecord, solver: &'a Solver) -> Result<Self> {
-        let options = CensusOptions::deserialize(&record.options).ok();
-        let Some(options) = options.filter(|_| record.model.is_some()) else {
-            return Err(invalid!(
-                "its data package is damaged; delete that shard and run it again"
-            ));
-        };
-        let only = options.only.map(|only| only.parse()).transpose()?;
+    pub(super) fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
+        let CensusRecord { formats, only, solutions, fewest_cards, targets, sample } =
+            record.options()?;
+        let only = only.map(|only| only.parse()).transpose()?;
+        let targets: Option<Targets> = targets.map(|targets| targets.parse()).transpose()?;
+        let options = CensusOptions { only, solutions, fewest_cards, sampling: sample.sample };
         Ok(Self {
-            census: Census::new(solver, only, options.solutions)?,
-            formats: options.formats.iter().map(|format| format.parse()).try_collect()?,
+            census: Census::new(solver, targets.as_ref(), options)?,
+            formats: formats.iter().map(|format| format.parse()).try_collect()?,
         })
     }
 }
 
-impl<'a> Publish for CensusFiles<'a> {
-    type Job = Census<'a>;
+impl Publish for CensusFiles {
+    type Job = Census;
 
-    const SUMMARIES: &'static [&'static str] =
-        &["summary.csv", "solution_counts.csv", "difficulty.csv"];
-
-    fn job(&self) -> &Census<'a> {
+    fn job(&self) -> &Census {
         &self.census
     }
 
+    fn summaries(&self) -> &'static [&'static str] {
+        &["summary.csv", "solution_counts.csv", "difficulty.csv"]
+    }
+
     fn record(&self) -> JobRecord {
-        let Census { solver, only, solutions, .. } = self.census;
-        let formats = self.formats.iter().map(Format::to_string).collect();
-        let options = CensusOptions { formats, only: only.map(|only| only.to_string()), solutions };
+        let Census { solver, puzzles, options } = &self.census;
+        let options = CensusRecord {
+            formats: self.formats.iter().map(Format::to_string).collect(),
+            only: options.only.map(|only| only.to_string()),
+            solutions: options.solutions,
+            fewest_cards: options.fewest_cards,
+            targets: self.census.has_many_targets().then(|| puzzles.targets.to_string()),
+            sample: SampleRecord::new(options.sampling),
+        };
         JobRecord::new("census", &solver.rules, Some(&solver.model), serde_json::json!(options))
     }
 
-    fn tables(&self, deals: &Deals) -> Result<TableSet> {
+    fn tables(&self) -> Result<TableSet> {
         let typed =
             self.formats.iter().find(|format| matches!(format, Format::Parquet | Format::Sqlite));
         if let Some(format) = typed
-            && deals.weight_bound() > LARGEST_TYPED_COUNT
+            && self.census.puzzles.weight_bound() > LARGEST_TYPED_COUNT
         {
             return Err(unmet!(
                 Problem::TooLarge,
@@ -85,18 +101,23 @@ impl<'a> Publish for CensusFiles<'a> {
 
     fn bytes(&self, share: &Share<'_>, tables: &TableSet, _: Option<Shard>) -> Option<f64> {
         let size = share.scope.deals.size();
-        if share.len() < LARGE_JOB[size] {
+        let puzzles = share.len() * self.census.puzzles.targets.len() as u64;
+        if puzzles < LARGE_JOB[size] {
             return None;
         }
-        let bytes = tables
-            .disk_bytes(|tables, batch| self.census.sample(share, SAMPLES[size], tables, batch));
-        Some(bytes.ok()? / SAMPLES[size] as f64 * share.scope.hands)
+        let bytes = tables.disk_bytes(|tables, batch| {
+            self.census.push_specimens(share, SPECIMENS[size], tables, batch)
+        });
+        Some(bytes.ok()? / SPECIMENS[size] as f64 * puzzles as f64)
     }
 
     fn ways_to_write_less(&self) -> Advice {
         let ways = [
-            (self.census.solutions, Setting::NoSolutions.into()),
-            (self.census.only.is_none(), Setting::Only.to("solvable (or unsolvable)").into()),
+            (self.census.options.solutions, Setting::NoSolutions.into()),
+            (
+                self.census.options.only.is_none(),
+                Setting::Only.to("solvable (or unsolvable)").into(),
+            ),
             (self.formats != [Format::Parquet], Setting::Format.to("parquet").into()),
         ];
         let open = ways.into_iter().filter(|(is_open, _)| *is_open);
@@ -109,7 +130,7 @@ impl<'a> Publish for CensusFiles<'a> {
         (statistics.all, statistics.by_solutions.values().map(|count| count.hands).sum())
     }
 
-    fn page(&self, statistics: &CensusStatistics, deals: &Deals) -> Page {
-        census_page::page(&self.census, statistics, deals)
+    fn page(&self, statistics: &CensusStatistics) -> Page {
+        census_page::page(&self.census, statistics)
     }
 }

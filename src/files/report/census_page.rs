@@ -6,20 +6,24 @@ use super::notes::deals_note;
 use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
 use crate::files::write::jsonl::write_json;
 use crate::game::Deals;
-use crate::jobs::census::{Census, CensusStatistics, Distribution, ListedHand, by_solutions};
+use crate::jobs::census::{
+    Census, CensusStatistics, Distribution, Hardness, ListedHand, by_solutions,
+};
 use crate::jobs::table::Cell;
 use crate::rating::{Milli, Model, Tag, Tier};
-use crate::text::{counted, grouped, share};
+use crate::text::{counted, grouped, round_step, share};
 
-pub(super) fn page(census: &Census<'_>, statistics: &CensusStatistics, deals: &Deals) -> Page {
+pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
+    let deals = &census.puzzles.hands.deals;
     let (rules, model) = (&census.solver.rules, &census.solver.model);
     let distribution = statistics.distribution();
-    let hardest = statistics.hardest.0.iter().map(|((negated, hand), (solutions, easiest))| {
-        (
-            vec![hand.to_string(), grouped(*solutions), Milli(-negated).to_string()],
-            Some(easiest.clone()),
-        )
-    });
+    let hardest =
+        statistics.hardest.0.iter().map(|(Hardness(negated, hand, _), (solutions, easiest))| {
+            (
+                vec![hand.to_string(), grouped(*solutions), Milli(-negated).to_string()],
+                Some(easiest.clone()),
+            )
+        });
     let hardest = Listing {
         title: "The hardest hands",
         headings: &["Hand", "Ways", "Difficulty", "Solution"],
@@ -28,7 +32,7 @@ pub(super) fn page(census: &Census<'_>, statistics: &CensusStatistics, deals: &D
     let solvable = !distribution.0.is_empty();
     let [medium, hard, expert] = model.thresholds();
     Page {
-        title: format!("{}: every hand against {}", rules.name, census.target),
+        title: format!("{}: every hand against {}", rules.name, census.puzzles.targets),
         rules: rules.describe(),
         caution: None,
         figures: figures(statistics, &distribution),
@@ -65,7 +69,7 @@ fn figures(statistics: &CensusStatistics, distribution: &Distribution) -> Vec<Fi
         value: grouped(solvable.solutions),
         detail: each.unwrap_or_default(),
     });
-    if let Some(((negated, hand), _)) = statistics.hardest.0.first() {
+    if let Some((Hardness(negated, hand, _), _)) = statistics.hardest.0.first() {
         let median = distribution.quantile(50).unwrap_or(Milli(0));
         figures.push(Figure {
             label: "Hardest hand",
@@ -79,7 +83,7 @@ fn figures(statistics: &CensusStatistics, distribution: &Distribution) -> Vec<Fi
 fn solutions_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Chart {
     let counts = by_solutions(statistics, distribution);
     let most = counts.last().map_or(0, |&(solutions, _)| solutions);
-    let width = Chart::round_step((most + 1).div_ceil(60).into()) as u64;
+    let width = round_step((most + 1).div_ceil(60).into()) as u64;
     let bars = (0..=most / width).map(|bin| {
         let inside = counts.iter().filter(|(solutions, _)| solutions / width == bin);
         let (none, some): (Vec<_>, Vec<_>) = inside.partition(|(solutions, _)| *solutions == 0);
@@ -112,7 +116,7 @@ fn solutions_chart(statistics: &CensusStatistics, distribution: &Distribution) -
 fn difficulty_chart(distribution: &Distribution, model: &Model) -> Chart {
     let [low, high] =
         [0, 100].map(|percent| distribution.quantile(percent).map_or(0, |difficulty| difficulty.0));
-    let width = Chart::round_step((high - low) as u128 / 45 + 1) as i64;
+    let width = round_step((high - low) as u128 / 45 + 1) as i64;
     let bars = (low.div_euclid(width)..=high.div_euclid(width)).map(|bin| {
         let mut hands: [u128; 4] = [0; 4];
         for (difficulty, group) in
@@ -184,7 +188,7 @@ fn tag_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Char
 
 fn hands_json(listed: &[ListedHand], model: &Model) -> String {
     let mut out: Vec<u8> = b"[".to_vec();
-    for (i, ListedHand { hand, rating, expressions }) in listed.iter().enumerate() {
+    for (i, ListedHand { hand, rating, expressions, .. }) in listed.iter().enumerate() {
         let (hand, tags) =
             (hand.to_string(), rating.iter().flat_map(|rating| rating.tags.iter()).join(" "));
         let row = [

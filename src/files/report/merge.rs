@@ -13,7 +13,7 @@ use super::sweep;
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::write::{PACKAGE, Package};
-use crate::jobs::{Enumeration, Shard, Solver};
+use crate::jobs::{Shard, Solver};
 use crate::observer::Observer;
 
 struct ShardFolder<'a> {
@@ -59,7 +59,7 @@ fn join<P: Publish>(
     out: &Path,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let names = file_names::<P>(&files.tables(&files.job().deals()?)?, Some(found[0].shard));
+    let names = file_names(files, &files.tables()?, Some(found[0].shard));
     let checks: Vec<Result<()>> = found
         .par_iter()
         .map(|found| observer.check().and_then(|()| refuse_damaged(found, &names)))

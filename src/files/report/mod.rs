@@ -6,12 +6,13 @@ mod merge;
 mod name;
 mod notes;
 mod publish;
+mod sample;
 mod seal;
 mod sweep;
 mod sweep_page;
 
 pub(crate) use census::CensusFiles;
 pub(crate) use merge::merge;
-pub(crate) use name::default_folder;
+pub(crate) use name::{census_folder, sweep_folder};
 pub use publish::Report;
 pub(crate) use publish::write;

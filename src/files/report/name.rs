@@ -4,13 +4,37 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::game::{Op, Rules};
+use crate::game::{Op, Rules, Sampling};
 use crate::rating::Model;
 use crate::text::{sha256, slug};
 
-/// The folder for a census (with its model) or a sweep: the game's name, then whatever differs
-/// from the built-in game of that name, so that different jobs never share a folder.
-pub(crate) fn default_folder(rules: &Rules, census: Option<&Model>) -> PathBuf {
+/// The folder for a census, given the rules as it takes them.
+pub(crate) fn census_folder(rules: &Rules, model: &Model, sampling: Option<Sampling>) -> PathBuf {
+    let targets = |rules: &Rules| match rules.target {
+        Some(target) => format!("target{target}"),
+        None => format!("targets{}", rules.targets),
+    };
+    let model = (*model != Model::default()).then(|| format!("model{}", model.fingerprint()));
+    folder(rules, None, targets, model.into_iter().chain(sampling.map(sample)))
+}
+
+/// The same for a sweep.
+pub(crate) fn sweep_folder(rules: &Rules, sampling: Option<Sampling>) -> PathBuf {
+    folder(rules, Some("sweep"), |rules| format!("targets{}", rules.targets), sampling.map(sample))
+}
+
+fn sample(Sampling { deals, seed }: Sampling) -> String {
+    format!("sample{deals}-seed{seed}")
+}
+
+/// The game's name, then whatever differs from the built-in game of that name, so that different
+/// jobs never share a folder.
+fn folder(
+    rules: &Rules,
+    command: Option<&str>,
+    targets: impl Fn(&Rules) -> String,
+    options: impl IntoIterator<Item = String>,
+) -> PathBuf {
     let built_in = Rules::game(&rules.name).ok().filter(|game| game.name == rules.name);
     let name = Some(slug(&rules.name))
         .filter(|name| !name.is_empty())
@@ -25,14 +49,12 @@ pub(crate) fn default_folder(rules: &Rules, census: Option<&Model>) -> PathBuf {
         [
             format!("cards{}", rules.cards),
             format!("deck{}", rules.deck),
-            if census.is_some() {
-                format!("target{}", rules.target.unwrap_or(0))
-            } else {
-                format!("targets{}", rules.targets)
-            },
+            targets(rules),
             ops.format("_").to_string(),
             rules.moves.steps.to_string(),
             rules.moves.usage.to_string(),
+            rules.holdings.iter().map(|held| format!("holding{held}").replace(':', "of")).join("-"),
+            if rules.draws_target { "drawn" } else { "" }.to_owned(),
         ]
     };
     let usual = describe(built_in.as_ref().unwrap_or(&Rules::default()));
@@ -41,18 +63,15 @@ pub(crate) fn default_folder(rules: &Rules, census: Option<&Model>) -> PathBuf {
         .zip(usual)
         .filter(|(part, usual)| part != usual)
         .map(|(part, _)| part.replace(',', "_"));
-    let model = census
-        .filter(|&model| *model != Model::default())
-        .map(|model| format!("model{}", model.fingerprint()));
     // A user's game called "classic sweep" must not land on the classic sweep.
     let own = (built_in.is_none() && Rules::game(name.split('-').next().unwrap_or("")).is_ok())
         .then(|| "own".to_owned());
     let mut folder = own
         .into_iter()
         .chain([name])
-        .chain(census.is_none().then(|| "sweep".to_owned()))
+        .chain(command.map(str::to_owned))
         .chain(differences)
-        .chain(model)
+        .chain(options)
         .join("-");
     if folder.len() > 100 {
         folder = format!("{}-{}", &folder[..80], &sha256(&folder)[..12]);

@@ -10,7 +10,6 @@ use crate::advice::{Advice, Setting, advice};
 use crate::error::Result;
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Folder, JobRecord, Package, Resource, TableSet};
-use crate::game::Deals;
 use crate::jobs::table::{Cell, Summaries, Table};
 use crate::jobs::{Count, Enumeration, Shard, Share};
 use crate::observer::Observer;
@@ -50,16 +49,16 @@ type StatisticsOf<P> = <<P as Publish>::Job as Enumeration>::Statistics;
 pub(crate) trait Publish {
     type Job: Enumeration;
 
-    /// The files of the job's small tables.
-    const SUMMARIES: &'static [&'static str];
-
     fn job(&self) -> &Self::Job;
+
+    /// The files of the job's small tables.
+    fn summaries(&self) -> &'static [&'static str];
 
     /// The job as its data package records it.
     fn record(&self) -> JobRecord;
 
     /// The job's large tables in their formats.
-    fn tables(&self, deals: &Deals) -> Result<TableSet>;
+    fn tables(&self) -> Result<TableSet>;
 
     /// The bytes of the files that grow with the job, roughly; nothing if the job is small.
     fn bytes(&self, share: &Share<'_>, tables: &TableSet, shard: Option<Shard>) -> Option<f64>;
@@ -70,7 +69,7 @@ pub(crate) trait Publish {
     /// All the hands, and the number of solvable puzzles.
     fn totals(&self, statistics: &StatisticsOf<Self>) -> (Count, u128);
 
-    fn page(&self, statistics: &StatisticsOf<Self>, deals: &Deals) -> Page;
+    fn page(&self, statistics: &StatisticsOf<Self>) -> Page;
 }
 
 /// Runs a job, or one shard of it, into a folder.
@@ -80,10 +79,9 @@ pub(crate) fn write<P: Publish>(
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let (job, deals) = (files.job(), files.job().deals()?);
-    let share = Share::new(&deals, job.solver(), shard)?;
-    let (tables, plan) = (files.tables(&deals)?, job.plan(&share)?);
-    let folder = Folder::open(out, &file_names::<P>(&tables, shard))?;
+    let (job, share) = (files.job(), files.job().share(shard)?);
+    let (tables, plan) = (files.tables()?, job.plan(&share)?);
+    let folder = Folder::open(out, &file_names(files, &tables, shard))?;
     folder.announce((&files.record(), shard), job.solver().files(), observer)?;
     if let Some(bytes) = files.bytes(&share, &tables, shard) {
         let bytes = SMALL_FILE_BYTES + bytes;
@@ -101,7 +99,7 @@ pub(crate) fn write<P: Publish>(
     }
     let mut writers = tables.open(&folder, &files.record())?;
     let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
-    Draft { resources: writers.finish()?, folder }.publish(files, &statistics, &deals, shard)
+    Draft { resources: writers.finish()?, folder }.publish(files, &statistics, shard)
 }
 
 /// Joins checked shards, given in order, into what a single run writes, of about so many `bytes`.
@@ -112,9 +110,8 @@ pub(super) fn join<P: Publish>(
     out: &Path,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let deals = files.job().deals()?;
-    let tables = files.tables(&deals)?;
-    let folder = Folder::open(out, &file_names::<P>(&tables, None))?;
+    let tables = files.tables()?;
+    let folder = Folder::open(out, &file_names(files, &tables, None))?;
     folder.announce((&files.record(), None), [], observer)?;
     folder.require_room(bytes as f64, Advice::default())?;
     let mut writers = tables.open(&folder, &files.record())?;
@@ -130,12 +127,16 @@ pub(super) fn join<P: Publish>(
         observer.step(1)?;
     }
     let total = total.expect("a job has at least one shard");
-    Draft { resources: writers.finish()?, folder }.publish(files, &total, &deals, None)
+    Draft { resources: writers.finish()?, folder }.publish(files, &total, None)
 }
 
 /// The files of a job's folder, apart from the data package.
-pub(super) fn file_names<P: Publish>(tables: &TableSet, shard: Option<Shard>) -> Vec<String> {
-    let others = P::SUMMARIES.iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
+pub(super) fn file_names<P: Publish>(
+    files: &P,
+    tables: &TableSet,
+    shard: Option<Shard>,
+) -> Vec<String> {
+    let others = files.summaries().iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
     tables.file_names().chain(others.map(str::to_owned)).collect()
 }
 
@@ -146,10 +147,10 @@ struct Draft {
 }
 
 impl Summaries for Draft {
-    fn put<'a, const N: usize>(
+    fn put<'a>(
         &mut self,
         table: &Table,
-        rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
     ) -> Result<()> {
         self.resources.push(self.folder.put_table(table, rows)?);
         Ok(())
@@ -162,12 +163,11 @@ impl Draft {
         mut self,
         files: &P,
         statistics: &StatisticsOf<P>,
-        deals: &Deals,
         shard: Option<Shard>,
     ) -> Result<Report> {
         files.job().summarise(statistics, &mut self)?;
         let Self { folder, mut resources } = self;
-        let mut page = files.page(statistics, deals);
+        let mut page = files.page(statistics);
         page.caution = shard.map(|shard| {
             format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
         });

@@ -1,14 +1,18 @@
 //! What a sweep's folder holds.
 
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
 use super::publish::Publish;
+use super::sample::SampleRecord;
 use super::sweep_page;
 use crate::advice::{Advice, Setting, advice};
 use crate::error::Result;
 use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
-use crate::game::Deals;
-use crate::jobs::sweep::{SweepStatistics, Sweeper};
+use crate::jobs::sweep::{SweepOptions, SweepStatistics, Sweeper};
 use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
 
 /// How many hands, or targets, make a job large enough to announce.
@@ -20,57 +24,88 @@ const TARGET_BYTES: usize = 40;
 const SHARD_TARGET_BYTES: usize = 35;
 /// What a row of `reach.csv` takes beside its hand, roughly.
 const ROW_BYTES: usize = 9;
+/// How many puzzles make a list of misses large enough to announce.
+const MANY_LISTED: f64 = 1e8;
+/// Such a list names about this share of the targets; or, by the size of a hand, of at most so many.
+const LISTED_SHARE: f64 = 0.15;
+const MOST_RUNS: [usize; 9] = [0, 0, 40, 250, 1500, 15_000, 200_000, usize::MAX, usize::MAX];
 
-/// The sweep that a data package records, given the solver that it records.
-pub(super) fn recorded<'a>(record: &JobRecord, solver: &'a Solver) -> Result<Sweeper<'a>> {
-    Sweeper::new(solver, record.options["per_hand"] == true)
+/// The options as a data package stores them.
+#[derive(Serialize, Deserialize)]
+struct SweepRecord {
+    per_hand: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    missed: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    distances: bool,
+    #[serde(flatten)]
+    sample: SampleRecord,
 }
 
-impl Publish for Sweeper<'_> {
-    type Job = Self;
+/// The sweep that a data package records, given the solver that it records.
+pub(super) fn recorded(record: &JobRecord, solver: &Solver) -> Result<Sweeper> {
+    let SweepRecord { per_hand, missed, distances, sample } = record.options()?;
+    Sweeper::new(solver, SweepOptions { per_hand, missed, distances, sampling: sample.sample })
+}
 
-    const SUMMARIES: &'static [&'static str] = &["targets.csv", "summary.csv"];
+impl Publish for Sweeper {
+    type Job = Self;
 
     fn job(&self) -> &Self {
         self
     }
 
-    fn record(&self) -> JobRecord {
-        JobRecord::new(
-            "sweep",
-            &self.solver.rules,
-            None,
-            serde_json::json!({"per_hand": self.per_hand}),
-        )
+    fn summaries(&self) -> &'static [&'static str] {
+        match self.options.distances {
+            true => &["targets.csv", "summary.csv", "distances.csv"],
+            false => &["targets.csv", "summary.csv"],
+        }
     }
 
-    fn tables(&self, _: &Deals) -> Result<TableSet> {
+    fn record(&self) -> JobRecord {
+        let SweepOptions { per_hand, missed, distances, sampling } = self.options;
+        let options =
+            SweepRecord { per_hand, missed, distances, sample: SampleRecord::new(sampling) };
+        JobRecord::new("sweep", &self.solver.rules, None, serde_json::json!(options))
+    }
+
+    fn tables(&self) -> Result<TableSet> {
         TableSet::new(Enumeration::tables(self), &[Format::Csv])
     }
 
     fn bytes(&self, share: &Share<'_>, _: &TableSet, shard: Option<Shard>) -> Option<f64> {
-        let row = || {
-            let middle = share.scope.deals.unrank(share.ranks.start.midpoint(share.ranks.end));
-            middle.hand.to_string().len() + ROW_BYTES
+        let (targets, SweepOptions { per_hand, missed, .. }) =
+            (&self.puzzles.targets, self.options);
+        let listed = if missed { targets.len() as f64 * share.scope.hands } else { 0.0 };
+        let is_large =
+            share.len() >= LARGE_JOB || targets.len() >= MANY_TARGETS || listed >= MANY_LISTED;
+        let by_target = targets.len() * (TARGET_BYTES + shard.map_or(0, |_| SHARD_TARGET_BYTES));
+        let by_hand = || {
+            let middle = self.puzzles.hands.at(share.numbers.start.midpoint(share.numbers.end));
+            (middle.hand.to_string().len() + ROW_BYTES) as f64 * share.scope.hands
         };
-        let targets = self.solver.rules.targets.len();
-        let by_target = targets * (TARGET_BYTES + shard.map_or(0, |_| SHARD_TARGET_BYTES));
-        let by_hand = || if self.per_hand { row() as f64 * share.scope.hands } else { 0.0 };
-        (share.len() >= LARGE_JOB || targets >= MANY_TARGETS).then(|| by_target as f64 + by_hand())
+        // A hand makes few of very many targets, and its misses then run together.
+        let runs = LISTED_SHARE * targets.len().min(MOST_RUNS[self.solver.rules.cards]) as f64;
+        let by_miss = (targets.largest().to_string().len() + 1) as f64 * runs * share.scope.hands;
+        is_large.then(|| {
+            let rows = if per_hand && share.len() > 0 { by_hand() } else { 0.0 };
+            by_target as f64 + rows + if missed { by_miss } else { 0.0 }
+        })
     }
 
     fn ways_to_write_less(&self) -> Advice {
-        match self.per_hand {
-            true => advice!["leave out ", Setting::PerHand, ", "],
-            false => advice!["choose fewer ", Setting::Targets, ", "],
+        match self.options {
+            SweepOptions { missed: true, .. } => advice!["leave out ", Setting::Missed, ", "],
+            SweepOptions { per_hand: true, .. } => advice!["leave out ", Setting::PerHand, ", "],
+            _ => advice!["choose fewer ", Setting::Targets, ", "],
         }
     }
 
     fn totals(&self, statistics: &SweepStatistics) -> (Count, u128) {
-        (statistics.all, statistics.solvable_puzzles(&self.solver.rules.targets))
+        (statistics.all, statistics.total(&self.puzzles).solvable.hands)
     }
 
-    fn page(&self, statistics: &SweepStatistics, _: &Deals) -> Page {
-        sweep_page::page(statistics, &self.solver.rules)
+    fn page(&self, statistics: &SweepStatistics) -> Page {
+        sweep_page::page(self, statistics)
     }
 }

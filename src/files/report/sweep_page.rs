@@ -6,19 +6,22 @@ use itertools::Itertools;
 
 use super::notes::deals_note;
 use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
-use crate::game::{Rules, Targets};
+use crate::game::Puzzles;
 use crate::jobs::Count;
-use crate::jobs::sweep::SweepStatistics;
-use crate::text::{counted, grouped, percent};
+use crate::jobs::sweep::{SweepStatistics, Sweeper};
+use crate::text::{counted, grouped, percent, round_step};
 
-pub(super) fn page(statistics: &SweepStatistics, rules: &Rules) -> Page {
+pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
+    let (rules, puzzles) = (&sweeper.solver.rules, &sweeper.puzzles);
     let (all, targets) = (statistics.all, &rules.targets);
     let best = statistics
-        .solvable(targets)
+        .by_target(puzzles)
+        .map(|(target, outcome)| (target, outcome.solvable))
         .k_smallest_by_key(10, |&(target, count)| (Reverse(count.hands), target))
         .collect_vec();
     let worst = statistics
-        .solvable(targets)
+        .by_target(puzzles)
+        .map(|(target, outcome)| (target, outcome.solvable))
         .k_smallest_by_key(10, |&(target, count)| (count.hands, target))
         .collect_vec();
     let extreme = |label: &'static str, (target, count): (u32, Count)| Figure {
@@ -33,8 +36,8 @@ pub(super) fn page(statistics: &SweepStatistics, rules: &Rules) -> Page {
     let mut figures = vec![
         Figure::out_of(
             "Solvable puzzles",
-            statistics.solvable_puzzles(targets),
-            all.hands * targets.len() as u128,
+            statistics.total(puzzles).solvable.hands,
+            statistics.total(puzzles).all.hands,
         ),
         Figure::out_of("Hands reaching all", statistics.reaching_all(), all.hands),
     ];
@@ -69,7 +72,7 @@ pub(super) fn page(statistics: &SweepStatistics, rules: &Rules) -> Page {
         rules: rules.describe(),
         caution: None,
         figures,
-        charts: vec![target_chart(statistics, targets), reach_chart(statistics)],
+        charts: vec![target_chart(statistics, puzzles), reach_chart(statistics)],
         listings: vec![
             listing("The easiest targets", &best),
             listing("The hardest targets", &worst),
@@ -87,9 +90,13 @@ pub(super) fn page(statistics: &SweepStatistics, rules: &Rules) -> Page {
     }
 }
 
-fn target_chart(statistics: &SweepStatistics, targets: &Targets) -> Chart {
-    let width = Chart::round_step(targets.len().div_ceil(1000) as u128) as usize;
-    let bins = statistics.solvable(targets).chunks(width);
+fn target_chart(statistics: &SweepStatistics, puzzles: &Puzzles) -> Chart {
+    let targets = &puzzles.targets;
+    let width = round_step(targets.len().div_ceil(1000) as u128) as usize;
+    let bins = statistics
+        .by_target(puzzles)
+        .map(|(target, outcome)| (target, outcome.solvable))
+        .chunks(width);
     let bars = bins.into_iter().map(Itertools::collect_vec).map(|bin| {
         let span = [bin[0].0, bin[bin.len() - 1].0].iter().dedup().join(" to ");
         let (part, whole) = (
@@ -111,7 +118,7 @@ fn target_chart(statistics: &SweepStatistics, targets: &Targets) -> Chart {
 
 fn reach_chart(statistics: &SweepStatistics) -> Chart {
     let by_reached = statistics.by_misses.iter().rev().copied().collect_vec();
-    let width = Chart::round_step(by_reached.len().div_ceil(60) as u128) as usize;
+    let width = round_step(by_reached.len().div_ceil(60) as u128) as usize;
     let bars = by_reached.chunks(width).enumerate().map(|(bin, hands)| {
         let (span, hands) = (
             [bin * width, bin * width + hands.len() - 1].iter().dedup().join(" to "),

@@ -12,9 +12,9 @@ pub(crate) struct CsvEncoder {
 }
 
 /// A whole table as CSV.
-pub(crate) fn to_csv<'a, const N: usize>(
+pub(crate) fn to_csv<'a>(
     table: &Table,
-    rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
 ) -> Vec<u8> {
     let encoder = CsvEncoder::new(true);
     let mut bytes = encoder.header(table);
@@ -44,7 +44,7 @@ impl CsvEncoder {
     /// As [`Self::row`], but written out cell by cell, so that each cell's type is settled at compile time.
     #[inline(always)]
     pub(super) fn short_row<const N: usize>(&self, cells: [Cell<'_>; N], out: &mut Vec<u8>) {
-        const { assert!(N <= 9) };
+        const { assert!(N <= 10) };
         macro_rules! each_column {
             ($($column:literal)+) => {$(
                 if let Some(cell) = cells.get($column) {
@@ -52,7 +52,7 @@ impl CsvEncoder {
                 }
             )+};
         }
-        each_column!(0 1 2 3 4 5 6 7 8);
+        each_column!(0 1 2 3 4 5 6 7 8 9);
     }
 
     #[inline(never)]

@@ -209,10 +209,10 @@ impl Folder {
     }
 
     /// Writes a small table as CSV.
-    pub(crate) fn put_table<'a, const N: usize>(
+    pub(crate) fn put_table<'a>(
         &self,
         table: &Table,
-        rows: impl IntoIterator<Item = [Cell<'a>; N]>,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
     ) -> Result<Resource> {
         Ok(self
             .put(&format!("{}.csv", table.name), &to_csv(table, rows))?

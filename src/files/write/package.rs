@@ -7,6 +7,7 @@ use std::io;
 use std::path::Path;
 
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -23,7 +24,11 @@ use crate::text::{hex, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";
 /// The version of everything in a folder of results: columns, shard statistics and this file.
-pub(crate) const FORMAT_VERSION: i64 = 1;
+/// A job that format 1 can express is still written as format 1.
+const FORMAT_VERSION: i64 = 2;
+/// The options that format 1 has.
+const FIRST_OPTIONS: [&str; 7] =
+    ["formats", "only", "solutions", "per_hand", "command", "prompt", "inputs"];
 const PROGRAM: &str = "make24";
 
 /// Everything that decides a folder's contents.
@@ -45,6 +50,21 @@ impl JobRecord {
         }
     }
 
+    /// The options of a job that was read.
+    pub(crate) fn options<T: DeserializeOwned>(&self) -> Result<T> {
+        let is_whole = self.model.is_some() || self.command == "sweep";
+        T::deserialize(&self.options).ok().filter(|_| is_whole).ok_or_else(|| {
+            invalid!("its data package is damaged; delete that shard and run it again")
+        })
+    }
+
+    /// The first format that can express it.
+    pub(super) fn format_version(&self) -> i64 {
+        let mut options = self.options.as_object().into_iter().flatten();
+        let is_first = options.all(|(key, _)| FIRST_OPTIONS.contains(&key.as_str()));
+        if is_first && self.rules.format_version == 1 { 1 } else { FORMAT_VERSION }
+    }
+
     /// What sets another job apart from this one, if anything.
     pub(crate) fn difference(&self, other: &Self) -> Option<&'static str> {
         let differences = [
@@ -62,6 +82,9 @@ impl JobRecord {
         let mut settings = json!(self.rules);
         settings["model"] = json!(self.model)["id"].take();
         settings["program_version"] = env!("CARGO_PKG_VERSION").into();
+        if let Some(estimate) = self.options.get("estimate") {
+            settings["estimate"] = estimate.clone();
+        }
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         settings
             .as_object()
@@ -107,7 +130,7 @@ impl Package {
     pub(crate) fn new(job: JobRecord, shard: Option<Shard>, resources: Vec<Resource>) -> Self {
         Self {
             name: usual_name(&job),
-            format_version: FORMAT_VERSION,
+            format_version: job.format_version(),
             program: Maker {
                 name: PROGRAM.to_owned(),
                 version: env!("CARGO_PKG_VERSION").to_owned(),

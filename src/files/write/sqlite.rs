@@ -9,7 +9,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, params_from_iter};
 
 use super::jsonl::write_json;
-use super::package::FORMAT_VERSION;
+use super::package::JobRecord;
 use super::plain::{write_cards, write_tags};
 use crate::jobs::table::{Cell, ColumnType, Table};
 
@@ -96,14 +96,11 @@ fn io_error(error: rusqlite::Error) -> io::Error {
 }
 
 impl Database {
-    pub(super) fn create(
-        path: &Path,
-        tables: &[Table],
-        rules: &[(String, String)],
-    ) -> io::Result<Self> {
+    pub(super) fn create(path: &Path, tables: &[Table], job: &JobRecord) -> io::Result<Self> {
         let connection = Connection::open(draft_of(path)).map_err(io_error)?;
+        let version = job.format_version();
         let mut script = format!(
-            "{FAST_WRITES} PRAGMA user_version = {FORMAT_VERSION};
+            "{FAST_WRITES} PRAGMA user_version = {version};
              BEGIN; CREATE TABLE rules (key TEXT PRIMARY KEY, value TEXT);"
         );
         for table in tables {
@@ -118,7 +115,7 @@ impl Database {
             script += &format!("CREATE TABLE {} ({});", table.name, columns.format(", "));
         }
         connection.execute_batch(&script).map_err(io_error)?;
-        for (key, value) in rules {
+        for (key, value) in job.settings() {
             connection
                 .execute("INSERT INTO rules VALUES (?, ?)", [key, value])
                 .map_err(io_error)?;

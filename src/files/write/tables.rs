@@ -98,7 +98,7 @@ impl TableSet {
                     super::sqlite::Database::create(
                         &folder.staged_path(DATABASE),
                         &self.tables,
-                        &job.settings(),
+                        job,
                     )
                 })
                 .transpose()

@@ -1,10 +1,13 @@
-//! The census: every hand of a deck against one target.
+//! The census: every solution of each of some hands, for one target or for several.
 
+mod request;
+mod rows;
 mod run;
 mod statistics;
+mod stream;
 mod summaries;
 
-pub(crate) use run::Census;
-pub use run::Only;
-pub(crate) use statistics::{CensusStatistics, Distribution, ListedHand};
+pub use request::Only;
+pub(crate) use request::{Census, CensusOptions};
+pub(crate) use statistics::{CensusStatistics, Distribution, Hardness, ListedHand};
 pub(crate) use summaries::by_solutions;

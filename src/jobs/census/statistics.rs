@@ -8,12 +8,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::game::{Deal, Deals, Hand, Solution};
+use super::stream::Entry;
+use crate::game::{Hand, Puzzles, Solution};
 use crate::jobs::count::{Count, Leaders};
-use crate::rating::{Milli, Rated, Rating, Tag};
+use crate::rating::{Milli, Rating, Tag};
 
 /// The most hands that the page lists, and the most for which it lists several solutions each.
-const LISTED_HANDS: u128 = 20_000;
+pub(crate) const LISTED_HANDS: u128 = 20_000;
 const LISTED_IN_FULL: u128 = 2500;
 const LISTED_SOLUTIONS: usize = 12;
 /// The most bars in the chart by card.
@@ -38,11 +39,23 @@ impl AddAssign for Subtotal {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct ListedHand {
     pub(crate) hand: Hand,
+    /// Nothing if the census has only one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) target: Option<u32>,
     pub(crate) rating: Option<Rating>,
     pub(crate) expressions: Vec<String>,
 }
 
-/// A shard stores this as it is, so its fields are part of the format.
+/// A negated difficulty, a hand and, if the census has several, a target: the hardest sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Hardness(
+    pub(crate) i64,
+    pub(crate) Hand,
+    #[serde(default, skip_serializing_if = "Option::is_none")] pub(crate) Option<u32>,
+);
+
+/// A shard stores this as it is, so its fields are part of the format. With several targets, a hand
+/// counts once for each.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct CensusStatistics {
     pub(crate) all: Count,
@@ -55,8 +68,8 @@ pub(crate) struct CensusStatistics {
     pub(crate) card_shift: u32,
     /// The unsolvable and the solvable hands that hold a card of each bin.
     pub(crate) by_card: Vec<[u64; 2]>,
-    /// Keyed by negated difficulty and hand.
-    pub(crate) hardest: Leaders<(i64, Hand), (u64, String)>,
+    /// Each with its number of solutions, and the easiest.
+    pub(crate) hardest: Leaders<Hardness, (u64, String)>,
     /// How many solutions to list for each hand, if hands are listed.
     pub(crate) listing: Option<usize>,
     pub(crate) listed: Vec<ListedHand>,
@@ -121,7 +134,8 @@ impl Serialize for ByDifficulty {
 }
 
 impl CensusStatistics {
-    pub(crate) fn new(deals: &Deals) -> Self {
+    pub(crate) fn new(puzzles: &Puzzles) -> Self {
+        let (deals, rows) = (&puzzles.hands.deals, puzzles.count().unwrap_or(u128::MAX));
         let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
         Self {
             all: Count::default(),
@@ -131,14 +145,19 @@ impl CensusStatistics {
             card_shift,
             by_card: vec![[0; 2]; deals.cards().len().div_ceil(1 << card_shift)],
             hardest: Leaders::default(),
-            listing: (deals.count() <= LISTED_HANDS)
-                .then(|| if deals.count() <= LISTED_IN_FULL { LISTED_SOLUTIONS } else { 1 }),
+            listing: (rows <= LISTED_HANDS).then_some(if rows <= LISTED_IN_FULL {
+                LISTED_SOLUTIONS
+            } else {
+                1
+            }),
             listed: Vec::new(),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn add(&mut self, deal: &Deal, weight: u128, rated: Rated<'_>) {
+    pub(super) fn add(&mut self, entry: Entry<'_>, names_target: bool) {
+        let Entry { deal, target, weight, rated } = entry;
+        let target = names_target.then_some(target);
         self.all += Count::one(weight);
         let solvable = usize::from(rated.rating.is_some());
         let mut previous = u32::MAX;
@@ -147,19 +166,21 @@ impl CensusStatistics {
             previous = bin;
         }
         if let Some(rating) = rated.rating {
-            self.add_solvable(deal.hand, weight, rating, rated);
+            self.add_solvable(Hardness(-rating.difficulty.0, deal.hand, target), rating, entry);
         }
         if let Some(most) = self.listing {
             let expressions = rated.answer.listed().take(most);
             self.listed.push(ListedHand {
                 hand: deal.hand,
+                target,
                 rating: rated.rating,
                 expressions: expressions.map(Solution::text).collect(),
             });
         }
     }
 
-    fn add_solvable(&mut self, hand: Hand, weight: u128, rating: Rating, rated: Rated<'_>) {
+    fn add_solvable(&mut self, hardness: Hardness, rating: Rating, entry: Entry<'_>) {
+        let Entry { weight, rated, .. } = entry;
         let count = Count::one(weight);
         *self.by_solutions.entry(rating.solutions).or_default() += count;
         self.by_difficulty
@@ -167,7 +188,7 @@ impl CensusStatistics {
         for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::ALL) {
             *hands += u128::from(rating.tags.contains(tag));
         }
-        self.hardest.offer((-rating.difficulty.0, hand), || {
+        self.hardest.offer(hardness, || {
             (rating.solutions, rated.answer.easiest().map(Solution::text).unwrap_or_default())
         });
     }
@@ -187,7 +208,12 @@ impl CensusStatistics {
             .for_each(|(hands, more)| *hands += more);
         self.hardest.merge(other.hardest);
         self.listed.extend(other.listed);
-        self.listed.sort_by_key(|listed| listed.hand);
+        self.sort_listed();
+    }
+
+    /// Threads take their puzzles in turns, and a sample is in no order.
+    pub(super) fn sort_listed(&mut self) {
+        self.listed.sort_by_key(|listed| (listed.hand, listed.target));
     }
 
     pub(crate) fn distribution(&self) -> Distribution {

@@ -2,22 +2,30 @@
 
 use itertools::Itertools;
 
+use super::request::Census;
 use super::statistics::{CensusStatistics, Distribution};
 use crate::error::Result;
-use crate::jobs::Count;
+use crate::jobs::estimate::sample_metrics;
 use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
+use crate::jobs::{Count, Interval};
 use crate::rating::{Milli, Model, Tag, Tier};
 use crate::text::share;
 
 pub(super) fn write(
+    census: &Census,
     statistics: &CensusStatistics,
-    model: &Model,
     out: &mut impl Summaries,
 ) -> Result<()> {
     let distribution = statistics.distribution();
-    summary(statistics, &distribution, out)?;
+    summary(census, statistics, &distribution, out)?;
     solution_counts(statistics, &distribution, out)?;
-    tiers(&distribution, model, out)
+    tiers(&distribution, &census.solver.model, out)
+}
+
+/// Where the share of all deals that are solvable lies, if the census is of a sample.
+pub(crate) fn interval(census: &Census, solvable: Count, all: Count) -> Option<Interval> {
+    census.options.sampling?;
+    Interval::of(solvable.deals, all.deals, census.puzzles.all_copies())
 }
 
 fn milli(value: Option<Milli>) -> Cell<'static> {
@@ -32,18 +40,22 @@ fn count_columns() -> [Column; 2] {
 }
 
 fn summary(
+    census: &Census,
     statistics: &CensusStatistics,
     distribution: &Distribution,
     out: &mut impl Summaries,
 ) -> Result<()> {
     let (all, solvable) = (statistics.all, distribution.total());
+    let sampling = census.options.sampling;
+    // A sample is of deals, and would overstate the hands that are often dealt.
+    let share_of_hands = share(solvable.count.hands, all.hands).filter(|_| sampling.is_none());
     let figures = [
         ("hands", Cell::Count(all.hands)),
         ("solvable_hands", Cell::Count(solvable.count.hands)),
         ("deals", Cell::Count(all.deals)),
         ("solvable_deals", Cell::Count(solvable.count.deals)),
         ("solutions", Cell::Count(solvable.solutions)),
-        ("share_of_hands", Cell::or_null(share(solvable.count.hands, all.hands), Cell::Float)),
+        ("share_of_hands", Cell::or_null(share_of_hands, Cell::Float)),
         ("share_of_deals", Cell::or_null(share(solvable.count.deals, all.deals), Cell::Float)),
         ("difficulty_mean", milli(distribution.mean())),
         ("difficulty_sd", milli(distribution.standard_deviation())),
@@ -58,10 +70,17 @@ fn summary(
         .iter()
         .zip(&statistics.by_tag)
         .map(|(name, &hands)| (name.as_str(), Cell::Count(hands)));
-    out.put(
-        &Table::summary(),
-        figures.into_iter().chain(tags).map(|(name, value)| [Cell::Plain(name), value]),
-    )
+    let by_puzzle = census.has_many_targets().then_some([
+        ("targets", Cell::Count(census.puzzles.targets.len() as u128)),
+        ("puzzles", Cell::Count(all.hands)),
+        ("solvable_puzzles", Cell::Count(solvable.count.hands)),
+    ]);
+    let estimate =
+        sampling.map(|sampling| sample_metrics(sampling, interval(census, solvable.count, all)));
+    let rows = (figures.into_iter().chain(tags))
+        .chain(by_puzzle.into_iter().flatten())
+        .chain(estimate.into_iter().flatten());
+    out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
 }
 
 /// Hands by their number of solutions, from 0 up, where there are any.

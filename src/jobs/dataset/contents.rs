@@ -42,7 +42,7 @@ pub(crate) fn make_rows<E: Encode>(
     mut write: impl FnMut(E::Batch) -> Result<()>,
 ) -> Result<Vec<Split>> {
     let rows = RowMaker::new(space.request, prompt);
-    let (request, step) = (space.request, DRAWS_PER_CHUNK[space.deals.size()]);
+    let (request, step) = (space.request, DRAWS_PER_CHUNK[space.request.rules.cards]);
     let jobs = splits.iter().enumerate().flat_map(|(split, numbers)| {
         numbers.chunks(step).enumerate().map(move |(chunk, numbers)| (split, chunk * step, numbers))
     });
@@ -50,7 +50,7 @@ pub(crate) fn make_rows<E: Encode>(
         |rater: &mut Rater<'_>, (split, first, numbers): (usize, usize, &[u128])| -> Result<_> {
             let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
             for (index, &number) in (first..).zip(numbers) {
-                let (deal, target) = space.puzzle(number);
+                let (deal, target) = space.puzzles.at(number).expect("it was drawn");
                 let puzzle = Puzzle { hand: deal.hand, target };
                 let rated = rater.rate(&puzzle, Detail::Easiest)?;
                 let place = (request.splits.0[split].0.as_str(), index);

@@ -11,7 +11,7 @@ use crate::engine::forms::Detail;
 use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
 use crate::engine::{Memory, Scope};
 use crate::error::{Problem, Result, unmet};
-use crate::game::{Deal, Deals, Puzzle};
+use crate::game::{Puzzle, Puzzles};
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::Rater;
@@ -30,7 +30,7 @@ pub(super) const DRAWS_PER_CHUNK: [usize; 9] = [0, 0, 2048, 2048, 2048, 128, 8, 
 /// A puzzle that passes the filters.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pick {
-    /// The hand's number times the number of targets, plus the target's position.
+    /// As [`Puzzles`] has it.
     pub(super) number: u128,
     pub(super) class: usize,
 }
@@ -38,25 +38,16 @@ pub(super) struct Pick {
 /// All the puzzles that a set may draw from.
 pub(crate) struct Space<'a> {
     pub(super) request: &'a Request,
-    pub(super) deals: &'a Deals,
-    pub(super) count: u128,
+    pub(super) puzzles: &'a Puzzles,
+    count: u128,
     pub(super) shuffle: Shuffle,
     reach: Reach,
     excluded: FxHashSet<u128>,
 }
 
 impl<'a> Space<'a> {
-    pub(crate) fn new(request: &'a Request, deals: &'a Deals, memory: Memory) -> Result<Self> {
-        let count = deals.count().checked_mul(request.targets.len() as u128);
-        let count = count.ok_or_else(|| {
-            unmet!(
-                Problem::TooLarge,
-                "these rules have over 2^128 puzzles, too many to number; choose fewer ",
-                Setting::Targets,
-                " or a smaller ",
-                Setting::Deck
-            )
-        })?;
+    pub(crate) fn new(request: &'a Request, puzzles: &'a Puzzles, memory: Memory) -> Result<Self> {
+        let (count, deals) = (puzzles.count()?, &puzzles.hands.deals);
         let draws = match request.size {
             Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
             Size::All if count <= MAX_ROWS.into() => count,
@@ -76,7 +67,7 @@ impl<'a> Space<'a> {
         let reach = Reach::new(&scope, ReachPlan::for_draws(&scope, &request.targets)?);
         Ok(Self {
             request,
-            deals,
+            puzzles,
             count,
             shuffle: Shuffle::new(count, request.seed),
             reach,
@@ -86,21 +77,21 @@ impl<'a> Space<'a> {
 
     /// Returns whether the puzzle is in the space.
     pub(crate) fn exclude(&mut self, puzzle: &Puzzle) -> bool {
-        let targets = &self.request.targets;
-        let place = self.deals.rank(&puzzle.hand).zip(targets.position(puzzle.target));
-        self.excluded.extend(
-            place.map(|(hand, position)| hand * targets.len() as u128 + u128::from(position)),
-        );
-        place.is_some()
+        let number = self.puzzles.number_of(puzzle);
+        self.excluded.extend(number);
+        number.is_some()
     }
 
     pub(super) fn hand_of(&self, number: u128) -> u128 {
-        number / self.request.targets.len() as u128
+        self.puzzles.hand_number(number)
     }
 
-    pub(super) fn puzzle(&self, number: u128) -> (Deal, u32) {
-        let (hand, targets) = (self.hand_of(number), &self.request.targets);
-        (self.deals.unrank(hand), targets.at((number - hand * targets.len() as u128) as u32))
+    /// Its size, for a message.
+    pub(super) fn size(&self) -> String {
+        match self.puzzles.are_limited() {
+            true => format!("{} of a hand and a target", counted(self.count, "pair")),
+            false => counted(self.count, "puzzle"),
+        }
     }
 
     fn classify(
@@ -108,7 +99,7 @@ impl<'a> Space<'a> {
         number: u128,
         (worker, rater): &mut (ReachWorker, Rater<'_>),
     ) -> Option<usize> {
-        let (deal, target) = self.puzzle(number);
+        let (deal, target) = self.puzzles.at(number)?;
         if self.excluded.contains(&number) {
             None
         } else if !self.reach.makes(&deal, target, worker) {
@@ -130,7 +121,7 @@ impl<'a> Space<'a> {
         observer: &dyn Observer,
         mut take: impl FnMut(Pick) -> bool,
     ) -> Result<Mix> {
-        let (step, count) = (DRAWS_PER_CHUNK[self.deals.size()], self.count);
+        let (step, count) = (DRAWS_PER_CHUNK[self.request.rules.cards], self.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
         let new_worker =
             || (ReachWorker::default(), Rater::new(self.request.rules.moves, &self.request.model));
@@ -170,7 +161,7 @@ impl<'a> Space<'a> {
 
     /// Gives up on a large space once some class is too rare to be filled within the allowed draws.
     fn refuse_if_hopeless(&self, draws: u128, taken: &Mix, wanted: &Mix) -> Result<()> {
-        let patience = PATIENCE[self.deals.size()];
+        let patience = PATIENCE[self.request.rules.cards];
         if draws < patience || draws == self.count {
             return Ok(());
         }
@@ -185,9 +176,9 @@ impl<'a> Space<'a> {
                 return Err(unmet!(
                     Problem::TooFewPuzzles,
                     format!(
-                        "after {} from {} puzzles, only {} that pass the filters are {}, and {} are needed; lower ",
+                        "after {} from {}, only {} that pass the filters are {}, and {} are needed; lower ",
                         counted(draws, "draw"),
-                        grouped(self.count),
+                        self.size(),
                         grouped(taken),
                         self.request.describe(class),
                         grouped(wanted)

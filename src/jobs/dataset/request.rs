@@ -10,6 +10,7 @@ use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 
 use crate::game::{Rules, Targets};
+use crate::jobs::puzzle::refuse_zero;
 use crate::rating::{Model, Rating, Tag, Tier};
 use crate::text::{grouped, quoted, word_enum};
 
@@ -188,13 +189,7 @@ impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         // A size that was not parsed is held to the same limits.
         self.size.to_string().parse::<Size>()?;
-        if self.targets.smallest() == 0 {
-            return Err(unmet!(
-                Problem::BadSetting,
-                Setting::Targets,
-                " includes 0, which only a sweep takes; start from 1"
-            ));
-        }
+        refuse_zero(&self.targets)?;
         if let Some(tag) = self.tags.iter().find(|tag| self.without_tags.contains(tag)) {
             return Err(unmet!(
                 Problem::BadSetting,

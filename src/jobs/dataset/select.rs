@@ -10,7 +10,7 @@ use super::shuffle::Purpose;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, refused, unmet};
 use crate::observer::Observer;
-use crate::text::{counted, grouped};
+use crate::text::grouped;
 
 /// The puzzles chosen so far.
 struct Chosen {
@@ -137,7 +137,7 @@ fn refuse_shortage(space: &Space<'_>, found: &Mix, wanted: &Mix) -> Result<()> {
             format!(
                 "exactly {} of the {} pass the filters and are {}, but the set needs {}; lower ",
                 found[class],
-                counted(space.count, "puzzle"),
+                space.size(),
                 space.request.describe(class),
                 grouped(wanted[class])
             ),

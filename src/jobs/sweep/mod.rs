@@ -1,9 +1,14 @@
-//! The sweep: every hand of a deck against many targets, in one pass and with no expressions.
+//! The sweep: each of some hands against many targets, in one pass and with no expressions.
 
+mod by_card;
+mod narrow;
+mod result;
+mod rows;
 mod run;
 mod statistics;
+mod summaries;
 mod tally;
 
-pub(crate) use run::Sweeper;
+pub use result::{DistanceCount, Sweep, TargetCount};
+pub(crate) use run::{SweepOptions, Sweeper};
 pub(crate) use statistics::SweepStatistics;
-pub use statistics::{Sweep, TargetCount};

@@ -1,144 +1,131 @@
-//! Asks a deck's hands for every target, in parallel.
+//! Asks some hands for every target, in parallel.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use super::by_card::CardMap;
+use super::narrow::{Narrowing, RADIUS};
 use super::statistics::SweepStatistics;
 use super::tally::{BitTally, HANDS_PER_CHUNK};
-use crate::advice::{Mention, Setting};
-use crate::engine::reach::{Rows, SweepPlan};
-use crate::error::{Problem, Result, unmet};
-use crate::game::Deals;
-use crate::jobs::puzzle::{deals_column, hand_column};
-use crate::jobs::table::{Cell, Column, ColumnType, Encode, Summaries, Table};
-use crate::jobs::{Enumeration, Share, Solver};
+use super::{rows, summaries};
+use crate::engine::reach::{Rows, Survey};
+use crate::error::Result;
+use crate::game::{Puzzles, Rules, Sampling, Targets};
+use crate::jobs::enumeration::refuse_too_many;
+use crate::jobs::table::{Encode, Summaries, Table};
+use crate::jobs::{Enumeration, Shard, Share, Solver};
 use crate::observer::{Meter, Observer};
-use crate::parallel::{chunks, in_order};
-use crate::text::grouped;
+use crate::parallel::{chunks, in_order, lock};
 
-/// The most targets in one sweep.
-const MAX_TARGETS: usize = 1_000_000;
-/// What the statistics of one target take, with their copy in a result or a shard's file.
+/// What the statistics of one target take, with their copy in a result or a shard's file; twice that
+/// if it is drawn from a finite deck.
 const BYTES_PER_TARGET: usize = 100;
+/// The most puzzles in a chunk, where they are copied or written one by one.
+const PUZZLES_PER_CHUNK: usize = 1 << 18;
 /// The share of the progress that goes to deciding the puzzles, and not to counting them.
 const DECIDING: f64 = 0.8;
 
-pub(crate) struct Sweeper<'a> {
-    pub(crate) solver: &'a Solver,
-    /// Whether each hand gets a row.
+#[derive(Clone, Copy)]
+pub(crate) struct SweepOptions {
+    /// Whether each hand gets a row, and whether that lists all that it misses.
     pub(crate) per_hand: bool,
+    pub(crate) missed: bool,
+    pub(crate) distances: bool,
+    pub(crate) sampling: Option<Sampling>,
 }
 
-impl<'a> Sweeper<'a> {
-    pub(crate) fn new(solver: &'a Solver, per_hand: bool) -> Result<Self> {
-        let rules = &solver.rules;
-        if rules.targets.len() > MAX_TARGETS {
-            return Err(unmet!(
-                Problem::TooLarge,
-                format!(
-                    "this sweep has {} targets, and the limit is {}; sweep a part of ",
-                    grouped(rules.targets.len()),
-                    grouped(MAX_TARGETS)
-                ),
-                Setting::Targets,
-                " at a time (",
-                Setting::Shard,
-                " divides only the hands), or draw a sample with ",
-                Mention::Job("dataset")
-            ));
+pub(crate) struct Sweeper {
+    pub(crate) solver: Solver,
+    pub(crate) puzzles: Puzzles,
+    pub(crate) options: SweepOptions,
+    /// What the engine is asked for.
+    asked: Targets,
+}
+
+impl Sweeper {
+    pub(crate) fn new(solver: &Solver, options: SweepOptions) -> Result<Self> {
+        let rules = Self::rules(&solver.rules)?;
+        refuse_too_many(&rules.targets, "sweep")?;
+        let puzzles = Puzzles::new(&rules, &rules.targets, options.sampling)?;
+        if rules.draws_target || options.distances {
+            puzzles.check_deals()?;
         }
-        Ok(Self { solver, per_hand })
+        let asked = puzzles.targets.widened(if options.distances { RADIUS } else { 0 });
+        Ok(Self { solver: solver.under(rules), puzzles, options, asked })
     }
 
-    /// Adds a row for each of these hands, given what they make.
-    fn push_rows<E: Encode>(
-        &self,
-        deals: &Deals,
-        ranks: Range<u128>,
-        rows: &Rows,
-        encode: &E,
-        batch: &mut E::Batch,
-    ) {
-        let (targets, mut row) = (&self.solver.rules.targets, rows.row_of(ranks.start));
-        deals.visit(ranks, |deal| {
-            let reached = rows.marked(row);
-            let missed =
-                (reached < targets.len() as u32).then(|| targets.at(rows.first_unmarked(row)));
-            let missed = Cell::or_null(missed, |target| Cell::Count(target.into()));
-            let weight = Cell::Count(deals.weight(deal));
-            encode.push_short(
-                0,
-                [Cell::Cards(&deal.hand), weight, Cell::Count(reached.into()), missed],
-                batch,
-            );
-            row += 1;
-        });
+    /// The rules as a sweep takes them.
+    pub(crate) fn rules(rules: &Rules) -> Result<Rules> {
+        Ok(Rules { targets: rules.in_play(&rules.targets)?, ..rules.clone() })
     }
 }
 
-impl Enumeration for Sweeper<'_> {
+impl Enumeration for Sweeper {
     type Statistics = SweepStatistics;
-    type Plan<'p>
-        = SweepPlan<'p>
-    where
-        Self: 'p;
+    type Plan<'p> = Survey<'p>;
 
     fn solver(&self) -> &Solver {
-        self.solver
+        &self.solver
+    }
+
+    fn share(&self, shard: Option<Shard>) -> Result<Share<'_>> {
+        Share::new((&self.puzzles.hands, 1), &self.solver, shard)
     }
 
     fn tables(&self) -> Vec<Table> {
-        let reached = Column::new(
-            "targets_reached",
-            ColumnType::Integer,
-            "How many of the targets the hand makes.",
-        );
-        let missed = Column::new(
-            "first_missed",
-            ColumnType::Integer,
-            "The least target that it does not make.",
-        );
-        let reach = self
-            .per_hand
-            .then(|| Table::new("reach", [hand_column(), deals_column(), reached, missed]));
-        reach.into_iter().collect()
+        self.options.per_hand.then(|| rows::table(self.options.missed)).into_iter().collect()
     }
 
-    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<SweepPlan<'p>> {
-        let targets = &self.solver.rules.targets;
-        SweepPlan::new(
-            &share.scope,
-            share.ranks.clone(),
-            targets,
-            (BYTES_PER_TARGET * targets.len()) as f64,
-        )
+    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<Survey<'p>> {
+        let Self { puzzles, asked, .. } = self;
+        let reserved =
+            BYTES_PER_TARGET * puzzles.targets.len() * (1 + usize::from(puzzles.are_limited()));
+        Survey::new(&share.scope, (&puzzles.hands, share.numbers.clone()), asked, reserved as f64)
     }
 
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: SweepPlan<'_>,
+        plan: Survey<'_>,
         encode: &E,
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
     ) -> Result<SweepStatistics> {
-        let (deals, targets) = (share.scope.deals, &self.solver.rules.targets);
+        let Self {
+            puzzles, options: SweepOptions { per_hand, missed, distances, .. }, asked, ..
+        } = self;
+        let narrowing = (*distances || puzzles.are_limited())
+            .then(|| Narrowing::new(puzzles, asked, *distances));
+        let most_hands = match narrowing.is_some() || *missed {
+            true => HANDS_PER_CHUNK.min(PUZZLES_PER_CHUNK / puzzles.targets.len()),
+            false => HANDS_PER_CHUNK,
+        };
         let meter = Meter::begin(observer, share.len(), "hands");
-        let total = Mutex::new(SweepStatistics::new(targets.len()));
-        plan.run(&mut |hands| meter.step(DECIDING * hands), &mut |ranks, rows| {
-            let work = |tally: &mut BitTally, ranks: Range<u128>| {
-                let mut batch = encode.batch(0);
-                tally.count(deals, ranks.clone(), rows, &total);
-                if self.per_hand {
-                    self.push_rows(deals, ranks.clone(), rows, encode, &mut batch);
+        let total = Mutex::new(SweepStatistics::new(puzzles, *distances));
+        plan.run(&mut |hands| meter.step(DECIDING * hands), &mut |numbers, found| {
+            let work = |(tally, by_card): &mut (BitTally, CardMap), numbers: Range<u128>| {
+                let narrowed = narrowing
+                    .as_ref()
+                    .map(|narrowing| narrowing.rows(numbers.clone(), found, &total));
+                let (rows, mut batch): (&Rows, _) =
+                    (narrowed.as_ref().unwrap_or(found), encode.batch(0));
+                tally.count(&puzzles.hands, numbers.clone(), rows, &total);
+                by_card.count(puzzles, numbers.clone(), rows);
+                if *per_hand {
+                    rows::push((puzzles, *missed), numbers.clone(), rows, encode, &mut batch);
                 }
-                (batch, ranks.end - ranks.start)
+                (batch, numbers.end - numbers.start)
             };
-            in_order(chunks(ranks, HANDS_PER_CHUNK), BitTally::default, work, |(batch, hands)| {
-                meter.step((1.0 - DECIDING) * hands as f64)?;
-                write(batch).map(|()| true)
-            })
-            .map(|_| true)
+            let new_worker = || (BitTally::default(), CardMap::new(puzzles));
+            let workers =
+                in_order(chunks(numbers, most_hands), new_worker, work, |(batch, hands)| {
+                    meter.step((1.0 - DECIDING) * hands as f64)?;
+                    write(batch).map(|()| true)
+                })?;
+            if let Some(by_card) = &mut lock(&total).by_card {
+                workers.iter().for_each(|(_, more)| by_card.merge(more));
+            }
+            Ok(true)
         })?;
         meter.finish()?;
         Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
@@ -149,6 +136,6 @@ impl Enumeration for Sweeper<'_> {
     }
 
     fn summarise(&self, statistics: &SweepStatistics, out: &mut impl Summaries) -> Result<()> {
-        statistics.summarise(&self.solver.rules.targets, out)
+        summaries::write(statistics, &self.puzzles, self.solver.rules.draws_target, out)
     }
 }

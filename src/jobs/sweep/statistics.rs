@@ -1,76 +1,134 @@
-//! A sweep's statistics, and the tables and the public result that come of them.
+//! A sweep's statistics. They are all integers, so threads and shards merge them exactly.
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::game::{Hand, Targets};
+use super::by_card::CardMap;
+use crate::game::{Hand, Puzzles};
+use crate::jobs::Interval;
 use crate::jobs::count::{Count, Leaders};
-use crate::jobs::puzzle::target_column;
-use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
-use crate::text::share;
 
-/// How many hands make each target.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sweep {
-    /// The deck's hands.
-    pub hands: u128,
-    /// The deals that give them.
-    pub deals: u128,
-    /// The hands that make every target.
-    pub hands_reaching_all: u128,
-    /// In ascending order of target.
-    pub targets: Vec<TargetCount>,
-}
-
-/// One target of a [`Sweep`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TargetCount {
-    /// The number to make.
-    pub target: u32,
-    /// The hands that make it.
-    pub solvable_hands: u128,
-    /// The deals that make it.
-    pub solvable_deals: u128,
-}
+/// Distances from this one up are counted together.
+pub(crate) const FAR: usize = 11;
 
 /// A shard stores this as it is, so its fields are part of the format.
+///
+/// A hand that holds every copy of a drawn target does not count as missing it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SweepStatistics {
     pub(crate) all: Count,
     /// The hands that miss each target.
-    pub(crate) missed: Vec<Count>,
+    pub(super) missed: Vec<Count>,
     /// The hands that miss no target, one, two and so on.
     pub(crate) by_misses: Vec<u64>,
-    /// Keyed by the number of targets reached, and hand.
+    /// Keyed by the number of targets not missed, and hand.
     pub(crate) fewest: Leaders<(u32, Hand), ()>,
+    /// For each target, if it is drawn from a finite deck.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) taken: Vec<Taken>,
+    /// The unsolvable puzzles by their distance, from 1 to [`FAR`], if that was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) misses_by_distance: Vec<Count>,
+    /// Early shards have none.
+    #[serde(default)]
+    pub(crate) by_card: Option<CardMap>,
+}
+
+/// What the hands take from the deck's copies of one target. Rows of bits are counted as if every
+/// copy were left, which is much faster, and this is then subtracted.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Taken {
+    /// The hands that hold every copy; and each hand's deals times the copies that it holds.
+    all: Count,
+    /// The same deals, for only the hands that miss the target.
+    missed_deals: u128,
+}
+
+impl Taken {
+    pub(super) fn by_hand(deals: u128, held: u64, copies: u64, is_made: bool) -> Self {
+        let all = Count { hands: (held == copies).into(), deals: deals * u128::from(held) };
+        Self { all, missed_deals: if is_made || held == copies { 0 } else { all.deals } }
+    }
+
+    pub(super) fn add(&mut self, more: Self) {
+        self.all += more.all;
+        self.missed_deals += more.missed_deals;
+    }
+}
+
+/// Some puzzles, and how many of them have a solution.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) all: Count,
+    pub(crate) solvable: Count,
+    /// In a sample, the most that one deal adds to the deals.
+    pub(super) each: Option<u128>,
+}
+
+impl Outcome {
+    /// Where the share of all deals that are solvable lies, if these are a sample.
+    pub(crate) fn interval(&self) -> Option<Interval> {
+        Interval::of(self.solvable.deals, self.all.deals, self.each?)
+    }
 }
 
 impl SweepStatistics {
-    pub(super) fn new(targets: usize) -> Self {
+    pub(super) fn new(puzzles: &Puzzles, distances: bool) -> Self {
+        let targets = puzzles.targets.len();
         Self {
             all: Count::default(),
             missed: vec![Count::default(); targets],
             by_misses: vec![0; targets + 1],
             fewest: Leaders::default(),
+            taken: vec![Taken::default(); if puzzles.are_limited() { targets } else { 0 }],
+            misses_by_distance: vec![Count::default(); if distances { FAR } else { 0 }],
+            by_card: Some(CardMap::new(puzzles)),
         }
     }
 
-    /// Each target, with the hands that make it.
-    pub(crate) fn solvable<'a>(
+    /// Each target, with its puzzles.
+    pub(crate) fn by_target<'a>(
         &'a self,
-        targets: &'a Targets,
-    ) -> impl Iterator<Item = (u32, Count)> + 'a {
-        targets.iter().zip(&self.missed).map(|(target, &missed)| (target, self.all.without(missed)))
+        puzzles: &'a Puzzles,
+    ) -> impl Iterator<Item = (u32, Outcome)> + 'a {
+        (0..).zip(puzzles.targets.iter().zip(&self.missed)).map(|(position, (target, &missed))| {
+            let copies = u128::from(puzzles.copies(position));
+            let taken = self.taken.get(position as usize).copied().unwrap_or_default();
+            let all = Count { deals: copies * self.all.deals, ..self.all }.without(taken.all);
+            let missed = Count { deals: copies * missed.deals - taken.missed_deals, ..missed };
+            let each = puzzles.hands.sampling().map(|_| copies);
+            (target, Outcome { all, solvable: all.without(missed), each })
+        })
+    }
+
+    /// All the puzzles. Their deals are right only if [`Puzzles::check_deals`] passes.
+    pub(crate) fn total(&self, puzzles: &Puzzles) -> Outcome {
+        let add = |a: Count, b: Count| Count {
+            hands: a.hands + b.hands,
+            deals: a.deals.saturating_add(b.deals),
+        };
+        let none = Outcome {
+            each: puzzles.hands.sampling().map(|_| puzzles.all_copies()),
+            ..Outcome::default()
+        };
+        self.by_target(puzzles).fold(none, |sum, (_, more)| Outcome {
+            all: add(sum.all, more.all),
+            solvable: add(sum.solvable, more.solvable),
+            ..sum
+        })
+    }
+
+    /// The puzzles by their distance, from 0 to [`FAR`], if that was asked for.
+    pub(crate) fn by_distance(&self, puzzles: &Puzzles) -> Option<Vec<Count>> {
+        let misses = &self.misses_by_distance;
+        (!misses.is_empty()).then(|| [&[self.total(puzzles).solvable], &misses[..]].concat())
     }
 
     pub(crate) fn reaching_all(&self) -> u128 {
         self.by_misses[0].into()
     }
 
-    pub(crate) fn solvable_puzzles(&self, targets: &Targets) -> u128 {
-        self.solvable(targets).map(|(_, count)| count.hands).sum()
+    pub(super) fn add_distances(&mut self, more: &[Count]) {
+        self.misses_by_distance.iter_mut().zip(more).for_each(|(count, &more)| *count += more);
     }
 
     pub(super) fn merge(&mut self, part: Self) {
@@ -78,55 +136,11 @@ impl SweepStatistics {
         self.missed.iter_mut().zip(part.missed).for_each(|(count, more)| *count += more);
         self.by_misses.iter_mut().zip(part.by_misses).for_each(|(hands, more)| *hands += more);
         self.fewest.merge(part.fewest);
-    }
-
-    pub(super) fn summarise(&self, targets: &Targets, out: &mut impl Summaries) -> Result<()> {
-        let all = self.all;
-        let columns = [
-            target_column(),
-            Column::new("solvable_hands", ColumnType::Integer, "The hands that make it."),
-            Column::new("solvable_deals", ColumnType::Integer, "The deals that make it."),
-            Column::new("share_of_hands", ColumnType::Number, "Solvable hands over all hands."),
-            Column::new("share_of_deals", ColumnType::Number, "Solvable deals over all deals."),
-        ];
-        let rows = self.solvable(targets).map(|(target, count)| {
-            let [of_hands, of_deals] =
-                [share(count.hands, all.hands), share(count.deals, all.deals)]
-                    .map(|share| Cell::or_null(share, Cell::Float));
-            [
-                Cell::Count(target.into()),
-                Cell::Count(count.hands),
-                Cell::Count(count.deals),
-                of_hands,
-                of_deals,
-            ]
+        self.taken.iter_mut().zip(part.taken).for_each(|(taken, more)| taken.add(more));
+        self.add_distances(&part.misses_by_distance);
+        self.by_card = self.by_card.take().zip(part.by_card).map(|(mut map, more)| {
+            map.merge(&more);
+            map
         });
-        let figures = [
-            ("hands", all.hands),
-            ("targets", targets.len() as u128),
-            ("solvable_puzzles", self.solvable_puzzles(targets)),
-            ("hands_reaching_all", self.reaching_all()),
-            ("puzzles", all.hands * targets.len() as u128),
-            ("deals", all.deals),
-        ];
-        out.put(&Table::new("targets", columns), rows)?;
-        out.put(
-            &Table::summary(),
-            figures.map(|(name, value)| [Cell::Plain(name), Cell::Count(value)]),
-        )
-    }
-
-    pub(crate) fn to_sweep(&self, targets: &Targets) -> Sweep {
-        let count = |(target, count): (u32, Count)| TargetCount {
-            target,
-            solvable_hands: count.hands,
-            solvable_deals: count.deals,
-        };
-        Sweep {
-            hands: self.all.hands,
-            deals: self.all.deals,
-            hands_reaching_all: self.reaching_all(),
-            targets: self.solvable(targets).map(count).collect(),
-        }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use super::statistics::SweepStatistics;
 use crate::engine::reach::{Rows, WORD};
-use crate::game::Deals;
+use crate::game::{Hand, Selection};
 use crate::jobs::count::Count;
 use crate::parallel::lock;
 
@@ -39,12 +39,13 @@ pub(super) struct BitTally {
 impl BitTally {
     pub(super) fn count(
         &mut self,
-        deals: &Deals,
-        ranks: Range<u128>,
+        selection: &Selection,
+        numbers: Range<u128>,
         rows: &Rows,
         total: &Mutex<SweepStatistics>,
     ) {
-        let (first, all) = (rows.row_of(ranks.start), self.sort_by_weight(deals, ranks.clone()));
+        let (first, all) =
+            (rows.row_of(numbers.start), self.sort_by_weight(selection, numbers.clone()));
         let hands = self.sorted.len();
         self.reached.clear();
         self.reached.resize(hands, 0);
@@ -64,14 +65,18 @@ impl BitTally {
                 total.iter_mut().zip(made).for_each(|(missed, made)| *missed += all.without(made));
             }
         }
-        let (fewest, leader) = (self.count_reached(), deals.unrank(ranks.start).hand);
+        // No hand of the chunk sorts before this one.
+        let leader = selection
+            .sampling()
+            .map_or_else(|| selection.at(numbers.start).hand, |_| Hand::default());
+        let fewest = self.count_reached();
         let total = &mut *lock(total);
         total.all += all;
         let by_reached = total.by_misses.iter_mut().rev().skip(fewest as usize);
         by_reached.zip(&self.by_reached).for_each(|(hands, &more)| *hands += u64::from(more));
         if total.fewest.bar().is_none_or(|&bar| (fewest, leader) < bar) {
             let mut row = first;
-            deals.visit(ranks, |deal| {
+            selection.visit(numbers, |deal| {
                 total.fewest.offer((rows.marked(row), deal.hand), || ());
                 row += 1;
             });
@@ -107,10 +112,10 @@ impl BitTally {
     }
 
     /// Returns the count of all the hands.
-    fn sort_by_weight(&mut self, deals: &Deals, ranks: Range<u128>) -> Count {
+    fn sort_by_weight(&mut self, selection: &Selection, numbers: Range<u128>) -> Count {
         let mut all = Count::default();
         self.runs.clear();
-        deals.visit_weights(ranks, |weight, hands| {
+        selection.visit_weights(numbers, |weight, hands| {
             self.runs.push((weight, all.hands as u32..all.hands as u32 + hands as u32));
             all += Count { hands: hands as u128, deals: weight * hands as u128 };
         });

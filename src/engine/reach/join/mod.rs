@@ -31,6 +31,5 @@ mod yields;
 
 pub(super) use block::{Block, BlockJoiner};
 pub(super) use plan::JoinPlan;
-pub(super) use rows::Marks;
-pub(crate) use rows::{Rows, WORD};
+pub(crate) use rows::{Marks, Rows, WORD, ones};
 pub(crate) use run::Tick;

@@ -5,6 +5,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::rows::ones;
 use crate::engine::fraction::{Fraction, HASH_MULTIPLIER, Int};
 
 /// A batch has a bit of one word for each value.
@@ -34,16 +35,6 @@ pub(super) struct Numbering<I> {
     links: Vec<Link<I>>,
     /// The number of each whole value, and then [`ABSENT`]; or nothing.
     wholes: Vec<u32>,
-}
-
-/// The positions of a word's ones, ascending.
-#[inline(always)]
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let at = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        at
-    })
 }
 
 impl<I: Int> Numbering<I> {

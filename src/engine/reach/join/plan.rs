@@ -115,6 +115,12 @@ impl<'a> JoinPlan<'a> {
         others.iter().filter_map(|&share| plan(best.costs.shared, slack(share))).fold(best, faster)
     }
 
+    /// Whether one block holds all these hands.
+    pub(crate) fn covers_at_once(&self, ranks: &Range<u128>) -> bool {
+        let run = Run { size: self.costs.deals.size(), ranks: ranks.clone() };
+        run.regions(self.costs.deals, self.load.most_rows(), self.slack).nth(1).is_none()
+    }
+
     /// The most that the rows of a block take, for so many hands.
     pub(crate) fn row_bytes(&self, hands: f64) -> f64 {
         hands.min(self.load.most_rows() as f64) * Layout::of(self.load.width).bytes()

@@ -16,6 +16,16 @@ pub(super) fn set(row: &mut [u64], bit: u32) {
     row[bit as usize / WORD] |= 1 << (bit as usize % WORD);
 }
 
+/// The positions of a word's ones, ascending.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        at
+    })
+}
+
 /// How rows of one width lie end to end: several to a word, or each in words of its own.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
@@ -52,7 +62,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(first: u128, count: usize, width: usize) -> Self {
+    pub(crate) fn new(first: u128, count: usize, width: usize) -> Self {
         let layout = Layout::of(width);
         // Fresh pages are slow to touch, so all threads share that.
         let words = (0..(count * layout.stride).div_ceil(WORD))
@@ -84,9 +94,29 @@ impl Rows {
         self.bits[bit / WORD].load(Relaxed) >> (bit % WORD) & self.layout.mask
     }
 
+    /// From 1 to 64 bits of a row, starting at any of them.
+    #[inline]
+    pub(crate) fn window(&self, row: usize, start: u32, len: u32) -> u64 {
+        let (word, shift) = (start as usize / WORD, start % u64::BITS);
+        let mut bits = self.word(row, word) >> shift;
+        if shift + len > u64::BITS {
+            bits |= self.word(row, word + 1) << (u64::BITS - shift);
+        }
+        bits & u64::MAX >> (u64::BITS - len)
+    }
+
+    /// The positions of a row's bits that are not set, in ascending order.
+    #[inline]
+    pub(crate) fn unmarked(&self, row: usize) -> impl Iterator<Item = u32> {
+        let of_word = move |word: usize| {
+            ones(!self.word(row, word)).map(move |bit| (word * WORD + bit) as u32)
+        };
+        (0..self.words()).flat_map(of_word).take_while(|&position| (position as usize) < self.width)
+    }
+
     /// Sets in `bits` what the group with this number has.
     #[inline]
-    pub(super) fn add_to(&self, bits: &mut [u64], rank: u128) {
+    pub(crate) fn add_to(&self, bits: &mut [u64], rank: u128) {
         let row = self.row_of(rank);
         bits.iter_mut().enumerate().for_each(|(word, bits)| *bits |= self.word(row, word));
     }
@@ -137,7 +167,7 @@ impl Marks {
     }
 
     #[inline(always)]
-    pub(super) fn add_row(&mut self, rows: &Rows, row: usize, words: &[u64]) {
+    pub(crate) fn add_row(&mut self, rows: &Rows, row: usize, words: &[u64]) {
         words.iter().enumerate().for_each(|(word, &bits)| self.add(rows, row, word, bits));
     }
 

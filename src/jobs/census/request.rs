@@ -1,0 +1,83 @@
+//! What a census is asked for.
+
+use crate::advice::{Setting, advice};
+use crate::engine::forms::Detail;
+use crate::error::{Error, Result};
+use crate::game::{Puzzles, Rules, Sampling, Targets};
+use crate::jobs::Solver;
+use crate::jobs::enumeration::refuse_too_many;
+use crate::jobs::puzzle::refuse_zero;
+use crate::rating::Rated;
+use crate::text::word_enum;
+
+word_enum! {
+    /// Which hands of a census are given.
+    pub enum Only {
+        /// Those that make the target.
+        Solvable = "solvable",
+        /// Those that do not.
+        Unsolvable = "unsolvable",
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CensusOptions {
+    pub(crate) only: Option<Only>,
+    /// Whether every solution is listed, and not just the easiest.
+    pub(crate) solutions: bool,
+    /// Whether the table of hands has the column `fewest_cards`.
+    pub(crate) fewest_cards: bool,
+    pub(crate) sampling: Option<Sampling>,
+}
+
+pub(crate) struct Census {
+    /// Its rules have a `target` exactly if the census has only one.
+    pub(crate) solver: Solver,
+    pub(crate) puzzles: Puzzles,
+    pub(crate) options: CensusOptions,
+}
+
+impl Census {
+    /// Against these targets, or else the rules' one target, or any that they draw.
+    pub(crate) fn new(
+        solver: &Solver,
+        targets: Option<&Targets>,
+        options: CensusOptions,
+    ) -> Result<Self> {
+        let rules = Self::rules(&solver.rules, targets)?;
+        let puzzles = Puzzles::new(&rules, &rules.own_targets(), options.sampling)?;
+        puzzles.check_deals()?;
+        Ok(Self { solver: solver.under(rules), puzzles, options })
+    }
+
+    /// The rules as such a census takes them.
+    pub(crate) fn rules(rules: &Rules, targets: Option<&Targets>) -> Result<Rules> {
+        if targets.is_none() && !rules.draws_target {
+            let or_many = |error: Error| {
+                error.then(advice![", or several with ", Setting::Targets.to(&rules.targets)])
+            };
+            rules.required_target().map_err(or_many)?;
+        }
+        let targets = rules.in_play(targets.unwrap_or(&rules.own_targets()))?;
+        refuse_too_many(&targets, "census")?;
+        refuse_zero(&targets)?;
+        Ok(match targets.len() {
+            1 => Rules { target: Some(targets.smallest()), ..rules.clone() },
+            _ => Rules { target: None, targets, ..rules.clone() },
+        })
+    }
+
+    /// Whether its rows and statistics are of puzzles, and not just of hands.
+    pub(crate) fn has_many_targets(&self) -> bool {
+        self.puzzles.targets.len() > 1
+    }
+
+    pub(super) fn detail(&self) -> Detail {
+        if self.options.solutions { Detail::All } else { Detail::Easiest }
+    }
+
+    #[inline(always)]
+    pub(super) fn wants(&self, rated: Rated<'_>) -> bool {
+        self.options.only.is_none_or(|only| (only == Only::Solvable) == rated.rating.is_some())
+    }
+}

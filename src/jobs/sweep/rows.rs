@@ -1,0 +1,72 @@
+//! A sweep's large table: what each hand reaches.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::engine::reach::Rows;
+use crate::game::{Puzzles, Targets};
+use crate::jobs::puzzle::{deals_column, hand_column};
+use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
+
+pub(super) fn table(lists_misses: bool) -> Table {
+    let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
+    let columns = [
+        hand_column(),
+        deals_column(),
+        count("targets_reached", "How many of the targets the hand makes."),
+        count("first_missed", "The least target that it does not make."),
+    ];
+    let missed = Column::new(
+        "missed",
+        ColumnType::Text,
+        "Every target that it does not make, as in 7 11-13.",
+    );
+    Table::new("reach", columns.into_iter().chain(lists_misses.then_some(missed)))
+}
+
+/// Adds a row for each of these hands, given what they make.
+pub(super) fn push<E: Encode>(
+    (puzzles, lists_misses): (&Puzzles, bool),
+    numbers: Range<u128>,
+    rows: &Rows,
+    encode: &E,
+    batch: &mut E::Batch,
+) {
+    let (targets, mut row, mut missed) =
+        (&puzzles.targets, rows.row_of(numbers.start), String::new());
+    puzzles.hands.visit(numbers, |deal| {
+        let marked = rows.marked(row);
+        let first = (marked < targets.len() as u32).then(|| targets.at(rows.first_unmarked(row)));
+        let (hand, deals) = (Cell::Cards(&deal.hand), Cell::Count(puzzles.hands.weight(deal)));
+        let reached =
+            Cell::Count(u128::from(marked) - puzzles.exhausted(&deal.hand).count() as u128);
+        let first = Cell::or_null(first, |target| Cell::Count(target.into()));
+        if lists_misses {
+            list(targets, rows.unmarked(row), &mut missed);
+            encode.push_short(0, [hand, deals, reached, first, Cell::Plain(&missed)], batch);
+        } else {
+            encode.push_short(0, [hand, deals, reached, first], batch);
+        }
+        row += 1;
+    });
+}
+
+/// Replaces `text` by the targets at these positions, as in `7 11-13`.
+fn list(targets: &Targets, positions: impl Iterator<Item = u32>, text: &mut String) {
+    let join =
+        |a: (u32, u32), b: (u32, u32)| if a.1 + 1 == b.0 { Ok((a.0, b.1)) } else { Err((a, b)) };
+    text.clear();
+    let mut digits = itoa::Buffer::new();
+    for (first, last) in
+        positions.map(|at| targets.at(at)).map(|target| (target, target)).coalesce(join)
+    {
+        text.push_str(digits.format(first));
+        if last > first {
+            text.push('-');
+            text.push_str(digits.format(last));
+        }
+        text.push(' ');
+    }
+    text.pop();
+}

@@ -1,0 +1,107 @@
+//! A sweep's small tables.
+
+use super::statistics::{Outcome, SweepStatistics};
+use crate::error::Result;
+use crate::game::Puzzles;
+use crate::jobs::estimate::sample_metrics;
+use crate::jobs::puzzle::target_column;
+use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
+use crate::jobs::{Count, Interval};
+use crate::text::share;
+
+pub(super) fn write(
+    statistics: &SweepStatistics,
+    puzzles: &Puzzles,
+    draws_target: bool,
+    out: &mut impl Summaries,
+) -> Result<()> {
+    targets(statistics, puzzles, draws_target, out)?;
+    summary(statistics, puzzles, draws_target, out)?;
+    statistics.by_distance(puzzles).map_or(Ok(()), |counts| distances(&counts, out))
+}
+
+fn targets(
+    statistics: &SweepStatistics,
+    puzzles: &Puzzles,
+    draws_target: bool,
+    out: &mut impl Summaries,
+) -> Result<()> {
+    let is_sample = puzzles.hands.sampling().is_some();
+    let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
+    let number = |name: &str, about: &'static str| Column::new(name, ColumnType::Number, about);
+    let mut columns = vec![
+        target_column(),
+        count("solvable_hands", "The hands that make it."),
+        count("solvable_deals", "The deals that make it."),
+        number("share_of_hands", "Solvable hands over all hands."),
+        number("share_of_deals", "Solvable deals over all deals."),
+    ];
+    if is_sample {
+        columns.extend([
+            number("share_of_deals_low", "The share is an estimate from a sample, and this is the low end of its 95% Wilson interval."),
+            number("share_of_deals_high", "The high end."),
+        ]);
+    }
+    if draws_target {
+        columns.extend([
+            count("hands", "The hands that leave a copy of it to draw."),
+            count("deals", "Their deals, each once for every copy that it leaves."),
+        ]);
+    }
+    let rows = statistics.by_target(puzzles).map(|(target, outcome)| {
+        let Outcome { all, solvable, .. } = outcome;
+        // A sample is of deals, and would overstate the hands that are often dealt.
+        let of_hands = share(solvable.hands, all.hands).filter(|_| !is_sample);
+        let shares = [of_hands, share(solvable.deals, all.deals)];
+        let interval = is_sample.then(|| Interval::cells(outcome.interval()));
+        let wholes = draws_target.then(|| [all.hands, all.deals].map(Cell::Count));
+        ([target.into(), solvable.hands, solvable.deals].map(Cell::Count).into_iter())
+            .chain(shares.map(|share| Cell::or_null(share, Cell::Float)))
+            .chain([interval, wholes].into_iter().flatten().flatten())
+    });
+    out.put(&Table::new("targets", columns), rows)
+}
+
+fn summary(
+    statistics: &SweepStatistics,
+    puzzles: &Puzzles,
+    draws_target: bool,
+    out: &mut impl Summaries,
+) -> Result<()> {
+    let total = statistics.total(puzzles);
+    let counts = [
+        ("hands", statistics.all.hands),
+        ("targets", puzzles.targets.len() as u128),
+        ("solvable_puzzles", total.solvable.hands),
+        ("hands_reaching_all", statistics.reaching_all()),
+        ("puzzles", total.all.hands),
+        ("deals", statistics.all.deals),
+    ];
+    let drawn = draws_target.then_some([
+        ("puzzle_deals", total.all.deals),
+        ("solvable_puzzle_deals", total.solvable.deals),
+    ]);
+    let counts = counts.into_iter().chain(drawn.into_iter().flatten());
+    let estimate = puzzles.hands.sampling().into_iter().flat_map(|sampling| {
+        let share = Cell::or_null(share(total.solvable.deals, total.all.deals), Cell::Float);
+        [("share_of_deals", share)].into_iter().chain(sample_metrics(sampling, total.interval()))
+    });
+    let rows = counts.map(|(name, count)| (name, Cell::Count(count))).chain(estimate);
+    out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
+}
+
+fn distances(counts: &[Count], out: &mut impl Summaries) -> Result<()> {
+    let columns = [
+        (
+            "distance",
+            "From the target to the nearest whole number that the hand makes; 11 means 11 or more.",
+        ),
+        ("puzzles", "The pairs of a hand and a target that are so far apart."),
+        ("deals", "The deals that give them."),
+    ];
+    let columns = columns.map(|(name, about)| Column::new(name, ColumnType::Integer, about));
+    let rows = (0..)
+        .zip(counts)
+        .map(|(distance, count)| [distance, count.hands, count.deals].map(Cell::Count));
+    out.put(&Table::new("distances", columns), rows)
+}
