@@ -10,6 +10,7 @@ mod estimate;
 pub(crate) mod grade;
 pub(crate) mod puzzle;
 mod share;
+mod shuffle;
 pub(crate) mod solve;
 mod solver;
 pub(crate) mod sweep;

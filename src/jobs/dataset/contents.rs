@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::draw::{DRAWS_PER_CHUNK, Space};
 use super::rows::{Prompt, RowMaker};
-use super::shuffle::Purpose;
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::Puzzle;
 use crate::jobs::count::{count_ratings, zeros};
+use crate::jobs::shuffle::Purpose;
 use crate::jobs::table::Encode;
 use crate::observer::Observer;
 use crate::parallel::in_order;

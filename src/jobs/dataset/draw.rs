@@ -5,13 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::request::{MAX_ROWS, Mix, Request, Size};
-use super::shuffle::Shuffle;
 use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
 use crate::engine::{Memory, Scope};
 use crate::error::{Problem, Result, unmet};
 use crate::game::{Puzzle, Puzzles};
+use crate::jobs::shuffle::Shuffle;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::Rater;

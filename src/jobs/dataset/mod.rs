@@ -6,7 +6,6 @@ mod draw;
 mod request;
 mod rows;
 mod select;
-mod shuffle;
 
 pub use contents::Split;
 pub(crate) use contents::make_rows;

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::divide::divide;
 use super::draw::{Pick, Space};
 use super::request::{MAX_ROWS, Mix, Size};
-use super::shuffle::Purpose;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, refused, unmet};
+use crate::jobs::shuffle::Purpose;
 use crate::observer::Observer;
 use crate::text::grouped;
 
