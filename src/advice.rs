@@ -72,6 +72,8 @@ pub enum Setting {
     Sample,
     /// [`SweepJob::missed`](crate::SweepJob::missed)
     Missed,
+    /// [`Solver::with_tiers`](crate::Solver::with_tiers)
+    Tiers,
 }
 
 impl Setting {
@@ -102,6 +104,7 @@ impl Setting {
             Self::Size => "size",
             Self::Tag => "tag",
             Self::WithoutTag => "without_tag",
+            Self::Tiers => "tiers",
             Self::Missed => "missed",
             Self::Sample => "sample",
             Self::DrawTarget => "draw_target",

@@ -59,7 +59,7 @@ pub use files::annotate::Output;
 pub use files::format::Format;
 pub use files::read::{FileOptions, InputFormat};
 pub use files::report::Report;
-pub use game::{Faces, Notation, Rules, Steps, Targets, Use, WrittenHand};
+pub use game::{Faces, Notation, Rules, Steps, Targets, Tiers, Use, WrittenHand};
 pub use grade::{Grade, GradeOptions, Verdict};
 pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;

@@ -70,6 +70,19 @@ impl dyn Observer + '_ {
     }
 }
 
+/// For work in the middle of a stage, whose progress would take that stage's place.
+pub(crate) struct Aside<'a>(pub(crate) &'a dyn Observer);
+
+impl Observer for Aside<'_> {
+    fn notice(&self, text: &str) {
+        self.0.notice(text);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
+    }
+}
+
 /// Reports a stage whose work does not come in whole units.
 pub(crate) struct Meter<'a> {
     observer: &'a dyn Observer,

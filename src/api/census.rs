@@ -56,25 +56,21 @@ impl CensusJob {
         observer: &dyn Observer,
         mut visit: impl FnMut(Solved, u128) -> ControlFlow<()>,
     ) -> Result<()> {
-        let census = self.census(solver)?;
+        let census = self.census(solver, observer)?;
         census.visit(&census.share(self.shard)?, observer, &mut visit)
     }
 
     /// Writes the tables, the summaries, the page and the data package to a folder.
     pub fn write(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Report> {
-        let census = self.census(solver)?;
+        let census = self.census(solver, observer)?;
         let formats = self.formats.iter().copied().sorted_unstable().dedup().collect();
         report::write(&CensusFiles { census, formats }, folder, self.shard, observer)
     }
 
-    /// A folder under `reports/` that is named for the rules, the model, the targets and the sample.
+    /// A folder under `reports/` that is named for the rules, the model, the tiers, the targets and the sample.
     pub fn folder(&self, solver: &Solver) -> PathBuf {
         let rules = Census::rules(&solver.rules, self.targets.as_ref());
-        report::census_folder(
-            rules.as_ref().unwrap_or(&solver.rules),
-            solver.model(),
-            self.sampling(),
-        )
+        report::census_folder(rules.as_ref().unwrap_or(&solver.rules), solver, self.sampling())
     }
 
     /// The [`folder`](Self::folder) of the default job.
@@ -86,13 +82,16 @@ impl CensusJob {
         self.sample.map(|deals| Sampling { deals, seed: self.seed })
     }
 
-    fn census(&self, solver: &Solver) -> Result<Census> {
+    fn census(&self, solver: &Solver, observer: &dyn Observer) -> Result<Census> {
         let options = CensusOptions {
             only: self.only,
             solutions: self.solutions,
             fewest_cards: solver.rules.moves.any_cards(),
             sampling: self.sampling(),
         };
-        Census::new(solver, self.targets.as_ref(), options)
+        let census = Census::new(solver, self.targets.as_ref(), options)?;
+        // A job that is too large is refused before its tiers are placed.
+        census.share(self.shard)?;
+        census.with_tiers(observer)
     }
 }

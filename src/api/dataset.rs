@@ -10,11 +10,11 @@ use crate::files::format::Format;
 use crate::files::read::{Source, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Puzzles, Rules, Targets};
-use crate::jobs::Solver;
 use crate::jobs::dataset::{
     Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
+use crate::jobs::{Solver, lopsided};
 use crate::observer::Observer;
 use crate::rating::{Model, Tag, Tier};
 use crate::text::{SourceFile, aligned, counted, grouped, sha256};
@@ -110,7 +110,7 @@ impl DatasetJob {
         folder: &Path,
         observer: &dyn Observer,
     ) -> Result<Dataset> {
-        let (request, model) = (self.request(solver)?, &solver.model);
+        let (request, model) = (self.request(solver, observer)?, &solver.model);
         let formats = self.formats.iter().copied().unique().collect_vec();
         formats.iter().try_for_each(|format| format.require_own_file())?;
         let template = self.template.as_deref().map(Source::recorded).transpose()?;
@@ -136,11 +136,15 @@ impl DatasetJob {
             folder,
             &tables.file_names().chain(small_files.map(str::to_owned)).collect_vec(),
         )?;
-        let rules =
-            Rules { targets: request.targets.clone(), target: None, ..request.rules.clone() };
+        let rules = request.drawn_under();
         let (command, inputs) = (card::command(&recipe), recipe.inputs().collect_vec());
         let options = serde_json::json!({"command": command, "prompt": prompt.0, "inputs": inputs});
-        let record = JobRecord::new("dataset", &rules, Some(model), options);
+        let record = JobRecord::new(
+            "dataset",
+            &rules,
+            Some(&model.with_thresholds(request.thresholds)),
+            options,
+        );
         // The set's own copy of its model is written again as it is.
         let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
         let inputs = recipe.excluded.iter().chain(&recipe.template).chain(model_file);
@@ -167,20 +171,27 @@ impl DatasetJob {
         resources
             .extend(own_model.map(|(text, _)| folder.put(MODEL, text.as_bytes())).transpose()?);
         folder.publish(&Package::new(record, None, resources))?;
+        let tiers = splits.iter().flat_map(|split| &split.tiers);
+        if let Some(remark) = lopsided(tiers.map(|(&tier, &rows)| (tier, rows.into())))
+            .filter(|_| self.tiers.is_empty())
+        {
+            observer.advise(&remark);
+        }
         Ok(Dataset { rules, splits })
     }
 
-    fn request(&self, solver: &Solver) -> Result<Request> {
+    fn request(&self, solver: &Solver, observer: &dyn Observer) -> Result<Request> {
         let mut rules = solver.rules.clone();
         let targets = rules.in_play(self.targets.as_ref().unwrap_or(&rules.own_targets()))?;
         // An excluded file with no targets means the set's one target, however that was spelled.
         if targets.len() == 1 {
             rules.target = Some(targets.smallest());
         }
-        let request = Request {
+        let mut request = Request {
             rules,
             targets,
             model: solver.model.clone(),
+            thresholds: solver.model.thresholds(),
             size: self.size,
             seed: self.seed,
             splits: self.splits.clone(),
@@ -191,7 +202,10 @@ impl DatasetJob {
             without_tags: self.without_tags.clone(),
             layout: self.layout,
         };
-        request.check().map(|()| request)
+        request.check()?;
+        request.thresholds =
+            solver.under(request.drawn_under()).thresholds(request.rules.cards, observer)?;
+        Ok(request)
     }
 
     /// Takes the excluded files' puzzles out of the space, and returns the files' records.

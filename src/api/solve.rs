@@ -1,5 +1,7 @@
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::engine::forms::{Answer, Detail};
 use crate::error::Result;
 use crate::files::write::jsonl::JsonEncoder;
@@ -9,7 +11,7 @@ use crate::jobs::Solver;
 use crate::jobs::puzzle::{hand_column, rating_cells, rating_columns, target_column};
 use crate::jobs::solve::{Nearest, Solved};
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
-use crate::rating::{Rated, Rating, explain};
+use crate::rating::{Rated, Rating, Thresholds, explain};
 
 /// Lists one hand's distinct solutions, as `make24 solve` does.
 ///
@@ -34,23 +36,32 @@ impl SolveJob {
     /// Solves a hand of 2 to 8 cards.
     pub fn run<'a>(&self, solver: &'a Solver, cards: &[u32]) -> Result<Solutions<'a>> {
         let (puzzle, limit) = (solver.puzzle(cards)?, self.limit.unwrap_or(usize::MAX));
-        let mut rater = solver.rater();
+        let (thresholds, mut rater) = (solver.thresholds(cards.len(), &())?, solver.rater());
         let (rating, explanation) = if self.explain {
             let (Rated { rating, .. }, features) = rater.features(&puzzle)?;
-            let explained =
-                rating.map(|rating| explain(&solver.model, &puzzle, rating, features[0]));
+            let explained = rating
+                .map(|rating| explain((&solver.model, thresholds), &puzzle, rating, features[0]));
             (rating, Some(explained.unwrap_or_default()))
         } else {
             let detail = if limit > 1 { Detail::All } else { Detail::Easiest };
             (rater.rate(&puzzle, detail)?.rating, None)
         };
-        Ok(Solutions { solver, puzzle, answer: rater.into_answer(), rating, limit, explanation })
+        Ok(Solutions {
+            solver,
+            thresholds,
+            puzzle,
+            answer: rater.into_answer(),
+            rating,
+            limit,
+            explanation,
+        })
     }
 }
 
 /// One hand's solutions. It prints as one a line, easiest first, with any explanation.
 pub struct Solutions<'a> {
     solver: &'a Solver,
+    thresholds: Thresholds,
     puzzle: Puzzle,
     answer: Answer,
     rating: Option<Rating>,
@@ -67,7 +78,7 @@ impl Solutions<'_> {
 
     /// The rating, and the listed solutions as text.
     pub fn solved(&self) -> Solved {
-        Solved::new(&self.puzzle, self.rated(), self.solver, self.limit)
+        Solved::new(&self.puzzle, self.rated(), (self.solver, self.thresholds), self.limit)
     }
 
     /// The steps of a listed solution, counted from 0, each with the numbers left after it. There
@@ -89,24 +100,25 @@ impl Solutions<'_> {
     /// One JSON object, and a line end.
     pub fn to_json(&self) -> String {
         let expressions: Vec<Cell<'_>> = self.listed().map(Cell::Solution).collect();
-        let mut lists = vec![("expressions", Cell::List(&expressions))];
+        let (puzzle, rated) = (&self.puzzle, self.rated());
+        let list = |name: &str, kind: ColumnType| Column::new(name, kind.list(), "");
+        let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());
+        let cells = [Cell::Cards(&puzzle.hand), Cell::Count(puzzle.target.into())];
+        let mut fields = columns
+            .zip(cells.into_iter().chain(rating_cells(rated, self.thresholds)))
+            .collect_vec();
+        fields.push((list("expressions", ColumnType::Text), Cell::List(&expressions)));
         let steps: Vec<String>;
         if let Some(explanation) = &self.explanation {
             steps = self.steps_of(self.answer.easiest());
-            lists.extend([
-                ("steps", Cell::Lines(&steps)),
-                ("explanation", Cell::Lines(explanation)),
-            ]);
+            fields.push((list("steps", ColumnType::Text), Cell::Lines(&steps)));
+            fields.push((list("explanation", ColumnType::Text), Cell::Lines(explanation)));
         }
-        let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());
-        let list_columns =
-            lists.iter().map(|(name, _)| Column::new(name, ColumnType::Text.list(), ""));
-        let cells = [Cell::Cards(&self.puzzle.hand), Cell::Count(self.puzzle.target.into())]
-            .into_iter()
-            .chain(rating_cells(self.rated(), &self.solver.model))
-            .chain(lists.iter().map(|&(_, cell)| cell));
+        let thresholds = self.thresholds.0.map(Cell::Milli);
+        fields.push((list("thresholds", ColumnType::Number), Cell::List(&thresholds)));
+        let (columns, cells): (Vec<Column>, Vec<Cell<'_>>) = fields.into_iter().unzip();
         let mut json: Vec<u8> = Vec::new();
-        JsonEncoder::new(&Table::new("", columns.chain(list_columns))).row(cells, &mut json);
+        JsonEncoder::new(&Table::new("", columns)).row(cells.into_iter(), &mut json);
         String::from_utf8(json).expect("JSON is text")
     }
 

@@ -104,6 +104,14 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
                 recipe.model.iter().map(argument).join("")
             },
         ),
+        // The model is always named, and so brings its own tiers unless these say otherwise.
+        (
+            "tiers",
+            (request.thresholds != model.thresholds())
+                .then(|| request.thresholds.as_tiers())
+                .iter()
+                .join(""),
+        ),
         ("layout", layout.to_string()),
         ("format", recipe.formats.iter().join(",")),
     ];
@@ -178,10 +186,11 @@ pub(crate) fn card(recipe: &Recipe<'_>, prompt: &Prompt, splits: &[Split]) -> St
          Each row asks for an expression that makes a target from some numbers. The puzzles were drawn uniformly, without \
          repeats, from those that pass the filters in the command below. No hand is in two splits. Every solution was checked in \
          exact arithmetic, and a row is unsolvable only if a complete search found nothing.\n\n\
-         ## Rules\n\n- Hands: `{}`\n- Targets: {}\n- Difficulty model: `{}`\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
+         ## Rules\n\n- Hands: `{}`\n- Targets: {}\n- Difficulty model: `{}`\n- Tiers: {}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
         request.rules.describe(),
         request.targets,
         request.model.id().replace(|c: char| c == '`' || c.is_control(), " "),
+        request.thresholds,
         prompt.0.lines().map(|line| format!("    {line}")).format("\n")
     );
     let names = ["rows", "unsolvable"]

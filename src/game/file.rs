@@ -1,13 +1,15 @@
 //! Rules as data: game files, and the built-in games, which are such files.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Moves, Rules, Targets};
 use crate::error::{Error, Result, invalid};
 use crate::text::{quoted, versioned_toml};
 
-/// Format 2 adds the keys `holding` and `draw_target`. Rules that need neither are written as format 1.
+/// Format 2 adds the keys `holding`, `draw_target` and `tiers`. Rules with none of them are written as format 1.
 const FORMAT_VERSION: i64 = 2;
+const TIER_KEYS: [&str; 3] = ["medium", "hard", "expert"];
 const USUAL_TARGETS: &str = "1-100";
 
 const BUILT_IN: [(&str, &str); 5] = [
@@ -19,7 +21,7 @@ const BUILT_IN: [(&str, &str); 5] = [
 ];
 
 /// Rules as they are stored, in a game file or inside a data package.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct GameFile {
     pub(crate) format_version: i64,
@@ -37,6 +39,21 @@ pub(crate) struct GameFile {
     holding: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     draw_target: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiers: Option<toml::Value>,
+}
+
+/// A value as the flag of its name would take it: `[6, 8.5, 11]` is `6,8.5,11`, and so is a model
+/// file's table of tiers.
+fn as_flag(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Array(items) => items.iter().map(as_flag).join(","),
+        toml::Value::Table(table) if table.len() == TIER_KEYS.len() => {
+            TIER_KEYS.iter().filter_map(|&key| table.get(key)).map(as_flag).join(",")
+        }
+        other => other.to_string(),
+    }
 }
 
 impl Default for GameFile {
@@ -54,6 +71,7 @@ impl Default for GameFile {
             usage: "all".to_owned(),
             holding: Vec::new(),
             draw_target: false,
+            tiers: None,
         }
     }
 }
@@ -74,6 +92,12 @@ impl GameFile {
             },
             holdings: Vec::new(),
             draws_target: self.draw_target,
+            tiers: self
+                .tiers
+                .as_ref()
+                .map(|tiers| as_flag(tiers).parse())
+                .transpose()
+                .map_err(key("tiers"))?,
             moves: Moves {
                 ops: self.ops.parse().map_err(key("ops"))?,
                 steps: self.steps.parse().map_err(key("steps"))?,
@@ -91,7 +115,8 @@ impl GameFile {
 
 impl From<&Rules> for GameFile {
     fn from(rules: &Rules) -> Self {
-        let is_first_format = rules.holdings.is_empty() && !rules.draws_target;
+        let is_first_format =
+            rules.holdings.is_empty() && !rules.draws_target && rules.tiers.is_none();
         Self {
             format_version: if is_first_format { 1 } else { FORMAT_VERSION },
             name: rules.name.clone(),
@@ -104,6 +129,7 @@ impl From<&Rules> for GameFile {
             usage: rules.moves.usage.to_string(),
             holding: rules.holdings.iter().map(ToString::to_string).collect(),
             draw_target: rules.draws_target,
+            tiers: rules.tiers.map(|tiers| tiers.to_string().into()),
         }
     }
 }

@@ -13,6 +13,7 @@ mod rules;
 mod selection;
 mod solution;
 mod spelling;
+mod tiers;
 mod ways;
 
 pub(crate) use dealer::Sampling;
@@ -29,3 +30,4 @@ pub(crate) use selection::Selection;
 pub(crate) use solution::{Solution, Symbol};
 pub use spelling::{Faces, Notation, WrittenHand};
 pub(crate) use spelling::{read_card, read_target};
+pub use tiers::Tiers;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::holding::{Holding, MAX_HOLDINGS};
-use super::{Deck, MAX_CARDS, Op, Targets, checked_target};
+use super::{Deck, MAX_CARDS, Op, Targets, Tiers, checked_target};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, refused, unmet};
 use crate::text::{LoadedFrom, quoted, word_enum};
@@ -139,6 +139,8 @@ pub struct Rules {
     pub(crate) moves: Moves,
     pub(crate) holdings: Vec<Holding>,
     pub(crate) draws_target: bool,
+    /// On the default model's scale.
+    pub(crate) tiers: Option<Tiers>,
     pub(crate) file: LoadedFrom,
 }
 

@@ -8,16 +8,17 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::Solver;
-use super::count::{count_ratings, zeros};
+use super::count::{Labels, count_labels, labels, zeros};
 use super::puzzle::{error_column, rating_cells, rating_columns, unreadable_line};
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
+use super::tiers::lopsided;
 use crate::engine::check_size;
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::Puzzle;
-use crate::observer::Observer;
+use crate::observer::{Aside, Observer};
 use crate::parallel::{Turn, lock};
-use crate::rating::{Rater, Rating, Tag, Tier};
+use crate::rating::{Rater, Tag, Thresholds, Tier};
 use crate::text::{aligned, counted, part_of};
 
 /// The length of a bar that stands for all the solvable rows.
@@ -43,6 +44,8 @@ pub struct Audit {
     pub tiers: BTreeMap<Tier, u64>,
     /// Solvable rows by tag.
     pub tags: BTreeMap<Tag, u64>,
+    /// The thresholds used: for each size of hand if they are relative, and else for no size.
+    thresholds: BTreeMap<Option<usize>, Thresholds>,
 }
 
 impl Audit {
@@ -64,7 +67,13 @@ impl Audit {
         let tiers = self.tiers.iter().map(|(tier, &rows)| (format!("tier_{tier}"), rows));
         let tags = self.tags.iter().map(|(tag, &rows)| (format!("tag_{tag}"), rows));
         let all = counts.map(|(name, rows)| (name.to_owned(), rows)).chain(tiers).chain(tags);
-        all.map(|(name, rows)| (name, Cell::Count(rows.into()))).collect()
+        let thresholds = self.thresholds.iter().flat_map(|(size, thresholds)| {
+            let size = size.map(|size| format!("_{size}_cards")).unwrap_or_default();
+            thresholds
+                .named()
+                .map(move |(name, least)| (format!("{name}{size}"), Cell::Milli(least)))
+        });
+        all.map(|(name, rows)| (name, Cell::Count(rows.into()))).chain(thresholds).collect()
     }
 }
 
@@ -113,6 +122,7 @@ impl<'a> Auditor<'a> {
             overlap: others.as_ref().map(|_| 0),
             tiers: zeros(Tier::ALL),
             tags: zeros(Tag::ALL),
+            thresholds: solver.fixed_thresholds().map(|fixed| (None, fixed)).into_iter().collect(),
             ..Audit::default()
         });
         Self { solver, observer, others: others.unwrap_or_default(), seen: Mutex::default(), audit }
@@ -140,7 +150,7 @@ impl<'a> Auditor<'a> {
         let searchable = |puzzle: Puzzle| check_size(&puzzle).map(|()| puzzle);
         let puzzles = puzzles.map(|puzzle| puzzle.and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&self.seen).first_rows(&puzzles));
-        let mut ratings: Vec<Option<Rating>> = Vec::with_capacity(puzzles.len());
+        let mut ratings: Vec<Option<Labels>> = Vec::with_capacity(puzzles.len());
         let mut row = |[a, b, c, d, e, f]: [Cell<'_>; 6], [g, h, i]: [Cell<'_>; 3]| {
             emit(&[a, b, c, d, e, f, g, h, i])
         };
@@ -148,12 +158,13 @@ impl<'a> Auditor<'a> {
             match puzzle {
                 Ok(puzzle) => {
                     let rated = rater.rate(puzzle, Detail::Easiest).expect("its size was checked");
+                    let thresholds = self.thresholds(puzzle);
                     let first = Cell::or_null(*first, |first| Cell::Count(first.into()));
                     row(
-                        rating_cells(rated, &self.solver.model),
+                        rating_cells(rated, thresholds),
                         [first, Cell::Null, Cell::Plain(&puzzle.to_string())],
                     );
-                    ratings.push(rated.rating);
+                    ratings.push(rated.rating.map(|rating| labels(rating, thresholds)));
                 }
                 Err(error) => row(
                     [Cell::Null; 6],
@@ -169,11 +180,26 @@ impl<'a> Auditor<'a> {
         audit.duplicates += firsts.iter().flatten().count() as u64;
         audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
         let Audit { unsolvable, tiers, tags, .. } = &mut *audit;
-        *unsolvable += count_ratings(&ratings, &self.solver.model, tiers, tags);
+        *unsolvable += count_labels(&ratings, tiers, tags);
+    }
+
+    fn thresholds(&self, puzzle: &Puzzle) -> Thresholds {
+        self.solver.fixed_thresholds().unwrap_or_else(|| {
+            let size = puzzle.hand.len();
+            // Only cancelling fails, and the job then ends before it writes this row.
+            let placed = self.solver.thresholds(size, &Aside(self.observer));
+            let placed = placed.unwrap_or(self.solver.model.thresholds());
+            *lock(&self.audit).thresholds.entry(Some(size)).or_insert(placed)
+        })
     }
 
     pub(crate) fn finish(self) -> Audit {
-        lock(&self.audit).clone()
+        let audit = lock(&self.audit).clone();
+        if let Some(remark) = lopsided(audit.tiers.iter().map(|(&tier, &rows)| (tier, rows.into())))
+        {
+            self.observer.advise(&remark);
+        }
+        audit
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rating::{Model, Rating, Tag, Tier};
+use crate::rating::{Rating, Tag, Tags, Thresholds, Tier};
 
 /// A number of hands, and of the deals that give them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,16 +73,22 @@ pub(super) fn zeros<Key: Copy + Ord>(keys: &[Key]) -> BTreeMap<Key, u64> {
     keys.iter().map(|&key| (key, 0)).collect()
 }
 
-/// Counts some rows' ratings by tier and by tag, and returns how many rows are unsolvable.
-pub(super) fn count_ratings(
-    ratings: &[Option<Rating>],
-    model: &Model,
+/// What a summary counts of a solvable row.
+pub(super) type Labels = (Tier, Tags);
+
+pub(super) fn labels(rating: Rating, thresholds: Thresholds) -> Labels {
+    (thresholds.tier(rating.difficulty), rating.tags)
+}
+
+/// Counts some rows by tier and by tag, and returns how many rows are unsolvable.
+pub(super) fn count_labels(
+    rows: &[Option<Labels>],
     tiers: &mut BTreeMap<Tier, u64>,
     tags: &mut BTreeMap<Tag, u64>,
 ) -> u64 {
-    for rating in ratings.iter().flatten() {
-        *tiers.entry(model.tier(rating.difficulty)).or_default() += 1;
-        rating.tags.iter().for_each(|tag| *tags.entry(tag).or_default() += 1);
+    for &(tier, its_tags) in rows.iter().flatten() {
+        *tiers.entry(tier).or_default() += 1;
+        its_tags.iter().for_each(|tag| *tags.entry(tag).or_default() += 1);
     }
-    ratings.iter().filter(|rating| rating.is_none()).count() as u64
+    rows.iter().filter(|labels| labels.is_none()).count() as u64
 }

@@ -15,6 +15,7 @@ pub(crate) mod solve;
 mod solver;
 pub(crate) mod sweep;
 pub(crate) mod table;
+mod tiers;
 
 pub(crate) use count::Count;
 pub(crate) use enumeration::Enumeration;
@@ -22,3 +23,4 @@ pub(crate) use estimate::Interval;
 pub use share::Shard;
 pub(crate) use share::Share;
 pub use solver::Solver;
+pub(crate) use tiers::lopsided;

@@ -4,7 +4,7 @@ use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::Targets;
 use crate::jobs::table::{Cell, Column, ColumnType};
-use crate::rating::{Model, Rated, Tags};
+use crate::rating::{Rated, Tags, Thresholds};
 use crate::text::part_of;
 
 /// Refuses the one target that has no distinct solutions or difficulty.
@@ -75,7 +75,7 @@ pub(crate) fn rating_columns() -> [Column; 6] {
 
 /// The cells of [`rating_columns`].
 #[inline(always)]
-pub(crate) fn rating_cells<'a>(rated: Rated<'a>, model: &Model) -> [Cell<'a>; 6] {
+pub(crate) fn rating_cells<'a>(rated: Rated<'a>, thresholds: Thresholds) -> [Cell<'a>; 6] {
     let Some(rating) = rated.rating else {
         return unsolvable_cells();
     };
@@ -83,7 +83,7 @@ pub(crate) fn rating_cells<'a>(rated: Rated<'a>, model: &Model) -> [Cell<'a>; 6]
         Cell::Bool(true),
         Cell::Count(rating.solutions.into()),
         Cell::Milli(rating.difficulty),
-        Cell::Plain(model.tier(rating.difficulty).as_str()),
+        Cell::Plain(thresholds.tier(rating.difficulty).as_str()),
         Cell::Tags(rating.tags),
         Cell::or_null(rated.answer.easiest(), Cell::Solution),
     ]

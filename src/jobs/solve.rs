@@ -5,7 +5,7 @@ use crate::engine::forms::Detail;
 use crate::engine::nearest;
 use crate::error::Result;
 use crate::game::{Puzzle, Solution, checked_target};
-use crate::rating::{Rated, Tag, Tier};
+use crate::rating::{Rated, Tag, Thresholds, Tier};
 
 /// Everything that is known about one puzzle.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,14 +29,19 @@ pub struct Solved {
 
 impl Solved {
     /// With at most `limit` of the solutions.
-    pub(crate) fn new(puzzle: &Puzzle, rated: Rated<'_>, solver: &Solver, limit: usize) -> Self {
+    pub(crate) fn new(
+        puzzle: &Puzzle,
+        rated: Rated<'_>,
+        (solver, thresholds): (&Solver, Thresholds),
+        limit: usize,
+    ) -> Self {
         let Rated { answer, rating } = rated;
         Self {
             hand: puzzle.hand.to_vec(),
             target: puzzle.target,
             solutions: answer.listed().take(limit).map(Solution::text).collect(),
             difficulty: rating.map(|rating| rating.difficulty.to_f64()),
-            tier: rating.map(|rating| solver.model.tier(rating.difficulty)),
+            tier: rating.map(|rating| thresholds.tier(rating.difficulty)),
             tags: rating.iter().flat_map(|rating| rating.tags.iter()).collect(),
             fewest_cards: answer.fewest_cards().filter(|_| solver.rules.moves.any_cards()),
         }

@@ -1,9 +1,14 @@
 //! What every job is done with.
 
+use std::sync::{Arc, Mutex};
+
+use super::tiers::relative;
 use crate::engine::Memory;
 use crate::error::Result;
-use crate::game::{Hand, Puzzle, Rules};
-use crate::rating::{Model, Rater};
+use crate::game::{Hand, MAX_CARDS, Puzzle, Rules, Tiers};
+use crate::observer::Observer;
+use crate::parallel::lock;
+use crate::rating::{Milli, Model, Rater, Thresholds};
 
 /// Rules and a difficulty model, which every job is done with.
 ///
@@ -19,18 +24,36 @@ pub struct Solver {
     pub(crate) rules: Rules,
     pub(crate) model: Model,
     pub(crate) memory: Memory,
+    /// Those that were asked for; and the game's, for as long as the model is the default one.
+    chosen_tiers: Option<Tiers>,
+    games_tiers: Option<Tiers>,
+    /// By the size of a hand: relative thresholds, once they have been placed.
+    placed: Arc<Mutex<[Option<Thresholds>; MAX_CARDS + 1]>>,
 }
 
 impl Solver {
-    /// A solver for these rules, with the default model.
+    /// A solver for these rules, with the default model and any tiers that the game has.
     pub fn new(rules: Rules) -> Self {
-        Self { rules, model: Model::default(), memory: Memory::default() }
+        Self {
+            games_tiers: rules.tiers,
+            rules,
+            model: Model::default(),
+            memory: Memory::default(),
+            chosen_tiers: None,
+            placed: Arc::default(),
+        }
     }
 
-    /// Rates with another model.
+    /// Rates with another model, whose tiers take the place of the game's.
     #[must_use]
     pub fn with_model(self, model: Model) -> Self {
-        Self { model, ..self }
+        Self { model, games_tiers: None, placed: Arc::default(), ..self }
+    }
+
+    /// Sets the tiers, in place of the game's or the model's.
+    #[must_use]
+    pub fn with_tiers(self, tiers: Tiers) -> Self {
+        Self { chosen_tiers: Some(tiers), ..self }
     }
 
     /// Sets the memory that a census, a sweep or a dataset may use. The default is 256 MiB.
@@ -51,7 +74,33 @@ impl Solver {
 
     /// The same solver, for rules that a job has narrowed.
     pub(crate) fn under(&self, rules: Rules) -> Self {
-        Self { rules, ..self.clone() }
+        Self { rules, placed: Arc::default(), ..self.clone() }
+    }
+
+    /// The tiers in force, unless they are the model's own.
+    pub(crate) fn tiers(&self) -> Option<Tiers> {
+        self.chosen_tiers.or(self.games_tiers)
+    }
+
+    /// The thresholds for hands of any size, unless they are relative.
+    pub(crate) fn fixed_thresholds(&self) -> Option<Thresholds> {
+        match self.tiers() {
+            Some(tiers) => tiers.thresholds.map(|thousandths| Thresholds(thousandths.map(Milli))),
+            None => Some(self.model.thresholds()),
+        }
+    }
+
+    /// The thresholds for hands of this size. Relative ones are placed when first asked for.
+    pub(crate) fn thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<Thresholds> {
+        if let Some(fixed) = self.fixed_thresholds() {
+            return Ok(fixed);
+        }
+        let placed = &mut lock(&self.placed)[cards];
+        if let Some(known) = *placed {
+            return Ok(known);
+        }
+        let rules = Rules { cards, ..self.rules.clone() };
+        Ok(*placed.insert(relative(&rules, &self.model, observer)?))
     }
 
     pub(crate) fn puzzle(&self, cards: &[u32]) -> Result<Puzzle> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::features::{Amounts, Feature, ONE};
-use super::{Model, Rating, Tag};
+use super::{Model, Rating, Tag, Thresholds};
 use crate::game::Puzzle;
 use crate::text::counted;
 
@@ -13,7 +13,7 @@ const MOST_REASONS: usize = 3;
 
 /// Sentences on why a puzzle is as hard as it is, given the features of its easiest solution.
 pub(crate) fn explain(
-    model: &Model,
+    (model, thresholds): (&Model, Thresholds),
     puzzle: &Puzzle,
     rating: Rating,
     mut easiest: Amounts,
@@ -22,7 +22,7 @@ pub(crate) fn explain(
     easiest += Amounts::of_hand(&puzzle.hand, puzzle.target);
     let mut sentences = vec![format!(
         "{puzzle} is rated {}, with difficulty {difficulty}.",
-        model.tier(difficulty)
+        thresholds.tier(difficulty)
     )];
     if !tags.contains(Tag::Unique) {
         sentences.push(format!(

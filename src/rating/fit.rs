@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::features::{Amounts, COUNT, Feature, ONE};
 use super::model::MAX_WEIGHT;
+use super::thresholds::Thresholds;
 use super::{Milli, Model};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
@@ -26,8 +27,6 @@ pub(crate) const FOLDS: usize = 5;
 const PULL: f64 = 0.15;
 /// Under [`Scale::Rank`], the difficulty of the median puzzle.
 const MIDDLE: f64 = 5.0;
-/// The share of the measured puzzles below `medium`, `hard` and `expert`.
-const TIER_SHARES: [f64; 3] = [0.4, 0.7, 0.9];
 /// A fit ends after this many steps, if not before.
 const MOST_STEPS: u64 = 1000;
 /// The parameters are the weights, then these two.
@@ -189,7 +188,7 @@ fn rounded_model(mut parameters: Vec<f64>, sample: &Sample, id: Option<&str>) ->
         weights,
         offset: Milli::nearest(parameters[OFFSET]).to_f64(),
         scale: five_digits(libm::exp(parameters[LOG_SCALE])),
-        tiers: TIER_SHARES.map(|share| ratings[(share * ratings.len() as f64) as usize]),
+        tiers: Thresholds::splitting(&ratings).expect("a fit has rows").0,
     };
     model.id = id.map_or_else(|| format!("fit-{}", model.fingerprint()), str::to_owned);
     model

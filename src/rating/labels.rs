@@ -39,7 +39,7 @@ impl fmt::Display for Milli {
 }
 
 word_enum! {
-    /// A band of difficulty. The model file sets the thresholds.
+    /// A band of difficulty. The model, the game or [`Tiers`](crate::Tiers) set the thresholds.
     pub enum Tier {
         /// The lowest band.
         Easy = "easy",

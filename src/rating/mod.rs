@@ -11,6 +11,7 @@ mod labels;
 mod model;
 mod rater;
 mod relief;
+mod thresholds;
 
 pub(crate) use explain::explain;
 pub(crate) use features::Amounts;
@@ -19,3 +20,4 @@ pub use labels::{Tag, Tier};
 pub use model::Model;
 pub(crate) use model::ModelFile;
 pub(crate) use rater::{Rated, Rater};
+pub(crate) use thresholds::Thresholds;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{COUNT, Feature, Tally, tally_hand, tally_product, tally_spares, tally_sum};
 use super::relief::{COST_UNIT, relief, relief_bounds};
-use super::{Milli, Tier};
+use super::{Milli, Thresholds};
 use crate::engine::forms::{Group, Measure, Spares};
 use crate::error::{Result, invalid};
 use crate::text::{SourceFile, quoted, sha256, versioned_toml};
@@ -136,14 +136,12 @@ impl Model {
         if high == low { high } else { with_relief(relief(costs, least)) }
     }
 
-    pub(crate) fn tier(&self, difficulty: Milli) -> Tier {
-        let passed = self.tiers.iter().filter(|&&least| difficulty >= least).count();
-        [Tier::Easy, Tier::Medium, Tier::Hard, Tier::Expert][passed]
+    pub(crate) fn thresholds(&self) -> Thresholds {
+        Thresholds(self.tiers)
     }
 
-    /// The least difficulty of `medium`, `hard` and `expert`.
-    pub(crate) fn thresholds(&self) -> [Milli; 3] {
-        self.tiers
+    pub(crate) fn with_thresholds(&self, thresholds: Thresholds) -> Self {
+        Self { tiers: thresholds.0, ..self.clone() }
     }
 
     pub(super) fn weight(&self, feature: Feature) -> f64 {

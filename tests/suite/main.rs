@@ -28,6 +28,7 @@ mod sample;
 mod sandbox;
 mod shards;
 mod solve;
+mod tiers;
 
 /// Property tests are seeded, so that a failure is the same everywhere.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -23,7 +23,7 @@ fn merged_shards_are_a_single_run() {
             "census --game poker --holding 1-2:11-13 --targets 10,24 --use any --format csv,sqlite",
             3,
         ),
-        ("census --deck 1-6x2 --draw-target --sample 300 --seed 4", 4),
+        ("census --deck 1-6x2 --draw-target --tiers relative --sample 300 --seed 4", 4),
         ("census --cards 5 --deck 1-500 --sample 3", 5),
         ("sweep --deck 1-30x2 --holding 0-1:1-5 --draw-target --missed --distances", 3),
         ("sweep --deck 1-900 --sample 30000 --targets 1-9 --per-hand --distances", 2),

@@ -5,7 +5,7 @@ use make24::AnalyzeJob;
 
 use crate::files::{ReadFlags, WriteFlags};
 use crate::outcome::{Failure, Status};
-use crate::rules::{ModelFlag, RuleFlags};
+use crate::rules::{ModelFlags, RuleFlags};
 use crate::terminal::Terminal;
 
 /// Audit a file of puzzles: add solvability, difficulty and duplicates to every row
@@ -25,7 +25,7 @@ pub(super) struct AnalyzeCommand {
     against: Option<PathBuf>,
 
     #[command(flatten)]
-    model: ModelFlag,
+    model: ModelFlags,
 
     #[command(flatten)]
     read: ReadFlags,

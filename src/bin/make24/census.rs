@@ -3,7 +3,7 @@ use make24::{CensusJob, Format, Only, Targets};
 
 use crate::files::FolderFlags;
 use crate::outcome::{Failure, Status};
-use crate::rules::{DealFlags, ModelFlag, within};
+use crate::rules::{DealFlags, ModelFlags, within};
 use crate::terminal::Terminal;
 use crate::values::word;
 
@@ -36,7 +36,7 @@ pub(super) struct CensusCommand {
     no_solutions: bool,
 
     #[command(flatten)]
-    model: ModelFlag,
+    model: ModelFlags,
 
     #[command(flatten)]
     rules: DealFlags,

@@ -5,7 +5,7 @@ use make24::{DatasetJob, Format, Layout, Portion, Size, Splits, Tag, Targets, Ti
 
 use crate::files::{FacesFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
-use crate::rules::{DealFlags, ModelFlag, within};
+use crate::rules::{DealFlags, ModelFlags, within};
 use crate::terminal::Terminal;
 use crate::values::word;
 
@@ -76,7 +76,7 @@ pub(super) struct DatasetCommand {
     template: Option<PathBuf>,
 
     #[command(flatten)]
-    model: ModelFlag,
+    model: ModelFlags,
 
     #[command(flatten)]
     rules: DealFlags,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{Model, Rules, Solver, Steps, Use, WrittenHand};
+use make24::{Model, Rules, Solver, Steps, Tiers, Use, WrittenHand};
 
 use crate::outcome::Failure;
 use crate::values::word;
@@ -105,16 +105,23 @@ impl DealFlags {
 }
 
 #[derive(Args)]
-pub(super) struct ModelFlag {
+pub(super) struct ModelFlags {
     /// The difficulty model: a built-in one's id, or a file from `calibrate` [default: human-1]
     #[arg(long, value_name = "ID|FILE.toml")]
     model: Option<PathBuf>,
+
+    /// The least difficulty of medium, hard and expert; relative splits the game's puzzles 40, 30, 20 and 10% [default: those of --model, or else the game's]
+    #[arg(long, value_name = "relative|A,B,C", allow_hyphen_values = true)]
+    tiers: Option<Tiers>,
 }
 
-impl ModelFlag {
-    /// A solver for these rules, with the chosen model.
+impl ModelFlags {
+    /// A solver for these rules, with the chosen model and tiers.
     pub(super) fn solver(&self, rules: Rules) -> Result<Solver, Failure> {
-        let solver = Solver::new(rules);
+        let mut solver = Solver::new(rules);
+        if let Some(tiers) = self.tiers {
+            solver = solver.with_tiers(tiers);
+        }
         Ok(match &self.model {
             Some(model) => solver.with_model(Model::load(model)?),
             None => solver,

@@ -3,7 +3,7 @@ use make24::{SolveJob, Solved};
 
 use crate::files::NotationFlags;
 use crate::outcome::{Failure, Status};
-use crate::rules::{ModelFlag, RuleFlags};
+use crate::rules::{ModelFlags, RuleFlags};
 use crate::terminal::Terminal;
 
 /// List one hand's distinct solutions, easiest first
@@ -34,7 +34,7 @@ pub(super) struct SolveCommand {
     notation: NotationFlags,
 
     #[command(flatten)]
-    model: ModelFlag,
+    model: ModelFlags,
 
     #[command(flatten)]
     rules: RuleFlags,

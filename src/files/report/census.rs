@@ -15,7 +15,8 @@ use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::game::Targets;
 use crate::jobs::census::{Census, CensusOptions, CensusStatistics};
-use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
+use crate::jobs::{Count, Enumeration, Shard, Share, Solver, lopsided};
+use crate::rating::Milli;
 
 /// By the size of a hand: how many puzzles make a job large enough to announce.
 const LARGE_JOB: [u64; 9] = [0, 0, 1_000_000, 1_000_000, 1_000_000, 100_000, 10_000, 1000, 100];
@@ -72,7 +73,7 @@ impl Publish for CensusFiles {
     }
 
     fn record(&self) -> JobRecord {
-        let Census { solver, puzzles, options } = &self.census;
+        let Census { solver, puzzles, options, thresholds } = &self.census;
         let options = CensusRecord {
             formats: self.formats.iter().map(Format::to_string).collect(),
             only: options.only.map(|only| only.to_string()),
@@ -81,7 +82,8 @@ impl Publish for CensusFiles {
             targets: self.census.has_many_targets().then(|| puzzles.targets.to_string()),
             sample: SampleRecord::new(options.sampling),
         };
-        JobRecord::new("census", &solver.rules, Some(&solver.model), serde_json::json!(options))
+        let model = solver.model.with_thresholds(*thresholds);
+        JobRecord::new("census", &solver.rules, Some(&model), serde_json::json!(options))
     }
 
     fn tables(&self) -> Result<TableSet> {
@@ -128,6 +130,12 @@ impl Publish for CensusFiles {
 
     fn totals(&self, statistics: &CensusStatistics) -> (Count, u128) {
         (statistics.all, statistics.by_solutions.values().map(|count| count.hands).sum())
+    }
+
+    fn remark(&self, statistics: &CensusStatistics) -> Option<Advice> {
+        let tier = |difficulty: Milli| self.census.thresholds.tier(difficulty);
+        let distribution = statistics.distribution().0.into_iter();
+        lopsided(distribution.map(|(difficulty, group)| (tier(difficulty), group.count.hands)))
     }
 
     fn page(&self, statistics: &CensusStatistics) -> Page {

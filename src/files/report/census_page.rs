@@ -10,7 +10,7 @@ use crate::jobs::census::{
     Census, CensusStatistics, Distribution, Hardness, ListedHand, by_solutions,
 };
 use crate::jobs::table::Cell;
-use crate::rating::{Milli, Model, Tag, Tier};
+use crate::rating::{Milli, Tag, Thresholds, Tier};
 use crate::text::{counted, grouped, round_step, share};
 
 pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
@@ -30,7 +30,7 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
         rows: hardest.collect(),
     };
     let solvable = !distribution.0.is_empty();
-    let [medium, hard, expert] = model.thresholds();
+    let thresholds = census.thresholds;
     Page {
         title: format!("{}: every hand against {}", rules.name, census.puzzles.targets),
         rules: rules.describe(),
@@ -38,7 +38,7 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
         figures: figures(statistics, &distribution),
         charts: [
             Some(solutions_chart(statistics, &distribution)),
-            solvable.then(|| difficulty_chart(&distribution, model)),
+            solvable.then(|| difficulty_chart(&distribution, thresholds)),
             Some(card_chart(statistics, deals)),
             solvable.then(|| tag_chart(statistics, &distribution)),
         ]
@@ -46,12 +46,12 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
         .flatten()
         .collect(),
         listings: solvable.then_some(hardest).into_iter().collect(),
-        hands: statistics.listing.map(|_| hands_json(&statistics.listed, model)),
+        hands: statistics.listing.map(|_| hands_json(&statistics.listed, thresholds)),
         notes: vec![
             deals_note(rules),
             "Ways are distinct solutions: reordering, rebracketing and steps that change nothing, such as + 7 - 7, do not make a new one.".to_owned(),
             format!("Tags: {}.", Tag::ALL.iter().map(|tag| format!("a hand tagged \u{201c}{tag}\u{201d} {}", tag.meaning())).format("; ")),
-            format!("Difficulty is by the model {}: medium from {medium}, hard from {hard}, expert from {expert}. Made by make24.", model.id()),
+            format!("Difficulty is by the model {}: {thresholds}. Made by make24.", model.id()),
         ],
     }
 }
@@ -113,7 +113,7 @@ fn solutions_chart(statistics: &CensusStatistics, distribution: &Distribution) -
     }
 }
 
-fn difficulty_chart(distribution: &Distribution, model: &Model) -> Chart {
+fn difficulty_chart(distribution: &Distribution, thresholds: Thresholds) -> Chart {
     let [low, high] =
         [0, 100].map(|percent| distribution.quantile(percent).map_or(0, |difficulty| difficulty.0));
     let width = round_step((high - low) as u128 / 45 + 1) as i64;
@@ -122,7 +122,7 @@ fn difficulty_chart(distribution: &Distribution, model: &Model) -> Chart {
         for (difficulty, group) in
             distribution.0.iter().filter(|(difficulty, _)| difficulty.0.div_euclid(width) == bin)
         {
-            hands[model.tier(*difficulty) as usize] += group.count.hands;
+            hands[thresholds.tier(*difficulty) as usize] += group.count.hands;
         }
         Bar {
             label: Milli(bin * width).to_f64().to_string(),
@@ -186,7 +186,7 @@ fn tag_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Char
     }
 }
 
-fn hands_json(listed: &[ListedHand], model: &Model) -> String {
+fn hands_json(listed: &[ListedHand], thresholds: Thresholds) -> String {
     let mut out: Vec<u8> = b"[".to_vec();
     for (i, ListedHand { hand, rating, expressions, .. }) in listed.iter().enumerate() {
         let (hand, tags) =
@@ -195,7 +195,9 @@ fn hands_json(listed: &[ListedHand], model: &Model) -> String {
             Cell::Plain(&hand),
             Cell::Count(rating.map_or(0, |rating| rating.solutions.into())),
             Cell::or_null(*rating, |rating| Cell::Milli(rating.difficulty)),
-            Cell::or_null(*rating, |rating| Cell::Plain(model.tier(rating.difficulty).as_str())),
+            Cell::or_null(*rating, |rating| {
+                Cell::Plain(thresholds.tier(rating.difficulty).as_str())
+            }),
             Cell::Plain(&tags),
             Cell::Lines(expressions),
         ];

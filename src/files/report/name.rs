@@ -5,17 +5,25 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use crate::game::{Op, Rules, Sampling};
+use crate::jobs::Solver;
 use crate::rating::Model;
 use crate::text::{sha256, slug};
 
 /// The folder for a census, given the rules as it takes them.
-pub(crate) fn census_folder(rules: &Rules, model: &Model, sampling: Option<Sampling>) -> PathBuf {
+pub(crate) fn census_folder(rules: &Rules, solver: &Solver, sampling: Option<Sampling>) -> PathBuf {
     let targets = |rules: &Rules| match rules.target {
         Some(target) => format!("target{target}"),
         None => format!("targets{}", rules.targets),
     };
+    let (model, usual) = (&solver.model, Rules::game(&rules.name).ok().and_then(|game| game.tiers));
+    let tiers = match solver.tiers() {
+        tiers if tiers == usual => None,
+        Some(tiers) => Some(format!("tiers{tiers}").replace(',', "_")),
+        // A model that is named has its own tiers, even if it is the default one.
+        None => (*model == Model::default()).then(|| slug(model.id())),
+    };
     let model = (*model != Model::default()).then(|| format!("model{}", model.fingerprint()));
-    folder(rules, None, targets, model.into_iter().chain(sampling.map(sample)))
+    folder(rules, None, targets, model.into_iter().chain(tiers).chain(sampling.map(sample)))
 }
 
 /// The same for a sweep.

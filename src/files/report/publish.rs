@@ -69,6 +69,11 @@ pub(crate) trait Publish {
     /// All the hands, and the number of solvable puzzles.
     fn totals(&self, statistics: &StatisticsOf<Self>) -> (Count, u128);
 
+    /// Anything that a user should know about the whole result.
+    fn remark(&self, _: &StatisticsOf<Self>) -> Option<Advice> {
+        None
+    }
+
     fn page(&self, statistics: &StatisticsOf<Self>) -> Page;
 }
 
@@ -99,7 +104,7 @@ pub(crate) fn write<P: Publish>(
     }
     let mut writers = tables.open(&folder, &files.record())?;
     let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
-    Draft { resources: writers.finish()?, folder }.publish(files, &statistics, shard)
+    Draft { resources: writers.finish()?, folder }.publish(files, &statistics, shard, observer)
 }
 
 /// Joins checked shards, given in order, into what a single run writes, of about so many `bytes`.
@@ -127,7 +132,7 @@ pub(super) fn join<P: Publish>(
         observer.step(1)?;
     }
     let total = total.expect("a job has at least one shard");
-    Draft { resources: writers.finish()?, folder }.publish(files, &total, None)
+    Draft { resources: writers.finish()?, folder }.publish(files, &total, None, observer)
 }
 
 /// The files of a job's folder, apart from the data package.
@@ -164,6 +169,7 @@ impl Draft {
         files: &P,
         statistics: &StatisticsOf<P>,
         shard: Option<Shard>,
+        observer: &dyn Observer,
     ) -> Result<Report> {
         files.job().summarise(statistics, &mut self)?;
         let Self { folder, mut resources } = self;
@@ -177,6 +183,9 @@ impl Draft {
         }
         let path = folder.path().to_owned();
         folder.publish(&Package::new(files.record(), shard, resources))?;
+        if let Some(remark) = shard.is_none().then(|| files.remark(statistics)).flatten() {
+            observer.advise(&remark);
+        }
         let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
         let heading = [page.title, page.rules].into_iter().chain(page.caution).collect();
         Ok(Report { folder: path, hands, deals, solvable_puzzles, heading, figures: page.figures })

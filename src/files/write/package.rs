@@ -44,7 +44,8 @@ impl JobRecord {
     pub(crate) fn new(command: &str, rules: &Rules, model: Option<&Model>, options: Value) -> Self {
         Self {
             command: command.to_owned(),
-            rules: rules.into(),
+            // The model holds the thresholds that were used, whichever way they were chosen.
+            rules: (&Rules { tiers: None, ..rules.clone() }).into(),
             model: model.map(Into::into),
             options,
         }
@@ -76,11 +77,17 @@ impl JobRecord {
         differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
 
-    /// The rules and the model's id as keys and values, for a database.
+    /// The rules, the model's id and the tiers as keys and values, for a database.
     #[cfg(feature = "sqlite")]
     pub(super) fn settings(&self) -> Vec<(String, String)> {
         let mut settings = json!(self.rules);
         settings["model"] = json!(self.model)["id"].take();
+        let thresholds = self
+            .model
+            .as_ref()
+            .and_then(|model| model.model().ok())
+            .map(|model| model.thresholds());
+        settings["tiers"] = json!(thresholds.map(|thresholds| thresholds.as_tiers().to_string()));
         settings["program_version"] = env!("CARGO_PKG_VERSION").into();
         if let Some(estimate) = self.options.get("estimate") {
             settings["estimate"] = estimate.clone();

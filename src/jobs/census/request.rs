@@ -7,7 +7,8 @@ use crate::game::{Puzzles, Rules, Sampling, Targets};
 use crate::jobs::Solver;
 use crate::jobs::enumeration::refuse_too_many;
 use crate::jobs::puzzle::refuse_zero;
-use crate::rating::Rated;
+use crate::observer::Observer;
+use crate::rating::{Rated, Thresholds};
 use crate::text::word_enum;
 
 word_enum! {
@@ -35,6 +36,7 @@ pub(crate) struct Census {
     pub(crate) solver: Solver,
     pub(crate) puzzles: Puzzles,
     pub(crate) options: CensusOptions,
+    pub(crate) thresholds: Thresholds,
 }
 
 impl Census {
@@ -47,7 +49,17 @@ impl Census {
         let rules = Self::rules(&solver.rules, targets)?;
         let puzzles = Puzzles::new(&rules, &rules.own_targets(), options.sampling)?;
         puzzles.check_deals()?;
-        Ok(Self { solver: solver.under(rules), puzzles, options })
+        Ok(Self {
+            solver: solver.under(rules),
+            puzzles,
+            options,
+            thresholds: solver.model.thresholds(),
+        })
+    }
+
+    /// With the solver's tiers in place of its model's. Relative ones take some work to place.
+    pub(crate) fn with_tiers(self, observer: &dyn Observer) -> Result<Self> {
+        Ok(Self { thresholds: self.solver.thresholds(self.solver.rules.cards, observer)?, ..self })
     }
 
     /// The rules as such a census takes them.

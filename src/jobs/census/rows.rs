@@ -35,12 +35,12 @@ pub(super) fn push<E: Encode>(census: &Census, entry: Entry<'_>, tables: &E, bat
     if census.wants(rated) {
         if census.options.fewest_cards {
             let [a, b, c, d, e, f, g, h, i] =
-                row([hand, target, deals], rating_cells(rated, &census.solver.model));
+                row([hand, target, deals], rating_cells(rated, census.thresholds));
             tables.push_short(HANDS, [a, b, c, d, e, f, g, h, i, fewest_cards_cell(rated)], batch);
         } else if rated.rating.is_some() {
             tables.push_short(
                 HANDS,
-                row([hand, target, deals], rating_cells(rated, &census.solver.model)),
+                row([hand, target, deals], rating_cells(rated, census.thresholds)),
                 batch,
             );
         } else {

@@ -55,7 +55,10 @@ impl Fold for Describe<'_> {
         let Entry { deal, target, weight, rated } = entry;
         if self.0.wants(rated) {
             let puzzle = Puzzle { hand: deal.hand, target };
-            chunk.push((Solved::new(&puzzle, rated, &self.0.solver, usize::MAX), weight));
+            chunk.push((
+                Solved::new(&puzzle, rated, (&self.0.solver, self.0.thresholds), usize::MAX),
+                weight,
+            ));
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::stream::Entry;
 use crate::game::{Hand, Puzzles, Solution};
 use crate::jobs::count::{Count, Leaders};
-use crate::rating::{Milli, Rating, Tag};
+use crate::rating::{Milli, Rating, Tag, Thresholds, Tier};
 
 /// The most hands that the page lists, and the most for which it lists several solutions each.
 pub(crate) const LISTED_HANDS: u128 = 20_000;
@@ -229,6 +229,12 @@ impl Distribution {
         let mut total = Subtotal::default();
         self.0.iter().for_each(|&(_, group)| total += group);
         total
+    }
+
+    /// The part that is in one tier.
+    pub(crate) fn band(&self, thresholds: Thresholds, tier: Tier) -> Self {
+        let inside = self.0.iter().filter(|&&(difficulty, _)| thresholds.tier(difficulty) == tier);
+        Self(inside.copied().collect())
     }
 
     /// The nearest-rank quantile: the least difficulty that this percentage of hands is within.

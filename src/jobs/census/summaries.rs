@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::jobs::estimate::sample_metrics;
 use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
 use crate::jobs::{Count, Interval};
-use crate::rating::{Milli, Model, Tag, Tier};
+use crate::rating::{Milli, Tag, Thresholds, Tier};
 use crate::text::share;
 
 pub(super) fn write(
@@ -19,7 +19,7 @@ pub(super) fn write(
     let distribution = statistics.distribution();
     summary(census, statistics, &distribution, out)?;
     solution_counts(statistics, &distribution, out)?;
-    tiers(&distribution, &census.solver.model, out)
+    tiers(&distribution, census.thresholds, out)
 }
 
 /// Where the share of all deals that are solvable lies, if the census is of a sample.
@@ -78,6 +78,7 @@ fn summary(
     let estimate =
         sampling.map(|sampling| sample_metrics(sampling, interval(census, solvable.count, all)));
     let rows = (figures.into_iter().chain(tags))
+        .chain(census.thresholds.named().map(|(name, least)| (name, Cell::Milli(least))))
         .chain(by_puzzle.into_iter().flatten())
         .chain(estimate.into_iter().flatten());
     out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
@@ -106,7 +107,11 @@ fn solution_counts(
     out.put(&Table::new("solution_counts", [solutions].into_iter().chain(count_columns())), rows)
 }
 
-fn tiers(distribution: &Distribution, model: &Model, out: &mut impl Summaries) -> Result<()> {
+fn tiers(
+    distribution: &Distribution,
+    thresholds: Thresholds,
+    out: &mut impl Summaries,
+) -> Result<()> {
     let [hands, deals] = count_columns();
     let columns = [
         Column::new("tier", ColumnType::Text, "A band of difficulty."),
@@ -122,14 +127,7 @@ fn tiers(distribution: &Distribution, model: &Model, out: &mut impl Summaries) -
         ),
     ];
     let rows = Tier::ALL.iter().map(|&tier| {
-        let band = Distribution(
-            distribution
-                .0
-                .iter()
-                .copied()
-                .filter(|&(difficulty, _)| model.tier(difficulty) == tier)
-                .collect(),
-        );
+        let band = distribution.band(thresholds, tier);
         let total = band.total();
         [
             Cell::Plain(tier.as_str()),

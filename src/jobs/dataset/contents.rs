@@ -9,7 +9,7 @@ use super::rows::{Prompt, RowMaker};
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::Puzzle;
-use crate::jobs::count::{count_ratings, zeros};
+use crate::jobs::count::{count_labels, labels, zeros};
 use crate::jobs::shuffle::Purpose;
 use crate::jobs::table::Encode;
 use crate::observer::Observer;
@@ -61,7 +61,7 @@ pub(crate) fn make_rows<E: Encode>(
                     place,
                     |cells| tables.push(split, cells, &mut batch),
                 );
-                ratings.push(rated.rating);
+                ratings.push(rated.rating.map(|rating| labels(rating, request.thresholds)));
             }
             Ok((split, batch, ratings))
         };
@@ -82,8 +82,7 @@ pub(crate) fn make_rows<E: Encode>(
             let (split, batch, ratings) = done?;
             let split = &mut contents[split];
             split.rows += ratings.len() as u64;
-            split.unsolvable +=
-                count_ratings(&ratings, &request.model, &mut split.tiers, &mut split.tags);
+            split.unsolvable += count_labels(&ratings, &mut split.tiers, &mut split.tags);
             observer.step(ratings.len() as u64)?;
             write(batch).map(|()| true)
         },

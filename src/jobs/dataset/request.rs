@@ -11,7 +11,7 @@ use crate::error::{Error, Problem, Result, invalid, unmet};
 
 use crate::game::{Rules, Targets};
 use crate::jobs::puzzle::refuse_zero;
-use crate::rating::{Model, Rating, Tag, Tier};
+use crate::rating::{Model, Rating, Tag, Thresholds, Tier};
 use crate::text::{grouped, quoted, word_enum};
 
 /// The most rows in one set.
@@ -172,6 +172,7 @@ impl Splits {
 pub(crate) struct Request {
     pub(crate) rules: Rules,
     pub(crate) model: Model,
+    pub(crate) thresholds: Thresholds,
     pub(crate) targets: Targets,
     pub(crate) size: Size,
     pub(crate) seed: u64,
@@ -203,6 +204,11 @@ impl Request {
         Ok(())
     }
 
+    /// The rules, with the set's targets as their own.
+    pub(crate) fn drawn_under(&self) -> Rules {
+        Rules { targets: self.targets.clone(), target: None, ..self.rules.clone() }
+    }
+
     fn wants(&self, tier: Tier) -> bool {
         self.tiers.is_empty() || self.tiers.contains(&tier)
     }
@@ -217,7 +223,7 @@ impl Request {
 
     /// The class of a solvable puzzle, if it passes the filters.
     pub(super) fn class(&self, rating: Rating) -> Option<usize> {
-        let tier = self.model.tier(rating.difficulty);
+        let tier = self.thresholds.tier(rating.difficulty);
         let has = |&tag: &Tag| rating.tags.contains(tag);
         let passes =
             self.wants(tier) && self.tags.iter().all(has) && !self.without_tags.iter().any(has);

@@ -186,7 +186,7 @@ impl<'a> RowMaker<'a> {
             worked_steps(puzzle, solution).expect("the engine's solutions are right")
         });
         let (id, steps) = (Cell::Plain(&id), Cell::Lines(steps.as_deref().unwrap_or_default()));
-        let answer = rating_cells(rated, &self.request.model).into_iter().chain([steps]);
+        let answer = rating_cells(rated, self.request.thresholds).into_iter().chain([steps]);
         let target = Cell::Count(puzzle.target.into());
         if self.request.layout == Layout::Plain {
             let question = [id, Cell::Cards(&numbers), target, Cell::Text(&prompt)];

@@ -1,0 +1,90 @@
+//! Places relative tiers, and says when a run's tiers tell its puzzles little apart.
+
+use itertools::Itertools;
+
+use super::shuffle::Shuffle;
+use crate::advice::{Advice, Setting, advice};
+use crate::engine::forms::Detail;
+use crate::error::Result;
+use crate::game::{Puzzle, Puzzles, Rules};
+use crate::observer::Observer;
+use crate::rating::{Milli, Model, Rater, Thresholds, Tier};
+use crate::text::{counted, grouped, percent};
+
+/// By the size of a hand: the solvable puzzles that place the tiers, and the most that are tried to
+/// find them. Released thresholds depend on both.
+const WANTED: [usize; 9] = [0, 0, 5000, 5000, 5000, 3000, 2000, 500, 100];
+const MOST_DRAWS: [u128; 9] = [0, 0, 2_000_000, 2_000_000, 2_000_000, 200_000, 20_000, 2000, 200];
+/// One tier that has this percentage of at least so many puzzles has nearly all.
+const NEARLY_ALL: u128 = 90;
+const LEAST_TO_JUDGE: u128 = 20;
+
+/// Thresholds for the solvable puzzles of these rules, or the model's own if none is found.
+///
+/// It uses one thread, since the pool's others may be waiting for the result.
+pub(super) fn relative(
+    rules: &Rules,
+    model: &Model,
+    observer: &dyn Observer,
+) -> Result<Thresholds> {
+    let (size, targets) = (rules.cards, rules.own_targets());
+    // A file may have a size of hand that the game's deck cannot deal.
+    let difficulties = match Puzzles::new(rules, &targets, None) {
+        Ok(puzzles) => sample(&puzzles, Rater::new(rules.moves, model), observer)?,
+        Err(_) => Vec::new(),
+    };
+    let placed = Thresholds::splitting(&difficulties);
+    let thresholds = placed.unwrap_or(model.thresholds());
+    let source = match placed {
+        Some(_) => format!("by {}", counted(difficulties.len(), "solvable puzzle")),
+        None => "the model's own, since no solvable puzzle was found".to_owned(),
+    };
+    let targets = rules.in_play(&targets).unwrap_or(targets);
+    observer.notice(&format!(
+        "tiers for {size} cards from {} against {targets}: {thresholds} ({source})",
+        rules.deck
+    ));
+    Ok(thresholds)
+}
+
+/// The difficulties of some solvable puzzles, drawn without repeats, in ascending order.
+fn sample(puzzles: &Puzzles, mut rater: Rater<'_>, observer: &dyn Observer) -> Result<Vec<Milli>> {
+    let (count, size) = (puzzles.count()?, puzzles.hands.deals.size());
+    let (shuffle, mut difficulties) = (Shuffle::new(count, 0), Vec::new());
+    observer.begin(Some(WANTED[size] as u64), "puzzles for the tiers");
+    for position in 0..count.min(MOST_DRAWS[size]) {
+        let rating = puzzles.at(shuffle.at(position)).filter(|&(_, target)| target > 0).and_then(
+            |(deal, target)| {
+                rater.rate(&Puzzle { hand: deal.hand, target }, Detail::Easiest).ok()?.rating
+            },
+        );
+        difficulties.extend(rating.map(|rating| rating.difficulty));
+        observer.step(rating.is_some().into())?;
+        if difficulties.len() == WANTED[size] {
+            break;
+        }
+    }
+    difficulties.sort_unstable();
+    Ok(difficulties)
+}
+
+/// What to say if nearly all of some puzzles, counted by tier, are in one.
+pub(crate) fn lopsided(counts: impl IntoIterator<Item = (Tier, u128)>) -> Option<Advice> {
+    let by_tier = counts.into_iter().into_grouping_map().sum();
+    let all: u128 = by_tier.values().sum();
+    let (tier, most) = by_tier.into_iter().max_by_key(|&(_, count)| count)?;
+    (all >= LEAST_TO_JUDGE && 100 * most >= NEARLY_ALL * all).then(|| {
+        advice![
+            format!(
+                "{} of {} ({}) are {tier}, so these tiers say little; ",
+                grouped(most),
+                counted(all, "solvable puzzle"),
+                percent(most, all)
+            ),
+            Setting::Tiers.to("relative"),
+            " fits them to the rules, and ",
+            Setting::Tiers.to("A,B,C"),
+            " sets them"
+        ]
+    })
+}

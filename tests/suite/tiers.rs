@@ -1,0 +1,121 @@
+//! Where the tiers begin, who decides it, and what outputs say of it.
+
+use itertools::Itertools;
+
+use crate::sandbox::{Row, Sandbox, column, json_rows};
+
+const TIERS: [&str; 4] = ["easy", "medium", "hard", "expert"];
+
+fn thresholds(sandbox: &Sandbox, file: &str, ending: &str) -> Vec<f64> {
+    let least =
+        |tier: &&str| sandbox.metric(file, &format!("{tier}_from{ending}")).parse().unwrap();
+    TIERS[1..].iter().map(least).collect()
+}
+
+/// The percentage of the solvable rows in each tier, after checking each row against the thresholds.
+fn split(rows: &[Row], thresholds: &[f64]) -> [f64; 4] {
+    let solvable = rows.iter().filter(|row| row["solvable"] == "true").collect_vec();
+    for row in &solvable {
+        let difficulty: f64 = row["difficulty"].parse().unwrap();
+        assert_eq!(row["tier"], TIERS[thresholds.partition_point(|&least| least <= difficulty)]);
+    }
+    let count = |tier: &str| solvable.iter().filter(|row| row["tier"] == tier).count();
+    TIERS.map(|tier| 100.0 * count(tier) as f64 / solvable.len() as f64)
+}
+
+#[track_caller]
+fn assert_even(split: [f64; 4], within: f64) {
+    let is_near = |(found, wanted): (&f64, f64)| (found - wanted).abs() < within;
+    assert!(split.iter().zip([40.0, 30.0, 20.0, 10.0]).all(is_near), "{split:?}");
+}
+
+#[test]
+fn relative_tiers_split_a_game_40_30_20_10() {
+    let sandbox = Sandbox::new();
+    // The first is small enough for the sample to be all of it.
+    for (rules, within) in [("--game poker", 0.2), ("--deck 1-20 --targets 90-99", 2.0)] {
+        let run = sandbox.run(&format!("census {rules} --tiers relative --no-solutions --out out"));
+        let used = thresholds(&sandbox, "out/summary.csv", "");
+        run.exits(0).says(&[&format!("medium from {:.3}", used[0])]);
+        assert_even(split(&sandbox.rows("out/hands.csv"), &used), within);
+        assert!(sandbox.read("out/datapackage.json").contains(&format!("\"expert\": {}", used[2])));
+    }
+}
+
+#[test]
+fn an_audit_places_them_for_each_size_of_hand() {
+    let sandbox = Sandbox::new();
+    let mut hands = String::new();
+    for cards in [3, 5] {
+        sandbox.ok(&format!("census --cards {cards} --no-solutions --out out"));
+        hands += &(column(&sandbox.rows("out/hands.csv"), "hand").join("\n") + "\n");
+    }
+    sandbox.write("hands.txt", hands);
+    sandbox.ok("analyze hands.txt --tiers relative --out rows.csv --summary summary.csv");
+    let rows = sandbox.rows("rows.csv");
+    assert_even(split(&rows[..165], &thresholds(&sandbox, "summary.csv", "_3_cards")), 3.0);
+    assert_even(split(&rows[165..], &thresholds(&sandbox, "summary.csv", "_5_cards")), 0.2);
+
+    let run = sandbox.pipe("1 2 3 4", "analyze - --tiers relative --deck 1");
+    run.exits(0).says(&["the model's own", "no solvable puzzle"]);
+}
+
+#[test]
+fn the_flag_comes_before_a_named_model_and_that_before_the_game() {
+    let sandbox = Sandbox::new();
+    for written in ["'1,2.5, 30'", "[1, 2.5, 30]", "{ expert = 30, hard = 2.5, medium = 1 }"] {
+        sandbox.write("game.toml", format!("target = 24\ntiers = {written}"));
+        for (flags, tier, expected) in [
+            ("", "hard", [1.0, 2.5, 30.0]),
+            ("--model human-1", "expert", [4.579, 5.783, 7.082]),
+            ("--model human-1 --tiers -1,12,13", "medium", [-1.0, 12.0, 13.0]),
+        ] {
+            let solved =
+                &json_rows(&sandbox.ok(&format!("solve 3 3 8 8 --json --game game.toml {flags}")))
+                    [0];
+            assert_eq!(
+                (&solved["tier"], &solved["thresholds"]),
+                (&tier.into(), &serde_json::json!(expected))
+            );
+        }
+    }
+    sandbox.write("game.toml", "tiers = [3, 2, 1]").run("census --game game.toml").refuses(&[
+        "game.toml",
+        "key tiers",
+        "rising order",
+    ]);
+    for bad in ["1,2", "1,2,x", "1,2,nan", "1,2,3,4", "easy"] {
+        sandbox.run(&format!("census --tiers {bad}")).refuses(&["--tiers", "relative"]);
+    }
+}
+
+#[test]
+fn a_sets_card_rebuilds_it_with_the_thresholds_that_were_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", "cards = 5\ntarget = 77\ntiers = 'relative'");
+    sandbox.ok("dataset --game game.toml --size 80 --balance-tiers --out set");
+    let card = sandbox.read("set/README.md");
+    assert!(card.contains("- Tiers: medium from "));
+    sandbox.ok(card.lines().find_map(|line| line.strip_prefix("    make24 ")).unwrap());
+    assert_eq!(sandbox.read("set/train.jsonl"), sandbox.read("rebuilt/train.jsonl"));
+}
+
+#[test]
+fn a_run_that_is_nearly_all_in_one_tier_says_so() {
+    let sandbox = Sandbox::new();
+    let rules = "--cards 5 --deck 1-8 --target 333";
+    for job in [
+        format!("census {rules} --out census"),
+        format!("dataset {rules} --size 50 --out set"),
+        "analyze census/hands.csv".to_owned(),
+    ] {
+        sandbox.run(&job).exits(0).says(&["(100.0%) are expert", "--tiers relative"]);
+    }
+    for job in [
+        "census".to_owned(),
+        format!("census {rules} --tiers relative"),
+        "dataset --size 25 --tier expert --out set".to_owned(),
+    ] {
+        assert!(!sandbox.run(&job).exits(0).err.contains("--tiers"), "{job}");
+    }
+}
