@@ -23,6 +23,8 @@ pub struct AnalyzeJob {
     pub options: FileOptions,
     /// Another file of puzzles, to count the rows that it also has.
     pub against: Option<PathBuf>,
+    /// Whether each row gets the whole number nearest to its target that its hand makes, and the distance.
+    pub nearest: bool,
 }
 
 impl AnalyzeJob {
@@ -33,6 +35,7 @@ impl AnalyzeJob {
             more_inputs: Vec::new(),
             options: FileOptions::default(),
             against: None,
+            nearest: false,
         }
     }
 
@@ -43,7 +46,7 @@ impl AnalyzeJob {
         output: &Output,
         observer: &dyn Observer,
     ) -> Result<Audit> {
-        let Self { input, more_inputs, options, against } = self;
+        let Self { input, more_inputs, options, against, nearest } = self;
         let (files, others) =
             (files_of([input].into_iter().chain(more_inputs))?, files_of(against)?);
         if files.iter().any(|file| is_dash(file)) && against.as_deref().is_some_and(is_dash) {
@@ -66,11 +69,15 @@ impl AnalyzeJob {
             })
             .map(|()| puzzles)
         };
-        let auditor =
-            Auditor::new(solver, against.as_ref().map(read_others).transpose()?, observer);
+        let auditor = Auditor::new(
+            solver,
+            against.as_ref().map(read_others).transpose()?,
+            *nearest,
+            observer,
+        );
         output.annotate(
             input,
-            Auditor::columns(),
+            auditor.columns(),
             options,
             observer,
             || solver.rater(),

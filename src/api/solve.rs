@@ -8,7 +8,10 @@ use crate::files::write::jsonl::JsonEncoder;
 use crate::game::{Puzzle, Solution};
 use crate::grade::worked_steps;
 use crate::jobs::Solver;
-use crate::jobs::puzzle::{hand_column, rating_cells, rating_columns, target_column};
+use crate::jobs::puzzle::{
+    fewest_cards_cell, fewest_cards_column, hand_column, nearest_cells, nearest_columns,
+    rating_cells, rating_columns, target_column,
+};
 use crate::jobs::solve::{Nearest, Solved};
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::rating::{Rated, Rating, Thresholds, explain};
@@ -114,6 +117,9 @@ impl Solutions<'_> {
             fields.push((list("steps", ColumnType::Text), Cell::Lines(&steps)));
             fields.push((list("explanation", ColumnType::Text), Cell::Lines(explanation)));
         }
+        let moves = self.solver.rules.moves;
+        fields.extend(nearest_columns().into_iter().zip(nearest_cells(puzzle, rated, moves)));
+        fields.extend(moves.any_cards().then(|| (fewest_cards_column(), fewest_cards_cell(rated))));
         let thresholds = self.thresholds.0.map(Cell::Milli);
         fields.push((list("thresholds", ColumnType::Number), Cell::List(&thresholds)));
         let (columns, cells): (Vec<Column>, Vec<Cell<'_>>) = fields.into_iter().unzip();

@@ -6,7 +6,7 @@ use itertools::{EitherOrBoth, Itertools};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::Ratio;
-use num_traits::{FromPrimitive, Signed};
+use num_traits::{FromPrimitive, Signed, ToPrimitive};
 
 use super::verdict::{Grade, Verdict};
 use crate::game::{Expression, Item, MAX_NUMBER, Moves, Op};
@@ -41,15 +41,17 @@ pub(super) fn judge(
             Verdict::IllegalStep,
             format!("A step gives {step}, but every step must give a whole number, zero or more."),
         ),
-        (None, Some(Worked { value, is_target: true, .. })) => {
+        (None, Some(Worked { value, distance: 0.0, .. })) => {
             (Verdict::Solved, ["The answer makes ", value, "."].concat())
         }
         (None, Some(Worked { value, .. })) => {
             (Verdict::WrongValue, format!("The answer makes {value}, not {target}."))
         }
     };
+    let is_legal = matches!(verdict, Verdict::Solved | Verdict::WrongValue);
+    let distance = worked.as_ref().filter(|_| is_legal).map(|worked| worked.distance.to_bits());
     let value = worked.map(|worked| worked.value);
-    Grade { verdict, expression: exact.then(|| expression.to_string()), value, reason }
+    Grade { verdict, expression: exact.then(|| expression.to_string()), value, reason, distance }
 }
 
 /// Whether it holds only cards of the hand, and (unless `any` will do) all of them.
@@ -87,14 +89,15 @@ fn card_fault(expression: &Expression<u128>, cards: &[u32], any: bool) -> Option
 
 struct Worked {
     value: String,
-    is_target: bool,
+    /// From the target. It is 0 only if they are equal.
+    distance: f64,
     /// The first step that is a fraction or negative, if steps must be whole.
     illegal_step: Option<String>,
 }
 
 /// Nothing if the expression divides by zero. Fractions are reduced only at the end, since a
 /// greatest common divisor at each of a thousand steps would take seconds.
-fn work_out<T: Integer + Signed + FromPrimitive + Clone + Display>(
+fn work_out<T: Integer + Signed + FromPrimitive + ToPrimitive + Clone + Display>(
     expression: &Expression<u128>,
     target: u32,
     whole_steps: bool,
@@ -127,6 +130,28 @@ fn work_out<T: Integer + Signed + FromPrimitive + Clone + Display>(
         stack.push((top, bottom));
     }
     let value = stack.pop().map(|(top, bottom)| Ratio::new(top, bottom))?;
-    let is_target = value.is_integer() && *value.numer() == whole(target.into());
-    Some(Worked { value: value.to_string(), is_target, illegal_step })
+    Some(Worked {
+        distance: distance(&value, whole(target.into())),
+        value: value.to_string(),
+        illegal_step,
+    })
+}
+
+/// The whole part is found first, so that no integer grows, and no distance is rounded to 0.
+fn distance<T: Integer + Signed + FromPrimitive + ToPrimitive + Clone>(
+    value: &Ratio<T>,
+    target: T,
+) -> f64 {
+    let (floor, mut top) = value.numer().div_mod_floor(value.denom());
+    let (mut whole, mut bottom) = (floor - target, value.denom().clone());
+    if whole.is_negative() && !top.is_zero() {
+        (whole, top) = (whole + T::one(), bottom.clone() - top);
+    }
+    let least = if top.is_zero() { 0.0 } else { f64::MIN_POSITIVE };
+    let float = |number: &T| number.to_f64().unwrap_or(f64::INFINITY).abs();
+    while float(&bottom).is_infinite() {
+        let scale = T::from_u64(1 << 62).expect("it fits either type");
+        (top, bottom) = (top / scale.clone(), bottom / scale);
+    }
+    (float(&whole) + float(&top) / float(&bottom)).clamp(least, f64::MAX)
 }

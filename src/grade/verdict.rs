@@ -57,11 +57,19 @@ pub struct Grade {
     pub value: Option<String>,
     /// The verdict as a sentence.
     pub reason: String,
+    /// The bits of [`Self::distance`], which unlike a float can be compared for equality.
+    pub(super) distance: Option<u64>,
 }
 
 impl Grade {
+    /// How far its value is from the target, if the answer is legal in every other way. It is 0 only
+    /// for a solution.
+    pub fn distance(&self) -> Option<f64> {
+        self.distance.map(f64::from_bits)
+    }
+
     /// A verdict that comes with no expression.
     pub(super) fn bare(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self { verdict, expression: None, value: None, reason: reason.into() }
+        Self { verdict, expression: None, value: None, reason: reason.into(), distance: None }
     }
 }

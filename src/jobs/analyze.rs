@@ -9,7 +9,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::Solver;
 use super::count::{Labels, count_labels, labels, zeros};
-use super::puzzle::{error_column, rating_cells, rating_columns, unreadable_line};
+use super::puzzle::{
+    error_column, fewest_cards_cell, fewest_cards_column, nearest_cells, nearest_columns,
+    rating_cells, rating_columns, unreadable_line,
+};
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use super::tiers::lopsided;
 use crate::engine::check_size;
@@ -23,6 +26,11 @@ use crate::text::{aligned, counted, part_of};
 
 /// The length of a bar that stands for all the solvable rows.
 const BAR_WIDTH: u64 = 20;
+
+/// The columns that every audit adds, the place of `error` among them, and the most that any adds.
+const USUAL_COLUMNS: usize = 9;
+const ERROR: usize = 7;
+const MOST_COLUMNS: usize = 12;
 
 pub(crate) type PuzzleSet = HashSet<Puzzle, FxBuildHasher>;
 
@@ -108,6 +116,8 @@ pub(crate) struct Auditor<'a> {
     observer: &'a dyn Observer,
     /// The other list's puzzles.
     others: PuzzleSet,
+    /// Whether rows say how near their hand comes to their target.
+    nearest: bool,
     seen: Mutex<Seen>,
     audit: Mutex<Audit>,
 }
@@ -116,6 +126,7 @@ impl<'a> Auditor<'a> {
     pub(crate) fn new(
         solver: &'a Solver,
         others: Option<PuzzleSet>,
+        nearest: bool,
         observer: &'a dyn Observer,
     ) -> Self {
         let audit = Mutex::new(Audit {
@@ -125,18 +136,27 @@ impl<'a> Auditor<'a> {
             thresholds: solver.fixed_thresholds().map(|fixed| (None, fixed)).into_iter().collect(),
             ..Audit::default()
         });
-        Self { solver, observer, others: others.unwrap_or_default(), seen: Mutex::default(), audit }
+        Self {
+            solver,
+            observer,
+            others: others.unwrap_or_default(),
+            nearest,
+            seen: Mutex::default(),
+            audit,
+        }
     }
 
     /// The columns that it adds.
-    pub(crate) fn columns() -> Vec<Column> {
+    pub(crate) fn columns(&self) -> Vec<Column> {
         let first = "The first row of data with the same puzzle, counted from 1.";
         let own = [
             Column::new("duplicate_of", ColumnType::Integer, first),
             error_column(),
             Column::new("puzzle", ColumnType::Text, "The hand and target as understood."),
         ];
-        rating_columns().into_iter().chain(own).collect()
+        let fewest_cards = self.solver.rules.moves.any_cards().then(fewest_cards_column);
+        let nearest = self.nearest.then(nearest_columns).into_iter().flatten();
+        rating_columns().into_iter().chain(own).chain(fewest_cards).chain(nearest).collect()
     }
 
     /// Gives `emit` the added cells of each row of one chunk.
@@ -151,25 +171,15 @@ impl<'a> Auditor<'a> {
         let puzzles = puzzles.map(|puzzle| puzzle.and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&self.seen).first_rows(&puzzles));
         let mut ratings: Vec<Option<Labels>> = Vec::with_capacity(puzzles.len());
-        let mut row = |[a, b, c, d, e, f]: [Cell<'_>; 6], [g, h, i]: [Cell<'_>; 3]| {
-            emit(&[a, b, c, d, e, f, g, h, i])
-        };
-        for (puzzle, first) in puzzles.iter().zip(&firsts) {
+        for (puzzle, &first) in puzzles.iter().zip(&firsts) {
             match puzzle {
-                Ok(puzzle) => {
-                    let rated = rater.rate(puzzle, Detail::Easiest).expect("its size was checked");
-                    let thresholds = self.thresholds(puzzle);
-                    let first = Cell::or_null(*first, |first| Cell::Count(first.into()));
-                    row(
-                        rating_cells(rated, thresholds),
-                        [first, Cell::Null, Cell::Plain(&puzzle.to_string())],
-                    );
-                    ratings.push(rated.rating.map(|rating| labels(rating, thresholds)));
+                Ok(puzzle) => ratings.push(self.rate(puzzle, first, rater, emit)),
+                Err(error) => {
+                    let (error, mut cells) =
+                        (self.observer.describe(error), [Cell::Null; MOST_COLUMNS]);
+                    cells[ERROR] = Cell::Text(&error);
+                    emit(&cells[..self.width()]);
                 }
-                Err(error) => row(
-                    [Cell::Null; 6],
-                    [Cell::Null, Cell::Text(&self.observer.describe(error)), Cell::Null],
-                ),
             }
         }
         let overlap =
@@ -181,6 +191,48 @@ impl<'a> Auditor<'a> {
         audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
         let Audit { unsolvable, tiers, tags, .. } = &mut *audit;
         *unsolvable += count_labels(&ratings, tiers, tags);
+    }
+
+    /// The number of its columns.
+    fn width(&self) -> usize {
+        USUAL_COLUMNS
+            + usize::from(self.solver.rules.moves.any_cards())
+            + 2 * usize::from(self.nearest)
+    }
+
+    /// Gives `emit` the cells of a row that could be read, and whose puzzle the row `first` also has.
+    fn rate(
+        &self,
+        puzzle: &Puzzle,
+        first: Option<u64>,
+        rater: &mut Rater<'_>,
+        emit: &mut Emit<'_>,
+    ) -> Option<Labels> {
+        let rated = rater.rate(puzzle, Detail::Easiest).expect("its size was checked");
+        let (moves, thresholds, text) =
+            (self.solver.rules.moves, self.thresholds(puzzle), puzzle.to_string());
+        let [a, b, c, d, e, f] = rating_cells(rated, thresholds);
+        let (first, none) = (Cell::or_null(first.map(u128::from), Cell::Count), Cell::Null);
+        let mut cells = [
+            a,
+            b,
+            c,
+            d,
+            e,
+            f,
+            first,
+            none,
+            Cell::Plain(&text),
+            fewest_cards_cell(rated),
+            none,
+            none,
+        ];
+        let cells = &mut cells[..self.width()];
+        if let (true, Some(last)) = (self.nearest, cells.last_chunk_mut()) {
+            *last = nearest_cells(puzzle, rated, moves);
+        }
+        emit(cells);
+        rated.rating.map(|rating| labels(rating, thresholds))
     }
 
     fn thresholds(&self, puzzle: &Puzzle) -> Thresholds {

@@ -141,7 +141,9 @@ impl<'a> Scorer<'a> {
             Column::new("reason", ColumnType::Text, "The verdict as a sentence."),
             error_column(),
         ];
-        columns.into_iter().chain(self.samples.then_some(sample)).collect()
+        let distance = "How far its value is from the target, if it is legal in every other way.";
+        let distance = Column::new("distance", ColumnType::Number, distance);
+        columns.into_iter().chain(self.samples.then_some(sample)).chain([distance]).collect()
     }
 
     pub(crate) fn sheet(&self) -> ScoreSheet<'_> {
@@ -175,8 +177,9 @@ impl ScoreSheet<'_> {
             Cell::Text(&grade.reason),
             Cell::Null,
             Cell::Count(reply.sample.into()),
+            Cell::or_null(grade.distance(), Cell::number),
         ];
-        self.emit(&cells, emit);
+        self.emit(cells, emit);
         let mut puzzle = [reply.cards, &[reply.target]].concat();
         puzzle[..reply.cards.len()].sort_unstable();
         self.graded.push((puzzle, grade.verdict));
@@ -186,13 +189,13 @@ impl ScoreSheet<'_> {
     pub(crate) fn fail(&mut self, error: &Error, sample: Option<u64>, emit: &mut Emit<'_>) {
         let (error, none) = (self.scorer.observer.describe(error), Cell::Null);
         let sample = Cell::or_null(sample.map(u128::from), Cell::Count);
-        self.emit(&[none, none, none, none, none, Cell::Text(&error), sample], emit);
+        self.emit([none, none, none, none, none, Cell::Text(&error), sample, none], emit);
         self.unreadable += 1;
     }
 
-    fn emit(&self, cells: &[Cell<'_>; 7], emit: &mut Emit<'_>) {
-        let [without_sample @ .., _] = cells;
-        emit(if self.scorer.samples { cells } else { without_sample });
+    fn emit(&self, cells: [Cell<'_>; 8], emit: &mut Emit<'_>) {
+        let [a, b, c, d, e, f, _sample, distance] = cells;
+        if self.scorer.samples { emit(&cells) } else { emit(&[a, b, c, d, e, f, distance]) }
     }
 
     pub(crate) fn hand_in(self) {

@@ -1,8 +1,9 @@
 //! The columns that describe one puzzle, wherever it appears.
 
 use crate::advice::Setting;
+use crate::engine::nearest;
 use crate::error::{Problem, Result, unmet};
-use crate::game::Targets;
+use crate::game::{Moves, Puzzle, Targets};
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Rated, Tags, Thresholds};
 use crate::text::part_of;
@@ -43,6 +44,24 @@ pub(crate) fn fewest_cards_column() -> Column {
 #[inline(always)]
 pub(crate) fn fewest_cards_cell(rated: Rated<'_>) -> Cell<'static> {
     Cell::or_null(rated.answer.fewest_cards(), |cards| Cell::Count(cards as u128))
+}
+
+pub(crate) fn nearest_columns() -> [Column; 2] {
+    let nearest = "The whole number nearest to the target that the hand makes; the lower of two.";
+    [
+        Column::new("nearest", ColumnType::Integer, nearest),
+        Column::new("distance", ColumnType::Integer, "How far that is from the target."),
+    ]
+}
+
+/// The cells of [`nearest_columns`], for a puzzle that has been rated.
+pub(crate) fn nearest_cells(puzzle: &Puzzle, rated: Rated<'_>, moves: Moves) -> [Cell<'static>; 2] {
+    let target = u128::from(puzzle.target);
+    let value = match rated.rating {
+        Some(_) => target,
+        None => nearest(moves, puzzle).expect("rating has checked its size").0,
+    };
+    [value, value.abs_diff(target)].map(Cell::Count)
 }
 
 pub(super) fn error_column() -> Column {

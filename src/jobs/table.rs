@@ -108,6 +108,12 @@ impl<'a> Cell<'a> {
     pub(crate) fn or_null<T>(value: Option<T>, cell: impl FnOnce(T) -> Self) -> Self {
         value.map_or(Self::Null, cell)
     }
+
+    /// For a column of numbers that are mostly whole, and are then written with no decimals.
+    pub(crate) fn number(value: f64) -> Self {
+        let whole = value as u32;
+        if f64::from(whole) == value { Self::Count(whole.into()) } else { Self::Float(value) }
+    }
 }
 
 /// Where a job's large tables go. Rows are gathered into batches on any thread.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, iproduct};
 
 use crate::reference;
-use crate::sandbox::{Row, Sandbox, cards, column, json_rows};
+use crate::sandbox::{Row, Sandbox, cards, column, csv_rows, json_rows};
 
 const PLAIN: reference::Rules = reference::Rules { ops: "+-*/", whole: false, any: false };
 
@@ -172,6 +172,54 @@ fn the_fewest_cards_are_those_of_the_smallest_part_of_the_hand_that_will_do() {
             assert_eq!(row["fewest_cards"], fewest.iter().join(""), "{row:?}");
         }
     }
+}
+
+#[test]
+fn an_audit_and_a_solution_give_the_nearest_number_and_the_fewest_cards() {
+    let sandbox = Sandbox::new();
+    let puzzles = "hand,target\n1 1 1 1,24\n3 3 8 8,24\n4 6 1 1,24\n5 5,6\nx,24\n2 9 50,1000";
+    let added = |flags: &str, names: &[&str]| {
+        let out = sandbox.pipe(puzzles, &format!("analyze - {flags}")).exits(1).out;
+        assert!(out.lines().next().unwrap().ends_with(&format!(",puzzle,{}", names.join(","))));
+        csv_rows(&out).iter().map(|row| names.iter().map(|&name| &row[name]).join(" ")).join(",")
+    };
+    assert_eq!(added("--nearest", &["nearest", "distance"]), "4 20,24 0,24 0,1 5, ,900 100");
+    assert_eq!(added("--use any", &["fewest_cards"]), ",4,2,,,");
+    let all = ["fewest_cards", "nearest", "distance"];
+    assert_eq!(added("--use any --nearest", &all), " 4 20,4 24 0,2 24 0, 5 1,  , 900 100");
+    for (hand, expected) in [("4 6 1 1", "2 24 0"), ("1 1 1 1", "null 4 20")] {
+        let solved = &json_rows(&sandbox.run(&format!("solve {hand} --use any --json")).out)[0];
+        assert_eq!(all.iter().map(|&name| &solved[name]).join(" "), expected);
+    }
+    assert!(!sandbox.ok("solve 4 6 1 1 --json").contains("fewest_cards"));
+}
+
+#[test]
+fn an_answer_that_is_legal_but_for_its_value_has_a_distance() {
+    let sandbox = Sandbox::new();
+    let (large, many) = (["999999999"; 60], ["999999999"; 60].join(" "));
+    let cases = [
+        ("1 2 3 4", "1*2*3*4".to_owned(), "0"),
+        ("1 2 3 4", "1+2+3+4".to_owned(), "14"),
+        ("1 2 3 4", "1-2*3*4".to_owned(), "47"),
+        ("1 2 3 4", "1/2+3*4".to_owned(), "11.5"),
+        ("2 5 9 9", "9*9/2-5".to_owned(), "11.5"),
+        ("1 2 3 4", "1+2+3".to_owned(), ""),
+        ("1 1 3 4", "3*4/(1-1)".to_owned(), ""),
+        ("1 1 1 1", "no solution".to_owned(), ""),
+        (&format!("24 1 {many}"), format!("24-1/{}", large.join("/")), "2.2250738585072014e-308"),
+        (&many, large.join("*"), "1.7976931348623157e308"),
+    ];
+    let rows = cases.iter().map(|(hand, answer, _)| format!("{hand},{answer}\n")).join("");
+    sandbox.write("answers.csv", format!("hand,answer\n{rows}"));
+    let graded = csv_rows(&sandbox.ok("grade answers.csv"));
+    assert_eq!(column(&graded, "distance"), cases.each_ref().map(|case| case.2));
+    assert_eq!(graded[8]["verdict"], "wrong_value");
+    sandbox.ok("grade answers.csv --out graded.parquet");
+    let stored = csv_rows(&sandbox.ok("grade graded.parquet"));
+    assert_eq!(column(&stored, "input_distance")[..4], ["0.0", "14.0", "47.0", "11.5"]);
+    let illegal = sandbox.ok("grade --hand '1 2 3 4' --answer 1/2+3*4 --steps whole");
+    assert_eq!(csv_rows(&illegal)[0]["distance"], "");
 }
 
 #[test]

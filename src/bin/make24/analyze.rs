@@ -24,6 +24,10 @@ pub(super) struct AnalyzeCommand {
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
 
+    /// Add the whole number nearest to the target that each hand makes, and its distance
+    #[arg(long)]
+    nearest: bool,
+
     #[command(flatten)]
     model: ModelFlags,
 
@@ -43,6 +47,7 @@ impl AnalyzeCommand {
         let mut job = AnalyzeJob::new(&self.files[0]);
         job.more_inputs = self.files[1..].to_vec();
         job.against = self.against;
+        job.nearest = self.nearest;
         job.options = self.read.options();
         job.options.keep_formulas = self.write.keep_formulas;
         let audit = job.write(&solver, &output, &terminal.beside_rows(output.path.is_none()))?;

@@ -174,6 +174,9 @@ impl Shredder {
             (Values::Bool(values), Cell::Bool(value)) => values.push(value),
             (Values::Int64(values), Cell::Count(count)) => values.push(count.try_into().ok()?),
             (Values::Double(values), Cell::Milli(value)) => values.push(value.to_f64()),
+            (Values::Double(values), Cell::Count(count)) => {
+                values.push(u32::try_from(count).ok()?.into())
+            }
             (Values::Double(values), Cell::Float(value)) => values.push(value),
             (Values::Bytes(values), Cell::Plain(text) | Cell::Text(text)) => {
                 values.push(share(text.as_bytes(), &mut self.text));
