@@ -3,15 +3,15 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::advice::Setting;
+use crate::advice::{Setting, advice};
 use crate::error::{Problem, Result, unmet};
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Source, Typing, files_of, read_score};
 use crate::files::write::{Destination, refuse_same_file};
 use crate::jobs::Solver;
 use crate::jobs::calibrate::{Harder, Measurements};
 use crate::observer::Observer;
-use crate::rating::Model;
 use crate::rating::fit::{FOLDS, Fit, Sample, Scale, fit};
+use crate::rating::{Milli, Model, Rater};
 use crate::text::{SourceFile, aligned, counted, quoted};
 
 /// Fits the difficulty model to a file of measurements, as `make24 calibrate` does.
@@ -46,12 +46,15 @@ pub struct Calibration {
     pub correlation: f64,
     /// The same for the rule that fewer solutions are harder.
     pub baseline: f64,
+    /// The same for the default model, as it is.
+    pub default_correlation: f64,
 }
 
 impl fmt::Display for Calibration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let figures = [
             ("this model", format!("{:.3} in {FOLDS}-fold cross-validation", self.correlation)),
+            ("default model", format!("{:.3}", self.default_correlation)),
             ("solution count", format!("{:.3}", self.baseline)),
         ];
         write!(
@@ -93,17 +96,30 @@ impl CalibrateJob {
             inputs.iter().map(|input| Source::recorded(input)).collect::<Result<_>>()?;
         let sample = self.sample(&sources, solver, observer)?;
         let destination = Destination::create(file)?;
-        let Fit { model, correlation, baseline } =
+        let Fit { model, correlation, baseline, by_default } =
             fit(&sample, self.scale, self.id.as_deref(), observer)?;
         if Model::built_in(model.id()).is_ok() && !model.is_built_in() {
             let clash =
                 format!("{} is the id of a released model with other weights", quoted(model.id()));
             return Err(unmet!(Problem::BadSetting, clash, "; choose another ", Setting::Id));
         }
-        let calibration =
-            Calibration { model, rows: sample.rows.len() as u64, correlation, baseline };
+        let calibration = Calibration {
+            model,
+            rows: sample.rows.len() as u64,
+            correlation,
+            baseline,
+            default_correlation: by_default,
+        };
         destination
             .put(calibration.model.to_toml(&self.notes(&records, &calibration)).as_bytes())?;
+        if Milli::nearest(correlation) < Milli::nearest(by_default) {
+            observer.advise(&advice![
+                format!(
+                    "warning: the new model orders these rows worse than the default model does ({correlation:.3} against {by_default:.3}); give more rows, or keep the default and move only its tiers with "
+                ),
+                Setting::Tiers
+            ]);
+        }
         Ok(calibration)
     }
 
@@ -117,7 +133,9 @@ impl CalibrateJob {
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
         let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
         let name = input.outline.name.clone();
-        let mut measurements = Measurements::new(solver.rater(), self.harder);
+        let default = Model::default();
+        let mut measurements =
+            Measurements::new(Rater::new(solver.rules.moves, &default), self.harder);
         observer.begin(None, "rows");
         input.for_each(|_, row| {
             observer.step(1)?;

@@ -29,7 +29,7 @@ word_enum! {
 }
 
 pub(crate) struct Measurements<'a> {
-    /// Its model only orders the solutions, so any will do.
+    /// With the default model, which the fit is compared to.
     rater: Rater<'a>,
     harder: Harder,
     sample: Sample,
@@ -77,6 +77,7 @@ impl<'a> Measurements<'a> {
         let (_, features) = self.rater.features(&puzzle)?;
         Ok(Example {
             puzzle,
+            by_default: rating.difficulty,
             hand: (&Amounts::of_hand(&puzzle.hand, puzzle.target)).into(),
             // In a fixed order, so that the fit's float sums do not depend on the model that found them.
             solutions: features.iter().sorted_unstable().map(Into::into).collect(),

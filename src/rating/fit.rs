@@ -69,6 +69,8 @@ impl Sparse {
 /// One measured puzzle.
 pub(crate) struct Example {
     pub(crate) puzzle: Puzzle,
+    /// Its difficulty by the default model.
+    pub(crate) by_default: Milli,
     pub(crate) hand: Sparse,
     pub(crate) solutions: Vec<Sparse>,
 }
@@ -119,6 +121,8 @@ pub(crate) struct Fit {
     pub(crate) correlation: f64,
     /// The same for "fewer solutions are harder".
     pub(crate) baseline: f64,
+    /// The same for the default model.
+    pub(crate) by_default: f64,
 }
 
 /// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
@@ -149,10 +153,12 @@ pub(crate) fn fit(
     let unseen = rows.iter().map(|row| ratings[row.example]);
     let scores = rows.iter().map(|row| row.score).collect_vec();
     let fewness = rows.iter().map(|row| -(examples[row.example].solutions.len() as f64));
+    let by_default = rows.iter().map(|row| examples[row.example].by_default.to_f64());
     Ok(Fit {
         model: rounded_model(fits[FOLDS].clone(), sample, id),
         correlation: spearman(&unseen.collect_vec(), &scores),
         baseline: spearman(&fewness.collect_vec(), &scores),
+        by_default: spearman(&by_default.collect_vec(), &scores),
     })
 }
 

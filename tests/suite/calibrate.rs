@@ -120,3 +120,17 @@ fn human_1_gives_its_pinned_ratings() {
     .map(rate);
     assert_eq!(ratings, [-0.817, 3.72, 11.964, 3.52, 8.669, 0.197, 27.176]);
 }
+
+#[test]
+fn a_fit_that_is_worse_than_the_default_model_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("census --deck 1-5 --only solvable --out census");
+    let fit = |score: &str| {
+        sandbox.run(&format!("calibrate census/hands.csv --score-column {score} --out m.toml"))
+    };
+    let worse =
+        fit("difficulty").exits(0).says(&["warning", "worse than the default", "against 1.000"]);
+    assert!(worse.out.contains("default model       1.000"), "{}", worse.out);
+    let better = fit("deals").exits(0);
+    assert!(!better.err.contains("warning"), "{}{}", better.out, better.err);
+}
