@@ -119,3 +119,20 @@ fn a_run_that_is_nearly_all_in_one_tier_says_so() {
         assert!(!sandbox.run(&job).exits(0).err.contains("--tiers"), "{job}");
     }
 }
+
+#[test]
+fn countdown_and_krypto_have_tiers_that_split_their_own_puzzles() {
+    let sandbox = Sandbox::new();
+    for (game, targets, deals) in [("countdown", "100-999", 30), ("krypto", "1-25", 1000)] {
+        let job = format!("census --game {game} --targets {targets} --sample {deals}");
+        sandbox.ok(&format!("{job} --no-solutions --out out"));
+        let used = thresholds(&sandbox, "out/summary.csv", "");
+        // Random deals favour other hands than a census does, so this is loose.
+        assert_even(split(&sandbox.rows("out/hands.csv"), &used), 10.0);
+    }
+    let tier = |flags: &str| {
+        let job = format!("solve 10 50 2 3 7 9 --game countdown --target 502 --json {flags}");
+        json_rows(&sandbox.ok(&job))[0]["tier"].clone()
+    };
+    assert_eq!([tier(""), tier("--model human-1")], ["easy", "expert"]);
+}
