@@ -78,6 +78,17 @@ def check_sweep() -> None:
     assert targets.solvable_hands.idxmax() == 2
 
 
+def check_research() -> None:
+    rules = "--deck 1-6x2,25 --use any --holding 0-1:25 --draw-target --sample 40"
+    make24(f"census {rules} --format csv,jsonl,parquet,sqlite --out drawn")
+    validate("drawn")
+    rows = pyarrow.parquet.read_table("drawn/hands.parquet").to_pylist()
+    assert rows == json_lines("drawn/hands.jsonl")
+    make24(f"sweep {rules} --missed --distances --out drawn-sweep")
+    validate("drawn-sweep")
+    assert pandas.read_csv("drawn-sweep/distances.csv").puzzles.sum() == len(rows)
+
+
 def check_datasets() -> None:
     for layout in ["plain", "verl"]:
         for formats in ["jsonl", "parquet", "csv", "parquet,jsonl,csv"]:
@@ -152,7 +163,7 @@ def main() -> None:
     datasets.disable_progress_bars()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        checks = [check_census, check_sweep, check_datasets, check_passed_types]
+        checks = [check_census, check_sweep, check_research, check_datasets, check_passed_types]
         for check in [*checks, check_parquet_values]:
             check()
             print(f"{check.__name__}: ok")

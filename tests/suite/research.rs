@@ -177,16 +177,16 @@ fn the_fewest_cards_are_those_of_the_smallest_part_of_the_hand_that_will_do() {
 #[test]
 fn an_audit_and_a_solution_give_the_nearest_number_and_the_fewest_cards() {
     let sandbox = Sandbox::new();
-    let puzzles = "hand,target\n1 1 1 1,24\n3 3 8 8,24\n4 6 1 1,24\n5 5,6\nx,24\n2 9 50,1000";
+    let puzzles = "hand,target\n1 1 1 1,24\n1 5 5 5,24\n4 6 1 1,24\n5 5,6\nx,24\n2 9 50,1000";
     let added = |flags: &str, names: &[&str]| {
         let out = sandbox.pipe(puzzles, &format!("analyze - {flags}")).exits(1).out;
         assert!(out.lines().next().unwrap().ends_with(&format!(",puzzle,{}", names.join(","))));
         csv_rows(&out).iter().map(|row| names.iter().map(|&name| &row[name]).join(" ")).join(",")
     };
-    assert_eq!(added("--nearest", &["nearest", "distance"]), "4 20,24 0,24 0,1 5, ,900 100");
-    assert_eq!(added("--use any", &["fewest_cards"]), ",4,2,,,");
+    assert_eq!(added("--nearest", &["nearest", "distance"]), "4 20,24 0,24 0,10 4, ,900 100");
+    assert_eq!(added("--use any", &["fewest_cards"]), ",3,2,,,");
     let all = ["fewest_cards", "nearest", "distance"];
-    assert_eq!(added("--use any --nearest", &all), " 4 20,4 24 0,2 24 0, 5 1,  , 900 100");
+    assert_eq!(added("--use any --nearest", &all), " 4 20,3 24 0,2 24 0, 5 1,  , 900 100");
     for (hand, expected) in [("4 6 1 1", "2 24 0"), ("1 1 1 1", "null 4 20")] {
         let solved = &json_rows(&sandbox.run(&format!("solve {hand} --use any --json")).out)[0];
         assert_eq!(all.iter().map(|&name| &solved[name]).join(" "), expected);
@@ -276,4 +276,17 @@ fn options_that_cannot_be_met_are_refused_by_name() {
         sandbox.run(&format!("{arguments} --out out")).refuses(phrases);
     }
     assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn each_question_has_a_folder_of_its_own() {
+    let sandbox = Sandbox::new();
+    let either = ["", "--holding 1:9", "--holding 2:9", "--draw-target", "--targets 1-5"];
+    let either = [&either[..], &["--sample 5", "--sample 6", "--sample 5 --seed 1"]].concat();
+    let jobs = ["census", "sweep"].iter().cartesian_product(either);
+    let tiers = ["--tiers relative", "--tiers 1,2,3"].map(|flags| (&"census", flags));
+    for (done, (command, flags)) in jobs.chain(tiers).enumerate() {
+        sandbox.ok(&format!("{command} {flags}"));
+        assert_eq!(sandbox.names("reports").len(), done + 1, "{command} {flags}");
+    }
 }

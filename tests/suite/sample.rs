@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use make24::{Rules, Solver, SweepJob};
 
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Sandbox, column, files};
 
 /// For each of some targets: the share of 400 seeds whose interval covers the exact share of deals.
 fn coverage(rules: Rules) -> Vec<f64> {
@@ -69,4 +69,22 @@ fn a_larger_sample_starts_with_a_smaller_one_of_its_seed() {
     };
     assert_eq!(hands("--sample 20"), hands("--sample 500 --seed 0"));
     assert_ne!(hands("--sample 20"), hands("--sample 20 --seed 1"));
+}
+
+#[test]
+fn every_output_of_a_sample_says_that_it_is_an_estimate() {
+    let sandbox = Sandbox::new();
+    for job in ["census --format csv,sqlite", "sweep"] {
+        for (flags, is_estimate) in [("--sample 30", true), ("", false)] {
+            let printed = sandbox.ok(&format!("{job} {flags} --out out"));
+            let files = files(&sandbox.path("out"));
+            let described = ["summary.csv", "datapackage.json", "index.html", "puzzles.sqlite"];
+            let texts = described.iter().filter_map(|&name| files.get(name));
+            for text in texts.map(|bytes| String::from_utf8_lossy(bytes)).chain([printed.into()]) {
+                let says_so =
+                    text.contains("An estimate from 30") || text.contains("is_estimate,1");
+                assert_eq!(says_so, is_estimate, "{job}: {text}");
+            }
+        }
+    }
 }
