@@ -1,5 +1,7 @@
 //! What a sample of deals says about all the deals.
 
+use std::fmt;
+
 use super::table::Cell;
 use crate::game::Sampling;
 
@@ -34,6 +36,19 @@ impl Interval {
     }
 }
 
+/// As percentages, rounded outwards to as many decimals as tell the ends apart.
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (low, high) = (100.0 * self.low, 100.0 * self.high);
+        let (mut decimals, mut scale): (usize, f64) = (1, 10.0);
+        while (high - low) * scale < 5.0 && decimals < 12 {
+            (decimals, scale) = (decimals + 1, 10.0 * scale);
+        }
+        let (low, high) = ((low * scale).floor() / scale, (high * scale).ceil() / scale);
+        write!(f, "{low:.decimals$}% to {high:.decimals$}%")
+    }
+}
+
 /// The rows of a summary that say that it is an estimate, and from what.
 pub(super) fn sample_metrics(
     Sampling { deals, seed }: Sampling,
@@ -52,6 +67,13 @@ pub(super) fn sample_metrics(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_interval_prints_no_narrower_than_it_is() {
+        let text = |part, whole| Interval::of(part, whole, 1).unwrap().to_string();
+        assert_eq!(text(2044, 10_000), "19.6% to 21.3%");
+        assert_eq!(text(0, 100_000), "0.0000% to 0.0039%");
+    }
 
     #[test]
     fn each_end_is_where_the_sample_lies_at_the_edge_of_chance() {

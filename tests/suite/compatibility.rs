@@ -1,5 +1,5 @@
-//! Stored files keep opening. The fixtures of format 1 are never written again: a new format gets
-//! a folder of its own.
+//! Stored files keep opening. The fixtures are never written again: a new format gets a folder of
+//! its own.
 
 use rusqlite::Connection;
 use rusqlite::types::Value;
@@ -40,7 +40,15 @@ fn shards_of_format_1_merge_into_what_their_game_and_model_files_give() {
 
     sandbox.ok("merge sweep-1 sweep-2 --out merged");
     sandbox.ok("sweep --game files/game.toml --per-hand --out fresh");
-    assert_same_but(&sandbox, &[]);
+    assert_same_but(&sandbox, &["datapackage.json", "index.html"]);
+    let [merged, fresh] =
+        ["merged", "fresh"].map(|folder| sandbox.read(&format!("{folder}/index.html")));
+    let around_heat_map = |page: &str| {
+        let (before, rest) = page.split_once("<section id=\"heat\">").unwrap();
+        before.to_owned() + rest.split_once("</section>").unwrap().1
+    };
+    assert!(merged.contains("from an earlier make24"));
+    assert_eq!(around_heat_map(&merged), around_heat_map(&fresh));
 }
 
 #[test]

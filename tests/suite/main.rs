@@ -17,6 +17,7 @@ mod grade;
 mod input;
 mod jobs;
 mod layout;
+mod page;
 #[path = "../support/reference.rs"]
 mod reference;
 mod released;

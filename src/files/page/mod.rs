@@ -1,11 +1,18 @@
 //! `index.html`: one file that works offline. Its template escapes every text that it is given.
 
+mod axis;
 mod chart;
+mod heat_map;
+mod svg;
 
 use askama::Template;
 
+pub(crate) use axis::Tick;
 pub(crate) use chart::{Bar, Chart, Colour};
+pub(crate) use heat_map::HeatMap;
 
+use super::write::jsonl::write_json;
+use crate::jobs::table::Cell;
 use crate::text::{grouped, percent};
 
 pub(crate) const PAGE: &str = "index.html";
@@ -30,9 +37,41 @@ impl Figure {
 
 /// A short table. Each row may have a solution, which is hidden until asked for.
 pub(crate) struct Listing {
-    pub(crate) title: &'static str,
-    pub(crate) headings: &'static [&'static str],
+    pub(crate) title: String,
+    pub(crate) headings: Vec<&'static str>,
     pub(crate) rows: Vec<(Vec<String>, Option<String>)>,
+    pub(crate) caption: Option<String>,
+}
+
+/// The long table, which a reader can search, sort and page through. `page.js` knows each kind's rows.
+pub(crate) struct Index {
+    /// `hands`, `puzzles`, `targets` or `estimates`.
+    pub(crate) kind: &'static str,
+    pub(crate) title: &'static str,
+    /// What one row is.
+    pub(crate) noun: &'static str,
+    /// As JSON, or else why they are left out.
+    pub(crate) rows: Result<String, String>,
+}
+
+impl Index {
+    /// The JSON of `rows`, to each of which `cells` applies the function that it is given.
+    pub(crate) fn json<T>(
+        rows: impl IntoIterator<Item = T>,
+        cells: impl Fn(T, &mut dyn FnMut(&[Cell<'_>])),
+    ) -> String {
+        let mut out: Vec<u8> = b"[".to_vec();
+        for (i, row) in rows.into_iter().enumerate() {
+            out.extend_from_slice(if i == 0 { b"\n" } else { b",\n" });
+            cells(row, &mut |cells| write_json(&Cell::List(cells), &mut out));
+        }
+        // A shard's statistics come from a file, so make sure that nothing can end the script element.
+        String::from_utf8_lossy(&out).replace('<', "\\u003c") + "]"
+    }
+
+    fn has_hands(&self) -> bool {
+        matches!(self.kind, "hands" | "puzzles")
+    }
 }
 
 #[derive(Template)]
@@ -40,14 +79,18 @@ pub(crate) struct Listing {
 pub(crate) struct Page {
     pub(crate) title: String,
     pub(crate) rules: String,
-    /// A warning that the page covers only one shard.
-    pub(crate) caution: Option<String>,
+    /// That the figures are of only a shard or a sample. The terminal's summary says these too.
+    pub(crate) cautions: Vec<String>,
+    /// What a reader should know before relying on some of the figures.
+    pub(crate) caveat: Option<String>,
     pub(crate) figures: Vec<Figure>,
     pub(crate) charts: Vec<Chart>,
     pub(crate) listings: Vec<Listing>,
-    /// Rows of `[hand, solutions, difficulty, tier, tags, expressions]` for the searchable table,
-    /// as JSON that holds none of a user's text.
-    pub(crate) hands: Option<String>,
+    /// Or else why there is none; nothing if the job has no use for one.
+    pub(crate) heat_map: Option<Result<HeatMap, &'static str>>,
+    pub(crate) index: Index,
+    /// The files beside it, each with its size if that is large.
+    pub(crate) files: Vec<(String, Option<String>)>,
     pub(crate) notes: Vec<String>,
 }
 

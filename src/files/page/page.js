@@ -1,12 +1,12 @@
 "use strict";
 const PAGE_SIZE = 50;
+// A printout has every matching row, up to so many.
+const MOST_PRINTED = 2000;
 const FACES = { A: 1, T: 10, J: 11, Q: 12, K: 13 };
 const byId = (id) => document.getElementById(id);
-// Each row is [hand, solutions, difficulty, tier, tags, expressions], in ascending order of hand.
-const hands = JSON.parse(byId("data").textContent).map((row, index) => ({ row, index, cards: row[0].split(" ").map(Number) }));
-let column = 0;
-let direction = 1;
-let shown = PAGE_SIZE;
+const grouped = (count) => count.toLocaleString("en");
+const { kind, noun } = byId("data").dataset;
+const form = byId("controls");
 
 function element(parent, name, text, className) {
   const child = parent.appendChild(document.createElement(name));
@@ -15,62 +15,195 @@ function element(parent, name, text, className) {
   return child;
 }
 
-function matches({ row, cards }, wanted) {
-  const copies = (list, card) => list.filter((other) => other === card).length;
-  const [tier, tag] = [byId("tier").value, byId("tag").value];
-  const hasTag = row[4].split(" ").includes(tag.replace("not ", ""));
-  return wanted.every((card) => copies(cards, card) >= copies(wanted, card))
-    && (!tier || tier === (row[3] ?? "unsolvable") || (tier === "solvable" && row[1] > 0))
-    && (!tag || hasTag !== tag.startsWith("not "));
+// What a row holds, and how it is shown.
+
+function percent(share) {
+  const text = (100 * share).toFixed(2) + "%";
+  if (text === "100.00%" && share < 1) return ">99.99%";
+  return text === "0.00%" && share > 0 ? "<0.01%" : text;
 }
 
-function compare(a, b) {
-  if (column === 0) return direction * (a.index - b.index);
-  const [x, y] = [a.row[column], b.row[column]];
-  // A hand with no difficulty comes last in either direction.
-  return (x === null) - (y === null) || direction * (x - y) || a.index - b.index;
+function showDifficulty(row, cell) {
+  cell.textContent = row.difficulty === null ? "" : row.difficulty.toFixed(3) + " ";
+  element(cell, "small", row.tier ?? "unsolvable");
 }
 
-function addRow(body, [hand, solutions, difficulty, tier, tags, expressions]) {
-  const row = element(body, "tr");
-  element(row, "td", hand);
-  element(row, "td", solutions.toLocaleString("en"));
-  element(element(row, "td", difficulty === null ? "" : difficulty.toFixed(3) + " "), "small", tier ?? "unsolvable");
-  element(row, "td", tags, "words");
-  const cell = element(row, "td", "", "solution");
-  if (solutions === 0) return;
+function showSolutions(row, cell) {
+  if (row.ways === 0) return;
   const details = element(cell, "details");
-  details.open = byId("reveal").checked;
-  element(details, "summary", "Show");
-  expressions.forEach((expression) => element(details, "code", expression));
-  if (solutions > expressions.length) element(details, "small", `and ${(solutions - expressions.length).toLocaleString("en")} more`);
+  details.open = row.isOpen ?? form.elements.reveal.checked;
+  element(details, "summary", "Show").addEventListener("click", () => { row.isOpen = !details.open; });
+  row.expressions.forEach((expression) => element(details, "code", expression));
+  if (row.ways > row.expressions.length) element(details, "small", `and ${grouped(row.ways - row.expressions.length)} more`);
 }
 
-function render() {
-  const words = byId("search").value.toUpperCase().match(/\d+|[A-Z]/g) ?? [];
-  const wanted = words.map((word) => FACES[word] ?? Number(word));
-  const found = hands.filter((hand) => matches(hand, wanted)).sort(compare);
-  const body = document.querySelector("#hands tbody");
+// A column is sorted by its `key`, at first from the highest down unless it `rises`.
+const HAND = { heading: "Hand", key: "index", rises: true, text: (row) => row.hand };
+const TARGET = { heading: "Target", key: "target", rises: true, text: (row) => row.target };
+const RATING = [
+  { heading: "Ways", key: "ways", text: (row) => grouped(row.ways) },
+  { heading: "Difficulty", key: "difficulty", show: showDifficulty },
+  { heading: "Tags", style: "words", text: (row) => row.tags },
+  { heading: "Solution", style: "solution", show: showSolutions },
+];
+const share = (heading, key) => ({ heading, key, text: (row) => (row[key] === null ? "" : percent(row[key])) });
+const solvable = (heading) => ({ heading, key: "solvable", text: (row) => grouped(row.solvable) });
+const HAND_FIELDS = ["hand", "target", "ways", "difficulty", "tier", "tags", "expressions"];
+const TARGET_FIELDS = ["target", "solvable", "ofHands", "ofDeals", "interval"];
+const [fields, columns] = {
+  hands: [HAND_FIELDS, [HAND, ...RATING]],
+  puzzles: [HAND_FIELDS, [HAND, TARGET, ...RATING]],
+  targets: [TARGET_FIELDS, [TARGET, solvable("Hands"), share("Of hands", "ofHands"), share("Of deals", "ofDeals")]],
+  estimates: [TARGET_FIELDS, [TARGET, solvable("Deals"), share("Of deals", "ofDeals"), { heading: "95% interval", text: (row) => row.interval }]],
+}[kind];
+
+const rows = JSON.parse(byId("data").textContent).map((values, index) => {
+  const row = Object.fromEntries(fields.map((field, at) => [field, values[at]]));
+  return { ...row, index, cards: row.hand?.split(" ").map(Number) ?? [] };
+});
+const deck = new Set(rows.flatMap((row) => row.cards));
+
+// Each filter turns what its control holds into a test and its name, or into why nothing can match.
+
+function byCards(text) {
+  const cards = [];
+  for (const word of text.split(/[\s,;()[\]]+/).filter(Boolean)) {
+    const characters = [...word.toUpperCase()].map((character) => FACES[character] ?? Number(character));
+    if (deck.has(Number(word))) cards.push(Number(word));
+    else if (characters.every((card) => deck.has(card))) cards.push(...characters);
+    else if (!characters.every(Number.isInteger)) return { fault: `“${word}” is not a card. Type numbers with spaces between them, or A, T, J, Q and K.` };
+    else return { fault: `No hand here holds the card ${word}. Put spaces between cards.` };
+  }
+  const copies = (list, card) => list.filter((other) => other === card).length;
+  return { name: `holding ${cards.join(" ")}`, test: (row) => cards.every((card) => copies(row.cards, card) >= copies(cards, card)) };
+}
+
+function byTarget(text) {
+  const items = text.replace(/\s*[-–]\s*/g, "-").split(/[\s,;]+/).filter(Boolean);
+  const stray = items.find((item) => !/^\d+(-\d*)?$/.test(item));
+  if (stray) return { fault: `“${stray}” is not a target. Type a number, or a range such as 10-20.` };
+  const spans = items.map((item) => item.split("-")).map(([first, last = first]) => [Number(first), Number(last || Infinity)]);
+  return { name: `target ${items.join(", ")}`, test: (row) => spans.some(([first, last]) => first <= row.target && row.target <= last) };
+}
+
+const byTier = (tier) => ({ name: tier, test: (row) => tier === (row.tier ?? "unsolvable") || (tier === "solvable" && row.ways > 0) });
+
+function byTag(choice) {
+  const tag = choice.replace("not ", "");
+  // Tags are facts about solvable puzzles only.
+  return { name: choice, test: (row) => row.ways > 0 && row.tags.split(" ").includes(tag) === (tag === choice) };
+}
+
+const FILTERS = { cards: byCards, target: byTarget, tier: byTier, tag: byTag };
+
+// The view. It is kept in the address, so that Back, a reload or a copied link gives it again.
+
+let [sorted, rising, page] = [columns[0], true, 1];
+let [filters, found] = [[], rows];
+const pages = () => Math.max(1, Math.ceil(found.length / PAGE_SIZE));
+
+function search() {
+  const chosen = [...new FormData(form)].filter(([name, value]) => FILTERS[name] && value.trim());
+  filters = chosen.map(([name, value]) => FILTERS[name](value));
+  // A row with no such value comes last in either direction.
+  const compare = ({ [sorted.key]: a }, { [sorted.key]: b }) => (a === null) - (b === null) || (rising ? a - b : b - a);
+  found = rows.filter((row) => filters.every((filter) => filter.test?.(row))).sort(compare);
+}
+
+function describe(start, shown) {
+  const fault = filters.find((filter) => filter.fault)?.fault;
+  if (fault) return fault;
+  const all = `${grouped(rows.length)} ${noun}${rows.length === 1 ? "" : "s"}`;
+  const matching = filters.length ? `${grouped(found.length)} of ${all}: ${filters.map((filter) => filter.name).join("; ")}.` : all + ".";
+  const order = ` By ${sorted.heading.toLowerCase()}, ${rising ? "lowest" : "highest"} first.`;
+  const part = shown < found.length ? ` Rows ${grouped(start + 1)} to ${grouped(start + shown)}.` : "";
+  return matching + (found.length > 1 ? order : "") + part;
+}
+
+function show(start, most) {
+  const [body, shown] = [document.querySelector("#rows tbody"), found.slice(start, start + most)];
   body.replaceChildren();
-  found.slice(0, shown).forEach(({ row }) => addRow(body, row));
-  const part = found.length > shown ? `; the first ${shown} are shown` : "";
-  byId("count").textContent = `${found.length.toLocaleString("en")} of ${hands.length.toLocaleString("en")} hands match${part}.`;
-  byId("more").hidden = found.length <= shown;
+  for (const row of shown) {
+    const line = element(body, "tr");
+    for (const column of columns) {
+      const cell = element(line, "td", column.text?.(row), column.style);
+      column.show?.(row, cell);
+    }
+  }
+  byId("count").textContent = describe(start, shown.length);
 }
 
-const tags = [...new Set(hands.flatMap(({ row }) => row[4].split(" ")))].filter(Boolean).sort();
-[...tags, ...tags.map((tag) => "not " + tag)].forEach((tag) => element(byId("tag"), "option", tag));
-byId("controls").addEventListener("submit", (event) => event.preventDefault());
-byId("controls").addEventListener("input", () => { shown = PAGE_SIZE; render(); });
-byId("more").addEventListener("click", () => { shown += 4 * PAGE_SIZE; render(); });
-for (const button of document.querySelectorAll("#hands th button")) {
-  button.addEventListener("click", () => {
-    const chosen = Number(button.dataset.column);
-    direction = chosen === column ? -direction : chosen === 0 ? 1 : -1;
-    column = chosen;
-    document.querySelectorAll("#hands th").forEach((heading) => heading.removeAttribute("aria-sort"));
-    button.parentNode.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    render();
+function turnTo(wanted) {
+  page = Math.min(Math.max(1, Math.floor(wanted) || 1), pages());
+  show((page - 1) * PAGE_SIZE, PAGE_SIZE);
+  for (const column of columns) {
+    if (column === sorted) column.cell.setAttribute("aria-sort", rising ? "ascending" : "descending");
+    else column.cell.removeAttribute("aria-sort");
+  }
+  byId("pager").hidden = pages() === 1;
+  Object.assign(byId("page"), { value: page, max: pages() });
+  byId("pages").textContent = grouped(pages());
+  // A button that was really disabled would drop the keyboard's place.
+  for (const button of byId("pager").querySelectorAll("button")) button.setAttribute("aria-disabled", pageOf(button) === page);
+}
+
+const pageOf = (button) => ({ first: 1, previous: Math.max(1, page - 1), next: Math.min(pages(), page + 1), last: pages() })[button.value];
+
+function save() {
+  const view = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  if (sorted !== columns[0] || !rising) view.set("sort", (rising ? "" : "-") + sorted.key);
+  if (page > 1) view.set("page", page);
+  history.replaceState(null, "", String(view) ? "#" + view : location.href.split("#")[0]);
+}
+
+function restore() {
+  const view = new URLSearchParams(location.hash.slice(1));
+  for (const control of form.elements) {
+    if (control.type === "checkbox") control.checked = view.has(control.name);
+    else control.value = view.get(control.name) ?? "";
+  }
+  const order = view.get("sort") ?? "";
+  sorted = columns.find((column) => column.key === order.replace("-", "")) ?? columns[0];
+  rising = !order.startsWith("-");
+  search();
+  turnTo(Number(view.get("page")));
+}
+
+function searchAgain() {
+  search();
+  turnTo(1);
+  save();
+}
+
+function goTo(wanted) {
+  turnTo(wanted);
+  save();
+  if (byId("count").getBoundingClientRect().top < 0) byId("count").scrollIntoView();
+}
+
+for (const column of columns) {
+  column.cell = element(document.querySelector("#rows thead tr"), "th", "", column.style);
+  // Chromium leaves buttons out of the headings that it repeats on each printed page.
+  element(column.cell, "span", column.heading, column.key && "printed");
+  if (!column.key) continue;
+  element(column.cell, "button", column.heading).addEventListener("click", () => {
+    [sorted, rising] = [column, column === sorted ? !rising : Boolean(column.rises)];
+    searchAgain();
   });
 }
-render();
+const tags = [...new Set(rows.flatMap((row) => row.tags?.split(" ")))].filter(Boolean).sort();
+[...tags, ...tags.map((tag) => "not " + tag)].forEach((tag) => element(form.elements.tag, "option", tag));
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", ({ target }) => {
+  if (target.name !== "reveal") return searchAgain();
+  rows.forEach((row) => delete row.isOpen);
+  goTo(page);
+});
+for (const button of byId("pager").querySelectorAll("button")) button.addEventListener("click", () => goTo(pageOf(button)));
+byId("page").addEventListener("change", () => goTo(byId("page").valueAsNumber));
+addEventListener("beforeprint", () => found.length <= MOST_PRINTED && show(0, MOST_PRINTED));
+addEventListener("afterprint", () => turnTo(page));
+addEventListener("hashchange", restore);
+addEventListener("pageshow", restore);
+restore();

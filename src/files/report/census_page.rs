@@ -2,208 +2,153 @@
 
 use itertools::Itertools;
 
-use super::notes::deals_note;
-use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
-use crate::files::write::jsonl::write_json;
-use crate::game::Deals;
+use super::census_charts;
+use super::notes::{cautions, deals_note, interval_figure, title};
+use crate::files::page::{Figure, Index, Listing, Page};
+use crate::game::Rules;
 use crate::jobs::census::{
-    Census, CensusStatistics, Distribution, Hardness, ListedHand, by_solutions,
+    Census, CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand, interval,
 };
 use crate::jobs::table::Cell;
-use crate::rating::{Milli, Tag, Thresholds, Tier};
-use crate::text::{counted, grouped, round_step, share};
+use crate::rating::{Milli, Model, Tag};
+use crate::text::{grouped, share};
+
+/// The largest card of the hands that the built-in models were checked on.
+const LARGEST_MEASURED_CARD: u32 = 13;
 
 pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
-    let deals = &census.puzzles.hands.deals;
     let (rules, model) = (&census.solver.rules, &census.solver.model);
-    let distribution = statistics.distribution();
-    let hardest =
-        statistics.hardest.0.iter().map(|(Hardness(negated, hand, _), (solutions, easiest))| {
-            (
-                vec![hand.to_string(), grouped(*solutions), Milli(-negated).to_string()],
-                Some(easiest.clone()),
-            )
-        });
-    let hardest = Listing {
-        title: "The hardest hands",
-        headings: &["Hand", "Ways", "Difficulty", "Solution"],
-        rows: hardest.collect(),
-    };
+    let (distribution, noun) = (statistics.distribution(), noun(census));
     let solvable = !distribution.0.is_empty();
-    let thresholds = census.thresholds;
+    let tags =
+        Tag::ALL.iter().map(|tag| format!("one tagged \u{201c}{tag}\u{201d} {}", tag.meaning()));
     Page {
-        title: format!("{}: every hand against {}", rules.name, census.puzzles.targets),
+        title: title(rules, &census.puzzles),
         rules: rules.describe(),
-        caution: None,
-        figures: figures(statistics, &distribution),
-        charts: [
-            Some(solutions_chart(statistics, &distribution)),
-            solvable.then(|| difficulty_chart(&distribution, thresholds)),
-            Some(card_chart(statistics, deals)),
-            solvable.then(|| tag_chart(statistics, &distribution)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect(),
-        listings: solvable.then_some(hardest).into_iter().collect(),
-        hands: statistics.listing.map(|_| hands_json(&statistics.listed, thresholds)),
+        cautions: cautions(&census.puzzles),
+        caveat: (solvable && !is_validated(census)).then(|| {
+            "Difficulty has been checked against people only for four cards from 1 to 13 and the target 24. \
+             Here it is an extrapolation: compare ratings only with others under these rules."
+                .to_owned()
+        }),
+        figures: figures(census, statistics, &distribution),
+        charts: census_charts::all(census, statistics, &distribution, noun),
+        listings: solvable.then(|| hardest(census, statistics)).into_iter().collect(),
+        heat_map: None,
+        index: index(census, statistics),
+        files: Vec::new(),
         notes: vec![
             deals_note(rules),
             "Ways are distinct solutions: reordering, rebracketing and steps that change nothing, such as + 7 - 7, do not make a new one.".to_owned(),
-            format!("Tags: {}.", Tag::ALL.iter().map(|tag| format!("a hand tagged \u{201c}{tag}\u{201d} {}", tag.meaning())).format("; ")),
-            format!("Difficulty is by the model {}: {thresholds}. Made by make24.", model.id()),
+            format!("Tags describe a solvable puzzle: {}.", tags.format("; ")),
+            format!("Difficulty is by the model {}, with {}. Made by make24.", model.id(), census.thresholds),
         ],
     }
 }
 
-fn figures(statistics: &CensusStatistics, distribution: &Distribution) -> Vec<Figure> {
-    let (all, solvable) = (statistics.all, distribution.total());
-    let mut figures = vec![
-        Figure::out_of("Solvable hands", solvable.count.hands, all.hands),
-        Figure::out_of("Solvable deals", solvable.count.deals, all.deals),
-    ];
+/// What one row is.
+fn noun(census: &Census) -> &'static str {
+    match census.options.sampling {
+        _ if census.has_many_targets() => "puzzle",
+        Some(_) => "deal",
+        None => "hand",
+    }
+}
+
+/// Whoever fits a model of their own knows what it was checked on.
+fn is_validated(census: &Census) -> bool {
+    let (rules, classic) = (&census.solver.rules, Rules::default());
+    let is_measured = |card: &u32| (1..=LARGEST_MEASURED_CARD).contains(card);
+    Model::built_in(census.solver.model.id()).is_err()
+        || ((rules.cards, rules.target, rules.moves)
+            == (classic.cards, classic.target, classic.moves)
+            && census.puzzles.hands.deals.cards().iter().all(is_measured))
+}
+
+/// The hand, and the target if there are several.
+fn name(&Hardness(_, hand, target): &Hardness) -> String {
+    format!("{hand}{}", target.map(|target| format!(" = {target}")).unwrap_or_default())
+}
+
+fn figures(
+    census: &Census,
+    statistics: &CensusStatistics,
+    distribution: &Distribution,
+) -> Vec<Figure> {
+    let (all, solvable, many) = (statistics.all, distribution.total(), census.has_many_targets());
+    let label = if many { "Solvable puzzles" } else { "Solvable hands" };
+    let mut figures = vec![Figure::out_of("Solvable deals", solvable.count.deals, all.deals)];
+    match census.options.sampling {
+        Some(_) => figures.extend(interval(census, solvable.count, all).map(interval_figure)),
+        None => figures.insert(0, Figure::out_of(label, solvable.count.hands, all.hands)),
+    }
     let each = share(solvable.solutions, solvable.count.hands)
-        .map(|each| format!("({each:.1} a solvable hand)"));
+        .map(|each| format!("({each:.1} a solvable {})", noun(census)));
     figures.push(Figure {
         label: "Distinct solutions",
         value: grouped(solvable.solutions),
         detail: each.unwrap_or_default(),
     });
-    if let Some((Hardness(negated, hand, _), _)) = statistics.hardest.0.first() {
+    let leaders = &statistics.hardest.0;
+    if let Some((first @ Hardness(negated, ..), _)) = leaders.first() {
         let median = distribution.quantile(50).unwrap_or(Milli(0));
+        let tied = match leaders.iter().filter(|(other, _)| other.0 == *negated).count() - 1 {
+            0 => String::new(),
+            others if others + 1 == leaders.len() => format!(", tied with at least {others} more"),
+            others => format!(", tied with {others} more"),
+        };
         figures.push(Figure {
-            label: "Hardest hand",
-            value: hand.to_string(),
-            detail: format!("(difficulty {}; median {median})", Milli(-negated)),
+            label: if many { "Hardest puzzle" } else { "Hardest hand" },
+            value: name(first),
+            detail: format!("(difficulty {}{tied}; median {median})", Milli(-negated)),
         });
     }
     figures
 }
 
-fn solutions_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Chart {
-    let counts = by_solutions(statistics, distribution);
-    let most = counts.last().map_or(0, |&(solutions, _)| solutions);
-    let width = round_step((most + 1).div_ceil(60).into()) as u64;
-    let bars = (0..=most / width).map(|bin| {
-        let inside = counts.iter().filter(|(solutions, _)| solutions / width == bin);
-        let (none, some): (Vec<_>, Vec<_>) = inside.partition(|(solutions, _)| *solutions == 0);
-        let [none, some]: [u128; 2] =
-            [none, some].map(|part| part.iter().map(|(_, count)| count.hands).sum());
-        let span = if width == 1 {
-            counted(bin, "solution")
-        } else {
-            format!("{} to {} solutions", bin * width, (bin + 1) * width - 1)
-        };
-        Bar {
-            label: (bin * width).to_string(),
-            pieces: vec![(none as f64, Colour::Muted), (some as f64, Colour::Plain)],
-            tip: format!("{span}: {}", counted(none + some, "hand")),
-        }
+fn hardest(census: &Census, statistics: &CensusStatistics) -> Listing {
+    let rows = statistics.hardest.0.iter().map(|(hardness, (solutions, easiest))| {
+        let cells = vec![name(hardness), grouped(*solutions), Milli(-hardness.0).to_string()];
+        (cells, Some(easiest.clone()))
     });
-    Chart {
-        title: "How many solutions a hand has",
-        x_title: if width == 1 {
-            "distinct solutions".to_owned()
-        } else {
-            format!("distinct solutions, in steps of {width}")
-        },
-        y_title: "hands",
-        bars: bars.collect(),
-        legend: vec![("unsolvable", Colour::Muted), ("solvable", Colour::Plain)],
+    let heading = if census.has_many_targets() { "Puzzle" } else { "Hand" };
+    Listing {
+        title: format!("The hardest {}s", heading.to_lowercase()),
+        headings: vec![heading, "Ways", "Difficulty", "Solution"],
+        rows: rows.collect(),
+        caption: None,
     }
 }
 
-fn difficulty_chart(distribution: &Distribution, thresholds: Thresholds) -> Chart {
-    let [low, high] =
-        [0, 100].map(|percent| distribution.quantile(percent).map_or(0, |difficulty| difficulty.0));
-    let width = round_step((high - low) as u128 / 45 + 1) as i64;
-    let bars = (low.div_euclid(width)..=high.div_euclid(width)).map(|bin| {
-        let mut hands: [u128; 4] = [0; 4];
-        for (difficulty, group) in
-            distribution.0.iter().filter(|(difficulty, _)| difficulty.0.div_euclid(width) == bin)
-        {
-            hands[thresholds.tier(*difficulty) as usize] += group.count.hands;
-        }
-        Bar {
-            label: Milli(bin * width).to_f64().to_string(),
-            pieces: hands
-                .iter()
-                .enumerate()
-                .map(|(tier, &hands)| (hands as f64, Colour::Step(tier)))
-                .collect(),
-            tip: format!(
-                "{} to {}: {}",
-                Milli(bin * width),
-                Milli((bin + 1) * width - 1),
-                counted(hands.iter().sum::<u128>(), "hand")
-            ),
-        }
-    });
-    Chart {
-        title: "How hard the solvable hands are",
-        x_title: "difficulty".to_owned(),
-        y_title: "hands",
-        bars: bars.collect(),
-        legend: Tier::ALL
-            .iter()
-            .map(|&tier| (tier.as_str(), Colour::Step(tier as usize)))
-            .collect(),
-    }
-}
-
-fn card_chart(statistics: &CensusStatistics, deals: &Deals) -> Chart {
-    let bins = deals.cards().chunks(1 << statistics.card_shift).zip(&statistics.by_card);
-    let bars = bins.map(|(cards, &[unsolvable, solvable])| {
-        let held = [cards[0], cards[cards.len() - 1]].iter().dedup().join(" to ");
-        Bar::share(
-            cards[0].to_string(),
-            solvable.into(),
-            (solvable + unsolvable).into(),
-            &format!("hands that hold {held} are solvable"),
-        )
-    });
-    Chart {
-        title: "Solvability by card",
-        x_title: "a card that the hand holds".to_owned(),
-        y_title: "% of hands solvable",
-        bars: bars.collect(),
-        legend: Vec::new(),
-    }
-}
-
-fn tag_chart(statistics: &CensusStatistics, distribution: &Distribution) -> Chart {
-    let solvable = distribution.total().count.hands;
-    let bars = Tag::ALL
-        .iter()
-        .zip(&statistics.by_tag)
-        .map(|(tag, &hands)| Bar::share(tag.to_string(), hands, solvable, "solvable hands"));
-    Chart {
-        title: "What the solvable hands call for",
-        x_title: "tag".to_owned(),
-        y_title: "% of solvable hands",
-        bars: bars.collect(),
-        legend: Vec::new(),
-    }
-}
-
-fn hands_json(listed: &[ListedHand], thresholds: Thresholds) -> String {
-    let mut out: Vec<u8> = b"[".to_vec();
-    for (i, ListedHand { hand, rating, expressions, .. }) in listed.iter().enumerate() {
-        let (hand, tags) =
-            (hand.to_string(), rating.iter().flat_map(|rating| rating.tags.iter()).join(" "));
-        let row = [
-            Cell::Plain(&hand),
+fn index(census: &Census, statistics: &CensusStatistics) -> Index {
+    let cells = |listed: &ListedHand, write: &mut dyn FnMut(&[Cell<'_>])| {
+        let ListedHand { hand, target, rating, expressions } = listed;
+        let tags = rating.iter().flat_map(|rating| rating.tags.iter()).join(" ");
+        write(&[
+            Cell::Plain(&hand.to_string()),
+            Cell::or_null(target.map(u128::from), Cell::Count),
             Cell::Count(rating.map_or(0, |rating| rating.solutions.into())),
             Cell::or_null(*rating, |rating| Cell::Milli(rating.difficulty)),
             Cell::or_null(*rating, |rating| {
-                Cell::Plain(thresholds.tier(rating.difficulty).as_str())
+                Cell::Plain(census.thresholds.tier(rating.difficulty).as_str())
             }),
             Cell::Plain(&tags),
             Cell::Lines(expressions),
-        ];
-        out.extend_from_slice(if i == 0 { b"\n" } else { b",\n" });
-        write_json(&Cell::List(&row), &mut out);
-    }
-    // A shard's statistics come from a file, so make sure that nothing can end the script element.
-    String::from_utf8_lossy(&out).replace('<', "\\u003c") + "]"
+        ]);
+    };
+    let noun = noun(census);
+    let (kind, title) = match noun {
+        "puzzle" => ("puzzles", "Every puzzle"),
+        "deal" => ("hands", "Every deal of the sample"),
+        _ => ("hands", "Every hand"),
+    };
+    let too_many = || {
+        format!(
+            "This census has over {} {noun}s, too many to list here. Its rows are in the data files below.",
+            grouped(LISTED_HANDS)
+        )
+    };
+    let rows =
+        statistics.listing.map(|_| Index::json(&statistics.listed, cells)).ok_or_else(too_many);
+    Index { kind, title, noun, rows }
 }

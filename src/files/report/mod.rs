@@ -1,6 +1,7 @@
 //! The folder of results that a census, a sweep or a merge of their shards writes.
 
 mod census;
+mod census_charts;
 mod census_page;
 mod merge;
 mod name;
@@ -9,6 +10,7 @@ mod publish;
 mod sample;
 mod seal;
 mod sweep;
+mod sweep_charts;
 mod sweep_page;
 
 pub(crate) use census::CensusFiles;

@@ -1,15 +1,57 @@
 //! What every report page says.
 
-use crate::game::Rules;
+use super::sample;
+use crate::files::page::Figure;
+use crate::game::{Puzzles, Rules};
+use crate::jobs::Interval;
+use crate::text::counted;
 
-/// What the page says of hands and deals.
+/// The game, the hands and the targets. A built-in game's name goes only with its own deck and moves.
+pub(super) fn title(rules: &Rules, puzzles: &Puzzles) -> String {
+    let is_changed = |game: Rules| {
+        (game.cards, &game.deck, game.moves) != (rules.cards, &rules.deck, rules.moves)
+    };
+    let game = match Rules::game(&rules.name).is_ok_and(is_changed) {
+        true => format!("{} cards from {}", rules.cards, rules.deck),
+        false => rules.name.clone(),
+    };
+    let hands = match puzzles.hands.sampling() {
+        Some(sampling) => counted(sampling.deals, "random deal"),
+        None if puzzles.hands.is_whole() => "every hand".to_owned(),
+        None => counted(puzzles.hands.count(), "hand"),
+    };
+    let drawn = if rules.draws_target { "a card from " } else { "" };
+    format!("{game}: {hands} against {drawn}{}", puzzles.targets)
+}
+
+pub(super) fn cautions(puzzles: &Puzzles) -> Vec<String> {
+    puzzles.hands.sampling().map(sample::caution).into_iter().collect()
+}
+
+pub(super) fn interval_figure(interval: Interval) -> Figure {
+    Figure {
+        label: "95% interval",
+        value: interval.to_string(),
+        detail: "(for the share of all deals)".to_owned(),
+    }
+}
+
+/// What the page says of hands, deals and puzzles.
 pub(super) fn deals_note(rules: &Rules) -> String {
     let deal = if rules.deck.is_finite() {
         "a combination of the deck's physical cards"
     } else {
         "an ordered draw"
     };
+    let drawn = match rules.draws_target && rules.deck.is_finite() {
+        true => {
+            " The target is one more card, so a puzzle has its hand's deals once for each copy that is left."
+        }
+        false => "",
+    };
     format!(
-        "A hand is a set of cards in any order. A deal is {deal}, so a share of deals is the chance in play."
+        "A hand is a set of cards in any order, and a puzzle is a hand with a target. A deal is {deal}.{drawn} \
+         A share of deals is the chance when every card is dealt at random. Where players choose some cards, \
+         as Countdown's choose how many large tiles, it is not the chance in play."
     )
 }

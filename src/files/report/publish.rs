@@ -9,7 +9,7 @@ use super::seal::{STATISTICS, read_statistics, sealed};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::Result;
 use crate::files::page::{Figure, PAGE, Page};
-use crate::files::write::{Folder, JobRecord, Package, Resource, TableSet};
+use crate::files::write::{Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
 use crate::jobs::{Count, Enumeration, Shard, Share};
 use crate::observer::Observer;
@@ -17,6 +17,8 @@ use crate::text::{aligned, counted, rough_bytes};
 
 /// The page, the summaries and the data package, roughly.
 const SMALL_FILE_BYTES: f64 = 1e5;
+/// The page gives the size of a file from this up.
+const LARGE_FILE_BYTES: f64 = 1e6;
 
 /// What a census, a sweep or a merge wrote. It prints as its headline figures.
 #[derive(Clone, Debug)]
@@ -174,9 +176,12 @@ impl Draft {
         files.job().summarise(statistics, &mut self)?;
         let Self { folder, mut resources } = self;
         let mut page = files.page(statistics);
-        page.caution = shard.map(|shard| {
+        page.cautions.extend(shard.map(|shard| {
             format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
-        });
+        }));
+        let large = |bytes: f64| (bytes >= LARGE_FILE_BYTES).then(|| rough_bytes(bytes));
+        let links = resources.iter().map(|file| (file.path.clone(), large(file.bytes as f64)));
+        page.files = links.chain([(PACKAGE.to_owned(), None)]).collect();
         resources.push(folder.put(PAGE, page.to_html().as_bytes())?);
         if let Some(shard) = shard {
             resources.push(folder.put(STATISTICS, &sealed(statistics, files.record(), shard))?);
@@ -187,7 +192,7 @@ impl Draft {
             observer.advise(&remark);
         }
         let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
-        let heading = [page.title, page.rules].into_iter().chain(page.caution).collect();
+        let heading = [page.title, page.rules].into_iter().chain(page.cautions).collect();
         Ok(Report { folder: path, hands, deals, solvable_puzzles, heading, figures: page.figures })
     }
 }

@@ -1,145 +1,192 @@
 //! What a sweep's report page shows.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
-use super::notes::deals_note;
-use crate::files::page::{Bar, Chart, Colour, Figure, Listing, Page};
+use super::notes::{cautions, deals_note, interval_figure, title};
+use super::sweep_charts;
+use crate::files::page::{Figure, Index, Listing, Page};
 use crate::game::Puzzles;
 use crate::jobs::Count;
-use crate::jobs::sweep::{SweepStatistics, Sweeper};
-use crate::text::{counted, grouped, percent, round_step};
+use crate::jobs::sweep::{FAR, Outcome, SweepStatistics, Sweeper};
+use crate::jobs::table::Cell;
+use crate::text::{counted, grouped, percent, share};
+
+/// The targets in each short list, and the most in the long one.
+const LEADING_TARGETS: usize = 10;
+const MOST_LISTED_TARGETS: usize = 20_000;
+/// The most tied targets that a headline names.
+const MOST_NAMED: usize = 4;
 
 pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
     let (rules, puzzles) = (&sweeper.solver.rules, &sweeper.puzzles);
-    let (all, targets) = (statistics.all, &rules.targets);
-    let best = statistics
-        .by_target(puzzles)
-        .map(|(target, outcome)| (target, outcome.solvable))
-        .k_smallest_by_key(10, |&(target, count)| (Reverse(count.hands), target))
-        .collect_vec();
-    let worst = statistics
-        .by_target(puzzles)
-        .map(|(target, outcome)| (target, outcome.solvable))
-        .k_smallest_by_key(10, |&(target, count)| (count.hands, target))
-        .collect_vec();
-    let extreme = |label: &'static str, (target, count): (u32, Count)| Figure {
-        label,
-        value: target.to_string(),
-        detail: format!(
-            "({}, {} of hands)",
-            counted(count.hands, "hand"),
-            percent(count.hands, all.hands)
-        ),
-    };
-    let mut figures = vec![
-        Figure::out_of(
-            "Solvable puzzles",
-            statistics.total(puzzles).solvable.hands,
-            statistics.total(puzzles).all.hands,
-        ),
-        Figure::out_of("Hands reaching all", statistics.reaching_all(), all.hands),
-    ];
-    if targets.len() > 1 {
-        figures.extend([extreme("Easiest target", best[0]), extreme("Hardest target", worst[0])]);
+    let is_sample = sweeper.options.sampling.is_some();
+    let (total, distances) = (statistics.total(puzzles), statistics.by_distance(puzzles));
+    let mut figures =
+        vec![Figure::out_of("Solvable puzzles", total.solvable.hands, total.all.hands)];
+    if rules.draws_target {
+        figures.push(Figure::out_of("Solvable deals", total.solvable.deals, total.all.deals));
     }
-    let listing = |title: &'static str, targets: &[(u32, Count)]| {
-        let row = |&(target, count): &(u32, Count)| {
-            (
-                vec![
-                    target.to_string(),
-                    grouped(count.hands),
-                    percent(count.hands, all.hands),
-                    percent(count.deals, all.deals),
-                ],
-                None,
-            )
+    figures.extend(total.interval().map(interval_figure));
+    let label = if is_sample { "Deals reaching all" } else { "Hands reaching all" };
+    figures.push(Figure::out_of(label, statistics.reaching_all(), statistics.all.hands));
+    let mut listings =
+        Vec::from_iter(distances.as_deref().map(|counts| distance_listing(counts, total.all)));
+    if puzzles.targets.len() > 1 && statistics.all.hands > 0 {
+        for (label, direction) in [("Easiest target", -1.0), ("Hardest target", 1.0)] {
+            let ranking = Ranking { statistics, puzzles, direction };
+            figures.push(ranking.figure(label));
+            listings.push(ranking.listing(format!("The {}s", label.to_lowercase())));
+        }
+        listings.push(hardest_hands(statistics, puzzles));
+    }
+    Page {
+        title: title(rules, puzzles),
+        rules: rules.describe(),
+        cautions: cautions(puzzles),
+        caveat: None,
+        figures,
+        charts: sweep_charts::all(statistics, puzzles, distances.as_deref()),
+        listings,
+        heat_map: Some(sweep_charts::heat_map(statistics, puzzles)),
+        index: index(statistics, puzzles),
+        files: Vec::new(),
+        notes: vec![deals_note(rules), "Made by make24.".to_owned()],
+    }
+}
+
+/// The targets from the hardest on, or with a `direction` of -1 from the easiest.
+struct Ranking<'a> {
+    statistics: &'a SweepStatistics,
+    puzzles: &'a Puzzles,
+    direction: f64,
+}
+
+impl Ranking<'_> {
+    fn key(&self, outcome: &Outcome) -> f64 {
+        let (part, whole) = outcome.headline();
+        // A target that no hand leaves to be drawn comes last.
+        share(part, whole).map_or(f64::INFINITY, |share| self.direction * share)
+    }
+
+    fn leaders(&self) -> Vec<(u32, Outcome)> {
+        let order = |a: &(u32, Outcome), b: &(u32, Outcome)| {
+            self.key(&a.1).total_cmp(&self.key(&b.1)).then(a.0.cmp(&b.0))
         };
+        self.statistics.by_target(self.puzzles).k_smallest_by(LEADING_TARGETS, order).collect()
+    }
+
+    /// The targets that rank as this one does, itself included.
+    fn level_with(&self, outcome: &Outcome) -> impl Iterator<Item = u32> {
+        let (key, all) = (self.key(outcome), self.statistics.by_target(self.puzzles));
+        all.filter(move |(_, other)| self.key(other) == key).map(|(target, _)| target)
+    }
+
+    fn figure(&self, label: &'static str) -> Figure {
+        let first = self.leaders()[0].1;
+        let (mut tied, (part, whole)) = (self.level_with(&first), first.headline());
+        let named = tied.by_ref().take(MOST_NAMED).join(", ");
+        let value = match tied.count() {
+            0 => named,
+            more => format!("{named} and {} more", grouped(more)),
+        };
+        let noun = sweep_charts::noun(self.puzzles);
+        // Drawn targets that tie have one share, but perhaps of different numbers of hands.
+        let count =
+            if self.puzzles.are_limited() { String::new() } else { counted(part, noun) + ", " };
+        Figure { label, value, detail: format!("({count}{} of {noun}s)", percent(part, whole)) }
+    }
+
+    fn listing(&self, title: String) -> Listing {
+        let leaders = self.leaders();
+        let row = |(target, outcome): &(u32, Outcome)| {
+            let Outcome { all, solvable, .. } = *outcome;
+            let of_deals = percent(solvable.deals, all.deals);
+            let last = match outcome.interval() {
+                Some(interval) => [of_deals, interval.to_string()],
+                None => [percent(solvable.hands, all.hands), of_deals],
+            };
+            ([[target.to_string(), grouped(solvable.hands)], last].concat(), None)
+        };
+        let (last, outcome) = leaders[leaders.len() - 1];
+        let unlisted = self.level_with(&outcome).filter(|&target| target > last).count();
         Listing {
             title,
-            headings: &["Target", "Hands", "Of hands", "Of deals"],
-            rows: targets.iter().map(row).collect(),
-        }
-    };
-    let fewest = statistics
-        .fewest
-        .0
-        .iter()
-        .map(|((reached, hand), ())| (vec![hand.to_string(), grouped(*reached)], None));
-    Page {
-        title: format!("{}: every hand against {targets}", rules.name),
-        rules: rules.describe(),
-        caution: None,
-        figures,
-        charts: vec![target_chart(statistics, puzzles), reach_chart(statistics)],
-        listings: vec![
-            listing("The easiest targets", &best),
-            listing("The hardest targets", &worst),
-            Listing {
-                title: "The hardest hands",
-                headings: &["Hand", "Targets reached"],
-                rows: fewest.collect(),
+            headings: match self.puzzles.hands.sampling() {
+                Some(_) => vec!["Target", "Deals", "Of deals", "95% interval"],
+                None => vec!["Target", "Hands", "Of hands", "Of deals"],
             },
-        ],
-        hands: None,
-        notes: vec![
-            deals_note(rules),
-            "A puzzle is a hand and a target. Made by make24.".to_owned(),
-        ],
-    }
-}
-
-fn target_chart(statistics: &SweepStatistics, puzzles: &Puzzles) -> Chart {
-    let targets = &puzzles.targets;
-    let width = round_step(targets.len().div_ceil(1000) as u128) as usize;
-    let bins = statistics
-        .by_target(puzzles)
-        .map(|(target, outcome)| (target, outcome.solvable))
-        .chunks(width);
-    let bars = bins.into_iter().map(Itertools::collect_vec).map(|bin| {
-        let span = [bin[0].0, bin[bin.len() - 1].0].iter().dedup().join(" to ");
-        let (part, whole) = (
-            bin.iter().map(|(_, count)| count.hands).sum(),
-            statistics.all.hands * bin.len() as u128,
-        );
-        Bar::share(bin[0].0.to_string(), part, whole, &format!("puzzles for {span}"))
-    });
-    let x_title =
-        if width == 1 { "target".to_owned() } else { format!("target, in groups of {width}") };
-    Chart {
-        title: "Solvability by target",
-        x_title,
-        y_title: "% of hands solvable",
-        bars: bars.collect(),
-        legend: Vec::new(),
-    }
-}
-
-fn reach_chart(statistics: &SweepStatistics) -> Chart {
-    let by_reached = statistics.by_misses.iter().rev().copied().collect_vec();
-    let width = round_step(by_reached.len().div_ceil(60) as u128) as usize;
-    let bars = by_reached.chunks(width).enumerate().map(|(bin, hands)| {
-        let (span, hands) = (
-            [bin * width, bin * width + hands.len() - 1].iter().dedup().join(" to "),
-            hands.iter().sum::<u64>(),
-        );
-        Bar {
-            label: (bin * width).to_string(),
-            pieces: vec![(hands as f64, Colour::Plain)],
-            tip: format!("{span} targets: {}", counted(hands, "hand")),
+            rows: leaders.iter().map(row).collect(),
+            caption: tie(unlisted as u64, "target"),
         }
-    });
-    let x_title = if width == 1 {
-        "targets reached".to_owned()
-    } else {
-        format!("targets reached, in steps of {width}")
-    };
-    Chart {
-        title: "How many targets a hand reaches",
-        x_title,
-        y_title: "hands",
-        bars: bars.collect(),
-        legend: Vec::new(),
     }
+}
+
+fn tie(unlisted: u64, noun: &str) -> Option<String> {
+    let others = counted(unlisted, &format!("other {noun}"));
+    (unlisted > 0).then(|| format!("The last is tied with {others}."))
+}
+
+fn hardest_hands(statistics: &SweepStatistics, puzzles: &Puzzles) -> Listing {
+    let (leaders, targets) = (&statistics.fewest.0, puzzles.targets.len() as u32);
+    let rows = leaders
+        .iter()
+        .map(|((kept, hand), ())| (vec![hand.to_string(), grouped(targets - kept)], None));
+    let unlisted = leaders.last().map_or(0, |((last, _), ())| {
+        let listed = leaders.iter().filter(|((kept, _), ())| kept == last).count();
+        statistics.by_misses[(targets - last) as usize] - listed as u64
+    });
+    Listing {
+        title: "The hardest hands".to_owned(),
+        headings: vec!["Hand", "Targets missed"],
+        rows: rows.collect(),
+        caption: tie(unlisted, sweep_charts::noun(puzzles)),
+    }
+}
+
+fn distance_listing(counts: &[Count], all: Count) -> Listing {
+    let rows = counts.iter().enumerate().map(|(distance, count)| {
+        let distance = format!("{distance}{}", if distance == FAR { " or more" } else { "" });
+        (
+            vec![
+                distance,
+                grouped(count.hands),
+                percent(count.hands, all.hands),
+                percent(count.deals, all.deals),
+            ],
+            None,
+        )
+    });
+    Listing {
+        title: "Puzzles by distance".to_owned(),
+        headings: vec!["Distance", "Puzzles", "Of puzzles", "Of deals"],
+        rows: rows.collect(),
+        caption: Some(
+            "From the target to the nearest whole number that the hand makes.".to_owned(),
+        ),
+    }
+}
+
+fn index(statistics: &SweepStatistics, puzzles: &Puzzles) -> Index {
+    let cells = |(target, outcome): (u32, Outcome), write: &mut dyn FnMut(&[Cell<'_>])| {
+        let Outcome { all, solvable, .. } = outcome;
+        write(&[
+            Cell::Count(target.into()),
+            Cell::Count(solvable.hands),
+            Cell::or_null(share(solvable.hands, all.hands), Cell::Float),
+            Cell::or_null(share(solvable.deals, all.deals), Cell::Float),
+            Cell::or_null(
+                outcome.interval().map(|interval| interval.to_string()).as_deref(),
+                Cell::Plain,
+            ),
+        ]);
+    };
+    let rows = match puzzles.targets.len() <= MOST_LISTED_TARGETS {
+        true => Ok(Index::json(statistics.by_target(puzzles), cells)),
+        false => Err(format!(
+            "This sweep has over {} targets, too many to list here. They are all in targets.csv, below.",
+            grouped(MOST_LISTED_TARGETS)
+        )),
+    };
+    let kind = if puzzles.hands.sampling().is_some() { "estimates" } else { "targets" };
+    Index { kind, title: "Every target", noun: "target", rows }
 }

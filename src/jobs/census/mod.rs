@@ -9,5 +9,5 @@ mod summaries;
 
 pub use request::Only;
 pub(crate) use request::{Census, CensusOptions};
-pub(crate) use statistics::{CensusStatistics, Distribution, Hardness, ListedHand};
-pub(crate) use summaries::by_solutions;
+pub(crate) use statistics::{CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand};
+pub(crate) use summaries::{by_solutions, interval};

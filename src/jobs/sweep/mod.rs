@@ -9,6 +9,7 @@ mod statistics;
 mod summaries;
 mod tally;
 
+pub(crate) use by_card::CardMap;
 pub use result::{DistanceCount, Sweep, TargetCount};
 pub(crate) use run::{SweepOptions, Sweeper};
-pub(crate) use statistics::SweepStatistics;
+pub(crate) use statistics::{FAR, Outcome, SweepStatistics};

@@ -56,7 +56,7 @@ impl Taken {
 }
 
 /// Some puzzles, and how many of them have a solution.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Outcome {
     pub(crate) all: Count,
     pub(crate) solvable: Count,
@@ -65,6 +65,24 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
+    /// These puzzles and those of other targets. The deals are right only if [`Puzzles::check_deals`] passes.
+    pub(crate) fn with(self, more: Self) -> Self {
+        let add = |a: Count, b: Count| Count {
+            hands: a.hands + b.hands,
+            deals: a.deals.saturating_add(b.deals),
+        };
+        let each = self.each.zip(more.each).map(|(a, b)| a + b);
+        Self { all: add(self.all, more.all), solvable: add(self.solvable, more.solvable), each }
+    }
+
+    /// The solvable ones and all, as a report ranks them: by hands, or in a sample by deals.
+    pub(crate) fn headline(&self) -> (u128, u128) {
+        match self.each {
+            Some(_) => (self.solvable.deals, self.all.deals),
+            None => (self.solvable.hands, self.all.hands),
+        }
+    }
+
     /// Where the share of all deals that are solvable lies, if these are a sample.
     pub(crate) fn interval(&self) -> Option<Interval> {
         Interval::of(self.solvable.deals, self.all.deals, self.each?)
@@ -100,21 +118,10 @@ impl SweepStatistics {
         })
     }
 
-    /// All the puzzles. Their deals are right only if [`Puzzles::check_deals`] passes.
+    /// All the puzzles.
     pub(crate) fn total(&self, puzzles: &Puzzles) -> Outcome {
-        let add = |a: Count, b: Count| Count {
-            hands: a.hands + b.hands,
-            deals: a.deals.saturating_add(b.deals),
-        };
-        let none = Outcome {
-            each: puzzles.hands.sampling().map(|_| puzzles.all_copies()),
-            ..Outcome::default()
-        };
-        self.by_target(puzzles).fold(none, |sum, (_, more)| Outcome {
-            all: add(sum.all, more.all),
-            solvable: add(sum.solvable, more.solvable),
-            ..sum
-        })
+        let outcomes = self.by_target(puzzles).map(|(_, outcome)| outcome);
+        outcomes.reduce(Outcome::with).expect("a sweep has a target")
     }
 
     /// The puzzles by their distance, from 0 to [`FAR`], if that was asked for.

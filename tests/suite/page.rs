@@ -1,0 +1,115 @@
+//! What the report page says. `scripts/check_page.py` works its controls in a browser.
+
+use itertools::Itertools;
+
+use crate::sandbox::{Sandbox, cards};
+
+fn page(sandbox: &Sandbox, job: &str) -> String {
+    sandbox.ok(&format!("{job} --out out"));
+    sandbox.read("out/index.html")
+}
+
+/// Each text between a `start` and the next `end`.
+fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(start).skip(1).map(move |rest| rest.split(end).next().unwrap())
+}
+
+fn picture<'a>(page: &'a str, title: &str) -> &'a str {
+    between(page, "<svg", "</svg>").find(|svg| svg.contains(title)).unwrap()
+}
+
+fn tips(picture: &str) -> Vec<&str> {
+    between(picture, "<title>", "<").collect()
+}
+
+fn labels(picture: &str) -> Vec<&str> {
+    between(picture, "\"middle\">", "<").collect()
+}
+
+#[test]
+fn the_heading_and_the_caveat_fit_the_rules() {
+    let sandbox = Sandbox::new();
+    for (flags, heading, has_caveat) in [
+        ("", "classic: every hand against 24", false),
+        ("--game poker --holding 4:11-13", "poker: 15 hands against 24", false),
+        ("--target 10", "classic: every hand against 10", true),
+        ("--cards 5 --deck 1-4", "5 cards from 1-4: every hand against 24", true),
+        ("--deck 10-14 --sample 50", "4 cards from 10-14: 50 random deals against 24", true),
+    ] {
+        let page = page(&sandbox, &format!("census {flags}"));
+        assert_eq!(between(&page, "<h1>", "<").collect_vec(), [heading]);
+        assert_eq!(page.contains("it is an extrapolation"), has_caveat, "{flags}");
+    }
+}
+
+#[test]
+fn a_bar_is_labelled_with_all_that_it_holds() {
+    let sandbox = Sandbox::new();
+    let census = page(&sandbox, "census --cards 5 --deck 1-13 --no-solutions");
+    let (chart, counts) =
+        (picture(&census, "How many solutions"), sandbox.rows("out/solution_counts.csv"));
+    let mut ranges = Vec::new();
+    for tip in tips(chart) {
+        let (range, _, hands, _) = tip.split(' ').collect_tuple().unwrap();
+        let ends = cards(&range.replace('–', " "));
+        let within = counts.iter().filter(|row| {
+            (ends[0]..=ends[ends.len() - 1]).contains(&row["solutions"].parse().unwrap())
+        });
+        let expected: u32 = within.map(|row| row["hands"].parse::<u32>().unwrap()).sum();
+        assert_eq!(hands.replace(',', ""), expected.to_string(), "{tip}");
+        ranges.push(range);
+    }
+    assert!(ranges[0] == "0" && ranges[1].starts_with("1–"), "{ranges:?}");
+    assert!(labels(chart)[1..].iter().all(|label| ranges.contains(label)));
+    let tags = ["additive", "branching", "division", "fraction", "large", "tag", "unique"];
+    itertools::assert_equal(labels(picture(&census, "call for")).into_iter().sorted(), tags);
+
+    let sweep = page(&sandbox, "sweep --targets 1-100,144,1000");
+    for title in ["by target", "by card and target"] {
+        let labels = labels(picture(&sweep, title));
+        let wanted = ["144", "1000", "target (not to scale)"];
+        assert!(wanted.iter().all(|label| labels.contains(label)), "{labels:?}");
+    }
+}
+
+#[test]
+fn each_cell_of_the_heat_map_is_what_a_census_counts() {
+    let sandbox = Sandbox::new();
+    for rules in ["--deck 1-6 --targets 20-22,90", "--deck 1-5x2 --cards 3 --draw-target"] {
+        sandbox.ok(&format!("census {rules} --out census"));
+        let (rows, page) =
+            (sandbox.rows("census/hands.csv"), page(&sandbox, &format!("sweep {rules}")));
+        let cells = rows.iter().flat_map(|row| {
+            let held = cards(&row["hand"]).into_iter().dedup();
+            held.map(|card| ((card, cards(&row["target"])[0]), row["solvable"] == "true"))
+        });
+        let cells = cells.into_group_map().into_iter().sorted().collect_vec();
+        let tips = tips(picture(&page, "by card and target"));
+        assert_eq!(tips.len(), cells.len());
+        for (tip, ((card, target), puzzles)) in tips.into_iter().zip(cells) {
+            let shown = tip.strip_prefix(&format!("card {card}, target {target}: ")).unwrap();
+            let share = puzzles.iter().filter(|&&is| is).count() as f64 / puzzles.len() as f64;
+            let shown: f64 = shown.trim_end_matches('%').parse().unwrap();
+            assert!((shown - 100.0 * share).abs() < 0.051, "{tip}: {share}");
+        }
+    }
+    let large = page(&sandbox, "sweep --deck 1-30");
+    assert!(large.contains("This is an estimate, from one hand in every 3."));
+}
+
+#[test]
+fn ties_are_named() {
+    // Two ones make 0, 1 and 2, and nothing else.
+    let printed = Sandbox::new().ok("sweep --cards 2 --deck 1 --targets 0-30 --out out");
+    assert!(printed.contains("Easiest target      0, 1, 2 (1 hand"), "{printed}");
+    assert!(printed.contains("Hardest target      3, 4, 5, 6 and 24 more (0 hands"), "{printed}");
+}
+
+#[test]
+fn a_table_that_is_left_out_is_explained() {
+    let sandbox = Sandbox::new();
+    for job in ["census --deck 1-30 --no-solutions", "sweep --cards 2 --targets 1-30000"] {
+        let page = page(&sandbox, job);
+        assert!(page.contains("too many to list here") && !page.contains("<script"), "{job}");
+    }
+}
