@@ -24,10 +24,10 @@ const FALL: f64 = 2.0;
 const SLACK: f64 = 1e-12;
 
 /// The values from the first to the second.
-type Interval = (f64, f64);
+type Bracket = (f64, f64);
 
-const ANY_VALUE: Interval = (0.0, f64::MAX);
-const NO_VALUE: Interval = (0.0, -1.0);
+const ANY_VALUE: Bracket = (0.0, f64::MAX);
+const NO_VALUE: Bracket = (0.0, -1.0);
 
 /// The whole number nearest to the target that the hand makes (the lower of two), and one way to it.
 pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression<u32>)> {
@@ -78,7 +78,7 @@ pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression
 
 /// For each step with `x`: its operator, whether `x` comes first, and where the other operand must
 /// lie for the result to be from `low` to `high`.
-fn needed(x: f64, (low, high): Interval) -> [(Op, bool, Interval); 6] {
+fn needed(x: f64, (low, high): Bracket) -> [(Op, bool, Bracket); 6] {
     let slack = x * SLACK;
     let (factor, dividend, divisor) = if x > 0.0 {
         ((low / x, high / x), (low * x, high * x), (x / high, x / low))
@@ -141,7 +141,7 @@ impl WindowSearch<'_> {
     }
 
     /// Visits a way to every value of a group from `low` to `high`, and perhaps some just outside.
-    fn within(&self, cards: Cards, (low, high): Interval, visit: &mut dyn FnMut(&Rc<Route>)) {
+    fn within(&self, cards: Cards, (low, high): Bracket, visit: &mut dyn FnMut(&Rc<Route>)) {
         let height = self.heights[cards.mask()];
         if high < 0.0 || low > height || (low > 0.0 && high * height < 1.0 - SLACK) {
             return;

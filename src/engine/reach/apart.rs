@@ -25,7 +25,7 @@ pub(super) struct ApartPlan<'a> {
 }
 
 /// The plan, with the tables that its searches share.
-pub(super) struct Apart<'a> {
+pub(super) struct ApartWorker<'a> {
     plan: &'a ApartPlan<'a>,
     reach: Option<Reach>,
 }
@@ -57,8 +57,8 @@ impl<'a> ApartPlan<'a> {
         act(SweepPlan::new(&scope, 0..1, self.targets, self.bytes)?)
     }
 
-    pub(super) fn start(&self) -> Apart<'_> {
-        Apart { plan: self, reach: self.search.map(|search| Reach::new(&self.scope, search)) }
+    pub(super) fn start(&self) -> ApartWorker<'_> {
+        ApartWorker { plan: self, reach: self.search.map(|search| Reach::new(&self.scope, search)) }
     }
 
     #[cfg(test)]
@@ -69,7 +69,7 @@ impl<'a> ApartPlan<'a> {
     }
 }
 
-impl Apart<'_> {
+impl ApartWorker<'_> {
     /// Sets the bit of each target that the hand makes.
     pub(super) fn mark(
         &self,

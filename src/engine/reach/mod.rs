@@ -15,5 +15,5 @@ mod sweep;
 
 pub(crate) use join::{Marks, Rows, WORD, ones};
 pub(crate) use search::{Reach, ReachPlan, ReachWorker, is_solvable};
-pub(crate) use survey::Survey;
+pub(crate) use survey::SurveyPlan;
 pub(crate) use sweep::SweepPlan;

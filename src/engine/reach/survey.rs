@@ -25,7 +25,7 @@ const LEAST_JOINING: f64 = 5.0;
 const CHUNK_TIME: f64 = 2e6;
 
 /// Making it checks that the work can be done, and does none.
-pub(crate) struct Survey<'a> {
+pub(crate) struct SurveyPlan<'a> {
     hands: &'a Selection,
     numbers: Range<u128>,
     targets: &'a Targets,
@@ -40,7 +40,7 @@ enum Method<'a> {
     Apart(ApartPlan<'a>),
 }
 
-impl<'a> Survey<'a> {
+impl<'a> SurveyPlan<'a> {
     /// For the hands with these numbers. The caller keeps `reserved` bytes of the scope's memory.
     pub(crate) fn new(
         scope: &Scope<'a>,
@@ -189,7 +189,7 @@ mod tests {
                 Method::Apart(apart().forced(true)),
                 Method::Apart(apart().forced(false)),
             ] {
-                let survey = Survey {
+                let survey = SurveyPlan {
                     hands: &hands,
                     numbers: numbers.clone(),
                     targets: &targets,

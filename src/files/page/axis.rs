@@ -17,13 +17,13 @@ const MOST_GAPS: f64 = 0.35;
 const LEAST_MARKED_GAP: f64 = 10.0;
 
 /// What one bar or column stands for.
-pub(crate) struct Tick {
+pub(crate) struct AxisTick {
     /// Those whose places are consecutive stand side by side. Round places are labelled.
     pub(crate) place: i64,
     pub(crate) label: String,
 }
 
-impl Tick {
+impl AxisTick {
     /// For the whole numbers from `first` to `last`.
     pub(crate) fn span(
         place: impl TryInto<i64>,
@@ -36,7 +36,7 @@ impl Tick {
 }
 
 pub(super) struct Axis<'a> {
-    ticks: Vec<&'a Tick>,
+    ticks: Vec<&'a AxisTick>,
     /// Where each one starts, and how wide all are.
     pub(super) starts: Vec<f64>,
     pub(super) slot: f64,
@@ -44,7 +44,7 @@ pub(super) struct Axis<'a> {
 }
 
 impl<'a> Axis<'a> {
-    pub(super) fn new(ticks: Vec<&'a Tick>, left: f64, right: f64) -> Self {
+    pub(super) fn new(ticks: Vec<&'a AxisTick>, left: f64, right: f64) -> Self {
         let mut axis = Self { ticks, starts: Vec::new(), slot: 0.0, gap: 0.0 };
         let (count, gaps) = (axis.ticks.len().max(1) as f64, axis.after_gaps().count() as f64);
         let wanted = axis.widest_label() + SPACE - (right - left) / (count + gaps);

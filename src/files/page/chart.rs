@@ -1,6 +1,6 @@
 //! A bar chart that scales to its container.
 
-use super::axis::{Axis, Tick};
+use super::axis::{Axis, AxisTick};
 use super::svg::{Svg, width_of};
 use crate::jobs::Interval;
 use crate::text::{grouped, percent, round_step, share};
@@ -36,7 +36,7 @@ impl Colour {
 }
 
 pub(crate) struct Bar {
-    pub(crate) tick: Tick,
+    pub(crate) tick: AxisTick,
     /// Stacked from the bottom up.
     pub(crate) pieces: Vec<(f64, Colour)>,
     /// Shown when the pointer rests on the bar.
@@ -46,13 +46,13 @@ pub(crate) struct Bar {
 }
 
 impl Bar {
-    pub(crate) fn count(tick: Tick, count: u128, colour: Colour, tip: String) -> Self {
+    pub(crate) fn count(tick: AxisTick, count: u128, colour: Colour, tip: String) -> Self {
         Self { tick, pieces: vec![(count as f64, colour)], tip, interval: None }
     }
 
     /// A bar as high as the percentage that `part` is of `whole`.
     pub(crate) fn share(
-        tick: Tick,
+        tick: AxisTick,
         (part, whole): (u128, u128),
         what: &str,
         interval: Option<Interval>,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::axis::{Axis, Tick};
+use super::axis::{Axis, AxisTick};
 use super::svg::{Svg, width_of};
 use crate::text::{percent, share};
 
@@ -19,7 +19,7 @@ const LEGEND_STEP: f64 = 5.0;
 
 /// The share of puzzles that are solvable, by a card of the hand and by the target.
 pub(crate) struct HeatMap {
-    pub(crate) columns: Vec<Tick>,
+    pub(crate) columns: Vec<AxisTick>,
     /// Each row's label, and each of its cells as a part and a whole.
     pub(crate) rows: Vec<(String, Vec<(u128, u128)>)>,
     pub(crate) caption: String,

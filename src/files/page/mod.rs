@@ -7,7 +7,7 @@ mod svg;
 
 use askama::Template;
 
-pub(crate) use axis::Tick;
+pub(crate) use axis::AxisTick;
 pub(crate) use chart::{Bar, Chart, Colour};
 pub(crate) use heat_map::HeatMap;
 
@@ -44,7 +44,7 @@ pub(crate) struct Listing {
 }
 
 /// The long table, which a reader can search, sort and page through. `page.js` knows each kind's rows.
-pub(crate) struct Index {
+pub(crate) struct LongTable {
     /// `hands`, `puzzles`, `targets` or `estimates`.
     pub(crate) kind: &'static str,
     pub(crate) title: &'static str,
@@ -54,7 +54,7 @@ pub(crate) struct Index {
     pub(crate) rows: Result<String, String>,
 }
 
-impl Index {
+impl LongTable {
     /// The JSON of `rows`, to each of which `cells` applies the function that it is given.
     pub(crate) fn json<T>(
         rows: impl IntoIterator<Item = T>,
@@ -88,7 +88,7 @@ pub(crate) struct Page {
     pub(crate) listings: Vec<Listing>,
     /// Or else why there is none; nothing if the job has no use for one.
     pub(crate) heat_map: Option<Result<HeatMap, &'static str>>,
-    pub(crate) index: Index,
+    pub(crate) index: LongTable,
     /// The files beside it, each with its size if that is large.
     pub(crate) files: Vec<(String, Option<String>)>,
     pub(crate) notes: Vec<String>,

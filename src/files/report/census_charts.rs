@@ -1,6 +1,6 @@
 //! The charts of a census's page. `noun` is what one row is: a hand, a puzzle or a deal.
 
-use crate::files::page::{Bar, Chart, Colour, Tick};
+use crate::files::page::{AxisTick, Bar, Chart, Colour};
 use crate::jobs::Interval;
 use crate::jobs::census::{Census, CensusStatistics, Distribution, by_solutions};
 use crate::rating::{Milli, Tag, Thresholds, Tier};
@@ -35,7 +35,7 @@ fn solutions(statistics: &CensusStatistics, distribution: &Distribution, noun: &
         .iter()
         .for_each(|(solutions, count)| by_bar[solutions.div_ceil(width) as usize] += count.hands);
     let bars = (0..).zip(by_bar).map(|(bar, rows): (u64, u128)| {
-        let tick = Tick::span(bar, (bar * width).saturating_sub(width - 1), bar * width);
+        let tick = AxisTick::span(bar, (bar * width).saturating_sub(width - 1), bar * width);
         let ending = if tick.label == "1" { "" } else { "s" };
         let tip = format!("{} solution{ending}: {}", tick.label, counted(rows, noun));
         Bar::count(tick, rows, if bar == 0 { Colour::Muted } else { Colour::Plain }, tip)
@@ -63,7 +63,7 @@ fn difficulty(distribution: &Distribution, thresholds: Thresholds, noun: &str) -
     let bars = (first..).zip(by_bar).map(|(place, by_tier)| {
         let (start, rows) = (Milli(place * width), by_tier.iter().sum::<u128>());
         Bar {
-            tick: Tick { place, label: start.to_f64().to_string() },
+            tick: AxisTick { place, label: start.to_f64().to_string() },
             pieces: (0..)
                 .zip(by_tier)
                 .map(|(tier, rows)| (rows as f64, Colour::Step(tier)))
@@ -91,7 +91,7 @@ fn cards(census: &Census, statistics: &CensusStatistics, noun: &str) -> Chart {
         (0..).zip(groups.zip(&statistics.by_card)).filter(|(_, (_, counts))| **counts != [0; 2]);
     let bars = held.map(|(group, (cards, &[unsolvable, solvable]))| {
         let place = if statistics.card_shift == 0 { cards[0] } else { group };
-        let tick = Tick::span(place, cards[0], cards[cards.len() - 1]);
+        let tick = AxisTick::span(place, cards[0], cards[cards.len() - 1]);
         let (part, whole) = (solvable.into(), (solvable + unsolvable).into());
         let each = census.options.sampling.map(|_| census.puzzles.targets.len() as u128);
         let what = format!("{noun}s that hold {} are solvable", tick.label);
@@ -114,7 +114,7 @@ fn cards(census: &Census, statistics: &CensusStatistics, noun: &str) -> Chart {
 fn tags(statistics: &CensusStatistics, distribution: &Distribution, noun: &str) -> Chart {
     let (solvable, what) = (distribution.total().count.hands, format!("solvable {noun}s"));
     let bars = (0..).zip(Tag::ALL.iter().zip(&statistics.by_tag)).map(|(place, (tag, &rows))| {
-        Bar::share(Tick { place, label: tag.to_string() }, (rows, solvable), &what, None)
+        Bar::share(AxisTick { place, label: tag.to_string() }, (rows, solvable), &what, None)
     });
     Chart {
         title: format!("What the {what} call for"),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::census_charts;
 use super::notes::{cautions, deals_note, interval_figure, title};
-use crate::files::page::{Figure, Index, Listing, Page};
+use crate::files::page::{Figure, Listing, LongTable, Page};
 use crate::game::Rules;
 use crate::jobs::census::{
     Census, CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand, interval,
@@ -120,7 +120,7 @@ fn hardest(census: &Census, statistics: &CensusStatistics) -> Listing {
     }
 }
 
-fn index(census: &Census, statistics: &CensusStatistics) -> Index {
+fn index(census: &Census, statistics: &CensusStatistics) -> LongTable {
     let cells = |listed: &ListedHand, write: &mut dyn FnMut(&[Cell<'_>])| {
         let ListedHand { hand, target, rating, expressions } = listed;
         let tags = rating.iter().flat_map(|rating| rating.tags.iter()).join(" ");
@@ -149,6 +149,6 @@ fn index(census: &Census, statistics: &CensusStatistics) -> Index {
         )
     };
     let rows =
-        statistics.listing.map(|_| Index::json(&statistics.listed, cells)).ok_or_else(too_many);
-    Index { kind, title, noun, rows }
+        statistics.listing.map(|_| LongTable::json(&statistics.listed, cells)).ok_or_else(too_many);
+    LongTable { kind, title, noun, rows }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::files::page::{Bar, Chart, Colour, HeatMap, Tick};
+use crate::files::page::{AxisTick, Bar, Chart, Colour, HeatMap};
 use crate::game::Puzzles;
 use crate::jobs::Count;
 use crate::jobs::sweep::{CardMap, FAR, Outcome, SweepStatistics};
@@ -37,7 +37,7 @@ fn targets(statistics: &SweepStatistics, puzzles: &Puzzles) -> Chart {
     let groups = statistics.by_target(puzzles).chunk_by(|(target, _)| target / width);
     let bars = groups.into_iter().map(|(place, group)| {
         let (targets, outcomes): (Vec<u32>, Vec<Outcome>) = group.unzip();
-        let tick = Tick::span(place, targets[0], targets[targets.len() - 1]);
+        let tick = AxisTick::span(place, targets[0], targets[targets.len() - 1]);
         let outcome = outcomes.into_iter().reduce(Outcome::with).expect("a group has a target");
         let what = if targets.len() == 1 { noun(puzzles) } else { "puzzle" };
         let what = format!("{what}s for {}", tick.label);
@@ -63,7 +63,7 @@ fn misses(statistics: &SweepStatistics, puzzles: &Puzzles) -> Chart {
             (bar * width).min(by_misses.len() as u64 - 1),
         );
         let (tick, hands) = (
-            Tick::span(bar, first, last),
+            AxisTick::span(bar, first, last),
             by_misses[first as usize..=last as usize].iter().sum::<u64>(),
         );
         let tip = format!("{} missed: {}", tick.label, counted(hands, noun));
@@ -83,7 +83,7 @@ fn by_distance(counts: &[Count]) -> Chart {
     let bars = (0..).zip(counts).skip(1).map(|(place, count)| {
         let label = format!("{place}{}", if place == FAR as i64 { "+" } else { "" });
         let tip = format!("{label} away: {}", counted(count.hands, "puzzle"));
-        Bar::count(Tick { place, label }, count.hands, Colour::Plain, tip)
+        Bar::count(AxisTick { place, label }, count.hands, Colour::Plain, tip)
     });
     Chart {
         title: "How near the unsolvable puzzles come".to_owned(),
@@ -103,12 +103,12 @@ pub(super) fn heat_map(
     let groups = puzzles.targets.iter().chunks(*targets_per_column);
     let columns = (0..).zip(&groups).map(|(group, targets)| {
         let (first, last) = targets.minmax().into_option().expect("a group has a target");
-        Tick::span(if *targets_per_column == 1 { first } else { group }, first, last)
+        AxisTick::span(if *targets_per_column == 1 { first } else { group }, first, last)
     });
     let rows =
         puzzles.hands.deals.cards().chunks(*cards_per_row).zip(cells).map(|(cards, cells)| {
             let shares = cells.iter().map(|&[missed, all]| ((all - missed).into(), all.into()));
-            (Tick::span(0, cards[0], cards[cards.len() - 1]).label, shares.collect_vec())
+            (AxisTick::span(0, cards[0], cards[cards.len() - 1]).label, shares.collect_vec())
         });
     let noun = noun(puzzles);
     let counted = match step {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::notes::{cautions, deals_note, interval_figure, title};
 use super::sweep_charts;
-use crate::files::page::{Figure, Index, Listing, Page};
+use crate::files::page::{Figure, Listing, LongTable, Page};
 use crate::game::Puzzles;
 use crate::jobs::Count;
 use crate::jobs::sweep::{FAR, Outcome, SweepStatistics, Sweeper};
@@ -166,7 +166,7 @@ fn distance_listing(counts: &[Count], all: Count) -> Listing {
     }
 }
 
-fn index(statistics: &SweepStatistics, puzzles: &Puzzles) -> Index {
+fn index(statistics: &SweepStatistics, puzzles: &Puzzles) -> LongTable {
     let cells = |(target, outcome): (u32, Outcome), write: &mut dyn FnMut(&[Cell<'_>])| {
         let Outcome { all, solvable, .. } = outcome;
         write(&[
@@ -181,12 +181,12 @@ fn index(statistics: &SweepStatistics, puzzles: &Puzzles) -> Index {
         ]);
     };
     let rows = match puzzles.targets.len() <= MOST_LISTED_TARGETS {
-        true => Ok(Index::json(statistics.by_target(puzzles), cells)),
+        true => Ok(LongTable::json(statistics.by_target(puzzles), cells)),
         false => Err(format!(
             "This sweep has over {} targets, too many to list here. They are all in targets.csv, below.",
             grouped(MOST_LISTED_TARGETS)
         )),
     };
     let kind = if puzzles.hands.sampling().is_some() { "estimates" } else { "targets" };
-    Index { kind, title: "Every target", noun: "target", rows }
+    LongTable { kind, title: "Every target", noun: "target", rows }
 }

@@ -1,7 +1,7 @@
 //! A census's large tables: the hands, and their solutions.
 
 use super::request::Census;
-use super::stream::Entry;
+use super::stream::SolvedPuzzle;
 use crate::jobs::puzzle::{
     deals_column, fewest_cards_cell, fewest_cards_column, hand_column, rating_cells,
     rating_columns, target_column, unsolvable_cells,
@@ -27,8 +27,13 @@ pub(super) fn tables(census: &Census) -> Vec<Table> {
 }
 
 #[inline(always)]
-pub(super) fn push<E: Encode>(census: &Census, entry: Entry<'_>, tables: &E, batch: &mut E::Batch) {
-    let Entry { deal, target, weight, rated } = entry;
+pub(super) fn push<E: Encode>(
+    census: &Census,
+    entry: SolvedPuzzle<'_>,
+    tables: &E,
+    batch: &mut E::Batch,
+) {
+    let SolvedPuzzle { deal, target, weight, rated } = entry;
     let (hand, target, deals) =
         (Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight));
     // Each call is compiled for its own types of cell.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::request::Census;
 use super::statistics::CensusStatistics;
-use super::stream::{CensusPlan, Entry, Fold, stream};
+use super::stream::{CensusPlan, Fold, SolvedPuzzle, stream};
 use super::{rows, summaries};
 use crate::error::Result;
 use crate::game::Puzzle;
@@ -32,7 +32,7 @@ impl<E: Encode> Fold for Tabulate<'_, E> {
     }
 
     #[inline(always)]
-    fn add(&self, totals: &mut CensusStatistics, batch: &mut E::Batch, entry: Entry<'_>) {
+    fn add(&self, totals: &mut CensusStatistics, batch: &mut E::Batch, entry: SolvedPuzzle<'_>) {
         totals.add(entry, self.census.has_many_targets());
         rows::push(self.census, entry, self.encode, batch);
     }
@@ -51,8 +51,8 @@ impl Fold for Describe<'_> {
         Vec::with_capacity(puzzles)
     }
 
-    fn add(&self, (): &mut (), chunk: &mut Self::Chunk, entry: Entry<'_>) {
-        let Entry { deal, target, weight, rated } = entry;
+    fn add(&self, (): &mut (), chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>) {
+        let SolvedPuzzle { deal, target, weight, rated } = entry;
         if self.0.wants(rated) {
             let puzzle = Puzzle { hand: deal.hand, target };
             chunk.push((
@@ -92,7 +92,7 @@ impl Census {
             let target = puzzles.targets.at(spread(puzzles.targets.len() as u64) as u32);
             if let Ok(rated) = rater.rate(&Puzzle { hand: deal.hand, target }, self.detail()) {
                 let weight = puzzles.hands.weight(deal);
-                rows::push(self, Entry { deal, target, weight, rated }, encode, batch);
+                rows::push(self, SolvedPuzzle { deal, target, weight, rated }, encode, batch);
             }
         }
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::stream::Entry;
+use super::stream::SolvedPuzzle;
 use crate::game::{Hand, Puzzles, Solution};
 use crate::jobs::count::{Count, Leaders};
 use crate::rating::{Milli, Rating, Tag, Thresholds, Tier};
@@ -155,8 +155,8 @@ impl CensusStatistics {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, entry: Entry<'_>, names_target: bool) {
-        let Entry { deal, target, weight, rated } = entry;
+    pub(super) fn add(&mut self, entry: SolvedPuzzle<'_>, names_target: bool) {
+        let SolvedPuzzle { deal, target, weight, rated } = entry;
         let target = names_target.then_some(target);
         self.all += Count::one(weight);
         let solvable = usize::from(rated.rating.is_some());
@@ -179,8 +179,8 @@ impl CensusStatistics {
         }
     }
 
-    fn add_solvable(&mut self, hardness: Hardness, rating: Rating, entry: Entry<'_>) {
-        let Entry { weight, rated, .. } = entry;
+    fn add_solvable(&mut self, hardness: Hardness, rating: Rating, entry: SolvedPuzzle<'_>) {
+        let SolvedPuzzle { weight, rated, .. } = entry;
         let count = Count::one(weight);
         *self.by_solutions.entry(rating.solutions).or_default() += count;
         self.by_difficulty

@@ -43,9 +43,8 @@ impl<'a> CensusPlan<'a> {
     }
 }
 
-/// One puzzle, solved.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct SolvedPuzzle<'a> {
     pub(super) deal: &'a Deal,
     pub(super) target: u32,
     /// The deals that give it.
@@ -64,7 +63,7 @@ pub(super) trait Fold: Sync {
 
     fn chunk(&self, puzzles: usize) -> Self::Chunk;
 
-    fn add(&self, totals: &mut Self::Totals, chunk: &mut Self::Chunk, entry: Entry<'_>);
+    fn add(&self, totals: &mut Self::Totals, chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>);
 }
 
 /// One thread's memory.
@@ -73,7 +72,7 @@ struct CensusWorker<'a, Totals> {
     solver: HandSolver<'a, Model>,
 }
 
-struct Stream<'a, F: Fold> {
+struct PuzzleStream<'a, F: Fold> {
     census: &'a Census,
     shared: DeckSolver<'a, Model>,
     fold: &'a F,
@@ -92,7 +91,7 @@ pub(super) fn stream<F: Fold>(
     let unit = if census.has_many_targets() { "puzzles" } else { "hands" };
     observer.begin(Some(share.len() * census.puzzles.targets.len() as u64), unit);
     let shared = DeckSolver::new(&share.scope, plan.deck, &census.solver.model, observer)?;
-    let stream = Stream { census, shared, fold, workers: Mutex::default() };
+    let stream = PuzzleStream { census, shared, fold, workers: Mutex::default() };
     let mut solve = |hands: Range<u128>, solvable: Option<&Rows>| {
         stream.solve(hands, solvable, |chunk, puzzles| {
             observer.step(puzzles)?;
@@ -108,7 +107,7 @@ pub(super) fn stream<F: Fold>(
     Ok(lock(&stream.workers).drain(..).map(|worker| worker.totals).collect())
 }
 
-impl<F: Fold> Stream<'_, F> {
+impl<F: Fold> PuzzleStream<'_, F> {
     /// Solves the puzzles of the hands with these numbers. Returns whether more are wanted.
     fn solve(
         &self,
@@ -170,7 +169,7 @@ impl<F: Fold> Stream<'_, F> {
                     }
                 };
                 let weight = deals * u128::from(left);
-                self.fold.add(totals, &mut chunk, Entry { deal, target, weight, rated });
+                self.fold.add(totals, &mut chunk, SolvedPuzzle { deal, target, weight, rated });
             }
             (start, end, row) = (0, end.saturating_sub(each), row + 1);
         });

@@ -8,7 +8,7 @@ use super::narrow::{Narrowing, RADIUS};
 use super::statistics::SweepStatistics;
 use super::tally::{BitTally, HANDS_PER_CHUNK};
 use super::{rows, summaries};
-use crate::engine::reach::{Rows, Survey};
+use crate::engine::reach::{Rows, SurveyPlan};
 use crate::error::Result;
 use crate::game::{Puzzles, Rules, Sampling, Targets};
 use crate::jobs::enumeration::refuse_too_many;
@@ -62,7 +62,7 @@ impl Sweeper {
 
 impl Enumeration for Sweeper {
     type Statistics = SweepStatistics;
-    type Plan<'p> = Survey<'p>;
+    type Plan<'p> = SurveyPlan<'p>;
 
     fn solver(&self) -> &Solver {
         &self.solver
@@ -76,17 +76,22 @@ impl Enumeration for Sweeper {
         self.options.per_hand.then(|| rows::table(self.options.missed)).into_iter().collect()
     }
 
-    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<Survey<'p>> {
+    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<SurveyPlan<'p>> {
         let Self { puzzles, asked, .. } = self;
         let reserved =
             BYTES_PER_TARGET * puzzles.targets.len() * (1 + usize::from(puzzles.are_limited()));
-        Survey::new(&share.scope, (&puzzles.hands, share.numbers.clone()), asked, reserved as f64)
+        SurveyPlan::new(
+            &share.scope,
+            (&puzzles.hands, share.numbers.clone()),
+            asked,
+            reserved as f64,
+        )
     }
 
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: Survey<'_>,
+        plan: SurveyPlan<'_>,
         encode: &E,
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
