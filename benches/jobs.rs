@@ -14,7 +14,7 @@ use support::{Random, Usage, measure, median, run, wanted};
 const ROUNDS: usize = 3;
 
 /// Jobs beside those with known figures, to show that there is no cliff, and their numbers of hands.
-const NEARBY: [(&str, u64); 17] = [
+const NEARBY: [(&str, u64); 20] = [
     ("census --cards 6 --deck 1-13 --no-solutions --target 997", 18_564),
     ("census --cards 6 --deck 1-13 --no-solutions --steps whole", 18_564),
     ("census --cards 6 --deck 1-13 --no-solutions --use any", 18_564),
@@ -24,6 +24,9 @@ const NEARBY: [(&str, u64); 17] = [
     ("census --deck 1-180 --no-solutions", 45_212_895),
     ("census --deck 1-60 --format parquet", 595_665),
     ("census --deck 1-60 --format sqlite", 595_665),
+    ("census --cards 6 --deck 1-1000 --sample 10000", 10_000),
+    ("sweep --cards 6 --deck 1-1000 --sample 1000", 1000),
+    ("sweep --deck 1-100 --distances", 4_421_275),
     ("sweep --game countdown --steps rational", 13_243),
     ("sweep --game countdown --targets 1-4000", 13_243),
     ("sweep --game countdown --cards 7", 27_522),
