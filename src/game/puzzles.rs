@@ -29,6 +29,17 @@ impl Puzzles {
             true => cards.filter_map(|(_, copies)| copies).collect(),
             false => Vec::new(),
         };
+        if !copies.is_empty() && hands.deals.total() == 1 {
+            return Err(unmet!(
+                Problem::BadSetting,
+                format!("a hand takes the whole deck {}, and leaves no card for ", rules.deck),
+                Setting::DrawTarget,
+                "; choose a larger ",
+                Setting::Deck,
+                " or fewer ",
+                Setting::Cards
+            ));
+        }
         Ok(Self { hands, targets, copies })
     }
 

@@ -98,6 +98,16 @@ fn a_sweep_counts_what_dealing_every_card_gives() {
 }
 
 #[test]
+fn a_hand_that_leaves_no_target_does_not_reach_them_all() {
+    // Four of the five hands hold the only 5.
+    let (sandbox, job) = (Sandbox::new(), "sweep --deck 1-5x1 --draw-target --targets 5");
+    sandbox.ok(&format!("{job} --shard 1/2 --out 1"));
+    sandbox.ok(&format!("{job} --shard 2/2 --out 2"));
+    sandbox.ok("merge 1 2 --out out");
+    assert_eq!(sandbox.metric("out/summary.csv", "hands_reaching_all"), "1");
+}
+
+#[test]
 fn misses_are_written_as_runs() {
     let sandbox = Sandbox::new();
     sandbox.ok("sweep --cards 2 --deck 2,6 --targets 1-13,15 --missed --out out");
@@ -263,6 +273,7 @@ fn options_that_cannot_be_met_are_refused_by_name() {
         ("census --holding 2:", &["--holding", "empty"]),
         ("sweep --deck 1-1999999 --holding 2:1-9", &["too many", "--holding"]),
         ("census --draw-target --target 24", &["--draw-target", "no 24", "--target"]),
+        ("sweep --deck 1-4x1 --draw-target", &["no card for --draw-target", "--deck"]),
         ("census --game make10 --draw-target", &["include 0", "--targets"]),
         ("census --targets 1-9 --target 3", &["--targets", "--target "]),
         ("census --targets 1-2000000", &["1,000,000", "--targets"]),

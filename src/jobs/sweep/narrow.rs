@@ -58,6 +58,7 @@ impl<'a> Narrowing<'a> {
         let (first, mut row) = (engines.row_of(numbers.start), 0);
         let (mut bits, mut marks) = (vec![0; rows.words()], Marks::default());
         let (mut taken, mut by_distance) = (Vec::new(), [Count::default(); FAR]);
+        let mut without_puzzles: u64 = 0;
         hands.visit(numbers, |deal| {
             let deals = hands.weight(deal);
             bits.fill(0);
@@ -65,13 +66,16 @@ impl<'a> Narrowing<'a> {
                 bits[to as usize / WORD] |=
                     engines.window(first + row, from, len) << (to % u64::BITS);
             }
+            let mut left = targets.len();
             for (position, held) in self.puzzles.taken_by(&deal.hand) {
                 let (word, bit) =
                     (&mut bits[position as usize / WORD], 1 << (position % u64::BITS));
                 let copies = self.puzzles.copies(position);
                 taken.push((position, Taken::by_hand(deals, held, copies, *word & bit != 0)));
                 *word |= if held == copies { bit } else { 0 };
+                left -= usize::from(held == copies);
             }
+            without_puzzles += u64::from(left == 0);
             if self.distances {
                 let misses = self.misses(&deal.hand, &bits, (engines, first + row));
                 for (count, [puzzles, copies]) in by_distance.iter_mut().zip(misses) {
@@ -84,6 +88,7 @@ impl<'a> Narrowing<'a> {
         marks.write(&rows);
         let total = &mut *lock(total);
         taken.into_iter().for_each(|(position, more)| total.taken[position as usize].add(more));
+        total.without_puzzles += without_puzzles;
         total.add_distances(&by_distance);
         rows
     }

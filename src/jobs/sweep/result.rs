@@ -12,7 +12,7 @@ pub struct Sweep {
     pub hands: u128,
     /// The deals that give them.
     pub deals: u128,
-    /// The hands that make every target.
+    /// The hands that make every target, or if it is drawn, all of the one or more that they leave.
     pub hands_reaching_all: u128,
     /// In ascending order of target.
     pub targets: Vec<TargetCount>,

@@ -1,5 +1,6 @@
 //! A sweep's statistics. They are all integers, so threads and shards merge them exactly.
 
+use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
 use super::by_card::CardMap;
@@ -25,6 +26,9 @@ pub(crate) struct SweepStatistics {
     /// For each target, if it is drawn from a finite deck.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) taken: Vec<Taken>,
+    /// The hands that leave none of the targets to be drawn. They miss none, and reach none.
+    #[serde(default, skip_serializing_if = "Zero::is_zero")]
+    pub(super) without_puzzles: u64,
     /// The unsolvable puzzles by their distance, from 1 to [`FAR`], if that was asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) misses_by_distance: Vec<Count>,
@@ -98,6 +102,7 @@ impl SweepStatistics {
             by_misses: vec![0; targets + 1],
             fewest: Leaders::default(),
             taken: vec![Taken::default(); if puzzles.are_limited() { targets } else { 0 }],
+            without_puzzles: 0,
             misses_by_distance: vec![Count::default(); if distances { FAR } else { 0 }],
             by_card: Some(CardMap::new(puzzles)),
         }
@@ -131,7 +136,7 @@ impl SweepStatistics {
     }
 
     pub(crate) fn reaching_all(&self) -> u128 {
-        self.by_misses[0].into()
+        (self.by_misses[0] - self.without_puzzles).into()
     }
 
     pub(super) fn add_distances(&mut self, more: &[Count]) {
@@ -144,6 +149,7 @@ impl SweepStatistics {
         self.by_misses.iter_mut().zip(part.by_misses).for_each(|(hands, more)| *hands += more);
         self.fewest.merge(part.fewest);
         self.taken.iter_mut().zip(part.taken).for_each(|(taken, more)| taken.add(more));
+        self.without_puzzles += part.without_puzzles;
         self.add_distances(&part.misses_by_distance);
         self.by_card = self.by_card.take().zip(part.by_card).map(|(mut map, more)| {
             map.merge(&more);
