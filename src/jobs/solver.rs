@@ -72,6 +72,13 @@ impl Solver {
         &self.model
     }
 
+    /// The least difficulty of `medium`, `hard` and `expert`, for hands of 2 to 8 cards. Relative
+    /// thresholds can take seconds to place, so the solver keeps them for the hands that it solves.
+    pub fn tier_thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<[f64; 3]> {
+        let cards = self.rules.clone().with_cards(cards)?.cards;
+        Ok(self.thresholds(cards, observer)?.0.map(Milli::to_f64))
+    }
+
     /// The same solver, for rules that a job has narrowed.
     pub(crate) fn under(&self, rules: Rules) -> Self {
         Self { rules, placed: Arc::default(), ..self.clone() }

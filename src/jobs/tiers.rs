@@ -28,7 +28,10 @@ pub(super) fn relative(
     observer: &dyn Observer,
 ) -> Result<Thresholds> {
     let (size, targets) = (rules.cards, rules.own_targets());
-    // A file may have a size of hand that the game's deck cannot deal.
+    // A file may have a target that the game's deck cannot give, or a size of hand that it cannot deal.
+    let drawn = rules.in_play(&targets).ok();
+    let rules = &Rules { draws_target: rules.draws_target && drawn.is_some(), ..rules.clone() };
+    let targets = drawn.unwrap_or(targets);
     let difficulties = match Puzzles::new(rules, &targets, None) {
         Ok(puzzles) => sample(&puzzles, Rater::new(rules.moves, model), observer)?,
         Err(_) => Vec::new(),
@@ -39,7 +42,6 @@ pub(super) fn relative(
         Some(_) => format!("by {}", counted(difficulties.len(), "solvable puzzle")),
         None => "the model's own, since no solvable puzzle was found".to_owned(),
     };
-    let targets = rules.in_play(&targets).unwrap_or(targets);
     observer.notice(&format!(
         "tiers for {size} cards from {} against {targets}: {thresholds} ({source})",
         rules.deck

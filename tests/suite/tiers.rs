@@ -136,3 +136,11 @@ fn countdown_and_krypto_have_tiers_that_split_their_own_puzzles() {
     };
     assert_eq!([tier(""), tier("--model human-1")], ["easy", "expert"]);
 }
+
+#[test]
+fn solve_says_where_relative_tiers_come_from_even_for_a_target_that_cannot_be_drawn() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", "draw_target = true\ntiers = 'relative'");
+    let run = sandbox.run("solve 3 3 8 8 --game game.toml --target 24");
+    run.exits(0).says(&["from 1-9 against 24", "by 404 solvable puzzles"]);
+}

@@ -47,6 +47,8 @@ impl SolveCommand {
         let mut job = SolveJob::default();
         job.limit = self.limit;
         job.explain = self.explain;
+        // Placed here, relative tiers show progress. If that fails, the job says why.
+        let _ = solver.tier_thresholds(hand.cards.len(), terminal);
         let solutions = job.run(&solver, &hand.cards)?;
         if self.json {
             terminal.print(solutions.to_json())?;
