@@ -286,7 +286,7 @@ impl Rules {
                 Setting::Target,
                 " and ",
                 Setting::Targets,
-                ", or choose among its cards"
+                ", in a game file too, or choose among its cards"
             )
         })
     }

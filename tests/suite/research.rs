@@ -301,3 +301,17 @@ fn each_question_has_a_folder_of_its_own() {
         assert_eq!(sandbox.names("reports").len(), done + 1, "{command} {flags}");
     }
 }
+
+#[test]
+fn shards_of_different_questions_are_refused_by_what_differs() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("census --sample 9 --shard 1/2 --out 1");
+    for (flags, what) in [
+        ("--seed 1", "options, in 'sample'"),
+        ("--tiers 1,2,3", "model, in 'tiers'"),
+        ("--holding 1:3", "rules, in 'holding'"),
+    ] {
+        sandbox.ok(&format!("census --sample 9 {flags} --shard 2/2 --out 2"));
+        sandbox.run("merge 1 2 --out out").refuses(&[what]);
+    }
+}

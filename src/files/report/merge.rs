@@ -107,10 +107,10 @@ fn open<'a>(folder: &'a Path, out: &Path) -> Result<ShardFolder<'a>> {
 }
 
 /// What sets one shard's job apart from another's, if anything.
-fn difference(a: &ShardFolder<'_>, b: &ShardFolder<'_>) -> Option<&'static str> {
+fn difference(a: &ShardFolder<'_>, b: &ShardFolder<'_>) -> Option<String> {
     (a.package.job.difference(&b.package.job))
-        .or((a.shard.count != b.shard.count).then_some("number of shards"))
-        .or((a.package.program != b.package.program).then_some("version of make24"))
+        .or((a.shard.count != b.shard.count).then(|| "number of shards".to_owned()))
+        .or((a.package.program != b.package.program).then(|| "version of make24".to_owned()))
 }
 
 /// The job that most shards share is taken to be the intended one.

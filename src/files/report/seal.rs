@@ -41,11 +41,7 @@ pub(super) fn read_statistics<T: DeserializeOwned>(folder: &Path) -> Result<T> {
 }
 
 /// What a data package says of its shard that the shard's files deny, if anything.
-pub(super) fn forged_part(
-    folder: &Path,
-    job: &JobRecord,
-    shard: Shard,
-) -> Result<Option<&'static str>> {
+pub(super) fn forged_part(folder: &Path, job: &JobRecord, shard: Shard) -> Result<Option<String>> {
     #[derive(Deserialize)]
     struct MaybeSealed {
         seal: Option<Seal>,
@@ -54,7 +50,7 @@ pub(super) fn forged_part(
         return Ok(seal
             .job
             .difference(job)
-            .or((seal.shard != shard.to_string()).then_some("number")));
+            .or((seal.shard != shard.to_string()).then(|| "number".to_owned())));
     }
     // The first release wrote no seal, but its page is covered too, and has these words.
     let path = folder.join(PAGE);
@@ -69,5 +65,6 @@ pub(super) fn forged_part(
         (format!("against {targets}</h1>"), "target"),
         (format!("<p>{} cards from {}, ", rules.cards, rules.deck), "rules"),
     ];
-    Ok(phrases.into_iter().find_map(|(phrase, what)| (!page.contains(&phrase)).then_some(what)))
+    let missing = phrases.into_iter().find(|(phrase, _)| !page.contains(phrase));
+    Ok(missing.map(|(_, what)| what.to_owned()))
 }

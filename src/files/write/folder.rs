@@ -120,7 +120,9 @@ impl Folder {
         for (input, resource) in itertools::iproduct!(inputs, &old.resources) {
             refuse_same_file(&self.path.join(&resource.path), input)?;
         }
-        if let Some(what) = old.job.difference(job).or((old.shard() != shard).then_some("shard")) {
+        if let Some(what) =
+            old.job.difference(job).or((old.shard() != shard).then(|| "shard".to_owned()))
+        {
             observer.notice(&format!(
                 "{} holds the results of a different job (they differ in their {what}), which this run will replace when it ends",
                 self.path.display()

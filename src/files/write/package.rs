@@ -20,7 +20,7 @@ use crate::game::{GameFile, Rules};
 use crate::jobs::Shard;
 use crate::jobs::table::{ColumnType, Table};
 use crate::rating::{Model, ModelFile};
-use crate::text::{hex, slug};
+use crate::text::{hex, quoted, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";
 /// The version of everything in a folder of results: columns, shard statistics and this file.
@@ -67,14 +67,19 @@ impl JobRecord {
     }
 
     /// What sets another job apart from this one, if anything.
-    pub(crate) fn difference(&self, other: &Self) -> Option<&'static str> {
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         let differences = [
             (self.command != other.command, "command"),
             (self.rules != other.rules, "rules"),
             (self.model != other.model, "model"),
             (self.options != other.options, "options"),
         ];
-        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+        let part = differences.into_iter().find_map(|(differs, part)| differs.then_some(part))?;
+        let [ours, theirs] = [self, other].map(|job| json!(job)[part].take());
+        let keys = [&ours, &theirs].into_iter().filter_map(Value::as_object).flatten();
+        let differs = |key: &&String| *key != "format_version" && ours.get(key) != theirs.get(key);
+        let key = keys.map(|(key, _)| key).find(differs).map(|key| format!(", in {}", quoted(key)));
+        Some(part.to_owned() + &key.unwrap_or_default())
     }
 
     /// The rules, the model's id and the tiers as keys and values, for a database.
