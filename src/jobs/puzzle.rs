@@ -29,12 +29,19 @@ pub(crate) fn target_column() -> Column {
     Column::new("target", ColumnType::Integer, "The number to make.")
 }
 
-pub(crate) fn deals_column() -> Column {
-    Column::new(
-        "deals",
-        ColumnType::Integer,
-        "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards.",
-    )
+/// If they are `weighted`, a row is a puzzle whose target is drawn from a finite deck.
+pub(crate) fn deals_column(is_sample: bool, weighted: bool) -> Column {
+    let about = match (is_sample, weighted) {
+        (false, false) => {
+            "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards."
+        }
+        (false, true) => {
+            "The combinations of the deck's cards that give the hand, times the copies of the target that it leaves."
+        }
+        (true, false) => "1, since each row is one random deal of a sample.",
+        (true, true) => "The copies of the target that this random deal of a sample leaves.",
+    };
+    Column::new("deals", ColumnType::Integer, about)
 }
 
 pub(crate) fn fewest_cards_column() -> Column {

@@ -88,3 +88,13 @@ fn every_output_of_a_sample_says_that_it_is_an_estimate() {
         }
     }
 }
+
+#[test]
+fn the_headline_of_a_sample_says_what_it_counts() {
+    let printed = |flags: &str| Sandbox::new().ok(&format!("census --sample 10 {flags} --out out"));
+    let many = printed("--targets 1-3");
+    assert!(many.contains("Solvable puzzles") && !many.contains("Solvable deals"), "{many}");
+    // Each deal leaves 48 cards.
+    let drawn = printed("--game poker --draw-target");
+    assert!(drawn.contains(" of 480 (") && drawn.contains("with the target's card"), "{drawn}");
+}

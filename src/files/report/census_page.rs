@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::census_charts;
-use super::notes::{cautions, deals_note, interval_figure, title};
+use super::notes::{cautions, deals_figure, deals_note, interval_figure, title};
 use crate::files::page::{Figure, Listing, LongTable, Page};
 use crate::game::Rules;
 use crate::jobs::census::{
@@ -77,11 +77,16 @@ fn figures(
 ) -> Vec<Figure> {
     let (all, solvable, many) = (statistics.all, distribution.total(), census.has_many_targets());
     let label = if many { "Solvable puzzles" } else { "Solvable hands" };
-    let mut figures = vec![Figure::out_of("Solvable deals", solvable.count.deals, all.deals)];
-    match census.options.sampling {
-        Some(_) => figures.extend(interval(census, solvable.count, all).map(interval_figure)),
-        None => figures.insert(0, Figure::out_of(label, solvable.count.hands, all.hands)),
+    let (rules, is_sample) = (&census.solver.rules, census.options.sampling.is_some());
+    let mut figures = Vec::new();
+    // Unless its targets are drawn, a sample's rows and deals are the same count.
+    if !is_sample || many {
+        figures.push(Figure::out_of(label, solvable.count.hands, all.hands));
     }
+    if !is_sample || !many || rules.draws_target {
+        figures.push(deals_figure(rules, solvable.count.deals, all.deals));
+    }
+    figures.extend(interval(census, solvable.count, all).map(interval_figure));
     let each = share(solvable.solutions, solvable.count.hands)
         .map(|each| format!("({each:.1} a solvable {})", noun(census)));
     figures.push(Figure {

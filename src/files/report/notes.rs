@@ -28,6 +28,14 @@ pub(super) fn cautions(puzzles: &Puzzles) -> Vec<String> {
     puzzles.hands.sampling().map(sample::caution).into_iter().collect()
 }
 
+pub(super) fn deals_figure(rules: &Rules, solvable: u128, all: u128) -> Figure {
+    let mut figure = Figure::out_of("Solvable deals", solvable, all);
+    if rules.draws_target {
+        figure.detail += ", with the target's card";
+    }
+    figure
+}
+
 pub(super) fn interval_figure(interval: Interval) -> Figure {
     Figure {
         label: "95% interval",

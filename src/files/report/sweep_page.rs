@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::notes::{cautions, deals_note, interval_figure, title};
+use super::notes::{cautions, deals_figure, deals_note, interval_figure, title};
 use super::sweep_charts;
 use crate::files::page::{Figure, Listing, LongTable, Page};
 use crate::game::Puzzles;
@@ -24,7 +24,7 @@ pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
     let mut figures =
         vec![Figure::out_of("Solvable puzzles", total.solvable.hands, total.all.hands)];
     if rules.draws_target {
-        figures.push(Figure::out_of("Solvable deals", total.solvable.deals, total.all.deals));
+        figures.push(deals_figure(rules, total.solvable.deals, total.all.deals));
     }
     figures.extend(total.interval().map(interval_figure));
     let label = if is_sample { "Deals reaching all" } else { "Hands reaching all" };

@@ -14,7 +14,8 @@ const SOLUTIONS: usize = 1;
 
 pub(super) fn tables(census: &Census) -> Vec<Table> {
     let [solvable, solutions, difficulty, tier, tags, easiest] = rating_columns();
-    let (hand, target, deals) = (hand_column(), target_column(), deals_column());
+    let deals = deals_column(census.options.sampling.is_some(), census.puzzles.are_limited());
+    let (hand, target) = (hand_column(), target_column());
     let columns = [hand, target, solvable, solutions, deals, difficulty, tier, tags, easiest];
     let fewest_cards = census.options.fewest_cards.then(fewest_cards_column);
     let mut tables = vec![Table::new("hands", columns.into_iter().chain(fewest_cards))];

@@ -9,11 +9,11 @@ use crate::game::{Puzzles, Targets};
 use crate::jobs::puzzle::{deals_column, hand_column};
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
 
-pub(super) fn table(lists_misses: bool) -> Table {
+pub(super) fn table(puzzles: &Puzzles, lists_misses: bool) -> Table {
     let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
     let columns = [
         hand_column(),
-        deals_column(),
+        deals_column(puzzles.hands.sampling().is_some(), false),
         count("targets_reached", "How many of the targets the hand makes."),
         count("first_missed", "The least target that it does not make."),
     ];

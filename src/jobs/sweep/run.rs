@@ -73,7 +73,11 @@ impl Enumeration for Sweeper {
     }
 
     fn tables(&self) -> Vec<Table> {
-        self.options.per_hand.then(|| rows::table(self.options.missed)).into_iter().collect()
+        self.options
+            .per_hand
+            .then(|| rows::table(&self.puzzles, self.options.missed))
+            .into_iter()
+            .collect()
     }
 
     fn plan<'p>(&'p self, share: &Share<'p>) -> Result<SurveyPlan<'p>> {

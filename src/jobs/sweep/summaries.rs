@@ -29,12 +29,17 @@ fn targets(
     let is_sample = puzzles.hands.sampling().is_some();
     let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
     let number = |name: &str, about: &'static str| Column::new(name, ColumnType::Number, about);
+    let [of_hands, of_deals] = match draws_target {
+        true => ["Solvable hands over this row's hands.", "Solvable deals over this row's deals."],
+        false => ["Solvable hands over all hands.", "Solvable deals over all deals."],
+    };
+    let of_hands = if is_sample { "Empty, since a sample is of deals." } else { of_hands };
     let mut columns = vec![
         target_column(),
         count("solvable_hands", "The hands that make it."),
         count("solvable_deals", "The deals that make it."),
-        number("share_of_hands", "Solvable hands over all hands."),
-        number("share_of_deals", "Solvable deals over all deals."),
+        number("share_of_hands", of_hands),
+        number("share_of_deals", of_deals),
     ];
     if is_sample {
         columns.extend([
