@@ -1,9 +1,11 @@
 //! Which targets a hand makes, for hands that share too few cards to be joined together.
 //!
-//! A few targets are searched for one by one. For many, the hand is swept as a deck of its own.
+//! A few targets are searched for one by one. For many, the hand is swept as a deck of its own. A
+//! large hand gets a short search first, since that ends at once if the hand makes its targets.
 
 use super::join::WORD;
-use super::search::{Reach, ReachPlan, ReachWorker};
+use super::race::OPERAND;
+use super::search::{Reach, ReachPlan, ReachWorker, SMALL_HAND};
 use super::sweep::SweepPlan;
 use crate::engine::Scope;
 use crate::error::Result;
@@ -11,6 +13,10 @@ use crate::game::{Deal, Deals, Deck, Hand, Targets};
 
 /// The nanoseconds that planning and starting a join take, for each cut of the hand.
 const START_PER_CUT: f64 = 4000.0;
+/// The join of a lone hand takes about so many times its estimate.
+const OVERRUN: f64 = 2.0;
+/// The share of the join's time that a search may take before it is given up.
+const TRIAL: f64 = 0.2;
 
 /// How hands will be worked out one at a time. Making it does no work.
 pub(super) struct ApartPlan<'a> {
@@ -18,8 +24,8 @@ pub(super) struct ApartPlan<'a> {
     targets: &'a Targets,
     /// What each thread may take.
     bytes: f64,
-    /// Nothing if sweeping each hand is faster.
-    search: Option<ReachPlan>,
+    /// With its fuel for each word of a row. Nothing if every hand is swept.
+    search: Option<(ReachPlan, u64)>,
     /// The nanoseconds that a hand is expected to take.
     pub(super) time_per_hand: f64,
 }
@@ -27,7 +33,7 @@ pub(super) struct ApartPlan<'a> {
 /// The plan, with the tables that its searches share.
 pub(super) struct ApartWorker<'a> {
     plan: &'a ApartPlan<'a>,
-    reach: Option<Reach>,
+    reach: Option<(Reach, u64)>,
 }
 
 impl<'a> ApartPlan<'a> {
@@ -43,10 +49,17 @@ impl<'a> ApartPlan<'a> {
         let mut plan =
             Self { scope: *scope, targets, bytes: each, search: None, time_per_hand: 0.0 };
         let start = START_PER_CUT * f64::from(1 << typical.len());
-        let sweeping = start + plan.alone(typical, |sweep| Ok(sweep.time_per_hand()))?;
+        let sweeping =
+            OVERRUN * (start + plan.alone(typical, |sweep| Ok(sweep.time_per_hand()))?);
         let searching = ReachPlan::time_alone(&costs, typical.len(), questions);
-        plan.search = (searching < sweeping)
-            .then(|| ReachPlan::for_sweep(scope, (width, &costs), questions, bytes));
+        let search = |bytes: f64| ReachPlan::for_sweep(scope, (width, &costs), questions, bytes);
+        if searching < sweeping {
+            plan.search = Some((search(bytes), u64::MAX));
+        } else if typical.len() > SMALL_HAND {
+            let time = TRIAL * sweeping / targets.len().div_ceil(WORD) as f64;
+            (plan.search, plan.bytes) =
+                (Some((search(bytes / 2.0), time as u64 / OPERAND)), each / 2.0);
+        }
         Ok(Self { time_per_hand: searching.min(sweeping), ..plan })
     }
 
@@ -58,14 +71,17 @@ impl<'a> ApartPlan<'a> {
     }
 
     pub(super) fn start(&self) -> ApartWorker<'_> {
-        ApartWorker { plan: self, reach: self.search.map(|search| Reach::new(&self.scope, search)) }
+        ApartWorker {
+            plan: self,
+            reach: self.search.map(|(search, fuel)| (Reach::new(&self.scope, search), fuel)),
+        }
     }
 
     #[cfg(test)]
-    pub(super) fn forced(self, searches: bool) -> Self {
+    pub(super) fn forced(self, fuel: Option<u64>) -> Self {
         let (width, costs) = ReachPlan::costs(&self.scope, self.targets).unwrap();
         let search = ReachPlan::for_sweep(&self.scope, (width, &costs), 1.0, self.bytes);
-        Self { search: searches.then_some(search), ..self }
+        Self { search: fuel.map(|fuel| (search, fuel)), ..self }
     }
 }
 
@@ -77,21 +93,26 @@ impl ApartWorker<'_> {
         bits: &mut [u64],
         worker: &mut ReachWorker,
     ) -> Result<()> {
-        let Some(reach) = &self.reach else {
-            return self.plan.alone(&deal.hand, |sweep| {
-                sweep.run(&mut |_| Ok(()), &mut |_, rows| {
-                    rows.add_to(bits, 0);
-                    Ok(true)
-                })
-            });
-        };
+        if self.search(deal, bits, worker).is_some() {
+            return Ok(());
+        }
+        self.plan.alone(&deal.hand, |sweep| {
+            sweep.run(&mut |_| Ok(()), &mut |_, rows| {
+                rows.add_to(bits, 0);
+                Ok(true)
+            })
+        })
+    }
+
+    /// Nothing if it gives up, having set only some of the bits.
+    fn search(&self, deal: &Deal, bits: &mut [u64], worker: &mut ReachWorker) -> Option<()> {
+        let (reach, fuel) = self.reach.as_ref()?;
         let (mut targets, mut asked) = (self.plan.targets.iter(), [(0, 0); WORD]);
         for bits in bits {
             let places = asked.iter_mut().enumerate().zip(&mut targets);
             let count = places.map(|((bit, place), target)| *place = (1 << bit, target)).count();
-            let made = reach.makes_within(deal, &asked[..count], &mut { u64::MAX }, worker);
-            *bits = made.expect("no search takes all that fuel");
+            *bits = reach.makes_within(deal, &asked[..count], &mut { *fuel }, worker)?;
         }
-        Ok(())
+        Some(())
     }
 }

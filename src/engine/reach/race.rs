@@ -18,7 +18,7 @@ use crate::parallel::{chunks, in_order};
 
 /// The nanoseconds that a search takes to start on a hand, and to try one operand.
 const HAND: u64 = 400;
-const OPERAND: u64 = 35;
+pub(super) const OPERAND: u64 = 35;
 /// No search for one target is expected to take less.
 const LEAST_SEARCH: f64 = 100.0;
 /// The share of the join's time by which a search may fall behind it.

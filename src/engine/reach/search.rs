@@ -119,7 +119,7 @@ impl<'a, I: Int> ValueSearch<'a, I> {
 }
 
 /// A hand of more cards than this makes most targets, and a search that succeeds ends early.
-const SMALL_HAND: usize = 5;
+pub(super) const SMALL_HAND: usize = 5;
 /// So asking such a hand about a target costs this share of a search that fails.
 const EARLY_SUCCESS: f64 = 0.05;
 

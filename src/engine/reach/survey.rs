@@ -186,8 +186,9 @@ mod tests {
             let join = SweepPlan::new(&scope, hands.ranks_around(&numbers), &targets, 1e7).unwrap();
             for method in [
                 Method::Joined(Box::new(join), 1.0),
-                Method::Apart(apart().forced(true)),
-                Method::Apart(apart().forced(false)),
+                Method::Apart(apart().forced(Some(u64::MAX))),
+                Method::Apart(apart().forced(Some(300))),
+                Method::Apart(apart().forced(None)),
             ] {
                 let survey = SurveyPlan {
                     hands: &hands,
