@@ -1,0 +1,323 @@
+//! What a step may do: the rules that decide one puzzle, whatever deck it came from.
+
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::operator::{BOUND, Op, Unary};
+use super::value::Value;
+use crate::advice::{Advice, Setting};
+use crate::error::{Error, Result, invalid};
+use crate::text::{quoted, word_enum};
+
+word_enum! {
+    /// What a step may give.
+    pub enum Steps {
+        /// Any exact fraction.
+        Rational = "rational",
+        /// A whole number, zero or more.
+        Whole = "whole",
+    }
+}
+
+word_enum! {
+    /// Which cards a solution holds.
+    pub enum Use {
+        /// Every card, once each.
+        All = "all",
+        /// Any of the cards, once each.
+        Any = "any",
+    }
+}
+
+word_enum! {
+    /// The order of the cards in a solution.
+    pub enum Order {
+        /// Any order, so a hand is a multiset.
+        Any = "any",
+        /// The order dealt, so a hand is a sequence.
+        Fixed = "fixed",
+    }
+}
+
+/// The allowed operators on two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ops {
+    pub(crate) add: bool,
+    pub(crate) subtract: bool,
+    pub(crate) multiply: bool,
+    pub(crate) divide: bool,
+    pub(crate) power: bool,
+}
+
+impl Ops {
+    #[inline]
+    pub(crate) fn allows(self, op: Op) -> bool {
+        match op {
+            Op::Add => self.add,
+            Op::Subtract => self.subtract,
+            Op::Multiply => self.multiply,
+            Op::Divide => self.divide,
+            Op::Power => self.power,
+        }
+    }
+
+    /// The operators that either allows.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            add: self.add | other.add,
+            subtract: self.subtract | other.subtract,
+            multiply: self.multiply | other.multiply,
+            divide: self.divide | other.divide,
+            power: self.power | other.power,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Op> {
+        Op::ALL.into_iter().filter(move |&op| self.allows(op))
+    }
+}
+
+impl FromStr for Ops {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if let Some(stray) = text.chars().find(|&c| !"+-*/^ ,".contains(c)) {
+            return Err(invalid!(
+                "{} is no operator; choose from +-*/^ and put them in quotes",
+                quoted(&stray.to_string())
+            ));
+        }
+        if text.contains("**") || text.contains("//") {
+            return Err(invalid!(
+                "a power is written ^, and there is no floor division; choose from +-*/^"
+            ));
+        }
+        let [add, subtract, multiply, divide, power] = Op::ALL.map(|op| text.contains(op.sign()));
+        let ops = Self { add, subtract, multiply, divide, power };
+        match ops.iter().next() {
+            Some(_) => Ok(ops),
+            None => Err(invalid!("no operator is allowed; choose some of +-*/^")),
+        }
+    }
+}
+
+impl fmt::Display for Ops {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.iter().format(""))
+    }
+}
+
+/// The allowed operators on one value. It is parsed from, and prints as, `neg,sqrt` or `none`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Unaries(u8);
+
+impl Unaries {
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline]
+    pub(crate) fn allows(self, unary: Unary) -> bool {
+        self.0 >> unary as u8 & 1 == 1
+    }
+
+    pub(crate) fn with(self, unary: Unary) -> Self {
+        Self(self.0 | 1 << unary as u8)
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Unary> {
+        Unary::ALL.iter().copied().filter(move |&unary| self.allows(unary))
+    }
+}
+
+impl FromStr for Unaries {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut words = text.split([',', ' ']).filter(|word| !word.is_empty());
+        match text.trim().eq_ignore_ascii_case("none") {
+            true => Ok(Self::default()),
+            false => words.try_fold(Self::default(), |all, word| Ok(all.with(word.parse()?))),
+        }
+    }
+}
+
+impl fmt::Display for Unaries {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() { f.write_str("none") } else { write!(f, "{}", self.iter().format(",")) }
+    }
+}
+
+/// Something that house rules allow beyond `+ - * /`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extra {
+    Power,
+    Join,
+    Unary(Unary),
+}
+
+impl Extra {
+    /// How a message names it.
+    pub(crate) fn setting(self) -> Advice {
+        match self {
+            Self::Power => Advice::from("^ in ").then(Setting::Ops),
+            Self::Join => Setting::Join.into(),
+            Self::Unary(unary) => Setting::Unary.to(unary).into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Moves {
+    pub(crate) ops: Ops,
+    pub(crate) steps: Steps,
+    pub(crate) usage: Use,
+    pub(crate) unary: Unaries,
+    /// Whether dealt digits may be written together.
+    pub(crate) join: bool,
+    pub(crate) order: Order,
+}
+
+impl Moves {
+    #[inline]
+    pub(crate) fn whole_steps(self) -> bool {
+        self.steps == Steps::Whole
+    }
+
+    #[inline]
+    pub(crate) fn any_cards(self) -> bool {
+        self.usage == Use::Any
+    }
+
+    #[inline]
+    pub(crate) fn in_order(self) -> bool {
+        self.order == Order::Fixed
+    }
+
+    /// Whether it has no house rule. The fast engines and the ratings take only such rules, under
+    /// which `a - (b - c)` may be written as `a - b + c`, and likewise for division.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        let Ops { add, subtract, multiply, divide, power } = self.ops;
+        (add || !subtract)
+            && (multiply || !divide)
+            && !(power || self.join || self.in_order())
+            && self.unary.is_empty()
+    }
+
+    /// How a message names one of its house rules, if it has any.
+    pub(crate) fn house_rule(self) -> Option<Advice> {
+        let other = || match self.in_order() {
+            true => Setting::Order.to(self.order).into(),
+            false => Setting::Ops.to(format!("'{}'", self.ops)).into(),
+        };
+        (!self.is_plain()).then(|| self.extras().next().map_or_else(other, Extra::setting))
+    }
+
+    /// Whether values can grow without end, and so are held to the [`BOUND`].
+    #[inline]
+    pub(crate) fn is_bounded(self) -> bool {
+        self.ops.power || self.unary.allows(Unary::Factorial)
+    }
+
+    /// Whether a step may give this value.
+    #[inline]
+    pub(crate) fn admits(self, value: Value) -> bool {
+        (!self.whole_steps() || value.natural().is_some())
+            && (!self.is_bounded() || value.size() <= BOUND)
+    }
+
+    pub(crate) fn extras(self) -> impl Iterator<Item = Extra> {
+        let others = [(self.ops.power, Extra::Power), (self.join, Extra::Join)];
+        let others = others.into_iter().filter_map(|(is_on, extra)| is_on.then_some(extra));
+        others.chain(self.unary.iter().map(Extra::Unary))
+    }
+
+    /// The same rules with these extras, and no others.
+    pub(crate) fn with_only(self, extras: impl IntoIterator<Item = Extra>) -> Self {
+        let ops = Ops { power: false, ..self.ops };
+        let mut moves = Self { ops, unary: Unaries::default(), join: false, ..self };
+        for extra in extras {
+            match extra {
+                Extra::Power => moves.ops.power = true,
+                Extra::Join => moves.join = true,
+                Extra::Unary(unary) => moves.unary = moves.unary.with(unary),
+            }
+        }
+        moves
+    }
+
+    /// In a few words, such as `+ - * /, fractions allowed, every card used`.
+    pub(crate) fn describe(self) -> String {
+        let ops = self.ops.iter().join(" ");
+        let others = [
+            self.join.then_some("joined digits"),
+            Some(if self.whole_steps() { "whole-number steps" } else { "fractions allowed" }),
+            Some(if self.any_cards() { "any of the cards" } else { "every card used" }),
+            self.in_order().then_some("in the order dealt"),
+        ];
+        let unary = self.unary.iter().map(Unary::noun);
+        format!("{ops}, {}", unary.chain(others.into_iter().flatten()).format(", "))
+    }
+
+    /// In sentences, for someone who is to solve a puzzle.
+    pub(crate) fn instructions(self) -> String {
+        let banned = [
+            (!self.join).then_some("no joined digits"),
+            (!self.unary.allows(Unary::Negate)).then_some("no minus sign in front of a number"),
+        ];
+        let banned = banned.into_iter().flatten().join(" and ");
+        let ops = self.ops.iter().join(" ");
+        let has_more = self.join || !self.unary.is_empty();
+        let (allowed, nothing_else) = match (has_more, banned.is_empty()) {
+            (false, _) => {
+                (format!("You may use {ops} and brackets, and nothing else: {banned}."), None)
+            }
+            (true, is_empty) => (
+                format!("You may use {ops} and brackets."),
+                Some(format!(
+                    "Nothing else is allowed{}{banned}.",
+                    if is_empty { "" } else { ": " }
+                )),
+            ),
+        };
+        let opening = [
+            Some(if self.any_cards() {
+                "Use each number at most once."
+            } else {
+                "Use every number exactly once."
+            }),
+            self.in_order().then_some("Keep the numbers in the order given."),
+            Some(&allowed),
+        ];
+        let extras = self.ops.iter().filter_map(Op::rule).chain(self.unary.iter().map(Unary::rule));
+        let closing = [
+            self.join.then_some(
+                "You may write given numbers from 0 to 9 together as one number with no leading zero, but not results.",
+            ),
+            nothing_else.as_deref(),
+            match self.whole_steps() {
+                true => Some("Every step must give a whole number, zero or more."),
+                false => (self.ops.divide || self.ops.power).then_some("A step may give a fraction."),
+            },
+            self.is_bounded().then_some("No numerator or denominator may be larger than 10^18."),
+        ];
+        let mut sentences: Vec<&str> = opening.into_iter().flatten().collect();
+        extras.for_each(|rule| sentences.push(rule));
+        sentences.extend(closing.into_iter().flatten());
+        sentences.join(" ")
+    }
+}
+
+#[cfg(test)]
+impl Moves {
+    /// With no operator on one value, no joined digits, and the cards in any order.
+    pub(crate) fn new(ops: Ops, steps: Steps, usage: Use) -> Self {
+        Self { ops, steps, usage, unary: Unaries::default(), join: false, order: Order::Any }
+    }
+}
