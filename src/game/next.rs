@@ -1,0 +1,117 @@
+//! Every step that can be taken from a position.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::expression::{Expression, Item, Working};
+use super::moves::Moves;
+use super::position::{Position, digits_of, joined};
+use super::replay::seat;
+use super::value::Value;
+
+/// One step. It prints as `8 / 3 = 8/3`, or as `join 1 2 = 12`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Play {
+    Step(Working),
+    Join(Value),
+}
+
+impl Play {
+    pub(crate) fn result(self) -> Value {
+        match self {
+            Self::Step(Working::Binary(.., result) | Working::Unary(.., result))
+            | Self::Join(result) => result,
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Step(step) => step.fmt(f),
+            Self::Join(number) => {
+                write!(f, "join {} = {number}", digits_of(number).iter().flatten().format(" "))
+            }
+        }
+    }
+}
+
+impl Position {
+    /// What the first step of one of its solutions leaves; nothing if that takes no step.
+    pub(crate) fn first_play(&self, solution: &Expression<Value>, moves: Moves) -> Option<Self> {
+        let numbers = solution.numbers().copied().collect_vec();
+        let seats = seat(&numbers, &self.0, moves).ok()?;
+        if let Some(at) = seats.iter().position(|seat| seat.len() > 1) {
+            return Some(self.after(&seats[at], numbers[at], moves));
+        }
+        // Only numbers come before the first operator.
+        let first = solution.0.iter().position(|item| !matches!(item, Item::Number(_)))?;
+        let (operands, result) = match solution.0[first] {
+            Item::Apply(op) => (2, op.apply(numbers[first - 2], numbers[first - 1])),
+            Item::Unary(unary) => (1, unary.apply(numbers[first - 1])),
+            Item::Number(_) => return None,
+        };
+        Some(self.after(&seats[first - operands..first].concat(), result.ok()?, moves))
+    }
+
+    /// Each legal step once, with the position that it leaves. A step from a value to itself is none.
+    pub(crate) fn plays(&self, moves: Moves) -> Vec<(Play, Self)> {
+        let (numbers, mut plays) = (&self.0, Vec::with_capacity(36));
+        // Of equal numbers in any order, only the first that is free is taken. That is a result if there
+        // is one, so a digit is kept for joining.
+        let is_taken_first = |places: &[usize], joins: bool| {
+            places.iter().enumerate().all(|(turn, &at)| {
+                at == 0
+                    || numbers[at - 1].value != numbers[at].value
+                    || (joins && !numbers[at - 1].is_digit)
+                    || places[..turn].contains(&(at - 1))
+            })
+        };
+        let can_meet = |places: &[usize], joins: bool| match moves.in_order() {
+            true if moves.any_cards() => places.is_sorted(),
+            true => places.iter().tuple_windows().all(|(a, b)| a + 1 == *b),
+            false => is_taken_first(places, joins),
+        };
+        let mut offer = |play: Play, places: &[usize]| {
+            if moves.admits(play.result()) {
+                plays.push((play, self.after(places, play.result(), moves)));
+            }
+        };
+        for (a, b) in (0..numbers.len()).cartesian_product(0..numbers.len()) {
+            if a != b && can_meet(&[a, b], false) {
+                let (left, right) = (numbers[a].value, numbers[b].value);
+                for op in moves.ops.iter().filter(|op| a < b || !op.commutes()) {
+                    if let Ok(result) = op.apply(left, right) {
+                        offer(Play::Step(Working::Binary(left, op, right, result)), &[a, b]);
+                    }
+                }
+            }
+        }
+        for at in (0..numbers.len()).filter(|&at| can_meet(&[at], false)) {
+            for unary in moves.unary.iter() {
+                let value = numbers[at].value;
+                if let Some(result) = unary.apply(value).ok().filter(|&result| result != value) {
+                    offer(Play::Step(Working::Unary(unary, value, result)), &[at]);
+                }
+            }
+        }
+        let digits = numbers.iter().positions(|number| number.is_digit).collect_vec();
+        let runs = (2..=digits.len()).flat_map(|len| digits.iter().copied().permutations(len));
+        for places in runs.filter(|places| can_meet(places, true)) {
+            if let Some(number) =
+                joined(&places.iter().filter_map(|&at| numbers[at].digit()).collect_vec())
+            {
+                offer(Play::Join(number), &places);
+            }
+        }
+        if moves.in_order() {
+            // Equal numbers at different places may still leave the same position.
+            plays = plays
+                .into_iter()
+                .unique_by(|(play, left)| (play.to_string(), left.clone()))
+                .collect();
+        }
+        plays
+    }
+}

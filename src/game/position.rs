@@ -1,0 +1,193 @@
+//! The numbers on the table at some point of a game, and any puzzle made of them.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::hand::{Hand, MAX_CARDS, MAX_LARGE_HAND, MAX_NUMBER, Puzzle};
+use super::moves::Moves;
+use super::operator::BOUND;
+use super::value::Value;
+use crate::error::{Result, invalid, refused};
+use crate::text::counted;
+
+/// One number of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Number {
+    pub(crate) value: Value,
+    /// Whether it is a dealt card from 0 to 9, which may be joined to others.
+    pub(crate) is_digit: bool,
+}
+
+impl Number {
+    pub(crate) fn card(card: u32) -> Self {
+        Self { value: card.into(), is_digit: card <= 9 }
+    }
+
+    pub(crate) fn result(value: Value) -> Self {
+        Self { value, is_digit: false }
+    }
+
+    pub(crate) fn digit(self) -> Option<u8> {
+        self.value.integer().filter(|_| self.is_digit).map(|digit| digit as u8)
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+/// The number that two or more digits spell, unless it starts with a zero or is too long to hold.
+pub(crate) fn joined(digits: &[u8]) -> Option<Value> {
+    let [1..=9, _, ..] = digits else { return None };
+    let extend = |number: i128, &digit: &u8| number.checked_mul(10)?.checked_add(digit.into());
+    digits.iter().try_fold(0, extend).map(Value::whole)
+}
+
+/// The digits that would be [joined] for this value.
+pub(crate) fn digits_of(value: Value) -> Option<Vec<u8>> {
+    let number = value.natural().filter(|&number| number > 9)?;
+    Some(itoa::Buffer::new().format(number).bytes().map(|digit| digit - b'0').collect())
+}
+
+/// The numbers that are left in the middle of a game, or a hand. Each is whole, a fraction or negative.
+///
+/// It is read by [`Notation::read_position`](crate::Notation::read_position) or parsed from text like
+/// `8/3 3 8`. Where the rules join digits, `3/1` is a 3 that a step gave, and so cannot be joined.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position(pub(crate) Vec<Number>);
+
+impl From<&[u32]> for Position {
+    fn from(cards: &[u32]) -> Self {
+        Self(cards.iter().copied().map(Number::card).collect())
+    }
+}
+
+impl Position {
+    /// Its numbers, if each could be a card.
+    pub fn cards(&self) -> Option<Vec<u32>> {
+        let card = |number: &Number| u32::try_from(number.value.natural()?).ok();
+        self.0.iter().map(|number| card(number).filter(|&card| card <= MAX_NUMBER)).collect()
+    }
+
+    /// As these rules see it, so that equal positions compare equal.
+    pub(crate) fn under(mut self, moves: Moves) -> Self {
+        // One digit has nothing to be joined to.
+        let joins = moves.join && self.0.iter().filter(|number| number.is_digit).count() > 1;
+        self.0.iter_mut().for_each(|number| number.is_digit &= joins);
+        if !moves.in_order() {
+            self.0.sort_unstable();
+        }
+        self
+    }
+
+    /// The same, if it is within the limits.
+    pub(crate) fn checked(self, moves: Moves) -> Result<Self> {
+        let count = self.0.len();
+        if count == 0 {
+            return Err(invalid!("there are no numbers; give 1 to {MAX_CARDS}"));
+        }
+        if count > MAX_LARGE_HAND {
+            let count = counted(count, "card");
+            return Err(refused!(
+                "a hand of {count} is too large to search; give at most {MAX_LARGE_HAND}"
+            ));
+        }
+        if count > MAX_CARDS && self.cards().is_none() {
+            return Err(refused!(
+                "a position of {count} numbers is too large to search; give at most {MAX_CARDS}, or only cards"
+            ));
+        }
+        match self.0.iter().find(|number| moves.is_bounded() && number.value.size() > BOUND) {
+            Some(Number { value, .. }) => Err(invalid!(
+                "{value} is past 10^18, the bound on every value where there are powers or factorials; check the position"
+            )),
+            None => Ok(self.under(moves)),
+        }
+    }
+
+    /// The position after a step that takes the numbers at these places. In a fixed order, any that
+    /// lie between them can no longer be used.
+    pub(crate) fn after(&self, places: &[usize], result: Value, moves: Moves) -> Self {
+        let (first, last) =
+            places.iter().copied().minmax().into_option().expect("a step has an operand");
+        let is_gone = |at: usize| match moves.in_order() {
+            true => (first..=last).contains(&at),
+            false => places.contains(&at),
+        };
+        let mut numbers: Vec<Number> = Vec::with_capacity(self.0.len());
+        numbers.extend((0..self.0.len()).filter(|&at| !is_gone(at)).map(|at| self.0[at]));
+        let result = Number::result(result);
+        let place =
+            if moves.in_order() { first } else { numbers.partition_point(|&other| other < result) };
+        numbers.insert(place, result);
+        if moves.join { Self(numbers).under(moves) } else { Self(numbers) }
+    }
+
+    pub(crate) fn is_won(&self, target: u32, moves: Moves) -> bool {
+        (self.0.len() == 1 || moves.any_cards())
+            && self.0.iter().any(|number| number.value == target.into())
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let has_digits = self.0.iter().any(|number| number.is_digit);
+        let spell = |number: &Number| match number.value.natural() {
+            Some(digit @ ..=9) if has_digits && !number.is_digit => format!("{digit}/1"),
+            _ => number.value.to_string(),
+        };
+        write!(f, "{}", self.0.iter().map(spell).format(" "))
+    }
+}
+
+/// Any puzzle, as the engine that takes it wants it. It prints as `8/3 3 8 = 24`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum AnyPuzzle {
+    /// Two to eight cards, with no house rule and a target above 0. It has a rating.
+    Plain(Puzzle),
+    General(Position, u32),
+}
+
+impl AnyPuzzle {
+    pub(crate) fn of_cards(cards: &[u32], target: u32, moves: Moves) -> Result<Self> {
+        if cards.len() <= MAX_CARDS {
+            let hand = Hand::new(cards)?;
+            if moves.is_plain() && target > 0 {
+                return Ok(Self::Plain(Puzzle { hand, target }));
+            }
+        }
+        Ok(Self::General(Position::from(cards).checked(moves)?, target))
+    }
+
+    pub(crate) fn of_position(position: Position, target: u32, moves: Moves) -> Result<Self> {
+        match position.cards() {
+            Some(cards) if cards.len() > 1 && !moves.join => Self::of_cards(&cards, target, moves),
+            _ => Ok(Self::General(position.checked(moves)?, target)),
+        }
+    }
+
+    pub(crate) fn target(&self) -> u32 {
+        match *self {
+            Self::Plain(Puzzle { target, .. }) | Self::General(_, target) => target,
+        }
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        match self {
+            Self::Plain(puzzle) => Position::from(&puzzle.hand[..]),
+            Self::General(position, _) => position.clone(),
+        }
+    }
+}
+
+impl fmt::Display for AnyPuzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(puzzle) => puzzle.fmt(f),
+            Self::General(position, target) => write!(f, "{position} = {target}"),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Holds an expression to a position: which number each of its own stands for, and each step's result.
+
+use itertools::Itertools;
+
+use super::expression::{Expression, Item, Working};
+use super::moves::Moves;
+use super::position::{Number, Position, digits_of};
+use super::value::Value;
+
+/// Why the numbers of an expression are not those of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    /// Nothing that is left gives this one.
+    Foreign(Value),
+    OutOfOrder,
+}
+
+/// For each written number, the places of those that it stands for: one, or several joined digits.
+/// In a fixed order, each takes the earliest that it can.
+pub(crate) fn seat(
+    written: &[Value],
+    numbers: &[Number],
+    moves: Moves,
+) -> Result<Vec<Vec<usize>>, Misfit> {
+    match seat_from(written, numbers, (moves.join, moves.in_order())) {
+        Err(_) if moves.in_order() => {
+            seat_from(written, numbers, (moves.join, false)).and(Err(Misfit::OutOfOrder))
+        }
+        seats => seats,
+    }
+}
+
+fn seat_from(
+    written: &[Value],
+    numbers: &[Number],
+    (join, in_order): (bool, bool),
+) -> Result<Vec<Vec<usize>>, Misfit> {
+    let mut free: Vec<usize> = (0..numbers.len()).collect();
+    let mut seats: Vec<Vec<usize>> = Vec::new();
+    for &value in written {
+        // Of equal numbers a result sorts first, so a digit is kept for joining.
+        let alone = free.iter().find(|&&at| numbers[at].value == value).map(|&at| vec![at]);
+        let together = digits_of(value).filter(|_| join).and_then(|digits| {
+            digits.into_iter().try_fold(Vec::new(), |mut taken: Vec<usize>, digit| {
+                let is_open = |at: usize| match in_order {
+                    true => taken.last().is_none_or(|&last| last < at),
+                    false => !taken.contains(&at),
+                };
+                let place =
+                    free.iter().find(|&&at| is_open(at) && numbers[at].digit() == Some(digit));
+                taken.push(*place?);
+                Some(taken)
+            })
+        });
+        let ways = alone.into_iter().chain(together);
+        let seat = ways.min_by_key(|places| places.last().copied().filter(|_| in_order));
+        let seat = seat.ok_or(Misfit::Foreign(value))?;
+        free.retain(|at| if in_order { Some(at) > seat.last() } else { !seat.contains(at) });
+        seats.push(seat);
+    }
+    Ok(seats)
+}
+
+/// Works a solution out afresh, and gives `visit` each step with the numbers that are left after it.
+/// Gives nothing unless the solution is legal, and makes the target from the position's own numbers.
+pub(crate) fn replay(
+    solution: &Expression<Value>,
+    (position, target): (&Position, u32),
+    moves: Moves,
+    mut visit: impl FnMut(Working, &[Option<Value>]),
+) -> Option<()> {
+    let seats = seat(&solution.numbers().copied().collect_vec(), &position.0, moves).ok()?;
+    let mut left = position.0.iter().map(|number| Some(number.value)).collect_vec();
+    // Each operand that is waiting, with the places that it takes up.
+    let (mut seats, mut stack): (_, Vec<(Vec<usize>, Value)>) = (seats.into_iter(), Vec::new());
+    for &item in &solution.0 {
+        let (mut places, result, step) = match item {
+            Item::Number(value) => {
+                stack.push((
+                    seats.next().filter(|seat| seat.len() == 1 || moves.admits(value))?,
+                    value,
+                ));
+                continue;
+            }
+            Item::Unary(unary) if moves.unary.allows(unary) => {
+                let (places, a) = stack.pop()?;
+                let result = unary.apply(a).ok()?;
+                (places, result, Working::Unary(unary, a, result))
+            }
+            Item::Apply(op) if moves.ops.allows(op) => {
+                let ((more, b), (places, a)) = (stack.pop()?, stack.pop()?);
+                more.into_iter().for_each(|place| left[place] = None);
+                let result = op.apply(a, b).ok()?;
+                (places, result, Working::Binary(a, op, b, result))
+            }
+            _ => return None,
+        };
+        places.drain(1..).for_each(|place| left[place] = None);
+        left[places[0]] = Some(moves.admits(result).then_some(result)?);
+        stack.push((places, result));
+        visit(step, &left);
+    }
+    let [(places, value)] = &stack[..] else { return None };
+    let uses_all = left.iter().flatten().count() == places.len();
+    (*value == target.into() && (uses_all || moves.any_cards())).then_some(())
+}
+
+/// A solution as lines such as `8 / 3 = 8/3 (left: 8/3 3 8)`, which the grader reads back. There are
+/// none unless it is right.
+pub(crate) fn worked_steps(
+    solution: &Expression<Value>,
+    puzzle: (&Position, u32),
+    moves: Moves,
+) -> Option<Vec<String>> {
+    let mut lines: Vec<String> = Vec::new();
+    replay(solution, puzzle, moves, |step, left| {
+        let mut left = left.iter().flatten().collect_vec();
+        if !moves.in_order() {
+            left.sort_unstable();
+        }
+        lines.push(format!("{step} (left: {})", left.iter().format(" ")));
+    })?;
+    Some(lines)
+}
