@@ -1,0 +1,224 @@
+//! Complete answers for up to eight numbers, within limits on memory and on work.
+
+use itertools::Itertools;
+
+use super::groups::{Id, height};
+use super::search::Search;
+use super::tables::{Spent, Tables};
+use super::ways::Ways;
+use crate::advice::{Advice, Setting, advice};
+use crate::engine::Memory;
+use crate::error::{Error, Problem, Result, refused, unmet};
+use crate::game::{Expression, Extra, MAX_CARDS, Moves, Need, Number, Position, Value};
+use crate::observer::Observer;
+use crate::text::{grouped, rough_bytes};
+
+/// The most steps and look-ups for one question: about a minute's.
+pub(super) const MOST_WORK: u64 = 2_000_000_000;
+/// Fewer numbers than this need only the tables of pairs.
+const LEAST_TO_WEIGH: usize = 6;
+/// A position's height leaves a value's top and bottom a bit to spare.
+const MOST_HEIGHT: u128 = i128::MAX as u128;
+const MIB: f64 = (1 << 20) as f64;
+
+/// One solution, and what no solution can do without.
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub(crate) solution: Expression<Value>,
+    pub(crate) needed: Vec<Extra>,
+    /// If any of the numbers will do, and there are at most eight.
+    pub(crate) fewest_numbers: Option<usize>,
+}
+
+pub(super) struct Exact<'a> {
+    pub(super) ways: Ways<'a>,
+    pub(super) game: Moves,
+    memory: Memory,
+    /// How many threads need tables like its own within that memory.
+    sharers: usize,
+    /// The work that each question may take.
+    pub(super) allowance: u64,
+}
+
+impl<'a> Exact<'a> {
+    pub(super) fn new(game: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
+        let kept = memory.0 as usize / 2 / rayon::current_num_threads();
+        let ways = Ways::new(Search::new(Tables::new(game, observer), kept));
+        Self { ways, game, memory, sharers: 1, allowance: MOST_WORK }
+    }
+
+    pub(super) fn search(&mut self) -> &mut Search<'a> {
+        &mut self.ways.search
+    }
+
+    /// The group for a new question, under the game's rules or narrower ones. Earlier ids are void.
+    pub(super) fn start(&mut self, numbers: &[Number], moves: Moves) -> Result<Id> {
+        let Search { tables, most_bytes, .. } = &self.ways.search;
+        if tables.groups.bytes > *most_bytes {
+            self.ways =
+                Ways::new(Search::new(Tables::new(self.game, tables.observer), *most_bytes));
+        }
+        self.check_size(numbers, moves)?;
+        let tables = &mut self.ways.search.tables;
+        tables.allow(self.allowance);
+        let id = tables.groups.of(numbers, moves);
+        // With + - * / alone, the tables of any hand take a few megabytes.
+        if (LEAST_TO_WEIGH..=MAX_CARDS).contains(&numbers.len()) && moves.extras().next().is_some()
+        {
+            let bytes = self.bytes(numbers, moves)?;
+            if bytes > self.memory.0 as f64 {
+                return Err(self.too_large(numbers, moves, bytes));
+            }
+        }
+        Ok(id)
+    }
+
+    pub(super) fn check_size(&self, numbers: &[Number], moves: Moves) -> Result<()> {
+        match self.game.is_bounded() || height(numbers, moves) <= MOST_HEIGHT {
+            true => Ok(()),
+            false => Err(refused!(
+                "{} is too large to search exactly; keep the product of the numbers below 10^38",
+                Position(numbers.to_vec())
+            )),
+        }
+    }
+
+    fn bytes(&mut self, numbers: &[Number], moves: Moves) -> Result<f64> {
+        let tables = &mut self.ways.search.tables;
+        let id = tables.groups.of(numbers, moves);
+        let each = tables.least_bytes(id).map_err(|Spent| self.gave_up(numbers))?;
+        Ok(each * self.sharers as f64)
+    }
+
+    /// Refuses a hand whose tables would not fit if every thread had one like it.
+    pub(super) fn check_for_every_thread(mut self, numbers: &[Number]) -> Result<()> {
+        self.sharers = rayon::current_num_threads();
+        self.start(numbers, self.game).map(drop)
+    }
+
+    fn too_large(&mut self, numbers: &[Number], moves: Moves, bytes: f64) -> Error {
+        let most = self.memory.0 as f64;
+        let mut drops = moves.extras().powerset().skip(1);
+        let enough = drops.find(|dropped| {
+            let kept = moves.with_only(moves.extras().filter(|extra| !dropped.contains(extra)));
+            self.bytes(numbers, kept).is_ok_and(|bytes| bytes <= most)
+        });
+        let names = enough.into_iter().flatten().map(Extra::setting);
+        let drop = names.reduce(|all, name| advice![all, " and ", name]);
+        let threads =
+            if self.sharers > 1 { format!(" on {} threads", self.sharers) } else { String::new() };
+        unmet!(
+            Problem::TooLittleMemory { needed: bytes as u64 },
+            format!(
+                "under these rules, hands like {} need about {} of tables{threads}, and ",
+                Position(numbers.to_vec()),
+                rough_bytes(bytes)
+            ),
+            Setting::Memory,
+            format!(" allows {}; ", rough_bytes(most)),
+            drop.map_or_else(Advice::default, |drop| advice!["drop ", drop, ", "]),
+            "take fewer cards, or pass ",
+            Setting::Memory.to(format!("{}M", (bytes / MIB).ceil()))
+        )
+    }
+
+    pub(super) fn gave_up(&self, numbers: &[Number]) -> Error {
+        if self.ways.search.tables.observer.is_cancelled() {
+            return Error::Cancelled;
+        }
+        refused!(
+            "the search of {} under these rules was given up after {} steps, so there is no verdict; allow fewer operators, or take fewer cards",
+            Position(numbers.to_vec()),
+            grouped(self.allowance)
+        )
+    }
+
+    /// The group of these numbers, if it makes the value under these rules.
+    pub(super) fn maker(
+        &mut self,
+        numbers: &[Number],
+        moves: Moves,
+        value: Value,
+    ) -> Result<Option<Id>> {
+        let id = self.start(numbers, moves)?;
+        let is_made = self.search().meets(id, Need::Exactly(value));
+        Ok(is_made.map_err(|Spent| self.gave_up(numbers))?.then_some(id))
+    }
+
+    /// The plainest way that is found under these rules, with its cost.
+    pub(super) fn way(
+        &mut self,
+        numbers: &[Number],
+        moves: Moves,
+        value: Value,
+    ) -> Result<Option<(u64, Expression<Value>)>> {
+        let way = self.maker(numbers, moves, value)?.map(|id| self.ways.expression(id, value));
+        way.transpose().map_err(|Spent| self.gave_up(numbers))
+    }
+
+    /// Whether there is a way with only these extras. Tables with none are far smaller, and most
+    /// puzzles need no more, so they go first; then those with one, where the hand is large.
+    pub(super) fn makes(
+        &mut self,
+        numbers: &[Number],
+        extras: &[Extra],
+        value: Value,
+    ) -> Result<bool> {
+        let trials = match numbers.len() {
+            LEAST_TO_WEIGH.. => 1 + extras.len(),
+            _ => 1,
+        };
+        let fewer =
+            extras.iter().copied().powerset().take(trials).filter(|some| some.len() < extras.len());
+        for some in fewer {
+            if self.maker(numbers, self.game.with_only(some), value)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(self.maker(numbers, self.game.with_only(extras.iter().copied()), value)?.is_some())
+    }
+
+    pub(super) fn solve(&mut self, numbers: &[Number], value: Value) -> Result<Option<Found>> {
+        let (game, extras) = (self.game, self.game.extras().collect_vec());
+        if extras.len() > 1 && !self.makes(numbers, &extras, value)? {
+            return Ok(None);
+        }
+        let mut solvers: Vec<(Vec<Extra>, (u64, Expression<Value>))> = Vec::new();
+        for some in extras.iter().copied().powerset() {
+            if solvers.first().is_some_and(|(fewest, _)| fewest.len() < some.len()) {
+                break;
+            }
+            let way = self.way(numbers, game.with_only(some.iter().copied()), value)?;
+            solvers.extend(way.map(|way| (some, way)));
+        }
+        let mut needed: Vec<Extra> = Vec::new();
+        for &extra in &extras {
+            let others = extras.iter().copied().filter(|&other| other != extra).collect_vec();
+            if !solvers.is_empty()
+                && solvers.iter().all(|(some, _)| some.contains(&extra))
+                && !self.makes(numbers, &others, value)?
+            {
+                needed.push(extra);
+            }
+        }
+        let Some((_, (_, solution))) = solvers.into_iter().min_by_key(|(_, (cost, _))| *cost)
+        else {
+            return Ok(None);
+        };
+        let counts = game.any_cards() && numbers.len() <= MAX_CARDS;
+        let fewest_numbers = counts.then(|| self.fewest(numbers, &extras, value)).transpose()?;
+        Ok(Some(Found { solution, needed, fewest_numbers }))
+    }
+
+    /// The fewest of these numbers that make a value that they all make.
+    fn fewest(&mut self, numbers: &[Number], extras: &[Extra], value: Value) -> Result<usize> {
+        for count in 1..numbers.len() {
+            for some in numbers.iter().copied().combinations(count).unique() {
+                if self.makes(&some, extras, value)? {
+                    return Ok(count);
+                }
+            }
+        }
+        Ok(numbers.len())
+    }
+}
