@@ -1,0 +1,182 @@
+//! Checks a reply's steps one by one: whether each is true, and whether the game can still be won.
+//!
+//! Unlike the verdict, this reads every step that the reply shows, and not just its final answer.
+
+use itertools::Itertools;
+
+use super::cards::as_value;
+use super::chain::link;
+use super::lex::{Lexeme, Token};
+use super::parse::{Allowed, Origin, parse};
+use super::step::Step;
+use crate::engine::general::General;
+use crate::game::{Item, Moves, Position, Value, seat};
+
+/// The most steps that are checked. A hand of 100 cards takes 99.
+pub(super) const MOST_CHECKED: usize = 500;
+
+/// The value of some items, if each step has a result that `admits` accepts.
+fn value_of<N: Copy>(
+    items: &[Item<N>],
+    number: impl Fn(N) -> Option<Value>,
+    admits: impl Fn(Value) -> bool,
+) -> Option<Value> {
+    let mut stack: Vec<Value> = Vec::new();
+    for &item in items {
+        let value = match item {
+            Item::Number(written) => number(written),
+            Item::Unary(unary) => unary.apply(stack.pop()?).ok().filter(|&value| admits(value)),
+            Item::Apply(op) => {
+                let (b, a) = (stack.pop()?, stack.pop()?);
+                op.apply(a, b).ok().filter(|&value| admits(value))
+            }
+        };
+        stack.push(value?);
+    }
+    stack.pop()
+}
+
+/// A decimal exactly as written, and one unit of its last place.
+fn decimal(token: &Token<'_>) -> Option<(Value, f64)> {
+    let Lexeme::Decimal(value, places) = token.kind else { return None };
+    let scale = 10_i128.pow(places.into());
+    Some((Value::ratio((value * scale as f64).round() as i128, scale)?, 1.0 / scale as f64))
+}
+
+/// Whether a value would be written as this decimal, rounded either way.
+fn rounds_to(value: Value, (written, unit): (Value, f64)) -> bool {
+    value.plus(written.negated()).is_some_and(|error| error.to_f64().abs() < unit)
+}
+
+/// A side of an equation, as written and with each decimal as the earlier result that it rounds.
+/// Nothing if it cannot be read; and no value if it has none, as where it divides by zero.
+fn readings(side: &[Token<'_>], earlier: &[Value]) -> Option<[Option<Value>; 2]> {
+    let parsed = parse(side, None, |at| decimal(&side[at]).map(|_| (at, 1)));
+    let fits = |item: &Item<Origin>| !matches!(item, Item::Number(Origin::Card(n)) if *n > u64::MAX.into());
+    (parsed.fault.is_none() && parsed.items.iter().all(fits)).then_some(())?;
+    Some([&[][..], earlier].map(|earlier| {
+        let number = |origin: Origin| match origin {
+            Origin::Card(number) => Some(as_value(number)),
+            Origin::Step(at) => {
+                let written = decimal(&side[at])?;
+                let rounded = |value: &&Value| {
+                    value.integer().is_none()
+                        && [**value, value.negated()].iter().any(|&value| rounds_to(value, written))
+                };
+                let size = |&value: &Value| value.max(value.negated());
+                Some(earlier.iter().rfind(rounded).map_or(written.0, size))
+            }
+        };
+        value_of(&parsed.items, number, |_| true)
+    }))
+}
+
+/// The first step, counted from 1, with a side that is not equal to its expression.
+pub(super) fn first_false(steps: &[Step<'_, '_>]) -> Option<u64> {
+    let mut earlier: Vec<Value> = Vec::new();
+    let is_false = |step: &Step<'_, '_>| {
+        let Some(own) = readings(step.expression, &earlier) else { return false };
+        let sides = step.equation.split(|token| token.kind == Lexeme::Equals);
+        let differs = |side: &[Token<'_>]| {
+            let unit = side
+                .iter()
+                .filter(|token| token.kind.is_number())
+                .exactly_one()
+                .ok()
+                .and_then(decimal);
+            readings(side, &earlier).is_some_and(|other| {
+                !own.iter()
+                    .flatten()
+                    .cartesian_product(other.iter().flatten())
+                    .any(|(&a, &b)| a == b || unit.is_some_and(|(_, unit)| rounds_to(a, (b, unit))))
+            })
+        };
+        let is_false = sides.filter(|&side| !std::ptr::eq(side, step.expression)).any(differs);
+        earlier.extend(own[1]);
+        is_false
+    };
+    steps.iter().position(is_false).map(|at| at as u64 + 1)
+}
+
+/// Plays a reply's steps, with their true results.
+pub(super) struct Game<'a> {
+    pub(super) start: Position,
+    pub(super) target: u32,
+    pub(super) allowed: Allowed,
+    pub(super) engine: General<'a>,
+}
+
+/// Why a run of steps ends.
+enum End {
+    /// It is won, or there are no more steps.
+    Alive,
+    /// This step cannot be played on the numbers that are left.
+    Unplayable(usize),
+    Dead(usize),
+}
+
+impl Game<'_> {
+    /// The first step, counted from 1, after which the game cannot be won. A step that does not fit what
+    /// is left may start afresh. Otherwise it loses the game, unless the reply `is_solved` in spite of it.
+    pub(super) fn first_dead(&mut self, steps: &[Step<'_, '_>], is_solved: bool) -> Option<u64> {
+        let mut first: usize = 0;
+        loop {
+            first += match self.play(&steps[first..]) {
+                End::Alive => return None,
+                End::Unplayable(0) if is_solved => 1,
+                End::Dead(at) | End::Unplayable(at @ 0) => return Some((first + at) as u64 + 1),
+                End::Unplayable(at) => at,
+            };
+        }
+    }
+
+    fn play(&mut self, steps: &[Step<'_, '_>]) -> End {
+        let (moves, target) = (self.allowed.moves, self.target);
+        // In a fixed order, a step may fit in several places.
+        let (mut positions, mut results): (_, Vec<Value>) = (vec![self.start.clone()], Vec::new());
+        for (at, parsed) in link(steps, Some(self.allowed), 0).into_iter().enumerate() {
+            let number = |origin: Origin| match origin {
+                Origin::Card(number) => as_value(number),
+                Origin::Step(step) => results[step],
+            };
+            let items = parsed.items.into_iter().map(|item| item.map(number)).collect_vec();
+            let operands = items.iter().filter_map(|item| match *item {
+                Item::Number(value) => Some(value),
+                _ => None,
+            });
+            let operands = operands.take(self.start.0.len() + 1).collect_vec();
+            let result = value_of(&items, Some, |value| moves.admits(value));
+            let Some(result) = result.filter(|_| parsed.fault.is_none()) else {
+                return End::Unplayable(at);
+            };
+            let next =
+                positions.iter().flat_map(|position| after(position, &operands, result, moves));
+            positions = next.unique().take(MOST_CHECKED).collect();
+            if positions.is_empty() {
+                return End::Unplayable(at);
+            }
+            if positions.iter().any(|position| position.is_won(target, moves)) {
+                return End::Alive;
+            }
+            // Only a proof makes a step dead.
+            positions.retain(|position| self.engine.makes(position, target).unwrap_or(true));
+            if positions.is_empty() {
+                return End::Dead(at);
+            }
+            results.push(result);
+        }
+        End::Alive
+    }
+}
+
+/// The positions that a step with these operands can leave.
+fn after(position: &Position, operands: &[Value], result: Value, moves: Moves) -> Vec<Position> {
+    let starts = 0..if moves.in_order() { position.0.len() } else { 1 };
+    let left = starts.filter_map(|start| {
+        let seats = seat(operands, &position.0[start..], moves).ok()?;
+        let places = seats.into_iter().flatten().map(|at| start + at).collect_vec();
+        let left = position.after(&places, result, moves);
+        (moves.any_cards() || left.0.len() + places.len() == position.0.len() + 1).then_some(left)
+    });
+    left.collect()
+}

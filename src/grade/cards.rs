@@ -1,0 +1,80 @@
+//! Whether an expression's numbers are a hand's cards, as the rules ask.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use crate::game::{Expression, Misfit, Moves, Number, Position, Value, seat};
+
+/// The most cards in a hand that is graded.
+pub(super) const MAX_GRADED_CARDS: usize = 1000;
+
+/// A number as it was written. One that is too large for a value is no card either way.
+pub(super) fn as_value(number: u128) -> Value {
+    Value::whole(number.try_into().unwrap_or(i128::MAX))
+}
+
+enum CardFault {
+    /// A number that is foreign or repeated.
+    Extra(u128),
+    Missing(u128),
+    OutOfOrder,
+}
+
+fn fault(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<CardFault> {
+    if moves.join || moves.in_order() {
+        return fault_in_seats(expression, cards, moves);
+    }
+    let used = expression.numbers().copied().sorted_unstable();
+    let held = cards.iter().map(|&card| u128::from(card)).sorted_unstable();
+    let mut missing: Option<u128> = None;
+    for number in used.merge_join_by(held, u128::cmp) {
+        match number {
+            EitherOrBoth::Left(number) => return Some(CardFault::Extra(number)),
+            EitherOrBoth::Right(card) => missing = missing.or(Some(card)),
+            EitherOrBoth::Both(..) => {}
+        }
+    }
+    missing.filter(|_| !moves.any_cards()).map(CardFault::Missing)
+}
+
+fn fault_in_seats(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<CardFault> {
+    let written = expression.numbers().take(cards.len() + 1).copied().map(as_value).collect_vec();
+    let hand: Vec<Number> = Position::from(cards).0;
+    match seat(&written, &hand, moves) {
+        Err(Misfit::OutOfOrder) => Some(CardFault::OutOfOrder),
+        Err(Misfit::Foreign(value)) => value.natural().map(CardFault::Extra),
+        Ok(seats) => {
+            let taken = seats.concat();
+            let unused = (0..cards.len()).find(|at| !moves.any_cards() && !taken.contains(at));
+            unused.map(|at| CardFault::Missing(cards[at].into()))
+        }
+    }
+}
+
+pub(super) fn fits_hand(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> bool {
+    (moves.any_cards() || moves.join || expression.numbers().count() == cards.len())
+        && fault(expression, cards, moves).is_none()
+}
+
+/// A sentence on why it does not fit the hand.
+pub(super) fn card_fault(
+    expression: &Expression<u128>,
+    cards: &[u32],
+    moves: Moves,
+) -> Option<String> {
+    Some(match fault(expression, cards, moves)? {
+        CardFault::Extra(number) if number >= i128::MAX as u128 => {
+            "The answer uses a huge number that is not in the hand.".to_owned()
+        }
+        CardFault::Extra(card) if cards.iter().any(|&held| card == held.into()) => {
+            format!("The answer uses {card} more often than the hand holds it.")
+        }
+        CardFault::Extra(number @ 10..) if moves.join => {
+            format!("The answer uses {number}, which the hand's other cards do not spell.")
+        }
+        CardFault::Extra(number) => format!("The answer uses {number}, which is not in the hand."),
+        CardFault::Missing(card) => format!("The answer leaves out the card {card}."),
+        CardFault::OutOfOrder => {
+            format!("The answer does not keep the cards in the order {}.", cards.iter().format(" "))
+        }
+    })
+}
