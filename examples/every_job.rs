@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use make24::{
-    AnalyzeJob, CalibrateJob, CensusJob, DatasetJob, Faces, GradeJob, MergeJob, Observer, Output,
-    Rules, Shard, Size, SolveJob, Solver, SweepJob, WrittenHand,
+    AnalyzeJob, CalibrateJob, CensusJob, DatasetJob, Faces, GradeJob, MergeJob, MovesJob, Observer,
+    Output, Rules, Shard, Size, SolveJob, Solver, SweepJob, WrittenHand,
 };
 
 /// Prints what the jobs have to say. It could also follow their progress, or cancel them.
@@ -27,6 +27,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     solve.explain = true;
     println!("{}", solve.run(&solver, &hand.cards)?);
     println!("1 1 1 1 comes nearest with {}\n", solve.run(&solver, &[1; 4])?.nearest()?.expression);
+
+    // moves
+    let moves = MovesJob::default().run(&solver, &"8/3 3 8".parse()?, &Notices)?;
+    println!("From 8/3 3 8, try {}\n", moves[0]);
 
     // census, in memory
     let mut census = CensusJob::default();

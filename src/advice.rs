@@ -74,6 +74,20 @@ pub enum Setting {
     Missed,
     /// [`Solver::with_tiers`](crate::Solver::with_tiers)
     Tiers,
+    /// [`Rules::with_ops`](crate::Rules::with_ops)
+    Ops,
+    /// [`Rules::with_unary`](crate::Rules::with_unary)
+    Unary,
+    /// [`Rules::with_join`](crate::Rules::with_join)
+    Join,
+    /// [`Rules::with_order`](crate::Rules::with_order)
+    Order,
+    /// [`FileOptions::positions`](crate::FileOptions::positions)
+    Positions,
+    /// [`DatasetJob::tiers`](crate::DatasetJob::tiers)
+    Tier,
+    /// [`DatasetJob::balance_tiers`](crate::DatasetJob::balance_tiers)
+    BalanceTiers,
 }
 
 impl Setting {
@@ -114,6 +128,13 @@ impl Setting {
             Self::Only => "only",
             Self::Rows => "rows",
             Self::Digits => "digits",
+            Self::Ops => "ops",
+            Self::Unary => "unary",
+            Self::Join => "join",
+            Self::Order => "order",
+            Self::Positions => "positions",
+            Self::Tier => "tier",
+            Self::BalanceTiers => "balance_tiers",
         }
     }
 

@@ -27,6 +27,7 @@
 //! | `sweep` | [`SweepJob`] | a [`Sweep`], or a [`Report`] |
 //! | `merge` | [`MergeJob`] | [`Report`] |
 //! | `solve` | [`SolveJob`] | [`Solutions`] |
+//! | `moves` | [`MovesJob`] | each [`Move`] |
 //! | `analyze` | [`AnalyzeJob`] | [`Audit`] |
 //! | `grade` | [`GradeJob`] | [`Scores`] |
 //! | `dataset` | [`DatasetJob`] | [`Dataset`] |
@@ -52,14 +53,14 @@ mod text;
 pub use advice::{Advice, Mention, Setting};
 pub use api::{
     AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
-    Solutions, SolveJob, SweepJob, is_solvable,
+    Move, MovesJob, Solutions, SolveJob, SweepJob, is_solvable,
 };
 pub use error::{Error, Problem, Result};
 pub use files::annotate::Output;
 pub use files::format::Format;
 pub use files::read::{FileOptions, InputFormat};
 pub use files::report::Report;
-pub use game::{Faces, Notation, Rules, Steps, Targets, Tiers, Use, WrittenHand};
+pub use game::{Faces, Notation, Order, Position, Rules, Steps, Targets, Tiers, Use, WrittenHand};
 pub use grade::{Grade, GradeOptions, Verdict};
 pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;

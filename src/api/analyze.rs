@@ -8,7 +8,8 @@ use crate::files::annotate::Output;
 use crate::files::read::{FileOptions, PuzzleColumns, Source, files_of, other_puzzles};
 use crate::jobs::Solver;
 use crate::jobs::analyze::{Audit, Auditor, PuzzleSet};
-use crate::observer::Observer;
+use crate::jobs::answer::Answerer;
+use crate::observer::{Aside, Observer};
 use crate::text::is_dash;
 
 /// Audits a file of puzzles, as `make24 analyze` does.
@@ -47,6 +48,7 @@ impl AnalyzeJob {
         observer: &dyn Observer,
     ) -> Result<Audit> {
         let Self { input, more_inputs, options, against, nearest } = self;
+        solver.refuse_ratings(solver.rules.moves.house_rule())?;
         let (files, others) =
             (files_of([input].into_iter().chain(more_inputs))?, files_of(against)?);
         if files.iter().any(|file| is_dash(file)) && against.as_deref().is_some_and(is_dash) {
@@ -64,9 +66,13 @@ impl AnalyzeJob {
         let read_others = |_| {
             let sources = others.iter().map(|file| Source::new(file)).collect_vec();
             let mut puzzles = PuzzleSet::default();
-            other_puzzles(&sources, options.faces_ten, &solver.rules, observer, |puzzle| {
-                _ = puzzles.insert(puzzle)
-            })
+            other_puzzles(
+                &sources,
+                (options.faces_ten, options.positions),
+                &solver.rules,
+                observer,
+                |puzzle| _ = puzzles.insert(puzzle),
+            )
             .map(|()| puzzles)
         };
         let auditor = Auditor::new(
@@ -75,16 +81,17 @@ impl AnalyzeJob {
             *nearest,
             observer,
         );
+        let aside = Aside(observer);
         output.annotate(
             input,
             auditor.columns(),
             options,
             observer,
-            || solver.rater(),
-            |rater, turn, rows, emit| {
+            || Answerer::of(solver, &aside),
+            |answerer, turn, rows, emit| {
                 let (puzzles, mut unwritten) =
                     (rows.iter().map(|row| columns.puzzle(row)), rows.iter());
-                auditor.annotate(rater, turn, puzzles, &mut |cells| {
+                auditor.annotate(answerer, turn, puzzles, &mut |cells| {
                     emit(unwritten.next().expect("each row is audited once"), cells)
                 });
             },

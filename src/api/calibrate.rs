@@ -3,12 +3,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::advice::{Setting, advice};
+use crate::advice::{Mention, Setting, advice};
 use crate::error::{Problem, Result, unmet};
 use crate::files::read::{FileOptions, Input, PuzzleColumns, Source, Typing, files_of, read_score};
 use crate::files::write::{Destination, refuse_same_file};
-use crate::jobs::Solver;
 use crate::jobs::calibrate::{Harder, Measurements};
+use crate::jobs::{Solver, needs_ratings};
 use crate::observer::Observer;
 use crate::rating::fit::{FOLDS, Fit, Sample, Scale, fit};
 use crate::rating::{Milli, Model, Rater};
@@ -87,6 +87,10 @@ impl CalibrateJob {
         file: &Path,
         observer: &dyn Observer,
     ) -> Result<Calibration> {
+        if let Some(cause) = solver.rules.moves.house_rule() {
+            return Err(needs_ratings(Mention::Job("calibrate").into(), cause));
+        }
+        self.options.refuse_positions()?;
         let inputs = files_of([&self.input].into_iter().chain(&self.more_inputs))?;
         inputs
             .iter()

@@ -9,7 +9,7 @@ use crate::files::card::{self, CARD, Recipe};
 use crate::files::format::Format;
 use crate::files::read::{Source, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
-use crate::game::{Puzzles, Rules, Targets};
+use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
     Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns, make_rows, select,
 };
@@ -72,8 +72,10 @@ impl fmt::Display for Dataset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = self.splits.iter().map(|split| {
             let tiers = split.tiers.iter().map(|(tier, &rows)| (tier.as_str(), rows));
-            let classes =
-                tiers.chain([("unsolvable", split.unsolvable)]).filter(|&(_, rows)| rows > 0);
+            let unrated = split.rows - split.unsolvable - split.tiers.values().sum::<u64>();
+            let classes = tiers
+                .chain([("solvable", unrated), ("unsolvable", split.unsolvable)])
+                .filter(|&(_, rows)| rows > 0);
             let mix = classes.map(|(class, rows)| format!("{} {class}", grouped(rows))).join(", ");
             (split.name.as_str(), format!("{}: {mix}", counted(split.rows, "row")))
         });
@@ -118,9 +120,8 @@ impl DatasetJob {
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
-        let puzzles = Puzzles::new(&request.rules, &request.targets, None)?;
-        let mut space = Space::new(&request, &puzzles, solver.memory)?;
-        let tables = request.splits.names().map(|name| Table::new(name, columns(self.layout)));
+        let mut space = Space::new(&request, solver.memory)?;
+        let tables = request.splits.names().map(|name| Table::new(name, columns(&request)));
         let tables = TableSet::new(tables.collect(), &formats)?;
         let recipe = Recipe {
             request: &request,
@@ -138,11 +139,15 @@ impl DatasetJob {
         )?;
         let rules = request.drawn_under();
         let (command, inputs) = (card::command(&recipe), recipe.inputs().collect_vec());
-        let options = serde_json::json!({"command": command, "prompt": prompt.0, "inputs": inputs});
+        let mut options =
+            serde_json::json!({"command": command, "prompt": prompt.0, "inputs": inputs});
+        if !request.is_rated() {
+            options["unrated"] = true.into();
+        }
         let record = JobRecord::new(
             "dataset",
             &rules,
-            Some(&model.with_thresholds(request.thresholds)),
+            request.is_rated().then(|| model.with_thresholds(request.thresholds)).as_ref(),
             options,
         );
         // The set's own copy of its model is written again as it is.
@@ -161,13 +166,21 @@ impl DatasetJob {
                 advice!["lower ", Setting::Size, ", pass ", Setting::Format.to("parquet"), ", or "],
             )?;
         }
-        let chosen = select(&space, observer)?;
+        let chosen = select(&space, observer);
+        let redrawn = space.undecided().map(|(undecided, draws)| {
+            format!("{} of {} got neither a solution nor a proof that there is none, and were drawn again.", grouped(undecided), counted(draws, "draw"))
+        });
+        redrawn.iter().for_each(|remark| observer.notice(remark));
+        let chosen = chosen?;
 
         let mut writers = tables.open(&folder, &record)?;
         let splits =
             make_rows(&space, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
         let mut resources = writers.finish()?;
-        resources.push(folder.put(CARD, card::card(&recipe, &prompt, &splits).as_bytes())?);
+        resources.push(
+            folder
+                .put(CARD, card::card(&recipe, &prompt, &splits, redrawn.as_deref()).as_bytes())?,
+        );
         resources
             .extend(own_model.map(|(text, _)| folder.put(MODEL, text.as_bytes())).transpose()?);
         folder.publish(&Package::new(record, None, resources))?;
@@ -203,8 +216,11 @@ impl DatasetJob {
             layout: self.layout,
         };
         request.check()?;
-        request.thresholds =
-            solver.under(request.drawn_under()).thresholds(request.rules.cards, observer)?;
+        solver.refuse_ratings(request.rules.unrated_by(&request.targets))?;
+        if request.is_rated() {
+            request.thresholds =
+                solver.under(request.drawn_under()).thresholds(request.rules.cards, observer)?;
+        }
         Ok(request)
     }
 
@@ -218,7 +234,7 @@ impl DatasetJob {
         let exclude = |path: &PathBuf| {
             let (source, record) = Source::recorded(path)?;
             let mut inside: u64 = 0;
-            other_puzzles(&[source], self.faces_ten, rules, observer, |puzzle| {
+            other_puzzles(&[source], (self.faces_ten, false), rules, observer, |puzzle| {
                 inside += u64::from(space.exclude(&puzzle))
             })?;
             let rows = counted(inside, "row");

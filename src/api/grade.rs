@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use itertools::Itertools;
-
 use crate::error::Result;
 use crate::files::annotate::{EmitRow, Output};
 use crate::files::read::{FileOptions, PuzzleColumns, ReplyColumn, Row, Sample, Source, files_of};
+use crate::game::Position;
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer, Scores};
@@ -62,14 +61,15 @@ impl GradeJob {
         observer: &dyn Observer,
     ) -> Result<Scores> {
         let (rules, options) = (&solver.rules, &self.options);
+        options.refuse_positions()?;
         let (summary, sources) = match &self.replies {
             Replies::File(path) => {
                 let files = files_of([path].into_iter().chain(&self.more_inputs))?;
                 (output.claim(files.iter().chain(solver.files()))?, output.sources(&files)?)
             }
             Replies::One { cards, reply } => {
-                let (hand, target) =
-                    (cards.iter().sorted_unstable().join(" "), rules.required_target()?);
+                let hand = Position::from(&cards[..]).under(rules.moves).to_string();
+                let target = rules.required_target()?;
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
                 (output.claim(solver.files())?, vec![Source::of_text(row.to_string())])
             }
@@ -79,7 +79,12 @@ impl GradeJob {
         let input = output.open(&sources, options, self.samples, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
         let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
-        let grader = Grader { moves: rules.moves, options: self.grading, faces: options.faces() };
+        let grader = Grader {
+            moves: rules.moves,
+            options: self.grading,
+            faces: options.faces(),
+            memory: solver.memory,
+        };
         let scorer = Scorer::new(grader, self.samples, observer);
         let annotate = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
             // No row's grade depends on an earlier one.

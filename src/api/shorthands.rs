@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{AnalyzeJob, CensusJob, GradeJob, SolveJob, SweepJob};
-use crate::engine::reach;
+use super::{AnalyzeJob, CensusJob, GradeJob, Move, MovesJob, SolveJob, SweepJob};
+use crate::engine::general::General;
+use crate::engine::{Memory, reach};
 use crate::error::{Error, Result};
 use crate::files::annotate::Output;
 use crate::files::read::FileOptions;
-use crate::game::{Faces, Hand, Rules, checked_target};
+use crate::game::{AnyPuzzle, Faces, Position, Rules, checked_target};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::analyze::Audit;
@@ -26,14 +27,21 @@ use crate::jobs::sweep::Sweep;
 ///
 /// # Errors
 ///
-/// If there are not 2 to 8 cards, or the numbers are too large to search exactly.
+/// If there are not 2 to 100 cards, if the numbers are too large to search exactly, or if more than 8
+/// cards give neither a solution nor a proof that there is none.
 pub fn is_solvable(cards: &[u32], target: u32) -> Result<bool> {
     static CLASSIC: std::sync::LazyLock<Rules> = std::sync::LazyLock::new(Rules::default);
-    reach::is_solvable(CLASSIC.moves, &Hand::new(cards)?, checked_target(target)?)
+    let moves = CLASSIC.moves;
+    match AnyPuzzle::of_cards(cards, checked_target(target)?, moves)? {
+        AnyPuzzle::Plain(puzzle) => reach::is_solvable(moves, &puzzle.hand, target),
+        AnyPuzzle::General(position, _) => {
+            General::new(moves, Memory::default(), &()).makes(&position, target)
+        }
+    }
 }
 
 impl Solver {
-    /// Solves one hand of 2 to 8 cards.
+    /// Solves one hand, as [`SolveJob::run`] does.
     ///
     /// ```
     /// let solved = make24::Solver::default().solve(&[8, 3, 8, 3])?;
@@ -43,6 +51,18 @@ impl Solver {
     /// ```
     pub fn solve(&self, cards: &[u32]) -> Result<Solved> {
         Ok(SolveJob::default().run(self, cards).map_err(Error::untyped)?.solved())
+    }
+
+    /// Every legal step from a position, the best hint first.
+    ///
+    /// ```
+    /// let moves = make24::Solver::default().moves(&"8/3 3 8".parse()?)?;
+    /// assert_eq!((moves[0].to_string().as_str(), moves[0].wins), ("3 - 8/3 = 1/3", true));
+    /// assert_eq!(moves[0].left.to_string(), "1/3 8");
+    /// # Ok::<(), make24::Error>(())
+    /// ```
+    pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
+        MovesJob::default().run(self, position, &()).map_err(Error::untyped)
     }
 
     /// Solves every hand of the deck in parallel. `visit` gets each in ascending order, with the
@@ -90,11 +110,11 @@ impl Solver {
     /// # Ok::<(), make24::Error>(())
     /// ```
     pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
-        Grader { moves: self.rules.moves, options, faces: Faces::Ranked }.grade(
-            cards,
-            self.rules.required_target().map_err(Error::untyped)?,
-            reply,
-        )
+        let grader =
+            Grader { moves: self.rules.moves, options, faces: Faces::Ranked, memory: self.memory };
+        let grade =
+            self.rules.required_target().and_then(|target| grader.grade(cards, target, reply));
+        grade.map_err(Error::untyped)
     }
 
     /// Audits a file of puzzles, as `make24 analyze` does, and counts the rows that `against` also

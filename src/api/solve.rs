@@ -3,20 +3,22 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::engine::forms::{Answer, Detail};
+use crate::engine::general::General;
 use crate::error::Result;
 use crate::files::write::jsonl::JsonEncoder;
-use crate::game::{Puzzle, Solution};
-use crate::grade::worked_steps;
+use crate::game::{AnyPuzzle, Position, Puzzle};
 use crate::jobs::Solver;
+use crate::jobs::answer::{Answered, Unrated, nearest_cells, steps};
 use crate::jobs::puzzle::{
-    fewest_cards_cell, fewest_cards_column, hand_column, nearest_cells, nearest_columns,
-    rating_cells, rating_columns, target_column,
+    fewest_cards_column, hand_column, nearest_columns, rating_columns, target_column,
 };
 use crate::jobs::solve::{Nearest, Solved};
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
+use crate::observer::Observer;
 use crate::rating::{Rated, Rating, Thresholds, explain};
 
-/// Lists one hand's distinct solutions, as `make24 solve` does.
+/// Lists one hand's distinct solutions, as `make24 solve` does. Under house rules, for the target 0,
+/// for a position and for more than 8 cards, it gives one solution and no rating.
 ///
 /// ```
 /// let (solver, mut job) = (make24::Solver::default(), make24::SolveJob::default());
@@ -24,6 +26,7 @@ use crate::rating::{Rated, Rating, Thresholds, explain};
 /// let solutions = job.run(&solver, &[3, 3, 8, 8])?;
 /// assert_eq!(solutions.steps(0)[0], "8 / 3 = 8/3 (left: 8/3 3 8)");
 /// assert_eq!(job.run(&solver, &[1, 1, 1, 1])?.nearest()?.value, 4);
+/// assert_eq!(job.run_position(&solver, &"1/3 8".parse()?, &())?.solved().solutions, ["8 / (1/3)"]);
 /// # Ok::<(), make24::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,58 +39,122 @@ pub struct SolveJob {
 }
 
 impl SolveJob {
-    /// Solves a hand of 2 to 8 cards.
+    /// Solves a hand of 2 to 100 cards. Past 8, it fails if it finds neither a solution nor a proof
+    /// that there is none.
     pub fn run<'a>(&self, solver: &'a Solver, cards: &[u32]) -> Result<Solutions<'a>> {
-        let (puzzle, limit) = (solver.puzzle(cards)?, self.limit.unwrap_or(usize::MAX));
-        let (thresholds, mut rater) = (solver.thresholds(cards.len(), &())?, solver.rater());
-        let (rating, explanation) = if self.explain {
-            let (Rated { rating, .. }, features) = rater.features(&puzzle)?;
-            let explained = rating
-                .map(|rating| explain((&solver.model, thresholds), &puzzle, rating, features[0]));
-            (rating, Some(explained.unwrap_or_default()))
-        } else {
-            let detail = if limit > 1 { Detail::All } else { Detail::Easiest };
-            (rater.rate(&puzzle, detail)?.rating, None)
-        };
-        Ok(Solutions {
-            solver,
-            thresholds,
-            puzzle,
-            answer: rater.into_answer(),
-            rating,
-            limit,
-            explanation,
-        })
+        let (target, moves) = (solver.rules.required_target()?, solver.rules.moves);
+        self.solve(solver, AnyPuzzle::of_cards(cards, target, moves)?, &())
     }
+
+    /// Solves a position of 1 to 8 numbers, or a hand. A long search reports its progress.
+    pub fn run_position<'a>(
+        &self,
+        solver: &'a Solver,
+        position: &Position,
+        observer: &dyn Observer,
+    ) -> Result<Solutions<'a>> {
+        let (target, moves) = (solver.rules.required_target()?, solver.rules.moves);
+        self.solve(solver, AnyPuzzle::of_position(position.clone(), target, moves)?, observer)
+    }
+
+    fn solve<'a>(
+        &self,
+        solver: &'a Solver,
+        puzzle: AnyPuzzle,
+        observer: &dyn Observer,
+    ) -> Result<Solutions<'a>> {
+        solver.refuse_ratings(solver.rules.moves.house_rule())?;
+        let (known, thresholds, explanation) = match &puzzle {
+            AnyPuzzle::Plain(puzzle) => self.rate(solver, puzzle, observer)?,
+            AnyPuzzle::General(position, target) => {
+                observer.begin(None, "million steps");
+                let found = General::new(solver.rules.moves, solver.memory, observer)
+                    .solve(position, *target)?;
+                let solution = found.map(Unrated::from);
+                let explanation = solution.iter().flat_map(|solution| {
+                    let needs = solution.tags.iter().map(|tag| format!("It {}.", tag.meaning()));
+                    [format!("{puzzle} is solvable, and has no rating.")].into_iter().chain(needs)
+                });
+                let explanation = explanation.collect();
+                (Known::Unrated(solution), solver.model.thresholds(), explanation)
+            }
+        };
+        let (limit, explanation) =
+            (self.limit.unwrap_or(usize::MAX), self.explain.then_some(explanation));
+        Ok(Solutions { solver, thresholds, puzzle, known, limit, explanation })
+    }
+
+    fn rate(
+        &self,
+        solver: &Solver,
+        puzzle: &Puzzle,
+        observer: &dyn Observer,
+    ) -> Result<(Known, Thresholds, Vec<String>)> {
+        let (thresholds, mut rater) =
+            (solver.thresholds(puzzle.hand.len(), observer)?, solver.rater());
+        let (rating, explanation) = if self.explain {
+            let (Rated { rating, .. }, features) = rater.features(puzzle)?;
+            let explained = rating
+                .map(|rating| explain((&solver.model, thresholds), puzzle, rating, features[0]));
+            (rating, explained.unwrap_or_default())
+        } else {
+            let detail = if self.limit.is_none_or(|limit| limit > 1) {
+                Detail::All
+            } else {
+                Detail::Easiest
+            };
+            (rater.rate(puzzle, detail)?.rating, Vec::new())
+        };
+        Ok((Known::Rated(rater.into_answer(), rating), thresholds, explanation))
+    }
+}
+
+enum Known {
+    Rated(Answer, Option<Rating>),
+    Unrated(Option<Unrated>),
 }
 
 /// One hand's solutions. It prints as one a line, easiest first, with any explanation.
 pub struct Solutions<'a> {
     solver: &'a Solver,
     thresholds: Thresholds,
-    puzzle: Puzzle,
-    answer: Answer,
-    rating: Option<Rating>,
+    puzzle: AnyPuzzle,
+    known: Known,
     limit: usize,
     /// Nothing unless it was asked for.
     explanation: Option<Vec<String>>,
 }
 
 impl Solutions<'_> {
-    /// The number of distinct solutions, listed or not.
+    /// The number of distinct solutions, listed or not. A puzzle that has no rating has 1 or 0.
     pub fn count(&self) -> u64 {
-        self.rating.map_or(0, |rating| rating.solutions)
+        match &self.known {
+            Known::Rated(_, rating) => rating.map_or(0, |rating| rating.solutions),
+            Known::Unrated(solution) => solution.is_some().into(),
+        }
     }
 
     /// The rating, and the listed solutions as text.
     pub fn solved(&self) -> Solved {
-        Solved::new(&self.puzzle, self.rated(), (self.solver, self.thresholds), self.limit)
+        let cards = match &self.puzzle {
+            AnyPuzzle::Plain(puzzle) => puzzle.hand.to_vec(),
+            AnyPuzzle::General(position, _) => position.cards().unwrap_or_default(),
+        };
+        Solved::new(
+            (cards, self.puzzle.target()),
+            self.answered(),
+            (self.solver, self.thresholds),
+            self.limit,
+        )
     }
 
     /// The steps of a listed solution, counted from 0, each with the numbers left after it. There
     /// are none if there is no such solution.
     pub fn steps(&self, solution: usize) -> Vec<String> {
-        self.steps_of(self.listed().nth(solution))
+        match solution < self.limit {
+            true => self.answered().steps(solution, &self.puzzle, self.solver.rules.moves),
+            false => Vec::new(),
+        }
     }
 
     /// Sentences on why the hand is as hard as it is, if the job asked for them.
@@ -95,65 +162,75 @@ impl Solutions<'_> {
         self.explanation.as_deref().unwrap_or_default()
     }
 
-    /// Searches for the whole number nearest to the target that the hand makes.
+    /// Searches for the whole number nearest to the target that the hand makes. For a puzzle that has no
+    /// rating, it fails if there is none, or if the search is given up.
     pub fn nearest(&self) -> Result<Nearest> {
         Nearest::to(&self.puzzle, self.solver)
     }
 
     /// One JSON object, and a line end.
     pub fn to_json(&self) -> String {
-        let expressions: Vec<Cell<'_>> = self.listed().map(Cell::Solution).collect();
-        let (puzzle, rated) = (&self.puzzle, self.rated());
+        let (puzzle, answered, moves) = (&self.puzzle, self.answered(), self.solver.rules.moves);
+        let (position, Solved { hand, solutions, .. }) = (puzzle.position(), self.solved());
+        let numbers = position.0.iter().map(|number| number.value.to_string()).collect_vec();
         let list = |name: &str, kind: ColumnType| Column::new(name, kind.list(), "");
         let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());
-        let cells = [Cell::Cards(&puzzle.hand), Cell::Count(puzzle.target.into())];
-        let mut fields = columns
-            .zip(cells.into_iter().chain(rating_cells(rated, self.thresholds)))
-            .collect_vec();
-        fields.push((list("expressions", ColumnType::Text), Cell::List(&expressions)));
+        let hand = if hand.is_empty() { Cell::Lines(&numbers) } else { Cell::Cards(&hand) };
+        let cells = [hand, Cell::Count(puzzle.target().into())];
+        let mut fields =
+            columns.zip(cells.into_iter().chain(answered.cells(self.thresholds))).collect_vec();
+        fields.push((list("expressions", ColumnType::Text), Cell::Lines(&solutions)));
         let steps: Vec<String>;
         if let Some(explanation) = &self.explanation {
-            steps = self.steps_of(self.answer.easiest());
+            steps = answered.steps(0, puzzle, moves);
             fields.push((list("steps", ColumnType::Text), Cell::Lines(&steps)));
             fields.push((list("explanation", ColumnType::Text), Cell::Lines(explanation)));
         }
-        let moves = self.solver.rules.moves;
-        fields.extend(nearest_columns().into_iter().zip(nearest_cells(puzzle, rated, moves)));
-        fields.extend(moves.any_cards().then(|| (fewest_cards_column(), fewest_cards_cell(rated))));
+        let nearest = nearest_cells(
+            puzzle,
+            answered,
+            (moves, &mut General::new(moves, self.solver.memory, &())),
+        );
+        fields.extend(nearest_columns().into_iter().zip(nearest));
+        fields.extend(moves.any_cards().then(|| (fewest_cards_column(), answered.fewest_cards())));
         let thresholds = self.thresholds.0.map(Cell::Milli);
-        fields.push((list("thresholds", ColumnType::Number), Cell::List(&thresholds)));
+        let is_rated = matches!(self.known, Known::Rated(..));
+        let thresholds = if is_rated { Cell::List(&thresholds) } else { Cell::Null };
+        fields.push((list("thresholds", ColumnType::Number), thresholds));
         let (columns, cells): (Vec<Column>, Vec<Cell<'_>>) = fields.into_iter().unzip();
         let mut json: Vec<u8> = Vec::new();
         JsonEncoder::new(&Table::new("", columns)).row(cells.into_iter(), &mut json);
         String::from_utf8(json).expect("JSON is text")
     }
 
-    fn rated(&self) -> Rated<'_> {
-        Rated { answer: &self.answer, rating: self.rating }
-    }
-
-    fn listed(&self) -> impl Iterator<Item = Solution<'_>> {
-        self.answer.listed().take(self.limit)
-    }
-
-    fn steps_of(&self, solution: Option<Solution<'_>>) -> Vec<String> {
-        solution.and_then(|solution| worked_steps(&self.puzzle, solution)).unwrap_or_default()
+    fn answered(&self) -> Answered<'_> {
+        match &self.known {
+            Known::Rated(answer, rating) => Answered::Rated(Rated { answer, rating: *rating }),
+            Known::Unrated(solution) => Answered::Unrated(solution.as_ref()),
+        }
     }
 }
 
 impl fmt::Display for Solutions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let explained = !self.explanation().is_empty();
+        let (explained, moves) = (!self.explanation().is_empty(), self.solver.rules.moves);
         let mut text: Vec<u8> = Vec::new();
-        for solution in self.listed() {
-            solution.write(&mut text);
+        let end_line = |text: &mut Vec<u8>, worked: Option<Vec<String>>| {
             text.push(b'\n');
-            if explained {
-                let steps = self.steps_of(Some(solution));
-                steps
-                    .iter()
-                    .for_each(|step| text.extend_from_slice(format!("    {step}\n").as_bytes()));
-            }
+            worked.iter().flatten().for_each(|step| text.extend(format!("    {step}\n").bytes()));
+        };
+        match &self.known {
+            Known::Rated(answer, _) => answer.listed().take(self.limit).for_each(|solution| {
+                solution.write(&mut text);
+                end_line(
+                    &mut text,
+                    explained.then(|| steps(&solution.expression(), &self.puzzle, moves)),
+                );
+            }),
+            Known::Unrated(only) => only.iter().take(self.limit).for_each(|solution| {
+                text.extend(solution.text.bytes());
+                end_line(&mut text, explained.then(|| self.steps(0)));
+            }),
         }
         f.write_str(str::from_utf8(&text).expect("solutions are ASCII"))?;
         if explained { writeln!(f, "\n{}", self.explanation().join("\n")) } else { Ok(()) }

@@ -1,14 +1,16 @@
 //! The exact search. It does no I/O.
 //!
-//! Two engines share one idea. Small groups of cards are tabled once, for every hand that holds
+//! Three engines share one idea. Small groups of cards are tabled once, for every hand that holds
 //! them; large groups are never tabled, but met from the target's side.
 //!
 //! - [`forms`] builds each distinct solution once, with its cost.
 //! - [`reach`] only decides which targets can be made, and builds no expressions.
+//! - [`general`] is slower, and takes what they cannot: house rules, positions and large hands.
 
 mod buckets;
 pub(crate) mod forms;
 mod fraction;
+pub(crate) mod general;
 mod nearest;
 mod plan;
 pub(crate) mod reach;

@@ -179,6 +179,7 @@ impl WindowSearch<'_> {
             Op::Multiply => a.times(b),
             Op::Divide if b.is_zero() => return None,
             Op::Divide => a.over(b),
+            Op::Power => unreachable!("plain rules have no powers"),
         };
         let legal = value.n >= 0 && (!self.moves.whole_steps() || value.whole().is_some());
         legal.then(|| {
@@ -218,7 +219,7 @@ mod tests {
             any: bool,
         ) {
             let steps = if whole { Steps::Whole } else { Steps::Rational };
-            let moves = Moves { ops: ops.parse().unwrap(), steps, usage: if any { Use::Any } else { Use::All } };
+            let moves = Moves::new(ops.parse().unwrap(), steps, if any { Use::Any } else { Use::All });
             let rules = reference::Rules { ops, whole, any };
             let (value, route) = nearest(moves, &Puzzle { hand: Hand::new(&cards).unwrap(), target }).unwrap();
             let made = reference::whole_values(&cards, &rules).into_iter();

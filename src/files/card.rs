@@ -11,7 +11,7 @@ use super::format::Format;
 use crate::game::Rules;
 use crate::jobs::dataset::{Portion, Prompt, Request, Split, columns};
 use crate::jobs::table::ColumnType;
-use crate::rating::{Model, Tag, Tier};
+use crate::rating::Model;
 use crate::text::{SourceFile, grouped, is_dash};
 
 pub(crate) const CARD: &str = "README.md";
@@ -70,12 +70,24 @@ fn shell_word(word: &str) -> String {
 
 /// The rule flags, all spelled out, so that the command needs no game file.
 fn rule_flags(rules: &Rules) -> String {
-    let game =
-        Rules::game(&rules.name).map(|game| format!("--game {} ", game.name)).unwrap_or_default();
-    let moves = rules.moves;
+    let game = Rules::game(&rules.name).ok();
+    let (moves, usual) = (rules.moves, game.as_ref().unwrap_or(&Rules::default()).moves);
+    let house = [
+        (moves.unary != usual.unary || !moves.unary.is_empty())
+            .then(|| format!(" --unary {}", moves.unary)),
+        (moves.join || usual.join)
+            .then(|| if moves.join { " --join" } else { " --no-join" }.to_owned()),
+        (moves.in_order() || usual.in_order()).then(|| format!(" --order {}", moves.order)),
+    ];
     format!(
-        "{game}--cards {} --deck {} --ops '{}' --steps {} --use {}",
-        rules.cards, rules.deck, moves.ops, moves.steps, moves.usage
+        "{}--cards {} --deck {} --ops '{}' --steps {} --use {}{}",
+        game.map(|game| format!("--game {} ", game.name)).unwrap_or_default(),
+        rules.cards,
+        rules.deck,
+        moves.ops,
+        moves.steps,
+        moves.usage,
+        house.into_iter().flatten().format("")
     )
 }
 
@@ -98,7 +110,9 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         ("template", recipe.template.iter().map(argument).join("")),
         (
             "model",
-            if model.is_built_in() {
+            if !request.is_rated() {
+                String::new()
+            } else if model.is_built_in() {
                 model.id().to_owned()
             } else {
                 recipe.model.iter().map(argument).join("")
@@ -165,7 +179,7 @@ fn front_matter(request: &Request, format: Format) -> String {
         .names()
         .map(|split| format!("  - split: \"{split}\"\n    path: {split}.{format}\n"))
         .join("");
-    let features = columns(request.layout)
+    let features = columns(request)
         .iter()
         .map(|column| format!("  - {}\n", feature(&column.name, &column.kind, format)))
         .join("");
@@ -177,26 +191,39 @@ fn front_matter(request: &Request, format: Format) -> String {
     )
 }
 
-pub(crate) fn card(recipe: &Recipe<'_>, prompt: &Prompt, splits: &[Split]) -> String {
+pub(crate) fn card(
+    recipe: &Recipe<'_>,
+    prompt: &Prompt,
+    splits: &[Split],
+    redrawn: Option<&str>,
+) -> String {
     let request = recipe.request;
     let mut card = front_matter(request, recipe.formats[0]);
+    let (drawn, proof) = match redrawn {
+        Some(_) => ("dealt at random", "that was proved"),
+        None => ("drawn uniformly", "a complete search found nothing"),
+    };
+    let model = request.model.id().replace(|c: char| c == '`' || c.is_control(), " ");
+    let ratings = match request.is_rated() {
+        true => format!("- Difficulty model: `{model}`\n- Tiers: {}", request.thresholds),
+        false => "- Distinct solutions and difficulty are not defined for these puzzles".to_owned(),
+    };
     let _ = write!(
         card,
         "\n# Arithmetic card puzzles\n\n\
-         Each row asks for an expression that makes a target from some numbers. The puzzles were drawn uniformly, without \
+         Each row asks for an expression that makes a target from some numbers. The puzzles were {drawn}, without \
          repeats, from those that pass the filters in the command below. No hand is in two splits. Every solution was checked in \
-         exact arithmetic, and a row is unsolvable only if a complete search found nothing.\n\n\
-         ## Rules\n\n- Hands: `{}`\n- Targets: {}\n- Difficulty model: `{}`\n- Tiers: {}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
+         exact arithmetic, and a row is unsolvable only if {proof}.{}\n\n\
+         ## Rules\n\n- Hands: `{}`\n- Targets: {}\n{ratings}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
+        redrawn.map(|remark| format!(" {remark}")).unwrap_or_default(),
         request.rules.describe(),
         request.targets,
-        request.model.id().replace(|c: char| c == '`' || c.is_control(), " "),
-        request.thresholds,
         prompt.0.lines().map(|line| format!("    {line}")).format("\n")
     );
     let names = ["rows", "unsolvable"]
         .into_iter()
-        .chain(Tier::ALL.iter().map(|tier| tier.as_str()))
-        .chain(Tag::ALL.iter().map(|tag| tag.as_str()))
+        .chain(splits[0].tiers.keys().map(|tier| tier.as_str()))
+        .chain(splits[0].tags.keys().map(|tag| tag.as_str()))
         .collect_vec();
     let _ = writeln!(
         card,
@@ -209,7 +236,7 @@ pub(crate) fn card(recipe: &Recipe<'_>, prompt: &Prompt, splits: &[Split]) -> St
         let _ = writeln!(card, "| {name} | {} |", counts.copied().map(grouped).format(" | "));
     }
     card += "\n## Columns\n\n| column | meaning |\n|---|---|\n";
-    for column in columns(request.layout) {
+    for column in columns(request) {
         let _ = writeln!(card, "| `{}` | {} |", column.name, column.about);
     }
     let _ = write!(

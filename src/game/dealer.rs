@@ -63,7 +63,7 @@ impl Dealer {
     }
 
     /// The deal with this number, counted from 0.
-    pub(super) fn deal(&self, deals: &Deals, number: u64) -> Deal {
+    pub(super) fn deal(&self, deals: &Deals, number: u64, in_order: bool) -> Deal {
         let mut random = self.random.clone();
         random.set_stream(number);
         let (mut places, mut filled) = ([0; MAX_CARDS], 0);
@@ -71,6 +71,12 @@ impl Dealer {
             self.piles[pile].draw(&mut places[filled..filled + taken], &mut random);
             filled += taken;
         });
+        if in_order {
+            for last in (1..filled).rev() {
+                places.swap(last, below(last as u128 + 1, &mut random) as usize);
+            }
+            return deals.deal_in_order(&places[..filled]);
+        }
         places[..filled].sort_unstable();
         deals.deal_at(&places[..filled])
     }
@@ -92,7 +98,7 @@ impl Pile {
 }
 
 /// Each number below the bound is equally likely.
-fn below(bound: u128, random: &mut ChaCha8Rng) -> u128 {
+pub(super) fn below(bound: u128, random: &mut ChaCha8Rng) -> u128 {
     let mask = bound.next_power_of_two() - 1;
     loop {
         let high = if mask > u64::MAX.into() { random.next_u64() } else { 0 };

@@ -9,12 +9,13 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Deck, Hand, MAX_CARDS};
-use crate::advice::Setting;
+use crate::advice::{Mention, Setting};
 use crate::error::{Problem, Result, unmet};
 use crate::text::{counted, grouped};
 
 /// The most different cards in a deck whose hands are numbered.
 const MAX_VALUES: u64 = 2_000_000;
+const MAX_DEALS: u128 = 1 << 120;
 
 /// A hand, and the place of each of its cards among the deck's different cards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,17 +47,18 @@ pub(crate) struct Deals {
 
 impl Deals {
     pub(crate) fn new(deck: &Deck, size: usize) -> Result<Self> {
-        if deck.values() > MAX_VALUES {
+        if size > MAX_CARDS {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!(
-                    "the deck {deck} has {} different cards, and the limit is {}; choose a smaller ",
-                    grouped(deck.values()),
-                    grouped(MAX_VALUES)
+                    "hands of {size} cards are too large to search completely; choose 2 to {MAX_CARDS} "
                 ),
-                Setting::Deck
+                Setting::Cards,
+                ", or draw larger hands with ",
+                Mention::Job("dataset")
             ));
         }
+        check_deck(deck, size)?;
         let mut deals = Self {
             size,
             cards: deck.iter().map(|(card, _)| card).collect(),
@@ -66,24 +68,12 @@ impl Deals {
             total: 0,
         };
         let physical: u64 = deals.copies.iter().sum();
-        if deck.is_finite() && physical < size as u64 {
-            return Err(unmet!(
-                Problem::BadSetting,
-                format!(
-                    "the deck {deck} has {}, too few for a hand of {size}; add cards to ",
-                    counted(physical, "card")
-                ),
-                Setting::Deck,
-                " or lower ",
-                Setting::Cards
-            ));
-        }
         // No count of hands exceeds the count of deals, so this one check covers every sum of them.
         let all_deals = match deck.is_finite() {
             true => choose(physical, size),
             false => (deals.cards.len() as u128).checked_pow(size as u32),
         };
-        let Some(total) = all_deals.filter(|&count| count <= 1 << 120) else {
+        let Some(total) = all_deals.filter(|&count| count <= MAX_DEALS) else {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!(
@@ -136,6 +126,40 @@ impl Deals {
             (deal.places[at], deal.hand.cards[at]) = (place, self.cards[place as usize]);
         }
         deal
+    }
+
+    /// The hand with these places, in this order. The deal's own places are still ascending.
+    pub(super) fn deal_in_order(&self, places: &[u32]) -> Deal {
+        let mut deal = self.deal_at(places);
+        deal.places[..places.len()].sort_unstable();
+        deal
+    }
+
+    /// The ordered draws that give a hand in one order.
+    pub(super) fn draws(&self, deal: &Deal) -> u128 {
+        let runs = deal.places[..self.size].iter().dedup_with_count();
+        let choices =
+            runs.filter_map(|(taken, &place)| Some((taken, self.copies(place as usize)?)));
+        choices
+            .flat_map(|(taken, copies)| {
+                (0..taken).map(move |gone| u128::from(copies) - gone as u128)
+            })
+            .product()
+    }
+
+    /// The ordered draws of all the hands.
+    pub(super) fn all_draws(&self) -> Result<u128> {
+        let orders: u128 =
+            if self.copies.is_empty() { 1 } else { (1..=self.size as u128).product() };
+        self.total.checked_mul(orders).filter(|&draws| draws <= MAX_DEALS).ok_or_else(|| {
+            unmet!(
+                Problem::TooLarge,
+                "the deck has too many ordered draws to count exactly; choose a smaller ",
+                Setting::Deck,
+                " or ",
+                Setting::Cards
+            )
+        })
     }
 
     /// The number of cards in a hand.
@@ -324,6 +348,35 @@ impl Deals {
         }
         true
     }
+}
+
+/// Refuses a deck with too many different cards, or with too few for a hand.
+pub(super) fn check_deck(deck: &Deck, size: usize) -> Result<()> {
+    if deck.values() > MAX_VALUES {
+        return Err(unmet!(
+            Problem::TooLarge,
+            format!(
+                "the deck {deck} has {} different cards, and the limit is {}; choose a smaller ",
+                grouped(deck.values()),
+                grouped(MAX_VALUES)
+            ),
+            Setting::Deck
+        ));
+    }
+    let physical: u64 = deck.iter().take(size).filter_map(|(_, copies)| copies).sum();
+    if deck.is_finite() && physical < size as u64 {
+        return Err(unmet!(
+            Problem::BadSetting,
+            format!(
+                "the deck {deck} has {}, too few for a hand of {size}; add cards to ",
+                counted(physical, "card")
+            ),
+            Setting::Deck,
+            " or lower ",
+            Setting::Cards
+        ));
+    }
+    Ok(())
 }
 
 /// The number of orders in which a hand with this pattern of repeats can be drawn.

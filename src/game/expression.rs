@@ -2,48 +2,79 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Op {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-}
-
-impl Op {
-    /// Operators with a higher precedence bind first.
-    pub(crate) fn precedence(self) -> u8 {
-        match self {
-            Self::Add | Self::Subtract => 1,
-            Self::Multiply | Self::Divide => 2,
-        }
-    }
-
-    pub(crate) const fn sign(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-        }
-    }
-}
-
-impl fmt::Display for Op {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.sign())
-    }
-}
+use super::operator::{Op, Unary};
+use super::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Item<N> {
     Number(N),
     Apply(Op),
-    Negate,
+    Unary(Unary),
+}
+
+impl<N> Item<N> {
+    /// The same item, with what `convert` makes of its number.
+    pub(crate) fn map<M>(self, convert: impl FnOnce(N) -> M) -> Item<M> {
+        match self {
+            Self::Number(number) => Item::Number(convert(number)),
+            Self::Apply(op) => Item::Apply(op),
+            Self::Unary(unary) => Item::Unary(unary),
+        }
+    }
+}
+
+/// How well a part holds together without brackets, from the loosest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Binding {
+    Signed,
+    Sum,
+    /// `8/3` stands bare in a sum, but not in a product.
+    Fraction,
+    Product,
+    Power,
+    Factorial,
+    Call,
+    Plain,
+}
+
+/// A number that an expression can hold.
+pub(crate) trait Numeral: fmt::Display {
+    fn binding(&self) -> Binding {
+        Binding::Plain
+    }
+}
+
+impl Numeral for u32 {}
+
+impl Numeral for u128 {}
+
+impl Numeral for Value {
+    fn binding(&self) -> Binding {
+        match self.integer() {
+            _ if self.is_negative() => Binding::Signed,
+            Some(_) => Binding::Plain,
+            None => Binding::Fraction,
+        }
+    }
+}
+
+/// An item's own binding, and the least that its left and its right operand need to stand bare.
+fn bindings<N: Numeral>(item: &Item<N>) -> [Binding; 3] {
+    use Binding::{Call, Factorial, Fraction, Plain, Power, Product, Signed, Sum};
+    match item {
+        Item::Number(number) => [number.binding(); 3],
+        Item::Apply(Op::Add | Op::Subtract) => [Sum, Sum, Fraction],
+        Item::Apply(Op::Multiply | Op::Divide) => [Product, Product, Power],
+        Item::Apply(Op::Power) => [Power, Plain, Plain],
+        Item::Unary(Unary::Negate) => [Signed, Signed, Factorial],
+        Item::Unary(Unary::Root) => [Call, Signed, Signed],
+        // `3!!` would be a double factorial.
+        Item::Unary(Unary::Factorial) => [Factorial, Signed, Call],
+    }
 }
 
 /// A well-formed expression over numbers of type `N`. It prints with the brackets that its order
-/// of steps needs, and no others.
+/// of steps needs, and with those around any part of a power that is more than a plain number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Expression<N>(pub(crate) Vec<Item<N>>);
 
@@ -56,23 +87,65 @@ impl<N> Expression<N> {
     }
 }
 
-impl<N: fmt::Display> fmt::Display for Expression<N> {
+impl Expression<Value> {
+    /// The same value with fewer brackets: `a + (b - c)` becomes `a + b - c`, and likewise for products.
+    pub(crate) fn flattened(&self) -> Self {
+        /// A first term, and each later one with its operator.
+        type Run = (Vec<Item<Value>>, Vec<(Op, Vec<Item<Value>>)>);
+        let closed = |(first, rest): Run| {
+            let later =
+                rest.into_iter().flat_map(|(op, term)| term.into_iter().chain([Item::Apply(op)]));
+            first.into_iter().chain(later).collect::<Vec<Item<Value>>>()
+        };
+        let mut stack: Vec<Run> = Vec::new();
+        for &item in &self.0 {
+            let mut operand = || stack.pop().expect("it is well formed");
+            let run = match item {
+                Item::Number(_) => (vec![item], Vec::new()),
+                Item::Unary(_) => ([closed(operand()), vec![item]].concat(), Vec::new()),
+                Item::Apply(op) => {
+                    let is_alike = |run: &Run| {
+                        run.1.iter().all(|(other, _)| other.precedence() == op.precedence())
+                    };
+                    let (right, left) = (operand(), operand());
+                    let (first, mut rest) =
+                        if is_alike(&left) { left } else { (closed(left), Vec::new()) };
+                    match op.commutes() && is_alike(&right) {
+                        true => rest.extend([(op, right.0)].into_iter().chain(right.1)),
+                        false => rest.push((op, closed(right))),
+                    }
+                    (first, rest)
+                }
+            };
+            stack.push(run);
+        }
+        Self(stack.into_iter().flat_map(closed).collect())
+    }
+
+    /// As a solution is printed. It never starts with a minus, which a spreadsheet would run.
+    pub(crate) fn text(&self) -> String {
+        let text = self.to_string();
+        if text.starts_with('-') { format!("({text})") } else { text }
+    }
+}
+
+impl<N: Numeral> fmt::Display for Expression<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         enum Next {
             Text(&'static str),
-            /// The operand that ends at this item, and the least precedence that needs no brackets.
-            Operand(usize, u8),
+            /// The operand that ends at this item, and the least binding that needs no brackets.
+            Operand(usize, Binding),
         }
         let mut starts: Vec<usize> = Vec::with_capacity(self.0.len());
         for (end, item) in self.0.iter().enumerate() {
             starts.push(match item {
                 Item::Number(_) => end,
-                Item::Negate => starts[end - 1],
+                Item::Unary(_) => starts[end - 1],
                 Item::Apply(_) => starts[starts[end - 1] - 1],
             });
         }
         let mut pending: Vec<Next> = Vec::with_capacity(16);
-        pending.push(Next::Operand(self.0.len() - 1, 0));
+        pending.push(Next::Operand(self.0.len() - 1, Binding::Signed));
         while let Some(next) = pending.pop() {
             let (end, least) = match next {
                 Next::Operand(end, least) => (end, least),
@@ -81,27 +154,50 @@ impl<N: fmt::Display> fmt::Display for Expression<N> {
                     continue;
                 }
             };
-            let precedence = match self.0[end] {
-                Item::Number(_) => 3,
-                Item::Apply(op) => op.precedence(),
-                Item::Negate => 0,
-            };
-            if precedence < least {
+            let [own, left, right] = bindings(&self.0[end]);
+            if own < least {
                 f.write_str("(")?;
                 pending.push(Next::Text(")"));
             }
             match &self.0[end] {
                 Item::Number(number) => number.fmt(f)?,
-                Item::Negate => pending.extend([Next::Operand(end - 1, 3), Next::Text("-")]),
+                Item::Unary(unary) => {
+                    let (before, after) = unary.spelling();
+                    f.write_str(before)?;
+                    pending.extend([Next::Text(after), Next::Operand(end - 1, right)]);
+                }
                 Item::Apply(op) => pending.extend([
-                    Next::Operand(end - 1, precedence + 1),
+                    Next::Operand(end - 1, right),
                     Next::Text(" "),
                     Next::Text(op.sign()),
                     Next::Text(" "),
-                    Next::Operand(starts[end - 1] - 1, precedence),
+                    Next::Operand(starts[end - 1] - 1, left),
                 ]),
             }
         }
         Ok(())
+    }
+}
+
+/// One operator with its operands and its result. It prints as `8 / (1/3) = 24`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Working {
+    Binary(Value, Op, Value, Value),
+    Unary(Unary, Value, Value),
+}
+
+impl fmt::Display for Working {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Binary(a, op, b, result) => {
+                let step = Expression(vec![Item::Number(a), Item::Number(b), Item::Apply(op)]);
+                write!(f, "{step} = {result}")
+            }
+            // A bare `-4` would be a number, and no step.
+            Self::Unary(Unary::Negate, a, result) => write!(f, "-({a}) = {result}"),
+            Self::Unary(unary, a, result) => {
+                write!(f, "{} = {result}", Expression(vec![Item::Number(a), Item::Unary(unary)]))
+            }
+        }
     }
 }

@@ -3,21 +3,24 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Moves, Rules, Targets};
+use super::{MAX_CARDS, Moves, Rules, Targets, checked_target};
 use crate::error::{Error, Result, invalid};
 use crate::text::{quoted, versioned_toml};
 
-/// Format 2 adds the keys `holding`, `draw_target` and `tiers`. Rules with none of them are written as format 1.
-const FORMAT_VERSION: i64 = 2;
+/// Format 2 adds the keys `holding`, `draw_target` and `tiers`. Format 3 adds house rules, the target 0
+/// and large hands. Rules are written in the first format that can express them.
+const FORMAT_VERSION: i64 = 3;
 const TIER_KEYS: [&str; 3] = ["medium", "hard", "expert"];
 const USUAL_TARGETS: &str = "1-100";
 
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("classic", include_str!("../../data/games/classic.toml")),
     ("poker", include_str!("../../data/games/poker.toml")),
     ("make10", include_str!("../../data/games/make10.toml")),
     ("countdown", include_str!("../../data/games/countdown.toml")),
     ("krypto", include_str!("../../data/games/krypto.toml")),
+    ("make10-ordered", include_str!("../../data/games/make10-ordered.toml")),
+    ("four-fours", include_str!("../../data/games/four-fours.toml")),
 ];
 
 /// Rules as they are stored, in a game file or inside a data package.
@@ -41,6 +44,12 @@ pub(crate) struct GameFile {
     draw_target: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     tiers: Option<toml::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unary: Option<toml::Value>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    join: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<String>,
 }
 
 /// A value as the flag of its name would take it: `[6, 8.5, 11]` is `6,8.5,11`, and so is a model
@@ -72,6 +81,9 @@ impl Default for GameFile {
             holding: Vec::new(),
             draw_target: false,
             tiers: None,
+            unary: None,
+            join: false,
+            order: None,
         }
     }
 }
@@ -84,7 +96,7 @@ impl GameFile {
             name: self.name.clone(),
             cards: 0,
             deck: self.deck.parse().map_err(key("deck"))?,
-            target: None,
+            target: self.target.map(checked_target).transpose().map_err(key("target"))?,
             targets: match &self.targets {
                 Some(targets) => targets.parse().map_err(key("targets"))?,
                 None if self.draw_target => Targets::any(),
@@ -102,23 +114,35 @@ impl GameFile {
                 ops: self.ops.parse().map_err(key("ops"))?,
                 steps: self.steps.parse().map_err(key("steps"))?,
                 usage: self.usage.parse().map_err(key("use"))?,
+                unary: self
+                    .unary
+                    .as_ref()
+                    .map(as_flag)
+                    .unwrap_or_default()
+                    .parse()
+                    .map_err(key("unary"))?,
+                join: self.join,
+                order: self.order.as_deref().unwrap_or("any").parse().map_err(key("order"))?,
             },
         };
         let rules = rules.with_cards(self.cards).map_err(key("cards"))?;
-        let rules = rules.with_holdings(&self.holding).map_err(key("holding"))?;
-        match self.target {
-            Some(target) => rules.with_target(target).map_err(key("target")),
-            None => Ok(rules),
-        }
+        rules.with_holdings(&self.holding).map_err(key("holding"))
     }
 }
 
 impl From<&Rules> for GameFile {
     fn from(rules: &Rules) -> Self {
-        let is_first_format =
-            rules.holdings.is_empty() && !rules.draws_target && rules.tiers.is_none();
+        let moves = rules.moves;
+        let format_version =
+            if !moves.is_plain() || rules.target == Some(0) || rules.cards > MAX_CARDS {
+                3
+            } else if !rules.holdings.is_empty() || rules.draws_target || rules.tiers.is_some() {
+                2
+            } else {
+                1
+            };
         Self {
-            format_version: if is_first_format { 1 } else { FORMAT_VERSION },
+            format_version,
             name: rules.name.clone(),
             cards: rules.cards,
             deck: rules.deck.to_string(),
@@ -130,12 +154,15 @@ impl From<&Rules> for GameFile {
             holding: rules.holdings.iter().map(ToString::to_string).collect(),
             draw_target: rules.draws_target,
             tiers: rules.tiers.map(|tiers| tiers.to_string().into()),
+            unary: (!moves.unary.is_empty()).then(|| moves.unary.to_string().into()),
+            join: moves.join,
+            order: moves.in_order().then(|| moves.order.to_string()),
         }
     }
 }
 
 impl Rules {
-    /// A built-in game: `classic`, `poker`, `make10`, `countdown` or `krypto`.
+    /// A built-in game: `classic`, `poker`, `make10`, `countdown`, `krypto`, `make10-ordered` or `four-fours`.
     pub fn game(name: &str) -> Result<Self> {
         match BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, text)) => Self::from_toml(text),

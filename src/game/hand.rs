@@ -9,19 +9,20 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result, invalid, refused};
 use crate::text::counted;
 
-/// The most cards that a search takes.
+/// The most cards that a complete search takes, and the most in which one solution is looked for.
 pub(crate) const MAX_CARDS: usize = 8;
+pub(crate) const MAX_LARGE_HAND: usize = 100;
 /// The largest card, and the largest target.
 pub(crate) const MAX_NUMBER: u32 = 1_000_000_000;
 
 pub(crate) fn checked_target(target: u32) -> Result<u32> {
     match target {
-        1..=MAX_NUMBER => Ok(target),
-        _ => Err(invalid!("the target cannot be {target}; choose 1 to {MAX_NUMBER}")),
+        ..=MAX_NUMBER => Ok(target),
+        _ => Err(invalid!("the target cannot be {target}; choose 0 to {MAX_NUMBER}")),
     }
 }
 
-/// Up to eight cards, in ascending order.
+/// Up to eight cards, in ascending order unless the rules fix their order.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -33,6 +34,15 @@ pub(crate) struct Hand {
 
 impl Hand {
     pub(crate) fn new(cards: &[u32]) -> Result<Self> {
+        Self::in_order(cards).map(Self::sorted)
+    }
+
+    pub(crate) fn sorted(mut self) -> Self {
+        self.cards[..usize::from(self.len)].sort_unstable();
+        self
+    }
+
+    pub(crate) fn in_order(cards: &[u32]) -> Result<Self> {
         let count = || counted(cards.len(), "card");
         if cards.len() < 2 {
             return Err(invalid!(
@@ -51,7 +61,6 @@ impl Hand {
         }
         let mut hand = Self { len: cards.len() as u8, ..Self::default() };
         hand.cards[..cards.len()].copy_from_slice(cards);
-        hand.cards[..cards.len()].sort_unstable();
         Ok(hand)
     }
 
@@ -85,7 +94,7 @@ impl TryFrom<Vec<u32>> for Hand {
     type Error = Error;
 
     fn try_from(cards: Vec<u32>) -> Result<Self> {
-        Self::new(&cards)
+        Self::in_order(&cards)
     }
 }
 

@@ -27,6 +27,17 @@ impl Holding {
         holdings.iter().rev().fold(0, |bits, holding| bits << 1 | u8::from(counts_it(holding)))
     }
 
+    /// Whether a hand whose cards have these memberships meets them all.
+    pub(super) fn are_met(
+        holdings: &[Self],
+        cards: impl Iterator<Item = Membership> + Clone,
+    ) -> bool {
+        holdings.iter().enumerate().all(|(at, Self { counts, .. })| {
+            let count = cards.clone().filter(|bits| bits >> at & 1 == 1).count() as u32;
+            (counts.first..=counts.last).contains(&count)
+        })
+    }
+
     /// `2 of 25-100`
     pub(super) fn describe(&self) -> String {
         format!("{} of {}", self.counts.to_string().replace('-', " to "), self.cards)

@@ -50,8 +50,7 @@ impl Puzzles {
 
     /// Refuses puzzles whose deals cannot be added up over all the targets.
     pub(crate) fn check_deals(&self) -> Result<()> {
-        let deals =
-            self.hands.sampling().map_or(self.hands.deals.total(), |some| some.deals.into());
+        let deals = self.hands.sampling().map_or(self.hands.total, |some| some.deals.into());
         deals.checked_mul(self.all_copies()).map(drop).ok_or_else(too_many)
     }
 
@@ -93,8 +92,9 @@ impl Puzzles {
 
     /// The position of each target that a hand takes copies of, and how many it takes.
     pub(crate) fn taken_by(&self, hand: &Hand) -> impl Iterator<Item = (u32, u64)> {
-        let held = hand.iter().filter(|_| self.are_limited()).dedup_with_count();
-        held.filter_map(|(taken, &card)| Some((self.targets.position(card)?, taken as u64)))
+        let cards = self.are_limited().then(|| hand.iter().copied().sorted_unstable());
+        let held = cards.into_iter().flatten().dedup_with_count();
+        held.filter_map(|(taken, card)| Some((self.targets.position(card)?, taken as u64)))
     }
 
     /// The positions of the targets that a hand leaves no copy of.

@@ -1,124 +1,14 @@
 //! A rule set: the deck, the target, and what a step may do.
 
-use std::fmt;
-use std::str::FromStr;
-
 use itertools::Itertools;
 
 use super::holding::{Holding, MAX_HOLDINGS};
-use super::{Deck, MAX_CARDS, Op, Targets, Tiers, checked_target};
-use crate::advice::Setting;
-use crate::error::{Error, Problem, Result, invalid, refused, unmet};
-use crate::text::{LoadedFrom, quoted, word_enum};
-
-word_enum! {
-    /// What a step may give.
-    pub enum Steps {
-        /// Any exact fraction.
-        Rational = "rational",
-        /// A whole number, zero or more.
-        Whole = "whole",
-    }
-}
-
-word_enum! {
-    /// Which cards a solution holds.
-    pub enum Use {
-        /// Every card, once each.
-        All = "all",
-        /// Any of the cards, once each.
-        Any = "any",
-    }
-}
-
-/// The allowed operators. `subtract` implies `add`, and `divide` implies `multiply`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ops {
-    pub(crate) add: bool,
-    pub(crate) subtract: bool,
-    pub(crate) multiply: bool,
-    pub(crate) divide: bool,
-}
-
-impl Ops {
-    pub(crate) fn allows(self, op: Op) -> bool {
-        match op {
-            Op::Add => self.add,
-            Op::Subtract => self.subtract,
-            Op::Multiply => self.multiply,
-            Op::Divide => self.divide,
-        }
-    }
-
-    /// The operators that either allows.
-    pub(crate) fn or(self, other: Self) -> Self {
-        Self {
-            add: self.add | other.add,
-            subtract: self.subtract | other.subtract,
-            multiply: self.multiply | other.multiply,
-            divide: self.divide | other.divide,
-        }
-    }
-
-    pub(crate) fn iter(self) -> impl Iterator<Item = Op> {
-        [Op::Add, Op::Subtract, Op::Multiply, Op::Divide]
-            .into_iter()
-            .filter(move |&op| self.allows(op))
-    }
-}
-
-impl FromStr for Ops {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        if let Some(stray) = text.chars().find(|&c| !"+-*/ ,".contains(c)) {
-            return Err(invalid!(
-                "{} is no operator; choose from +-*/ and put them in quotes",
-                quoted(&stray.to_string())
-            ));
-        }
-        if text.contains("**") || text.contains("//") {
-            return Err(invalid!("there are no powers or floor divisions; choose from +-*/"));
-        }
-        let [add, subtract, multiply, divide] =
-            ['+', '-', '*', '/'].map(|sign| text.contains(sign));
-        if subtract && !add {
-            Err(invalid!("- needs +, since a - (b - c) adds c; allow + too"))
-        } else if divide && !multiply {
-            Err(invalid!("/ needs *, since a / (b / c) multiplies by c; allow * too"))
-        } else if !add && !multiply {
-            Err(invalid!("no operator is allowed; choose some of +-*/"))
-        } else {
-            Ok(Self { add, subtract, multiply, divide })
-        }
-    }
-}
-
-impl fmt::Display for Ops {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.iter().format(""))
-    }
-}
-
-/// The rules that decide one puzzle, whatever deck it came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Moves {
-    pub(crate) ops: Ops,
-    pub(crate) steps: Steps,
-    pub(crate) usage: Use,
-}
-
-impl Moves {
-    #[inline]
-    pub(crate) fn whole_steps(self) -> bool {
-        self.steps == Steps::Whole
-    }
-
-    #[inline]
-    pub(crate) fn any_cards(self) -> bool {
-        self.usage == Use::Any
-    }
-}
+use super::{
+    Deck, MAX_CARDS, MAX_LARGE_HAND, Moves, Order, Steps, Targets, Tiers, Use, checked_target,
+};
+use crate::advice::{Advice, Setting};
+use crate::error::{Problem, Result, invalid, refused, unmet};
+use crate::text::{LoadedFrom, quoted};
 
 /// A rule set. Start from the classic game, a built-in game or a game file, then change what differs.
 ///
@@ -145,10 +35,10 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Sets the number of cards in a hand, from 2 to 8.
+    /// Sets the number of cards in a hand, from 2 to 100. A census and a sweep take at most 8.
     pub fn with_cards(mut self, cards: usize) -> Result<Self> {
-        if !(2..=MAX_CARDS).contains(&cards) {
-            return Err(invalid!("a hand cannot have {cards} cards; choose 2 to {MAX_CARDS}"));
+        if !(2..=MAX_LARGE_HAND).contains(&cards) {
+            return Err(invalid!("a hand cannot have {cards} cards; choose 2 to {MAX_LARGE_HAND}"));
         }
         self.cards = cards;
         Ok(self)
@@ -160,10 +50,21 @@ impl Rules {
         Ok(self)
     }
 
-    /// Sets the target, from 1 to 10^9.
+    /// Sets the target, from 1 to 10^9. For 0, use [`Self::with_target_zero`].
     pub fn with_target(mut self, target: u32) -> Result<Self> {
+        if target == 0 {
+            return Err(invalid!(
+                "the target 0 has no ratings, so it is set apart; call with_target_zero"
+            ));
+        }
         self.target = Some(checked_target(target)?);
         Ok(self)
+    }
+
+    /// Sets the target to 0. As under house rules, a puzzle then has one solution and no rating.
+    #[must_use]
+    pub fn with_target_zero(self) -> Self {
+        Self { target: Some(0), ..self }
     }
 
     /// Sets the targets of a sweep, written like `0-100,144`.
@@ -172,10 +73,30 @@ impl Rules {
         Ok(self)
     }
 
-    /// Sets the operators: some of `+-*/`, where `-` needs `+` and `/` needs `*`.
+    /// Sets the operators: some of `+-*/^`.
     pub fn with_ops(mut self, ops: &str) -> Result<Self> {
         self.moves.ops = ops.parse()?;
         Ok(self)
+    }
+
+    /// Sets the operators on one value: some of `neg,sqrt,fact`, or `none`.
+    pub fn with_unary(mut self, unary: &str) -> Result<Self> {
+        self.moves.unary = unary.parse()?;
+        Ok(self)
+    }
+
+    /// Sets whether dealt cards from 0 to 9 may be written together as one number.
+    #[must_use]
+    pub fn with_join(mut self, join: bool) -> Self {
+        self.moves.join = join;
+        self
+    }
+
+    /// Sets whether a solution must keep the cards in the order dealt.
+    #[must_use]
+    pub fn with_order(mut self, order: Order) -> Self {
+        self.moves.order = order;
+        self
     }
 
     /// Sets what a step may give.
@@ -255,6 +176,28 @@ impl Rules {
         self.moves.usage
     }
 
+    /// The operators on one value, as [`Self::with_unary`] takes them.
+    pub fn unary(&self) -> String {
+        self.moves.unary.to_string()
+    }
+
+    /// Whether dealt digits may be written together.
+    pub fn join(&self) -> bool {
+        self.moves.join
+    }
+
+    /// Whether a solution must keep the cards in the order dealt.
+    pub fn order(&self) -> Order {
+        self.moves.order
+    }
+
+    /// How a message names what leaves its hands unrated against these targets, if anything does.
+    pub(crate) fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
+        (self.moves.house_rule())
+            .or_else(|| (self.cards > MAX_CARDS).then(|| Setting::Cards.to(self.cards).into()))
+            .or_else(|| (targets.smallest() == 0).then(|| "the target 0".into()))
+    }
+
     pub(crate) fn required_target(&self) -> Result<u32> {
         self.target.ok_or_else(|| {
             unmet!(
@@ -293,13 +236,13 @@ impl Rules {
 
     /// The rules in words, without the target.
     pub(crate) fn describe(&self) -> String {
-        let ops = self.moves.ops.iter().format(" ");
-        let steps =
-            if self.moves.whole_steps() { "whole-number steps" } else { "fractions allowed" };
-        let usage = if self.moves.any_cards() { "any of the cards" } else { "every card used" };
         let holdings = self.holdings.iter().map(|held| format!(", holding {}", held.describe()));
         let drawn = if self.draws_target { ", target drawn from the deck" } else { "" };
         let Self { cards, deck, .. } = self;
-        format!("{cards} cards from {deck}{}, {ops}, {steps}, {usage}{drawn}", holdings.format(""))
+        format!(
+            "{cards} cards from {deck}{}, {}{drawn}",
+            holdings.format(""),
+            self.moves.describe()
+        )
     }
 }

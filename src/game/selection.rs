@@ -7,6 +7,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::dealer::{Dealer, Sampling};
+use super::sequences::Sequences;
 use super::ways::{Piles, Ways};
 use super::{Deal, Deals, Hand, MAX_CARDS, Rules};
 use crate::advice::Setting;
@@ -14,14 +15,20 @@ use crate::error::{Problem, Result, unmet};
 
 pub(crate) struct Selection {
     pub(crate) deals: Deals,
-    order: Order,
+    numbering: Numbering,
+    /// Whether a hand is a sequence.
+    pub(crate) in_order: bool,
+    /// The deals of all the deck's hands.
+    pub(super) total: u128,
 }
 
-enum Order {
+enum Numbering {
     /// A hand's number is its rank in the deck.
     Whole,
     /// In ascending order. Each of the deck's different cards is a pile.
     Held(Ways),
+    /// In ascending order, where a hand is a sequence.
+    Sequences(Sequences),
     /// In the order dealt, perhaps with repeats.
     Dealt(Box<Dealer>),
 }
@@ -35,8 +42,9 @@ impl Piles for Deals {
 impl Selection {
     pub(crate) fn new(rules: &Rules, sampling: Option<Sampling>) -> Result<Self> {
         let (deals, holdings) = (Deals::new(&rules.deck, rules.cards)?, &rules.holdings);
-        let cards = deals.cards().iter().copied();
-        let order = match sampling {
+        let (cards, in_order) = (deals.cards().iter().copied(), rules.moves.in_order());
+        let total = if in_order { deals.all_draws()? } else { deals.total() };
+        let numbering = match sampling {
             Some(Sampling { deals: 0, .. }) => {
                 return Err(unmet!(
                     Problem::BadSetting,
@@ -44,14 +52,16 @@ impl Selection {
                     Setting::Sample.to(10_000)
                 ));
             }
-            Some(sampling) => Order::Dealt(Box::new(Dealer::new(&deals, holdings, sampling)?)),
-            None if holdings.is_empty() => Order::Whole,
-            None => Order::Held(Ways::new(&deals, cards, holdings, rules.cards)?),
+            Some(sampling) => Numbering::Dealt(Box::new(Dealer::new(&deals, holdings, sampling)?)),
+            None if in_order => Numbering::Sequences(Sequences::new(&deals, holdings)?),
+            None if holdings.is_empty() => Numbering::Whole,
+            None => Numbering::Held(Ways::new(&deals, cards, holdings, rules.cards)?),
         };
-        let is_empty = match &order {
-            Order::Whole => false,
-            Order::Held(ways) => ways.count() == 0,
-            Order::Dealt(dealer) => dealer.ways.count() == 0,
+        let is_empty = match &numbering {
+            Numbering::Whole => false,
+            Numbering::Held(ways) => ways.count() == 0,
+            Numbering::Sequences(all) => all.count() == 0,
+            Numbering::Dealt(dealer) => dealer.ways.count() == 0,
         };
         if is_empty {
             return Err(unmet!(
@@ -65,38 +75,44 @@ impl Selection {
                 Setting::Holding
             ));
         }
-        Ok(Self { deals, order })
+        Ok(Self { deals, numbering, in_order, total })
     }
 
     pub(crate) fn count(&self) -> u128 {
-        match &self.order {
-            Order::Whole => self.deals.count(),
-            Order::Held(ways) => ways.count(),
-            Order::Dealt(dealer) => dealer.sampling.deals.into(),
+        match &self.numbering {
+            Numbering::Whole => self.deals.count(),
+            Numbering::Held(ways) => ways.count(),
+            Numbering::Sequences(all) => all.count(),
+            Numbering::Dealt(dealer) => dealer.sampling.deals.into(),
         }
     }
 
     /// Whether it is every hand of the deck, so that a hand's number is its rank.
     pub(crate) fn is_whole(&self) -> bool {
-        matches!(self.order, Order::Whole)
+        matches!(self.numbering, Numbering::Whole)
     }
 
     #[inline(always)]
     pub(crate) fn sampling(&self) -> Option<Sampling> {
-        if let Order::Dealt(dealer) = &self.order { Some(dealer.sampling) } else { None }
+        if let Numbering::Dealt(dealer) = &self.numbering { Some(dealer.sampling) } else { None }
     }
 
     /// The deals that a hand stands for. In a sample, that is one.
     #[inline(always)]
     pub(crate) fn weight(&self, deal: &Deal) -> u128 {
-        if let Order::Dealt(_) = self.order { 1 } else { self.deals.weight(deal) }
+        match self.numbering {
+            Numbering::Whole | Numbering::Held(_) => self.deals.weight(deal),
+            Numbering::Sequences(_) => self.deals.draws(deal),
+            Numbering::Dealt(_) => 1,
+        }
     }
 
     pub(crate) fn at(&self, number: u128) -> Deal {
-        match &self.order {
-            Order::Whole => self.deals.unrank(number),
-            Order::Dealt(dealer) => dealer.deal(&self.deals, number as u64),
-            Order::Held(ways) => {
+        match &self.numbering {
+            Numbering::Whole => self.deals.unrank(number),
+            Numbering::Dealt(dealer) => dealer.deal(&self.deals, number as u64, self.in_order),
+            Numbering::Sequences(all) => all.at(&self.deals, number),
+            Numbering::Held(ways) => {
                 let (mut places, mut filled) = ([0; MAX_CARDS], 0);
                 ways.unrank(&self.deals, number, |place, taken| {
                     places[filled..filled + taken].fill(place as u32);
@@ -109,6 +125,9 @@ impl Selection {
 
     /// The number of a hand, if it has exactly one.
     pub(crate) fn number_of(&self, hand: &Hand) -> Option<u128> {
+        if let Numbering::Sequences(all) = &self.numbering {
+            return all.number_of(&self.deals, hand);
+        }
         let rank = self.deals.rank(hand)?;
         let numbers = self.numbers_among(rank..rank + 1)?;
         (!numbers.is_empty()).then_some(numbers.start)
@@ -116,7 +135,9 @@ impl Selection {
 
     /// The numbers of its hands among these ranks of the deck. A sample's are no range.
     pub(crate) fn numbers_among(&self, ranks: Range<u128>) -> Option<Range<u128>> {
-        let Order::Held(ways) = &self.order else { return self.is_whole().then_some(ranks) };
+        let Numbering::Held(ways) = &self.numbering else {
+            return self.is_whole().then_some(ranks);
+        };
         let before = |rank: u128| match rank < self.deals.count() {
             true => ways.rank(&self.deals, &self.deals.unrank(rank).places[..self.deals.size()]),
             false => ways.count(),
@@ -127,11 +148,11 @@ impl Selection {
     /// Ranks of the deck that cover the hands with these numbers.
     pub(crate) fn ranks_around(&self, numbers: &Range<u128>) -> Range<u128> {
         let rank = |number: u128| self.rank_of(&self.at(number));
-        match self.order {
-            Order::Whole => numbers.clone(),
+        match self.numbering {
+            Numbering::Whole => numbers.clone(),
             _ if numbers.is_empty() => 0..0,
-            Order::Held(_) => rank(numbers.start)..rank(numbers.end - 1) + 1,
-            Order::Dealt(_) => 0..self.deals.count(),
+            Numbering::Held(_) => rank(numbers.start)..rank(numbers.end - 1) + 1,
+            Numbering::Sequences(_) | Numbering::Dealt(_) => 0..self.deals.count(),
         }
     }
 
@@ -155,20 +176,22 @@ impl Selection {
     /// Moves to the next hand, if that is quick.
     #[inline(always)]
     fn step(&self, deal: &mut Deal) -> bool {
-        let follows_the_deck = match &self.order {
-            Order::Whole => true,
-            Order::Held(ways) => ways.is_like_next(deal.places[deal.hand.len() - 1] as usize),
-            Order::Dealt(_) => false,
+        let follows_the_deck = match &self.numbering {
+            Numbering::Whole => true,
+            Numbering::Held(ways) => ways.is_like_next(deal.places[deal.hand.len() - 1] as usize),
+            Numbering::Sequences(_) | Numbering::Dealt(_) => false,
         };
         follows_the_deck && self.deals.step(deal)
     }
 
     /// Visits the weights of these hands in order, each with a number of hands in a row that have it.
     pub(crate) fn visit_weights(&self, numbers: Range<u128>, mut visit: impl FnMut(u128, usize)) {
-        match self.order {
-            Order::Whole => self.deals.visit_weights(numbers, visit),
-            Order::Held(_) => self.visit(numbers, |deal| visit(self.deals.weight(deal), 1)),
-            Order::Dealt(_) => visit(1, (numbers.end - numbers.start) as usize),
+        match self.numbering {
+            Numbering::Whole => self.deals.visit_weights(numbers, visit),
+            Numbering::Held(_) | Numbering::Sequences(_) => {
+                self.visit(numbers, |deal| visit(self.weight(deal), 1))
+            }
+            Numbering::Dealt(_) => visit(1, (numbers.end - numbers.start) as usize),
         }
     }
 }

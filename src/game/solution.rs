@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::expression::{Expression, Item, Op};
+use super::expression::{Expression, Item};
 use super::hand::{Hand, MAX_CARDS};
+use super::operator::Op;
+use super::value::Value;
 use crate::text::{SHORT_NUMBERS, SHORT_TEXTS};
 
 /// An operator, a bracket, or a card by its place in the hand. A hand may have a million solutions,
@@ -122,12 +124,12 @@ impl Solution<'_> {
     }
 
     /// The same solution in the order that it is worked out.
-    pub(crate) fn expression(self) -> Expression<u32> {
-        let mut items: Vec<Item<u32>> = Vec::with_capacity(self.symbols.len());
+    pub(crate) fn expression(self) -> Expression<Value> {
+        let mut items: Vec<Item<Value>> = Vec::with_capacity(self.symbols.len());
         let mut waiting: Vec<Symbol> = Vec::new();
         for &symbol in self.symbols.iter().chain(&[Symbol::CLOSE]) {
             if let Some(card) = symbol.as_card(self.hand) {
-                items.push(Item::Number(card));
+                items.push(Item::Number(card.into()));
                 continue;
             }
             let precedence = symbol.as_op().map_or(0, Op::precedence);

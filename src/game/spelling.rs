@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{MAX_NUMBER, checked_target};
+use super::{MAX_NUMBER, Number, Position, Value, checked_target};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::text::{narrow, quoted};
+
+const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
 
 /// What jack, queen and king are worth. An ace is always 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,22 +83,42 @@ impl WrittenHand {
 impl Notation {
     /// As [`WrittenHand::parse`], in this notation.
     pub fn read(self, text: &str) -> Result<WrittenHand> {
+        let (cards, target) = self.read_list(text, 2, read_card)?;
+        Ok(WrittenHand { cards, target })
+    }
+
+    /// Reads one or more numbers, which may be fractions such as `8/3` or negative, and the target if
+    /// one is written with them.
+    pub fn read_position(self, text: &str) -> Result<(Position, Option<u32>)> {
+        let (numbers, target) = self.read_list(text, 1, read_position_number)?;
+        Ok((Position(numbers), target))
+    }
+
+    fn read_list<T>(
+        self,
+        text: &str,
+        least: usize,
+        read: ReadItem<T>,
+    ) -> Result<(Vec<T>, Option<u32>)> {
         if !text.is_ascii() && text.chars().any(|c| narrow(c) != c) {
-            return self.read(&text.chars().map(narrow).collect::<String>());
+            return self.read_list(&text.chars().map(narrow).collect::<String>(), least, read);
         }
         let (list, target) = match split_target(text) {
             Some((list, target)) => (list, Some(read_target(target.trim_matches(['"', '\'']))?)),
             None => (text, None),
         };
         let list = unwrap_list(without_list_number(list.trim()));
-        let cards = match self.joined_cards(list) {
-            Some(cards) => cards,
-            None => read_cards(list, self.faces)?,
+        let items = match self.joined_cards(list) {
+            Some(cards) => cards
+                .into_iter()
+                .map(|card| read(itoa::Buffer::new().format(card), self.faces))
+                .try_collect()?,
+            None => read_items(list, self.faces, read)?,
         };
-        match cards.len() {
+        match items.len() {
             0 => Err(invalid!("the hand is empty; write its cards like 3 3 8 8")),
-            1 => Err(one_card(list)),
-            _ => Ok(WrittenHand { cards, target }),
+            count if count < least => Err(one_card(list)),
+            _ => Ok((items, target)),
         }
     }
 
@@ -112,6 +134,19 @@ impl Notation {
         digits.chain(last.map(Some)).collect()
     }
 }
+
+impl std::str::FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match Notation::default().read_position(text)? {
+            (position, None) => Ok(position),
+            _ => Err(invalid!("{} holds a target; give only the numbers", quoted(text))),
+        }
+    }
+}
+
+type ReadItem<T> = fn(&str, Faces) -> Result<T>;
 
 fn one_card(list: &str) -> Error {
     let cause = format!(
@@ -146,15 +181,15 @@ fn split_target(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Where commas or tabs separate the cards, spaces do not: `3 3,5 8` and `3 3 8 8,24` are not guessed at.
-fn read_cards(list: &str, faces: Faces) -> Result<Vec<u32>> {
+fn read_items<T>(list: &str, faces: Faces, read: ReadItem<T>) -> Result<Vec<T>> {
     if list.contains(is_comma) {
         let items = list.trim_end_matches(is_comma).split(is_comma);
-        items.map(|item| read_listed_card(item, faces)).try_collect()
+        items.map(|item| read(listed(item)?, faces)).try_collect()
     } else if list.contains('\t') {
         let items = list.split('\t').filter(|item| !item.trim().is_empty());
-        items.map(|item| read_listed_card(item, faces)).try_collect()
+        items.map(|item| read(listed(item)?, faces)).try_collect()
     } else {
-        list.split_whitespace().map(|item| read_card(item, faces)).try_collect()
+        list.split_whitespace().map(|item| read(item, faces)).try_collect()
     }
 }
 
@@ -181,7 +216,8 @@ fn unwrap_list(text: &str) -> &str {
     brackets.into_iter().find_map(|pair| inside(text, pair)).unwrap_or(text)
 }
 
-fn read_listed_card(item: &str, faces: Faces) -> Result<u32> {
+/// An item between commas or tabs, unless it looks like more or less than one.
+fn listed(item: &str) -> Result<&str> {
     if item.trim().contains(char::is_whitespace) {
         return Err(invalid!(
             "{} mixes spaces with other separators; put one kind between all the cards",
@@ -194,7 +230,29 @@ fn read_listed_card(item: &str, faces: Faces) -> Result<u32> {
             quoted(item)
         ));
     }
-    read_card(item, faces)
+    Ok(item)
+}
+
+/// One number of a position: a card, any other whole number, or a fraction, with or without a sign.
+pub(crate) fn read_position_number(text: &str, faces: Faces) -> Result<Number> {
+    if let Ok(card) = read_card(text, faces) {
+        return Ok(Number::card(card));
+    }
+    let bare = text.trim().trim_matches(QUOTES).replace(['−', '–'], "-").replace('⁄', "/");
+    let bare = bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(&bare);
+    let (top, bottom) =
+        bare.split_once('/').unwrap_or((bare.strip_suffix(".0").unwrap_or(bare), "1"));
+    let part = |digits: &str| digits.parse::<i128>().ok().filter(|&part| part != i128::MIN);
+    let Some((top, bottom)) = part(top).zip(part(bottom)) else {
+        return Err(invalid!(
+            "{} is no exact number; write a whole number of up to 38 digits, a fraction such as 8/3, or A, T, J, Q or K",
+            quoted(text.trim())
+        ));
+    };
+    let value = Value::ratio(top, bottom);
+    value
+        .map(Number::result)
+        .ok_or_else(|| invalid!("{} divides by zero; correct it", quoted(bare)))
 }
 
 /// One card: a whole number, or a playing card with or without its suit.
@@ -202,7 +260,7 @@ pub(crate) fn read_card(text: &str, faces: Faces) -> Result<u32> {
     if let Ok(card @ 0..=MAX_NUMBER) = text.parse() {
         return Ok(card);
     }
-    let bare = text.trim().trim_matches(['\'', '"', '‘', '’', '“', '”']);
+    let bare = text.trim().trim_matches(QUOTES);
     match playing_card(bare, faces) {
         Some(card) => Ok(card),
         None => read_number(bare, "card", "a whole number, or A, T, J, Q or K"),
@@ -293,7 +351,7 @@ mod tests {
         assert!(message("1/2 2").contains("fraction"));
         assert!(message("[[1,2],[3,4]]").contains("not a card"));
         assert!(message("NaN 2").contains("not a card"));
-        assert!(message("1 2 = 0").contains("target"));
+        assert!(message("1 2 = -1").contains("target"));
     }
 
     #[test]

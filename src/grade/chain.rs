@@ -4,15 +4,21 @@
 //! the steps' left sides end up in the expression, so a false result cannot help: `4+5=14` then
 //! `14+10=24` is `4 + 5 + 10`.
 
-use super::judge::{MAX_GRADED_CARDS, fits_hand};
+use itertools::Itertools;
+
+use super::cards::{MAX_GRADED_CARDS, fits_hand};
 use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, Parsed, parse};
 use super::step::Step;
 use super::verdict::Grade;
-use crate::game::{Expression, Item, MAX_CARDS, Op};
+use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Use};
 
 /// How far back a decimal looks for a result that it rounds differently.
 const ROUNDING_REACH: usize = 16;
+/// In a fixed order it matters which of two equal numbers is meant. So many readings are tried, of a
+/// chain of at most so many tokens.
+const READINGS: u32 = 1 << 10;
+const MOST_REREAD: usize = 200;
 
 /// A result as it was written: its sign, and its top and bottom. A decimal has its bits on top.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,10 +56,11 @@ fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, usize)> {
 }
 
 /// The results that later steps may use.
-#[derive(Default)]
 struct Results {
     /// Each way that a result was written, with its step. A result that is used is taken out.
     unused: Vec<(Written, usize)>,
+    /// A bit for each time that a number is spelled as a result is: whether it is passed over.
+    passes: u32,
 }
 
 impl Results {
@@ -89,8 +96,15 @@ impl Results {
         for (written, len) in readings(&tokens[at..])
             .filter(|(written, _)| may_be_ratio || written.2.is_none_or(|bottom| bottom == 0))
         {
-            let latest = || self.unused.iter().enumerate().rev();
-            let same = latest().take(MAX_GRADED_CARDS).find(|(_, (other, _))| *other == written);
+            let unused = &self.unused;
+            let latest = || unused.iter().enumerate().rev();
+            let mut same =
+                latest().take(MAX_GRADED_CARDS).filter(|(_, (other, _))| *other == written);
+            let same = same.find(|_| {
+                let is_passed = self.passes & 1 == 1;
+                self.passes >>= 1;
+                !is_passed
+            });
             let found = same.or_else(|| {
                 let Lexeme::Decimal(_, places) = tokens[at + len - 1].kind else { return None };
                 let rounds = |other: f64| {
@@ -111,8 +125,8 @@ impl Results {
 }
 
 /// Parses each step, with its uses of earlier ones. A step that cannot be parsed gives its verdict.
-fn link(steps: &[Step<'_, '_>], allowed: Option<Allowed>) -> Vec<Parsed> {
-    let mut results = Results::default();
+pub(super) fn link(steps: &[Step<'_, '_>], allowed: Option<Allowed>, passes: u32) -> Vec<Parsed> {
+    let mut results = Results { unused: Vec::new(), passes };
     let link = |(i, step): (usize, &Step<'_, '_>)| {
         let parsed = parse(step.expression, allowed, |at| results.take(step.expression, at));
         if i + 1 < steps.len() {
@@ -129,7 +143,7 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
         return steps.len();
     }
     let mut tip: usize = 0;
-    for (i, parsed) in link(steps, None).iter().enumerate() {
+    for (i, parsed) in link(steps, None, 0).iter().enumerate() {
         if parsed.items.contains(&Item::Number(Origin::Step(tip))) {
             tip = i;
         }
@@ -138,8 +152,12 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
 }
 
 /// The last step, with the steps that it uses written out in it.
-fn substituted(steps: &[Step<'_, '_>], allowed: Allowed) -> Result<Expression<u128>, Grade> {
-    let mut parsed = link(steps, Some(allowed));
+fn substituted(
+    steps: &[Step<'_, '_>],
+    allowed: Allowed,
+    passes: u32,
+) -> Result<Expression<u128>, Grade> {
+    let mut parsed = link(steps, Some(allowed), passes);
     let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
     let mut fault: Option<Grade> = None;
     let mut pending: Vec<Item<Origin>> = vec![Item::Number(Origin::Step(steps.len() - 1))];
@@ -154,7 +172,7 @@ fn substituted(steps: &[Step<'_, '_>], allowed: Allowed) -> Result<Expression<u1
             }
             Item::Number(Origin::Card(card)) => items.push(Item::Number(card)),
             Item::Apply(op) => items.push(Item::Apply(op)),
-            Item::Negate => items.push(Item::Negate),
+            Item::Unary(unary) => items.push(Item::Unary(unary)),
         }
     }
     fault.map_or(Ok(Expression(items)), Err)
@@ -167,21 +185,42 @@ pub(super) fn expression(
     cards: &[u32],
     allowed: Allowed,
 ) -> Result<Expression<u128>, Grade> {
-    let whole = substituted(steps, allowed);
+    let moves = allowed.moves;
     let fits = |built: &Result<Expression<u128>, Grade>, any: bool| {
-        built.as_ref().is_ok_and(|built| fits_hand(built, cards, any))
+        let moves = Moves { usage: if any { Use::Any } else { Use::All }, ..moves };
+        built.as_ref().is_ok_and(|built| fits_hand(built, cards, moves))
     };
-    if steps.len() == 1 || fits(&whole, allowed.moves.any_cards()) {
+    let build = |run: &[Step<'_, '_>], any: bool| {
+        let is_short = || run.iter().map(|step| step.equation.len()).sum::<usize>() <= MOST_REREAD;
+        let readings = if moves.in_order() && run.len() > 1 && is_short() { READINGS } else { 0 };
+        let first = substituted(run, allowed, 0);
+        // Another reading may only put the same cards in another order.
+        let numbers = |built: &Result<Expression<u128>, Grade>| {
+            built
+                .as_ref()
+                .ok()
+                .map(|built| built.numbers().copied().sorted_unstable().collect_vec())
+        };
+        let mut others = (1..readings)
+            .take_while(|_| !fits(&first, any))
+            .map(|passes| substituted(run, allowed, passes));
+        let other = others.find(|other| fits(other, any) && numbers(other) == numbers(&first));
+        other.unwrap_or(first)
+    };
+    let whole = build(steps, moves.any_cards());
+    if steps.len() == 1 || fits(&whole, moves.any_cards()) {
         return whole;
     }
-    let shorter = |least_numbers: usize| {
-        let runs = (1..steps.len().min(MAX_CARDS)).map(|len| &steps[steps.len() - len..]);
+    let shorter = |least_numbers: usize, any: bool| {
+        let most_steps = if moves.unary.is_empty() { MAX_CARDS } else { 4 * MAX_CARDS };
+        let runs = (1..steps.len().min(most_steps)).map(|len| &steps[steps.len() - len..]);
         let long =
             runs.filter(move |run| run.iter().map(Step::size).sum::<usize>() >= least_numbers);
-        long.map(|run| substituted(run, allowed))
+        long.map(move |run| build(run, any))
     };
-    let exact = shorter(cards.len()).find(|built| fits(built, false));
+    let exact =
+        shorter(if moves.join { 0 } else { cards.len() }, false).find(|built| fits(built, false));
     let longest =
-        || allowed.moves.any_cards().then(|| shorter(0).rfind(|built| fits(built, true)))?;
+        || moves.any_cards().then(|| shorter(0, true).rfind(|built| fits(built, true)))?;
     exact.or_else(longest).unwrap_or(whole)
 }

@@ -6,9 +6,9 @@
 //! 2. So is what follows the labelled answer, unless the reply goes on to another attempt.
 //! 3. The closing steps are the answer, unless they only work out or explain the attempt before them.
 
+use super::cards::fits_hand;
 use super::chain::{self, length_from_first};
 use super::claim::{Claim, claim_in, claims};
-use super::judge::fits_hand;
 use super::label::{Label, last_label};
 use super::lex::{Lexeme, Token};
 use super::link::{Link, link_to};
@@ -112,14 +112,14 @@ impl Finder<'_> {
         Final::Steps(Closing { steps, ..Closing::default() })
     }
 
-    fn steps<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Vec<Step<'t, 'a>> {
+    pub(super) fn steps<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Vec<Step<'t, 'a>> {
         equations(tokens, self.cards).filter(|step| is_expression(step.expression)).collect()
     }
 
     /// The expression that these steps build, if it uses the cards as the rules ask.
     fn fitting(self, steps: &[Step<'_, '_>]) -> Option<Expression<u128>> {
         let built = chain::expression(steps, self.cards, self.allowed).ok();
-        built.filter(|built| fits_hand(built, self.cards, self.allowed.moves.any_cards()))
+        built.filter(|built| fits_hand(built, self.cards, self.allowed.moves))
     }
 
     fn has_attempt(self, steps: &[Step<'_, '_>]) -> bool {

@@ -1,15 +1,20 @@
 //! Takes one reply through the stages of grading.
 
+use super::audit::{Game, MOST_CHECKED, first_false};
+use super::cards::{MAX_GRADED_CARDS, fits_hand};
 use super::find::{Closing, Final, Finder};
-use super::judge::{MAX_GRADED_CARDS, judge};
+use super::judge::judge;
 use super::lex::{self, Token};
-use super::marks::{Marked, marked_part};
+use super::marks::{Marked, marked_part, without_reasoning};
 use super::parse::{self, Allowed};
+use super::tidy::Reading;
 use super::verdict::{Grade, GradeOptions, Verdict};
 use super::{chain, tidy};
+use crate::engine::Memory;
+use crate::engine::general::General;
 use crate::engine::reach::is_solvable;
 use crate::error::{Result, refused};
-use crate::game::{Expression, Faces, Hand, Moves};
+use crate::game::{AnyPuzzle, Expression, Faces, Moves, Position, Unary, Use};
 use crate::text::grouped;
 
 /// The longest reply that is read, in bytes.
@@ -20,6 +25,7 @@ pub(crate) struct Grader {
     pub(crate) moves: Moves,
     pub(crate) options: GradeOptions,
     pub(crate) faces: Faces,
+    pub(crate) memory: Memory,
 }
 
 impl Grader {
@@ -39,7 +45,36 @@ impl Grader {
             ));
         }
         let (reply, finder) = (lex::narrowed(reply), self.finder(cards, target));
-        let (tokens, _) = self.tokens(&reply);
+        let (mut grade, mut exclaims) = (self.grade_as(finder, &reply, false)?, false);
+        // A last `!` is a factorial, unless the answer is right only if it ends the sentence.
+        if self.moves.unary.allows(Unary::Factorial)
+            && !grade.verdict.is_correct()
+            && reply.contains('!')
+        {
+            let other = self.grade_as(finder, &reply, true)?;
+            if other.verdict.is_correct() {
+                (grade, exclaims) = (other, true);
+            }
+        }
+        if self.options.check_steps {
+            self.check_steps(finder, self.read(without_reasoning(&reply), exclaims), &mut grade);
+        }
+        Ok(grade)
+    }
+
+    fn check_steps(&self, finder: Finder<'_>, tokens: Vec<Token<'_>>, grade: &mut Grade) {
+        let mut steps = finder.steps(&tokens);
+        steps.truncate(MOST_CHECKED);
+        let (moves, Finder { cards, target, allowed }) = (self.moves_with_signs(), finder);
+        let (start, engine) =
+            (Position::from(cards).under(moves), General::new(moves, self.memory, &()));
+        grade.first_false_step = first_false(&steps);
+        grade.first_dead_step = Game { start, target, allowed, engine }
+            .first_dead(&steps, grade.verdict == Verdict::Solved);
+    }
+
+    fn grade_as(&self, finder: Finder<'_>, reply: &str, exclaims: bool) -> Result<Grade> {
+        let (Finder { cards, target, .. }, (tokens, _)) = (finder, self.tokens(reply, exclaims));
         match self.find(finder, &tokens) {
             Final::Nothing => Ok(Grade::bare(
                 Verdict::NoAnswer,
@@ -63,11 +98,11 @@ impl Grader {
         // Most steps are bare arithmetic with too few numbers, which need not be parsed to tell.
         let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
         let is_bare = text.bytes().all(|byte| b"0123456789+-*/=(). ".contains(&byte));
-        if is_bare && !self.moves.any_cards() && numbers.count() < cards.len() {
+        if is_bare && !self.moves.any_cards() && !self.moves.join && numbers.count() < cards.len() {
             return false;
         }
         let (text, finder) = (lex::narrowed(text), self.finder(cards, target));
-        let (tokens, is_enclosed) = self.tokens(&text);
+        let (tokens, is_enclosed) = self.tokens(&text, false);
         let closing = match self.find(finder, &tokens) {
             Final::Steps(closing) if !closing.labelled && !is_enclosed => closing,
             Final::Nothing => return is_enclosed,
@@ -84,17 +119,46 @@ impl Grader {
     }
 
     fn finder<'c>(&self, cards: &'c [u32], target: u32) -> Finder<'c> {
-        let allowed = Allowed { moves: self.moves, unary_minus: self.options.allow_unary_minus };
+        let unary_minus = self.moves_with_signs().unary.allows(Unary::Negate);
+        let allowed = Allowed { moves: self.moves, unary_minus };
         Finder { cards, target, allowed }
     }
 
     /// The tokens of the part that counts, and whether a tag or a box holds it.
-    fn tokens<'a>(&self, reply: &'a str) -> (Vec<Token<'a>>, bool) {
+    fn tokens<'a>(&self, reply: &'a str, exclaims: bool) -> (Vec<Token<'a>>, bool) {
         let Marked { text, is_enclosed } = match self.options.strict {
             true => Marked { text: reply.trim(), is_enclosed: false },
             false => marked_part(reply),
         };
-        (tidy::tidy(lex::lex(text), self.faces, self.options.strict), is_enclosed)
+        (self.read(text, exclaims), is_enclosed)
+    }
+
+    fn read<'a>(&self, text: &'a str, exclaims: bool) -> Vec<Token<'a>> {
+        let Self { moves, faces, options: GradeOptions { strict, .. }, .. } = *self;
+        tidy::tidy(lex::lex(text, moves), Reading { faces, moves, strict, exclaims })
+    }
+
+    /// The rules, with negation if a leading minus is allowed.
+    fn moves_with_signs(&self) -> Moves {
+        match self.options.allow_unary_minus {
+            true => Moves { unary: self.moves.unary.with(Unary::Negate), ..self.moves },
+            false => self.moves,
+        }
+    }
+
+    fn is_solvable(&self, cards: &[u32], target: u32) -> Result<bool> {
+        match AnyPuzzle::of_cards(cards, target, self.moves)? {
+            AnyPuzzle::Plain(puzzle) => {
+                let mut moves = self.moves;
+                // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
+                moves.ops.subtract |=
+                    self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
+                is_solvable(moves, &puzzle.hand, target)
+            }
+            AnyPuzzle::General(position, _) => {
+                General::new(self.moves_with_signs(), self.memory, &()).makes(&position, target)
+            }
+        }
     }
 
     fn find<'t, 'a>(&self, finder: Finder<'_>, tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
@@ -102,11 +166,7 @@ impl Grader {
     }
 
     fn grade_claim(&self, cards: &[u32], target: u32) -> Result<Grade> {
-        let mut moves = self.moves;
-        // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
-        moves.ops.subtract |=
-            self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
-        let solvable = Hand::new(cards).and_then(|hand| is_solvable(moves, &hand, target));
+        let solvable = self.is_solvable(cards, target);
         Ok(match solvable.map_err(|error| error.at("cannot check the claim of no solution"))? {
             true => Grade::bare(
                 Verdict::MissedSolution,
@@ -123,7 +183,10 @@ impl Grader {
         let Finder { cards, target, .. } = finder;
         let judge = |expression: &Expression<u128>| judge(expression, cards, target, self.moves);
         let built = chain::expression(&closing.steps, cards, finder.allowed);
-        let uses_hand = built.as_ref().is_ok_and(|built| built.numbers().count() == cards.len());
+        let uses_hand = built.as_ref().is_ok_and(|built| match self.moves.join {
+            true => fits_hand(built, cards, Moves { usage: Use::All, ..self.moves }),
+            false => built.numbers().count() == cards.len(),
+        });
         let mut grade = built.map_or_else(|fault| fault, |built| judge(&built));
         // Closing steps that use the hand are an answer, whatever words lead to them.
         let wrong_cards = grade.verdict == Verdict::WrongCards;

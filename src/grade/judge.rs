@@ -2,17 +2,14 @@
 
 use std::fmt::Display;
 
-use itertools::{EitherOrBoth, Itertools};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::Ratio;
-use num_traits::{FromPrimitive, Signed, ToPrimitive};
+use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
+use super::cards::{MAX_GRADED_CARDS, as_value, card_fault};
 use super::verdict::{Grade, Verdict};
-use crate::game::{Expression, Item, MAX_NUMBER, Moves, Op};
-
-/// The most cards in a hand that is graded.
-pub(super) const MAX_GRADED_CARDS: usize = 1000;
+use crate::game::{BOUND, Expression, Fault, Item, MAX_NUMBER, Moves, Op, Unary, Value};
 
 pub(super) fn judge(
     expression: &Expression<u128>,
@@ -20,7 +17,7 @@ pub(super) fn judge(
     target: u32,
     moves: Moves,
 ) -> Grade {
-    let wrong_cards = card_fault(expression, cards, moves.any_cards());
+    let wrong_cards = card_fault(expression, cards, moves);
     // Only numbers like a hand's are worked out, which bounds the cost of any reply.
     let digits: u32 = expression
         .numbers()
@@ -31,60 +28,41 @@ pub(super) fn judge(
     let workable = exact
         && expression.numbers().count() <= MAX_GRADED_CARDS
         && digits <= MAX_GRADED_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
-    // No integer in the working has more digits than the expression's numbers have together.
-    let work_out = if digits <= i64::MAX.ilog10() { work_out::<i64> } else { work_out::<BigInt> };
-    let worked = workable.then(|| work_out(expression, target, moves.whole_steps())).flatten();
+    let worked = match workable.then(|| work_out(expression, target, moves)) {
+        Some(Err(Fault::TooLarge)) if !moves.is_bounded() => {
+            work_out_large(expression, target, moves)
+        }
+        worked => worked.unwrap_or(Err(Fault::TooLarge)),
+    };
     let (verdict, reason) = match (wrong_cards, &worked) {
         (Some(reason), _) => (Verdict::WrongCards, reason),
-        (None, None) => (Verdict::DivisionByZero, "The answer divides by zero.".to_owned()),
-        (None, Some(Worked { illegal_step: Some(step), .. })) => (
+        (None, Err(Fault::DivisionByZero)) => {
+            (Verdict::DivisionByZero, "The answer divides by zero.".to_owned())
+        }
+        (None, Err(Fault::Undefined(rule))) => {
+            (Verdict::IllegalStep, format!("A step has no result, since {rule}."))
+        }
+        (None, Err(Fault::TooLarge)) => (
+            Verdict::IllegalStep,
+            "A value's numerator or denominator is past the bound of 10^18.".to_owned(),
+        ),
+        (None, Ok(Worked { illegal_step: Some(step), .. })) => (
             Verdict::IllegalStep,
             format!("A step gives {step}, but every step must give a whole number, zero or more."),
         ),
-        (None, Some(Worked { value, distance: 0.0, .. })) => {
+        (None, Ok(Worked { value, distance: 0.0, .. })) => {
             (Verdict::Solved, ["The answer makes ", value, "."].concat())
         }
-        (None, Some(Worked { value, .. })) => {
+        (None, Ok(Worked { value, .. })) => {
             (Verdict::WrongValue, format!("The answer makes {value}, not {target}."))
         }
     };
     let is_legal = matches!(verdict, Verdict::Solved | Verdict::WrongValue);
+    let worked = worked.ok();
     let distance = worked.as_ref().filter(|_| is_legal).map(|worked| worked.distance.to_bits());
     let value = worked.map(|worked| worked.value);
-    Grade { verdict, expression: exact.then(|| expression.to_string()), value, reason, distance }
-}
-
-/// Whether it holds only cards of the hand, and (unless `any` will do) all of them.
-pub(super) fn fits_hand(expression: &Expression<u128>, cards: &[u32], any: bool) -> bool {
-    (any || expression.numbers().count() == cards.len()) && misfits(expression, cards).0.is_none()
-}
-
-/// The least number that is foreign or repeated, and the least card that is missing.
-fn misfits(expression: &Expression<u128>, cards: &[u32]) -> (Option<u128>, Option<u128>) {
-    let used = expression.numbers().copied().sorted_unstable();
-    let held = cards.iter().map(|&card| u128::from(card)).sorted_unstable();
-    let (mut extra, mut missing): (Option<u128>, Option<u128>) = (None, None);
-    for number in used.merge_join_by(held, u128::cmp) {
-        match number {
-            EitherOrBoth::Left(number) => extra = extra.or(Some(number)),
-            EitherOrBoth::Right(card) => missing = missing.or(Some(card)),
-            EitherOrBoth::Both(..) => {}
-        }
-    }
-    (extra, missing)
-}
-
-/// A sentence on why it does not fit the hand.
-fn card_fault(expression: &Expression<u128>, cards: &[u32], any: bool) -> Option<String> {
-    let (extra, missing) = misfits(expression, cards);
-    Some(match extra {
-        Some(u128::MAX) => "The answer uses a huge number that is not in the hand.".to_owned(),
-        Some(card) if cards.iter().any(|&held| card == held.into()) => {
-            format!("The answer uses {card} more often than the hand holds it.")
-        }
-        Some(number) => format!("The answer uses {number}, which is not in the hand."),
-        None => format!("The answer leaves out the card {}.", missing.filter(|_| !any)?),
-    })
+    let expression = exact.then(|| expression.to_string());
+    Grade { expression, value, distance, ..Grade::bare(verdict, reason) }
 }
 
 struct Worked {
@@ -95,33 +73,74 @@ struct Worked {
     illegal_step: Option<String>,
 }
 
-/// Nothing if the expression divides by zero. Fractions are reduced only at the end, since a
-/// greatest common divisor at each of a thousand steps would take seconds.
-fn work_out<T: Integer + Signed + FromPrimitive + ToPrimitive + Clone + Display>(
+impl Worked {
+    fn new<T>(value: &Ratio<T>, target: T, illegal_step: Option<String>) -> Self
+    where
+        T: Integer + Signed + FromPrimitive + ToPrimitive + Clone + Display,
+    {
+        Self { distance: distance(value, target), value: value.to_string(), illegal_step }
+    }
+}
+
+fn pop<T>(stack: &mut Vec<T>) -> T {
+    stack.pop().expect("the expression is well formed")
+}
+
+fn work_out(expression: &Expression<u128>, target: u32, moves: Moves) -> Result<Worked, Fault> {
+    // Half the range leaves room for a distance.
+    let most = if moves.is_bounded() { BOUND } else { i128::MAX as u128 / 2 };
+    let (mut stack, mut illegal_step): (Vec<Value>, Option<String>) = (Vec::new(), None);
+    for &item in &expression.0 {
+        let value = match item {
+            Item::Number(number) => as_value(number),
+            Item::Unary(unary) => unary.apply(pop(&mut stack))?,
+            Item::Apply(op) => {
+                let b = pop(&mut stack);
+                op.apply(pop(&mut stack), b)?
+            }
+        };
+        if value.size() > most {
+            return Err(Fault::TooLarge);
+        }
+        if illegal_step.is_none() && !moves.admits(value) {
+            illegal_step = Some(value.to_string());
+        }
+        stack.push(value);
+    }
+    let (top, bottom) = pop(&mut stack).parts();
+    Ok(Worked::new(&Ratio::new_raw(top, bottom), target.into(), illegal_step))
+}
+
+/// The same for rules with no bound, where values outgrow a [`Value`]. Fractions are reduced only at
+/// the end, since a greatest common divisor at each of a thousand steps would take seconds.
+fn work_out_large(
     expression: &Expression<u128>,
     target: u32,
-    whole_steps: bool,
-) -> Option<Worked> {
-    let whole = |number: u128| T::from_u128(number).expect("the type was chosen to fit");
-    let mut stack: Vec<(T, T)> = Vec::new();
-    let mut illegal_step: Option<String> = None;
-    for item in &expression.0 {
-        let (top, bottom) = match *item {
-            Item::Number(number) => (whole(number), T::one()),
-            Item::Negate => stack.pop().map(|(top, bottom)| (-top, bottom))?,
+    moves: Moves,
+) -> Result<Worked, Fault> {
+    let (mut stack, mut illegal_step): (Vec<(BigInt, BigInt)>, Option<String>) = (Vec::new(), None);
+    for &item in &expression.0 {
+        let (top, bottom) = match item {
+            Item::Number(number) => (number.into(), BigInt::one()),
+            Item::Unary(Unary::Factorial) | Item::Apply(Op::Power) => return Err(Fault::TooLarge),
+            Item::Unary(Unary::Negate) => {
+                let (a, b) = pop(&mut stack);
+                (-a, b)
+            }
+            Item::Unary(Unary::Root) => large_root(pop(&mut stack))?,
             Item::Apply(op) => {
-                let ((c, d), (a, b)) = (stack.pop()?, stack.pop()?);
+                let ((c, d), (a, b)) = (pop(&mut stack), pop(&mut stack));
                 match op {
-                    Op::Add => (a * d.clone() + c * b.clone(), b * d),
-                    Op::Subtract => (a * d.clone() - c * b.clone(), b * d),
+                    Op::Add => (a * &d + c * &b, b * d),
+                    Op::Subtract => (a * &d - c * &b, b * d),
                     Op::Multiply => (a * c, b * d),
-                    Op::Divide if c.is_zero() => return None,
-                    Op::Divide if c.is_negative() => (-a * d, -b * c),
-                    Op::Divide => (a * d, b * c),
+                    _ if c.is_zero() => return Err(Fault::DivisionByZero),
+                    _ if c.is_negative() => (-a * d, -b * c),
+                    _ => (a * d, b * c),
                 }
             }
         };
-        if whole_steps
+        if moves.whole_steps()
             && illegal_step.is_none()
             && (top.is_negative() || !top.is_multiple_of(&bottom))
         {
@@ -129,12 +148,15 @@ fn work_out<T: Integer + Signed + FromPrimitive + ToPrimitive + Clone + Display>
         }
         stack.push((top, bottom));
     }
-    let value = stack.pop().map(|(top, bottom)| Ratio::new(top, bottom))?;
-    Some(Worked {
-        distance: distance(&value, whole(target.into())),
-        value: value.to_string(),
-        illegal_step,
-    })
+    let (top, bottom) = pop(&mut stack);
+    Ok(Worked::new(&Ratio::new(top, bottom), target.into(), illegal_step))
+}
+
+/// Reducing first makes each of a run of roots halve the digits.
+fn large_root((top, bottom): (BigInt, BigInt)) -> Result<(BigInt, BigInt), Fault> {
+    let (top, bottom) = Ratio::new(top, bottom).into_raw();
+    let root = |square: &BigInt| Some(square.abs().sqrt()).filter(|root| root * root == *square);
+    root(&top).zip(root(&bottom)).ok_or(Fault::IRRATIONAL)
 }
 
 /// The whole part is found first, so that no integer grows, and no distance is rounded to 0.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::game::Op;
+use crate::game::{Moves, Op, Unary};
 use crate::text::narrow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,11 +12,14 @@ pub(super) enum Lexeme<'a> {
     /// A decimal fraction, and its number of places.
     Decimal(f64, u8),
     Op(Op),
+    /// An operator that comes before its operand, and a factorial's `!`, where the rules allow them.
+    Prefix(Unary),
+    Factorial,
     /// A bracket, known by its opening ASCII character.
     Open(char),
     Close(char),
     Equals,
-    /// An operation that no rules allow, in words.
+    /// An operation that the rules do not allow, in words.
     Illegal(&'static str),
     /// Something inside an expression that has no meaning there.
     Junk,
@@ -45,17 +48,27 @@ pub(super) struct Token<'a> {
     pub(super) spaced: bool,
 }
 
+pub(super) const FUNCTION: Lexeme<'static> = Lexeme::Illegal("a function");
+
 impl Lexeme<'_> {
+    pub(super) fn power(moves: Moves) -> Self {
+        if moves.ops.power { Self::Op(Op::Power) } else { Self::Illegal("a power") }
+    }
+
+    pub(super) fn function(unary: Unary, moves: Moves) -> Self {
+        if moves.unary.allows(unary) { Self::Prefix(unary) } else { FUNCTION }
+    }
+
     pub(super) fn is_number(self) -> bool {
         matches!(self, Self::Number(_) | Self::Decimal(..))
     }
 
     pub(super) fn starts_operand(self) -> bool {
-        self.is_number() || matches!(self, Self::Open(_))
+        self.is_number() || matches!(self, Self::Open(_) | Self::Prefix(_))
     }
 
     pub(super) fn ends_operand(self) -> bool {
-        self.is_number() || matches!(self, Self::Close(_))
+        self.is_number() || matches!(self, Self::Close(_) | Self::Factorial)
     }
 
     /// Whether it can be part of an equation.
@@ -66,6 +79,8 @@ impl Lexeme<'_> {
                 Self::Op(_)
                     | Self::Open(_)
                     | Self::Close(_)
+                    | Self::Prefix(_)
+                    | Self::Factorial
                     | Self::Equals
                     | Self::Illegal(_)
                     | Self::Junk
@@ -92,15 +107,19 @@ enum LatexGroup {
     Denominator,
 }
 
+const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
 struct Lexer<'a> {
+    moves: Moves,
     rest: &'a str,
     tokens: Vec<Token<'a>>,
     groups: Vec<LatexGroup>,
     spaced: bool,
 }
 
-pub(super) fn lex(text: &str) -> Vec<Token<'_>> {
+pub(super) fn lex(text: &str, moves: Moves) -> Vec<Token<'_>> {
     let mut lexer = Lexer {
+        moves,
         rest: text,
         tokens: Vec::with_capacity(text.len().min(256)),
         groups: Vec::new(),
@@ -149,6 +168,9 @@ impl<'a> Lexer<'a> {
         if c.is_alphabetic() {
             let word = self.word(c);
             return self.push(Lexeme::Word(word));
+        }
+        if self.moves.ops.power && (c == '⁻' || SUPERSCRIPTS.contains(&c)) {
+            return self.superscript();
         }
         self.rest = &self.rest[c.len_utf8()..];
         let kind = match c {
@@ -199,9 +221,10 @@ impl<'a> Lexer<'a> {
             '【' | '〔' => Lexeme::Open('['),
             ')' => Lexeme::Close('('),
             ']' | '】' | '〕' => Lexeme::Close('['),
-            '^' | '²' | '³' | '¹' | '⁰' | '⁴'..='⁹' => Lexeme::Illegal("a power"),
+            '^' | '²' | '³' | '¹' | '⁰' | '⁴'..='⁹' => Lexeme::power(self.moves),
             '%' => Lexeme::Illegal("a remainder or percentage"),
-            '√' | '∛' | '⌊' | '⌋' | '⌈' | '⌉' => Lexeme::Illegal("a function"),
+            '√' => Lexeme::function(Unary::Root, self.moves),
+            '∛' | '⌊' | '⌋' | '⌈' | '⌉' => FUNCTION,
             '¼'..='¾' | '⅐'..='⅞' => Lexeme::Illegal("a ready-made fraction"),
             '!' => Lexeme::Bang,
             '→' | '⇒' | '⟹' | '➔' | '➡' => Lexeme::Arrow,
@@ -213,6 +236,19 @@ impl<'a> Lexer<'a> {
             '~' => Lexeme::Tilde,
             _ => Lexeme::Symbol,
         }
+    }
+
+    /// A raised exponent, which is a number like any other.
+    fn superscript(&mut self) {
+        self.push(Lexeme::Op(Op::Power));
+        if self.take("⁻") {
+            self.push(Lexeme::Op(Op::Subtract));
+        }
+        let raised = self.take_while(|c| SUPERSCRIPTS.contains(&c)).chars();
+        let digits = raised.filter_map(|c| SUPERSCRIPTS.iter().position(|&other| other == c));
+        let extend = |number: u128, digit: u128| number.saturating_mul(10).saturating_add(digit);
+        let number = digits.map(|digit| digit as u128).reduce(extend);
+        self.push(number.map_or(Lexeme::Junk, Lexeme::Number));
     }
 
     /// A run of letters in one script, with any apostrophe inside it.
@@ -307,8 +343,12 @@ impl<'a> Lexer<'a> {
                 }
                 Lexeme::Newline
             }
+            // `\sqrt[3]{8}` is another root.
+            "sqrt" if !self.rest.trim_start().starts_with('[') => {
+                Lexeme::function(Unary::Root, self.moves)
+            }
             "sqrt" | "binom" | "log" | "ln" | "exp" | "lfloor" | "rfloor" | "lceil" | "rceil"
-            | "max" | "min" | "operatorname" => Lexeme::Illegal("a function"),
+            | "max" | "min" | "operatorname" => FUNCTION,
             "mod" | "bmod" | "pmod" => Lexeme::Illegal("a remainder or percentage"),
             "quad" | "qquad" => return self.spaced = true,
             "neq" | "ne" => Lexeme::Pause,

@@ -15,10 +15,14 @@ pub(super) struct Marked<'a> {
 }
 
 pub(super) fn marked_part(reply: &str) -> Marked<'_> {
-    let text = final_text(without_special_tokens(reply));
+    let text = without_reasoning(reply);
     let tag = tagged(text);
     let enclosed = boxed(tag.unwrap_or(text)).or(tag);
     Marked { text: enclosed.unwrap_or(text).trim(), is_enclosed: enclosed.is_some() }
+}
+
+pub(super) fn without_reasoning(reply: &str) -> &str {
+    final_text(without_special_tokens(reply))
 }
 
 /// The text after the reasoning. Where there is none, only an answer tag can hold an answer.

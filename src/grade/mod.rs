@@ -2,7 +2,10 @@
 //!
 //! [`marks`] sets the reasoning aside, [`lex`] and [`tidy`] make tokens, [`find`] picks the final answer
 //! among them, [`chain`] and [`parse`] turn that into one expression, and [`judge`] holds it to the rules.
+//! If asked, [`audit`] also checks each step.
 
+mod audit;
+mod cards;
 mod chain;
 mod claim;
 mod find;
@@ -16,9 +19,7 @@ mod parse;
 mod step;
 mod tidy;
 mod verdict;
-mod worked;
 mod working;
 
 pub(crate) use grader::Grader;
 pub use verdict::{Grade, GradeOptions, Verdict};
-pub(crate) use worked::worked_steps;

@@ -2,7 +2,7 @@
 
 use super::lex::{Lexeme, Token};
 use super::verdict::{Grade, Verdict};
-use crate::game::{Item, Moves, Op};
+use crate::game::{Item, Moves, Op, Unary};
 use crate::text::grouped;
 
 const MAX_DEPTH: usize = 10_000;
@@ -37,7 +37,7 @@ pub(super) fn illegal(what: &str) -> Grade {
 #[derive(Clone, Copy, PartialEq)]
 enum Waiting {
     Bracket(char),
-    Negate,
+    Prefix(Unary),
     Op(Op),
 }
 
@@ -72,6 +72,9 @@ pub(super) fn parse(
             parser.parsed.items.push(Item::Number(Origin::Step(step)));
             (at, after_operand) = (at + len, true);
             continue;
+        }
+        if kind == Lexeme::Factorial && tokens[at.saturating_sub(1)].kind == kind {
+            parser.malformed("!! may be one double factorial, or two factorials");
         }
         parser.token(kind, after_operand);
         (at, after_operand) =
@@ -114,7 +117,12 @@ impl Parser {
                 if self.allowed.is_some_and(|allowed| !allowed.unary_minus) {
                     self.illegal("a unary minus");
                 }
-                self.waiting.push(Waiting::Negate);
+                self.waiting.push(Waiting::Prefix(Unary::Negate));
+            }
+            Lexeme::Prefix(unary) => self.waiting.push(Waiting::Prefix(unary)),
+            Lexeme::Factorial if after_operand => {
+                self.unwind(u8::MAX);
+                self.parsed.items.push(Item::Unary(Unary::Factorial));
             }
             Lexeme::Op(op) => self.malformed(&format!("a {op} has no number before it")),
             Lexeme::Open(shape) => {
@@ -145,7 +153,8 @@ impl Parser {
         if self.allowed.is_some_and(|allowed| !allowed.moves.ops.allows(op)) {
             self.illegal(&format!("the operator {op}"));
         }
-        self.unwind(op.precedence());
+        // Powers are worked out from the right.
+        self.unwind(op.precedence() + u8::from(op == Op::Power));
         self.waiting.push(Waiting::Op(op));
     }
 
@@ -154,7 +163,10 @@ impl Parser {
         if two_numbers {
             return self.malformed("two numbers have no operator between them");
         }
-        if self.waiting.iter().rev().find(|&&waiting| waiting != Waiting::Negate)
+        if self
+            .waiting
+            .iter()
+            .rfind(|waiting| !matches!(waiting, Waiting::Prefix(_) | Waiting::Op(Op::Power)))
             == Some(&Waiting::Op(Op::Divide))
         {
             self.malformed("an implied multiplication after a division is ambiguous");
@@ -162,11 +174,14 @@ impl Parser {
         self.operator(Op::Multiply);
     }
 
-    /// Applies the waiting operators that bind at least this tightly.
+    /// Applies the waiting operators that bind at least this tightly. `-2^2` is -4, and `√4!` is 2.
     fn unwind(&mut self, precedence: u8) {
         loop {
             let item = match self.waiting.last() {
-                Some(Waiting::Negate) => Item::Negate,
+                Some(Waiting::Prefix(Unary::Negate)) if precedence > Op::Power.precedence() => {
+                    return;
+                }
+                Some(&Waiting::Prefix(unary)) => Item::Unary(unary),
                 Some(&Waiting::Op(op)) if op.precedence() >= precedence => Item::Apply(op),
                 _ => return,
             };

@@ -69,7 +69,8 @@ pub(super) fn is_expression(side: &[Token<'_>]) -> bool {
     let numbers = size(side);
     let operates = |pair: &[Token<'_>]| match (pair[0].kind, pair[1].kind) {
         (Lexeme::Illegal(_), next) if next.starts_operand() => true,
-        (_, Lexeme::Illegal("a factorial" | "a power")) => true,
+        (_, Lexeme::Illegal("a factorial" | "a power") | Lexeme::Factorial)
+        | (Lexeme::Prefix(_), _) => true,
         (previous, Lexeme::Op(op)) if previous.ends_operand() => numbers > 1 || op != Op::Subtract,
         (previous, Lexeme::Open(_) | Lexeme::Junk) => previous.ends_operand() && numbers > 1,
         (Lexeme::Close(_), next) => next.is_number() && numbers > 1,

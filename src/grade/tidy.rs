@@ -3,21 +3,33 @@
 //! `x` is times between two numbers and a letter elsewhere; `**` is a power or bold type; `!` is a
 //! factorial or an exclamation; a bracket groups numbers or holds a remark like `(left: 4 20)`.
 
-use super::lex::{Lexeme, Token};
-use crate::game::{Faces, Op};
+use super::lex::{FUNCTION, Lexeme, Token};
+use crate::game::{Faces, Moves, Op, Unary};
 
-const FUNCTION: Lexeme<'static> = Lexeme::Illegal("a function");
 /// Stands for a `!` that directly follows a labelled answer.
 pub(super) const EXCLAMATION: Lexeme<'static> = Lexeme::Word("!");
 
-/// In `strict` mode nothing is taken for Markdown or for a remark.
-pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, strict: bool) -> Vec<Token<'_>> {
+/// How a text is to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub(super) faces: Faces,
+    pub(super) moves: Moves,
+    /// Nothing is taken for Markdown or for a remark.
+    pub(super) strict: bool,
+    /// Where factorials are allowed, a `!` that may end a sentence is taken to do so.
+    pub(super) exclaims: bool,
+}
+
+pub(super) fn tidy(tokens: Vec<Token<'_>>, reading: Reading) -> Vec<Token<'_>> {
+    let Reading { faces, moves, strict, exclaims } = reading;
     let several_lines = tokens.iter().any(|token| token.kind == Lexeme::Newline);
     let mut tidier = Tidier {
         tokens: &tokens,
         out: Vec::with_capacity(tokens.len()),
         faces,
+        moves,
         strict,
+        exclaims,
         several_lines,
         italic: None,
         prose: None,
@@ -41,7 +53,9 @@ struct Tidier<'t, 'a> {
     tokens: &'t [Token<'a>],
     out: Vec<Token<'a>>,
     faces: Faces,
+    moves: Moves,
     strict: bool,
+    exclaims: bool,
     several_lines: bool,
     /// Where in `out` a `*` may have opened italics.
     italic: Option<usize>,
@@ -74,7 +88,10 @@ impl<'a> Tidier<'_, 'a> {
 
     fn starts_operand(&self, at: usize) -> bool {
         let kind = self.at(at).kind;
-        kind.starts_operand() || self.face(kind).is_some() || matches!(kind, Lexeme::Illegal(_))
+        kind.starts_operand()
+            || self.face(kind).is_some()
+            || matches!(kind, Lexeme::Illegal(_))
+            || self.allowed_function(at).is_some()
     }
 
     fn is_lone_number(&self, at: usize) -> bool {
@@ -171,6 +188,22 @@ impl<'a> Tidier<'_, 'a> {
             {
                 Lexeme::Pause
             }
+            // So `-(4) = -4` is a step, where `-4` is only a number.
+            Lexeme::Op(Op::Subtract)
+                if self.moves.unary.allows(Unary::Negate)
+                    && !after_operand
+                    && matches!(next.kind, Lexeme::Open(_)) =>
+            {
+                Lexeme::Prefix(Unary::Negate)
+            }
+            Lexeme::Word(_)
+                if after_operand
+                    && self.moves.ops.power
+                    && token.kind.is_word(&["squared", "cubed"]) =>
+            {
+                self.out.push(Token { kind: Lexeme::Op(Op::Power), ..token });
+                Lexeme::Number(if token.kind.is_word(&["squared"]) { 2 } else { 3 })
+            }
             Lexeme::Illegal("floor division") if before_word() => Lexeme::Pause,
             Lexeme::Star => return self.star(token, after_operand, at),
             Lexeme::Stars => {
@@ -179,7 +212,7 @@ impl<'a> Tidier<'_, 'a> {
                     && !next.spaced
                     && !token.spaced;
                 match (between && token.spaced == next.spaced) || (after_operand && negative) {
-                    true => Lexeme::Illegal("a power"),
+                    true => Lexeme::power(self.moves),
                     false if self.strict => Lexeme::Pause,
                     false => return 0,
                 }
@@ -267,6 +300,11 @@ impl<'a> Tidier<'_, 'a> {
         let after_result =
             self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Lexeme::Equals);
         let goes_on = next.kind.is_math() || matches!(next.kind, Lexeme::Star | Lexeme::Word("x"));
+        if self.moves.unary.allows(Unary::Factorial) && self.last().ends_operand() {
+            let ends = token.spaced || after_result || (self.exclaims && self.prose.is_some());
+            let is_inside = goes_on && (!next.spaced || !next.kind.starts_operand());
+            return if ends && !is_inside { Lexeme::Stop } else { Lexeme::Factorial };
+        }
         match self.prose {
             _ if !self.last().ends_operand() || (token.spaced && !goes_on) => Lexeme::Stop,
             _ if goes_on && (!next.spaced || !next.kind.starts_operand()) => {
@@ -279,8 +317,32 @@ impl<'a> Tidier<'_, 'a> {
         }
     }
 
-    /// The illegal operation that the word at `at` applies to what follows, if any.
+    /// The allowed operator that the words from `at` apply to what follows, and how many more they are.
+    fn allowed_function(&self, at: usize) -> Option<(Lexeme<'a>, usize)> {
+        let is = |offset: usize, word: &str| self.at(at + offset).kind.is_word(&[word]);
+        if self.moves.unary.is_empty() {
+            return None;
+        }
+        // Python's `math.sqrt`.
+        let module = 2 * usize::from(is(0, "math") && self.at(at + 1).kind == Lexeme::Stop);
+        let (unary, last) = match () {
+            () if is(module, "sqrt") => (Unary::Root, module),
+            () if is(0, "square") && is(1, "root") => (Unary::Root, 1),
+            () if is(module, "factorial") || is(0, "fact") => (Unary::Factorial, module),
+            () => return None,
+        };
+        let last = last + usize::from(is(last + 1, "of"));
+        let operand = self.at(at + last + 1).kind;
+        (self.moves.unary.allows(unary)
+            && (operand.starts_operand() || self.face(operand).is_some()))
+        .then_some((Lexeme::Prefix(unary), last))
+    }
+
+    /// The operation that the word at `at` applies to what follows, if any.
     fn function(&self, at: usize) -> Option<Lexeme<'a>> {
+        if let Some((function, _)) = self.allowed_function(at) {
+            return Some(function);
+        }
         let (word, next) = (self.at(at).kind, self.at(at + 1));
         let named = self.at(at + 1 + usize::from(next.kind.is_word(&["of"]))).kind.starts_operand()
             && word.is_word(&[
@@ -307,9 +369,19 @@ impl<'a> Tidier<'_, 'a> {
         if let Some(card) = self.face(word) {
             let operator =
                 |kind: Lexeme<'_>| matches!(kind, Lexeme::Op(_) | Lexeme::Star | Lexeme::Word("x"));
-            if operator(next) || (operator(self.last()) && !matches!(next, Lexeme::Word(_))) {
+            let is_operand = matches!(self.last(), Lexeme::Prefix(_))
+                || (!self.moves.unary.is_empty()
+                    && matches!(self.last(), Lexeme::Open(_))
+                    && matches!(next, Lexeme::Close(_)));
+            if operator(next)
+                || is_operand
+                || (operator(self.last()) && !matches!(next, Lexeme::Word(_)))
+            {
                 return (Lexeme::Number(card.into()), 0);
             }
+        }
+        if let Some(function) = self.allowed_function(at) {
+            return function;
         }
         let by = usize::from(next.is_word(&["by"]));
         let operators: [(&[&str], Lexeme<'a>); 5] = [

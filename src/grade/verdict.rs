@@ -19,7 +19,7 @@ word_enum! {
         WrongCards = "wrong_cards",
         /// The answer divides by zero.
         DivisionByZero = "division_by_zero",
-        /// Steps must be whole, and one is a fraction or negative.
+        /// A step has no result under the rules, or is a fraction or negative where steps must be whole.
         IllegalStep = "illegal_step",
         /// The value is not exactly the target.
         WrongValue = "wrong_value",
@@ -43,6 +43,8 @@ pub struct GradeOptions {
     pub strict: bool,
     /// A leading minus, as in `-1 + 5 * 5`, is legal.
     pub allow_unary_minus: bool,
+    /// Each step that the reply shows is checked too, for the first that is false and the first that is dead.
+    pub check_steps: bool,
 }
 
 /// The judgement of one reply.
@@ -57,6 +59,10 @@ pub struct Grade {
     pub value: Option<String>,
     /// The verdict as a sentence.
     pub reason: String,
+    /// If steps are checked, the first whose written result is untrue, counted from 1.
+    pub first_false_step: Option<u64>,
+    /// If steps are checked, the first after which the game cannot be won.
+    pub first_dead_step: Option<u64>,
     /// The bits of [`Self::distance`], which unlike a float can be compared for equality.
     pub(super) distance: Option<u64>,
 }
@@ -70,6 +76,14 @@ impl Grade {
 
     /// A verdict that comes with no expression.
     pub(super) fn bare(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self { verdict, expression: None, value: None, reason: reason.into(), distance: None }
+        Self {
+            verdict,
+            expression: None,
+            value: None,
+            reason: reason.into(),
+            first_false_step: None,
+            first_dead_step: None,
+            distance: None,
+        }
     }
 }

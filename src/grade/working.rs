@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::lex::{Lexeme, Token};
 use super::parse::{Origin, parse};
 use super::step::Step;
-use crate::game::{Expression, Item, Op};
+use crate::game::{Expression, Item, Op, Unary};
 
 /// Longer expressions are not compared, since that takes more than linear time.
 const MOST_ITEMS: usize = 64;
@@ -68,9 +68,18 @@ impl Subexpressions {
                     let (value, slack) = read(number);
                     Subexpression { value, slack, is_number: true, operation: None }
                 }
-                Item::Negate => {
+                Item::Unary(Unary::Negate) => {
                     let part = parts[stack.pop()?];
                     Subexpression { value: -part.value, operation: None, ..part }
+                }
+                &Item::Unary(unary) => {
+                    let operand = parts[stack.pop()?].value;
+                    let value = if unary == Unary::Root {
+                        operand.sqrt()
+                    } else {
+                        libm::tgamma(operand + 1.0)
+                    };
+                    Subexpression { value, slack: 0.0, is_number: false, operation: None }
                 }
                 &Item::Apply(op) => {
                     let (right, left) = (stack.pop()?, stack.pop()?);
@@ -80,6 +89,7 @@ impl Subexpressions {
                         Op::Subtract => a.value - b.value,
                         Op::Multiply => a.value * b.value,
                         Op::Divide => a.value / b.value,
+                        Op::Power => libm::pow(a.value, b.value),
                     };
                     let is_number = op == Op::Divide && a.operation.or(b.operation).is_none();
                     Subexpression {
@@ -121,7 +131,10 @@ impl Subexpressions {
     }
 
     fn numbers(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().filter(|part| part.operation.is_none()).map(|part| part.value)
+        self.0
+            .iter()
+            .filter(|part| part.operation.is_none() && part.is_number)
+            .map(|part| part.value)
     }
 
     fn top(&self) -> usize {
@@ -148,8 +161,17 @@ impl Subexpressions {
 
     /// Whether the part's terms can be shared out among ours, so that each of ours stands for its share.
     fn has_operation_of(&self, at: usize, whole: &Self, part: usize) -> bool {
-        let Some(((op, ..), (other, ..))) = self.0[at].operation.zip(whole.0[part].operation)
-        else {
+        let (ours, other) = (self.0[at], whole.0[part]);
+        let is_extra = |part: Subexpression| {
+            part.operation.map_or(!part.is_number, |(op, ..)| op == Op::Power)
+        };
+        if is_extra(ours) || is_extra(other) {
+            // Powers, roots and factorials are only compared by their values.
+            return is_extra(ours)
+                && is_extra(other)
+                && Subexpression { is_number: true, ..ours }.is(other.value);
+        }
+        let Some(((op, ..), (other, ..))) = ours.operation.zip(other.operation) else {
             return false;
         };
         let theirs = whole.terms(part, false);

@@ -8,20 +8,19 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::Solver;
-use super::count::{Labels, count_labels, labels, zeros};
+use super::answer::Answerer;
+use super::count::{Labels, count_labels, zeros};
 use super::puzzle::{
-    error_column, fewest_cards_cell, fewest_cards_column, nearest_cells, nearest_columns,
-    rating_cells, rating_columns, unreadable_line,
+    answer_columns, error_column, fewest_cards_column, nearest_columns, unreadable_line,
 };
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use super::tiers::lopsided;
 use crate::engine::check_size;
-use crate::engine::forms::Detail;
 use crate::error::Result;
-use crate::game::Puzzle;
+use crate::game::AnyPuzzle;
 use crate::observer::{Aside, Observer};
 use crate::parallel::{Turn, lock};
-use crate::rating::{Rater, Tag, Thresholds, Tier};
+use crate::rating::{Tag, Thresholds, Tier};
 use crate::text::{aligned, counted, part_of};
 
 /// The length of a bar that stands for all the solvable rows.
@@ -32,7 +31,7 @@ const USUAL_COLUMNS: usize = 9;
 const ERROR: usize = 7;
 const MOST_COLUMNS: usize = 12;
 
-pub(crate) type PuzzleSet = HashSet<Puzzle, FxBuildHasher>;
+pub(crate) type PuzzleSet = HashSet<AnyPuzzle, FxBuildHasher>;
 
 /// What an audit found. Each figure counts rows. It prints as a summary for people.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -104,9 +103,25 @@ impl fmt::Display for Audit {
             let bar = "#".repeat((BAR_WIDTH * rows).div_ceil(solvable) as usize);
             (label, format!("{:<20}{bar}", part_of(rows, solvable)))
         };
-        let tiers = aligned(self.tiers.iter().map(|(tier, &rows)| bar(tier.as_str(), rows)));
-        let tags = aligned(self.tags.iter().map(|(tag, &rows)| bar(tag.as_str(), rows)));
-        write!(f, "\n{0} by tier\n{tiers}\n{0} by tag\n{tags}", counted(solvable, "solvable row"))
+        let tiers = self.tiers.iter().map(|(tier, &rows)| bar(tier.as_str(), rows)).collect_vec();
+        let tags = self.tags.iter().map(|(tag, &rows)| bar(tag.as_str(), rows)).collect_vec();
+        let rated: u64 = self.tiers.values().sum();
+        if self.tiers.is_empty() {
+            write!(f, "\n{}", aligned([("solvable", part_of(solvable, self.rows))]))?;
+        } else if rated < solvable {
+            write!(
+                f,
+                "\n{}",
+                aligned([("solvable, unrated", part_of(solvable - rated, self.rows))])
+            )?;
+        }
+        let is_listed = |bars: &[_]| !bars.is_empty() && (rated > 0 || self.tiers.is_empty());
+        for (heading, bars) in
+            [("tier", tiers), ("tag", tags)].into_iter().filter(|(_, bars)| is_listed(bars))
+        {
+            write!(f, "\n{} by {heading}\n{}", counted(solvable, "solvable row"), aligned(bars))?;
+        }
+        Ok(())
     }
 }
 
@@ -129,11 +144,13 @@ impl<'a> Auditor<'a> {
         nearest: bool,
         observer: &'a dyn Observer,
     ) -> Self {
+        let moves = solver.rules.moves;
+        let fixed = solver.fixed_thresholds().filter(|_| moves.is_plain());
         let audit = Mutex::new(Audit {
             overlap: others.as_ref().map(|_| 0),
-            tiers: zeros(Tier::ALL),
-            tags: zeros(Tag::ALL),
-            thresholds: solver.fixed_thresholds().map(|fixed| (None, fixed)).into_iter().collect(),
+            tiers: zeros(if moves.is_plain() { Tier::ALL } else { &[] }),
+            tags: zeros(&Tag::possible(moves, moves.is_plain())),
+            thresholds: fixed.map(|fixed| (None, fixed)).into_iter().collect(),
             ..Audit::default()
         });
         Self {
@@ -156,31 +173,46 @@ impl<'a> Auditor<'a> {
         ];
         let fewest_cards = self.solver.rules.moves.any_cards().then(fewest_cards_column);
         let nearest = self.nearest.then(nearest_columns).into_iter().flatten();
-        rating_columns().into_iter().chain(own).chain(fewest_cards).chain(nearest).collect()
+        answer_columns(self.solver.rules.moves.is_plain())
+            .into_iter()
+            .chain(own)
+            .chain(fewest_cards)
+            .chain(nearest)
+            .collect()
     }
 
     /// Gives `emit` the added cells of each row of one chunk.
     pub(crate) fn annotate(
         &self,
-        rater: &mut Rater<'_>,
+        answerer: &mut Answerer<'_>,
         turn: Turn<'_>,
-        puzzles: impl Iterator<Item = Result<Puzzle>>,
+        puzzles: impl Iterator<Item = Result<AnyPuzzle>>,
         emit: &mut Emit<'_>,
     ) {
-        let searchable = |puzzle: Puzzle| check_size(&puzzle).map(|()| puzzle);
+        let searchable = |puzzle: AnyPuzzle| match &puzzle {
+            AnyPuzzle::Plain(plain) => check_size(plain).map(|()| puzzle),
+            AnyPuzzle::General(..) => Ok(puzzle),
+        };
         let puzzles = puzzles.map(|puzzle| puzzle.and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&self.seen).first_rows(&puzzles));
         let mut ratings: Vec<Option<Labels>> = Vec::with_capacity(puzzles.len());
         for (puzzle, &first) in puzzles.iter().zip(&firsts) {
-            match puzzle {
-                Ok(puzzle) => ratings.push(self.rate(puzzle, first, rater, emit)),
-                Err(error) => {
-                    let (error, mut cells) =
-                        (self.observer.describe(error), [Cell::Null; MOST_COLUMNS]);
-                    cells[ERROR] = Cell::Text(&error);
-                    emit(&cells[..self.width()]);
-                }
-            }
+            let mut cells = [Cell::Null; MOST_COLUMNS];
+            let error = match puzzle {
+                Ok(puzzle) => match self.rate(puzzle, first, answerer, emit) {
+                    Ok(labels) => {
+                        ratings.push(labels);
+                        continue;
+                    }
+                    Err(error) => self.observer.describe(&error),
+                },
+                Err(error) => self.observer.describe(error),
+            };
+            let text = puzzle.as_ref().ok().map(AnyPuzzle::to_string);
+            cells[ERROR - 1] = Cell::or_null(first.map(u128::from), Cell::Count);
+            cells[ERROR] = Cell::Text(&error);
+            cells[ERROR + 1] = Cell::or_null(text.as_deref(), Cell::Text);
+            emit(&cells[..self.width()]);
         }
         let overlap =
             puzzles.iter().flatten().filter(|puzzle| self.others.contains(puzzle)).count();
@@ -203,39 +235,31 @@ impl<'a> Auditor<'a> {
     /// Gives `emit` the cells of a row that could be read, and whose puzzle the row `first` also has.
     fn rate(
         &self,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         first: Option<u64>,
-        rater: &mut Rater<'_>,
+        answerer: &mut Answerer<'_>,
         emit: &mut Emit<'_>,
-    ) -> Option<Labels> {
-        let rated = rater.rate(puzzle, Detail::Easiest).expect("its size was checked");
-        let (moves, thresholds, text) =
-            (self.solver.rules.moves, self.thresholds(puzzle), puzzle.to_string());
-        let [a, b, c, d, e, f] = rating_cells(rated, thresholds);
-        let (first, none) = (Cell::or_null(first.map(u128::from), Cell::Count), Cell::Null);
-        let mut cells = [
-            a,
-            b,
-            c,
-            d,
-            e,
-            f,
-            first,
-            none,
-            Cell::Plain(&text),
-            fewest_cards_cell(rated),
-            none,
-            none,
-        ];
+    ) -> Result<Option<Labels>> {
+        let (thresholds, text, none) = (self.thresholds(puzzle), puzzle.to_string(), Cell::Null);
+        let text = match puzzle {
+            AnyPuzzle::Plain(_) => Cell::Plain(&text),
+            // A search can be long, and a position may start with a minus.
+            AnyPuzzle::General(..) => self.observer.check().map(|()| Cell::Text(&text))?,
+        };
+        let (answered, nearest) = answerer.answer_with_nearest(puzzle, self.nearest)?;
+        let [a, b, c, d, e, f] = answered.cells(thresholds);
+        let first = Cell::or_null(first.map(u128::from), Cell::Count);
+        let mut cells = [a, b, c, d, e, f, first, none, text, answered.fewest_cards(), none, none];
         let cells = &mut cells[..self.width()];
         if let (true, Some(last)) = (self.nearest, cells.last_chunk_mut()) {
-            *last = nearest_cells(puzzle, rated, moves);
+            *last = nearest;
         }
         emit(cells);
-        rated.rating.map(|rating| labels(rating, thresholds))
+        Ok(answered.labels(thresholds))
     }
 
-    fn thresholds(&self, puzzle: &Puzzle) -> Thresholds {
+    fn thresholds(&self, puzzle: &AnyPuzzle) -> Thresholds {
+        let AnyPuzzle::Plain(puzzle) = puzzle else { return self.solver.model.thresholds() };
         self.solver.fixed_thresholds().unwrap_or_else(|| {
             let size = puzzle.hand.len();
             // Only cancelling fails, and the job then ends before it writes this row.
@@ -259,15 +283,15 @@ impl<'a> Auditor<'a> {
 #[derive(Default)]
 struct Seen {
     rows: u64,
-    puzzles: HashMap<Puzzle, u64, FxBuildHasher>,
+    puzzles: HashMap<AnyPuzzle, u64, FxBuildHasher>,
 }
 
 impl Seen {
     /// For each of the next rows, the first row with the same puzzle, if that is an earlier one.
-    fn first_rows(&mut self, puzzles: &[Result<Puzzle>]) -> Vec<Option<u64>> {
-        let first_row = |puzzle: &Result<Puzzle>| {
+    fn first_rows(&mut self, puzzles: &[Result<AnyPuzzle>]) -> Vec<Option<u64>> {
+        let first_row = |puzzle: &Result<AnyPuzzle>| {
             self.rows += 1;
-            let first = *self.puzzles.entry(*puzzle.as_ref().ok()?).or_insert(self.rows);
+            let first = *self.puzzles.entry(puzzle.as_ref().ok()?.clone()).or_insert(self.rows);
             (first < self.rows).then_some(first)
         };
         puzzles.iter().map(first_row).collect()

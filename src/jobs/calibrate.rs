@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
-use crate::game::Puzzle;
+use crate::game::{AnyPuzzle, Puzzle};
 use crate::rating::fit::{Example, Sample, Scale, Scored};
 use crate::rating::{Amounts, Rater};
 use crate::text::{counted, grouped, quoted, word_enum};
@@ -49,7 +49,12 @@ impl<'a> Measurements<'a> {
         }
     }
 
-    pub(crate) fn add(&mut self, puzzle: Puzzle, score: f64) -> Result<()> {
+    pub(crate) fn add(&mut self, puzzle: AnyPuzzle, score: f64) -> Result<()> {
+        let AnyPuzzle::Plain(puzzle) = puzzle else {
+            return Err(invalid!(
+                "only 2 to 8 cards with a target above 0 have a difficulty; remove the row"
+            ));
+        };
         let next = self.sample.examples.len();
         let example = *self.places.entry(puzzle).or_insert(next);
         if example == next {

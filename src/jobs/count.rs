@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rating::{Rating, Tag, Tags, Thresholds, Tier};
+use crate::rating::{Tag, Tags, Tier};
 
 /// A number of hands, and of the deals that give them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,11 +74,7 @@ pub(super) fn zeros<Key: Copy + Ord>(keys: &[Key]) -> BTreeMap<Key, u64> {
 }
 
 /// What a summary counts of a solvable row.
-pub(super) type Labels = (Tier, Tags);
-
-pub(super) fn labels(rating: Rating, thresholds: Thresholds) -> Labels {
-    (thresholds.tier(rating.difficulty), rating.tags)
-}
+pub(crate) type Labels = (Option<Tier>, Tags);
 
 /// Counts some rows by tier and by tag, and returns how many rows are unsolvable.
 pub(super) fn count_labels(
@@ -87,7 +83,7 @@ pub(super) fn count_labels(
     tags: &mut BTreeMap<Tag, u64>,
 ) -> u64 {
     for &(tier, its_tags) in rows.iter().flatten() {
-        *tiers.entry(tier).or_default() += 1;
+        tier.into_iter().for_each(|tier| *tiers.entry(tier).or_default() += 1);
         its_tags.iter().for_each(|tag| *tags.entry(tag).or_default() += 1);
     }
     rows.iter().filter(|labels| labels.is_none()).count() as u64

@@ -106,7 +106,7 @@ pub(crate) struct Reply<'a> {
 
 struct Scoreboard {
     scores: Scores,
-    /// By sorted cards and then target, whether some reply has solved each puzzle.
+    /// By its cards and then target, whether some reply has solved each puzzle.
     solved: HashMap<Vec<u32>, Option<bool>, FxBuildHasher>,
 }
 
@@ -143,7 +143,18 @@ impl<'a> Scorer<'a> {
         ];
         let distance = "How far its value is from the target, if it is legal in every other way.";
         let distance = Column::new("distance", ColumnType::Number, distance);
-        columns.into_iter().chain(self.samples.then_some(sample)).chain([distance]).collect()
+        let checks = [
+            ("first_false_step", "The first step whose written result is untrue, counted from 1."),
+            ("first_dead_step", "The first step after which the game cannot be won."),
+        ];
+        let checks = checks.map(|(name, about)| Column::new(name, ColumnType::Integer, about));
+        let checks = checks.into_iter().filter(|_| self.grader.options.check_steps);
+        columns
+            .into_iter()
+            .chain(self.samples.then_some(sample))
+            .chain([distance])
+            .chain(checks)
+            .collect()
     }
 
     pub(crate) fn sheet(&self) -> ScoreSheet<'_> {
@@ -178,10 +189,14 @@ impl ScoreSheet<'_> {
             Cell::Null,
             Cell::Count(reply.sample.into()),
             Cell::or_null(grade.distance(), Cell::number),
+            Cell::or_null(grade.first_false_step.map(u128::from), Cell::Count),
+            Cell::or_null(grade.first_dead_step.map(u128::from), Cell::Count),
         ];
         self.emit(cells, emit);
         let mut puzzle = [reply.cards, &[reply.target]].concat();
-        puzzle[..reply.cards.len()].sort_unstable();
+        if !self.scorer.grader.moves.in_order() {
+            puzzle[..reply.cards.len()].sort_unstable();
+        }
         self.graded.push((puzzle, grade.verdict));
     }
 
@@ -189,13 +204,18 @@ impl ScoreSheet<'_> {
     pub(crate) fn fail(&mut self, error: &Error, sample: Option<u64>, emit: &mut Emit<'_>) {
         let (error, none) = (self.scorer.observer.describe(error), Cell::Null);
         let sample = Cell::or_null(sample.map(u128::from), Cell::Count);
-        self.emit([none, none, none, none, none, Cell::Text(&error), sample, none], emit);
+        self.emit(
+            [none, none, none, none, none, Cell::Text(&error), sample, none, none, none],
+            emit,
+        );
         self.unreadable += 1;
     }
 
-    fn emit(&self, cells: [Cell<'_>; 8], emit: &mut Emit<'_>) {
-        let [a, b, c, d, e, f, _sample, distance] = cells;
-        if self.scorer.samples { emit(&cells) } else { emit(&[a, b, c, d, e, f, distance]) }
+    fn emit(&self, cells: [Cell<'_>; 10], emit: &mut Emit<'_>) {
+        let [a, b, c, d, e, f, _sample, g, h, i] = cells;
+        let cells: &[Cell<'_>] =
+            if self.scorer.samples { &cells } else { &[a, b, c, d, e, f, g, h, i] };
+        emit(&cells[..cells.len() - if self.scorer.grader.options.check_steps { 0 } else { 2 }]);
     }
 
     pub(crate) fn hand_in(self) {

@@ -1,6 +1,7 @@
 //! Whole jobs: a request in; typed rows and mergeable statistics out. They know no paths or formats.
 
 pub(crate) mod analyze;
+pub(crate) mod answer;
 pub(crate) mod calibrate;
 pub(crate) mod census;
 mod count;
@@ -23,4 +24,5 @@ pub(crate) use estimate::Interval;
 pub use share::Shard;
 pub(crate) use share::Share;
 pub use solver::Solver;
+pub(crate) use solver::needs_ratings;
 pub(crate) use tiers::lopsided;

@@ -1,28 +1,21 @@
 //! The columns that describe one puzzle, wherever it appears.
 
-use crate::advice::Setting;
-use crate::engine::nearest;
-use crate::error::{Problem, Result, unmet};
-use crate::game::{Moves, Puzzle, Targets};
+use crate::game::Selection;
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Rated, Tags, Thresholds};
 use crate::text::part_of;
 
-/// Refuses the one target that has no distinct solutions or difficulty.
-pub(super) fn refuse_zero(targets: &Targets) -> Result<()> {
-    match targets.smallest() {
-        0 => Err(unmet!(
-            Problem::BadSetting,
-            format!("the targets {targets} include 0, which only a sweep takes; start "),
-            Setting::Targets,
-            " from 1"
-        )),
-        _ => Ok(()),
-    }
-}
-
 pub(crate) fn hand_column() -> Column {
     Column::new("hand", ColumnType::Integer.list(), "The cards, in ascending order.")
+}
+
+/// The same where the order of the cards may be fixed.
+pub(crate) fn dealt_hand_column(in_order: bool) -> Column {
+    if in_order {
+        Column { about: "The cards, in the order dealt.", ..hand_column() }
+    } else {
+        hand_column()
+    }
 }
 
 pub(crate) fn target_column() -> Column {
@@ -30,8 +23,12 @@ pub(crate) fn target_column() -> Column {
 }
 
 /// If they are `weighted`, a row is a puzzle whose target is drawn from a finite deck.
-pub(crate) fn deals_column(is_sample: bool, weighted: bool) -> Column {
-    let about = match (is_sample, weighted) {
+pub(crate) fn deals_column(hands: &Selection, weighted: bool) -> Column {
+    let about = match (hands.sampling().is_some(), weighted) {
+        (false, false) if hands.in_order => "The ordered draws that give it.",
+        (false, true) if hands.in_order => {
+            "The ordered draws that give the hand, times the copies of the target that it leaves."
+        }
         (false, false) => {
             "How many ways there are to be dealt: ordered draws, or combinations of a finite deck's cards."
         }
@@ -61,16 +58,6 @@ pub(crate) fn nearest_columns() -> [Column; 2] {
     ]
 }
 
-/// The cells of [`nearest_columns`], for a puzzle that has been rated.
-pub(crate) fn nearest_cells(puzzle: &Puzzle, rated: Rated<'_>, moves: Moves) -> [Cell<'static>; 2] {
-    let target = u128::from(puzzle.target);
-    let value = match rated.rating {
-        Some(_) => target,
-        None => nearest(moves, puzzle).expect("rating has checked its size").0,
-    };
-    [value, value.abs_diff(target)].map(Cell::Count)
-}
-
 pub(super) fn error_column() -> Column {
     Column::new("error", ColumnType::Text, "Why the row could not be done.")
 }
@@ -97,6 +84,21 @@ pub(crate) fn rating_columns() -> [Column; 6] {
         ),
         Column::new("easiest", ColumnType::Text, "The solution that the model finds easiest."),
     ]
+}
+
+/// The same columns, described for puzzles that may have no rating.
+pub(crate) fn answer_columns(is_rated: bool) -> [Column; 6] {
+    let mut columns = rating_columns();
+    if !is_rated {
+        let [_, solutions, difficulty, tier, tags, easiest] = &mut columns;
+        for column in [solutions, difficulty, tier] {
+            column.about = "Empty, since it is not defined under these rules.";
+        }
+        tags.about =
+            "What no solution can do without: any of power, join, negation, root and factorial.";
+        easiest.about = "One checked solution, with few of the extras and small numbers.";
+    }
+    columns
 }
 
 /// The cells of [`rating_columns`].

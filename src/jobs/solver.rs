@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use super::tiers::relative;
+use crate::advice::{Advice, Setting};
 use crate::engine::Memory;
-use crate::error::Result;
-use crate::game::{Hand, MAX_CARDS, Puzzle, Rules, Tiers};
+use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::game::{MAX_CARDS, Rules, Tiers};
 use crate::observer::Observer;
 use crate::parallel::lock;
 use crate::rating::{Milli, Model, Rater, Thresholds};
@@ -27,6 +28,7 @@ pub struct Solver {
     /// Those that were asked for; and the game's, for as long as the model is the default one.
     chosen_tiers: Option<Tiers>,
     games_tiers: Option<Tiers>,
+    has_chosen_model: bool,
     /// By the size of a hand: relative thresholds, once they have been placed.
     placed: Arc<Mutex<[Option<Thresholds>; MAX_CARDS + 1]>>,
 }
@@ -40,6 +42,7 @@ impl Solver {
             model: Model::default(),
             memory: Memory::default(),
             chosen_tiers: None,
+            has_chosen_model: false,
             placed: Arc::default(),
         }
     }
@@ -47,7 +50,7 @@ impl Solver {
     /// Rates with another model, whose tiers take the place of the game's.
     #[must_use]
     pub fn with_model(self, model: Model) -> Self {
-        Self { model, games_tiers: None, placed: Arc::default(), ..self }
+        Self { model, games_tiers: None, has_chosen_model: true, placed: Arc::default(), ..self }
     }
 
     /// Sets the tiers, in place of the game's or the model's.
@@ -56,7 +59,7 @@ impl Solver {
         Self { chosen_tiers: Some(tiers), ..self }
     }
 
-    /// Sets the memory that a census, a sweep or a dataset may use. The default is 256 MiB.
+    /// Sets the memory that a census, a sweep, a dataset or a search under house rules may use. The default is 256 MiB.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Memory(bytes), ..self }
@@ -75,7 +78,12 @@ impl Solver {
     /// The least difficulty of `medium`, `hard` and `expert`, for hands of 2 to 8 cards. Relative
     /// thresholds can take seconds to place, so the solver keeps them for the hands that it solves.
     pub fn tier_thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<[f64; 3]> {
-        let cards = self.rules.clone().with_cards(cards)?.cards;
+        if !(2..=MAX_CARDS).contains(&cards) {
+            return Err(invalid!("a hand of {cards} cards has no rating; choose 2 to {MAX_CARDS}"));
+        }
+        if let Some(cause) = self.rules.moves.house_rule() {
+            return Err(needs_ratings(Setting::Tiers.into(), cause));
+        }
         Ok(self.thresholds(cards, observer)?.0.map(Milli::to_f64))
     }
 
@@ -110,11 +118,31 @@ impl Solver {
         Ok(*placed.insert(relative(&rules, &self.model, observer)?))
     }
 
-    pub(crate) fn puzzle(&self, cards: &[u32]) -> Result<Puzzle> {
-        Ok(Puzzle { hand: Hand::new(cards)?, target: self.rules.required_target()? })
+    /// Refuses a model or tiers that were chosen, if there is a `cause` for having no ratings.
+    pub(crate) fn refuse_ratings(&self, cause: Option<Advice>) -> Result<()> {
+        let Some(cause) = cause else { return Ok(()) };
+        let chosen = [
+            (self.chosen_tiers.is_some(), Setting::Tiers),
+            (self.has_chosen_model, Setting::Model),
+        ];
+        match chosen.into_iter().find(|&(is_chosen, _)| is_chosen) {
+            Some((_, setting)) => Err(needs_ratings(setting.into(), cause)),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn rater(&self) -> Rater<'_> {
         Rater::new(self.rules.moves, &self.model)
     }
+}
+
+/// The error for something that needs ratings, where this `cause` leaves puzzles without them.
+pub(crate) fn needs_ratings(what: Advice, cause: Advice) -> Error {
+    unmet!(
+        Problem::BadSetting,
+        what,
+        " cannot go with ",
+        cause,
+        ", under which distinct solutions and difficulty are not defined; leave one of them out"
+    )
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::{Extra, Moves, Unary};
 use crate::text::word_enum;
 
 /// A difficulty in whole thousandths, so that statistics merge exactly.
@@ -67,10 +68,38 @@ word_enum! {
         Large = "large",
         /// Every distinct solution joins two separately built parts.
         Branching = "branching",
+        /// Under house rules, it cannot be solved without `^`.
+        Power = "power",
+        /// Under house rules, it cannot be solved without joining digits.
+        Join = "join",
+        /// Under house rules, it cannot be solved without a leading minus.
+        Negation = "negation",
+        /// Under house rules, it cannot be solved without a square root.
+        Root = "root",
+        /// Under house rules, it cannot be solved without a factorial.
+        Factorial = "factorial",
     }
 }
 
 impl Tag {
+    /// Those of a rated puzzle. The others each name an extra.
+    pub(crate) const RATED: &[Self] = Self::ALL.split_at(Self::Power as usize).0;
+
+    pub(crate) fn of(extra: Extra) -> Self {
+        match extra {
+            Extra::Power => Self::Power,
+            Extra::Join => Self::Join,
+            Extra::Unary(Unary::Negate) => Self::Negation,
+            Extra::Unary(Unary::Root) => Self::Root,
+            Extra::Unary(Unary::Factorial) => Self::Factorial,
+        }
+    }
+
+    /// Those that a puzzle can have under these rules, if it is rated or if it is not.
+    pub(crate) fn possible(moves: Moves, is_rated: bool) -> Vec<Self> {
+        if is_rated { Self::RATED.to_vec() } else { moves.extras().map(Self::of).collect() }
+    }
+
     /// Completes the sentence "The puzzle ...".
     pub(crate) fn meaning(self) -> &'static str {
         match self {
@@ -80,6 +109,11 @@ impl Tag {
             Self::Additive => "can be solved by adding and subtracting alone",
             Self::Large => "needs a number of more than twice the target along the way",
             Self::Branching => "needs two parts that are built separately",
+            Self::Power => "cannot be solved without a power",
+            Self::Join => "cannot be solved without joining digits",
+            Self::Negation => "cannot be solved without negating",
+            Self::Root => "cannot be solved without a square root",
+            Self::Factorial => "cannot be solved without a factorial",
         }
     }
 }
@@ -94,19 +128,20 @@ pub(crate) struct Rating {
 
 /// A set of tags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Tags(u8);
+pub(crate) struct Tags(u16);
 
 impl Tags {
     pub(crate) fn contains(self, tag: Tag) -> bool {
         self.0 >> tag as u8 & 1 == 1
     }
 
-    pub(crate) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0 == 0
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Tag> {
-        Tag::ALL.iter().copied().filter(move |&tag| self.contains(tag))
+        let used = (u16::BITS - self.0.leading_zeros()) as usize;
+        Tag::ALL.iter().copied().take(used).filter(move |&tag| self.contains(tag))
     }
 }
 

@@ -210,6 +210,6 @@ fn a_near_miss_is_no_solution() {
 #[test]
 fn too_large_is_refused_and_not_called_unsolvable() {
     assert!(matches!(make24::is_solvable(&[1_000_000; 8], 24), Err(Error::Refused(_))));
-    assert!(matches!(make24::is_solvable(&[1; 9], 24), Err(Error::Refused(_))));
+    assert!(matches!(make24::is_solvable(&[1; 101], 24), Err(Error::Refused(_))));
     assert!(matches!(make24::is_solvable(&[24], 24), Err(Error::Invalid(_))));
 }

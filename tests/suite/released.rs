@@ -75,6 +75,10 @@ fn run(program: &str, job: &str) -> (Sandbox, String) {
     for file in ["answers.jsonl", "hands.csv"] {
         sandbox.write(file, fs::read(project("tests/fixtures").join(file)).unwrap());
     }
+    // The release refused to search the hands of 12 cards.
+    let answers = sandbox.read("answers.jsonl");
+    sandbox
+        .write("small.jsonl", answers.lines().filter(|line| !line.contains(" 11 12\"")).join("\n"));
     sandbox.write("scores.csv", fs::read(project("reports/classic/solutions.csv")).unwrap());
     let output = Command::new(program).args(words(job)).current_dir(sandbox.path("")).output();
     let output = output.unwrap();

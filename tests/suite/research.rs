@@ -274,7 +274,7 @@ fn options_that_cannot_be_met_are_refused_by_name() {
         ("sweep --deck 1-1999999 --holding 2:1-9", &["too many", "--holding"]),
         ("census --draw-target --target 24", &["--draw-target", "no 24", "--target"]),
         ("sweep --deck 1-4x1 --draw-target", &["no card for --draw-target", "--deck"]),
-        ("census --game make10 --draw-target", &["include 0", "--targets"]),
+        ("census --game make10 --draw-target --tiers relative", &["--tiers", "the target 0"]),
         ("census --targets 1-9 --target 3", &["--targets", "--target "]),
         ("census --targets 1-2000000", &["1,000,000", "--targets"]),
         ("census --game countdown", &["--target N", "--targets 100-999"]),

@@ -5,7 +5,7 @@ use make24::AnalyzeJob;
 
 use crate::files::{ReadFlags, WriteFlags};
 use crate::outcome::{Failure, Status};
-use crate::rules::{ModelFlags, RuleFlags};
+use crate::rules::{ModelFlags, RuleFlags, within};
 use crate::terminal::Terminal;
 
 /// Audit a file of puzzles: add solvability, difficulty and duplicates to every row
@@ -28,6 +28,10 @@ pub(super) struct AnalyzeCommand {
     #[arg(long)]
     nearest: bool,
 
+    /// Each row holds a position: 1 to 8 numbers, which may be fractions such as 8/3, or negative
+    #[arg(long)]
+    positions: bool,
+
     #[command(flatten)]
     model: ModelFlags,
 
@@ -42,13 +46,15 @@ pub(super) struct AnalyzeCommand {
 }
 
 impl AnalyzeCommand {
-    pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
-        let (solver, output) = (self.model.solver(self.rules.rules()?)?, self.write.output());
+    pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
+        let (solver, output) =
+            (within(memory, self.model.solver(self.rules.rules()?)?), self.write.output());
         let mut job = AnalyzeJob::new(&self.files[0]);
         job.more_inputs = self.files[1..].to_vec();
         job.against = self.against;
         job.nearest = self.nearest;
         job.options = self.read.options();
+        job.options.positions = self.positions;
         job.options.keep_formulas = self.write.keep_formulas;
         let audit = job.write(&solver, &output, &terminal.beside_rows(output.path.is_none()))?;
         terminal.say(&audit.to_string());

@@ -5,7 +5,7 @@ use make24::{GradeJob, Solver};
 
 use crate::files::{ReadFlags, WriteFlags};
 use crate::outcome::{Failure, Status};
-use crate::rules::RuleFlags;
+use crate::rules::{RuleFlags, within};
 use crate::terminal::Terminal;
 
 /// Grade answers, from a file of replies or one at a time
@@ -43,6 +43,10 @@ pub(super) struct GradeCommand {
     #[arg(long)]
     allow_unary_minus: bool,
 
+    /// Add the first step whose result is untrue, and the first after which the game cannot be won
+    #[arg(long)]
+    check_steps: bool,
+
     #[command(flatten)]
     read: ReadFlags,
 
@@ -54,12 +58,12 @@ pub(super) struct GradeCommand {
 }
 
 impl GradeCommand {
-    pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
+    pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
         let (rules, mut job) = match self.hand.zip(self.answer) {
             Some((hand, answer)) => {
                 let hand = self.read.notation.notation().read(&hand);
                 let hand = hand.map_err(Failure::in_flag("--hand"))?;
-                (self.rules.rules_for(&hand)?, GradeJob::of_one(&hand.cards, &answer))
+                (self.rules.rules_for(hand.target)?, GradeJob::of_one(&hand.cards, &answer))
             }
             None => (self.rules.rules()?, GradeJob::new(&self.files[0])),
         };
@@ -70,9 +74,13 @@ impl GradeCommand {
         job.samples = self.samples;
         job.grading.strict = self.strict;
         job.grading.allow_unary_minus = self.allow_unary_minus;
+        job.grading.check_steps = self.check_steps;
         let output = self.write.output();
-        let scores =
-            job.write(&Solver::new(rules), &output, &terminal.beside_rows(output.path.is_none()))?;
+        let scores = job.write(
+            &within(memory, Solver::new(rules)),
+            &output,
+            &terminal.beside_rows(output.path.is_none()),
+        )?;
         if !self.files.is_empty() {
             terminal.say(&scores.to_string());
         }

@@ -9,6 +9,7 @@ mod files;
 mod grade;
 mod manual;
 mod merge;
+mod moves;
 mod outcome;
 mod rules;
 mod signals;
@@ -52,7 +53,7 @@ struct Program {
     #[arg(long, global = true, value_name = "N", help_heading = "Running", display_order = 900, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// Memory for a census, sweep or dataset; with less, it gives the same result more slowly [default: 256M]
+    /// Memory for tables; with less, it gives the same result more slowly [default: 256M]
     #[arg(long, global = true, value_name = "SIZE", help_heading = "Running", display_order = 901, value_parser = values::bytes)]
     memory: Option<u64>,
 
@@ -65,6 +66,7 @@ struct Program {
 enum Command {
     Census(census::CensusCommand),
     Solve(solve::SolveCommand),
+    Moves(moves::MovesCommand),
     Sweep(sweep::SweepCommand),
     Analyze(analyze::AnalyzeCommand),
     Grade(grade::GradeCommand),
@@ -96,7 +98,7 @@ fn main() -> ExitCode {
 }
 
 fn run_to_exit() -> ExitCode {
-    let program = Program::parse();
+    let program = Program::parse_from(values::with_negative_fractions(std::env::args_os()));
     let terminal = Terminal::new(program.quiet);
     let outcome = run(program, &terminal);
     if signals::is_caught() {
@@ -127,7 +129,7 @@ fn run(program: Program, terminal: &Terminal) -> Result<Status, Failure> {
     let writes_files = match &program.command {
         Command::Analyze(arguments) => arguments.write.names_a_file(),
         Command::Grade(arguments) => arguments.write.names_a_file(),
-        Command::Solve(_) | Command::Completions(_) | Command::Man(_) => false,
+        Command::Solve(_) | Command::Moves(_) | Command::Completions(_) | Command::Man(_) => false,
         _ => true,
     };
     if writes_files {
@@ -136,10 +138,11 @@ fn run(program: Program, terminal: &Terminal) -> Result<Status, Failure> {
     let memory = program.memory;
     match program.command {
         Command::Census(arguments) => arguments.run(memory, terminal),
-        Command::Solve(arguments) => arguments.run(terminal),
+        Command::Solve(arguments) => arguments.run(memory, terminal),
+        Command::Moves(arguments) => arguments.run(memory, terminal),
         Command::Sweep(arguments) => arguments.run(memory, terminal),
-        Command::Analyze(arguments) => arguments.run(terminal),
-        Command::Grade(arguments) => arguments.run(terminal),
+        Command::Analyze(arguments) => arguments.run(memory, terminal),
+        Command::Grade(arguments) => arguments.run(memory, terminal),
         Command::Dataset(arguments) => arguments.run(memory, terminal),
         Command::Calibrate(arguments) => arguments.run(terminal),
         Command::Merge(arguments) => arguments.run(terminal),

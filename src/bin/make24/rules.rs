@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{Model, Rules, Solver, Steps, Tiers, Use, WrittenHand};
+use make24::{Model, Order, Rules, Solver, Steps, Tiers, Use};
 
 use crate::outcome::Failure;
 use crate::values::word;
@@ -11,11 +11,11 @@ use crate::values::word;
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
-    /// classic, poker, make10, countdown, krypto, or a game file; the other flags override it
+    /// classic, poker, make10, countdown, krypto, make10-ordered, four-fours, or a game file; the other flags override it
     #[arg(long, value_name = "NAME|FILE.toml", default_value = "classic")]
     game: PathBuf,
 
-    /// Cards in a hand, 2 to 8
+    /// Cards in a hand, 2 to 8; a dataset takes up to 100
     #[arg(long, value_name = "N")]
     cards: Option<usize>,
 
@@ -23,11 +23,11 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     deck: Option<String>,
 
-    /// The number to make, 1 to 1000000000
+    /// The number to make, 0 to 1000000000
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) target: Option<u32>,
 
-    /// Some of '+-*/'; - needs +, and / needs *
+    /// Some of '+-*/^'
     #[arg(long, allow_hyphen_values = true)]
     ops: Option<String>,
 
@@ -38,6 +38,22 @@ pub(super) struct RuleFlags {
     /// Whether a solution holds every card, or any of them
     #[arg(long = "use", value_name = "USE", value_parser = word(Use::ALL, Use::as_str))]
     usage: Option<Use>,
+
+    /// Operators on one value: some of neg,sqrt,fact, or none
+    #[arg(long, value_name = "LIST")]
+    unary: Vec<String>,
+
+    /// Dealt cards from 0 to 9 may be written together as one number
+    #[arg(long, conflicts_with = "no_join")]
+    join: bool,
+
+    /// They may not, whatever the game says
+    #[arg(long)]
+    no_join: bool,
+
+    /// With fixed, a solution keeps the cards in the order dealt
+    #[arg(long, value_parser = word(Order::ALL, Order::as_str))]
+    order: Option<Order>,
 }
 
 impl RuleFlags {
@@ -53,26 +69,35 @@ impl RuleFlags {
             rules = rules.with_deck(deck).map_err(Failure::in_flag("--deck"))?;
         }
         if let Some(target) = self.target {
-            rules = rules.with_target(target).map_err(Failure::in_flag("--target"))?;
+            rules = with_target(rules, target).map_err(Failure::in_flag("--target"))?;
         }
         if let Some(ops) = &self.ops {
             rules = rules.with_ops(ops).map_err(Failure::in_flag("--ops"))?;
         }
+        if !self.unary.is_empty() {
+            rules = rules.with_unary(&self.unary.join(",")).map_err(Failure::in_flag("--unary"))?;
+        }
+        let (join, order) =
+            (self.join || (rules.join() && !self.no_join), self.order.unwrap_or(rules.order()));
         let (steps, usage) =
             (self.steps.unwrap_or(rules.steps()), self.usage.unwrap_or(rules.usage()));
-        Ok(rules.with_steps(steps).with_use(usage))
+        Ok(rules.with_steps(steps).with_use(usage).with_join(join).with_order(order))
     }
 
     /// The rules for a typed hand, whose target is the one after its `=` if it has one.
-    pub(super) fn rules_for(&self, hand: &WrittenHand) -> Result<Rules, Failure> {
-        match (hand.target, self.target) {
+    pub(super) fn rules_for(&self, written: Option<u32>) -> Result<Rules, Failure> {
+        match (written, self.target) {
             (Some(a), Some(b)) if a != b => Err(Failure::Message(format!(
                 "the hand says = {a}, but --target says {b}; give one target"
             ))),
-            (Some(target), _) => Ok(self.rules()?.with_target(target)?),
+            (Some(target), _) => Ok(with_target(self.rules()?, target)?),
             (None, _) => self.rules(),
         }
     }
+}
+
+fn with_target(rules: Rules, target: u32) -> make24::Result<Rules> {
+    if target == 0 { Ok(rules.with_target_zero()) } else { rules.with_target(target) }
 }
 
 /// The rules for a command that deals its own hands.

@@ -1,20 +1,22 @@
 use clap::Args;
-use make24::{SolveJob, Solved};
+use make24::SolveJob;
 
 use crate::files::NotationFlags;
 use crate::outcome::{Failure, Status};
-use crate::rules::{ModelFlags, RuleFlags};
+use crate::rules::{ModelFlags, RuleFlags, within};
 use crate::terminal::Terminal;
 
-/// List one hand's distinct solutions, easiest first
+/// List one hand's distinct solutions, easiest first, or give one for a position or under house rules
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   make24 solve 4 1 8 7
   make24 solve 3 3 8 8 --explain
-  make24 solve 25 50 75 100 3 6 --game countdown --target 952")]
+  make24 solve 25 50 75 100 3 6 --game countdown --target 952
+  make24 solve 8/3 3 8
+  make24 solve 4 4 4 4 --game four-fours --target 19")]
 pub(super) struct SolveCommand {
-    /// 2 to 8 cards: whole numbers, or A, T, J, Q and K
+    /// Up to 100 cards (whole numbers, or A, T, J, Q and K), or up to 8 numbers such as 8/3 and -2
     #[arg(required = true, value_name = "CARD", allow_negative_numbers = true)]
     hand: Vec<String>,
 
@@ -41,27 +43,39 @@ pub(super) struct SolveCommand {
 }
 
 impl SolveCommand {
-    pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
-        let hand = self.notation.notation().read(&self.hand.join(" "))?;
-        let solver = self.model.solver(self.rules.rules_for(&hand)?)?;
+    pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
+        let (notation, text) = (self.notation.notation(), self.hand.join(" "));
+        let (position, target) = notation.read_position(&text)?;
+        let solver = within(memory, self.model.solver(self.rules.rules_for(target)?)?);
         let mut job = SolveJob::default();
         job.limit = self.limit;
         job.explain = self.explain;
-        // Placed here, relative tiers show progress. If that fails, the job says why.
-        let _ = solver.tier_thresholds(hand.cards.len(), terminal);
-        let solutions = job.run(&solver, &hand.cards)?;
+        let (rules, cards) = (solver.rules(), position.cards().unwrap_or_default());
+        let solutions = job.run_position(&solver, &position, terminal)?;
+        // A lone 4187 that does not make the target is far more likely a hand without its spaces.
+        if solutions.count() == 0
+            && cards.len() == 1
+            && text.trim().len() == rules.cards()
+            && !text.contains('/')
+        {
+            notation.read(&text)?;
+        }
         if self.json {
             terminal.print(solutions.to_json())?;
         } else if solutions.count() > 0 {
             terminal.print(solutions.to_string())?;
         } else {
-            let (Solved { hand, target, .. }, nearest) = (solutions.solved(), solutions.nearest()?);
-            terminal.say(&format!(
-                "No solution: {} cannot make {target}. The nearest is {} = {}",
-                itertools::join(hand, " "),
-                nearest.value,
-                nearest.expression
-            ));
+            let solved = solutions.solved();
+            let numbers = if cards.is_empty() {
+                position.to_string()
+            } else {
+                itertools::join(solved.hand, " ")
+            };
+            let nearest = solutions
+                .nearest()
+                .map(|it| format!(" The nearest is {} = {}", it.value, it.expression));
+            let (target, nearest) = (solved.target, nearest.unwrap_or_default());
+            terminal.say(&format!("No solution: {numbers} cannot make {target}.{nearest}"));
         }
         Ok(Status::done_if(solutions.count() > 0))
     }

@@ -43,7 +43,7 @@ impl SweepCommand {
         memory: Option<u64>,
         terminal: &Terminal,
     ) -> Result<Status, Failure> {
-        // Only a sweep takes the target 0, so the rules must not see it.
+        // A sweep records only its targets, so the rules keep their own.
         let target = self.rules.flags.target.take().map(|target| target.to_string());
         let mut rules = self.rules.rules()?;
         if let Some(targets) = self.targets.map(|targets| targets.to_string()).or(target) {

@@ -1,5 +1,6 @@
 //! Parsers for the values of flags.
 
+use std::ffi::OsString;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -32,4 +33,20 @@ pub(super) fn bytes(text: &str) -> Result<u64, String> {
         (Ok(size), Some(shift)) if size > 0.0 => Ok((size * (1_u64 << shift) as f64) as u64),
         _ => Err(format!("'{text}' is not a size; write it like 512M or 2G")),
     }
+}
+
+/// The arguments, where a position's `-8/3` has a typographic minus, so that it is not taken for a flag.
+pub(super) fn with_negative_fractions(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut takes_position = false;
+    let respell = |argument: OsString| {
+        takes_position |= argument == "solve" || argument == "moves";
+        let size = argument.to_str().and_then(|text| text.strip_prefix('-'));
+        match size.filter(|size| takes_position && size.starts_with(|c: char| c.is_ascii_digit())) {
+            Some(size) if size.contains('/') || size.contains(' ') => {
+                format!("\u{2212}{size}").into()
+            }
+            _ => argument,
+        }
+    };
+    arguments.map(respell).collect()
 }

@@ -134,11 +134,8 @@ mod tests {
             iproduct!(all_ops, [false, true], [false, true], decks)
         {
             let steps = if whole { Steps::Whole } else { Steps::Rational };
-            let moves = Moves {
-                ops: ops.parse().unwrap(),
-                steps,
-                usage: if any { Use::Any } else { Use::All },
-            };
+            let moves =
+                Moves::new(ops.parse().unwrap(), steps, if any { Use::Any } else { Use::All });
             let (deals, targets): (_, Targets) =
                 (Deals::new(&deck.parse().unwrap(), size).unwrap(), targets.parse().unwrap());
             let (ranks, hands) = (0..deals.count(), deals.count() as f64);

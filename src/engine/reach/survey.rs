@@ -2,17 +2,18 @@
 //!
 //! The join takes a range of a deck. Where the selected hands are a fair share of that range, it is
 //! still the fastest way, and their rows are picked from its blocks. Otherwise each hand is worked
-//! out [apart](super::apart).
+//! out [apart](super::apart). Under house rules, the [general](crate::engine::general) engine takes each.
 
 use std::ops::Range;
 
 use super::apart::ApartPlan;
-use super::join::{Marks, Rows, Tick};
+use super::join::{Marks, Rows, Tick, WORD};
 use super::search::{ReachPlan, ReachWorker};
 use super::sweep::{SweepPlan, VisitRows};
-use crate::engine::Scope;
+use crate::engine::general::General;
+use crate::engine::{Memory, Scope};
 use crate::error::Result;
-use crate::game::{Deal, Selection, Targets};
+use crate::game::{Deal, Moves, Position, Selection, Targets};
 use crate::parallel::{chunks, in_order};
 
 /// The share of the memory for the selected hands' own rows, and the most of those at a time.
@@ -23,6 +24,10 @@ const PICKING: f64 = 100.0;
 const LEAST_JOINING: f64 = 5.0;
 /// The nanoseconds of work that a thread takes at a time.
 const CHUNK_TIME: f64 = 2e6;
+/// The nanoseconds that the general engine takes for a puzzle of two cards, and how many times as
+/// long with each further card.
+const GENERAL_TIME: f64 = 100.0;
+const GENERAL_GROWTH: f64 = 8.0;
 
 /// Making it checks that the work can be done, and does none.
 pub(crate) struct SurveyPlan<'a> {
@@ -38,6 +43,7 @@ enum Method<'a> {
     /// With the number of hands that it sweeps.
     Joined(Box<SweepPlan<'a>>, f64),
     Apart(ApartPlan<'a>),
+    General(Moves, Memory),
 }
 
 impl<'a> SurveyPlan<'a> {
@@ -48,8 +54,22 @@ impl<'a> SurveyPlan<'a> {
         targets: &'a Targets,
         reserved: f64,
     ) -> Result<Self> {
+        let batch = |bytes: f64| {
+            let rows = BATCH_SHARE * bytes / targets.len().div_ceil(u8::BITS as usize) as f64;
+            rows.clamp(1.0, MOST_IN_A_BATCH) as usize
+        };
+        if !scope.moves.is_plain() {
+            General::check(hands, scope.moves, scope.memory)?;
+            let method = Method::General(scope.moves, scope.memory);
+            return Ok(Self {
+                hands,
+                numbers,
+                targets,
+                method,
+                batch: batch(scope.memory.0 as f64),
+            });
+        }
         let all_bytes = scope.table_budget(&ReachPlan::costs(scope, targets)?.1, reserved)?;
-        let batch = BATCH_SHARE * all_bytes / targets.len().div_ceil(u8::BITS as usize) as f64;
         let ranks = hands.ranks_around(&numbers);
         let swept = (ranks.end - ranks.start) as f64;
         let join =
@@ -72,13 +92,7 @@ impl<'a> SurveyPlan<'a> {
                 _ => Method::Apart(apart),
             }
         };
-        Ok(Self {
-            hands,
-            numbers,
-            targets,
-            method,
-            batch: batch.clamp(1.0, MOST_IN_A_BATCH) as usize,
-        })
+        Ok(Self { hands, numbers, targets, method, batch: batch(all_bytes) })
     }
 
     /// Gives `visit` the hands in order, and a row for each with a bit for each target that it makes,
@@ -91,7 +105,7 @@ impl<'a> SurveyPlan<'a> {
                 let scale = (numbers.end - numbers.start) as f64 / swept;
                 join.run(&mut |hands| tick(scale * hands), &mut |ranks, block| {
                     let inside = hands.numbers_among(ranks).unwrap_or(numbers.clone());
-                    let pick = |deal: &Deal, bits: &mut [u64], _: &mut ReachWorker| {
+                    let pick = |deal: &Deal, bits: &mut [u64], _: &mut Worker| {
                         block.add_to(bits, hands.rank_of(deal));
                         Ok(())
                     };
@@ -100,10 +114,23 @@ impl<'a> SurveyPlan<'a> {
             }
             Method::Apart(plan) => {
                 let apart = plan.start();
-                let mark = |deal: &Deal, bits: &mut [u64], worker: &mut ReachWorker| {
-                    apart.mark(deal, bits, worker)
+                let mark = |deal: &Deal, bits: &mut [u64], worker: &mut Worker| {
+                    apart.mark(deal, bits, &mut worker.reach)
                 };
                 self.in_batches(numbers.clone(), (&mark, plan.time_per_hand), tick, visit).map(drop)
+            }
+            &Method::General(moves, memory) => {
+                let mark = |deal: &Deal, bits: &mut [u64], worker: &mut Worker| {
+                    let general =
+                        worker.general.get_or_insert_with(|| General::new(moves, memory, &()));
+                    let position = Position::from(&deal.hand[..]).under(moves);
+                    general.visit_made(&position, self.targets, |at| {
+                        bits[at as usize / WORD] |= 1 << (at % u64::BITS)
+                    })
+                };
+                let each = GENERAL_TIME * GENERAL_GROWTH.powi(hands.deals.size() as i32 - 2);
+                let time = each * self.targets.len() as f64;
+                self.in_batches(numbers.clone(), (&mark, time), tick, visit).map(drop)
             }
         }
     }
@@ -119,7 +146,7 @@ impl<'a> SurveyPlan<'a> {
         for start in numbers.clone().step_by(self.batch) {
             let batch = start..numbers.end.min(start + self.batch as u128);
             let rows = Rows::new(start, (batch.end - start) as usize, self.targets.len());
-            let work = |(worker, marks): &mut (ReachWorker, Marks), numbers: Range<u128>| {
+            let work = |(worker, marks): &mut (Worker, Marks), numbers: Range<u128>| {
                 let (mut row, mut bits) = (rows.row_of(numbers.start), vec![0; rows.words()]);
                 let mut outcome = Ok((numbers.end - numbers.start) as f64);
                 self.hands.visit(numbers, |deal| {
@@ -144,7 +171,14 @@ impl<'a> SurveyPlan<'a> {
 }
 
 /// Sets the bit of each target that a hand makes.
-type Mark<'a> = dyn Fn(&Deal, &mut [u64], &mut ReachWorker) -> Result<()> + Sync + 'a;
+type Mark<'a> = dyn Fn(&Deal, &mut [u64], &mut Worker) -> Result<()> + Sync + 'a;
+
+/// One thread's memory, for whichever engine marks.
+#[derive(Default)]
+struct Worker {
+    reach: ReachWorker,
+    general: Option<General<'static>>,
+}
 
 #[cfg(test)]
 mod tests {

@@ -50,6 +50,8 @@ pub(crate) struct LongTable {
     pub(crate) title: &'static str,
     /// What one row is.
     pub(crate) noun: &'static str,
+    /// Whether its hands have a number of solutions and a difficulty.
+    pub(crate) is_rated: bool,
     /// As JSON, or else why they are left out.
     pub(crate) rows: Result<String, String>,
 }

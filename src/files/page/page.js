@@ -5,7 +5,7 @@ const MOST_PRINTED = 2000;
 const FACES = { A: 1, T: 10, J: 11, Q: 12, K: 13 };
 const byId = (id) => document.getElementById(id);
 const grouped = (count) => count.toLocaleString("en");
-const { kind, noun } = byId("data").dataset;
+const { kind, noun, rated } = byId("data").dataset;
 const form = byId("controls");
 
 function element(parent, name, text, className) {
@@ -40,9 +40,11 @@ function showSolutions(row, cell) {
 // A column is sorted by its `key`, at first from the highest down unless it `rises`.
 const HAND = { heading: "Hand", key: "index", rises: true, text: (row) => row.hand };
 const TARGET = { heading: "Target", key: "target", rises: true, text: (row) => row.target };
+const VERDICT = rated === "true"
+  ? [{ heading: "Ways", key: "ways", text: (row) => grouped(row.ways) }, { heading: "Difficulty", key: "difficulty", show: showDifficulty }]
+  : [{ heading: "Solvable", key: "ways", text: (row) => (row.ways > 0 ? "yes" : "no") }];
 const RATING = [
-  { heading: "Ways", key: "ways", text: (row) => grouped(row.ways) },
-  { heading: "Difficulty", key: "difficulty", show: showDifficulty },
+  ...VERDICT,
   { heading: "Tags", style: "words", text: (row) => row.tags },
   { heading: "Solution", style: "solution", show: showSolutions },
 ];
@@ -86,7 +88,7 @@ function byTarget(text) {
   return { name: `target ${items.join(", ")}`, test: (row) => spans.some(([first, last]) => first <= row.target && row.target <= last) };
 }
 
-const byTier = (tier) => ({ name: tier, test: (row) => tier === (row.tier ?? "unsolvable") || (tier === "solvable" && row.ways > 0) });
+const byTier = (tier) => ({ name: tier, test: (row) => tier === row.tier || tier === (row.ways > 0 ? "solvable" : "unsolvable") });
 
 function byTag(choice) {
   const tag = choice.replace("not ", "");

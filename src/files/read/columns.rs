@@ -1,16 +1,23 @@
 //! Which columns hold the hand, the target and the answer. Where a guess could be wrong, it asks.
 
+use std::fmt;
+
 use itertools::Itertools;
 
 use super::selector::{Selector, plain};
 use super::{FileOptions, Outline, Row};
-use crate::advice::{Advice, Setting, advice};
+use crate::advice::{Advice, Mention, Setting, advice};
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::game::{Hand, Notation, Puzzle, Rules, WrittenHand, read_card, read_target};
+use crate::game::{
+    AnyPuzzle, Faces, Moves, Notation, Position, Rules, read_card, read_position_number,
+    read_target,
+};
 use crate::observer::Observer;
 use crate::text::quoted;
 
 const HAND_NAMES: &[&str] = &["hand", "hands", "cards", "puzzles", "numbers", "nums"];
+/// Where rows hold positions, these come first.
+const POSITION_NAMES: &[&str] = &["position", "positions", "left", "state"];
 pub(super) const TARGET_NAMES: &[&str] =
     &["target", "targets", "goal", "targetnumber", "targetvalue"];
 /// Followed by 1, 2, 3 and so on, these name one card each.
@@ -40,6 +47,7 @@ pub(super) fn names_a_hand(cells: &[&str], options: &FileOptions) -> bool {
         .flat_map(|name| [name.as_str()].into_iter().chain(name.split([',', '.']).next()));
     asked.filter(|name| name.parse::<usize>().is_err()).any(|name| has(&plain(name)))
         || HAND_NAMES.iter().chain(&["puzzle", "input", "rewardmodel"]).any(|name| has(name))
+        || (options.positions && POSITION_NAMES.iter().any(|name| has(name)))
         || card_columns(cells).is_some()
 }
 
@@ -138,7 +146,9 @@ impl Outline {
         let selector = self.find("puzzle")?;
         let spelled = |row: &Row| {
             selector.get(row).is_some_and(|text| {
-                Notation::default().read(&text).is_ok_and(|hand| hand.target.is_some())
+                Notation::default().read_position(&text).is_ok_and(|(position, target)| {
+                    target.is_some() && (position.0.len() > 1 || position.cards().is_none())
+                })
             })
         };
         self.sample.iter().any(spelled).then_some(selector)
@@ -172,6 +182,11 @@ impl Outline {
                 },
                 |found| Ok(vec![found]),
             );
+        }
+        if options.positions
+            && let Some(column) = self.usual(POSITION_NAMES, Setting::HandColumn)?
+        {
+            return Ok(vec![column]);
         }
         let cards = card_columns(&self.names())
             .map(|places| places.into_iter().map(|column| self.selector(column)).collect());
@@ -216,6 +231,8 @@ pub(crate) struct PuzzleColumns {
     notation: Notation,
     /// A run of fewer digits than this may have lost its leading zeros.
     least_digits: usize,
+    positions: bool,
+    moves: Moves,
 }
 
 impl PuzzleColumns {
@@ -256,6 +273,8 @@ impl PuzzleColumns {
             target,
             default_target: outline.target().or(rules.target),
             notation: options.notation(),
+            positions: options.positions,
+            moves: rules.moves,
             least_digits: if options.digits
                 && rules.deck.iter().next().is_some_and(|(least, _)| least == 0)
             {
@@ -288,7 +307,7 @@ impl PuzzleColumns {
     fn describe_targets(&self, outline: &Outline, rules: &Rules) -> Result<String> {
         let spelled = outline.sample.iter().any(|row| {
             self.hand[0].get(row).is_some_and(|text| {
-                self.notation.read(&text).is_ok_and(|hand| hand.target.is_some())
+                self.notation.read_position(&text).is_ok_and(|(_, target)| target.is_some())
             })
         });
         Ok(match &self.target {
@@ -313,7 +332,7 @@ impl PuzzleColumns {
         })
     }
 
-    fn read_hand(&self, text: &str) -> Result<WrittenHand> {
+    fn refuse_lost_zeros(&self, text: &str) -> Result<()> {
         let digits = text.trim().trim_end_matches(".0");
         if (1..self.least_digits).contains(&digits.len()) && digits.parse::<u32>().is_ok() {
             return Err(unmet!(
@@ -326,34 +345,46 @@ impl PuzzleColumns {
                 Setting::Cards.to(digits.len())
             ));
         }
-        self.notation.read(text)
+        Ok(())
     }
 
     /// A row's cards, of any number, and its target.
     pub(crate) fn read(&self, row: &Row) -> Result<(Vec<u32>, u32)> {
+        let list = |text: &str| self.notation.read(text).map(|hand| (hand.cards, hand.target));
+        self.read_as(row, 2, list, read_card)
+    }
+
+    /// A row's numbers, if there are at `least` so many, and its target.
+    fn read_as<T: fmt::Display>(
+        &self,
+        row: &Row,
+        least: usize,
+        list: impl Fn(&str) -> Result<(Vec<T>, Option<u32>)>,
+        item: fn(&str, Faces) -> Result<T>,
+    ) -> Result<(Vec<T>, u32)> {
         row.check()?;
-        let WrittenHand { mut cards, target: mut written } = match &self.hand[..] {
-            [column] => self.read_hand(&column.get(row).unwrap_or_default())?,
+        let (mut cards, mut written) = match &self.hand[..] {
+            [column] => {
+                let text = column.get(row).unwrap_or_default();
+                self.refuse_lost_zeros(&text).and_then(|()| list(&text))?
+            }
             columns => {
                 // A shorter hand leaves its last columns empty, but a gap is a missing card.
                 let len = columns
                     .iter()
                     .rposition(|column| column.get(row).is_some())
                     .map_or(0, |last| last + 1);
-                let cards = columns[..len].iter().map(|column| {
-                    read_card(&column.get(row).unwrap_or_default(), self.notation.faces)
-                });
-                WrittenHand { cards: cards.try_collect()?, target: None }
+                let cards = columns[..len]
+                    .iter()
+                    .map(|column| item(&column.get(row).unwrap_or_default(), self.notation.faces));
+                (cards.try_collect()?, None)
             }
         };
         if self.notation.target_last && written.is_none() {
-            written = cards
-                .pop()
-                .map(|last| read_target(itoa::Buffer::new().format(last)))
-                .transpose()?;
+            written = cards.pop().map(|last| read_target(&last.to_string())).transpose()?;
         }
-        if cards.len() < 2 {
-            return Err(invalid!("the row has fewer than two cards; give at least two"));
+        if cards.len() < least {
+            return Err(invalid!("the row has too few cards; give at least {least}"));
         }
         let listed = self
             .target
@@ -386,8 +417,32 @@ impl PuzzleColumns {
     }
 
     /// A row's puzzle, if it is small enough to search.
-    pub(crate) fn puzzle(&self, row: &Row) -> Result<Puzzle> {
-        let (cards, target) = self.read(row)?;
-        Ok(Puzzle { hand: Hand::new(&cards)?, target })
+    pub(crate) fn puzzle(&self, row: &Row) -> Result<AnyPuzzle> {
+        let position = || {
+            let list = |text: &str| {
+                self.notation.read_position(text).map(|(position, target)| (position.0, target))
+            };
+            let (numbers, target) = self.read_as(row, 1, list, read_position_number)?;
+            AnyPuzzle::of_position(Position(numbers), target, self.moves)
+        };
+        if self.positions {
+            return position();
+        }
+        match self.read(row) {
+            Ok((cards, target)) => AnyPuzzle::of_cards(&cards, target, self.moves),
+            Err(Error::Invalid(cause))
+                if position().is_ok_and(|it| it.position().cards().is_none()) =>
+            {
+                Err(unmet!(
+                    Problem::BadSetting,
+                    cause,
+                    ", or have ",
+                    Mention::Job("analyze"),
+                    " read it with ",
+                    Setting::Positions
+                ))
+            }
+            Err(error) => Err(error),
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! What a caller may say about a file, where the reader should not find it out for itself.
 
-use crate::game::{Faces, Notation};
+use crate::advice::{Mention, Setting};
+use crate::error::{Problem, Result, unmet};
+use crate::game::{Faces, Notation, Position};
 use crate::text::word_enum;
 
 word_enum! {
@@ -44,6 +46,8 @@ pub struct FileOptions {
     /// Where the rows are, if a file has several tables: a dotted path in a JSON object, or a
     /// workbook's sheet.
     pub rows: Option<String>,
+    /// For an audit: each row holds a position, whose numbers may be fractions or negative.
+    pub positions: bool,
 }
 
 impl FileOptions {
@@ -56,6 +60,25 @@ impl FileOptions {
     }
 
     pub(super) fn is_hand(&self, text: &str) -> bool {
+        // A lone whole number may as well be a target or an id.
+        let is_position =
+            |(position, _): (Position, _)| position.0.len() > 1 || position.cards().is_none();
         self.notation().read(text).is_ok()
+            || (self.positions && self.notation().read_position(text).is_ok_and(is_position))
+    }
+
+    /// For a job that takes only hands.
+    pub(crate) fn refuse_positions(&self) -> Result<()> {
+        match self.positions {
+            true => Err(unmet!(
+                Problem::BadSetting,
+                "only ",
+                Mention::Job("analyze"),
+                " takes ",
+                Setting::Positions,
+                "; leave it out"
+            )),
+            false => Ok(()),
+        }
     }
 }

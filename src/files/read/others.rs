@@ -3,19 +3,19 @@
 use super::{FileOptions, Input, PuzzleColumns, Source, Typing};
 use crate::advice::{Mention, advice};
 use crate::error::Result;
-use crate::game::{Puzzle, Rules};
+use crate::game::{AnyPuzzle, Rules};
 use crate::observer::Observer;
 use crate::text::counted;
 
 /// Visits the puzzles of a second file, whose columns must be found without help.
 pub(crate) fn other_puzzles(
     sources: &[Source],
-    faces_ten: bool,
+    (faces_ten, positions): (bool, bool),
     rules: &Rules,
     observer: &dyn Observer,
-    mut visit: impl FnMut(Puzzle),
+    mut visit: impl FnMut(AnyPuzzle),
 ) -> Result<()> {
-    let options = FileOptions { faces_ten, ..FileOptions::default() };
+    let options = FileOptions { faces_ten, positions, ..FileOptions::default() };
     let input = Input::open(sources, &options, Typing::Untyped, observer)?;
     let columns =
         PuzzleColumns::find(&input.outline, &options, rules, observer).map_err(|error| {

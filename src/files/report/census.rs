@@ -42,6 +42,9 @@ struct CensusRecord {
     /// Only if there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
     targets: Option<String>,
+    /// Whether puzzles have only a verdict and one solution.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    unrated: bool,
     #[serde(flatten)]
     sample: SampleRecord,
 }
@@ -49,7 +52,7 @@ struct CensusRecord {
 impl CensusFiles {
     /// The census that a data package records, given the solver that it records.
     pub(super) fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
-        let CensusRecord { formats, only, solutions, fewest_cards, targets, sample } =
+        let CensusRecord { formats, only, solutions, fewest_cards, targets, sample, .. } =
             record.options()?;
         let only = only.map(|only| only.parse()).transpose()?;
         let targets: Option<Targets> = targets.map(|targets| targets.parse()).transpose()?;
@@ -73,17 +76,18 @@ impl Publish for CensusFiles {
     }
 
     fn record(&self) -> JobRecord {
-        let Census { solver, puzzles, options, thresholds } = &self.census;
+        let Census { solver, puzzles, options, thresholds, is_rated } = &self.census;
         let options = CensusRecord {
             formats: self.formats.iter().map(Format::to_string).collect(),
             only: options.only.map(|only| only.to_string()),
-            solutions: options.solutions,
+            solutions: self.census.lists_solutions(),
+            unrated: !is_rated,
             fewest_cards: options.fewest_cards,
             targets: self.census.has_many_targets().then(|| puzzles.targets.to_string()),
             sample: SampleRecord::new(options.sampling),
         };
-        let model = solver.model.with_thresholds(*thresholds);
-        JobRecord::new("census", &solver.rules, Some(&model), serde_json::json!(options))
+        let model = is_rated.then(|| solver.model.with_thresholds(*thresholds));
+        JobRecord::new("census", &solver.rules, model.as_ref(), serde_json::json!(options))
     }
 
     fn tables(&self) -> Result<TableSet> {
@@ -115,7 +119,7 @@ impl Publish for CensusFiles {
 
     fn ways_to_write_less(&self) -> Advice {
         let ways = [
-            (self.census.options.solutions, Setting::NoSolutions.into()),
+            (self.census.lists_solutions(), Setting::NoSolutions.into()),
             (
                 self.census.options.only.is_none(),
                 Setting::Only.to("solvable (or unsolvable)").into(),
@@ -129,7 +133,7 @@ impl Publish for CensusFiles {
     }
 
     fn totals(&self, statistics: &CensusStatistics) -> (Count, u128) {
-        (statistics.all, statistics.by_solutions.values().map(|count| count.hands).sum())
+        (statistics.all, statistics.solvable().hands)
     }
 
     fn remark(&self, statistics: &CensusStatistics) -> Option<Advice> {

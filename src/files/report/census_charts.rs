@@ -15,12 +15,13 @@ pub(super) fn all(
     distribution: &Distribution,
     noun: &str,
 ) -> Vec<Chart> {
-    let solvable = !distribution.0.is_empty();
+    let tags = Tag::possible(census.solver.rules.moves, census.is_rated);
     let charts = [
-        Some(solutions(statistics, distribution, noun)),
-        solvable.then(|| difficulty(distribution, census.thresholds, noun)),
+        census.is_rated.then(|| solutions(statistics, distribution, noun)),
+        (!distribution.0.is_empty()).then(|| difficulty(distribution, census.thresholds, noun)),
         Some(cards(census, statistics, noun)),
-        solvable.then(|| tags(statistics, distribution, noun)),
+        (statistics.solvable().hands > 0 && !tags.is_empty())
+            .then(|| by_tag(statistics, &tags, noun)),
     ];
     charts.into_iter().flatten().collect()
 }
@@ -111,9 +112,10 @@ fn cards(census: &Census, statistics: &CensusStatistics, noun: &str) -> Chart {
     }
 }
 
-fn tags(statistics: &CensusStatistics, distribution: &Distribution, noun: &str) -> Chart {
-    let (solvable, what) = (distribution.total().count.hands, format!("solvable {noun}s"));
-    let bars = (0..).zip(Tag::ALL.iter().zip(&statistics.by_tag)).map(|(place, (tag, &rows))| {
+fn by_tag(statistics: &CensusStatistics, tags: &[Tag], noun: &str) -> Chart {
+    let (solvable, what) = (statistics.solvable().hands, format!("solvable {noun}s"));
+    let bars = (0..).zip(tags).map(|(place, &tag)| {
+        let rows = statistics.by_tag.get(tag as usize).copied().unwrap_or(0);
         Bar::share(AxisTick { place, label: tag.to_string() }, (rows, solvable), &what, None)
     });
     Chart {

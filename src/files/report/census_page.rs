@@ -17,11 +17,9 @@ use crate::text::{grouped, share};
 const LARGEST_MEASURED_CARD: u32 = 13;
 
 pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
-    let (rules, model) = (&census.solver.rules, &census.solver.model);
+    let rules = &census.solver.rules;
     let (distribution, noun) = (statistics.distribution(), noun(census));
     let solvable = !distribution.0.is_empty();
-    let tags =
-        Tag::ALL.iter().map(|tag| format!("one tagged \u{201c}{tag}\u{201d} {}", tag.meaning()));
     Page {
         title: title(rules, &census.puzzles),
         rules: rules.describe(),
@@ -37,13 +35,28 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
         heat_map: None,
         index: index(census, statistics),
         files: Vec::new(),
-        notes: vec![
-            deals_note(rules),
-            "Ways are distinct solutions: reordering, rebracketing and steps that change nothing, such as + 7 - 7, do not make a new one.".to_owned(),
-            format!("Tags describe a solvable puzzle: {}.", tags.format("; ")),
-            format!("Difficulty is by the model {}, with {}. Made by make24.", model.id(), census.thresholds),
-        ],
+        notes: notes(census),
     }
+}
+
+fn notes(census: &Census) -> Vec<String> {
+    let (rules, model) = (&census.solver.rules, &census.solver.model);
+    let tags = Tag::possible(rules.moves, census.is_rated);
+    let meanings =
+        tags.iter().map(|tag| format!("one tagged \u{201c}{tag}\u{201d} {}", tag.meaning()));
+    let tags = (!tags.is_empty())
+        .then(|| format!("Tags describe a solvable puzzle: {}.", meanings.format("; ")));
+    let (solutions, last) = match census.is_rated {
+        true => (
+            "Ways are distinct solutions: reordering, rebracketing and steps that change nothing, such as + 7 - 7, do not make a new one.".to_owned(),
+            format!("Difficulty is by the model {}, with {}. Made by make24.", model.id(), census.thresholds),
+        ),
+        false => (
+            format!("The rules: {}", rules.moves.instructions()),
+            "Distinct solutions and difficulty are not defined here, so each puzzle shows one checked solution. Made by make24.".to_owned(),
+        ),
+    };
+    [deals_note(rules), solutions].into_iter().chain(tags).chain([last]).collect()
 }
 
 /// What one row is.
@@ -75,23 +88,34 @@ fn figures(
     statistics: &CensusStatistics,
     distribution: &Distribution,
 ) -> Vec<Figure> {
-    let (all, solvable, many) = (statistics.all, distribution.total(), census.has_many_targets());
+    let (all, solvable, many) = (statistics.all, statistics.solvable(), census.has_many_targets());
     let label = if many { "Solvable puzzles" } else { "Solvable hands" };
     let (rules, is_sample) = (&census.solver.rules, census.options.sampling.is_some());
     let mut figures = Vec::new();
     // Unless its targets are drawn, a sample's rows and deals are the same count.
     if !is_sample || many {
-        figures.push(Figure::out_of(label, solvable.count.hands, all.hands));
+        figures.push(Figure::out_of(label, solvable.hands, all.hands));
     }
     if !is_sample || !many || rules.draws_target {
-        figures.push(deals_figure(rules, solvable.count.deals, all.deals));
+        figures.push(deals_figure(rules, solvable.deals, all.deals));
     }
-    figures.extend(interval(census, solvable.count, all).map(interval_figure));
-    let each = share(solvable.solutions, solvable.count.hands)
+    figures.extend(interval(census, solvable, all).map(interval_figure));
+    if !census.is_rated {
+        let needing = Tag::ALL.iter().zip(&statistics.by_tag);
+        let possible = Tag::possible(rules.moves, false);
+        figures.extend(
+            needing
+                .filter(|(tag, _)| possible.contains(tag))
+                .map(|(tag, &hands)| Figure::out_of(needs(*tag), hands, solvable.hands)),
+        );
+        return figures;
+    }
+    let solutions = distribution.total().solutions;
+    let each = share(solutions, solvable.hands)
         .map(|each| format!("({each:.1} a solvable {})", noun(census)));
     figures.push(Figure {
         label: "Distinct solutions",
-        value: grouped(solvable.solutions),
+        value: grouped(solutions),
         detail: each.unwrap_or_default(),
     });
     let leaders = &statistics.hardest.0;
@@ -111,6 +135,17 @@ fn figures(
     figures
 }
 
+/// The label of the solvable hands that cannot do without an extra.
+fn needs(tag: Tag) -> &'static str {
+    match tag {
+        Tag::Power => "Need a power",
+        Tag::Join => "Need joined digits",
+        Tag::Negation => "Need negation",
+        Tag::Root => "Need a root",
+        _ => "Need a factorial",
+    }
+}
+
 fn hardest(census: &Census, statistics: &CensusStatistics) -> Listing {
     let rows = statistics.hardest.0.iter().map(|(hardness, (solutions, easiest))| {
         let cells = vec![name(hardness), grouped(*solutions), Milli(-hardness.0).to_string()];
@@ -127,12 +162,12 @@ fn hardest(census: &Census, statistics: &CensusStatistics) -> Listing {
 
 fn index(census: &Census, statistics: &CensusStatistics) -> LongTable {
     let cells = |listed: &ListedHand, write: &mut dyn FnMut(&[Cell<'_>])| {
-        let ListedHand { hand, target, rating, expressions } = listed;
-        let tags = rating.iter().flat_map(|rating| rating.tags.iter()).join(" ");
+        let ListedHand { hand, target, rating, expressions, tags } = listed;
+        let tags = rating.map_or(*tags, |rating| rating.tags).iter().join(" ");
         write(&[
             Cell::Plain(&hand.to_string()),
             Cell::or_null(target.map(u128::from), Cell::Count),
-            Cell::Count(rating.map_or(0, |rating| rating.solutions.into())),
+            Cell::Count(rating.map_or(expressions.len() as u128, |rating| rating.solutions.into())),
             Cell::or_null(*rating, |rating| Cell::Milli(rating.difficulty)),
             Cell::or_null(*rating, |rating| {
                 Cell::Plain(census.thresholds.tier(rating.difficulty).as_str())
@@ -155,5 +190,5 @@ fn index(census: &Census, statistics: &CensusStatistics) -> LongTable {
     };
     let rows =
         statistics.listing.map(|_| LongTable::json(&statistics.listed, cells)).ok_or_else(too_many);
-    LongTable { kind, title, noun, rows }
+    LongTable { kind, title, noun, rows, is_rated: census.is_rated }
 }

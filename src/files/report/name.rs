@@ -48,12 +48,7 @@ fn folder(
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| "game".to_owned());
     let describe = |rules: &Rules| {
-        let ops = rules.moves.ops.iter().map(|op| match op {
-            Op::Add => "add",
-            Op::Subtract => "sub",
-            Op::Multiply => "mul",
-            Op::Divide => "div",
-        });
+        let ops = rules.moves.ops.iter().map(Op::word);
         [
             format!("cards{}", rules.cards),
             format!("deck{}", rules.deck),
@@ -63,6 +58,13 @@ fn folder(
             rules.moves.usage.to_string(),
             rules.holdings.iter().map(|held| format!("holding{held}").replace(':', "of")).join("-"),
             if rules.draws_target { "drawn" } else { "" }.to_owned(),
+            if rules.moves.unary.is_empty() {
+                "nounary".to_owned()
+            } else {
+                rules.moves.unary.to_string()
+            },
+            if rules.moves.join { "join" } else { "nojoin" }.to_owned(),
+            format!("order{}", rules.moves.order),
         ]
     };
     let usual = describe(built_in.as_ref().unwrap_or(&Rules::default()));
@@ -72,11 +74,12 @@ fn folder(
         .filter(|(part, usual)| part != usual)
         .map(|(part, _)| part.replace(',', "_"));
     // A user's game called "classic sweep" must not land on the classic sweep.
-    let own = (built_in.is_none() && Rules::game(name.split('-').next().unwrap_or("")).is_ok())
+    let mut beginnings = name.match_indices('-').map(|(end, _)| &name[..end]).chain([&name[..]]);
+    let own = (built_in.is_none() && beginnings.any(|start| Rules::game(start).is_ok()))
         .then(|| "own".to_owned());
     let mut folder = own
         .into_iter()
-        .chain([name])
+        .chain([name.clone()])
         .chain(command.map(str::to_owned))
         .chain(differences)
         .chain(options)

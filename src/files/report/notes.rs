@@ -17,7 +17,7 @@ pub(super) fn title(rules: &Rules, puzzles: &Puzzles) -> String {
     };
     let hands = match puzzles.hands.sampling() {
         Some(sampling) => counted(sampling.deals, "random deal"),
-        None if puzzles.hands.is_whole() => "every hand".to_owned(),
+        None if rules.holdings.is_empty() => "every hand".to_owned(),
         None => counted(puzzles.hands.count(), "hand"),
     };
     let drawn = if rules.draws_target { "a card from " } else { "" };
@@ -46,7 +46,7 @@ pub(super) fn interval_figure(interval: Interval) -> Figure {
 
 /// What the page says of hands, deals and puzzles.
 pub(super) fn deals_note(rules: &Rules) -> String {
-    let deal = if rules.deck.is_finite() {
+    let deal = if rules.deck.is_finite() && !rules.moves.in_order() {
         "a combination of the deck's physical cards"
     } else {
         "an ordered draw"
@@ -57,8 +57,10 @@ pub(super) fn deals_note(rules: &Rules) -> String {
         }
         false => "",
     };
+    let hand =
+        if rules.moves.in_order() { "a sequence of cards" } else { "a set of cards in any order" };
     format!(
-        "A hand is a set of cards in any order, and a puzzle is a hand with a target. A deal is {deal}.{drawn} \
+        "A hand is {hand}, and a puzzle is a hand with a target. A deal is {deal}.{drawn} \
          A share of deals is the chance when every card is dealt at random. Where players choose some cards, \
          as Countdown's choose how many large tiles, it is not the chance in play."
     )

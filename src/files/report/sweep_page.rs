@@ -39,6 +39,8 @@ pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
         }
         listings.push(hardest_hands(statistics, puzzles));
     }
+    let house_rules =
+        (!rules.moves.is_plain()).then(|| format!("The rules: {}", rules.moves.instructions()));
     Page {
         title: title(rules, puzzles),
         rules: rules.describe(),
@@ -50,7 +52,11 @@ pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
         heat_map: Some(sweep_charts::heat_map(statistics, puzzles)),
         index: index(statistics, puzzles),
         files: Vec::new(),
-        notes: vec![deals_note(rules), "Made by make24.".to_owned()],
+        notes: [deals_note(rules)]
+            .into_iter()
+            .chain(house_rules)
+            .chain(["Made by make24.".to_owned()])
+            .collect(),
     }
 }
 
@@ -188,5 +194,5 @@ fn index(statistics: &SweepStatistics, puzzles: &Puzzles) -> LongTable {
         )),
     };
     let kind = if puzzles.hands.sampling().is_some() { "estimates" } else { "targets" };
-    LongTable { kind, title: "Every target", noun: "target", rows }
+    LongTable { kind, title: "Every target", noun: "target", rows, is_rated: false }
 }

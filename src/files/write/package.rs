@@ -24,8 +24,10 @@ use crate::text::{hex, quoted, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";
 /// The version of everything in a folder of results: columns, shard statistics and this file.
-/// A job that format 1 can express is still written as format 1.
-const FORMAT_VERSION: i64 = 2;
+/// A job is written in the first format that can express it.
+const FORMAT_VERSION: i64 = 3;
+/// The option of a job that has no ratings, and so no model. It is new in format 3.
+const UNRATED: &str = "unrated";
 /// The options that format 1 has.
 const FIRST_OPTIONS: [&str; 7] =
     ["formats", "only", "solutions", "per_hand", "command", "prompt", "inputs"];
@@ -53,7 +55,8 @@ impl JobRecord {
 
     /// The options of a job that was read.
     pub(crate) fn options<T: DeserializeOwned>(&self) -> Result<T> {
-        let is_whole = self.model.is_some() || self.command == "sweep";
+        let is_whole =
+            self.model.is_some() || self.command == "sweep" || self.options[UNRATED] == true;
         T::deserialize(&self.options).ok().filter(|_| is_whole).ok_or_else(|| {
             invalid!("its data package is damaged; delete that shard and run it again")
         })
@@ -63,7 +66,8 @@ impl JobRecord {
     pub(super) fn format_version(&self) -> i64 {
         let mut options = self.options.as_object().into_iter().flatten();
         let is_first = options.all(|(key, _)| FIRST_OPTIONS.contains(&key.as_str()));
-        if is_first && self.rules.format_version == 1 { 1 } else { FORMAT_VERSION }
+        let of_options = if self.options[UNRATED] == true { 3 } else { 2 - i64::from(is_first) };
+        of_options.max(self.rules.format_version)
     }
 
     /// What sets another job apart from this one, if anything.

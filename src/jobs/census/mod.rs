@@ -6,6 +6,7 @@ mod run;
 mod statistics;
 mod stream;
 mod summaries;
+mod unrated;
 
 pub use request::Only;
 pub(crate) use request::{Census, CensusOptions};

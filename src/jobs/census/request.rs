@@ -6,9 +6,8 @@ use crate::error::{Error, Result};
 use crate::game::{Puzzles, Rules, Sampling, Targets};
 use crate::jobs::Solver;
 use crate::jobs::enumeration::refuse_too_many;
-use crate::jobs::puzzle::refuse_zero;
 use crate::observer::Observer;
-use crate::rating::{Rated, Thresholds};
+use crate::rating::Thresholds;
 use crate::text::word_enum;
 
 word_enum! {
@@ -37,6 +36,8 @@ pub(crate) struct Census {
     pub(crate) puzzles: Puzzles,
     pub(crate) options: CensusOptions,
     pub(crate) thresholds: Thresholds,
+    /// Otherwise a puzzle gets only a verdict and one solution.
+    pub(crate) is_rated: bool,
 }
 
 impl Census {
@@ -49,7 +50,10 @@ impl Census {
         let rules = Self::rules(&solver.rules, targets)?;
         let puzzles = Puzzles::new(&rules, &rules.own_targets(), options.sampling)?;
         puzzles.check_deals()?;
+        let unrated_by = rules.unrated_by(&puzzles.targets);
+        solver.refuse_ratings(unrated_by.clone())?;
         Ok(Self {
+            is_rated: unrated_by.is_none(),
             solver: solver.under(rules),
             puzzles,
             options,
@@ -59,6 +63,16 @@ impl Census {
 
     /// With the solver's tiers in place of its model's. Relative ones take some work to place.
     pub(crate) fn with_tiers(self, observer: &dyn Observer) -> Result<Self> {
+        if self.solver.rules.moves.is_plain() && self.has_many_targets() && !self.is_rated {
+            observer.advise(&advice![
+                "the target 0 has no ratings, so no puzzle of this census gets one; for ratings, start ",
+                Setting::Targets,
+                " from 1"
+            ]);
+        }
+        if !self.is_rated {
+            return Ok(self);
+        }
         Ok(Self { thresholds: self.solver.thresholds(self.solver.rules.cards, observer)?, ..self })
     }
 
@@ -72,7 +86,6 @@ impl Census {
         }
         let targets = rules.in_play(targets.unwrap_or(&rules.own_targets()))?;
         refuse_too_many(&targets, "census")?;
-        refuse_zero(&targets)?;
         Ok(match targets.len() {
             1 => Rules { target: Some(targets.smallest()), ..rules.clone() },
             _ => Rules { target: None, targets, ..rules.clone() },
@@ -84,12 +97,17 @@ impl Census {
         self.puzzles.targets.len() > 1
     }
 
+    /// Whether it has a table of every solution.
+    pub(crate) fn lists_solutions(&self) -> bool {
+        self.options.solutions && self.is_rated
+    }
+
     pub(super) fn detail(&self) -> Detail {
         if self.options.solutions { Detail::All } else { Detail::Easiest }
     }
 
     #[inline(always)]
-    pub(super) fn wants(&self, rated: Rated<'_>) -> bool {
-        self.options.only.is_none_or(|only| (only == Only::Solvable) == rated.rating.is_some())
+    pub(super) fn wants(&self, is_solvable: bool) -> bool {
+        self.options.only.is_none_or(|only| (only == Only::Solvable) == is_solvable)
     }
 }

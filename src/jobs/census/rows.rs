@@ -1,10 +1,11 @@
 //! A census's large tables: the hands, and their solutions.
 
 use super::request::Census;
-use super::stream::SolvedPuzzle;
+use super::stream::{SolvedPuzzle, UnratedPuzzle};
+use crate::jobs::answer::Answered;
 use crate::jobs::puzzle::{
-    deals_column, fewest_cards_cell, fewest_cards_column, hand_column, rating_cells,
-    rating_columns, target_column, unsolvable_cells,
+    answer_columns, deals_column, dealt_hand_column, fewest_cards_cell, fewest_cards_column,
+    hand_column, rating_cells, target_column, unsolvable_cells,
 };
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
 
@@ -13,13 +14,13 @@ const HANDS: usize = 0;
 const SOLUTIONS: usize = 1;
 
 pub(super) fn tables(census: &Census) -> Vec<Table> {
-    let [solvable, solutions, difficulty, tier, tags, easiest] = rating_columns();
-    let deals = deals_column(census.options.sampling.is_some(), census.puzzles.are_limited());
-    let (hand, target) = (hand_column(), target_column());
+    let [solvable, solutions, difficulty, tier, tags, easiest] = answer_columns(census.is_rated);
+    let deals = deals_column(&census.puzzles.hands, census.puzzles.are_limited());
+    let (hand, target) = (dealt_hand_column(census.puzzles.hands.in_order), target_column());
     let columns = [hand, target, solvable, solutions, deals, difficulty, tier, tags, easiest];
     let fewest_cards = census.options.fewest_cards.then(fewest_cards_column);
     let mut tables = vec![Table::new("hands", columns.into_iter().chain(fewest_cards))];
-    if census.options.solutions {
+    if census.lists_solutions() {
         let rank = Column::new("rank", ColumnType::Integer, "1 for the hand's easiest solution.");
         let expression = Column::new("expression", ColumnType::Text, "One distinct solution.");
         tables.push(Table::new("solutions", [hand_column(), target_column(), rank, expression]));
@@ -38,7 +39,7 @@ pub(super) fn push<E: Encode>(
     let (hand, target, deals) =
         (Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight));
     // Each call is compiled for its own types of cell.
-    if census.wants(rated) {
+    if census.wants(rated.rating.is_some()) {
         if census.options.fewest_cards {
             let [a, b, c, d, e, f, g, h, i] =
                 row([hand, target, deals], rating_cells(rated, census.thresholds));
@@ -58,6 +59,26 @@ pub(super) fn push<E: Encode>(
             let cells = [hand, target, Cell::Count(rank), Cell::Solution(expression)];
             tables.push_short(SOLUTIONS, cells, batch);
         }
+    }
+}
+
+pub(super) fn push_unrated<E: Encode>(
+    census: &Census,
+    entry: UnratedPuzzle<'_>,
+    tables: &E,
+    batch: &mut E::Batch,
+) {
+    let UnratedPuzzle { deal, target, weight, solution } = entry;
+    if census.wants(solution.is_some()) {
+        let answered = Answered::Unrated(solution);
+        let puzzle = [Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight)];
+        let [a, b, c, d, e, f, g, h, i] = row(puzzle, answered.cells(census.thresholds));
+        let cells = [a, b, c, d, e, f, g, h, i, answered.fewest_cards()];
+        tables.push(
+            HANDS,
+            &cells[..cells.len() - usize::from(!census.options.fewest_cards)],
+            batch,
+        );
     }
 }
 

@@ -4,10 +4,12 @@ use std::ops::ControlFlow;
 
 use super::request::Census;
 use super::statistics::CensusStatistics;
-use super::stream::{CensusPlan, Fold, SolvedPuzzle, stream};
-use super::{rows, summaries};
+use super::stream::{CensusPlan, Fold, SolvedPuzzle, UnratedPuzzle, stream};
+use super::{rows, summaries, unrated};
+use crate::engine::general::General;
 use crate::error::Result;
-use crate::game::Puzzle;
+use crate::game::{Deal, Puzzle};
+use crate::jobs::answer::Answered;
 use crate::jobs::solve::Solved;
 use crate::jobs::table::{Encode, Summaries, Table};
 use crate::jobs::{Enumeration, Shard, Share, Solver};
@@ -24,7 +26,7 @@ impl<E: Encode> Fold for Tabulate<'_, E> {
     type Chunk = E::Batch;
 
     fn totals(&self) -> CensusStatistics {
-        CensusStatistics::new(&self.census.puzzles)
+        CensusStatistics::new(&self.census.puzzles, self.census.is_rated)
     }
 
     fn chunk(&self, puzzles: usize) -> E::Batch {
@@ -35,6 +37,16 @@ impl<E: Encode> Fold for Tabulate<'_, E> {
     fn add(&self, totals: &mut CensusStatistics, batch: &mut E::Batch, entry: SolvedPuzzle<'_>) {
         totals.add(entry, self.census.has_many_targets());
         rows::push(self.census, entry, self.encode, batch);
+    }
+
+    fn add_unrated(
+        &self,
+        totals: &mut CensusStatistics,
+        batch: &mut E::Batch,
+        entry: UnratedPuzzle<'_>,
+    ) {
+        totals.add_unrated(entry, self.census.has_many_targets());
+        rows::push_unrated(self.census, entry, self.encode, batch);
     }
 }
 
@@ -53,17 +65,46 @@ impl Fold for Describe<'_> {
 
     fn add(&self, (): &mut (), chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>) {
         let SolvedPuzzle { deal, target, weight, rated } = entry;
-        if self.0.wants(rated) {
-            let puzzle = Puzzle { hand: deal.hand, target };
-            chunk.push((
-                Solved::new(&puzzle, rated, (&self.0.solver, self.0.thresholds), usize::MAX),
-                weight,
-            ));
-        }
+        chunk.extend(
+            self.solved(deal, target, Answered::Rated(rated)).map(|solved| (solved, weight)),
+        );
+    }
+
+    fn add_unrated(&self, (): &mut (), chunk: &mut Self::Chunk, entry: UnratedPuzzle<'_>) {
+        let UnratedPuzzle { deal, target, weight, solution } = entry;
+        chunk.extend(
+            self.solved(deal, target, Answered::Unrated(solution)).map(|solved| (solved, weight)),
+        );
+    }
+}
+
+impl Describe<'_> {
+    fn solved(&self, deal: &Deal, target: u32, answered: Answered<'_>) -> Option<Solved> {
+        let (puzzle, ratings) =
+            (|| (deal.hand.to_vec(), target), (&self.0.solver, self.0.thresholds));
+        self.0
+            .wants(answered.is_solvable())
+            .then(|| Solved::new(puzzle(), answered, ratings, usize::MAX))
     }
 }
 
 impl Census {
+    /// `sink` gets the chunks in order, until it returns `false`. Returns each thread's totals.
+    fn fold<F: Fold>(
+        &self,
+        (share, plan): (&Share<'_>, Option<CensusPlan<'_>>),
+        fold: &F,
+        observer: &dyn Observer,
+        sink: impl FnMut(F::Chunk) -> Result<bool>,
+    ) -> Result<Vec<F::Totals>> {
+        let unit = if self.has_many_targets() { "puzzles" } else { "hands" };
+        observer.begin(Some(share.len() * self.puzzles.targets.len() as u64), unit);
+        match plan {
+            Some(plan) => stream(self, (share, &plan), fold, observer, sink),
+            None => unrated::stream(self, share, fold, observer, sink),
+        }
+    }
+
     /// Gives `visit` each wanted puzzle in order, with its number of deals, until it breaks.
     pub(crate) fn visit(
         &self,
@@ -74,7 +115,7 @@ impl Census {
         let sink = |chunk: Vec<(Solved, u128)>| {
             Ok(chunk.into_iter().all(|(solved, deals)| visit(solved, deals).is_continue()))
         };
-        stream(self, (share, &self.plan(share)?), &Describe(self), observer, sink).map(drop)
+        self.fold((share, self.plan(share)?), &Describe(self), observer, sink).map(drop)
     }
 
     /// Adds the rows of so many puzzles, evenly spread over the share's hands.
@@ -86,10 +127,21 @@ impl Census {
         batch: &mut E::Batch,
     ) {
         let (puzzles, mut rater) = (&self.puzzles, self.solver.rater());
+        let mut engine = General::new(share.scope.moves, share.scope.memory, &());
         for turn in 0..count {
             let spread = |all: u64| all * (2 * turn + 1) / (2 * count);
-            let deal = &puzzles.hands.at(share.numbers.start + u128::from(spread(share.len())));
-            let target = puzzles.targets.at(spread(puzzles.targets.len() as u64) as u32);
+            let (hand, each) = (
+                share.numbers.start + u128::from(spread(share.len())),
+                puzzles.targets.len() as u64,
+            );
+            if !self.is_rated {
+                let number = hand * u128::from(each) + u128::from(spread(each));
+                let _ = unrated::solve(self, number, &mut engine, |entry| {
+                    rows::push_unrated(self, entry, encode, batch)
+                });
+                continue;
+            }
+            let (deal, target) = (&puzzles.hands.at(hand), puzzles.targets.at(spread(each) as u32));
             if let Ok(rated) = rater.rate(&Puzzle { hand: deal.hand, target }, self.detail()) {
                 let weight = puzzles.hands.weight(deal);
                 rows::push(self, SolvedPuzzle { deal, target, weight, rated }, encode, batch);
@@ -100,7 +152,8 @@ impl Census {
 
 impl Enumeration for Census {
     type Statistics = CensusStatistics;
-    type Plan<'p> = CensusPlan<'p>;
+    /// The general engine needs none.
+    type Plan<'p> = Option<CensusPlan<'p>>;
 
     fn solver(&self) -> &Solver {
         &self.solver
@@ -114,21 +167,25 @@ impl Enumeration for Census {
         rows::tables(self)
     }
 
-    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<CensusPlan<'p>> {
-        CensusPlan::new(&self.puzzles, share)
+    fn plan<'p>(&'p self, share: &Share<'p>) -> Result<Self::Plan<'p>> {
+        match self.is_rated {
+            true => CensusPlan::new(&self.puzzles, share).map(Some),
+            false => General::check(&self.puzzles.hands, share.scope.moves, share.scope.memory)
+                .map(|()| None),
+        }
     }
 
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: CensusPlan<'_>,
+        plan: Option<CensusPlan<'_>>,
         encode: &E,
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
     ) -> Result<CensusStatistics> {
         let (tabulate, sink) =
             (Tabulate { census: self, encode }, |batch| write(batch).map(|()| true));
-        let mut parts = stream(self, (share, &plan), &tabulate, observer, sink)?.into_iter();
+        let mut parts = self.fold((share, plan), &tabulate, observer, sink)?.into_iter();
         let mut total = parts.next().unwrap_or_else(|| tabulate.totals());
         parts.for_each(|part| total.merge(part));
         total.sort_listed();
@@ -162,7 +219,7 @@ mod tests {
                 Census::new(&Solver::new(rules.clone()), Some(&targets.parse().unwrap()), options)
                     .unwrap();
             let share = census.share(None).unwrap();
-            assert!(census.plan(&share).unwrap().sieve.is_some());
+            assert!(census.plan(&share).unwrap().unwrap().sieve.is_some());
             let (mut alone, mut puzzles) = (Solver::new(rules), 0);
             let mut visit = |solved: Solved, _| {
                 alone.rules.target = Some(solved.target);

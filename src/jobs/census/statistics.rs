@@ -8,10 +8,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::stream::SolvedPuzzle;
-use crate::game::{Hand, Puzzles, Solution};
+use super::stream::{SolvedPuzzle, UnratedPuzzle};
+use crate::game::{Deal, Hand, Puzzles, Solution};
 use crate::jobs::count::{Count, Leaders};
-use crate::rating::{Milli, Rating, Tag, Thresholds, Tier};
+use crate::rating::{Milli, Rating, Tag, Tags, Thresholds, Tier};
 
 /// The most hands that the page lists, and the most for which it lists several solutions each.
 pub(crate) const LISTED_HANDS: u128 = 20_000;
@@ -44,6 +44,9 @@ pub(crate) struct ListedHand {
     pub(crate) target: Option<u32>,
     pub(crate) rating: Option<Rating>,
     pub(crate) expressions: Vec<String>,
+    /// Those of a puzzle that has no rating.
+    #[serde(default, skip_serializing_if = "Tags::is_empty")]
+    pub(crate) tags: Tags,
 }
 
 /// A negated difficulty, a hand and, if the census has several, a target: the hardest sorts first.
@@ -73,6 +76,9 @@ pub(crate) struct CensusStatistics {
     /// How many solutions to list for each hand, if hands are listed.
     pub(crate) listing: Option<usize>,
     pub(crate) listed: Vec<ListedHand>,
+    /// The solvable hands, if the census has no ratings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unrated: Option<Count>,
 }
 
 /// Solvable hands by their difficulty. It is stored as a map, in ascending order.
@@ -134,14 +140,14 @@ impl Serialize for ByDifficulty {
 }
 
 impl CensusStatistics {
-    pub(crate) fn new(puzzles: &Puzzles) -> Self {
+    pub(crate) fn new(puzzles: &Puzzles, is_rated: bool) -> Self {
         let (deals, rows) = (&puzzles.hands.deals, puzzles.count().unwrap_or(u128::MAX));
         let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
         Self {
             all: Count::default(),
             by_solutions: BTreeMap::new(),
             by_difficulty: ByDifficulty::default(),
-            by_tag: vec![0; Tag::ALL.len()],
+            by_tag: vec![0; if is_rated { Tag::RATED } else { Tag::ALL }.len()],
             card_shift,
             by_card: vec![[0; 2]; deals.cards().len().div_ceil(1 << card_shift)],
             hardest: Leaders::default(),
@@ -151,6 +157,7 @@ impl CensusStatistics {
                 1
             }),
             listed: Vec::new(),
+            unrated: (!is_rated).then(Count::default),
         }
     }
 
@@ -158,13 +165,7 @@ impl CensusStatistics {
     pub(super) fn add(&mut self, entry: SolvedPuzzle<'_>, names_target: bool) {
         let SolvedPuzzle { deal, target, weight, rated } = entry;
         let target = names_target.then_some(target);
-        self.all += Count::one(weight);
-        let solvable = usize::from(rated.rating.is_some());
-        let mut previous = u32::MAX;
-        for bin in deal.places[..deal.hand.len()].iter().map(|place| place >> self.card_shift) {
-            self.by_card[bin as usize][solvable] += u64::from(bin != previous);
-            previous = bin;
-        }
+        self.count(deal, weight, rated.rating.is_some());
         if let Some(rating) = rated.rating {
             self.add_solvable(Hardness(-rating.difficulty.0, deal.hand, target), rating, entry);
         }
@@ -175,8 +176,46 @@ impl CensusStatistics {
                 target,
                 rating: rated.rating,
                 expressions: expressions.map(Solution::text).collect(),
+                tags: Tags::default(),
             });
         }
+    }
+
+    pub(super) fn add_unrated(&mut self, entry: UnratedPuzzle<'_>, names_target: bool) {
+        let UnratedPuzzle { deal, target, weight, solution } = entry;
+        self.count(deal, weight, solution.is_some());
+        let tags = solution.map(|solution| solution.tags).unwrap_or_default();
+        tags.iter().for_each(|tag| self.by_tag[tag as usize] += 1);
+        if let (Some(count), Some(_)) = (&mut self.unrated, solution) {
+            *count += Count::one(weight);
+        }
+        if self.listing.is_some() {
+            let expressions = solution.iter().map(|solution| solution.text.clone()).collect();
+            let target = names_target.then_some(target);
+            self.listed.push(ListedHand {
+                hand: deal.hand,
+                target,
+                rating: None,
+                expressions,
+                tags,
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, deal: &Deal, weight: u128, is_solvable: bool) {
+        self.all += Count::one(weight);
+        let mut previous = u32::MAX;
+        for bin in deal.places[..deal.hand.len()].iter().map(|place| place >> self.card_shift) {
+            self.by_card[bin as usize][usize::from(is_solvable)] += u64::from(bin != previous);
+            previous = bin;
+        }
+    }
+
+    pub(crate) fn solvable(&self) -> Count {
+        let mut solvable = self.unrated.unwrap_or_default();
+        self.by_solutions.values().for_each(|&count| solvable += count);
+        solvable
     }
 
     fn add_solvable(&mut self, hardness: Hardness, rating: Rating, entry: SolvedPuzzle<'_>) {
@@ -185,7 +224,7 @@ impl CensusStatistics {
         *self.by_solutions.entry(rating.solutions).or_default() += count;
         self.by_difficulty
             .add(rating.difficulty, Subtotal { count, solutions: rating.solutions.into() });
-        for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::ALL) {
+        for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::RATED) {
             *hands += u128::from(rating.tags.contains(tag));
         }
         self.hardest.offer(hardness, || {
@@ -195,6 +234,9 @@ impl CensusStatistics {
 
     pub(crate) fn merge(&mut self, other: Self) {
         self.all += other.all;
+        if let (Some(count), Some(more)) = (&mut self.unrated, other.unrated) {
+            *count += more;
+        }
         other
             .by_solutions
             .into_iter()

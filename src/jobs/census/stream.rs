@@ -10,6 +10,7 @@ use crate::engine::{Memory, Scope};
 use crate::error::Result;
 use crate::game::{Deal, Puzzles};
 use crate::jobs::Share;
+use crate::jobs::answer::Unrated;
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order, lock};
 use crate::rating::{Model, Rated};
@@ -52,6 +53,14 @@ pub(super) struct SolvedPuzzle<'a> {
     pub(super) rated: Rated<'a>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct UnratedPuzzle<'a> {
+    pub(super) deal: &'a Deal,
+    pub(super) target: u32,
+    pub(super) weight: u128,
+    pub(super) solution: Option<&'a Unrated>,
+}
+
 /// What becomes of each solved puzzle, on the thread that solved it.
 pub(super) trait Fold: Sync {
     /// What one thread adds up over all its puzzles.
@@ -64,6 +73,13 @@ pub(super) trait Fold: Sync {
     fn chunk(&self, puzzles: usize) -> Self::Chunk;
 
     fn add(&self, totals: &mut Self::Totals, chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>);
+
+    fn add_unrated(
+        &self,
+        totals: &mut Self::Totals,
+        chunk: &mut Self::Chunk,
+        entry: UnratedPuzzle<'_>,
+    );
 }
 
 /// One thread's memory.
@@ -88,8 +104,6 @@ pub(super) fn stream<F: Fold>(
     observer: &dyn Observer,
     mut sink: impl FnMut(F::Chunk) -> Result<bool>,
 ) -> Result<Vec<F::Totals>> {
-    let unit = if census.has_many_targets() { "puzzles" } else { "hands" };
-    observer.begin(Some(share.len() * census.puzzles.targets.len() as u64), unit);
     let shared = DeckSolver::new(&share.scope, plan.deck, &census.solver.model, observer)?;
     let stream = PuzzleStream { census, shared, fold, workers: Mutex::default() };
     let mut solve = |hands: Range<u128>, solvable: Option<&Rows>| {

@@ -18,8 +18,10 @@ pub(super) fn write(
 ) -> Result<()> {
     let distribution = statistics.distribution();
     summary(census, statistics, &distribution, out)?;
-    solution_counts(statistics, &distribution, out)?;
-    tiers(&distribution, census.thresholds, out)
+    // With no ratings, these two have only their headers.
+    let counts = if census.is_rated { by_solutions(statistics, &distribution) } else { Vec::new() };
+    solution_counts(counts, out)?;
+    tiers(&distribution, (if census.is_rated { Tier::ALL } else { &[] }, census.thresholds), out)
 }
 
 /// Where the share of all deals that are solvable lies, if the census is of a sample.
@@ -45,18 +47,19 @@ fn summary(
     distribution: &Distribution,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    let (all, solvable) = (statistics.all, distribution.total());
+    let (all, solvable) = (statistics.all, statistics.solvable());
+    let if_rated = |cell: Cell<'static>| if census.is_rated { cell } else { Cell::Null };
     let sampling = census.options.sampling;
     // A sample is of deals, and would overstate the hands that are often dealt.
-    let share_of_hands = share(solvable.count.hands, all.hands).filter(|_| sampling.is_none());
+    let share_of_hands = share(solvable.hands, all.hands).filter(|_| sampling.is_none());
     let figures = [
         ("hands", Cell::Count(all.hands)),
-        ("solvable_hands", Cell::Count(solvable.count.hands)),
+        ("solvable_hands", Cell::Count(solvable.hands)),
         ("deals", Cell::Count(all.deals)),
-        ("solvable_deals", Cell::Count(solvable.count.deals)),
-        ("solutions", Cell::Count(solvable.solutions)),
+        ("solvable_deals", Cell::Count(solvable.deals)),
+        ("solutions", if_rated(Cell::Count(distribution.total().solutions))),
         ("share_of_hands", Cell::or_null(share_of_hands, Cell::Float)),
-        ("share_of_deals", Cell::or_null(share(solvable.count.deals, all.deals), Cell::Float)),
+        ("share_of_deals", Cell::or_null(share(solvable.deals, all.deals), Cell::Float)),
         ("difficulty_mean", milli(distribution.mean())),
         ("difficulty_sd", milli(distribution.standard_deviation())),
         ("difficulty_min", milli(distribution.quantile(0))),
@@ -66,21 +69,27 @@ fn summary(
         ("difficulty_max", milli(distribution.quantile(100))),
     ];
     let tag_names = Tag::ALL.iter().map(|tag| format!("tag_{tag}")).collect_vec();
-    let tags = tag_names
+    let mut tags = tag_names
         .iter()
         .zip(&statistics.by_tag)
         .map(|(name, &hands)| (name.as_str(), Cell::Count(hands)));
+    let rated_tags = tags
+        .by_ref()
+        .take(Tag::RATED.len())
+        .map(|(name, cell)| (name, if_rated(cell)))
+        .collect_vec();
     let by_puzzle = census.has_many_targets().then_some([
         ("targets", Cell::Count(census.puzzles.targets.len() as u128)),
         ("puzzles", Cell::Count(all.hands)),
-        ("solvable_puzzles", Cell::Count(solvable.count.hands)),
+        ("solvable_puzzles", Cell::Count(solvable.hands)),
     ]);
     let estimate =
-        sampling.map(|sampling| sample_metrics(sampling, interval(census, solvable.count, all)));
-    let rows = (figures.into_iter().chain(tags))
-        .chain(census.thresholds.named().map(|(name, least)| (name, Cell::Milli(least))))
+        sampling.map(|sampling| sample_metrics(sampling, interval(census, solvable, all)));
+    let rows = (figures.into_iter().chain(rated_tags))
+        .chain(census.thresholds.named().map(|(name, least)| (name, if_rated(Cell::Milli(least)))))
         .chain(by_puzzle.into_iter().flatten())
-        .chain(estimate.into_iter().flatten());
+        .chain(estimate.into_iter().flatten())
+        .chain(tags);
     out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
 }
 
@@ -94,14 +103,10 @@ pub(crate) fn by_solutions(
     [unsolvable].into_iter().chain(solvable).filter(|(_, count)| count.hands > 0).collect()
 }
 
-fn solution_counts(
-    statistics: &CensusStatistics,
-    distribution: &Distribution,
-    out: &mut impl Summaries,
-) -> Result<()> {
+fn solution_counts(counts: Vec<(u64, Count)>, out: &mut impl Summaries) -> Result<()> {
     let solutions =
         Column::new("solutions", ColumnType::Integer, "A number of distinct solutions.");
-    let rows = by_solutions(statistics, distribution)
+    let rows = counts
         .into_iter()
         .map(|(solutions, count)| [solutions.into(), count.hands, count.deals].map(Cell::Count));
     out.put(&Table::new("solution_counts", [solutions].into_iter().chain(count_columns())), rows)
@@ -109,7 +114,7 @@ fn solution_counts(
 
 fn tiers(
     distribution: &Distribution,
-    thresholds: Thresholds,
+    (tiers, thresholds): (&[Tier], Thresholds),
     out: &mut impl Summaries,
 ) -> Result<()> {
     let [hands, deals] = count_columns();
@@ -126,7 +131,7 @@ fn tiers(
             "Their mean number of distinct solutions.",
         ),
     ];
-    let rows = Tier::ALL.iter().map(|&tier| {
+    let rows = tiers.iter().map(|&tier| {
         let band = distribution.band(thresholds, tier);
         let total = band.total();
         [

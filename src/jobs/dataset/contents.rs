@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::draw::{DRAWS_PER_CHUNK, Space};
+use super::draw::Space;
 use super::rows::{Prompt, RowMaker};
-use crate::engine::forms::Detail;
 use crate::error::Result;
-use crate::game::Puzzle;
-use crate::jobs::count::{count_labels, labels, zeros};
+use crate::game::AnyPuzzle;
+use crate::jobs::answer::Answerer;
+use crate::jobs::count::{count_labels, zeros};
 use crate::jobs::shuffle::Purpose;
 use crate::jobs::table::Encode;
 use crate::observer::Observer;
 use crate::parallel::in_order;
-use crate::rating::{Rater, Tag, Tier};
+use crate::rating::{Tag, Tier};
 
 /// What one split of a dataset holds. Each figure counts rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,41 +42,50 @@ pub(crate) fn make_rows<E: Encode>(
     mut write: impl FnMut(E::Batch) -> Result<()>,
 ) -> Result<Vec<Split>> {
     let rows = RowMaker::new(space.request, prompt);
-    let (request, step) = (space.request, DRAWS_PER_CHUNK[space.request.rules.cards]);
+    let (request, step) = (space.request, space.draws_per_chunk());
+    let is_rated = request.is_rated();
     let jobs = splits.iter().enumerate().flat_map(|(split, numbers)| {
         numbers.chunks(step).enumerate().map(move |(chunk, numbers)| (split, chunk * step, numbers))
     });
-    let work =
-        |rater: &mut Rater<'_>, (split, first, numbers): (usize, usize, &[u128])| -> Result<_> {
-            let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
-            for (index, &number) in (first..).zip(numbers) {
-                let (deal, target) = space.puzzles.at(number).expect("it was drawn");
-                let puzzle = Puzzle { hand: deal.hand, target };
-                let rated = rater.rate(&puzzle, Detail::Easiest)?;
-                let place = (request.splits.0[split].0.as_str(), index);
-                rows.row(
-                    &puzzle,
-                    rated,
-                    space.shuffle.noise(number, Purpose::OrderOfCards),
-                    place,
-                    |cells| tables.push(split, cells, &mut batch),
+    let work = |answerer: &mut Answerer<'_>,
+                (split, first, numbers): (usize, usize, &[u128])|
+     -> Result<_> {
+        let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
+        for (index, &number) in (first..).zip(numbers) {
+            let mut puzzle =
+                space.pool.at(number, request.rules.moves).expect("it was drawn").puzzle;
+            // Beside the target 0, no row is rated, so that a column means one thing.
+            if !is_rated {
+                puzzle = AnyPuzzle::General(
+                    puzzle.position().under(request.rules.moves),
+                    puzzle.target(),
                 );
-                ratings.push(rated.rating.map(|rating| labels(rating, request.thresholds)));
             }
-            Ok((split, batch, ratings))
-        };
+            let answered = answerer.answer(&puzzle)?;
+            let place = (request.splits.0[split].0.as_str(), index);
+            rows.row(
+                &puzzle,
+                answered,
+                space.shuffle.noise(number, Purpose::OrderOfCards),
+                place,
+                |cells| tables.push(split, cells, &mut batch),
+            );
+            ratings.push(answered.labels(request.thresholds));
+        }
+        Ok((split, batch, ratings))
+    };
     let empty = |name: &str| Split {
         name: name.to_owned(),
         rows: 0,
         unsolvable: 0,
-        tiers: zeros(Tier::ALL),
-        tags: zeros(Tag::ALL),
+        tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
+        tags: zeros(&request.possible_tags()),
     };
     let mut contents = request.splits.names().map(empty).collect_vec();
     observer.begin(Some(splits.iter().map(|numbers| numbers.len() as u64).sum()), "rows");
     in_order(
         jobs,
-        || Rater::new(request.rules.moves, &request.model),
+        || space.answerer(),
         work,
         |done| {
             let (split, batch, ratings) = done?;

@@ -3,6 +3,7 @@
 mod contents;
 mod divide;
 mod draw;
+mod pool;
 mod request;
 mod rows;
 mod select;

@@ -6,12 +6,13 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::advice::Setting;
+use crate::advice::{Advice, Setting};
 use crate::error::{Error, Problem, Result, invalid, unmet};
 
-use crate::game::{Rules, Targets};
-use crate::jobs::puzzle::refuse_zero;
-use crate::rating::{Model, Rating, Tag, Thresholds, Tier};
+use crate::game::{MAX_CARDS, Rules, Targets};
+use crate::jobs::count::Labels;
+use crate::jobs::needs_ratings;
+use crate::rating::{Model, Tag, Thresholds, Tier};
 use crate::text::{grouped, quoted, word_enum};
 
 /// The most rows in one set.
@@ -190,7 +191,7 @@ impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         // A size that was not parsed is held to the same limits.
         self.size.to_string().parse::<Size>()?;
-        refuse_zero(&self.targets)?;
+        self.refuse_idle_filters()?;
         if let Some(tag) = self.tags.iter().find(|tag| self.without_tags.contains(tag)) {
             return Err(unmet!(
                 Problem::BadSetting,
@@ -202,6 +203,53 @@ impl Request {
             ));
         }
         Ok(())
+    }
+
+    /// Whether its puzzles have ratings.
+    pub(crate) fn is_rated(&self) -> bool {
+        self.rules.unrated_by(&self.targets).is_none()
+    }
+
+    /// The tags that its puzzles can have. Of a large hand, nothing is proved but its solution.
+    pub(crate) fn possible_tags(&self) -> Vec<Tag> {
+        match self.rules.cards <= MAX_CARDS {
+            true => Tag::possible(self.rules.moves, self.is_rated()),
+            false => Vec::new(),
+        }
+    }
+
+    /// Refuses a filter on something that its puzzles do not have.
+    fn refuse_idle_filters(&self) -> Result<()> {
+        let (cause, possible) = (self.rules.unrated_by(&self.targets), self.possible_tags());
+        let on_tiers =
+            [(!self.tiers.is_empty(), Setting::Tier), (self.balance_tiers, Setting::BalanceTiers)];
+        if let Some(((_, setting), cause)) =
+            on_tiers.into_iter().find(|&(is_on, _)| is_on).zip(cause.clone())
+        {
+            return Err(needs_ratings(setting.into(), cause));
+        }
+        let with = self.tags.iter().map(|&tag| (Setting::Tag, tag));
+        let mut filters =
+            with.chain(self.without_tags.iter().map(|&tag| (Setting::WithoutTag, tag)));
+        let Some((setting, tag)) = filters.find(|(_, tag)| !possible.contains(tag)) else {
+            return Ok(());
+        };
+        let filter: Advice = setting.to(tag).into();
+        Err(match cause {
+            Some(cause) if Tag::RATED.contains(&tag) => needs_ratings(filter, cause),
+            _ if self.rules.cards > MAX_CARDS => unmet!(
+                Problem::BadSetting,
+                filter,
+                format!(" needs a complete search, which takes at most {MAX_CARDS} "),
+                Setting::Cards,
+                "; leave it out"
+            ),
+            _ => unmet!(
+                Problem::BadSetting,
+                filter,
+                " names an extra that these rules do not allow; allow it, or leave the filter out"
+            ),
+        })
     }
 
     /// The rules, with the set's targets as their own.
@@ -222,9 +270,9 @@ impl Request {
     }
 
     /// The class of a solvable puzzle, if it passes the filters.
-    pub(super) fn class(&self, rating: Rating) -> Option<usize> {
-        let tier = self.thresholds.tier(rating.difficulty);
-        let has = |&tag: &Tag| rating.tags.contains(tag);
+    pub(super) fn class(&self, (tier, tags): Labels) -> Option<usize> {
+        // With no ratings, no filter asks about tiers.
+        let (tier, has) = (tier.unwrap_or(Tier::Easy), |&tag: &Tag| tags.contains(tag));
         let passes =
             self.wants(tier) && self.tags.iter().all(has) && !self.without_tags.iter().any(has);
         passes.then_some(if self.balance_tiers { 1 + tier as usize } else { 1 })

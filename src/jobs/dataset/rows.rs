@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::request::{Layout, Request};
 use crate::error::{Result, invalid};
-use crate::game::Puzzle;
-use crate::grade::worked_steps;
-use crate::jobs::puzzle::{rating_cells, rating_columns, target_column};
+use crate::game::{AnyPuzzle, MAX_CARDS};
+use crate::jobs::answer::Answered;
+use crate::jobs::puzzle::{answer_columns, target_column};
+use crate::jobs::shuffle::mix;
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::observer::Observer;
-use crate::rating::Rated;
 use crate::text::sha256;
 
 /// A prompt with places for `{numbers}` and `{target}`.
@@ -39,32 +39,11 @@ impl Prompt {
                 "the template does not say what the puzzle is; put {{numbers}} and {{target}} in it"
             ));
         }
-        let moves = request.rules.moves;
-        let sentences = [
-            if moves.any_cards() {
-                "Use each number at most once."
-            } else {
-                "Use every number exactly once."
-            },
-            &format!(
-                "You may use {} and brackets, and nothing else: no joined digits and no minus sign in front of a number.",
-                moves.ops.iter().format(" ")
-            ),
-            match (moves.whole_steps(), moves.ops.divide) {
-                (true, _) => "Every step must give a whole number, zero or more.",
-                (false, true) => "A step may give a fraction.",
-                (false, false) => "",
-            },
-            if request.unsolvable.0 > 0 {
-                "If it cannot be done, answer \"no solution\"."
-            } else {
-                ""
-            },
-        ];
-        Ok(Self(template.replace(
-            "{rules}",
-            &sentences.iter().filter(|sentence| !sentence.is_empty()).join(" "),
-        )))
+        let mut rules = request.rules.moves.instructions();
+        if request.unsolvable.0 > 0 {
+            rules += " If it cannot be done, answer \"no solution\".";
+        }
+        Ok(Self(template.replace("{rules}", &rules)))
     }
 
     fn fill(&self, numbers: &[u32], target: u32) -> String {
@@ -91,8 +70,8 @@ fn id_column() -> Column {
 }
 
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
-fn answer_columns() -> [Column; 7] {
-    let [solvable, solutions, difficulty, tier, tags, easiest] = rating_columns();
+fn key_columns(request: &Request) -> [Column; 7] {
+    let [solvable, solutions, difficulty, tier, tags, easiest] = answer_columns(request.is_rated());
     let steps = Column::new(
         "steps",
         ColumnType::Text.list(),
@@ -109,29 +88,34 @@ fn answer_columns() -> [Column; 7] {
     ]
 }
 
-fn extra_info() -> Vec<Column> {
+fn extra_info(request: &Request) -> Vec<Column> {
     let place = [
         Column::new("split", ColumnType::Text, ""),
         Column::new("index", ColumnType::Integer, ""),
         id_column(),
     ];
-    place.into_iter().chain(answer_columns()).collect()
+    place.into_iter().chain(key_columns(request)).collect()
 }
 
-pub(crate) fn columns(layout: Layout) -> Vec<Column> {
-    if layout == Layout::Plain {
-        let numbers = Column::new("numbers", ColumnType::Integer.list(), "The cards, shuffled.");
+pub(crate) fn columns(request: &Request) -> Vec<Column> {
+    if request.layout == Layout::Plain {
+        let about = if request.rules.moves.in_order() {
+            "The cards, in their fixed order."
+        } else {
+            "The cards, shuffled."
+        };
+        let numbers = Column::new("numbers", ColumnType::Integer.list(), about);
         let prompt = Column::new("prompt", ColumnType::Text, "The puzzle and its rules in words.");
         return [id_column(), numbers, target_column(), prompt]
             .into_iter()
-            .chain(answer_columns())
+            .chain(key_columns(request))
             .collect();
     }
     let ground_truth = ColumnType::record([
         ("target", ColumnType::Integer),
         ("numbers", ColumnType::Integer.list()),
     ]);
-    let extra = extra_info().into_iter().map(|column| (column.name, column.kind)).collect();
+    let extra = extra_info(request).into_iter().map(|column| (column.name, column.kind)).collect();
     vec![
         Column::new("data_source", ColumnType::Text, "Always make24."),
         Column::new(
@@ -153,6 +137,18 @@ pub(crate) fn columns(layout: Layout) -> Vec<Column> {
     ]
 }
 
+fn shuffle(numbers: &mut [u32], seed: u64) {
+    let mut noise = seed;
+    for last in (1..numbers.len()).rev() {
+        // One word of noise is enough only for a few cards.
+        if last >= MAX_CARDS {
+            noise = mix(seed ^ last as u64);
+        }
+        numbers.swap(last, (noise % (last as u64 + 1)) as usize);
+        noise /= last as u64 + 1;
+    }
+}
+
 pub(super) struct RowMaker<'a> {
     request: &'a Request,
     prompt: &'a Prompt,
@@ -161,33 +157,31 @@ pub(super) struct RowMaker<'a> {
 
 impl<'a> RowMaker<'a> {
     pub(super) fn new(request: &'a Request, prompt: &'a Prompt) -> Self {
-        Self { request, prompt, extra_info: extra_info() }
+        Self { request, prompt, extra_info: extra_info(request) }
     }
 
     /// Gives `push` the cells of one row. `noise` decides the order of its numbers.
     pub(super) fn row(
         &self,
-        puzzle: &Puzzle,
-        rated: Rated<'_>,
-        mut noise: u64,
+        puzzle: &AnyPuzzle,
+        answered: Answered<'_>,
+        noise: u64,
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
     ) {
-        let mut numbers = puzzle.hand.to_vec();
-        for last in (1..numbers.len()).rev() {
-            numbers.swap(last, (noise % (last as u64 + 1)) as usize);
-            noise /= last as u64 + 1;
+        let moves = self.request.rules.moves;
+        let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
+        if !moves.in_order() {
+            shuffle(&mut numbers, noise);
         }
         // The letter keeps a CSV reader from taking an id for a number.
         let mut id = "p".to_owned();
         let _ = write!(id, "{:.16}", sha256(puzzle.to_string()));
-        let prompt = self.prompt.fill(&numbers, puzzle.target);
-        let steps = rated.answer.easiest().map(|solution| {
-            worked_steps(puzzle, solution).expect("the engine's solutions are right")
-        });
-        let (id, steps) = (Cell::Plain(&id), Cell::Lines(steps.as_deref().unwrap_or_default()));
-        let answer = rating_cells(rated, self.request.thresholds).into_iter().chain([steps]);
-        let target = Cell::Count(puzzle.target.into());
+        let (prompt, steps) =
+            (self.prompt.fill(&numbers, puzzle.target()), answered.steps(0, puzzle, moves));
+        let (id, target) = (Cell::Plain(&id), Cell::Count(puzzle.target().into()));
+        let answer =
+            answered.cells(self.request.thresholds).into_iter().chain([Cell::Lines(&steps)]);
         if self.request.layout == Layout::Plain {
             let question = [id, Cell::Cards(&numbers), target, Cell::Text(&prompt)];
             return push(&question.into_iter().chain(answer).collect_vec());

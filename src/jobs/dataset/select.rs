@@ -23,14 +23,14 @@ struct Chosen {
 
 impl Chosen {
     /// Adds a puzzle to its hand's split, or else to `preferred`, if there is room.
-    fn add(&mut self, pick: Pick, hand: u128, preferred: Option<usize>) -> bool {
-        let split = self.split_of_hand.get(&hand).copied().or(preferred);
+    fn add(&mut self, pick: Pick, preferred: Option<usize>) -> bool {
+        let split = self.split_of_hand.get(&pick.hand).copied().or(preferred);
         let Some(split) = split.filter(|&split| self.lacking[split][pick.class] > 0) else {
             return false;
         };
         self.lacking[split][pick.class] -= 1;
         self.splits[split].push(pick.number);
-        self.split_of_hand.insert(hand, split);
+        self.split_of_hand.insert(pick.hand, split);
         true
     }
 }
@@ -63,7 +63,7 @@ pub(crate) fn select(space: &Space<'_>, observer: &dyn Observer) -> Result<Vec<V
     let mut places: FxHashMap<u128, usize> = FxHashMap::default();
     let mut hands: Vec<Mix> = Vec::new();
     let place_of_pick = picks.iter().map(|pick| {
-        let place = *places.entry(space.hand_of(pick.number)).or_insert(hands.len());
+        let place = *places.entry(pick.hand).or_insert(hands.len());
         hands.resize(places.len(), [0; 5]);
         hands[place][pick.class] += 1;
         place
@@ -96,7 +96,7 @@ pub(crate) fn select(space: &Space<'_>, observer: &dyn Observer) -> Result<Vec<V
         split_of_hand: FxHashMap::default(),
     };
     for (&pick, &place) in picks.iter().zip(&place_of_pick) {
-        chosen.add(pick, space.hand_of(pick.number), Some(splits[place]));
+        chosen.add(pick, Some(splits[place]));
     }
     top_up(space, &mut chosen, observer)?;
     // Common classes fill first, so the order of drawing would leave the rare ones at the end.
@@ -115,7 +115,7 @@ fn top_up(space: &Space<'_>, chosen: &mut Chosen, observer: &dyn Observer) -> Re
     let taken: FxHashSet<u128> = chosen.splits.iter().flatten().copied().collect();
     let added = space.draw(Some(lacking), observer, |pick| {
         let with_room = chosen.lacking.iter().position(|lacking| lacking[pick.class] > 0);
-        !taken.contains(&pick.number) && chosen.add(pick, space.hand_of(pick.number), with_room)
+        !taken.contains(&pick.number) && chosen.add(pick, with_room)
     })?;
     match added == lacking {
         true => Ok(()),

@@ -6,14 +6,14 @@ use itertools::Itertools;
 
 use crate::engine::reach::Rows;
 use crate::game::{Puzzles, Targets};
-use crate::jobs::puzzle::{deals_column, hand_column};
+use crate::jobs::puzzle::{deals_column, dealt_hand_column};
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
 
 pub(super) fn table(puzzles: &Puzzles, lists_misses: bool) -> Table {
     let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
     let columns = [
-        hand_column(),
-        deals_column(puzzles.hands.sampling().is_some(), false),
+        dealt_hand_column(puzzles.hands.in_order),
+        deals_column(&puzzles.hands, false),
         count("targets_reached", "How many of the targets the hand makes."),
         count("first_missed", "The least target that it does not make."),
     ];

@@ -131,7 +131,7 @@ mod tests {
             (start, len) in (0.0..0.5, 0.1..2.0),
         ) {
             let steps = if whole { Steps::Whole } else { Steps::Rational };
-            let moves = Moves { ops: ops.parse().unwrap(), steps, usage: if any { Use::Any } else { Use::All } };
+            let moves = Moves::new(ops.parse().unwrap(), steps, if any { Use::Any } else { Use::All });
             let (deals, targets) = (Deals::new(&deck.parse().unwrap(), size).unwrap(), targets.parse().unwrap());
             let at = |share: f64| deals.count().min((share * deals.count() as f64).ceil() as u128);
             let ranks = at(start)..at(start + len);
