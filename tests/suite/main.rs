@@ -13,7 +13,11 @@ mod faults;
 #[path = "../support/figures.rs"]
 mod figures;
 mod formats;
+mod general;
 mod grade;
+#[path = "../support/house.rs"]
+mod house;
+mod house_rules;
 mod input;
 mod jobs;
 mod layout;

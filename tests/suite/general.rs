@@ -1,0 +1,287 @@
+//! The general engine, held to the reference solver and to the fast engine.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use make24::{GradeOptions, Order, Position, Rules, SolveJob, Solver, Steps, Use, Verdict};
+use proptest::prelude::*;
+use proptest::sample::subsequence;
+
+use crate::house::{self, Number, Value};
+
+fn any_rules() -> impl Strategy<Value = house::Rules> {
+    let ops = prop_oneof![
+        Just(vec!['+', '-', '*', '/']),
+        subsequence(vec!['+', '-', '*', '/', '^'], 1..=5)
+    ];
+    let flags = [0.3, 0.3, 0.2, 0.25].map(prop::bool::weighted);
+    (ops, subsequence(vec!["neg", "sqrt", "fact"], 0..=3), flags).prop_map(|(ops, unary, flags)| {
+        let ([join, fixed, whole, any], bounded) =
+            (flags, ops.contains(&'^') || unary.contains(&"fact"));
+        house::Rules { ops: String::from_iter(ops), unary, join, fixed, whole, any, bounded }
+    })
+}
+
+fn card() -> impl Strategy<Value = Number> {
+    prop_oneof![3 => 0..=4_i128, 2 => 0..=13_i128].prop_map(|card| (card.into(), true))
+}
+
+fn number() -> impl Strategy<Value = Number> {
+    prop_oneof![card(), (-9..=9_i128, 1..=4_i128).prop_map(|(a, b)| (Value::new(a, b), false))]
+}
+
+/// Rules, and as many numbers as the reference solver takes quickly under them.
+fn game() -> impl Strategy<Value = (house::Rules, Vec<Number>)> {
+    any_rules().prop_flat_map(|rules| {
+        let most = match rules.unary.len() + usize::from(rules.ops.len() > 2 && !rules.fixed) {
+            0 => 6,
+            1 if !rules.bounded => 5,
+            1 | 2 => 4,
+            _ => 3,
+        };
+        let numbers = prop_oneof![
+            prop::collection::vec(card(), 2..=most),
+            prop::collection::vec(number(), 1..=most)
+        ];
+        (Just(rules), numbers)
+    })
+}
+
+fn solver(rules: &house::Rules, target: u32) -> Solver {
+    let ours =
+        Rules::default().with_ops(&rules.ops).unwrap().with_unary(&rules.unary.join(",")).unwrap();
+    let ours = ours
+        .with_join(rules.join)
+        .with_order(if rules.fixed { Order::Fixed } else { Order::Any })
+        .with_steps(if rules.whole { Steps::Whole } else { Steps::Rational })
+        .with_use(if rules.any { Use::Any } else { Use::All });
+    Solver::new(if target == 0 {
+        ours.with_target_zero()
+    } else {
+        ours.with_target(target).unwrap()
+    })
+}
+
+fn position(numbers: &[Number]) -> Position {
+    let spell = |&(value, is_dealt): &Number| match is_dealt {
+        true => value.to_string(),
+        false => format!("{}/{}", value.numer(), value.denom()),
+    };
+    numbers.iter().map(spell).join(" ").parse().unwrap()
+}
+
+fn wholes(values: &BTreeSet<Value>) -> Vec<u128> {
+    let whole = values.iter().filter(|value| value.is_integer());
+    whole.filter_map(|value| value.to_integer().try_into().ok()).collect()
+}
+
+/// Small targets, and some of any size that are made or only just missed.
+fn targets(made: &[u128], pick: usize) -> Vec<u32> {
+    let fitting = made.iter().filter(|&&value| value < 1_000_000_000).collect_vec();
+    let picked = (1..4).filter_map(|turn| fitting.get(pick * turn % fitting.len().max(1)));
+    [0, 1, 24]
+        .into_iter()
+        .chain(picked.flat_map(|&&value| [value as u32, value as u32 + 1]))
+        .unique()
+        .collect()
+}
+
+/// Each position that one step leaves, by the rules as they are written.
+fn next_positions(numbers: &[Number], rules: &house::Rules) -> Vec<Vec<Number>> {
+    let mut all = Vec::new();
+    for places in (1..=numbers.len()).flat_map(|len| (0..numbers.len()).permutations(len)) {
+        let (first, last) = (places[0], places[places.len() - 1]);
+        if rules.fixed && !(places.is_sorted() && (rules.any || last - first < places.len())) {
+            continue;
+        }
+        let taken = places.iter().map(|&at| numbers[at]).collect_vec();
+        let results = match taken[..] {
+            [(a, _)] => rules
+                .unary
+                .iter()
+                .filter_map(|word| rules.unary_step(word, a))
+                .filter(|&b| b != a)
+                .collect(),
+            [(a, _), (b, _)] => rules
+                .ops
+                .chars()
+                .filter_map(|op| rules.step(a, op, b))
+                .chain(rules.written(&taken))
+                .collect(),
+            _ => Vec::from_iter(rules.written(&taken)),
+        };
+        for result in results {
+            let kept = |&at: &usize| {
+                if rules.fixed {
+                    at <= first || at > last
+                } else {
+                    at == first || !places.contains(&at)
+                }
+            };
+            let left = (0..numbers.len()).filter(kept);
+            all.push(
+                left.map(|at| if at == first { (result, false) } else { numbers[at] }).collect(),
+            );
+        }
+    }
+    all
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(400))]
+
+    #[test]
+    fn verdicts_solutions_and_tags_agree_with_the_reference((rules, numbers) in game(), pick in 0..10_000_usize) {
+        let (made, extras) = (wholes(&house::values(&numbers, &rules)), rules.extras());
+        let narrower = extras.iter().copied().powerset().map(|some| {
+            let made = wholes(&house::values(&numbers, &rules.with_only(&some)));
+            (some, made)
+        });
+        let narrower = narrower.collect_vec();
+        for target in targets(&made, pick) {
+            let (solver, wanted) = (solver(&rules, target), u128::from(target));
+            let solutions = SolveJob::default().run_position(&solver, &position(&numbers), &()).unwrap();
+            let solved = solutions.solved();
+            prop_assert_eq!(!solved.solutions.is_empty(), made.contains(&wanted), "{}", target);
+            let Some(text) = solved.solutions.first() else {
+                let nearest = made.iter().copied().min_by_key(|&value| (value.abs_diff(wanted), value));
+                prop_assert_eq!(solutions.nearest().ok().map(|nearest| nearest.value), nearest);
+                continue;
+            };
+            prop_assert_eq!(house::work_out(text, &rules).0, Value::from(i128::from(target)), "{}", text);
+            if rules.any {
+                let makes = |some: &Vec<Number>| wholes(&house::values(some, &rules)).contains(&wanted);
+                let fewest = numbers.iter().copied().powerset().skip(1).find(makes);
+                prop_assert_eq!(solved.fewest_cards, fewest.map(|some| some.len()));
+            }
+            if solved.difficulty.is_none() {
+                let enough = narrower.iter().filter(|(_, made)| made.contains(&wanted)).map(|(some, _)| some).collect_vec();
+                let needed = extras.iter().copied().filter(|extra| enough.iter().all(|some| some.contains(extra)));
+                prop_assert_eq!(solved.tags.iter().map(|tag| tag.as_str()).collect_vec(), needed.collect_vec());
+            }
+            if numbers.len() > 1 && numbers.iter().all(|&(_, is_dealt)| is_dealt) {
+                let cards = numbers.iter().map(|(card, _)| card.to_integer() as u32).collect_vec();
+                let mut options = GradeOptions::default();
+                options.check_steps = true;
+                for reply in [text.clone(), solutions.steps(0).join("\n")].into_iter().filter(|reply| !reply.is_empty()) {
+                    let grade = solver.grade(&cards, &reply, options).unwrap();
+                    let found = (grade.verdict, grade.first_false_step, grade.first_dead_step);
+                    prop_assert_eq!(found, (Verdict::Solved, None, None), "{}", reply);
+                }
+                // It has as few kinds of extra as any solution.
+                let fewest = narrower.iter().find(|(_, made)| made.contains(&wanted)).unwrap().0.len();
+                let uses = |extra: &&str| match *extra {
+                    "power" => text.contains('^'),
+                    "root" => text.contains("sqrt"),
+                    "factorial" => text.contains('!'),
+                    "negation" => text.contains("(-"),
+                    _ => {
+                        let mut written = house::work_out(text, &rules).1.into_iter().counts().into_iter();
+                        written.any(|(value, count)| count > numbers.iter().filter(|(card, _)| *card == value).count())
+                    }
+                };
+                prop_assert_eq!(extras.iter().copied().filter(uses).count(), fewest, "{}", text);
+            }
+        }
+    }
+
+    #[test]
+    fn moves_are_the_references_and_hints_end_the_game((rules, mut numbers) in game(), pick in 0..10_000_usize) {
+        numbers.truncate(4);
+        let made = wholes(&house::values(&numbers, &rules));
+        let target = *targets(&made, pick).iter().rev().nth(pick % 2).unwrap();
+        let (solver, wanted) = (solver(&rules, target), Value::from(i128::from(target)));
+        let name = |mut left: Vec<Value>| {
+            if !rules.fixed {
+                left.sort();
+            }
+            left.iter().join(" ")
+        };
+        let expected = next_positions(&numbers, &rules).into_iter().map(|left| {
+            (name(left.iter().map(|&(value, _)| value).collect()), house::values(&left, &rules).contains(&wanted))
+        });
+        let moves = solver.moves(&position(&numbers)).unwrap();
+        let found = moves.iter().map(|it| (it.left.to_string().split(' ').map(|n| n.parse::<Value>().unwrap()).join(" "), it.wins));
+        prop_assert_eq!(found.into_grouping_map().max(), expected.into_grouping_map().max());
+        prop_assert!(moves.iter().map(|it| it.to_json()).all_unique() && moves.is_sorted_by_key(|it| !it.wins));
+
+        let is_won = |left: &Position| {
+            let numbers = left.to_string().split(' ').map(|n| n.parse::<Value>().unwrap()).collect_vec();
+            numbers.contains(&wanted) && (rules.any || numbers.len() == 1)
+        };
+        let hint = |left: &Position| Some(solver.moves(&left.to_string().parse().unwrap()).unwrap().first()?.left.clone());
+        let mut game = std::iter::successors(Some(position(&numbers)), hint).take(30);
+        prop_assert_eq!(game.any(|left| is_won(&left)), made.contains(&target.into()));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(120))]
+
+    /// No number here can be joined, so `--join` only changes the engine.
+    #[test]
+    fn it_agrees_with_the_fast_engine(
+        cards in prop::collection::vec(prop_oneof![10..=14_u32, 10..=100_u32], 2..=6),
+        digit in 0..=9_u32,
+        target in 1..2000_u32,
+        ops in prop::sample::select(vec!["+-*/", "+-*", "+*/", "+-", "*/", "+*"]),
+        (whole, any) in any::<(bool, bool)>(),
+    ) {
+        let rules = |join| house::Rules { ops: ops.to_owned(), unary: vec![], join, fixed: false, whole, any, bounded: false };
+        let (cards, mut job) = ([&cards[1..], &[digit]].concat(), SolveJob::default());
+        job.limit = Some(1);
+        let [fast, general] = [false, true].map(|join| {
+            let solver = solver(&rules(join), target);
+            let solutions = job.run(&solver, &cards).unwrap();
+            (solutions.count() > 0, solutions.solved().fewest_cards, solutions.nearest().unwrap().value)
+        });
+        prop_assert_eq!(fast, general);
+    }
+
+    #[test]
+    fn a_large_hand_that_has_a_solution_is_never_called_unsolvable(
+        rules in any_rules(),
+        cards in prop::collection::vec(prop_oneof![1..=2_u32, 0..=30_u32], 9..=14),
+        choices in prop::collection::vec(0..100_usize, 14),
+    ) {
+        let ops = rules.ops.chars().collect_vec();
+        let mut steps = cards[1..].iter().zip(choices);
+        let made = steps.try_fold(Value::from(i128::from(cards[0])), |value, (&card, choice)| {
+            let results = (0..ops.len()).filter_map(|turn| rules.step(value, ops[(choice + turn) % ops.len()], i128::from(card).into()));
+            results.into_iter().find(|result| result.is_integer() && (0..5000).contains(result.numer()))
+        });
+        if let Some(target) = made {
+            let solver = solver(&rules, target.to_integer() as u32);
+            if let Ok(solved) = solver.solve(&cards) {
+                let grade = solver.grade(&cards, &solved.solutions[0], GradeOptions::default()).unwrap();
+                prop_assert_eq!((grade.verdict, house::work_out(&solved.solutions[0], &rules).0), (Verdict::Solved, target));
+            }
+        }
+    }
+}
+
+#[test]
+fn large_hands_are_solved_or_proved_unsolvable() {
+    let solve = |cards: &[u32], target: u32, ops: &str| {
+        let rules = Rules::default().with_target(target).unwrap().with_ops(ops).unwrap();
+        Solver::new(rules).solve(cards).map(|solved| solved.solutions.len()).ok()
+    };
+    let many = (1..=100).collect_vec();
+    assert_eq!(solve(&many, 987_654_321, "+-*/"), Some(1));
+    assert_eq!(solve(&many[..30], 301, "+-"), Some(1));
+    // By parity, by size, and by a search of the few different groups: nine ones make 27 at most.
+    assert_eq!(solve(&many[..30], 300, "+-"), Some(0));
+    assert_eq!(solve(&many[..30], 400, "+*"), Some(0));
+    assert_eq!(solve(&[1; 9], 999, "+-*/"), Some(0));
+    assert_eq!([27, 28].map(|target| solve(&[1; 9], target, "+-*/")), [Some(1), Some(0)]);
+    assert_eq!(solve(&many[1..10], 999_983, "+-*/"), None);
+}
+
+#[test]
+fn the_bound_is_a_rule_of_the_game() {
+    let solvable = |cards: &[u32], ops: &str| {
+        let rules = Rules::default().with_ops(ops).unwrap().with_order(Order::Fixed);
+        !Solver::new(rules.with_target(10).unwrap()).solve(cards).unwrap().solutions.is_empty()
+    };
+    assert!(solvable(&[10, 18, 10, 17], "/^") && !solvable(&[10, 19, 10, 18], "/^"));
+}
