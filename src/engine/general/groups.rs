@@ -51,11 +51,27 @@ impl Cut {
     /// Each step that can join the parts: its operator, and where the small part stands.
     #[inline(always)]
     pub(super) fn steps(self, moves: Moves) -> impl Iterator<Item = (Op, Side)> {
-        moves.ops.iter().flat_map(move |op| {
-            let other = (self.side.is_none() && !op.commutes()).then_some((op, Side::Left));
-            std::iter::once((op, self.side.unwrap_or(Side::Right))).chain(other)
-        })
+        steps(moves, self.side)
     }
+}
+
+/// Each step that can join a part to another: its operator, and where that part stands. That is the
+/// given side, if the order is fixed.
+#[inline(always)]
+pub(super) fn steps(moves: Moves, fixed: Option<Side>) -> impl Iterator<Item = (Op, Side)> {
+    // Each operator has two bits: for the right, and for the left.
+    let sides = |op: Op| match fixed {
+        _ if !moves.ops.allows(op) => 0b00,
+        Some(Side::Left) => 0b10,
+        None if !op.commutes() => 0b11,
+        _ => 0b01,
+    };
+    let mut bits = Op::ALL.into_iter().rev().fold(0, |bits: u32, op| bits << 2 | sides(op));
+    std::iter::from_fn(move || {
+        let at = bits.trailing_zeros() as usize;
+        bits &= bits.wrapping_sub(1);
+        Some((*Op::ALL.get(at / 2)?, [Side::Right, Side::Left][at % 2]))
+    })
 }
 
 #[derive(Default)]

@@ -7,6 +7,7 @@
 //! [`ways`] then picks a plain solution, and [`exact`] finds the fewest extras that give one.
 
 mod exact;
+mod few;
 mod groups;
 mod large;
 mod search;
@@ -61,16 +62,15 @@ impl<'a> General<'a> {
         })
     }
 
-    /// Refuses a position whose numbers are too large to search exactly.
-    pub(crate) fn check_size(&self, position: &Position) -> Result<()> {
-        self.exact.check_size(&position.0, self.exact.game)
-    }
-
     /// Fails where there is no verdict: past a limit, or for a large hand that was not solved.
     pub(crate) fn makes(&mut self, position: &Position, target: u32) -> Result<bool> {
-        match position.0.len() <= MAX_CARDS {
-            true => self.exact.makes(&position.0, &self.extras, target.into()),
-            false => Ok(self.solve(position, target)?.is_some()),
+        match position.0.len() {
+            ..=few::MOST if self.extras.is_empty() => {
+                self.exact.check_size(&position.0, self.exact.game)?;
+                Ok(few::makes(&position.0, target.into(), self.exact.game))
+            }
+            ..=MAX_CARDS => self.exact.makes(&position.0, &self.extras, target.into()),
+            _ => Ok(self.solve(position, target)?.is_some()),
         }
     }
 
@@ -122,7 +122,7 @@ impl<'a> General<'a> {
         mut mark: impl FnMut(u32),
     ) -> Result<()> {
         for (at, target) in (0..).zip(targets.iter()) {
-            if self.makes(position, target)? {
+            if self.exact.makes(&position.0, &self.extras, target.into())? {
                 mark(at);
                 continue;
             }
