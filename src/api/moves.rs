@@ -2,10 +2,10 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::engine::general::General;
 use crate::error::{Result, refused};
-use crate::game::{MAX_CARDS, Moves, Play, Position, Working};
+use crate::game::{AnyPuzzle, MAX_CARDS, Play, Position, Working};
 use crate::jobs::Solver;
+use crate::jobs::answer::Answerer;
 use crate::observer::{Aside, Observer};
 
 /// One legal step from a position. It prints as `8 / 3 = 8/3`.
@@ -69,36 +69,25 @@ impl MovesJob {
             ));
         }
         let (position, aside) = (position.clone().checked(rules)?, Aside(observer));
-        let mut engine = General::new(rules, solver.memory, &aside);
-        engine.check_size(&position)?;
-        let plays = position.plays(rules);
+        let (mut answerer, plays) = (Answerer::of(solver, &aside), position.plays(rules));
         observer.begin(Some(plays.len() as u64), "steps");
-        let judge = |(play, left): (Play, Position)| -> Result<Move> {
+        let puzzle = AnyPuzzle::of_position(position.clone(), target, rules)?;
+        let solution = answerer.answer(&puzzle)?.solution(0);
+        let mut moves: Vec<Move> = Vec::with_capacity(plays.len());
+        for (play, left) in plays {
+            let wins = solution.is_some() && answerer.general.makes(&left, target)?;
+            moves.push(Move { left, wins, play, joins: rules.join });
             observer.step(1)?;
-            Ok(Move { wins: engine.makes(&left, target)?, left, play, joins: rules.join })
-        };
-        let mut moves: Vec<Move> = plays.into_iter().map(judge).try_collect()?;
-        moves.sort_by_key(|it| (!it.wins, it.effort()));
-        let winning = moves.partition_point(|it| it.wins);
-        if winning > 1 {
-            let hint = hint(&position, &moves[..winning], (target, rules), &mut engine)?;
+        }
+        // The best hint ends the game, or else starts the easiest solution.
+        let first = solution.and_then(|solution| position.first_play(&solution, rules));
+        moves.sort_by_cached_key(|it| (!it.wins, it.effort()));
+        let hint = moves.iter().position(|it| it.left.is_won(target, rules));
+        if let Some(hint) =
+            hint.or_else(|| moves.iter().position(|it| Some(&it.left) == first.as_ref()))
+        {
             moves[..=hint].rotate_right(1);
         }
         Ok(moves)
     }
-}
-
-/// Which of the winning moves is best: one that ends the game, or else the first of a plain solution.
-fn hint(
-    position: &Position,
-    winning: &[Move],
-    (target, rules): (u32, Moves),
-    engine: &mut General<'_>,
-) -> Result<usize> {
-    if let Some(last) = winning.iter().position(|it| it.left.is_won(target, rules)) {
-        return Ok(last);
-    }
-    let Some(found) = engine.solve(position, target)? else { return Ok(0) };
-    let first = position.first_play(&found.solution, rules);
-    Ok(winning.iter().position(|it| Some(&it.left) == first.as_ref()).unwrap_or(0))
 }

@@ -77,15 +77,19 @@ impl<'a> Answered<'a> {
         }
     }
 
-    /// A listed solution, counted from 0, as steps.
-    pub(crate) fn steps(self, solution: usize, puzzle: &AnyPuzzle, moves: Moves) -> Vec<String> {
-        let expression = match self {
+    /// A listed solution, counted from 0.
+    pub(crate) fn solution(self, solution: usize) -> Option<Expression<Value>> {
+        match self {
             Self::Rated(rated) => rated.answer.listed().nth(solution).map(Solution::expression),
             Self::Unrated(only) => {
                 only.filter(|_| solution == 0).map(|only| only.expression.clone())
             }
-        };
-        expression.map(|expression| steps(&expression, puzzle, moves)).unwrap_or_default()
+        }
+    }
+
+    /// The same, as steps.
+    pub(crate) fn steps(self, solution: usize, puzzle: &AnyPuzzle, moves: Moves) -> Vec<String> {
+        self.solution(solution).map(|it| steps(&it, puzzle, moves)).unwrap_or_default()
     }
 }
 
