@@ -74,11 +74,17 @@ impl Position {
 
     /// As these rules see it, so that equal positions compare equal.
     pub(crate) fn under(mut self, moves: Moves) -> Self {
-        // One digit has nothing to be joined to.
         let joins = moves.join && self.0.iter().filter(|number| number.is_digit).count() > 1;
         self.0.iter_mut().for_each(|number| number.is_digit &= joins);
         if !moves.in_order() {
             self.0.sort_unstable();
+        }
+        if moves.join && !joins {
+            // One digit has nothing to be joined to, so any may be it. The others then print as results.
+            let mut small = self.0.iter_mut().filter(|it| matches!(it.value.natural(), Some(..=9)));
+            if let (Some(last), Some(_)) = (small.next_back(), small.next()) {
+                last.is_digit = true;
+            }
         }
         self
     }

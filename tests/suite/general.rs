@@ -204,6 +204,10 @@ proptest! {
         let found = moves.iter().map(|it| (it.left.to_string().split(' ').map(|n| n.parse::<Value>().unwrap()).join(" "), it.wins));
         prop_assert_eq!(found.into_grouping_map().max(), expected.into_grouping_map().max());
         prop_assert!(moves.iter().map(|it| it.to_json()).all_unique() && moves.is_sorted_by_key(|it| !it.wins));
+        for it in &moves {
+            let read_back = SolveJob::default().run_position(&solver, &it.left.to_string().parse().unwrap(), &());
+            prop_assert_eq!(read_back.unwrap().count() > 0, it.wins, "{}", it.left);
+        }
 
         let is_won = |left: &Position| {
             let numbers = left.to_string().split(' ').map(|n| n.parse::<Value>().unwrap()).collect_vec();

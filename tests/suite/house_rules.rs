@@ -135,6 +135,19 @@ fn moves_lists_each_step_once_with_the_hint_first() {
 }
 
 #[test]
+fn a_printed_position_tells_results_from_digits_that_can_be_joined() {
+    let sandbox = Sandbox::new();
+    let moves = sandbox.ok("moves 2 2 2 --join --json");
+    assert!(
+        moves.contains(r#"{"step":"2 * 2 = 4","left":["2","4"],"wins":false,"position":"2/1 4"}"#)
+    );
+    sandbox.write("in.txt", "2 4/1\n2/1 4/1\n2 4\n");
+    let rows = csv_rows(&sandbox.ok("analyze in.txt --positions --join"));
+    assert_eq!(column(&rows, "puzzle"), ["2/1 4 = 24", "2/1 4 = 24", "2 4 = 24"]);
+    assert_eq!(column(&rows, "solvable"), ["false", "false", "true"]);
+}
+
+#[test]
 fn analyze_reads_positions_only_when_asked() {
     let sandbox = Sandbox::new();
     sandbox.write(
