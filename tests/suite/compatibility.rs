@@ -52,15 +52,17 @@ fn shards_of_format_1_merge_into_what_their_game_and_model_files_give() {
 }
 
 #[test]
-fn shards_of_format_2_merge_into_what_their_game_file_gives() {
-    let sandbox = Sandbox::new();
-    for folder in ["census-1", "census-2", "sweep-1", "sweep-2", "files"] {
-        sandbox.copy(&project("tests/fixtures/format-2").join(folder), folder);
-    }
-    for (job, flags) in [("census", "--sample 8 --seed 3"), ("sweep", "--missed --distances")] {
-        sandbox.ok(&format!("merge {job}-1 {job}-2 --out merged"));
-        sandbox.ok(&format!("{job} --game files/game.toml {flags} --out fresh"));
-        sandbox.assert_same("merged", "fresh");
+fn shards_of_later_formats_merge_into_what_their_game_file_gives() {
+    for format in ["format-2", "format-3"] {
+        let sandbox = Sandbox::new();
+        for folder in ["census-1", "census-2", "sweep-1", "sweep-2", "files"] {
+            sandbox.copy(&project("tests/fixtures").join(format).join(folder), folder);
+        }
+        for (job, flags) in [("census", "--sample 8 --seed 3"), ("sweep", "--missed --distances")] {
+            sandbox.ok(&format!("merge {job}-1 {job}-2 --out merged"));
+            sandbox.ok(&format!("{job} --game files/game.toml {flags} --out fresh"));
+            sandbox.assert_same("merged", "fresh");
+        }
     }
 }
 
