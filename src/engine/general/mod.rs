@@ -149,8 +149,9 @@ impl<'a> General<'a> {
         let id = self.exact.start(&position.0, self.exact.game).ok();
         self.exact.allowance = MOST_WORK;
         let (id, search, target) = (id?, self.exact.search(), u128::from(target));
-        let middle = target.min(search.tables.groups[id].height);
-        let mut outwards = (0..)
+        let height = search.tables.groups[id].height;
+        let middle = target.min(height);
+        let mut outwards = (0..=height)
             .flat_map(|distance| [middle.checked_sub(distance), Some(middle + distance)])
             .flatten();
         let number = loop {

@@ -91,7 +91,7 @@ impl<'a> Search<'a> {
             }
             self.answers.insert((id, need), answer);
         }
-        self.charge(id, self.tables.work - before).map(|()| answer)
+        self.charge(id, 1 + self.tables.work - before).map(|()| answer)
     }
 
     fn makes(&mut self, id: Id, value: Value) -> Result<bool, Spent> {
