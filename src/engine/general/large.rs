@@ -23,6 +23,9 @@ const ATTEMPTS_WITH_EXTRAS: usize = 60;
 const LEFT_WITH_EXTRAS: usize = 4;
 /// How many numbers are left to search, by turns.
 const LEFT: [usize; 8] = [5, 6, 6, 6, 6, 6, 6, 7];
+/// Where they can be multiplied, numbers up to this make a target most often. Otherwise, and now and
+/// then, those of the target's own size are left.
+const MODEST: usize = 30;
 /// A target above this is taken apart, by the best of so many pairs of steps each time.
 const LARGE_TARGET: u128 = 2000;
 const PAIRS_TRIED: usize = 60;
@@ -82,8 +85,11 @@ impl Attempt<'_> {
         {
             target = smaller;
         }
-        let size = 1 + self.below(2 * target.size().min(LARGE_TARGET) as usize + 10);
-        let size = (size >> self.below(4)) as u128 + 1;
+        let most = match self.moves.ops.multiply && self.below(8) > 0 {
+            true => MODEST,
+            false => (2 * target.size().min(LARGE_TARGET) as usize + 10) >> self.below(4),
+        };
+        let size = 1 + self.below(most) as u128;
         while self.parts.len() > left {
             self.step(size, game)?;
         }
