@@ -23,6 +23,7 @@ JOBS: dict[str, str] = {
     "drawn": "census --deck 2-9x4 --draw-target",
     "countdown": "sweep --game countdown --distances",
     "sample": "sweep --deck 1-50 --targets 1-60 --sample 500",
+    "house": "census --deck 0-5 --order fixed --join --ops +-*/^",
 }
 PAGE_SIZE: int = 50
 # A printed row of a hard hand.
@@ -162,6 +163,20 @@ def check_targets(page: Page) -> None:
     assert shown(page, 4)[0] == f"{floor(1000 * low) / 10}% to {ceil(1000 * high) / 10}%"
 
 
+def check_house_rules(page: Page) -> None:
+    visit(page, "house")
+    rows = read("house/hands.csv")
+    verdicts = page.locator("[name=tier] option").all_text_contents()
+    assert verdicts == ["all", "solvable", "unsolvable"]
+    page.select_option("[name=tag]", "power")
+    needed = [row["hand"] for row in rows if "power" in row["tags"]]
+    assert len(needed) > PAGE_SIZE
+    assert listed(page) == needed
+    page.select_option("[name=tag]", "")
+    page.fill("[name=cards]", "5 1 1")
+    assert listed(page) == [row["hand"] for row in rows if holds(row, "5 1 1")]
+
+
 def check_links(page: Page) -> None:
     for folder in JOBS:
         visit(page, folder)
@@ -223,6 +238,7 @@ CHECKS: list[Callable[[Page], None]] = [
     check_paging,
     check_back_and_reload,
     check_targets,
+    check_house_rules,
     check_links,
     check_print,
     check_phone,

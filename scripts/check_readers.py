@@ -89,6 +89,21 @@ def check_research() -> None:
     assert pandas.read_csv("drawn-sweep/distances.csv").puzzles.sum() == len(rows)
 
 
+def check_house_rules() -> None:
+    rules = "--deck 0-4 --order fixed --join --unary neg,fact --targets 0,24"
+    make24(f"census {rules} --format csv,jsonl,parquet,sqlite --out house")
+    validate("house")
+    rows = pyarrow.parquet.read_table("house/hands.parquet").to_pylist()
+    assert rows == json_lines("house/hands.jsonl")
+    for name, game in [("ordered", rules), ("large", "--cards 20 --deck 1-100")]:
+        for layout in ["plain", "verl"]:
+            folder = f"{name}-{layout}"
+            make24(f"dataset {game} --size 30 --layout {layout} --out {folder}")
+            validate(folder)
+            loaded = datasets.load_dataset(folder, cache_dir="cache")
+            assert loaded["train"].to_list() == json_lines(f"{folder}/train.jsonl")
+
+
 def check_datasets() -> None:
     for layout in ["plain", "verl"]:
         for formats in ["jsonl", "parquet", "csv", "parquet,jsonl,csv"]:
@@ -164,7 +179,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         checks = [check_census, check_sweep, check_research, check_datasets, check_passed_types]
-        for check in [*checks, check_parquet_values]:
+        for check in [*checks, check_parquet_values, check_house_rules]:
             check()
             print(f"{check.__name__}: ok")
 
