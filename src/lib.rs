@@ -76,6 +76,7 @@ pub use rating::{Model, Tag, Tier};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/recipes.md")]
 struct Readme;
 
 #[cfg(test)]
