@@ -10,7 +10,7 @@ use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, parse};
 use super::step::Step;
 use crate::engine::general::General;
-use crate::game::{Item, Moves, Position, Value, seat};
+use crate::game::{Item, Moves, Op, Position, Value, seat};
 
 /// The most steps that are checked. A hand of 100 cards takes 99.
 pub(super) const MOST_CHECKED: usize = 500;
@@ -48,27 +48,36 @@ fn rounds_to(value: Value, (written, unit): (Value, f64)) -> bool {
     value.plus(written.negated()).is_some_and(|error| error.to_f64().abs() < unit)
 }
 
-/// A side of an equation, as written and with each decimal as the earlier result that it rounds.
-/// Nothing if it cannot be read; and no value if it has none, as where it divides by zero.
+/// The size of the earlier result that is written at the start of these tokens, as a fraction or a
+/// rounded decimal, or else a decimal's own value; and how many tokens that takes.
+fn spelled(tokens: &[Token<'_>], earlier: &[Value]) -> Option<(Value, usize)> {
+    let fractions = earlier.iter().filter(|value| value.integer().is_none());
+    let mut sizes = fractions.map(|&value| value.max(value.negated()));
+    if let Some(written) = decimal(&tokens[0]) {
+        return Some((sizes.rfind(|&size| rounds_to(size, written)).unwrap_or(written.0), 1));
+    }
+    let kinds = tokens.iter().map(|token| token.kind).next_tuple()?;
+    let (Lexeme::Number(top), Lexeme::Op(Op::Divide), Lexeme::Number(bottom)) = kinds else {
+        return None;
+    };
+    let written = Op::Divide.apply(as_value(top), as_value(bottom)).ok()?;
+    sizes.contains(&written).then_some((written, 3))
+}
+
+/// A side of an equation, as written and with the earlier results that it spells. Nothing if it
+/// cannot be read; and no value if it has none, as where it divides by zero.
 fn readings(side: &[Token<'_>], earlier: &[Value]) -> Option<[Option<Value>; 2]> {
-    let parsed = parse(side, None, |at| decimal(&side[at]).map(|_| (at, 1)));
-    let fits = |item: &Item<Origin>| !matches!(item, Item::Number(Origin::Card(n)) if *n > u64::MAX.into());
-    (parsed.fault.is_none() && parsed.items.iter().all(fits)).then_some(())?;
-    Some([&[][..], earlier].map(|earlier| {
+    let [literal, linked] = [&[][..], earlier].map(|earlier| {
+        let parsed = parse(side, None, |at| spelled(&side[at..], earlier).map(|(_, len)| (at, len)));
+        let fits = |item: &Item<Origin>| !matches!(item, Item::Number(Origin::Card(n)) if *n > u64::MAX.into());
         let number = |origin: Origin| match origin {
             Origin::Card(number) => Some(as_value(number)),
-            Origin::Step(at) => {
-                let written = decimal(&side[at])?;
-                let rounded = |value: &&Value| {
-                    value.integer().is_none()
-                        && [**value, value.negated()].iter().any(|&value| rounds_to(value, written))
-                };
-                let size = |&value: &Value| value.max(value.negated());
-                Some(earlier.iter().rfind(rounded).map_or(written.0, size))
-            }
+            Origin::Step(at) => spelled(&side[at..], earlier).map(|(value, _)| value),
         };
-        value_of(&parsed.items, number, |_| true)
-    }))
+        (parsed.fault.is_none() && parsed.items.iter().all(fits))
+            .then(|| value_of(&parsed.items, number, |_| true))
+    });
+    Some([literal?, linked?])
 }
 
 /// The first step, counted from 1, with a side that is not equal to its expression.
@@ -119,12 +128,20 @@ impl Game<'_> {
     /// The first step, counted from 1, after which the game cannot be won. A step that does not fit what
     /// is left may start afresh. Otherwise it loses the game, unless the reply `is_solved` in spite of it.
     pub(super) fn first_dead(&mut self, steps: &[Step<'_, '_>], is_solved: bool) -> Option<u64> {
+        // `24 = 4 * 6` is a plan, and no move.
+        let is_plan = |step: &Step<'_, '_>| {
+            let opening = step.equation.iter().map(|token| token.kind).next_tuple();
+            opening == Some((Lexeme::Number(self.target.into()), Lexeme::Equals))
+                && step.size() < self.start.0.len()
+        };
+        let (numbers, steps): (Vec<u64>, Vec<Step<'_, '_>>) =
+            (1..).zip(steps.iter().cloned()).filter(|(_, step)| !is_plan(step)).unzip();
         let mut first: usize = 0;
         loop {
             first += match self.play(&steps[first..]) {
                 End::Alive => return None,
                 End::Unplayable(0) if is_solved => 1,
-                End::Dead(at) | End::Unplayable(at @ 0) => return Some((first + at) as u64 + 1),
+                End::Dead(at) | End::Unplayable(at @ 0) => return Some(numbers[first + at]),
                 End::Unplayable(at) => at,
             };
         }

@@ -15,6 +15,7 @@ mod label;
 mod lex;
 mod link;
 mod marks;
+mod mixed;
 mod parse;
 mod step;
 mod tidy;

@@ -4,6 +4,7 @@
 //! factorial or an exclamation; a bracket groups numbers or holds a remark like `(left: 4 20)`.
 
 use super::lex::{FUNCTION, Lexeme, Token};
+use super::mixed::without_mixed_numbers;
 use crate::game::{Faces, Moves, Op, Unary};
 
 /// Stands for a `!` that directly follows a labelled answer.
@@ -22,6 +23,7 @@ pub(super) struct Reading {
 
 pub(super) fn tidy(tokens: Vec<Token<'_>>, reading: Reading) -> Vec<Token<'_>> {
     let Reading { faces, moves, strict, exclaims } = reading;
+    let tokens = without_mixed_numbers(tokens);
     let several_lines = tokens.iter().any(|token| token.kind == Lexeme::Newline);
     let mut tidier = Tidier {
         tokens: &tokens,
@@ -204,6 +206,13 @@ impl<'a> Tidier<'_, 'a> {
                 self.out.push(Token { kind: Lexeme::Op(Op::Power), ..token });
                 Lexeme::Number(if token.kind.is_word(&["squared"]) { 2 } else { 3 })
             }
+            // Some write `4||4` for joined digits.
+            Lexeme::Bar
+                if after_operand && next.kind == Lexeme::Bar && self.starts_operand(at + 2) =>
+            {
+                skipped = 1;
+                Lexeme::Junk
+            }
             Lexeme::Illegal("floor division") if before_word() => Lexeme::Pause,
             Lexeme::Star => return self.star(token, after_operand, at),
             Lexeme::Stars => {
@@ -338,6 +347,29 @@ impl<'a> Tidier<'_, 'a> {
         .then_some((Lexeme::Prefix(unary), last))
     }
 
+    /// The power or factorial that the words from `at` apply to what comes before, and how many more they are.
+    fn spoken_operator(&self, at: usize) -> Option<(Lexeme<'a>, usize)> {
+        let is = |offset: usize, word: &str| self.at(at + offset).kind.is_word(&[word]);
+        let next = self.at(at + 1);
+        if is(0, "factorial") && !is(1, "of") && (next.spaced || next.kind != Lexeme::Open('(')) {
+            let is_allowed = self.moves.unary.allows(Unary::Factorial);
+            return Some((
+                if is_allowed { Lexeme::Factorial } else { Lexeme::Illegal("a factorial") },
+                0,
+            ));
+        }
+        let to = usize::from(is(0, "raised"));
+        is(to, "to").then_some(())?;
+        let after = to + 1 + usize::from(is(to + 1, "the"));
+        let power = Lexeme::power(self.moves);
+        match (after..after + 3).find(|&offset| is(offset, "power")) {
+            Some(last) if last == after => Some((power, last + usize::from(is(last + 1, "of")))),
+            // An ordinal, as in "to the third power", is not read.
+            Some(last) => Some((if self.moves.ops.power { Lexeme::Junk } else { power }, last)),
+            None => (to == 1 && self.starts_operand(at + after)).then_some((power, after - 1)),
+        }
+    }
+
     /// The operation that the word at `at` applies to what follows, if any.
     fn function(&self, at: usize) -> Option<Lexeme<'a>> {
         if let Some((function, _)) = self.allowed_function(at) {
@@ -380,8 +412,9 @@ impl<'a> Tidier<'_, 'a> {
                 return (Lexeme::Number(card.into()), 0);
             }
         }
-        if let Some(function) = self.allowed_function(at) {
-            return function;
+        let spoken = after_operand.then(|| self.spoken_operator(at)).flatten();
+        if let Some(operator) = spoken.or_else(|| self.allowed_function(at)) {
+            return operator;
         }
         let by = usize::from(next.is_word(&["by"]));
         let operators: [(&[&str], Lexeme<'a>); 5] = [
