@@ -99,7 +99,8 @@ impl<'a> General<'a> {
             let is_legal = replay(&flat, (position, target), moves, |_, _| ()).is_some();
             return Ok(Some(unexamined(if is_legal { flat } else { solution })));
         }
-        if large::groups(cards, moves) <= FEW_GROUPS && !moves.join {
+        // In any order, the digits could be joined in too many ways.
+        if large::groups(cards, moves) <= FEW_GROUPS && (!moves.join || moves.in_order()) {
             // With tables of its own, whether it gives up depends on nothing but the puzzle.
             let mut exact = Exact::new(moves, self.memory, &());
             (exact.allowance, exact.search().most_bytes) =
