@@ -70,6 +70,9 @@ impl MovesJob {
         }
         let (position, aside) = (position.clone().checked(rules)?, Aside(observer));
         let (mut answerer, plays) = (Answerer::of(solver, &aside), position.plays(rules));
+        if position.is_won(target, rules) {
+            observer.notice(&format!("{position} has made {target} already, so it needs no step."));
+        }
         observer.begin(Some(plays.len() as u64), "steps");
         let puzzle = AnyPuzzle::of_position(position.clone(), target, rules)?;
         let solution = answerer.answer(&puzzle)?.solution(0);

@@ -172,10 +172,11 @@ impl Solutions<'_> {
     pub fn to_json(&self) -> String {
         let (puzzle, answered, moves) = (&self.puzzle, self.answered(), self.solver.rules.moves);
         let (position, Solved { hand, solutions, .. }) = (puzzle.position(), self.solved());
-        let numbers = position.0.iter().map(|number| number.value.to_string()).collect_vec();
+        let numbers = position.to_string().split(' ').map(str::to_owned).collect_vec();
+        let is_hand = !hand.is_empty() && !numbers.iter().any(|number| number.contains('/'));
         let list = |name: &str, kind: ColumnType| Column::new(name, kind.list(), "");
         let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());
-        let hand = if hand.is_empty() { Cell::Lines(&numbers) } else { Cell::Cards(&hand) };
+        let hand = if is_hand { Cell::Cards(&hand) } else { Cell::Lines(&numbers) };
         let cells = [hand, Cell::Count(puzzle.target().into())];
         let mut fields =
             columns.zip(cells.into_iter().chain(answered.cells(self.thresholds))).collect_vec();

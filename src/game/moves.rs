@@ -84,6 +84,11 @@ impl FromStr for Ops {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if ["!", "√", "sqrt", "fact"].iter().any(|unary| text.contains(unary)) {
+            return Err(invalid!(
+                "roots and factorials take one value; choose from +-*/^ here, and give sqrt or fact as the unary operators"
+            ));
+        }
         if let Some(stray) = text.chars().find(|&c| !"+-*/^ ,".contains(c)) {
             return Err(invalid!(
                 "{} is no operator; choose from +-*/^ and put them in quotes",

@@ -115,7 +115,9 @@ impl fmt::Display for Audit {
                 aligned([("solvable, unrated", part_of(solvable - rated, self.rows))])
             )?;
         }
-        let is_listed = |bars: &[_]| !bars.is_empty() && (rated > 0 || self.tiers.is_empty());
+        // Large hands are never tagged, so a list of zeros could mislead.
+        let has_extras = self.tiers.is_empty() && self.tags.values().any(|&rows| rows > 0);
+        let is_listed = |bars: &[_]| !bars.is_empty() && (rated > 0 || has_extras);
         for (heading, bars) in
             [("tier", tiers), ("tag", tags)].into_iter().filter(|(_, bars)| is_listed(bars))
         {

@@ -145,6 +145,21 @@ fn a_printed_position_tells_results_from_digits_that_can_be_joined() {
     let rows = csv_rows(&sandbox.ok("analyze in.txt --positions --join"));
     assert_eq!(column(&rows, "puzzle"), ["2/1 4 = 24", "2/1 4 = 24", "2 4 = 24"]);
     assert_eq!(column(&rows, "solvable"), ["false", "false", "true"]);
+    sandbox.run("solve 4/1 2 --join").exits(1).says(&["4/1 2 cannot make 24"]);
+    assert!(sandbox.ok("solve 4/1 2 --join --target 8 --json").contains(r#""hand":["2/1","4"]"#));
+}
+
+#[test]
+fn moves_says_when_the_game_is_won() {
+    Sandbox::new().run("moves 24 3 --use any").exits(0).says(&["has made 24 already"]);
+}
+
+#[test]
+fn the_nine_digits_in_order_make_each_number_to_100_with_signs_and_joins() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", (1..=100).map(|n| format!("1 2 3 4 5 6 7 8 9 = {n}\n")).join(""));
+    sandbox.ok("analyze in.txt --order fixed --ops +- --join --summary audit.csv");
+    assert_eq!(sandbox.metric("audit.csv", "solvable"), "100");
 }
 
 #[test]
@@ -176,6 +191,8 @@ fn grade_reads_the_usual_spellings_and_allows_exactly_the_rules() {
         ("1 2 5", "5**2 - 1 = 24", power),
         ("1 2 5", "5² − 1", power),
         ("1 2 5", "5 squared minus 1", power),
+        ("1 2 5", "5 to the power of 2 minus 1", power),
+        ("1 2 5", "<answer>5 raised to 2 - 1</answer>", power),
         ("1 2 5", r"\boxed{5^{2} - 1}", power),
         ("1 2 3 3", "3 * 2^3^1", power),
         ("1 2 2 3 = 512", "2^3^2 * 1", power),
@@ -190,6 +207,7 @@ fn grade_reads_the_usual_spellings_and_allows_exactly_the_rules() {
         ("1 3", "factorial(1 + 3)", fact),
         ("1 3", "1 + 3 = 4\n4! = 24", fact),
         ("3 4", "3! * 4", fact),
+        ("3 4", "<answer>3 factorial times 4</answer>", fact),
         ("1 25", "-1 + 25", "--unary neg"),
         ("1 2 2", "12 * 2", "--join"),
         ("2 4", "Answer: 24", "--join"),
@@ -208,6 +226,13 @@ fn grade_reads_the_usual_spellings_and_allows_exactly_the_rules() {
         ("4 6", "It is 4 * 6!", fact, "solved"),
         ("4 6", "4 * 6!", fact, "wrong_value"),
         ("3 8", "3!! * 8", fact, "malformed"),
+        ("4 6", "<answer>2 to the power of 4 * 6</answer>", "", "illegal_operation"),
+        ("4 6", "<answer>4 * 6 raised to the power 2</answer>", power, "wrong_cards"),
+        ("4 6", "<answer>4 * 6 to the 2nd power</answer>", power, "malformed"),
+        ("4 6", "<answer>4 * 6 to the third power</answer>", "", "illegal_operation"),
+        ("4 6", "<answer>4 * 6 factorial</answer>", "", "illegal_operation"),
+        ("4 6", "<answer>9 factorial - 4 * 6</answer>", fact, "wrong_cards"),
+        ("4 6", "<answer>4||4 * 6</answer>", "--join", "malformed"),
         ("2 2 28", "-2^2 + 28", "--ops +^ --unary neg", "solved"),
         ("1 1 2 2", "(1 + 1)2 + 2", "--join", "wrong_value"),
         ("2 10 4", "210 / 4", "--join", "wrong_cards"),
@@ -231,6 +256,12 @@ fn check_steps_finds_the_first_false_step_and_the_first_dead_one() {
         ("4 5 6 10", "10 - 4 = 6\n5 * 6 = 31\n31 - 6 = 24", ["solved", "2", ""]),
         ("3 3 8 8", "8/3 = 2.67, 3 - 2.67 = 0.33, 8/0.33 = 24", ["solved", "", ""]),
         ("3 3 8 8", "8/3 = 2.7, 3 - 2.7 = 0.5, 8/0.5 = 24", ["solved", "2", ""]),
+        ("1 3 4 6", "3 ÷ 4 = 3/4\n1 - 3/4 = 1/4\n6 ÷ 1/4 = 24", ["solved", "", ""]),
+        ("1 5 5 5", "1/5 = 1/5\n5 - 1/5 = 4 4/5\n5 × 4 4/5 = 24", ["solved", "", ""]),
+        ("3 3 8 8", "8/3 = 2 2/3", ["wrong_cards", "", ""]),
+        ("3 3 8 8", "8/3 = 2 1/3", ["wrong_cards", "1", ""]),
+        ("4 5 6 10", "24 = 4 × 6.\n5*6=30\n30-10=20\n20+4=24", ["solved", "", ""]),
+        ("4 5 6 10", "24 = 4 × 6.\n5*6=30\n30*10=300", ["wrong_cards", "", "3"]),
         ("3 3 8 8", "8 / 3 = 3", ["wrong_cards", "1", ""]),
         ("3 3 8 8", "8 / 3 = 8/3", ["wrong_cards", "", ""]),
         ("3 3 8 8", "8 / 3 = 8/3\n8 + 3 = 11", ["wrong_cards", "", "2"]),
@@ -330,6 +361,8 @@ fn what_cannot_go_together_is_refused_by_name() {
             &["calibrate", "--unary neg"],
         ),
         ("moves 1 2 3 4 5 6 7 8 9", &["9 numbers", "at most 8"]),
+        ("moves 3388", &["--digits"]),
+        ("census --ops +-!", &["--ops", "unary"]),
         ("moves 2.67 3", &["'2.67'", "8/3"]),
         ("solve 1/10000000000000000000 2 --unary fact", &["10^18"]),
     ] {

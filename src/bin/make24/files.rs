@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use make24::{Faces, FileOptions, Format, InputFormat, Notation, Output, Shard};
+use make24::{Faces, FileOptions, Format, InputFormat, Notation, Output, Rules, Shard};
 
 use crate::values::word;
 
@@ -34,6 +34,15 @@ impl NotationFlags {
             Notation::from(if self.faces.faces_ten { Faces::Ten } else { Faces::Ranked });
         notation.digits = self.digits;
         notation
+    }
+
+    /// A lone 4187 that cannot be won is far more likely a hand without its spaces than a position.
+    pub(super) fn refuse_run_of_digits(&self, text: &str, rules: &Rules) -> make24::Result<()> {
+        let text = text.trim();
+        match text.len() == rules.cards() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => self.notation().read(text).map(drop),
+            false => Ok(()),
+        }
     }
 }
 

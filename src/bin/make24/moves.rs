@@ -32,10 +32,13 @@ pub(super) struct MovesCommand {
 
 impl MovesCommand {
     pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
-        let (position, target) =
-            self.notation.notation().read_position(&self.position.join(" "))?;
+        let text = self.position.join(" ");
+        let (position, target) = self.notation.notation().read_position(&text)?;
         let solver = within(memory, Solver::new(self.rules.rules_for(target)?));
         let moves = MovesJob::default().run(&solver, &position, terminal)?;
+        if !moves.iter().any(|step| step.wins) && solver.rules().target() != text.parse().ok() {
+            self.notation.refuse_run_of_digits(&text, solver.rules())?;
+        }
         if self.json {
             terminal.print(format!("[{}]\n", moves.iter().map(Move::to_json).join(",\n ")))?;
         } else if moves.is_empty() {

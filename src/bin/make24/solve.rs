@@ -44,21 +44,16 @@ pub(super) struct SolveCommand {
 
 impl SolveCommand {
     pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
-        let (notation, text) = (self.notation.notation(), self.hand.join(" "));
-        let (position, target) = notation.read_position(&text)?;
+        let text = self.hand.join(" ");
+        let (position, target) = self.notation.notation().read_position(&text)?;
         let solver = within(memory, self.model.solver(self.rules.rules_for(target)?)?);
         let mut job = SolveJob::default();
         job.limit = self.limit;
         job.explain = self.explain;
         let (rules, cards) = (solver.rules(), position.cards().unwrap_or_default());
         let solutions = job.run_position(&solver, &position, terminal)?;
-        // A lone 4187 that does not make the target is far more likely a hand without its spaces.
-        if solutions.count() == 0
-            && cards.len() == 1
-            && text.trim().len() == rules.cards()
-            && !text.contains('/')
-        {
-            notation.read(&text)?;
+        if solutions.count() == 0 {
+            self.notation.refuse_run_of_digits(&text, rules)?;
         }
         if self.json {
             terminal.print(solutions.to_json())?;
@@ -66,7 +61,7 @@ impl SolveCommand {
             terminal.print(solutions.to_string())?;
         } else {
             let solved = solutions.solved();
-            let numbers = if cards.is_empty() {
+            let numbers = if cards.is_empty() || text.contains('/') {
                 position.to_string()
             } else {
                 itertools::join(solved.hand, " ")
