@@ -81,7 +81,7 @@ fn readings(side: &[Token<'_>], earlier: &[Value]) -> Option<[Option<Value>; 2]>
 }
 
 /// The first step, counted from 1, with a side that is not equal to its expression.
-pub(super) fn first_false(steps: &[Step<'_, '_>]) -> Option<u64> {
+pub(super) fn first_false(steps: &[Step<'_, '_>]) -> Option<u32> {
     let mut earlier: Vec<Value> = Vec::new();
     let is_false = |step: &Step<'_, '_>| {
         let Some(own) = readings(step.expression, &earlier) else { return false };
@@ -104,7 +104,7 @@ pub(super) fn first_false(steps: &[Step<'_, '_>]) -> Option<u64> {
         earlier.extend(own[1]);
         is_false
     };
-    steps.iter().position(is_false).map(|at| at as u64 + 1)
+    steps.iter().position(is_false).map(|at| at as u32 + 1)
 }
 
 /// Plays a reply's steps, with their true results.
@@ -127,14 +127,14 @@ enum End {
 impl Game<'_> {
     /// The first step, counted from 1, after which the game cannot be won. A step that does not fit what
     /// is left may start afresh. Otherwise it loses the game, unless the reply `is_solved` in spite of it.
-    pub(super) fn first_dead(&mut self, steps: &[Step<'_, '_>], is_solved: bool) -> Option<u64> {
+    pub(super) fn first_dead(&mut self, steps: &[Step<'_, '_>], is_solved: bool) -> Option<u32> {
         // `24 = 4 * 6` is a plan, and no move.
         let is_plan = |step: &Step<'_, '_>| {
             let opening = step.equation.iter().map(|token| token.kind).next_tuple();
             opening == Some((Lexeme::Number(self.target.into()), Lexeme::Equals))
                 && step.size() < self.start.0.len()
         };
-        let (numbers, steps): (Vec<u64>, Vec<Step<'_, '_>>) =
+        let (numbers, steps): (Vec<u32>, Vec<Step<'_, '_>>) =
             (1..).zip(steps.iter().cloned()).filter(|(_, step)| !is_plan(step)).unzip();
         let mut first: usize = 0;
         loop {

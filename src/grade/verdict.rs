@@ -60,9 +60,9 @@ pub struct Grade {
     /// The verdict as a sentence.
     pub reason: String,
     /// If steps are checked, the first whose written result is untrue, counted from 1.
-    pub first_false_step: Option<u64>,
+    pub first_false_step: Option<u32>,
     /// If steps are checked, the first after which the game cannot be won.
-    pub first_dead_step: Option<u64>,
+    pub first_dead_step: Option<u32>,
     /// The bits of [`Self::distance`], which unlike a float can be compared for equality.
     pub(super) distance: Option<u64>,
 }

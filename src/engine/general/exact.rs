@@ -21,6 +21,9 @@ const LEAST_TO_WEIGH: usize = 6;
 const MOST_HEIGHT: u128 = i128::MAX as u128;
 const MIB: f64 = (1 << 20) as f64;
 
+/// A solution, after a cost that is lower for a plainer one.
+type Costed = (u64, Expression<Value>);
+
 /// One solution, and what no solution can do without.
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
@@ -151,7 +154,7 @@ impl<'a> Exact<'a> {
         numbers: &[Number],
         moves: Moves,
         value: Value,
-    ) -> Result<Option<(u64, Expression<Value>)>> {
+    ) -> Result<Option<Costed>> {
         let way = self.maker(numbers, moves, value)?.map(|id| self.ways.expression(id, value));
         way.transpose().map_err(|Spent| self.gave_up(numbers))
     }
@@ -183,7 +186,7 @@ impl<'a> Exact<'a> {
         if extras.len() > 1 && !self.makes(numbers, &extras, value)? {
             return Ok(None);
         }
-        let mut solvers: Vec<(Vec<Extra>, (u64, Expression<Value>))> = Vec::new();
+        let mut solvers: Vec<(Vec<Extra>, Costed)> = Vec::new();
         for some in extras.iter().copied().powerset() {
             if solvers.first().is_some_and(|(fewest, _)| fewest.len() < some.len()) {
                 break;

@@ -37,7 +37,7 @@ struct Part {
 }
 
 /// A step that is taken after the search's: its operator, its other operand and where that stands.
-type Outer = (Op, Part, Side);
+type Outer<Operand = Part> = (Op, Operand, Side);
 
 struct Attempt<'a> {
     moves: Moves,
@@ -148,7 +148,7 @@ impl Attempt<'_> {
     /// Takes two cards from the target's side, and returns the smaller number that the rest must make.
     fn take_apart(&mut self, target: Value, outer: &mut Vec<Outer>, game: Moves) -> Option<Value> {
         let (count, moves) = (self.parts.len(), self.moves);
-        let mut best: Option<(Value, [(usize, Op, Side); 2])> = None;
+        let mut best: Option<(Value, [Outer<usize>; 2])> = None;
         for _ in 0..if moves.in_order() { 2 } else { PAIRS_TRIED } {
             // The second place is among the parts that the first leaves.
             let [first, second] =
@@ -173,13 +173,13 @@ impl Attempt<'_> {
                     undo((second.0 + usize::from(second.0 >= first.0), second.1), between)
                 {
                     if value < best.map_or(target, |(least, _)| least) {
-                        best = Some((value, [(first.0, op, first.1), (second.0, inner, second.1)]));
+                        best = Some((value, [(op, first.0, first.1), (inner, second.0, second.1)]));
                     }
                 }
             }
         }
         let (value, steps) = best?;
-        outer.extend(steps.map(|(at, op, side)| (op, self.parts.remove(at), side)));
+        outer.extend(steps.map(|(op, at, side)| (op, self.parts.remove(at), side)));
         Some(value)
     }
 }
