@@ -78,12 +78,18 @@ def check_sweep() -> None:
     assert targets.solvable_hands.idxmax() == 2
 
 
+def census_rows(rules: str, folder: str) -> list[dict[str, object]]:
+    """The hands of a census in every format, whose package is valid and whose Parquet agrees."""
+    make24(f"census {rules} --format csv,jsonl,parquet,sqlite --out {folder}")
+    validate(folder)
+    rows = json_lines(f"{folder}/hands.jsonl")
+    assert pyarrow.parquet.read_table(f"{folder}/hands.parquet").to_pylist() == rows
+    return rows
+
+
 def check_research() -> None:
     rules = "--deck 1-6x2,25 --use any --holding 0-1:25 --draw-target --sample 40"
-    make24(f"census {rules} --format csv,jsonl,parquet,sqlite --out drawn")
-    validate("drawn")
-    rows = pyarrow.parquet.read_table("drawn/hands.parquet").to_pylist()
-    assert rows == json_lines("drawn/hands.jsonl")
+    rows = census_rows(rules, "drawn")
     make24(f"sweep {rules} --missed --distances --out drawn-sweep")
     validate("drawn-sweep")
     assert pandas.read_csv("drawn-sweep/distances.csv").puzzles.sum() == len(rows)
@@ -91,10 +97,7 @@ def check_research() -> None:
 
 def check_house_rules() -> None:
     rules = "--deck 0-4 --order fixed --join --unary neg,fact --targets 0,24"
-    make24(f"census {rules} --format csv,jsonl,parquet,sqlite --out house")
-    validate("house")
-    rows = pyarrow.parquet.read_table("house/hands.parquet").to_pylist()
-    assert rows == json_lines("house/hands.jsonl")
+    census_rows(rules, "house")
     for name, game in [("ordered", rules), ("large", "--cards 20 --deck 1-100")]:
         for layout in ["plain", "verl"]:
             folder = f"{name}-{layout}"
