@@ -59,7 +59,8 @@ impl Cut {
 /// given side, if the order is fixed.
 #[inline(always)]
 pub(super) fn steps(moves: Moves, fixed: Option<Side>) -> impl Iterator<Item = (Op, Side)> {
-    // Each operator has two bits: for the right, and for the left.
+    // Each operator has two bits: for the right, and for the left. A `flat_map` here would add
+    // a tenth to a third to a search.
     let sides = |op: Op| match fixed {
         _ if !moves.ops.allows(op) => 0b00,
         Some(Side::Left) => 0b10,

@@ -123,6 +123,7 @@ impl<'a> General<'a> {
         mut mark: impl FnMut(u32),
     ) -> Result<()> {
         for (at, target) in (0..).zip(targets.iter()) {
+            // Not through `few`, which would never earn the table that answers all the other targets.
             if self.exact.makes(&position.0, &self.extras, target.into())? {
                 mark(at);
                 continue;
