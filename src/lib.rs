@@ -53,7 +53,7 @@ mod text;
 pub use advice::{Advice, Mention, Setting};
 pub use api::{
     AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
-    Move, MovesJob, Solutions, SolveJob, SweepJob, is_solvable,
+    MovesJob, Solutions, SolveJob, SweepJob, is_solvable,
 };
 pub use error::{Error, Problem, Result};
 pub use files::annotate::Output;
@@ -66,7 +66,8 @@ pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;
 pub use jobs::census::Only;
 pub use jobs::dataset::{Layout, Portion, Size, Split, Splits};
-pub use jobs::grade::Scores;
+pub use jobs::moves::Move;
+pub use jobs::scores::Scores;
 pub use jobs::solve::{Nearest, Solved};
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
 pub use jobs::{Shard, Solver};

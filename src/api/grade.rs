@@ -6,7 +6,8 @@ use crate::files::read::{FileOptions, PuzzleColumns, ReplyColumn, Row, Sample, S
 use crate::game::Position;
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::Solver;
-use crate::jobs::grade::{Reply, Scorer, Scores};
+use crate::jobs::grade::{Reply, Scorer};
+use crate::jobs::scores::Scores;
 use crate::observer::Observer;
 use crate::parallel::Turn;
 

@@ -17,7 +17,7 @@ pub use census::CensusJob;
 pub use dataset::{Dataset, DatasetJob};
 pub use grade::GradeJob;
 pub use merge::MergeJob;
-pub use moves::{Move, MovesJob};
+pub use moves::MovesJob;
 pub use shorthands::is_solvable;
 pub use solve::{Solutions, SolveJob};
 pub use sweep::SweepJob;

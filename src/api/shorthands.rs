@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{AnalyzeJob, CensusJob, GradeJob, Move, MovesJob, SolveJob, SweepJob};
+use super::{AnalyzeJob, CensusJob, GradeJob, MovesJob, SolveJob, SweepJob};
 use crate::engine::general::General;
 use crate::engine::{Memory, reach};
 use crate::error::{Error, Result};
@@ -13,7 +13,8 @@ use crate::game::{AnyPuzzle, Faces, Position, Rules, checked_target};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::analyze::Audit;
-use crate::jobs::grade::Scores;
+use crate::jobs::moves::Move;
+use crate::jobs::scores::Scores;
 use crate::jobs::solve::Solved;
 use crate::jobs::sweep::Sweep;
 
