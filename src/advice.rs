@@ -88,6 +88,8 @@ pub enum Setting {
     Tier,
     /// [`DatasetJob::balance_tiers`](crate::DatasetJob::balance_tiers)
     BalanceTiers,
+    /// [`GradeJob::by`](crate::GradeJob::by)
+    By,
 }
 
 impl Setting {
@@ -135,6 +137,7 @@ impl Setting {
             Self::Positions => "positions",
             Self::Tier => "tier",
             Self::BalanceTiers => "balance_tiers",
+            Self::By => "by",
         }
     }
 

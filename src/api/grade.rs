@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::files::annotate::{EmitRow, Output};
-use crate::files::read::{FileOptions, PuzzleColumns, ReplyColumn, Row, Sample, Source, files_of};
+use crate::files::read::{
+    FileOptions, GroupColumn, PuzzleColumns, ReplyColumn, Row, Sample, Source, files_of,
+};
 use crate::game::Position;
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::Solver;
@@ -31,6 +33,9 @@ pub struct GradeJob {
     pub grading: GradeOptions,
     /// A cell may hold a list of replies. Each gets a row of its own, and a column `sample` numbers them.
     pub samples: bool,
+    /// A column, for each of whose values the scores are also given. The summary's file then holds those,
+    /// as `group,metric,value`. Where no column has the name, `hand_size` is the number of cards.
+    pub by: Option<String>,
 }
 
 impl GradeJob {
@@ -51,6 +56,7 @@ impl GradeJob {
             options: FileOptions::default(),
             grading: GradeOptions::default(),
             samples: false,
+            by: None,
         }
     }
 
@@ -80,6 +86,8 @@ impl GradeJob {
         let input = output.open(&sources, options, self.samples, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
         let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
+        let groups =
+            self.by.as_ref().map(|by| GroupColumn::find(&input.outline, by)).transpose()?;
         let grader = Grader {
             moves: rules.moves,
             options: self.grading,
@@ -92,6 +100,7 @@ impl GradeJob {
             drop(turn);
             let mut sheet = scorer.sheet();
             for row in rows {
+                sheet.group = groups.as_ref().map(|groups| groups.read(row, &columns));
                 let graded = columns.read(row).and_then(|(cards, target)| {
                     let mut sample: u64 = 0;
                     let is_whole = |text: &str| grader.is_whole_answer(&cards, target, text);
@@ -109,6 +118,11 @@ impl GradeJob {
         };
         output.annotate(input, scorer.columns(), options, observer, || (), annotate)?;
         let scores = scorer.finish();
-        summary.write(&scores.summary()).map(|()| scores)
+        match self.by {
+            Some(_) => summary
+                .write_groups(scores.groups.iter().map(|(name, of)| (name.as_str(), of.summary()))),
+            None => summary.write(&scores.summary()),
+        }
+        .map(|()| scores)
     }
 }

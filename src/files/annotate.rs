@@ -40,6 +40,20 @@ impl SummaryFile {
         let rows = metrics.iter().map(|(name, value)| [Cell::Plain(name), *value]);
         self.0.map_or(Ok(()), |file| file.put(&to_csv(&Table::summary(), rows)))
     }
+
+    /// The same figures for each of some groups.
+    pub(crate) fn write_groups<'g>(
+        self,
+        groups: impl Iterator<Item = (&'g str, Metrics)>,
+    ) -> Result<()> {
+        let Some(file) = self.0 else { return Ok(()) };
+        let (mut table, groups) = (Table::summary(), groups.collect_vec());
+        table.columns.insert(0, Column::new("group", ColumnType::Text, ""));
+        let rows = groups.iter().flat_map(|(group, metrics)| {
+            metrics.iter().map(|(name, value)| [Cell::Text(group), Cell::Plain(name), *value])
+        });
+        file.put(&to_csv(&table, rows))
+    }
 }
 
 impl Output {

@@ -42,7 +42,7 @@ word_enum! {
 }
 
 /// The allowed operators on two values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Ops {
     pub(crate) add: bool,
     pub(crate) subtract: bool,
@@ -116,7 +116,7 @@ impl fmt::Display for Ops {
 }
 
 /// The allowed operators on one value. It is parsed from, and prints as, `neg,sqrt` or `none`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Unaries(u8);
 
 impl Unaries {
@@ -177,7 +177,7 @@ impl Extra {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Moves {
     pub(crate) ops: Ops,
     pub(crate) steps: Steps,

@@ -1,12 +1,11 @@
 //! Grades many replies, and keeps their scores.
 
-use std::collections::HashMap;
 use std::sync::Mutex;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use super::puzzle::error_column;
-use super::scores::Scores;
+use super::scores::{PuzzleKey, Scores, Tally};
 use super::table::{Cell, Column, ColumnType, Emit};
 use crate::error::Error;
 use crate::grade::{Grader, Verdict};
@@ -22,10 +21,10 @@ pub(crate) struct Reply<'a> {
     pub(crate) sample: u64,
 }
 
+#[derive(Default)]
 struct Scoreboard {
-    scores: Scores,
-    /// By its cards and then target, whether some reply has solved each puzzle.
-    solved: HashMap<Vec<u32>, Option<bool>, FxBuildHasher>,
+    whole: Tally,
+    groups: FxHashMap<String, Tally>,
 }
 
 /// Grades rows a chunk at a time, on any number of threads.
@@ -39,8 +38,7 @@ pub(crate) struct Scorer<'a> {
 
 impl<'a> Scorer<'a> {
     pub(crate) fn new(grader: Grader, samples: bool, observer: &'a dyn Observer) -> Self {
-        let board = Mutex::new(Scoreboard { scores: Scores::new(), solved: HashMap::default() });
-        Self { grader, samples, observer, board }
+        Self { grader, samples, observer, board: Mutex::default() }
     }
 
     /// The columns that it adds.
@@ -76,19 +74,24 @@ impl<'a> Scorer<'a> {
     }
 
     pub(crate) fn sheet(&self) -> ScoreSheet<'_> {
-        ScoreSheet { scorer: self, graded: Vec::new(), unreadable: 0 }
+        ScoreSheet { scorer: self, group: None, rows: Vec::new() }
     }
 
     pub(crate) fn finish(self) -> Scores {
-        lock(&self.board).scores.clone()
+        let Scoreboard { whole, groups } = std::mem::take(&mut *lock(&self.board));
+        whole.finish(groups)
     }
 }
+
+/// A row's group; and its puzzle and verdict, unless it has an error.
+type Marked = (Option<String>, Option<(PuzzleKey, Verdict)>);
 
 /// The scores of one chunk, which are kept apart so that threads seldom wait for each other.
 pub(crate) struct ScoreSheet<'a> {
     scorer: &'a Scorer<'a>,
-    graded: Vec<(Vec<u32>, Verdict)>,
-    unreadable: u64,
+    /// The group of the rows that come next, if rows have groups.
+    pub(crate) group: Option<String>,
+    rows: Vec<Marked>,
 }
 
 impl ScoreSheet<'_> {
@@ -115,7 +118,8 @@ impl ScoreSheet<'_> {
         if !self.scorer.grader.moves.in_order() {
             puzzle[..reply.cards.len()].sort_unstable();
         }
-        self.graded.push((puzzle, grade.verdict));
+        self.rows
+            .push((self.group.clone(), Some(((puzzle, self.scorer.grader.moves), grade.verdict))));
     }
 
     /// As [`Self::grade`], for a row that cannot be done.
@@ -126,7 +130,7 @@ impl ScoreSheet<'_> {
             [none, none, none, none, none, Cell::Text(&error), sample, none, none, none],
             emit,
         );
-        self.unreadable += 1;
+        self.rows.push((self.group.clone(), None));
     }
 
     fn emit(&self, cells: [Cell<'_>; 10], emit: &mut Emit<'_>) {
@@ -137,13 +141,12 @@ impl ScoreSheet<'_> {
     }
 
     pub(crate) fn hand_in(self) {
-        let Scoreboard { scores, solved } = &mut *lock(&self.scorer.board);
-        scores.rows += self.unreadable;
-        scores.unreadable += self.unreadable;
-        for (puzzle, verdict) in self.graded {
-            let so_far = solved.entry(puzzle).or_default();
-            scores.add(verdict, *so_far);
-            *so_far = (*so_far).max(Some(verdict.is_correct()));
+        let Scoreboard { whole, groups } = &mut *lock(&self.scorer.board);
+        for (group, row) in self.rows {
+            if let Some(group) = group {
+                groups.entry(group).or_default().add(row.clone());
+            }
+            whole.add(row);
         }
     }
 }

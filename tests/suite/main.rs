@@ -22,6 +22,7 @@ mod input;
 mod jobs;
 mod layout;
 mod page;
+mod pass_rate;
 #[path = "../support/reference.rs"]
 mod reference;
 mod released;

@@ -13,6 +13,7 @@ use crate::terminal::Terminal;
 #[command(after_help = "\
 Examples:
   make24 grade replies.jsonl --out graded.jsonl --summary scores.csv
+  make24 grade replies.jsonl --samples --by tier --out graded.jsonl --summary by-tier.csv
   make24 grade --hand \"3 3 8 8\" --answer \"8/(3-8/3)\"")]
 pub(super) struct GradeCommand {
     /// CSV, TSV, JSON Lines, JSON, Parquet or .xlsx, or a folder of parts; - is standard input
@@ -34,6 +35,10 @@ pub(super) struct GradeCommand {
     /// A cell may hold a list of replies; grade each on a row of its own
     #[arg(long)]
     samples: bool,
+
+    /// Give the summary once for each value of this column, or for each hand_size
+    #[arg(long, value_name = "COLUMN", conflicts_with = "hand")]
+    by: Option<String>,
 
     /// A reply must be the expression alone
     #[arg(long)]
@@ -72,6 +77,7 @@ impl GradeCommand {
         job.options.answer_column = self.answer_column;
         job.options.keep_formulas = self.write.keep_formulas;
         job.samples = self.samples;
+        job.by = self.by;
         job.grading.strict = self.strict;
         job.grading.allow_unary_minus = self.allow_unary_minus;
         job.grading.check_steps = self.check_steps;
