@@ -5,11 +5,14 @@ use itertools::Itertools;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::Output;
-use crate::files::read::{FileOptions, PuzzleColumns, Source, files_of, other_puzzles};
+use crate::files::read::{
+    FileOptions, PuzzleColumns, Row, RulesColumn, Source, files_of, other_puzzles,
+};
+use crate::game::{Moves, Order, Rules};
 use crate::jobs::Solver;
-use crate::jobs::analyze::{Audit, Auditor, PuzzleSet};
-use crate::jobs::answer::Answerer;
-use crate::observer::{Aside, Observer};
+use crate::jobs::analyze::{Answerers, Audit, Auditor};
+use crate::jobs::overlap::Others;
+use crate::observer::Observer;
 use crate::text::is_dash;
 
 /// Audits a file of puzzles, as `make24 analyze` does.
@@ -22,7 +25,7 @@ pub struct AnalyzeJob {
     pub more_inputs: Vec<PathBuf>,
     /// How to read it.
     pub options: FileOptions,
-    /// Another file of puzzles, to count the rows that it also has.
+    /// Another file of puzzles, to count the rows whose puzzle, or whose hand, it also has.
     pub against: Option<PathBuf>,
     /// Whether each row gets the whole number nearest to its target that its hand makes, and the distance.
     pub nearest: bool,
@@ -63,35 +66,42 @@ impl AnalyzeJob {
         let sources = output.sources(&files)?;
         let input = output.open(&sources, options, false, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, &solver.rules, observer)?;
+        let row_rules = RulesColumn::find(&input.outline, &solver.rules, observer);
+        // Relative tiers are placed under the first rules that have ratings.
+        let moves =
+            *row_rules.first.iter().find_or_first(|it| it.is_plain()).expect("there is one");
+        let own = solver.under(Rules { moves, ..solver.rules.clone() });
+        let solver = if moves == solver.rules.moves { solver } else { &own };
+        solver.refuse_ratings(moves.house_rule())?;
         let read_others = |_| {
             let sources = others.iter().map(|file| Source::new(file)).collect_vec();
-            let mut puzzles = PuzzleSet::default();
+            let order = if row_rules.may_vary() { Order::Fixed } else { moves.order };
+            let rules = Rules { moves: Moves { order, ..moves }, ..solver.rules.clone() };
+            let mut puzzles = Others::default();
             other_puzzles(
                 &sources,
                 (options.faces_ten, options.positions),
-                &solver.rules,
+                &rules,
                 observer,
-                |puzzle| _ = puzzles.insert(puzzle),
+                |puzzle| puzzles.add(&puzzle, rules.moves.in_order()),
             )
             .map(|()| puzzles)
         };
-        let auditor = Auditor::new(
-            solver,
-            against.as_ref().map(read_others).transpose()?,
-            *nearest,
-            observer,
-        );
-        let aside = Aside(observer);
+        let others = against.as_ref().map(read_others).transpose()?;
+        let auditor = Auditor::new(solver, &row_rules.first, others, *nearest, observer);
+        let puzzle = |row: &Row| {
+            let moves = row_rules.read(row)?;
+            columns.puzzle(row, moves).map(|puzzle| (puzzle, moves))
+        };
         output.annotate(
             input,
             auditor.columns(),
             options,
             observer,
-            || Answerer::of(solver, &aside),
-            |answerer, turn, rows, emit| {
-                let (puzzles, mut unwritten) =
-                    (rows.iter().map(|row| columns.puzzle(row)), rows.iter());
-                auditor.annotate(answerer, turn, puzzles, &mut |cells| {
+            Answerers::default,
+            |answerers, turn, rows, emit| {
+                let (puzzles, mut unwritten) = (rows.iter().map(puzzle), rows.iter());
+                auditor.annotate(answerers, turn, puzzles, &mut |cells| {
                     emit(unwritten.next().expect("each row is audited once"), cells)
                 });
             },

@@ -5,8 +5,11 @@ use itertools::Itertools;
 
 use crate::advice::{Mention, Setting, advice};
 use crate::error::{Problem, Result, unmet};
-use crate::files::read::{FileOptions, Input, PuzzleColumns, Source, Typing, files_of, read_score};
+use crate::files::read::{
+    FileOptions, Input, PuzzleColumns, RulesColumn, Source, Typing, files_of, read_score,
+};
 use crate::files::write::{Destination, refuse_same_file};
+use crate::game::Moves;
 use crate::jobs::calibrate::{Harder, Measurements};
 use crate::jobs::{Solver, needs_ratings};
 use crate::observer::Observer;
@@ -66,6 +69,12 @@ impl fmt::Display for Calibration {
     }
 }
 
+fn refuse_house_rules(moves: Moves) -> Result<()> {
+    moves
+        .house_rule()
+        .map_or(Ok(()), |cause| Err(needs_ratings(Mention::Job("calibrate").into(), cause)))
+}
+
 impl CalibrateJob {
     /// A fit to the order of this column's scores, where higher is harder.
     pub fn new(input: impl Into<PathBuf>, score_column: &str) -> Self {
@@ -87,9 +96,7 @@ impl CalibrateJob {
         file: &Path,
         observer: &dyn Observer,
     ) -> Result<Calibration> {
-        if let Some(cause) = solver.rules.moves.house_rule() {
-            return Err(needs_ratings(Mention::Job("calibrate").into(), cause));
-        }
+        refuse_house_rules(solver.rules.moves)?;
         self.options.refuse_positions()?;
         let inputs = files_of([&self.input].into_iter().chain(&self.more_inputs))?;
         inputs
@@ -137,14 +144,22 @@ impl CalibrateJob {
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
         let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
         let name = input.outline.name.clone();
-        let default = Model::default();
-        let mut measurements =
-            Measurements::new(Rater::new(solver.rules.moves, &default), self.harder);
+        let row_rules = RulesColumn::find(&input.outline, &solver.rules, observer);
+        let (default, moves) = (Model::default(), row_rules.first[0]);
+        refuse_house_rules(moves)?;
+        let mut measurements = Measurements::new(Rater::new(moves, &default), self.harder);
         observer.begin(None, "rows");
         input.for_each(|_, row| {
             observer.step(1)?;
-            measurements
-                .add(columns.puzzle(row)?, read_score(scores.get(row).unwrap_or_default().trim())?)
+            if row_rules.read(row)? != moves {
+                let cause =
+                    "its rules are not the first row's; fit one game at a time, or name one with ";
+                return Err(unmet!(Problem::BadSetting, cause, Setting::Game));
+            }
+            measurements.add(
+                columns.puzzle(row, moves)?,
+                read_score(scores.get(row).unwrap_or_default().trim())?,
+            )
         })?;
         measurements.sample(self.scale, &name, &scores.name)
     }

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::annotate::{EmitRow, Output};
 use crate::files::read::{
-    FileOptions, GroupColumn, PuzzleColumns, ReplyColumn, Row, Sample, Source, files_of,
+    FileOptions, GroupColumn, PuzzleColumns, ReplyColumn, Row, RulesColumn, Sample, Source,
+    files_of,
 };
 use crate::game::Position;
 use crate::grade::{GradeOptions, Grader};
@@ -85,6 +86,7 @@ impl GradeJob {
         let listener = if matches!(self.replies, Replies::File(_)) { observer } else { &() };
         let input = output.open(&sources, options, self.samples, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
+        let row_rules = RulesColumn::find(&input.outline, rules, listener);
         let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
         let groups =
             self.by.as_ref().map(|by| GroupColumn::find(&input.outline, by)).transpose()?;
@@ -102,11 +104,12 @@ impl GradeJob {
             for row in rows {
                 sheet.group = groups.as_ref().map(|groups| groups.read(row, &columns));
                 let graded = columns.read(row).and_then(|(cards, target)| {
-                    let mut sample: u64 = 0;
+                    let (moves, mut sample): (_, u64) = (row_rules.read(row)?, 0);
+                    let grader = Grader { moves, ..grader };
                     let is_whole = |text: &str| grader.is_whole_answer(&cards, target, text);
                     replies.read(row, is_whole, |Sample { row, text }| {
                         sample += 1;
-                        let reply = Reply { cards: &cards, target, text: &text, sample };
+                        let reply = Reply { cards: &cards, target, moves, text: &text, sample };
                         sheet.grade(&reply, &mut |cells| emit(&row, cells));
                     })
                 });

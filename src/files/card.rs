@@ -253,10 +253,5 @@ pub(crate) fn card(
             shell_word(&argument(file))
         );
     }
-    let _ = writeln!(
-        card,
-        "To grade replies, add them as a column `reply`, then run:\n\n    make24 grade replies.jsonl {}",
-        rule_flags(&request.rules)
-    );
-    card
+    card + "To grade replies, add them as a column `reply`. Each row carries its rules, so then run:\n\n    make24 grade replies.jsonl\n"
 }

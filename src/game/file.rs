@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_CARDS, Moves, Rules, Targets, checked_target};
+use super::{Chosen, MAX_CARDS, Moves, Rules, Targets, checked_target};
 use crate::error::{Error, Result, invalid};
 use crate::text::{quoted, versioned_toml};
 
@@ -95,6 +95,7 @@ impl GameFile {
             file: Default::default(),
             name: self.name.clone(),
             cards: 0,
+            chosen: Chosen::ALL,
             deck: self.deck.parse().map_err(key("deck"))?,
             target: self.target.map(checked_target).transpose().map_err(key("target"))?,
             targets: match &self.targets {
@@ -188,6 +189,7 @@ impl Rules {
 impl Default for Rules {
     /// The classic game: make 24 from four cards from 1 to 9.
     fn default() -> Self {
-        Self::game("classic").expect("the built-in games are valid")
+        let classic = Self::game("classic").expect("the built-in games are valid");
+        Self { chosen: Chosen::default(), ..classic }
     }
 }

@@ -120,6 +120,8 @@ impl fmt::Display for Ops {
 pub(crate) struct Unaries(u8);
 
 impl Unaries {
+    pub(crate) const NONE: Self = Self(0);
+
     #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
@@ -323,6 +325,6 @@ impl Moves {
 impl Moves {
     /// With no operator on one value, no joined digits, and the cards in any order.
     pub(crate) fn new(ops: Ops, steps: Steps, usage: Use) -> Self {
-        Self { ops, steps, usage, unary: Unaries::default(), join: false, order: Order::Any }
+        Self { ops, steps, usage, ..Self::CLASSIC }
     }
 }

@@ -4,13 +4,17 @@ use itertools::Itertools;
 
 use super::holding::{Holding, MAX_HOLDINGS};
 use super::{
-    Deck, MAX_CARDS, MAX_LARGE_HAND, Moves, Order, Steps, Targets, Tiers, Use, checked_target,
+    Chosen, Deck, MAX_CARDS, MAX_LARGE_HAND, Moves, Order, Steps, Targets, Tiers, Use,
+    checked_target,
 };
 use crate::advice::{Advice, Setting};
 use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::text::{LoadedFrom, quoted};
 
 /// A rule set. Start from the classic game, a built-in game or a game file, then change what differs.
+///
+/// A file's rows may carry rules of their own. An audit and grading follow those, except in whatever has
+/// been set here. A game that was named or loaded sets everything, and [`Rules::default`] nothing.
 ///
 /// ```
 /// use make24::{Rules, Steps};
@@ -27,6 +31,7 @@ pub struct Rules {
     pub(crate) target: Option<u32>,
     pub(crate) targets: Targets,
     pub(crate) moves: Moves,
+    pub(crate) chosen: Chosen,
     pub(crate) holdings: Vec<Holding>,
     pub(crate) draws_target: bool,
     /// On the default model's scale.
@@ -75,41 +80,41 @@ impl Rules {
 
     /// Sets the operators: some of `+-*/^`.
     pub fn with_ops(mut self, ops: &str) -> Result<Self> {
-        self.moves.ops = ops.parse()?;
+        (self.moves.ops, self.chosen.ops) = (ops.parse()?, true);
         Ok(self)
     }
 
     /// Sets the operators on one value: some of `neg,sqrt,fact`, or `none`.
     pub fn with_unary(mut self, unary: &str) -> Result<Self> {
-        self.moves.unary = unary.parse()?;
+        (self.moves.unary, self.chosen.unary) = (unary.parse()?, true);
         Ok(self)
     }
 
     /// Sets whether dealt cards from 0 to 9 may be written together as one number.
     #[must_use]
     pub fn with_join(mut self, join: bool) -> Self {
-        self.moves.join = join;
+        (self.moves.join, self.chosen.join) = (join, true);
         self
     }
 
     /// Sets whether a solution must keep the cards in the order dealt.
     #[must_use]
     pub fn with_order(mut self, order: Order) -> Self {
-        self.moves.order = order;
+        (self.moves.order, self.chosen.order) = (order, true);
         self
     }
 
     /// Sets what a step may give.
     #[must_use]
     pub fn with_steps(mut self, steps: Steps) -> Self {
-        self.moves.steps = steps;
+        (self.moves.steps, self.chosen.steps) = (steps, true);
         self
     }
 
     /// Sets whether a solution must hold every card.
     #[must_use]
     pub fn with_use(mut self, usage: Use) -> Self {
-        self.moves.usage = usage;
+        (self.moves.usage, self.chosen.usage) = (usage, true);
         self
     }
 

@@ -1,15 +1,16 @@
 //! Audits someone's list of puzzles: which are unsolvable, repeated, too easy, or in another list.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Mutex;
 
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Solver;
 use super::answer::Answerer;
 use super::count::{Labels, count_labels, zeros};
+use super::overlap::Others;
 use super::puzzle::{
     answer_columns, error_column, fewest_cards_column, nearest_columns, unreadable_line,
 };
@@ -17,7 +18,7 @@ use super::table::{Cell, Column, ColumnType, Emit, Metrics};
 use super::tiers::lopsided;
 use crate::engine::check_size;
 use crate::error::Result;
-use crate::game::AnyPuzzle;
+use crate::game::{AnyPuzzle, Moves};
 use crate::observer::{Aside, Observer};
 use crate::parallel::{Turn, lock};
 use crate::rating::{Tag, Thresholds, Tier};
@@ -31,7 +32,13 @@ const USUAL_COLUMNS: usize = 9;
 const ERROR: usize = 7;
 const MOST_COLUMNS: usize = 12;
 
-pub(crate) type PuzzleSet = HashSet<AnyPuzzle, FxBuildHasher>;
+/// The most rule sets whose tables one thread keeps.
+const MOST_ANSWERERS: usize = 4;
+
+/// A row's puzzle, and its rules.
+pub(crate) type RowPuzzle = (AnyPuzzle, Moves);
+/// One thread's engines, for the rules that it has met last.
+pub(crate) type Answerers<'a> = FxHashMap<Moves, Answerer<'a>>;
 
 /// What an audit found. Each figure counts rows. It prints as a summary for people.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,6 +54,8 @@ pub struct Audit {
     pub duplicates: u64,
     /// Rows whose puzzle the other file has, if one was given.
     pub overlap: Option<u64>,
+    /// Rows whose hand the other file has, with any target.
+    pub hand_overlap: Option<u64>,
     /// Solvable rows by tier.
     pub tiers: BTreeMap<Tier, u64>,
     /// Solvable rows by tag.
@@ -80,7 +89,9 @@ impl Audit {
                 .named()
                 .map(move |(name, least)| (format!("{name}{size}"), Cell::Milli(least)))
         });
-        all.map(|(name, rows)| (name, Cell::Count(rows.into()))).chain(thresholds).collect()
+        let count = |(name, rows): (String, u64)| (name, Cell::Count(rows.into()));
+        let hands = self.hand_overlap.map(|rows| count(("hand_overlap".to_owned(), rows)));
+        all.map(count).chain(thresholds).chain(hands).collect()
     }
 }
 
@@ -90,6 +101,7 @@ impl fmt::Display for Audit {
             ("unsolvable", Some(self.unsolvable)),
             ("duplicates", Some(self.duplicates)),
             ("overlap", self.overlap),
+            ("hand overlap", self.hand_overlap),
         ];
         let counts =
             counts.into_iter().filter_map(|(label, rows)| Some((label, part_of(rows?, self.rows))));
@@ -131,8 +143,10 @@ impl fmt::Display for Audit {
 pub(crate) struct Auditor<'a> {
     solver: &'a Solver,
     observer: &'a dyn Observer,
-    /// The other list's puzzles.
-    others: PuzzleSet,
+    aside: Aside<'a>,
+    others: Option<Others>,
+    /// Whether rows say how few cards make their target.
+    fewest_cards: bool,
     /// Whether rows say how near their hand comes to their target.
     nearest: bool,
     seen: Mutex<Seen>,
@@ -140,25 +154,31 @@ pub(crate) struct Auditor<'a> {
 }
 
 impl<'a> Auditor<'a> {
+    /// The rules of the `first` rows decide which columns and figures there are.
     pub(crate) fn new(
         solver: &'a Solver,
-        others: Option<PuzzleSet>,
+        first: &[Moves],
+        others: Option<Others>,
         nearest: bool,
         observer: &'a dyn Observer,
     ) -> Self {
-        let moves = solver.rules.moves;
-        let fixed = solver.fixed_thresholds().filter(|_| moves.is_plain());
+        let is_rated = first.iter().any(|moves| moves.is_plain());
+        let fixed = solver.fixed_thresholds().filter(|_| is_rated);
+        let tags = first.iter().flat_map(|&moves| Tag::possible(moves, moves.is_plain()));
         let audit = Mutex::new(Audit {
             overlap: others.as_ref().map(|_| 0),
-            tiers: zeros(if moves.is_plain() { Tier::ALL } else { &[] }),
-            tags: zeros(&Tag::possible(moves, moves.is_plain())),
+            hand_overlap: others.as_ref().map(|_| 0),
+            tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
+            tags: zeros(&tags.collect_vec()),
             thresholds: fixed.map(|fixed| (None, fixed)).into_iter().collect(),
             ..Audit::default()
         });
         Self {
             solver,
             observer,
-            others: others.unwrap_or_default(),
+            aside: Aside(observer),
+            others,
+            fewest_cards: first.iter().any(|moves| moves.any_cards()),
             nearest,
             seen: Mutex::default(),
             audit,
@@ -173,7 +193,7 @@ impl<'a> Auditor<'a> {
             error_column(),
             Column::new("puzzle", ColumnType::Text, "The hand and target as understood."),
         ];
-        let fewest_cards = self.solver.rules.moves.any_cards().then(fewest_cards_column);
+        let fewest_cards = self.fewest_cards.then(fewest_cards_column);
         let nearest = self.nearest.then(nearest_columns).into_iter().flatten();
         answer_columns(self.solver.rules.moves.is_plain())
             .into_iter()
@@ -184,14 +204,14 @@ impl<'a> Auditor<'a> {
     }
 
     /// Gives `emit` the added cells of each row of one chunk.
-    pub(crate) fn annotate(
-        &self,
-        answerer: &mut Answerer<'_>,
+    pub(crate) fn annotate<'s>(
+        &'s self,
+        answerers: &mut Answerers<'s>,
         turn: Turn<'_>,
-        puzzles: impl Iterator<Item = Result<AnyPuzzle>>,
+        puzzles: impl Iterator<Item = Result<RowPuzzle>>,
         emit: &mut Emit<'_>,
     ) {
-        let searchable = |puzzle: AnyPuzzle| match &puzzle {
+        let searchable = |puzzle: RowPuzzle| match &puzzle.0 {
             AnyPuzzle::Plain(plain) => check_size(plain).map(|()| puzzle),
             AnyPuzzle::General(..) => Ok(puzzle),
         };
@@ -201,7 +221,7 @@ impl<'a> Auditor<'a> {
         for (puzzle, &first) in puzzles.iter().zip(&firsts) {
             let mut cells = [Cell::Null; MOST_COLUMNS];
             let error = match puzzle {
-                Ok(puzzle) => match self.rate(puzzle, first, answerer, emit) {
+                Ok(puzzle) => match self.rate(puzzle, first, answerers, emit) {
                     Ok(labels) => {
                         ratings.push(labels);
                         continue;
@@ -210,36 +230,37 @@ impl<'a> Auditor<'a> {
                 },
                 Err(error) => self.observer.describe(error),
             };
-            let text = puzzle.as_ref().ok().map(AnyPuzzle::to_string);
+            let text = puzzle.as_ref().ok().map(|(puzzle, _)| puzzle.to_string());
             cells[ERROR - 1] = Cell::or_null(first.map(u128::from), Cell::Count);
             cells[ERROR] = Cell::Text(&error);
             cells[ERROR + 1] = Cell::or_null(text.as_deref(), Cell::Text);
             emit(&cells[..self.width()]);
         }
-        let overlap =
-            puzzles.iter().flatten().filter(|puzzle| self.others.contains(puzzle)).count();
+        let in_others =
+            |(puzzle, moves): &RowPuzzle| self.others.as_ref()?.find(puzzle, moves.in_order());
+        let shared = puzzles.iter().flatten().filter_map(in_others).collect_vec();
+        let overlap = shared.iter().filter(|&&has_target| has_target).count();
         let mut audit = lock(&self.audit);
         audit.rows += puzzles.len() as u64;
         audit.unreadable += (puzzles.len() - ratings.len()) as u64;
         audit.duplicates += firsts.iter().flatten().count() as u64;
         audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
+        audit.hand_overlap = audit.hand_overlap.map(|rows| rows + shared.len() as u64);
         let Audit { unsolvable, tiers, tags, .. } = &mut *audit;
         *unsolvable += count_labels(&ratings, tiers, tags);
     }
 
     /// The number of its columns.
     fn width(&self) -> usize {
-        USUAL_COLUMNS
-            + usize::from(self.solver.rules.moves.any_cards())
-            + 2 * usize::from(self.nearest)
+        USUAL_COLUMNS + usize::from(self.fewest_cards) + 2 * usize::from(self.nearest)
     }
 
     /// Gives `emit` the cells of a row that could be read, and whose puzzle the row `first` also has.
-    fn rate(
-        &self,
-        puzzle: &AnyPuzzle,
+    fn rate<'s>(
+        &'s self,
+        (puzzle, moves): &RowPuzzle,
         first: Option<u64>,
-        answerer: &mut Answerer<'_>,
+        answerers: &mut Answerers<'s>,
         emit: &mut Emit<'_>,
     ) -> Result<Option<Labels>> {
         let (thresholds, text, none) = (self.thresholds(puzzle), puzzle.to_string(), Cell::Null);
@@ -248,10 +269,17 @@ impl<'a> Auditor<'a> {
             // A search can be long, and a position may start with a minus.
             AnyPuzzle::General(..) => self.observer.check().map(|()| Cell::Text(&text))?,
         };
+        if answerers.len() == MOST_ANSWERERS && !answerers.contains_key(moves) {
+            answerers.clear();
+        }
+        let answerer = answerers.entry(*moves).or_insert_with(|| {
+            Answerer::new(*moves, &self.solver.model, (self.solver.memory, &self.aside))
+        });
         let (answered, nearest) = answerer.answer_with_nearest(puzzle, self.nearest)?;
         let [a, b, c, d, e, f] = answered.cells(thresholds);
         let first = Cell::or_null(first.map(u128::from), Cell::Count);
-        let mut cells = [a, b, c, d, e, f, first, none, text, answered.fewest_cards(), none, none];
+        let fewest_cards = if moves.any_cards() { answered.fewest_cards() } else { none };
+        let mut cells = [a, b, c, d, e, f, first, none, text, fewest_cards, none, none];
         let cells = &mut cells[..self.width()];
         if let (true, Some(last)) = (self.nearest, cells.last_chunk_mut()) {
             *last = nearest;
@@ -265,7 +293,7 @@ impl<'a> Auditor<'a> {
         self.solver.fixed_thresholds().unwrap_or_else(|| {
             let size = puzzle.hand.len();
             // Only cancelling fails, and the job then ends before it writes this row.
-            let placed = self.solver.thresholds(size, &Aside(self.observer));
+            let placed = self.solver.thresholds(size, &self.aside);
             let placed = placed.unwrap_or(self.solver.model.thresholds());
             *lock(&self.audit).thresholds.entry(Some(size)).or_insert(placed)
         })
@@ -285,13 +313,13 @@ impl<'a> Auditor<'a> {
 #[derive(Default)]
 struct Seen {
     rows: u64,
-    puzzles: HashMap<AnyPuzzle, u64, FxBuildHasher>,
+    puzzles: HashMap<RowPuzzle, u64, FxBuildHasher>,
 }
 
 impl Seen {
     /// For each of the next rows, the first row with the same puzzle, if that is an earlier one.
-    fn first_rows(&mut self, puzzles: &[Result<AnyPuzzle>]) -> Vec<Option<u64>> {
-        let first_row = |puzzle: &Result<AnyPuzzle>| {
+    fn first_rows(&mut self, puzzles: &[Result<RowPuzzle>]) -> Vec<Option<u64>> {
+        let first_row = |puzzle: &Result<RowPuzzle>| {
             self.rows += 1;
             let first = *self.puzzles.entry(puzzle.as_ref().ok()?.clone()).or_insert(self.rows);
             (first < self.rows).then_some(first)

@@ -8,6 +8,7 @@ use super::puzzle::error_column;
 use super::scores::{PuzzleKey, Scores, Tally};
 use super::table::{Cell, Column, ColumnType, Emit};
 use crate::error::Error;
+use crate::game::Moves;
 use crate::grade::{Grader, Verdict};
 use crate::observer::Observer;
 use crate::parallel::lock;
@@ -16,6 +17,7 @@ use crate::parallel::lock;
 pub(crate) struct Reply<'a> {
     pub(crate) cards: &'a [u32],
     pub(crate) target: u32,
+    pub(crate) moves: Moves,
     pub(crate) text: &'a str,
     /// Its number among its row's replies, from 1.
     pub(crate) sample: u64,
@@ -97,7 +99,8 @@ pub(crate) struct ScoreSheet<'a> {
 impl ScoreSheet<'_> {
     /// Gives `emit` the reply's cells of [`Scorer::columns`].
     pub(crate) fn grade(&mut self, reply: &Reply<'_>, emit: &mut Emit<'_>) {
-        let grade = match self.scorer.grader.grade(reply.cards, reply.target, reply.text) {
+        let grader = Grader { moves: reply.moves, ..self.scorer.grader };
+        let grade = match grader.grade(reply.cards, reply.target, reply.text) {
             Ok(grade) => grade,
             Err(error) => return self.fail(&error, Some(reply.sample), emit),
         };
@@ -115,11 +118,10 @@ impl ScoreSheet<'_> {
         ];
         self.emit(cells, emit);
         let mut puzzle = [reply.cards, &[reply.target]].concat();
-        if !self.scorer.grader.moves.in_order() {
+        if !reply.moves.in_order() {
             puzzle[..reply.cards.len()].sort_unstable();
         }
-        self.rows
-            .push((self.group.clone(), Some(((puzzle, self.scorer.grader.moves), grade.verdict))));
+        self.rows.push((self.group.clone(), Some(((puzzle, reply.moves), grade.verdict))));
     }
 
     /// As [`Self::grade`], for a row that cannot be done.

@@ -10,6 +10,7 @@ mod enumeration;
 mod estimate;
 pub(crate) mod grade;
 pub(crate) mod moves;
+pub(crate) mod overlap;
 mod pass_rate;
 pub(crate) mod puzzle;
 pub(crate) mod scores;

@@ -304,11 +304,9 @@ fn a_set_is_graded_solved_and_rebuilt_by_its_card() {
             |start: &str| card.lines().find_map(|line| line.trim().strip_prefix(start)).unwrap();
         sandbox.ok(&format!("dataset {} --threads 1", command("make24 dataset ")));
         sandbox.assert_same("set", "rebuilt");
-        let flags = command("make24 grade replies.jsonl ");
         let file = sandbox.names("set").into_iter().find(|name| name.ends_with(".jsonl")).unwrap();
         for key in ["solution", "steps"] {
-            let rows =
-                csv_rows(&sandbox.ok(&format!("grade set/{file} --answer-column {key} {flags}")));
+            let rows = csv_rows(&sandbox.ok(&format!("grade set/{file} --answer-column {key}")));
             assert!(
                 rows.iter().all(|row| (row["verdict"] == "solved") == (row["solvable"] == "true")),
                 "{rules}"

@@ -30,6 +30,7 @@ mod released_api;
 mod replies;
 mod reruns;
 mod research;
+mod row_rules;
 mod sample;
 mod sandbox;
 mod shards;

@@ -11,9 +11,9 @@ use crate::values::word;
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
-    /// classic, poker, make10, countdown, krypto, make10-ordered, four-fours, or a game file; the other flags override it
-    #[arg(long, value_name = "NAME|FILE.toml", default_value = "classic")]
-    game: PathBuf,
+    /// classic, poker, make10, countdown, krypto, make10-ordered, four-fours, or a game file; the other flags override it [default: classic]
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    game: Option<PathBuf>,
 
     /// Cards in a hand, 2 to 8; a dataset takes up to 100
     #[arg(long, value_name = "N")]
@@ -58,7 +58,11 @@ pub(super) struct RuleFlags {
 
 impl RuleFlags {
     pub(super) fn rules(&self) -> Result<Rules, Failure> {
-        self.applied_to(Rules::load(&self.game)?)
+        self.applied_to(self.game()?)
+    }
+
+    fn game(&self) -> make24::Result<Rules> {
+        self.game.as_ref().map_or_else(|| Ok(Rules::default()), Rules::load)
     }
 
     fn applied_to(&self, mut rules: Rules) -> Result<Rules, Failure> {
@@ -77,11 +81,12 @@ impl RuleFlags {
         if !self.unary.is_empty() {
             rules = rules.with_unary(&self.unary.join(",")).map_err(Failure::in_flag("--unary"))?;
         }
-        let (join, order) =
-            (self.join || (rules.join() && !self.no_join), self.order.unwrap_or(rules.order()));
-        let (steps, usage) =
-            (self.steps.unwrap_or(rules.steps()), self.usage.unwrap_or(rules.usage()));
-        Ok(rules.with_steps(steps).with_use(usage).with_join(join).with_order(order))
+        // Only what was given is set, since it overrides the rules in a file's rows.
+        let join = (self.join || self.no_join).then_some(self.join);
+        rules = join.into_iter().fold(rules, Rules::with_join);
+        rules = self.order.into_iter().fold(rules, Rules::with_order);
+        rules = self.steps.into_iter().fold(rules, Rules::with_steps);
+        Ok(self.usage.into_iter().fold(rules, Rules::with_use))
     }
 
     /// The rules for a typed hand, whose target is the one after its `=` if it has one.
@@ -118,7 +123,7 @@ pub(super) struct DealFlags {
 
 impl DealFlags {
     pub(super) fn rules(&self) -> Result<Rules, Failure> {
-        let mut rules = Rules::load(&self.flags.game)?;
+        let mut rules = self.flags.game()?;
         if self.draw_target {
             rules = rules.with_drawn_target();
         }

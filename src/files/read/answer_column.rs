@@ -28,6 +28,7 @@ const OWN_COLUMNS: &[&str] = &[
     "easiest",
     "solution",
     "steps",
+    "rules",
 ];
 
 impl Outline {

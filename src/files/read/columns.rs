@@ -96,7 +96,7 @@ impl Outline {
     }
 
     /// The column with this name, dotted path or number from 1.
-    fn find(&self, wanted: &str) -> Option<Selector> {
+    pub(super) fn find(&self, wanted: &str) -> Option<Selector> {
         let names = self.names();
         let place = |wanted: &str| {
             let alike = || {
@@ -232,7 +232,6 @@ pub(crate) struct PuzzleColumns {
     /// A run of fewer digits than this may have lost its leading zeros.
     least_digits: usize,
     positions: bool,
-    moves: Moves,
 }
 
 impl PuzzleColumns {
@@ -274,7 +273,6 @@ impl PuzzleColumns {
             default_target: outline.target().or(rules.target),
             notation: options.notation(),
             positions: options.positions,
-            moves: rules.moves,
             least_digits: if options.digits
                 && rules.deck.iter().next().is_some_and(|(least, _)| least == 0)
             {
@@ -417,19 +415,19 @@ impl PuzzleColumns {
     }
 
     /// A row's puzzle, if it is small enough to search.
-    pub(crate) fn puzzle(&self, row: &Row) -> Result<AnyPuzzle> {
+    pub(crate) fn puzzle(&self, row: &Row, moves: Moves) -> Result<AnyPuzzle> {
         let position = || {
             let list = |text: &str| {
                 self.notation.read_position(text).map(|(position, target)| (position.0, target))
             };
             let (numbers, target) = self.read_as(row, 1, list, read_position_number)?;
-            AnyPuzzle::of_position(Position(numbers), target, self.moves)
+            AnyPuzzle::of_position(Position(numbers), target, moves)
         };
         if self.positions {
             return position();
         }
         match self.read(row) {
-            Ok((cards, target)) => AnyPuzzle::of_cards(&cards, target, self.moves),
+            Ok((cards, target)) => AnyPuzzle::of_cards(&cards, target, moves),
             Err(Error::Invalid(cause))
                 if position().is_ok_and(|it| it.position().cards().is_none()) =>
             {

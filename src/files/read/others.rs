@@ -28,7 +28,7 @@ pub(crate) fn other_puzzles(
     let name = input.outline.name.clone();
     let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
     input.for_each(|number, row| {
-        match columns.puzzle(row) {
+        match columns.puzzle(row, rules.moves) {
             Ok(puzzle) => visit(puzzle),
             Err(error) => {
                 unreadable += 1;

@@ -69,8 +69,16 @@ fn id_column() -> Column {
     Column::new("id", ColumnType::Text, "A digest of the hand and target.")
 }
 
+fn rules_column() -> Column {
+    Column::new(
+        "rules",
+        ColumnType::Text,
+        "What a step may do, as the flags that make24 follows for this row.",
+    )
+}
+
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
-fn key_columns(request: &Request) -> [Column; 7] {
+fn key_columns(request: &Request) -> [Column; 8] {
     let [solvable, solutions, difficulty, tier, tags, easiest] = answer_columns(request.is_rated());
     let steps = Column::new(
         "steps",
@@ -85,6 +93,7 @@ fn key_columns(request: &Request) -> [Column; 7] {
         tags,
         Column { name: "solution".to_owned(), ..easiest },
         steps,
+        rules_column(),
     ]
 }
 
@@ -132,7 +141,7 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
         Column::new(
             "extra_info",
             ColumnType::Record(extra),
-            "The row's split and index, and the puzzle's rating and solution.",
+            "The row's split and index, and the puzzle's rating, solution and rules.",
         ),
     ]
 }
@@ -153,11 +162,17 @@ pub(super) struct RowMaker<'a> {
     request: &'a Request,
     prompt: &'a Prompt,
     extra_info: Vec<Column>,
+    rules: String,
 }
 
 impl<'a> RowMaker<'a> {
     pub(super) fn new(request: &'a Request, prompt: &'a Prompt) -> Self {
-        Self { request, prompt, extra_info: extra_info(request) }
+        Self {
+            request,
+            prompt,
+            extra_info: extra_info(request),
+            rules: request.rules.moves.to_row_text(),
+        }
     }
 
     /// Gives `push` the cells of one row. `noise` decides the order of its numbers.
@@ -180,8 +195,10 @@ impl<'a> RowMaker<'a> {
         let (prompt, steps) =
             (self.prompt.fill(&numbers, puzzle.target()), answered.steps(0, puzzle, moves));
         let (id, target) = (Cell::Plain(&id), Cell::Count(puzzle.target().into()));
-        let answer =
-            answered.cells(self.request.thresholds).into_iter().chain([Cell::Lines(&steps)]);
+        let answer = answered
+            .cells(self.request.thresholds)
+            .into_iter()
+            .chain([Cell::Lines(&steps), Cell::Text(&self.rules)]);
         if self.request.layout == Layout::Plain {
             let question = [id, Cell::Cards(&numbers), target, Cell::Text(&prompt)];
             return push(&question.into_iter().chain(answer).collect_vec());
