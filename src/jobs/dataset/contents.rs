@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::draw::Space;
-use super::rows::{Prompt, RowMaker};
+use super::prompt::Prompt;
+use super::rows::RowMaker;
 use crate::error::Result;
 use crate::game::AnyPuzzle;
 use crate::jobs::answer::Answerer;

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rustc_hash::FxHashSet;
 
 use super::pool::{Drawn, Pool};
-use super::request::{MAX_ROWS, Mix, Request, Size};
+use super::request::{Mix, Request};
+use super::values::{MAX_ROWS, Size};
 use crate::advice::Setting;
 use crate::engine::general::General;
 use crate::engine::reach::{Reach, ReachPlan, ReachWorker};

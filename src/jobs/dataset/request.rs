@@ -1,174 +1,18 @@
 //! What a benchmark set is asked to hold, and the exact row counts that follow from it.
 
-use std::cmp::Reverse;
-use std::fmt;
-use std::str::FromStr;
-
 use itertools::Itertools;
 
+use super::values::{BILLION, Layout, Portion, Size, Splits};
 use crate::advice::{Advice, Setting};
-use crate::error::{Error, Problem, Result, invalid, unmet};
-
+use crate::error::{Problem, Result, unmet};
 use crate::game::{MAX_CARDS, Rules, Targets};
 use crate::jobs::count::Labels;
 use crate::jobs::needs_ratings;
 use crate::rating::{Model, Tag, Thresholds, Tier};
-use crate::text::{grouped, quoted, word_enum};
-
-/// The most rows in one set.
-pub(super) const MAX_ROWS: u64 = 50_000_000;
-const BILLION: u64 = 1_000_000_000;
 
 /// Rows by class: unsolvable first, then each tier. Unless tiers are balanced, all solvable rows
 /// count as the first tier.
 pub(super) type Mix = [u64; 5];
-
-word_enum! {
-    /// The columns of a set.
-    pub enum Layout {
-        /// A column for each fact.
-        Plain = "plain",
-        /// The nested columns that the verl trainer reads.
-        Verl = "verl",
-    }
-}
-
-/// A share from 0 to 1, parsed from text like `0.1` or `10%`. It is held in billionths, so that row
-/// counts involve no floats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Portion(pub(super) u64);
-
-impl FromStr for Portion {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (digits, whole) =
-            text.trim().strip_suffix('%').map_or((text, 1.0), |digits| (digits, 100.0));
-        match digits.trim().parse::<f64>() {
-            Ok(share) if (0.0..=whole).contains(&share) => {
-                Ok(Self((share / whole * BILLION as f64).round() as u64))
-            }
-            _ => Err(invalid!(
-                "{} is no share; write a number from 0 to 1, such as 0.1",
-                quoted(text)
-            )),
-        }
-    }
-}
-
-impl fmt::Display for Portion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0 as f64 / BILLION as f64)
-    }
-}
-
-/// How large a dataset is. It is parsed from a number, or `all`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Size {
-    /// Exactly so many rows, up to 50,000,000.
-    Rows(u64),
-    /// Every puzzle that passes the filters.
-    All,
-}
-
-impl FromStr for Size {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.parse() {
-            Ok(rows @ 1..=MAX_ROWS) => Ok(Self::Rows(rows)),
-            _ if text.eq_ignore_ascii_case("all") => Ok(Self::All),
-            _ => Err(invalid!(
-                "{} is no size; write a number of rows from 1 to {}, or all",
-                quoted(text),
-                grouped(MAX_ROWS)
-            )),
-        }
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rows(rows) => write!(f, "{rows}"),
-            Self::All => f.write_str("all"),
-        }
-    }
-}
-
-/// Named shares that add up to 1, parsed from text like `train=0.9,test=0.1`. The default is `train=1`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Splits(pub(super) Vec<(String, Portion)>);
-
-impl FromStr for Splits {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let split = |item: &str| -> Result<(String, Portion)> {
-            let (name, share) = item.split_once('=').ok_or_else(|| {
-                invalid!("{} has no share; write it like train=0.9,test=0.1", quoted(item))
-            })?;
-            let name = name.trim();
-            let is_word = (1..=40).contains(&name.len())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            if !is_word || name.eq_ignore_ascii_case("all") {
-                return Err(invalid!(
-                    "{} cannot name a split; use letters, digits and _, and not the word all",
-                    quoted(name)
-                ));
-            }
-            match share.parse()? {
-                Portion(0) => Err(invalid!("the split {name} has a share of 0; leave it out")),
-                share => Ok((name.to_owned(), share)),
-            }
-        };
-        let splits: Vec<(String, Portion)> = text.split(',').map(split).try_collect()?;
-        if let Some(name) =
-            splits.iter().map(|(name, _)| name.to_ascii_lowercase()).duplicates().next()
-        {
-            return Err(invalid!("the split {name} is named twice; name it once"));
-        }
-        // Thirds written as 0.333 are close enough.
-        match splits.iter().map(|(_, share)| share.0).sum::<u64>() {
-            total if total.abs_diff(BILLION) <= BILLION / 500 => Ok(Self(splits)),
-            total => Err(invalid!(
-                "the splits' shares add up to {}; make them add up to 1",
-                Portion(total)
-            )),
-        }
-    }
-}
-
-impl fmt::Display for Splits {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0.iter().map(|(name, share)| format!("{name}={share}")).format(","))
-    }
-}
-
-impl Default for Splits {
-    fn default() -> Self {
-        Self(vec![("train".to_owned(), Portion(BILLION))])
-    }
-}
-
-impl Splits {
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str())
-    }
-
-    /// Divides rows among the splits by largest remainder.
-    pub(super) fn apportion(&self, rows: u64) -> Vec<u64> {
-        let total: u64 = self.0.iter().map(|(_, share)| share.0).sum();
-        let mut sizes = self.0.iter().map(|(_, share)| rows * share.0 / total).collect_vec();
-        let by_remainder =
-            (0..sizes.len()).sorted_by_key(|&split| Reverse(rows * self.0[split].1.0 % total));
-        by_remainder
-            .take((rows - sizes.iter().sum::<u64>()) as usize)
-            .for_each(|split| sizes[split] += 1);
-        sizes
-    }
-}
 
 pub(crate) struct Request {
     pub(crate) rules: Rules,

@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::divide::divide;
 use super::draw::{Pick, Space};
-use super::request::{MAX_ROWS, Mix, Size};
+use super::request::Mix;
+use super::values::{MAX_ROWS, Size};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, refused, unmet};
 use crate::jobs::shuffle::Purpose;
