@@ -90,6 +90,14 @@ pub enum Setting {
     BalanceTiers,
     /// [`GradeJob::by`](crate::GradeJob::by)
     By,
+    /// [`Rules::with_steps`](crate::Rules::with_steps)
+    Steps,
+    /// [`DatasetJob::unsolvable`](crate::DatasetJob::unsolvable)
+    Unsolvable,
+    /// [`DatasetJob::difficulty`](crate::DatasetJob::difficulty)
+    Difficulty,
+    /// [`DatasetJob::solutions`](crate::DatasetJob::solutions)
+    Solutions,
 }
 
 impl Setting {
@@ -138,6 +146,10 @@ impl Setting {
             Self::Tier => "tier",
             Self::BalanceTiers => "balance_tiers",
             Self::By => "by",
+            Self::Steps => "steps",
+            Self::Unsolvable => "unsolvable",
+            Self::Difficulty => "difficulty",
+            Self::Solutions => "solutions",
         }
     }
 

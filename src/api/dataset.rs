@@ -11,7 +11,8 @@ use crate::files::read::{Source, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
-    Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns, make_rows, select,
+    Bounds, Filters, Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns,
+    make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::jobs::{Solver, lopsided};
@@ -46,6 +47,10 @@ pub struct DatasetJob {
     pub tags: Vec<Tag>,
     /// Solvable rows have none of these tags.
     pub without_tags: Vec<Tag>,
+    /// Solvable rows have a difficulty in this range.
+    pub difficulty: Option<Bounds>,
+    /// Solvable rows have a number of distinct solutions in this range.
+    pub solutions: Option<Bounds>,
     /// The puzzles in these files are left out.
     pub exclude: Vec<PathBuf>,
     /// In those files, jack, queen and king are worth 10.
@@ -96,6 +101,8 @@ impl DatasetJob {
             balance_tiers: false,
             tags: Vec::new(),
             without_tags: Vec::new(),
+            difficulty: None,
+            solutions: None,
             exclude: Vec::new(),
             faces_ten: false,
             layout: Layout::Plain,
@@ -186,7 +193,7 @@ impl DatasetJob {
         folder.publish(&Package::new(record, None, resources))?;
         let tiers = splits.iter().flat_map(|split| &split.tiers);
         if let Some(remark) = lopsided(tiers.map(|(&tier, &rows)| (tier, rows.into())))
-            .filter(|_| self.tiers.is_empty())
+            .filter(|_| self.tiers.is_empty() && self.difficulty.is_none())
         {
             observer.advise(&remark);
         }
@@ -209,10 +216,14 @@ impl DatasetJob {
             seed: self.seed,
             splits: self.splits.clone(),
             unsolvable: self.unsolvable,
-            tiers: self.tiers.clone(),
-            balance_tiers: self.balance_tiers,
-            tags: self.tags.clone(),
-            without_tags: self.without_tags.clone(),
+            filters: Filters {
+                tiers: self.tiers.clone(),
+                balance_tiers: self.balance_tiers,
+                tags: self.tags.clone(),
+                without_tags: self.without_tags.clone(),
+                difficulty: self.difficulty,
+                solutions: self.solutions,
+            },
             layout: self.layout,
         };
         request.check()?;
@@ -221,7 +232,7 @@ impl DatasetJob {
             request.thresholds =
                 solver.under(request.drawn_under()).thresholds(request.rules.cards, observer)?;
         }
-        Ok(request)
+        request.check_tiers().map(|()| request)
     }
 
     /// Takes the excluded files' puzzles out of the space, and returns the files' records.

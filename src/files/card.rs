@@ -93,7 +93,7 @@ fn rule_flags(rules: &Rules) -> String {
 
 pub(crate) fn command(recipe: &Recipe<'_>) -> String {
     let request = recipe.request;
-    let Request { targets, size, seed, splits, layout, model, .. } = request;
+    let Request { targets, size, seed, splits, layout, model, filters, .. } = request;
     let mut command = format!(
         "make24 dataset {} --targets {targets} --size {size} --seed {seed} --split {splits}",
         rule_flags(&request.rules)
@@ -104,9 +104,11 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
             Some(request.unsolvable).filter(|share| *share != Portion::default()).iter().join(""),
         ),
         ("target", request.rules.target.filter(|_| !recipe.excluded.is_empty()).iter().join("")),
-        ("tier", request.tiers.iter().join(",")),
-        ("tag", request.tags.iter().join(",")),
-        ("without-tag", request.without_tags.iter().join(",")),
+        ("tier", filters.tiers.iter().join(",")),
+        ("tag", filters.tags.iter().join(",")),
+        ("without-tag", filters.without_tags.iter().join(",")),
+        ("difficulty", filters.difficulty.iter().join("")),
+        ("solutions", filters.solutions.iter().join("")),
         ("template", recipe.template.iter().map(argument).join("")),
         (
             "model",
@@ -136,7 +138,7 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         let _ = write!(command, " --{flag} {}", shell_word(&value));
     }
     for (flag, _) in [
-        ("balance-tiers", request.balance_tiers),
+        ("balance-tiers", filters.balance_tiers),
         ("faces-ten", recipe.faces_ten),
         ("draw-target", request.rules.draws_target),
     ]

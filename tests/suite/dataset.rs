@@ -81,9 +81,7 @@ fn the_cards_command_rebuilds_the_set() {
         .write("seen.txt", "1 2 3 4\n")
         .write("prompt.txt", "Make {target} from {numbers}. {rules}\n");
     sandbox.ok("dataset --game poker --ops +-* --size 50 --seed 9 --tier hard,expert --without-tag unique --exclude seen.txt --template prompt.txt --out set");
-    let card = sandbox.read("set/README.md");
-    sandbox.ok(card.lines().find_map(|line| line.strip_prefix("    make24 ")).unwrap());
-    sandbox.assert_same("set", "rebuilt");
+    sandbox.assert_rebuilds("set");
     for row in split(&sandbox, "set/train") {
         let prompt = row["prompt"].as_str().unwrap();
         assert!(prompt.starts_with("Make 24 from ") && prompt.contains("+ - * and"), "{prompt}");
@@ -183,9 +181,7 @@ fn the_rebuild_command_names_each_file_rightly() {
     sandbox.write("-prompt.txt", "Use {numbers}.");
     sandbox.ok("dataset --size all --exclude a/seen.txt --exclude ./b/seen.txt --exclude seen.txt --exclude=-x.txt --template=-prompt.txt --out set");
     assert_eq!(split(&sandbox, "set/train").len(), 400);
-    let card = sandbox.read("set/README.md");
-    sandbox.ok(card.lines().find_map(|line| line.strip_prefix("    make24 ")).unwrap());
-    sandbox.assert_same("set", "rebuilt");
+    sandbox.assert_rebuilds("set");
 }
 
 #[test]

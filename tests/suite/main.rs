@@ -12,6 +12,7 @@ mod engine;
 mod faults;
 #[path = "../support/figures.rs"]
 mod figures;
+mod filters;
 mod formats;
 mod general;
 mod grade;

@@ -108,6 +108,14 @@ impl Sandbox {
         assert_same_files(&self.path(a), &self.path(b));
     }
 
+    /// The command on a set's card writes the same files.
+    #[track_caller]
+    pub fn assert_rebuilds(&self, set: &str) {
+        let card = self.read(&format!("{set}/README.md"));
+        self.ok(card.lines().find_map(|line| line.strip_prefix("    make24 ")).unwrap());
+        self.assert_same(set, "rebuilt");
+    }
+
     pub fn command(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(PROGRAM);
         command.args(words(arguments)).current_dir(self.0.path());

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{DatasetJob, Format, Layout, Portion, Size, Splits, Tag, Targets, Tier};
+use make24::{Bounds, DatasetJob, Format, Layout, Portion, Size, Splits, Tag, Targets, Tier};
 
 use crate::files::{FacesFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
@@ -56,6 +56,14 @@ pub(super) struct DatasetCommand {
     #[arg(long, value_name = "TAG", value_delimiter = ',', value_parser = word(Tag::ALL, Tag::as_str))]
     without_tag: Vec<Tag>,
 
+    /// Solvable rows have a difficulty in this range; either end may be left out
+    #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
+    difficulty: Option<Bounds>,
+
+    /// Solvable rows have so many distinct solutions; either end may be left out
+    #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
+    solutions: Option<Bounds>,
+
     /// Leave out the puzzles in this file; may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
@@ -94,6 +102,8 @@ impl DatasetCommand {
         job.balance_tiers = self.balance_tiers;
         job.tags = self.tag;
         job.without_tags = self.without_tag;
+        job.difficulty = self.difficulty;
+        job.solutions = self.solutions;
         job.exclude = self.exclude;
         job.faces_ten = self.faces.faces_ten;
         job.layout = self.layout;

@@ -171,10 +171,9 @@ impl<'a> Space<'a> {
         };
         let class = match is_solvable {
             false => (request.unsolvable.0 > 0).then_some(0),
-            true if request.needs_ratings() => answerer
-                .answer(&puzzle)?
-                .labels(request.thresholds)
-                .and_then(|labels| request.class(labels)),
+            true if !request.filters.are_off() => {
+                request.filters.class(answerer.answer(&puzzle)?, request.thresholds)
+            }
             true => Some(1),
         };
         Ok(class.map_or(Outcome::Fails, |class| Outcome::Passes(Pick { number, hand, class }, key)))
@@ -258,7 +257,9 @@ impl<'a> Space<'a> {
                         grouped(wanted)
                     ),
                     Setting::Size,
-                    ", loosen the filters or widen ",
+                    ", ",
+                    self.request.loosen(class),
+                    " or widen ",
                     Setting::Targets
                 ));
             }

@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
-use super::values::{BILLION, Layout, Portion, Size, Splits};
-use crate::advice::{Advice, Setting};
-use crate::error::{Problem, Result, unmet};
+use super::filters::{Filters, none_can_pass};
+use super::values::{BILLION, Layout, MAX_ROWS, Portion, Size, Splits};
+use crate::advice::{Advice, Setting, advice};
+use crate::error::Result;
 use crate::game::{MAX_CARDS, Rules, Targets};
-use crate::jobs::count::Labels;
-use crate::jobs::needs_ratings;
 use crate::rating::{Model, Tag, Thresholds, Tier};
 
 /// Rows by class: unsolvable first, then each tier. Unless tiers are balanced, all solvable rows
@@ -23,11 +22,7 @@ pub(crate) struct Request {
     pub(crate) seed: u64,
     pub(crate) splits: Splits,
     pub(crate) unsolvable: Portion,
-    /// Empty for all tiers.
-    pub(crate) tiers: Vec<Tier>,
-    pub(crate) balance_tiers: bool,
-    pub(crate) tags: Vec<Tag>,
-    pub(crate) without_tags: Vec<Tag>,
+    pub(crate) filters: Filters,
     pub(crate) layout: Layout,
 }
 
@@ -35,18 +30,21 @@ impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         // A size that was not parsed is held to the same limits.
         self.size.to_string().parse::<Size>()?;
-        self.refuse_idle_filters()?;
-        if let Some(tag) = self.tags.iter().find(|tag| self.without_tags.contains(tag)) {
-            return Err(unmet!(
-                Problem::BadSetting,
-                format!("0 puzzles can pass, since {tag} is in both "),
-                Setting::Tag,
-                " and ",
-                Setting::WithoutTag,
-                "; keep it in one"
-            ));
-        }
-        Ok(())
+        self.filters.check(&self.drawn_under(), &self.possible_tags())?;
+        self.refuse_contradictions(|rules| self.filters.contradiction(rules))
+    }
+
+    /// The same, once its thresholds are known.
+    pub(crate) fn check_tiers(&self) -> Result<()> {
+        self.refuse_contradictions(|_| self.filters.empty_tier(self.thresholds))
+    }
+
+    fn refuse_contradictions(&self, find: impl Fn(&Rules) -> Option<Advice>) -> Result<()> {
+        let rows = if let Size::Rows(rows) = self.size { rows } else { MAX_ROWS };
+        // Filters apply only to solvable rows.
+        let is_filtered =
+            self.splits.apportion(rows).into_iter().any(|rows| self.mix(rows)[0] < rows);
+        find(&self.rules).filter(|_| is_filtered).map_or(Ok(()), |cause| Err(none_can_pass(cause)))
     }
 
     /// Whether its puzzles have ratings.
@@ -62,72 +60,25 @@ impl Request {
         }
     }
 
-    /// Refuses a filter on something that its puzzles do not have.
-    fn refuse_idle_filters(&self) -> Result<()> {
-        let (cause, possible) = (self.rules.unrated_by(&self.targets), self.possible_tags());
-        let on_tiers =
-            [(!self.tiers.is_empty(), Setting::Tier), (self.balance_tiers, Setting::BalanceTiers)];
-        if let Some(((_, setting), cause)) =
-            on_tiers.into_iter().find(|&(is_on, _)| is_on).zip(cause.clone())
-        {
-            return Err(needs_ratings(setting.into(), cause));
-        }
-        let with = self.tags.iter().map(|&tag| (Setting::Tag, tag));
-        let mut filters =
-            with.chain(self.without_tags.iter().map(|&tag| (Setting::WithoutTag, tag)));
-        let Some((setting, tag)) = filters.find(|(_, tag)| !possible.contains(tag)) else {
-            return Ok(());
-        };
-        let filter: Advice = setting.to(tag).into();
-        Err(match cause {
-            Some(cause) if Tag::RATED.contains(&tag) => needs_ratings(filter, cause),
-            _ if self.rules.cards > MAX_CARDS => unmet!(
-                Problem::BadSetting,
-                filter,
-                format!(" needs a complete search, which takes at most {MAX_CARDS} "),
-                Setting::Cards,
-                "; leave it out"
-            ),
-            _ => unmet!(
-                Problem::BadSetting,
-                filter,
-                " names an extra that these rules do not allow; allow it, or leave the filter out"
-            ),
-        })
-    }
-
     /// The rules, with the set's targets as their own.
     pub(crate) fn drawn_under(&self) -> Rules {
         Rules { targets: self.targets.clone(), target: None, ..self.rules.clone() }
-    }
-
-    fn wants(&self, tier: Tier) -> bool {
-        self.tiers.is_empty() || self.tiers.contains(&tier)
-    }
-
-    /// Whether a solvable puzzle's class depends on its rating.
-    pub(super) fn needs_ratings(&self) -> bool {
-        self.balance_tiers
-            || !self.tiers.is_empty()
-            || !self.tags.is_empty()
-            || !self.without_tags.is_empty()
-    }
-
-    /// The class of a solvable puzzle, if it passes the filters.
-    pub(super) fn class(&self, (tier, tags): Labels) -> Option<usize> {
-        // With no ratings, no filter asks about tiers.
-        let (tier, has) = (tier.unwrap_or(Tier::Easy), |&tag: &Tag| tags.contains(tag));
-        let passes =
-            self.wants(tier) && self.tags.iter().all(has) && !self.without_tags.iter().any(has);
-        passes.then_some(if self.balance_tiers { 1 + tier as usize } else { 1 })
     }
 
     /// The puzzles of a class, for a message.
     pub(super) fn describe(&self, class: usize) -> String {
         match class {
             0 => "unsolvable".to_owned(),
-            _ if self.balance_tiers => Tier::ALL[class - 1].to_string(),
+            _ if self.filters.balance_tiers => Tier::ALL[class - 1].to_string(),
             _ => "solvable".to_owned(),
+        }
+    }
+
+    /// What would let fewer puzzles of a class be enough, or more of them pass.
+    pub(super) fn loosen(&self, class: usize) -> Advice {
+        match class {
+            0 => advice!["lower ", Setting::Unsolvable],
+            _ => "loosen the filters".into(),
         }
     }
 
@@ -135,10 +86,10 @@ impl Request {
     pub(super) fn mix(&self, rows: u64) -> Mix {
         let mut mix: Mix = [(rows * self.unsolvable.0 + BILLION / 2) / BILLION, 0, 0, 0, 0];
         let solvable = rows - mix[0];
-        let classes = match self.balance_tiers {
+        let classes = match self.filters.balance_tiers {
             true => Tier::ALL
                 .iter()
-                .positions(|&tier| self.wants(tier))
+                .positions(|&tier| self.filters.wants(tier))
                 .map(|tier| 1 + tier)
                 .collect_vec(),
             false => vec![1],

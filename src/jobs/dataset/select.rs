@@ -143,7 +143,9 @@ fn refuse_shortage(space: &Space<'_>, found: &Mix, wanted: &Mix) -> Result<()> {
                 grouped(wanted[class])
             ),
             Setting::Size,
-            ", loosen the filters, or widen ",
+            ", ",
+            space.request.loosen(class),
+            ", or widen ",
             Setting::Deck,
             " or ",
             Setting::Targets

@@ -159,3 +159,51 @@ impl Splits {
         sizes
     }
 }
+
+/// A range that includes its ends. It is parsed from text like `4..6.5`, `4..` or `..6.5`, or from one number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// Infinite where an end is left out.
+    pub(super) least: f64,
+    pub(super) most: f64,
+}
+
+impl Bounds {
+    pub(super) const ANY: Self = Self { least: f64::NEG_INFINITY, most: f64::INFINITY };
+
+    pub(super) fn contain(self, value: f64) -> bool {
+        (self.least..=self.most).contains(&value)
+    }
+
+    pub(super) fn are_counts(self) -> bool {
+        [self.least, self.most].iter().all(|end| end.is_infinite() || *end == end.abs().floor())
+    }
+}
+
+impl FromStr for Bounds {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (least, most) = text.split_once("..").unwrap_or((text, text));
+        let end = |part: &str, open: f64| match part.trim() {
+            "" => Some(open),
+            number => number.parse::<f64>().ok().filter(|number| number.is_finite()),
+        };
+        let ends = end(least, Self::ANY.least).zip(end(most, Self::ANY.most));
+        // `1...5` could end at 5 or at .5.
+        match ends.map(|(least, most)| Self { least, most }).filter(|_| !text.contains("...")) {
+            Some(Self { least, most }) if least > most => {
+                Err(invalid!("the range {least}..{most} runs backwards; write {most}..{least}"))
+            }
+            Some(bounds) if bounds != Self::ANY => Ok(bounds),
+            _ => Err(invalid!("{} is no range; write it like 4..6, 4.. or ..6", quoted(text))),
+        }
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |end: f64| end.is_finite().then_some(end).into_iter().format("");
+        write!(f, "{}..{}", shown(self.least), shown(self.most))
+    }
+}
