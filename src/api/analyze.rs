@@ -6,7 +6,7 @@ use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::Output;
 use crate::files::read::{
-    FileOptions, PuzzleColumns, Row, RulesColumn, Source, files_of, other_puzzles,
+    FileOptions, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of, other_puzzles,
 };
 use crate::game::{Moves, Order, Rules};
 use crate::jobs::Solver;
@@ -79,6 +79,7 @@ impl AnalyzeJob {
             let rules = Rules { moves: Moves { order, ..moves }, ..solver.rules.clone() };
             let mut puzzles = Others::default();
             other_puzzles(
+                Wanted::Puzzles,
                 &sources,
                 (options.faces_ten, options.positions),
                 &rules,

@@ -7,7 +7,7 @@ use crate::advice::{Setting, advice};
 use crate::error::Result;
 use crate::files::card::{self, CARD, Recipe};
 use crate::files::format::Format;
-use crate::files::read::{Source, files_of, other_puzzles, read_text};
+use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
@@ -53,6 +53,8 @@ pub struct DatasetJob {
     pub solutions: Option<Bounds>,
     /// The puzzles in these files are left out.
     pub exclude: Vec<PathBuf>,
+    /// The hands in these files are left out, whatever their targets.
+    pub exclude_hands: Vec<PathBuf>,
     /// In those files, jack, queen and king are worth 10.
     pub faces_ten: bool,
     /// The columns.
@@ -104,6 +106,7 @@ impl DatasetJob {
             difficulty: None,
             solutions: None,
             exclude: Vec::new(),
+            exclude_hands: Vec::new(),
             faces_ten: false,
             layout: Layout::Plain,
             formats: vec![Format::Jsonl],
@@ -134,7 +137,13 @@ impl DatasetJob {
             request: &request,
             formats: &formats,
             faces_ten: self.faces_ten,
-            excluded: self.exclude_from(&mut space, &request.rules, observer)?,
+            excluded: self.exclude_from(Wanted::Puzzles, &mut space, &request.rules, observer)?,
+            excluded_hands: self.exclude_from(
+                Wanted::Hands,
+                &mut space,
+                &request.rules,
+                observer,
+            )?,
             template: template.map(|(_, record)| record),
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         }
@@ -159,7 +168,7 @@ impl DatasetJob {
         );
         // The set's own copy of its model is written again as it is.
         let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
-        let inputs = recipe.excluded.iter().chain(&recipe.template).chain(model_file);
+        let inputs = recipe.texts().chain(model_file);
         folder.announce(
             (&record, None),
             inputs.map(|file| &file.path).chain(&rules.file.0),
@@ -235,28 +244,32 @@ impl DatasetJob {
         request.check_tiers().map(|()| request)
     }
 
-    /// Takes the excluded files' puzzles out of the space, and returns the files' records.
+    /// Takes the excluded files' puzzles or hands out of the space, and returns the files' records.
     fn exclude_from(
         &self,
+        wanted: Wanted,
         space: &mut Space<'_>,
         rules: &Rules,
         observer: &dyn Observer,
     ) -> Result<Vec<SourceFile>> {
+        let (paths, leave_out, noun): (_, fn(&mut _, &_) -> bool, _) = match wanted {
+            Wanted::Puzzles => (&self.exclude, Space::exclude, ""),
+            Wanted::Hands => (&self.exclude_hands, Space::exclude_hand, "the hands of "),
+        };
         let exclude = |path: &PathBuf| {
             let (source, record) = Source::recorded(path)?;
             let mut inside: u64 = 0;
-            other_puzzles(&[source], (self.faces_ten, false), rules, observer, |puzzle| {
-                inside += u64::from(space.exclude(&puzzle))
+            other_puzzles(wanted, &[source], (self.faces_ten, false), rules, observer, |puzzle| {
+                inside += u64::from(leave_out(space, &puzzle))
             })?;
             let rows = counted(inside, "row");
             observer.notice(&format!(
-                "{}: {rows} could have been drawn, and will not be",
+                "{}: {noun}{rows} could have been drawn, and will not be",
                 path.display()
             ));
             Ok(record)
         };
-        let files: Vec<Vec<PathBuf>> =
-            self.exclude.iter().map(|path| files_of([path])).try_collect()?;
+        let files: Vec<Vec<PathBuf>> = paths.iter().map(|path| files_of([path])).try_collect()?;
         files.iter().flatten().map(exclude).collect()
     }
 }

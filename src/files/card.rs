@@ -22,20 +22,26 @@ pub(crate) struct Recipe<'a> {
     pub(crate) formats: &'a [Format],
     pub(crate) faces_ten: bool,
     pub(crate) excluded: Vec<SourceFile>,
+    pub(crate) excluded_hands: Vec<SourceFile>,
     pub(crate) template: Option<SourceFile>,
     pub(crate) model: Option<SourceFile>,
 }
 
 impl Recipe<'_> {
-    /// The files that the set depends on.
+    /// The files that the set depends on, but for its model.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &SourceFile> {
+        self.excluded.iter().chain(&self.excluded_hands).chain(&self.template)
+    }
+
+    /// All the files that the set depends on.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &SourceFile> {
-        self.excluded.iter().chain(&self.template).chain(&self.model)
+        self.texts().chain(&self.model)
     }
 
     /// Gives different files of one name as many of their folders as tell them apart.
     pub(crate) fn with_distinct_names(mut self) -> Self {
-        let mut files =
-            self.excluded.iter_mut().chain(&mut self.template).chain(&mut self.model).collect_vec();
+        let excluded = self.excluded.iter_mut().chain(&mut self.excluded_hands);
+        let mut files = excluded.chain(&mut self.template).chain(&mut self.model).collect_vec();
         let deepest = files.iter().map(|file| file.path.components().count()).max().unwrap_or(0);
         for parts in 2..=deepest {
             let contents = files.iter().map(|file| (&file.name, &file.sha256)).unique();
@@ -132,8 +138,9 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         ("format", recipe.formats.iter().join(",")),
     ];
     let excluded = recipe.excluded.iter().map(|file| ("exclude", argument(file)));
+    let hands = recipe.excluded_hands.iter().map(|file| ("exclude-hands", argument(file)));
     let holdings = request.rules.holdings.iter().map(|held| ("holding", held.to_string()));
-    let all = valued.into_iter().chain(excluded).chain(holdings);
+    let all = valued.into_iter().chain(excluded).chain(hands).chain(holdings);
     for (flag, value) in all.filter(|(_, value)| !value.is_empty()) {
         let _ = write!(command, " --{flag} {}", shell_word(&value));
     }

@@ -47,14 +47,17 @@ impl<'a> LargeHands<'a> {
         self.allows(&hand, target).then_some((hand, target))
     }
 
-    /// Whether a puzzle has the right size, different cards and target, and meets the holdings.
     pub(crate) fn allows(&self, hand: &[u32], target: u32) -> bool {
+        self.targets.position(target).is_some() && self.allows_hand(hand)
+    }
+
+    /// Whether it has the right size and different cards, and meets the holdings.
+    pub(crate) fn allows_hand(&self, hand: &[u32]) -> bool {
         let holdings = &self.rules.holdings;
         hand.len() == self.rules.cards
             && hand
                 .iter()
                 .all(|card| self.cards.binary_search_by_key(card, |&(card, _)| card).is_ok())
-            && self.targets.position(target).is_some()
             && Holding::are_met(
                 holdings,
                 hand.iter().map(|&card| Holding::membership(holdings, card)),

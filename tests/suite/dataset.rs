@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::reference::{self, CLASSIC};
-use crate::sandbox::{Sandbox, column, csv_rows, json_rows};
+use crate::sandbox::{Sandbox, cards, column, csv_rows, json_rows};
 
 fn hand(row: &Value) -> Vec<u32> {
     row["numbers"]
@@ -126,6 +126,34 @@ fn an_excluded_file_without_targets_means_the_sets_one_target() {
             .says(&["1 row could"]);
         assert!(split(&sandbox, "set/train").iter().all(|row| hand(row) != [1, 2, 3, 4]));
     }
+}
+
+#[test]
+fn excluded_hands_are_left_out_with_every_target() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("dataset --cards 3 --targets 1-20 --size 100 --format csv --out first");
+    sandbox.write("typed.txt", "9 1 1\n2 2 2 = 500\n1 2 3 4\n");
+    let job = "dataset --game countdown --deck 1-9 --cards 3 --targets 15-40 --size all";
+    sandbox.ok(&format!("{job} --out whole"));
+    sandbox
+        .run(&format!("{job} --exclude-hands first/train.csv --exclude-hands typed.txt --out set"))
+        .exits(0)
+        .says(&["the hands of 100 rows could", "the hands of 2 rows could"]);
+    let first = sandbox.rows("first/train.csv");
+    let seen = column(&first, "numbers").into_iter().chain(["1 1 9", "2 2 2"]);
+    let seen = seen.map(|hand| cards(hand).into_iter().sorted().collect_vec()).collect_vec();
+    let ids = |set: &str, left_out: &[Vec<u32>]| -> BTreeSet<String> {
+        let rows = split(&sandbox, &format!("{set}/train")).into_iter();
+        rows.filter(|row| !left_out.contains(&hand(row))).map(|row| row["id"].to_string()).collect()
+    };
+    assert_eq!(ids("set", &[]), ids("whole", &seen));
+    sandbox.write("train.csv", sandbox.read("first/train.csv")).assert_rebuilds("set");
+
+    let large = "dataset --cards 10 --deck 2-3 --targets 10-30";
+    sandbox.ok(&format!("{large} --size 2 --out two"));
+    sandbox.ok(&format!("{large} --size 20 --exclude-hands two/train.jsonl --out set"));
+    let two = split(&sandbox, "two/train").iter().map(hand).collect_vec();
+    assert_eq!(ids("set", &two).len(), 20);
 }
 
 #[test]

@@ -68,6 +68,10 @@ pub(super) struct DatasetCommand {
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
 
+    /// Leave out the hands in this file, whatever their targets; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude_hands: Vec<PathBuf>,
+
     #[command(flatten)]
     faces: FacesFlag,
 
@@ -105,6 +109,7 @@ impl DatasetCommand {
         job.difficulty = self.difficulty;
         job.solutions = self.solutions;
         job.exclude = self.exclude;
+        job.exclude_hands = self.exclude_hands;
         job.faces_ten = self.faces.faces_ten;
         job.layout = self.layout;
         job.formats = self.format;

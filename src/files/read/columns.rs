@@ -222,6 +222,14 @@ impl Outline {
     }
 }
 
+/// What is read from a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Puzzles,
+    /// Its rows need no targets, and those of their puzzles mean nothing.
+    Hands,
+}
+
 /// Where each row's puzzle is.
 pub(crate) struct PuzzleColumns {
     /// One column for the whole hand, or one for each card.
@@ -237,6 +245,16 @@ pub(crate) struct PuzzleColumns {
 impl PuzzleColumns {
     /// Finds the columns, and says which they are.
     pub(crate) fn find(
+        outline: &Outline,
+        options: &FileOptions,
+        rules: &Rules,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        Self::find_wanted(Wanted::Puzzles, outline, options, rules, observer)
+    }
+
+    pub(super) fn find_wanted(
+        wanted: Wanted,
         outline: &Outline,
         options: &FileOptions,
         rules: &Rules,
@@ -267,10 +285,14 @@ impl PuzzleColumns {
         let nested = || outline.nested_target().filter(|_| !options.target_last && !is_spelled);
         let target = target.or_else(beside).or_else(nested);
         outline.refuse_pandas_columns(&hand[0])?;
+        let (target, default_target) = match wanted {
+            Wanted::Puzzles => (target, outline.target().or(rules.target)),
+            Wanted::Hands => (None, Some(1)),
+        };
         let columns = Self {
             hand,
             target,
-            default_target: outline.target().or(rules.target),
+            default_target,
             notation: options.notation(),
             positions: options.positions,
             least_digits: if options.digits
@@ -288,11 +310,11 @@ impl PuzzleColumns {
                 columns.hand.iter().map(|column| quoted(&column.name)).format(", ")
             ),
         };
-        observer.notice(&format!(
-            "{}: {hands}; {}",
-            outline.name,
-            columns.describe_targets(outline, rules)?
-        ));
+        let targets = match wanted {
+            Wanted::Puzzles => columns.describe_targets(outline, rules)?,
+            Wanted::Hands => "targets do not matter".to_owned(),
+        };
+        observer.notice(&format!("{}: {hands}; {targets}", outline.name));
         if let Some(other) =
             outline.usual(HAND_NAMES, Setting::HandColumn).ok().flatten().filter(|_| is_spelled)
         {

@@ -31,7 +31,7 @@ mod workbook;
 mod wrapped;
 
 pub(crate) use chunk::Chunk;
-pub(crate) use columns::PuzzleColumns;
+pub(crate) use columns::{PuzzleColumns, Wanted};
 pub(crate) use decode::read_text;
 pub(crate) use group::GroupColumn;
 pub(crate) use input::{Input, PartChunk, Typing};

@@ -1,6 +1,6 @@
 //! A second file of puzzles, to compare with or to leave out.
 
-use super::{FileOptions, Input, PuzzleColumns, Source, Typing};
+use super::{FileOptions, Input, PuzzleColumns, Source, Typing, Wanted};
 use crate::advice::{Mention, advice};
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Rules};
@@ -9,6 +9,7 @@ use crate::text::counted;
 
 /// Visits the puzzles of a second file, whose columns must be found without help.
 pub(crate) fn other_puzzles(
+    wanted: Wanted,
     sources: &[Source],
     (faces_ten, positions): (bool, bool),
     rules: &Rules,
@@ -17,8 +18,8 @@ pub(crate) fn other_puzzles(
 ) -> Result<()> {
     let options = FileOptions { faces_ten, positions, ..FileOptions::default() };
     let input = Input::open(sources, &options, Typing::Untyped, observer)?;
-    let columns =
-        PuzzleColumns::find(&input.outline, &options, rules, observer).map_err(|error| {
+    let columns = PuzzleColumns::find_wanted(wanted, &input.outline, &options, rules, observer)
+        .map_err(|error| {
             error.at_setting(advice![
                 "column flags do not apply to a second file, so pass it through ",
                 Mention::Job("analyze"),

@@ -51,6 +51,7 @@ pub(crate) struct Space<'a> {
     /// If its hands are small, and it has no house rule.
     reach: Option<Reach>,
     excluded: FxHashSet<u128>,
+    excluded_hands: FxHashSet<u128>,
     /// The draws so far, and those of them that got no verdict.
     draws: AtomicU64,
     undecided: AtomicU64,
@@ -110,6 +111,7 @@ impl<'a> Space<'a> {
             memory,
             reach,
             excluded: FxHashSet::default(),
+            excluded_hands: FxHashSet::default(),
             draws: AtomicU64::new(0),
             undecided: AtomicU64::new(0),
         })
@@ -120,6 +122,13 @@ impl<'a> Space<'a> {
         let key = self.pool.key_of(puzzle);
         self.excluded.extend(key);
         key.is_some()
+    }
+
+    /// Leaves out a puzzle's hand with every target. Returns whether the hand is in the space.
+    pub(crate) fn exclude_hand(&mut self, puzzle: &AnyPuzzle) -> bool {
+        let hand = self.pool.hand_of(puzzle);
+        self.excluded_hands.extend(hand);
+        hand.is_some()
     }
 
     /// Its size, for a message.
@@ -157,9 +166,9 @@ impl<'a> Space<'a> {
         (worker, answerer): &mut (ReachWorker, Answerer<'_>),
     ) -> Result<Outcome> {
         let (request, drawn) = (self.request, self.pool.at(number, self.request.rules.moves));
-        let Some(Drawn { puzzle, deal, hand, key }) =
-            drawn.filter(|it| !self.excluded.contains(&it.key))
-        else {
+        let Some(Drawn { puzzle, deal, hand, key }) = drawn.filter(|it| {
+            !self.excluded.contains(&it.key) && !self.excluded_hands.contains(&it.hand)
+        }) else {
             return Ok(Outcome::Fails);
         };
         let is_solvable = match (&self.reach, deal) {

@@ -91,6 +91,15 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// What [tells](Drawn::hand) a puzzle's hand from others, if the pool has that hand.
+    pub(super) fn hand_of(&self, puzzle: &AnyPuzzle) -> Option<u128> {
+        let cards = puzzle.position().cards()?;
+        match self {
+            Self::Numbered(puzzles) => puzzles.hands.number_of(&Hand::in_order(&cards).ok()?),
+            Self::Dealt(hands) => hands.allows_hand(&cards).then(|| digest(&cards, None)),
+        }
+    }
+
     /// What it holds, for a message.
     pub(super) fn describe(&self, count: u128) -> String {
         match self {
