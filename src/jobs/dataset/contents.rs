@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::draw::Space;
 use super::prompt::Prompt;
 use super::rows::RowMaker;
+use super::space::Space;
 use crate::error::Result;
 use crate::game::AnyPuzzle;
 use crate::jobs::answer::Answerer;

@@ -1,21 +1,18 @@
 //! Draws puzzles at random, without repeats, and sorts them into classes.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashSet;
 
 use super::pool::{Drawn, Pool};
-use super::request::{Mix, Request};
-use super::values::{MAX_ROWS, Size};
+use super::request::Mix;
+use super::space::Space;
 use crate::advice::Setting;
-use crate::engine::general::General;
-use crate::engine::reach::{Reach, ReachPlan, ReachWorker};
-use crate::engine::{Memory, Scope};
+use crate::engine::reach::ReachWorker;
 use crate::error::{Problem, Result, unmet};
-use crate::game::{AnyPuzzle, MAX_CARDS};
+use crate::game::MAX_CARDS;
 use crate::jobs::answer::Answerer;
-use crate::jobs::shuffle::Shuffle;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::text::{counted, grouped};
@@ -23,15 +20,8 @@ use crate::text::{counted, grouped};
 /// By the size of a hand: a space of up to this many puzzles is searched to its end, and a larger
 /// one is given at least this many draws.
 const PATIENCE: [usize; 9] = [0, 0, 5_000_000, 5_000_000, 5_000_000, 700_000, 20_000, 6500, 200];
-/// How many draws a row is expected to take, which decides only how much is tabled.
-const USUAL_DRAWS_PER_ROW: u128 = 4;
 /// Past [`PATIENCE`], the most draws for each row that is asked for.
 const DRAWS_PER_ROW: u128 = 1000;
-/// By the size of a hand. It must not depend on the threads, since giving up is decided after each.
-const DRAWS_PER_CHUNK: [usize; 9] = [0, 0, 2048, 2048, 2048, 128, 8, 1, 1];
-/// The general engine gets this many times fewer draws in a chunk, and before it is given up.
-const SLOWER_IF_GENERAL: usize = 16;
-
 /// A puzzle that passes the filters.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pick {
@@ -41,22 +31,6 @@ pub(super) struct Pick {
     pub(super) class: usize,
 }
 
-/// All the puzzles that a set may draw from.
-pub(crate) struct Space<'a> {
-    pub(super) request: &'a Request,
-    pub(super) pool: Pool<'a>,
-    count: u128,
-    pub(super) shuffle: Shuffle,
-    memory: Memory,
-    /// If its hands are small, and it has no house rule.
-    reach: Option<Reach>,
-    excluded: FxHashSet<u128>,
-    excluded_hands: FxHashSet<u128>,
-    /// The draws so far, and those of them that got no verdict.
-    draws: AtomicU64,
-    undecided: AtomicU64,
-}
-
 /// What becomes of a draw.
 enum Outcome {
     Passes(Pick, u128),
@@ -64,102 +38,7 @@ enum Outcome {
     Undecided,
 }
 
-impl<'a> Space<'a> {
-    pub(crate) fn new(request: &'a Request, memory: Memory) -> Result<Self> {
-        let pool = Pool::new(request)?;
-        let (count, moves) = (pool.count()?, request.rules.moves);
-        let draws = match request.size {
-            Size::All if request.rules.cards > MAX_CARDS => {
-                return Err(unmet!(
-                    Problem::BadSetting,
-                    Setting::Size.to("all"),
-                    format!(" takes at most {MAX_CARDS} "),
-                    Setting::Cards,
-                    ", since larger hands are dealt at random; give a number of rows"
-                ));
-            }
-            Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
-            Size::All if count <= MAX_ROWS.into() => count,
-            Size::All => {
-                return Err(unmet!(
-                    Problem::TooLarge,
-                    Setting::Size.to("all"),
-                    format!(
-                        " would search {} puzzles, and the limit is {}; give a number of rows",
-                        grouped(count),
-                        grouped(MAX_ROWS)
-                    )
-                ));
-            }
-        };
-        let reach = match &pool {
-            Pool::Numbered(puzzles) if moves.is_plain() => {
-                let scope =
-                    Scope { deals: &puzzles.hands.deals, hands: draws as f64, moves, memory };
-                Some(Reach::new(&scope, ReachPlan::for_draws(&scope, &request.targets)?))
-            }
-            Pool::Numbered(puzzles) => {
-                General::check(&puzzles.hands, moves, memory).map(|()| None)?
-            }
-            Pool::Dealt(_) => None,
-        };
-        Ok(Self {
-            request,
-            pool,
-            count,
-            shuffle: Shuffle::new(count, request.seed),
-            memory,
-            reach,
-            excluded: FxHashSet::default(),
-            excluded_hands: FxHashSet::default(),
-            draws: AtomicU64::new(0),
-            undecided: AtomicU64::new(0),
-        })
-    }
-
-    /// Returns whether the puzzle is in the space.
-    pub(crate) fn exclude(&mut self, puzzle: &AnyPuzzle) -> bool {
-        let key = self.pool.key_of(puzzle);
-        self.excluded.extend(key);
-        key.is_some()
-    }
-
-    /// Leaves out a puzzle's hand with every target. Returns whether the hand is in the space.
-    pub(crate) fn exclude_hand(&mut self, puzzle: &AnyPuzzle) -> bool {
-        let hand = self.pool.hand_of(puzzle);
-        self.excluded_hands.extend(hand);
-        hand.is_some()
-    }
-
-    /// Its size, for a message.
-    pub(super) fn size(&self) -> String {
-        self.pool.describe(self.count)
-    }
-
-    /// For large hands: how many draws got no verdict and were passed over, and how many there were.
-    pub(crate) fn undecided(&self) -> Option<(u64, u64)> {
-        matches!(self.pool, Pool::Dealt(_))
-            .then(|| (self.undecided.load(Relaxed), self.draws.load(Relaxed)))
-    }
-
-    pub(super) fn answerer(&self) -> Answerer<'a> {
-        Answerer::new(self.request.rules.moves, &self.request.model, (self.memory, &()))
-    }
-
-    /// One of these figures, which go by the size of a hand, for its own size and engine.
-    fn scaled(&self, figures: [usize; 9]) -> usize {
-        let figure = figures[self.request.rules.cards.min(MAX_CARDS)];
-        if self.request.rules.moves.is_plain() {
-            figure
-        } else {
-            figure.div_ceil(SLOWER_IF_GENERAL)
-        }
-    }
-
-    pub(super) fn draws_per_chunk(&self) -> usize {
-        self.scaled(DRAWS_PER_CHUNK)
-    }
-
+impl Space<'_> {
     fn classify(
         &self,
         number: u128,

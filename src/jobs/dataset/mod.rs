@@ -1,5 +1,6 @@
 //! Benchmark sets: puzzles drawn at random, in splits that share no hand, with checked solutions.
 
+mod by_hand;
 mod contents;
 mod divide;
 mod draw;
@@ -8,15 +9,15 @@ mod pool;
 mod prompt;
 mod request;
 mod rows;
-mod select;
+mod space;
 mod values;
 
+pub(crate) use by_hand::select;
 pub use contents::Split;
 pub(crate) use contents::make_rows;
-pub(crate) use draw::Space;
 pub(crate) use filters::Filters;
 pub(crate) use prompt::Prompt;
 pub(crate) use request::Request;
 pub(crate) use rows::columns;
-pub(crate) use select::select;
+pub(crate) use space::Space;
 pub use values::{Bounds, Layout, Portion, Size, Splits};

@@ -4,8 +4,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::divide::divide;
-use super::draw::{Pick, Space};
+use super::draw::Pick;
 use super::request::Mix;
+use super::space::Space;
 use super::values::{MAX_ROWS, Size};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, refused, unmet};
