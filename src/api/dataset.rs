@@ -2,6 +2,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use serde_json::json;
 
 use crate::advice::{Setting, advice};
 use crate::error::Result;
@@ -11,8 +12,8 @@ use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
-    Bounds, Filters, Layout, Portion, Prompt, Request, Size, Space, Split, Splits, columns,
-    make_rows, select,
+    Bounds, Filters, HandSizes, Layout, Portion, Prompt, Request, Section, Size, Space, Split,
+    Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::jobs::{Solver, lopsided};
@@ -31,6 +32,8 @@ const ROW_BYTES: usize = 200;
 pub struct DatasetJob {
     /// The number of rows.
     pub size: Size,
+    /// Each of these sizes of hand has an equal share of every split. The default is the rules' size.
+    pub cards: Option<HandSizes>,
     /// The targets to draw from. The default is the rules' one target, or else their range.
     pub targets: Option<Targets>,
     /// The same seed gives the same set, in every release.
@@ -69,8 +72,10 @@ pub struct DatasetJob {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dataset {
-    /// The rules that it was drawn under, with its targets.
+    /// The rules that it was drawn under, with its targets and its largest size of hand.
     pub rules: Rules,
+    /// The sizes of its hands.
+    pub cards: HandSizes,
     /// In the order that they were named.
     pub splits: Vec<Split>,
 }
@@ -86,7 +91,13 @@ impl fmt::Display for Dataset {
             let mix = classes.map(|(class, rows)| format!("{} {class}", grouped(rows))).join(", ");
             (split.name.as_str(), format!("{}: {mix}", counted(split.rows, "row")))
         });
-        write!(f, "{}; targets {}\n\n{}", self.rules.describe(), self.rules.targets, aligned(lines))
+        write!(
+            f,
+            "{}; targets {}\n\n{}",
+            self.rules.describe_with(&self.cards),
+            self.rules.targets,
+            aligned(lines)
+        )
     }
 }
 
@@ -95,6 +106,7 @@ impl DatasetJob {
     pub fn new(size: Size) -> Self {
         Self {
             size,
+            cards: None,
             targets: None,
             seed: 0,
             splits: Splits::default(),
@@ -130,17 +142,17 @@ impl DatasetJob {
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
-        let mut space = Space::new(&request, solver.memory)?;
+        let mut spaces = Space::all(&request, solver.memory)?;
         let tables = request.splits.names().map(|name| Table::new(name, columns(&request)));
         let tables = TableSet::new(tables.collect(), &formats)?;
         let recipe = Recipe {
             request: &request,
             formats: &formats,
             faces_ten: self.faces_ten,
-            excluded: self.exclude_from(Wanted::Puzzles, &mut space, &request.rules, observer)?,
+            excluded: self.exclude_from(Wanted::Puzzles, &mut spaces, &request.rules, observer)?,
             excluded_hands: self.exclude_from(
                 Wanted::Hands,
-                &mut space,
+                &mut spaces,
                 &request.rules,
                 observer,
             )?,
@@ -154,18 +166,7 @@ impl DatasetJob {
             &tables.file_names().chain(small_files.map(str::to_owned)).collect_vec(),
         )?;
         let rules = request.drawn_under();
-        let (command, inputs) = (card::command(&recipe), recipe.inputs().collect_vec());
-        let mut options =
-            serde_json::json!({"command": command, "prompt": prompt.0, "inputs": inputs});
-        if !request.is_rated() {
-            options["unrated"] = true.into();
-        }
-        let record = JobRecord::new(
-            "dataset",
-            &rules,
-            request.is_rated().then(|| model.with_thresholds(request.thresholds)).as_ref(),
-            options,
-        );
+        let record = job_record(&recipe, &prompt);
         // The set's own copy of its model is written again as it is.
         let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
         let inputs = recipe.texts().chain(model_file);
@@ -182,8 +183,10 @@ impl DatasetJob {
                 advice!["lower ", Setting::Size, ", pass ", Setting::Format.to("parquet"), ", or "],
             )?;
         }
-        let chosen = select(&space, observer);
-        let redrawn = space.undecided().map(|(undecided, draws)| {
+        let chosen = select(&spaces, observer);
+        let undecided =
+            spaces.iter().filter_map(Space::undecided).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
+        let redrawn = undecided.map(|(undecided, draws)| {
             format!("{} of {} got neither a solution nor a proof that there is none, and were drawn again.", grouped(undecided), counted(draws, "draw"))
         });
         redrawn.iter().for_each(|remark| observer.notice(remark));
@@ -191,7 +194,7 @@ impl DatasetJob {
 
         let mut writers = tables.open(&folder, &record)?;
         let splits =
-            make_rows(&space, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
+            make_rows(&spaces, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
         let mut resources = writers.finish()?;
         resources.push(
             folder
@@ -206,7 +209,7 @@ impl DatasetJob {
         {
             observer.advise(&remark);
         }
-        Ok(Dataset { rules, splits })
+        Ok(Dataset { rules, cards: request.cards.clone(), splits })
     }
 
     fn request(&self, solver: &Solver, observer: &dyn Observer) -> Result<Request> {
@@ -216,11 +219,14 @@ impl DatasetJob {
         if targets.len() == 1 {
             rules.target = Some(targets.smallest());
         }
+        let cards = self.cards.clone().unwrap_or_else(|| HandSizes::only(rules.cards));
+        rules.cards = cards.largest();
         let mut request = Request {
+            sections: Section::all(&rules, &cards, solver.model.thresholds(), self.seed),
             rules,
+            cards,
             targets,
             model: solver.model.clone(),
-            thresholds: solver.model.thresholds(),
             size: self.size,
             seed: self.seed,
             splits: self.splits.clone(),
@@ -238,17 +244,19 @@ impl DatasetJob {
         request.check()?;
         solver.refuse_ratings(request.rules.unrated_by(&request.targets))?;
         if request.is_rated() {
-            request.thresholds =
-                solver.under(request.drawn_under()).thresholds(request.rules.cards, observer)?;
+            let solver = solver.under(request.drawn_under());
+            for section in &mut request.sections {
+                section.thresholds = solver.thresholds(section.rules.cards, observer)?;
+            }
         }
         request.check_tiers().map(|()| request)
     }
 
-    /// Takes the excluded files' puzzles or hands out of the space, and returns the files' records.
+    /// Takes the excluded files' puzzles or hands out of the spaces, and returns the files' records.
     fn exclude_from(
         &self,
         wanted: Wanted,
-        space: &mut Space<'_>,
+        spaces: &mut [Space<'_>],
         rules: &Rules,
         observer: &dyn Observer,
     ) -> Result<Vec<SourceFile>> {
@@ -260,7 +268,7 @@ impl DatasetJob {
             let (source, record) = Source::recorded(path)?;
             let mut inside: u64 = 0;
             other_puzzles(wanted, &[source], (self.faces_ten, false), rules, observer, |puzzle| {
-                inside += u64::from(leave_out(space, &puzzle))
+                inside += u64::from(spaces.iter_mut().any(|space| leave_out(space, &puzzle)))
             })?;
             let rows = counted(inside, "row");
             observer.notice(&format!(
@@ -272,6 +280,26 @@ impl DatasetJob {
         let files: Vec<Vec<PathBuf>> = paths.iter().map(|path| files_of([path])).try_collect()?;
         files.iter().flatten().map(exclude).collect()
     }
+}
+
+fn job_record(recipe: &Recipe<'_>, prompt: &Prompt) -> JobRecord {
+    let (request, inputs) = (recipe.request, recipe.inputs().collect_vec());
+    let mut options =
+        json!({"command": card::command(recipe), "prompt": prompt.0, "inputs": inputs});
+    if !request.is_rated() {
+        options["unrated"] = true.into();
+    }
+    // The record's rules and model are those of the largest hands.
+    if request.is_mixed() {
+        options["cards"] = request.cards.iter().collect();
+    }
+    if request.thresholds().is_none() {
+        options["tiers"] =
+            request.sections.iter().map(|it| it.thresholds.as_tiers().to_string()).collect();
+    }
+    let largest = request.sections.last().filter(|_| request.is_rated());
+    let model = largest.map(|section| request.model.with_thresholds(section.thresholds));
+    JobRecord::new("dataset", &request.drawn_under(), model.as_ref(), options)
 }
 
 /// The text and the record of the set's own copy of its model, if it needs one. A model that was

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::format::Format;
 use crate::game::Rules;
-use crate::jobs::dataset::{Portion, Prompt, Request, Split, columns};
+use crate::jobs::dataset::{HandSizes, Portion, Prompt, Request, Section, Split, columns};
 use crate::jobs::table::ColumnType;
 use crate::rating::Model;
 use crate::text::{SourceFile, grouped, is_dash};
@@ -75,7 +75,7 @@ fn shell_word(word: &str) -> String {
 }
 
 /// The rule flags, all spelled out, so that the command needs no game file.
-fn rule_flags(rules: &Rules) -> String {
+fn rule_flags(rules: &Rules, cards: &HandSizes) -> String {
     let game = Rules::game(&rules.name).ok();
     let (moves, usual) = (rules.moves, game.as_ref().unwrap_or(&Rules::default()).moves);
     let house = [
@@ -86,9 +86,8 @@ fn rule_flags(rules: &Rules) -> String {
         (moves.in_order() || usual.in_order()).then(|| format!(" --order {}", moves.order)),
     ];
     format!(
-        "{}--cards {} --deck {} --ops '{}' --steps {} --use {}{}",
+        "{}--cards {cards} --deck {} --ops '{}' --steps {} --use {}{}",
         game.map(|game| format!("--game {} ", game.name)).unwrap_or_default(),
-        rules.cards,
         rules.deck,
         moves.ops,
         moves.steps,
@@ -102,7 +101,7 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
     let Request { targets, size, seed, splits, layout, model, filters, .. } = request;
     let mut command = format!(
         "make24 dataset {} --targets {targets} --size {size} --seed {seed} --split {splits}",
-        rule_flags(&request.rules)
+        rule_flags(&request.rules, &request.cards)
     );
     let valued = [
         (
@@ -129,10 +128,11 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         // The model is always named, and so brings its own tiers unless these say otherwise.
         (
             "tiers",
-            (request.thresholds != model.thresholds())
-                .then(|| request.thresholds.as_tiers())
-                .iter()
-                .join(""),
+            match request.thresholds() {
+                Some(own) if own == model.thresholds() => String::new(),
+                Some(thresholds) => thresholds.as_tiers().to_string(),
+                None => "relative".to_owned(),
+            },
         ),
         ("layout", layout.to_string()),
         ("format", recipe.formats.iter().join(",")),
@@ -212,20 +212,24 @@ pub(crate) fn card(
         Some(_) => ("dealt at random", "that was proved"),
         None => ("drawn uniformly", "a complete search found nothing"),
     };
+    let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };
     let model = request.model.id().replace(|c: char| c == '`' || c.is_control(), " ");
+    let of_size = |it: &Section| format!("\n  - {} cards: {}", it.rules.cards, it.thresholds);
+    let tiers = (request.thresholds())
+        .map_or_else(|| request.sections.iter().map(of_size).join(""), |all| format!(" {all}"));
     let ratings = match request.is_rated() {
-        true => format!("- Difficulty model: `{model}`\n- Tiers: {}", request.thresholds),
+        true => format!("- Difficulty model: `{model}`\n- Tiers:{tiers}"),
         false => "- Distinct solutions and difficulty are not defined for these puzzles".to_owned(),
     };
     let _ = write!(
         card,
         "\n# Arithmetic card puzzles\n\n\
          Each row asks for an expression that makes a target from some numbers. The puzzles were {drawn}, without \
-         repeats, from those that pass the filters in the command below. No hand is in two splits. Every solution was checked in \
+         repeats, from those that pass the filters in the command below{each}. No hand is in two splits. Every solution was checked in \
          exact arithmetic, and a row is unsolvable only if {proof}.{}\n\n\
          ## Rules\n\n- Hands: `{}`\n- Targets: {}\n{ratings}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
         redrawn.map(|remark| format!(" {remark}")).unwrap_or_default(),
-        request.rules.describe(),
+        request.rules.describe_with(&request.cards),
         request.targets,
         prompt.0.lines().map(|line| format!("    {line}")).format("\n")
     );
@@ -233,6 +237,10 @@ pub(crate) fn card(
         .into_iter()
         .chain(splits[0].tiers.keys().map(|tier| tier.as_str()))
         .chain(splits[0].tags.keys().map(|tag| tag.as_str()))
+        .map(str::to_owned)
+        .chain(
+            request.cards.iter().filter(|_| request.is_mixed()).map(|size| format!("{size} cards")),
+        )
         .collect_vec();
     let _ = writeln!(
         card,
@@ -240,8 +248,9 @@ pub(crate) fn card(
         names.iter().format(" | "),
         "--:|".repeat(names.len())
     );
-    for Split { name, rows, unsolvable, tiers, tags } in splits {
+    for Split { name, rows, unsolvable, tiers, tags, hand_sizes } in splits {
         let counts = [rows, unsolvable].into_iter().chain(tiers.values()).chain(tags.values());
+        let counts = counts.chain(hand_sizes.values().filter(|_| request.is_mixed()));
         let _ = writeln!(card, "| {name} | {} |", counts.copied().map(grouped).format(" | "));
     }
     card += "\n## Columns\n\n| column | meaning |\n|---|---|\n";

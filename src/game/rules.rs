@@ -241,9 +241,14 @@ impl Rules {
 
     /// The rules in words, without the target.
     pub(crate) fn describe(&self) -> String {
+        self.describe_with(self.cards)
+    }
+
+    /// The same, for hands of these sizes.
+    pub(crate) fn describe_with(&self, cards: impl std::fmt::Display) -> String {
         let holdings = self.holdings.iter().map(|held| format!(", holding {}", held.describe()));
         let drawn = if self.draws_target { ", target drawn from the deck" } else { "" };
-        let Self { cards, deck, .. } = self;
+        let deck = &self.deck;
         format!(
             "{cards} cards from {deck}{}, {}{drawn}",
             holdings.format(""),

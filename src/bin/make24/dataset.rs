@@ -95,9 +95,15 @@ pub(super) struct DatasetCommand {
 }
 
 impl DatasetCommand {
-    pub(super) fn run(self, memory: Option<u64>, terminal: &Terminal) -> Result<Status, Failure> {
+    pub(super) fn run(
+        mut self,
+        memory: Option<u64>,
+        terminal: &Terminal,
+    ) -> Result<Status, Failure> {
+        let cards = self.rules.flags.take_sizes()?;
         let solver = within(memory, self.model.solver(self.rules.rules()?)?);
         let mut job = DatasetJob::new(self.size);
+        job.cards = cards;
         job.targets = self.targets;
         job.seed = self.seed;
         job.splits = self.split;

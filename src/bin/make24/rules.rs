@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{Model, Order, Rules, Solver, Steps, Tiers, Use};
+use make24::{HandSizes, Model, Order, Rules, Solver, Steps, Tiers, Use};
 
 use crate::outcome::Failure;
 use crate::values::word;
@@ -15,9 +15,9 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "NAME|FILE.toml")]
     game: Option<PathBuf>,
 
-    /// Cards in a hand, 2 to 8; a dataset takes up to 100
+    /// Cards in a hand, 2 to 8; a dataset takes up to 100, and a mix such as 3-6
     #[arg(long, value_name = "N")]
-    cards: Option<usize>,
+    cards: Option<String>,
 
     /// 1-9 has any number of copies of each card, 1-13x4 has four, and in 1-10x2,25 the 25 is single
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
@@ -61,12 +61,23 @@ impl RuleFlags {
         self.applied_to(self.game()?)
     }
 
+    /// Takes `--cards` for a command that can mix several sizes.
+    pub(super) fn take_sizes(&mut self) -> Result<Option<HandSizes>, Failure> {
+        let sizes = self.cards.take_if(|text| text.parse::<usize>().is_err());
+        sizes.map(|text| text.parse()).transpose().map_err(Failure::in_flag("--cards"))
+    }
+
     fn game(&self) -> make24::Result<Rules> {
         self.game.as_ref().map_or_else(|| Ok(Rules::default()), Rules::load)
     }
 
     fn applied_to(&self, mut rules: Rules) -> Result<Rules, Failure> {
-        if let Some(cards) = self.cards {
+        if let Some(text) = &self.cards {
+            let cards = text.parse().map_err(|_| {
+                Failure::Message(format!(
+                    "--cards: {text:?} is no number; give one, such as 4, since only `make24 dataset` mixes sizes of hand"
+                ))
+            })?;
             rules = rules.with_cards(cards).map_err(Failure::in_flag("--cards"))?;
         }
         if let Some(deck) = &self.deck {

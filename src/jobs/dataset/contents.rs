@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::prompt::Prompt;
 use super::rows::RowMaker;
+use super::select::Entry;
 use super::space::Space;
 use crate::error::Result;
 use crate::game::AnyPuzzle;
@@ -31,31 +32,33 @@ pub struct Split {
     pub tiers: BTreeMap<Tier, u64>,
     /// Solvable rows by tag.
     pub tags: BTreeMap<Tag, u64>,
+    /// Rows by the size of their hand.
+    pub hand_sizes: BTreeMap<usize, u64>,
 }
 
-/// Gives `write` the rows of the puzzles with these numbers, in order. Each split is a table.
+/// Gives `write` the rows of these puzzles, in order. Each split is a table.
 pub(crate) fn make_rows<E: Encode>(
-    space: &Space<'_>,
-    splits: &[Vec<u128>],
+    spaces: &[Space<'_>],
+    splits: &[Vec<Entry>],
     prompt: &Prompt,
     tables: &E,
     observer: &dyn Observer,
     mut write: impl FnMut(E::Batch) -> Result<()>,
 ) -> Result<Vec<Split>> {
-    let rows = RowMaker::new(space.request, prompt);
-    let (request, step) = (space.request, space.draws_per_chunk());
-    let is_rated = request.is_rated();
-    let jobs = splits.iter().enumerate().flat_map(|(split, numbers)| {
-        numbers.chunks(step).enumerate().map(move |(chunk, numbers)| (split, chunk * step, numbers))
+    let (request, step) = (spaces[0].request, spaces[spaces.len() - 1].draws_per_chunk());
+    let (rows, is_rated) = (RowMaker::new(request, prompt), request.is_rated());
+    let jobs = splits.iter().enumerate().flat_map(|(split, entries)| {
+        entries.chunks(step).enumerate().map(move |(chunk, entries)| (split, chunk * step, entries))
     });
     let work = |answerer: &mut Answerer<'_>,
-                (split, first, numbers): (usize, usize, &[u128])|
+                (split, first, entries): (usize, usize, &[Entry])|
      -> Result<_> {
         let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
-        for (index, &number) in (first..).zip(numbers) {
+        for (index, &Entry { space, number, .. }) in (first..).zip(entries) {
+            let (space, thresholds) = (&spaces[space], spaces[space].section.thresholds);
             let mut puzzle =
                 space.pool.at(number, request.rules.moves).expect("it was drawn").puzzle;
-            // Beside the target 0, no row is rated, so that a column means one thing.
+            // Beside the target 0 or a large hand, no row is rated, so that a column means one thing.
             if !is_rated {
                 puzzle = AnyPuzzle::General(
                     puzzle.position().under(request.rules.moves),
@@ -66,27 +69,30 @@ pub(crate) fn make_rows<E: Encode>(
             let place = (request.splits.0[split].0.as_str(), index);
             rows.row(
                 &puzzle,
-                answered,
+                (answered, thresholds),
                 space.shuffle.noise(number, Purpose::OrderOfCards),
                 place,
                 |cells| tables.push(split, cells, &mut batch),
             );
-            ratings.push(answered.labels(request.thresholds));
+            ratings.push(answered.labels(thresholds));
         }
         Ok((split, batch, ratings))
     };
-    let empty = |name: &str| Split {
+    let empty = |(name, entries): (&str, &Vec<Entry>)| Split {
         name: name.to_owned(),
         rows: 0,
         unsolvable: 0,
         tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
-        tags: zeros(&request.possible_tags()),
+        tags: zeros(&request.possible_tags(request.sections[0].rules.cards)),
+        hand_sizes: (request.cards.iter().enumerate())
+            .map(|(at, cards)| (cards, entries.iter().filter(|it| it.space == at).count() as u64))
+            .collect(),
     };
-    let mut contents = request.splits.names().map(empty).collect_vec();
-    observer.begin(Some(splits.iter().map(|numbers| numbers.len() as u64).sum()), "rows");
+    let mut contents = request.splits.names().zip(splits).map(empty).collect_vec();
+    observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), "rows");
     in_order(
         jobs,
-        || space.answerer(),
+        || spaces[0].answerer(),
         work,
         |done| {
             let (split, batch, ratings) = done?;

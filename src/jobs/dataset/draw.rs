@@ -9,7 +9,7 @@ use super::pool::{Drawn, Pool};
 use super::request::Mix;
 use super::space::Space;
 use crate::advice::Setting;
-use crate::engine::reach::ReachWorker;
+use crate::engine::reach::{Reach, ReachWorker};
 use crate::error::{Problem, Result, unmet};
 use crate::game::MAX_CARDS;
 use crate::jobs::answer::Answerer;
@@ -38,15 +38,26 @@ enum Outcome {
     Undecided,
 }
 
-impl Space<'_> {
+/// A space, with the tables that it takes to draw from it.
+pub(super) struct Drawer<'a> {
+    pub(super) space: &'a Space<'a>,
+    reach: Option<Reach>,
+}
+
+impl<'a> Drawer<'a> {
+    pub(super) fn new(space: &'a Space<'a>) -> Self {
+        Self { space, reach: space.reach() }
+    }
+
     fn classify(
         &self,
         number: u128,
         (worker, answerer): &mut (ReachWorker, Answerer<'_>),
     ) -> Result<Outcome> {
-        let (request, drawn) = (self.request, self.pool.at(number, self.request.rules.moves));
+        let (request, drawn) =
+            (self.space.request, self.space.pool.at(number, self.space.request.rules.moves));
         let Some(Drawn { puzzle, deal, hand, key }) = drawn.filter(|it| {
-            !self.excluded.contains(&it.key) && !self.excluded_hands.contains(&it.hand)
+            !self.space.excluded.contains(&it.key) && !self.space.excluded_hands.contains(&it.hand)
         }) else {
             return Ok(Outcome::Fails);
         };
@@ -60,7 +71,7 @@ impl Space<'_> {
         let class = match is_solvable {
             false => (request.unsolvable.0 > 0).then_some(0),
             true if !request.filters.are_off() => {
-                request.filters.class(answerer.answer(&puzzle)?, request.thresholds)
+                request.filters.class(answerer.answer(&puzzle)?, self.space.section.thresholds)
             }
             true => Some(1),
         };
@@ -75,17 +86,18 @@ impl Space<'_> {
         observer: &dyn Observer,
         mut take: impl FnMut(Pick) -> bool,
     ) -> Result<Mix> {
-        let (step, count) = (self.draws_per_chunk(), self.count);
+        let (step, count) = (self.space.draws_per_chunk(), self.space.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
-        let new_worker = || (ReachWorker::default(), self.answerer());
+        let new_worker = || (ReachWorker::default(), self.space.answerer());
         let work = |worker: &mut (ReachWorker, Answerer<'_>), positions: Range<u128>| {
-            let outcomes =
-                positions.clone().map(|position| self.classify(self.shuffle.at(position), worker));
+            let outcomes = positions
+                .clone()
+                .map(|position| self.classify(self.space.shuffle.at(position), worker));
             let telling = outcomes.filter(|outcome| !matches!(outcome, Ok(Outcome::Fails)));
             (positions, telling.collect::<Result<Vec<Outcome>>>())
         };
         // Only random deals can repeat a puzzle.
-        let mut seen = matches!(self.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
+        let mut seen = matches!(self.space.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
         let mut taken: Mix = [0; 5];
         match wanted {
             Some(wanted) => observer.begin(Some(wanted.iter().sum()), "puzzles found"),
@@ -93,10 +105,10 @@ impl Space<'_> {
         }
         in_order(jobs, new_worker, work, |(positions, outcomes)| {
             let before: u64 = taken.iter().sum();
-            self.draws.fetch_add((positions.end - positions.start) as u64, Relaxed);
+            self.space.draws.fetch_add((positions.end - positions.start) as u64, Relaxed);
             for outcome in outcomes? {
                 let Outcome::Passes(pick, key) = outcome else {
-                    self.undecided.fetch_add(1, Relaxed);
+                    self.space.undecided.fetch_add(1, Relaxed);
                     continue;
                 };
                 if seen.as_mut().is_none_or(|seen| seen.insert(key))
@@ -116,14 +128,39 @@ impl Space<'_> {
         Ok(taken)
     }
 
+    /// For a space that was searched to its end.
+    pub(super) fn refuse_shortage(&self, found: &Mix, wanted: &Mix) -> Result<()> {
+        let Some(class) = found.iter().zip(wanted).position(|(found, wanted)| found < wanted)
+        else {
+            return Ok(());
+        };
+        Err(unmet!(
+            Problem::TooFewPuzzles,
+            format!(
+                "exactly {} of the {} pass the filters and are {}, but the set needs {}; lower ",
+                found[class],
+                self.space.size(),
+                self.space.request.describe(class),
+                grouped(wanted[class])
+            ),
+            Setting::Size,
+            ", ",
+            self.space.request.loosen(class),
+            ", or widen ",
+            Setting::Deck,
+            " or ",
+            Setting::Targets
+        ))
+    }
+
     /// Gives up on a large space once some class is too rare to be filled within the allowed draws.
     fn refuse_if_hopeless(&self, draws: u128, taken: &Mix, wanted: &Mix) -> Result<()> {
-        let patience = if self.request.rules.cards > MAX_CARDS {
+        let patience = if self.space.section.rules.cards > MAX_CARDS {
             PATIENCE[MAX_CARDS]
         } else {
-            self.scaled(PATIENCE)
+            self.space.scaled(PATIENCE)
         } as u128;
-        if draws < patience || draws == self.count {
+        if draws < patience || draws == self.space.count {
             return Ok(());
         }
         let allowed = patience.max(DRAWS_PER_ROW * u128::from(wanted.iter().sum::<u64>()));
@@ -131,7 +168,7 @@ impl Space<'_> {
             taken.iter().zip(wanted).enumerate().filter(|(_, (taken, wanted))| taken < wanted)
         {
             let at_best = u128::from(taken + 4 * taken.isqrt() + 4)
-                .saturating_mul(allowed.min(self.count))
+                .saturating_mul(allowed.min(self.space.count))
                 / draws;
             if draws >= allowed || at_best < wanted.into() {
                 return Err(unmet!(
@@ -139,14 +176,14 @@ impl Space<'_> {
                     format!(
                         "after {} from {}, only {} that pass the filters are {}, and {} are needed; lower ",
                         counted(draws, "draw"),
-                        self.size(),
+                        self.space.size(),
                         grouped(taken),
-                        self.request.describe(class),
+                        self.space.request.describe(class),
                         grouped(wanted)
                     ),
                     Setting::Size,
                     ", ",
-                    self.request.loosen(class),
+                    self.space.request.loosen(class),
                     " or widen ",
                     Setting::Targets
                 ));

@@ -2,9 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
-use super::request::Request;
+use super::request::Section;
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Deal, Hand, LargeHands, MAX_CARDS, Moves, Puzzle, Puzzles};
+use crate::game::{AnyPuzzle, Deal, Hand, LargeHands, MAX_CARDS, Moves, Puzzle, Puzzles, Targets};
 use crate::text::counted;
 
 pub(super) enum Pool<'a> {
@@ -31,8 +31,8 @@ fn digest(cards: &[u32], target: Option<u32>) -> u128 {
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn new(request: &'a Request) -> Result<Self> {
-        let Request { rules, targets, seed, .. } = request;
+    pub(super) fn new(section: &'a Section, targets: &'a Targets) -> Result<Self> {
+        let Section { rules, seed, .. } = section;
         Ok(match rules.cards <= MAX_CARDS {
             true => Self::Numbered(Box::new(Puzzles::new(rules, targets, None)?)),
             false => Self::Dealt(Box::new(LargeHands::new(rules, targets, *seed)?)),

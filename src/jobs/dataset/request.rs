@@ -3,20 +3,54 @@
 use itertools::Itertools;
 
 use super::filters::{Filters, none_can_pass};
-use super::values::{BILLION, Layout, MAX_ROWS, Portion, Size, Splits};
+use super::values::{BILLION, HandSizes, Layout, MAX_ROWS, Portion, Size, Splits};
 use crate::advice::{Advice, Setting, advice};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{MAX_CARDS, Rules, Targets};
+use crate::jobs::shuffle::mix;
 use crate::rating::{Model, Tag, Thresholds, Tier};
 
 /// Rows by class: unsolvable first, then each tier. Unless tiers are balanced, all solvable rows
 /// count as the first tier.
 pub(super) type Mix = [u64; 5];
 
-pub(crate) struct Request {
+pub(super) fn total(mixes: &[Mix]) -> Mix {
+    std::array::from_fn(|class| mixes.iter().map(|mix| mix[class]).sum())
+}
+
+/// The part of a set whose hands have one size.
+pub(crate) struct Section {
     pub(crate) rules: Rules,
-    pub(crate) model: Model,
     pub(crate) thresholds: Thresholds,
+    pub(super) seed: u64,
+}
+
+impl Section {
+    /// One for each size, with these thresholds so far.
+    pub(crate) fn all(
+        rules: &Rules,
+        sizes: &HandSizes,
+        thresholds: Thresholds,
+        seed: u64,
+    ) -> Vec<Self> {
+        let is_mixed = sizes.iter().count() > 1;
+        let section = |cards: usize| Self {
+            rules: Rules { cards, ..rules.clone() },
+            thresholds,
+            // With one seed, a large hand would begin with the cards of a smaller one.
+            seed: if is_mixed { mix(mix(seed) ^ cards as u64) } else { seed },
+        };
+        sizes.iter().map(section).collect()
+    }
+}
+
+pub(crate) struct Request {
+    /// For its largest hands.
+    pub(crate) rules: Rules,
+    pub(crate) cards: HandSizes,
+    /// From the smallest hands to the largest.
+    pub(crate) sections: Vec<Section>,
+    pub(crate) model: Model,
     pub(crate) targets: Targets,
     pub(crate) size: Size,
     pub(crate) seed: u64,
@@ -30,21 +64,39 @@ impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         // A size that was not parsed is held to the same limits.
         self.size.to_string().parse::<Size>()?;
-        self.filters.check(&self.drawn_under(), &self.possible_tags())?;
-        self.refuse_contradictions(|rules| self.filters.contradiction(rules))
+        self.filters.check(&self.drawn_under(), &self.possible_tags(self.rules.cards))?;
+        self.refuse_contradictions(|section| self.filters.contradiction(&section.rules))
     }
 
     /// The same, once its thresholds are known.
     pub(crate) fn check_tiers(&self) -> Result<()> {
-        self.refuse_contradictions(|_| self.filters.empty_tier(self.thresholds))
+        self.refuse_contradictions(|section| self.filters.empty_tier(section.thresholds))
     }
 
-    fn refuse_contradictions(&self, find: impl Fn(&Rules) -> Option<Advice>) -> Result<()> {
+    fn refuse_contradictions(&self, find: impl Fn(&Section) -> Option<Advice>) -> Result<()> {
         let rows = if let Size::Rows(rows) = self.size { rows } else { MAX_ROWS };
         // Filters apply only to solvable rows.
         let is_filtered =
             self.splits.apportion(rows).into_iter().any(|rows| self.mix(rows)[0] < rows);
-        find(&self.rules).filter(|_| is_filtered).map_or(Ok(()), |cause| Err(none_can_pass(cause)))
+        let cause = self.sections.iter().find_map(find).filter(|_| is_filtered);
+        cause.map_or(Ok(()), |cause| Err(none_can_pass(cause)))
+    }
+
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.sections.len() > 1
+    }
+
+    /// The same error, with the size of hand that it is about, if there are several.
+    pub(super) fn locate(&self, section: &Section, error: Error) -> Error {
+        match self.is_mixed() {
+            true => error.at(format_args!("among hands of {} cards", section.rules.cards)),
+            false => error,
+        }
+    }
+
+    /// Nothing if they differ with the size of a hand.
+    pub(crate) fn thresholds(&self) -> Option<Thresholds> {
+        self.sections.iter().map(|section| section.thresholds).all_equal_value().ok()
     }
 
     /// Whether its puzzles have ratings.
@@ -52,9 +104,9 @@ impl Request {
         self.rules.unrated_by(&self.targets).is_none()
     }
 
-    /// The tags that its puzzles can have. Of a large hand, nothing is proved but its solution.
-    pub(crate) fn possible_tags(&self) -> Vec<Tag> {
-        match self.rules.cards <= MAX_CARDS {
+    /// The tags that its hands of this size can have. Of a large hand, nothing is proved but its solution.
+    pub(crate) fn possible_tags(&self, cards: usize) -> Vec<Tag> {
+        match cards <= MAX_CARDS {
             true => Tag::possible(self.rules.moves, self.is_rated()),
             false => Vec::new(),
         }
@@ -101,15 +153,52 @@ impl Request {
         mix
     }
 
-    /// The largest mix that these rows can supply.
-    pub(super) fn largest_mix(&self, available: &Mix) -> Mix {
-        let fits =
-            |rows: u64| self.mix(rows).iter().zip(available).all(|(wanted, there)| wanted <= there);
-        let (mut low, mut high): (u64, u64) = (0, available.iter().sum());
+    /// One row of each class that the set has.
+    pub(super) fn least(&self) -> Mix {
+        self.mix(MAX_ROWS).map(|rows| rows.min(1))
+    }
+
+    /// Each split's share of these rows.
+    pub(super) fn shares_of(&self, rows: &Mix) -> Vec<Mix> {
+        let by_class = rows.map(|rows| self.splits.apportion(rows));
+        (0..self.splits.0.len())
+            .map(|split| by_class.each_ref().map(|sizes| sizes[split]))
+            .collect()
+    }
+
+    /// Deals a split's rows of each class to the sections in turn, beginning with the `first`.
+    fn deal(&self, rows: u64, first: u64) -> Vec<Mix> {
+        let count = self.sections.len() as u64;
+        let (mut dealt, mut next): (Vec<Mix>, u64) = (vec![[0; 5]; self.sections.len()], first);
+        for (class, rows) in self.mix(rows).into_iter().enumerate() {
+            for turn in 0..count {
+                dealt[((next + turn) % count) as usize][class] =
+                    rows / count + u64::from(turn < rows % count);
+            }
+            next += rows;
+        }
+        dealt
+    }
+
+    /// By split, then by section: the rows of a set of this size.
+    pub(super) fn quotas(&self, rows: u64) -> Vec<Vec<Mix>> {
+        let deal = |before: &mut u64, rows: u64| {
+            Some(self.deal(rows, std::mem::replace(before, *before + rows)))
+        };
+        self.splits.apportion(rows).into_iter().scan(0, deal).collect()
+    }
+
+    /// By section: the rows of the largest split that these can supply.
+    pub(super) fn largest_split(&self, available: &[Mix]) -> Vec<Mix> {
+        let fits = |rows: u64| {
+            let wanted = self.deal(rows, 0);
+            wanted.as_flattened().iter().zip(available.as_flattened()).all(|(a, b)| a <= b)
+        };
+        let (mut low, mut high): (u64, u64) = (0, available.as_flattened().iter().sum());
         while low < high {
             let middle = (low + high).div_ceil(2);
             (low, high) = if fits(middle) { (middle, high) } else { (low, middle - 1) };
         }
-        self.mix(low)
+        self.deal(low, 0)
     }
 }

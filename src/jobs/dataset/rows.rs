@@ -12,6 +12,7 @@ use crate::jobs::answer::Answered;
 use crate::jobs::puzzle::{answer_columns, target_column};
 use crate::jobs::shuffle::mix;
 use crate::jobs::table::{Cell, Column, ColumnType};
+use crate::rating::Thresholds;
 use crate::text::sha256;
 
 fn id_column() -> Column {
@@ -128,7 +129,7 @@ impl<'a> RowMaker<'a> {
     pub(super) fn row(
         &self,
         puzzle: &AnyPuzzle,
-        answered: Answered<'_>,
+        (answered, thresholds): (Answered<'_>, Thresholds),
         noise: u64,
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
@@ -145,7 +146,7 @@ impl<'a> RowMaker<'a> {
             (self.prompt.fill(&numbers, puzzle.target()), answered.steps(0, puzzle, moves));
         let (id, target) = (Cell::Plain(&id), Cell::Count(puzzle.target().into()));
         let answer = answered
-            .cells(self.request.thresholds)
+            .cells(thresholds)
             .into_iter()
             .chain([Cell::Lines(&steps), Cell::Text(&self.rules)]);
         if self.request.layout == Layout::Plain {

@@ -1,11 +1,11 @@
-//! All the puzzles that a set may draw from, less those that are excluded.
+//! The puzzles of one size of hand that a set may draw from, less those that are excluded.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashSet;
 
 use super::pool::Pool;
-use super::request::Request;
+use super::request::{Request, Section};
 use super::values::{MAX_ROWS, Size};
 use crate::advice::Setting;
 use crate::engine::general::General;
@@ -24,15 +24,15 @@ const DRAWS_PER_CHUNK: [usize; 9] = [0, 0, 2048, 2048, 2048, 128, 8, 1, 1];
 /// The general engine gets this many times fewer draws in a chunk, and before it is given up.
 const SLOWER_IF_GENERAL: usize = 16;
 
-/// All the puzzles that a set may draw from.
 pub(crate) struct Space<'a> {
     pub(super) request: &'a Request,
+    pub(super) section: &'a Section,
     pub(super) pool: Pool<'a>,
     pub(super) count: u128,
     pub(super) shuffle: Shuffle,
     memory: Memory,
-    /// If its hands are small, and it has no house rule.
-    pub(super) reach: Option<Reach>,
+    /// If its hands are small, and it has no house rule: how to search them, and how many that is for.
+    plan: Option<(ReachPlan, f64)>,
     pub(super) excluded: FxHashSet<u128>,
     pub(super) excluded_hands: FxHashSet<u128>,
     /// The draws so far, and those of them that got no verdict.
@@ -41,8 +41,19 @@ pub(crate) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub(crate) fn new(request: &'a Request, memory: Memory) -> Result<Self> {
-        let pool = Pool::new(request)?;
+    /// One for each section. Making them checks that they can be searched, and does no work.
+    pub(crate) fn all(request: &'a Request, memory: Memory) -> Result<Vec<Self>> {
+        // The largest hands are the likeliest to be refused.
+        let spaces = request.sections.iter().rev().map(|section| {
+            Self::new(request, section, memory).map_err(|error| request.locate(section, error))
+        });
+        let mut spaces = spaces.collect::<Result<Vec<Self>>>()?;
+        spaces.reverse();
+        Ok(spaces)
+    }
+
+    fn new(request: &'a Request, section: &'a Section, memory: Memory) -> Result<Self> {
+        let pool = Pool::new(section, &request.targets)?;
         let (count, moves) = (pool.count()?, request.rules.moves);
         let draws = match request.size {
             Size::All if request.rules.cards > MAX_CARDS => {
@@ -54,7 +65,9 @@ impl<'a> Space<'a> {
                     ", since larger hands are dealt at random; give a number of rows"
                 ));
             }
-            Size::Rows(rows) => count.min(u128::from(rows) * USUAL_DRAWS_PER_ROW),
+            Size::Rows(rows) => count.min(
+                u128::from(rows.div_ceil(request.sections.len() as u64)) * USUAL_DRAWS_PER_ROW,
+            ),
             Size::All if count <= MAX_ROWS.into() => count,
             Size::All => {
                 return Err(unmet!(
@@ -68,11 +81,11 @@ impl<'a> Space<'a> {
                 ));
             }
         };
-        let reach = match &pool {
+        let plan = match &pool {
             Pool::Numbered(puzzles) if moves.is_plain() => {
                 let scope =
                     Scope { deals: &puzzles.hands.deals, hands: draws as f64, moves, memory };
-                Some(Reach::new(&scope, ReachPlan::for_draws(&scope, &request.targets)?))
+                Some((ReachPlan::for_draws(&scope, &request.targets)?, scope.hands))
             }
             Pool::Numbered(puzzles) => {
                 General::check(&puzzles.hands, moves, memory).map(|()| None)?
@@ -81,16 +94,25 @@ impl<'a> Space<'a> {
         };
         Ok(Self {
             request,
+            section,
             pool,
             count,
-            shuffle: Shuffle::new(count, request.seed),
+            shuffle: Shuffle::new(count, section.seed),
             memory,
-            reach,
+            plan,
             excluded: FxHashSet::default(),
             excluded_hands: FxHashSet::default(),
             draws: AtomicU64::new(0),
             undecided: AtomicU64::new(0),
         })
+    }
+
+    /// Its shared tables. They may take all the memory, so only one space has them at a time.
+    pub(super) fn reach(&self) -> Option<Reach> {
+        let Pool::Numbered(puzzles) = &self.pool else { return None };
+        let (plan, hands) = self.plan?;
+        let (moves, memory) = (self.request.rules.moves, self.memory);
+        Some(Reach::new(&Scope { deals: &puzzles.hands.deals, hands, moves, memory }, plan))
     }
 
     /// Returns whether the puzzle is in the space.
@@ -124,7 +146,7 @@ impl<'a> Space<'a> {
 
     /// One of these figures, which go by the size of a hand, for its own size and engine.
     pub(super) fn scaled(&self, figures: [usize; 9]) -> usize {
-        let figure = figures[self.request.rules.cards.min(MAX_CARDS)];
+        let figure = figures[self.section.rules.cards.min(MAX_CARDS)];
         if self.request.rules.moves.is_plain() {
             figure
         } else {

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::error::{Error, Result, invalid};
+use crate::game::{Rules, Targets};
 use crate::text::{grouped, quoted, word_enum};
 
 /// The most rows in one set.
@@ -84,6 +85,45 @@ impl fmt::Display for Size {
             Self::Rows(rows) => write!(f, "{rows}"),
             Self::All => f.write_str("all"),
         }
+    }
+}
+
+/// The sizes of a set's hands, each from 2 to 100. It is parsed from, and prints as, text like `3-6` or `4,8,20`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HandSizes(Targets);
+
+impl HandSizes {
+    pub(crate) fn only(cards: usize) -> Self {
+        Self(Targets::only(cards as u32))
+    }
+
+    /// In ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|cards| cards as usize)
+    }
+
+    pub(crate) fn largest(&self) -> usize {
+        self.0.largest() as usize
+    }
+}
+
+impl FromStr for HandSizes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let sizes: Targets = text.parse().map_err(|_| {
+            invalid!("{} is no size of hand; write it like 4, 3-6 or 4,8,20", quoted(text))
+        })?;
+        for cards in [sizes.smallest(), sizes.largest()] {
+            Rules::default().with_cards(cards as usize)?;
+        }
+        Ok(Self(sizes))
+    }
+}
+
+impl fmt::Display for HandSizes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 

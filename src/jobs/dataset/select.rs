@@ -1,0 +1,90 @@
+//! Chooses each split's puzzles: an exact mix of classes and of hand sizes, in the order of its rows.
+
+use itertools::Itertools;
+
+use super::by_hand;
+use super::draw::{Drawer, Pick};
+use super::request::{Mix, Request, total};
+use super::space::Space;
+use super::values::Size;
+use crate::error::{Result, refused};
+use crate::jobs::shuffle::Purpose;
+use crate::observer::Observer;
+
+/// A chosen puzzle: its space, and its number there.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(super) space: usize,
+    pub(super) number: u128,
+}
+
+/// Each split's puzzles.
+pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Vec<Vec<Entry>>> {
+    let request = spaces[0].request;
+    let exact = match request.size {
+        Size::Rows(rows) => Some(request.quotas(rows)),
+        Size::All => None,
+    };
+    for (split, quotas) in exact.iter().flatten().enumerate() {
+        refuse_if_empty(request, split, quotas)?;
+    }
+    // By split, then by space.
+    let mut picks: Vec<Vec<Vec<Pick>>> = vec![Vec::new(); request.splits.0.len()];
+    for (at, space) in spaces.iter().enumerate() {
+        let quotas =
+            exact.as_ref().map(|splits| splits.iter().map(|split| split[at]).collect_vec());
+        let drawer = Drawer::new(space);
+        let chosen = match quotas {
+            Some(quotas) => by_hand::exactly(&drawer, &quotas, observer),
+            None => by_hand::all(&drawer, observer),
+        };
+        let chosen = chosen.map_err(|error| request.locate(space.section, error))?;
+        picks.iter_mut().zip(chosen).for_each(|(split, chosen)| split.push(chosen));
+    }
+    let finish = |(split, mut picks): (usize, Vec<Vec<Pick>>)| {
+        if exact.is_none() {
+            refuse_if_empty(request, split, &keep_largest_mix(request, &mut picks))?;
+        }
+        Ok(in_row_order(spaces, picks))
+    };
+    picks.into_iter().enumerate().map(finish).collect()
+}
+
+/// Cuts a split's puzzles, given by space, down to the most that have the right mix, and returns that.
+fn keep_largest_mix(request: &Request, picks: &mut [Vec<Pick>]) -> Vec<Mix> {
+    let count = |picks: &Vec<Pick>| {
+        let mut mix: Mix = [0; 5];
+        picks.iter().for_each(|pick| mix[pick.class] += 1);
+        mix
+    };
+    let quotas = request.largest_split(&picks.iter().map(count).collect_vec());
+    for (picks, quota) in picks.iter_mut().zip(&quotas) {
+        let mut seen: Mix = [0; 5];
+        picks.retain(|pick| {
+            seen[pick.class] += 1;
+            seen[pick.class] <= quota[pick.class]
+        });
+    }
+    quotas
+}
+
+/// Common classes fill first, so the order of drawing would leave the rare ones at the end.
+fn in_row_order(spaces: &[Space<'_>], picks: Vec<Vec<Pick>>) -> Vec<Entry> {
+    let entries = picks.into_iter().enumerate().flat_map(|(space, picks)| {
+        picks.into_iter().map(move |Pick { number, .. }| Entry { space, number })
+    });
+    let mut entries = entries.collect_vec();
+    entries
+        .sort_by_cached_key(|it| spaces[it.space].shuffle.noise(it.number, Purpose::OrderOfRows));
+    entries
+}
+
+fn refuse_if_empty(request: &Request, split: usize, quotas: &[Mix]) -> Result<()> {
+    match total(quotas) == [0; 5] {
+        true => Err(refused!(
+            "the split {} would have no rows; raise its share or the size of the set",
+            request.splits.0[split].0
+        )),
+        false => Ok(()),
+    }
+}
