@@ -98,6 +98,8 @@ pub enum Setting {
     Difficulty,
     /// [`DatasetJob::solutions`](crate::DatasetJob::solutions)
     Solutions,
+    /// [`DatasetJob::sort`](crate::DatasetJob::sort)
+    Sort,
 }
 
 impl Setting {
@@ -150,6 +152,7 @@ impl Setting {
             Self::Unsolvable => "unsolvable",
             Self::Difficulty => "difficulty",
             Self::Solutions => "solutions",
+            Self::Sort => "sort",
         }
     }
 

@@ -12,8 +12,8 @@ use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
-    Bounds, Filters, HandSizes, Layout, Portion, Prompt, Request, Section, Size, Space, Split,
-    Splits, columns, make_rows, select,
+    Bounds, Filters, HandSizes, Layout, Portion, Prompt, Request, Section, Size, Sort, Space,
+    Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::jobs::{Solver, lopsided};
@@ -60,6 +60,8 @@ pub struct DatasetJob {
     pub exclude_hands: Vec<PathBuf>,
     /// In those files, jack, queen and king are worth 10.
     pub faces_ten: bool,
+    /// The order of each split's rows.
+    pub sort: Sort,
     /// The columns.
     pub layout: Layout,
     /// Any of CSV, JSON Lines and Parquet. The dataset card declares the first.
@@ -120,6 +122,7 @@ impl DatasetJob {
             exclude: Vec::new(),
             exclude_hands: Vec::new(),
             faces_ten: false,
+            sort: Sort::Random,
             layout: Layout::Plain,
             formats: vec![Format::Jsonl],
             template: None,
@@ -239,6 +242,7 @@ impl DatasetJob {
                 difficulty: self.difficulty,
                 solutions: self.solutions,
             },
+            sort: self.sort,
             layout: self.layout,
         };
         request.check()?;

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::format::Format;
 use crate::game::Rules;
-use crate::jobs::dataset::{HandSizes, Portion, Prompt, Request, Section, Split, columns};
+use crate::jobs::dataset::{HandSizes, Portion, Prompt, Request, Section, Sort, Split, columns};
 use crate::jobs::table::ColumnType;
 use crate::rating::Model;
 use crate::text::{SourceFile, grouped, is_dash};
@@ -114,6 +114,7 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
         ("without-tag", filters.without_tags.iter().join(",")),
         ("difficulty", filters.difficulty.iter().join("")),
         ("solutions", filters.solutions.iter().join("")),
+        ("sort", Some(request.sort).filter(|&sort| sort != Sort::Random).iter().join("")),
         ("template", recipe.template.iter().map(argument).join("")),
         (
             "model",
@@ -212,6 +213,10 @@ pub(crate) fn card(
         Some(_) => ("dealt at random", "that was proved"),
         None => ("drawn uniformly", "a complete search found nothing"),
     };
+    let order = match request.sort {
+        Sort::Random => "",
+        Sort::Difficulty => " Each split runs from its easiest puzzle to its hardest.",
+    };
     let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };
     let model = request.model.id().replace(|c: char| c == '`' || c.is_control(), " ");
     let of_size = |it: &Section| format!("\n  - {} cards: {}", it.rules.cards, it.thresholds);
@@ -226,7 +231,7 @@ pub(crate) fn card(
         "\n# Arithmetic card puzzles\n\n\
          Each row asks for an expression that makes a target from some numbers. The puzzles were {drawn}, without \
          repeats, from those that pass the filters in the command below{each}. No hand is in two splits. Every solution was checked in \
-         exact arithmetic, and a row is unsolvable only if {proof}.{}\n\n\
+         exact arithmetic, and a row is unsolvable only if {proof}.{order}{}\n\n\
          ## Rules\n\n- Hands: `{}`\n- Targets: {}\n{ratings}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
         redrawn.map(|remark| format!(" {remark}")).unwrap_or_default(),
         request.rules.describe_with(&request.cards),

@@ -10,7 +10,7 @@ use crate::engine::{Memory, nearest};
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Expression, Moves, Solution, Value, worked_steps};
 use crate::observer::Observer;
-use crate::rating::{Model, Rated, Rater, Tag, Tags, Thresholds};
+use crate::rating::{Milli, Model, Rated, Rater, Tag, Tags, Thresholds};
 
 /// The one solution of a puzzle that has no rating.
 #[derive(Clone, Debug)]
@@ -44,6 +44,13 @@ impl<'a> Answered<'a> {
                 rated.rating.map(|rating| (Some(thresholds.tier(rating.difficulty)), rating.tags))
             }
             Self::Unrated(solution) => solution.map(|solution| (None, solution.tags)),
+        }
+    }
+
+    pub(crate) fn difficulty(self) -> Option<Milli> {
+        match self {
+            Self::Rated(rated) => rated.rating.map(|rating| rating.difficulty),
+            Self::Unrated(_) => None,
         }
     }
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{Bounds, DatasetJob, Format, Layout, Portion, Size, Splits, Tag, Targets, Tier};
+use make24::{Bounds, DatasetJob, Format, Layout, Portion, Size, Sort, Splits, Tag, Targets, Tier};
 
 use crate::files::{FacesFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
@@ -75,6 +75,10 @@ pub(super) struct DatasetCommand {
     #[command(flatten)]
     faces: FacesFlag,
 
+    /// The order of each split's rows; difficulty puts the easiest first
+    #[arg(long, default_value = "random", value_parser = word(Sort::ALL, Sort::as_str))]
+    sort: Sort,
+
     /// The columns
     #[arg(long, default_value = "plain", value_parser = word(Layout::ALL, Layout::as_str))]
     layout: Layout,
@@ -117,6 +121,7 @@ impl DatasetCommand {
         job.exclude = self.exclude;
         job.exclude_hands = self.exclude_hands;
         job.faces_ten = self.faces.faces_ten;
+        job.sort = self.sort;
         job.layout = self.layout;
         job.formats = self.format;
         job.template = self.template;

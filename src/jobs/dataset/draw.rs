@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::pool::{Drawn, Pool};
 use super::request::Mix;
 use super::space::Space;
+use super::values::Sort;
 use crate::advice::Setting;
 use crate::engine::reach::{Reach, ReachWorker};
 use crate::error::{Problem, Result, unmet};
@@ -15,6 +16,7 @@ use crate::game::MAX_CARDS;
 use crate::jobs::answer::Answerer;
 use crate::observer::Observer;
 use crate::parallel::in_order;
+use crate::rating::Milli;
 use crate::text::{counted, grouped};
 
 /// By the size of a hand: a space of up to this many puzzles is searched to its end, and a larger
@@ -22,6 +24,9 @@ use crate::text::{counted, grouped};
 const PATIENCE: [usize; 9] = [0, 0, 5_000_000, 5_000_000, 5_000_000, 700_000, 20_000, 6500, 200];
 /// Past [`PATIENCE`], the most draws for each row that is asked for.
 const DRAWS_PER_ROW: u128 = 1000;
+/// It sorts last.
+const NO_DIFFICULTY: Milli = Milli(i64::MAX);
+
 /// A puzzle that passes the filters.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pick {
@@ -29,6 +34,8 @@ pub(super) struct Pick {
     pub(super) number: u128,
     pub(super) hand: u128,
     pub(super) class: usize,
+    /// [`NO_DIFFICULTY`] if it has none, or if nothing asks for it.
+    pub(super) difficulty: Milli,
 }
 
 /// What becomes of a draw.
@@ -68,14 +75,21 @@ impl<'a> Drawer<'a> {
                 verdict => verdict?,
             },
         };
-        let class = match is_solvable {
-            false => (request.unsolvable.0 > 0).then_some(0),
-            true if !request.filters.are_off() => {
-                request.filters.class(answerer.answer(&puzzle)?, self.space.section.thresholds)
+        let (class, difficulty) = match is_solvable {
+            false => ((request.unsolvable.0 > 0).then_some(0), None),
+            true if request.filters.are_off() && request.sort == Sort::Random => (Some(1), None),
+            true => {
+                let answered = answerer.answer(&puzzle)?;
+                (
+                    request.filters.class(answered, self.space.section.thresholds),
+                    answered.difficulty(),
+                )
             }
-            true => Some(1),
         };
-        Ok(class.map_or(Outcome::Fails, |class| Outcome::Passes(Pick { number, hand, class }, key)))
+        let difficulty = difficulty.unwrap_or(NO_DIFFICULTY);
+        Ok(class.map_or(Outcome::Fails, |class| {
+            Outcome::Passes(Pick { number, hand, class, difficulty }, key)
+        }))
     }
 
     /// Offers passing puzzles in the seed's order to `take`, which says whether it took each, until

@@ -21,4 +21,4 @@ pub(crate) use request::{Request, Section};
 pub(crate) use rows::columns;
 pub(crate) use select::select;
 pub(crate) use space::Space;
-pub use values::{Bounds, HandSizes, Layout, Portion, Size, Splits};
+pub use values::{Bounds, HandSizes, Layout, Portion, Size, Sort, Splits};

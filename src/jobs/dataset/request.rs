@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::filters::{Filters, none_can_pass};
-use super::values::{BILLION, HandSizes, Layout, MAX_ROWS, Portion, Size, Splits};
+use super::values::{BILLION, HandSizes, Layout, MAX_ROWS, Portion, Size, Sort, Splits};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Result};
 use crate::game::{MAX_CARDS, Rules, Targets};
+use crate::jobs::needs_ratings;
 use crate::jobs::shuffle::mix;
 use crate::rating::{Model, Tag, Thresholds, Tier};
 
@@ -57,6 +58,7 @@ pub(crate) struct Request {
     pub(crate) splits: Splits,
     pub(crate) unsolvable: Portion,
     pub(crate) filters: Filters,
+    pub(crate) sort: Sort,
     pub(crate) layout: Layout,
 }
 
@@ -65,6 +67,11 @@ impl Request {
         // A size that was not parsed is held to the same limits.
         self.size.to_string().parse::<Size>()?;
         self.filters.check(&self.drawn_under(), &self.possible_tags(self.rules.cards))?;
+        if let Some(cause) =
+            self.rules.unrated_by(&self.targets).filter(|_| self.sort == Sort::Difficulty)
+        {
+            return Err(needs_ratings(Setting::Sort.to(self.sort).into(), cause));
+        }
         self.refuse_contradictions(|section| self.filters.contradiction(&section.rules))
     }
 

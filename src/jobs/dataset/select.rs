@@ -6,16 +6,18 @@ use super::by_hand;
 use super::draw::{Drawer, Pick};
 use super::request::{Mix, Request, total};
 use super::space::Space;
-use super::values::Size;
+use super::values::{Size, Sort};
 use crate::error::{Result, refused};
 use crate::jobs::shuffle::Purpose;
 use crate::observer::Observer;
+use crate::rating::Milli;
 
 /// A chosen puzzle: its space, and its number there.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub(super) space: usize,
     pub(super) number: u128,
+    difficulty: Milli,
 }
 
 /// Each split's puzzles.
@@ -71,11 +73,18 @@ fn keep_largest_mix(request: &Request, picks: &mut [Vec<Pick>]) -> Vec<Mix> {
 /// Common classes fill first, so the order of drawing would leave the rare ones at the end.
 fn in_row_order(spaces: &[Space<'_>], picks: Vec<Vec<Pick>>) -> Vec<Entry> {
     let entries = picks.into_iter().enumerate().flat_map(|(space, picks)| {
-        picks.into_iter().map(move |Pick { number, .. }| Entry { space, number })
+        picks.into_iter().map(move |Pick { number, difficulty, .. }| Entry {
+            space,
+            number,
+            difficulty,
+        })
     });
     let mut entries = entries.collect_vec();
     entries
         .sort_by_cached_key(|it| spaces[it.space].shuffle.noise(it.number, Purpose::OrderOfRows));
+    if spaces[0].request.sort == Sort::Difficulty {
+        entries.sort_by_key(|entry| entry.difficulty);
+    }
     entries
 }
 

@@ -24,6 +24,16 @@ word_enum! {
     }
 }
 
+word_enum! {
+    /// The order of the rows in each split.
+    pub enum Sort {
+        /// Shuffled.
+        Random = "random",
+        /// The easiest first, and unsolvable rows last.
+        Difficulty = "difficulty",
+    }
+}
+
 /// A share from 0 to 1, parsed from text like `0.1` or `10%`. It is held in billionths, so that row
 /// counts involve no floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
