@@ -36,6 +36,10 @@ pub trait Observer: Sync {
     /// So many more units of the stage are done.
     fn advance(&self, _done: u64) {}
 
+    /// In a stage that searches, and so began with no total: it has `found` so many of the things that
+    /// are `wanted`, and at this pace it will end, filled or given up, after `total` units.
+    fn expect(&self, _total: u64, _found: u64, _wanted: u64) {}
+
     /// Asked between pieces of work, from any thread. Once it is true, the job ends with
     /// [`Error::Cancelled`] and leaves earlier results as they were.
     fn is_cancelled(&self) -> bool {

@@ -71,6 +71,12 @@ impl TableCosts {
         (1..=len / 2).map(split).sum()
     }
 
+    /// The look-ups that so many questions take, for a hand that makes its own tables to half its size.
+    pub(super) fn with_own_tables(&self, len: usize, questions: f64) -> f64 {
+        questions * self.lookups(len, len / 2)
+            + self.hand_entries(len, len / 2) * self.lookups_per_entry
+    }
+
     /// The entries in all the tables of one hand.
     pub(super) fn hand_entries(&self, len: usize, depth: usize) -> f64 {
         (1..=depth).map(|size| choose(len as f64, size) * self.entries[size]).sum()
@@ -147,8 +153,8 @@ impl Scope<'_> {
     ) -> Option<usize> {
         let len = self.deals.size();
         let search = |depth: usize| self.hands * questions * costs.lookups(len, depth);
-        let own_tables = self.hands * costs.hand_entries(len, len / 2) * costs.lookups_per_entry;
-        let (mut best_depth, mut best_time) = (None, search(len / 2) + own_tables);
+        let (mut best_depth, mut best_time) =
+            (None, self.hands * costs.with_own_tables(len, questions));
         for depth in (len / 2..len.min(MAX_SHARED_DEPTH + 1))
             .take_while(|&depth| self.bytes(costs, depth) <= budget)
         {

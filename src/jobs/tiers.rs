@@ -53,16 +53,26 @@ pub(super) fn relative(
 fn sample(puzzles: &Puzzles, mut rater: Rater<'_>, observer: &dyn Observer) -> Result<Vec<Milli>> {
     let (count, size) = (puzzles.count()?, puzzles.hands.deals.size());
     let (shuffle, mut difficulties) = (Shuffle::new(count, 0), Vec::new());
-    observer.begin(Some(WANTED[size] as u64), "puzzles for the tiers");
-    for position in 0..count.min(MOST_DRAWS[size]) {
-        let rating = puzzles.at(shuffle.at(position)).filter(|&(_, target)| target > 0).and_then(
-            |(deal, target)| {
+    let (most, wanted) = (count.min(MOST_DRAWS[size]) as u64, WANTED[size] as u64);
+    observer.begin(None, "puzzles tried for the tiers");
+    for draws in 1..=most {
+        let rating = puzzles
+            .at(shuffle.at((draws - 1).into()))
+            .filter(|&(_, target)| target > 0)
+            .and_then(|(deal, target)| {
                 rater.rate(&Puzzle { hand: deal.hand, target }, Detail::Easiest).ok()?.rating
-            },
-        );
+            });
         difficulties.extend(rating.map(|rating| rating.difficulty));
-        observer.step(rating.is_some().into())?;
-        if difficulties.len() == WANTED[size] {
+        let found = difficulties.len() as u64;
+        observer.step(1)?;
+        if rating.is_some() || draws.is_power_of_two() {
+            observer.expect(
+                (draws * wanted).checked_div(found).unwrap_or(most).min(most),
+                found,
+                wanted,
+            );
+        }
+        if found == wanted {
             break;
         }
     }

@@ -1,12 +1,12 @@
 //! Standard output for data; standard error for notices and, on a terminal, a progress bar.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use make24::{Mention, Observer};
 
 use crate::outcome::{Failure, Status, as_flag};
@@ -65,6 +65,25 @@ impl Terminal {
     }
 }
 
+fn style(has_total: bool) -> ProgressStyle {
+    let template = match has_total {
+        true => "{wide_bar} {human_pos}/{human_len} {prefix}{msg}, {rate}/s{left}",
+        false => "{spinner} {human_pos} {prefix}, {rate}/s",
+    };
+    let rate = |state: &ProgressState, out: &mut dyn fmt::Write| match state.per_sec() {
+        slow @ ..100.0 => _ = write!(out, "{slow:.1}"),
+        fast => _ = write!(out, "{}", HumanCount(fast as u64)),
+    };
+    // Until something is done, there is no pace to go by.
+    let left = |state: &ProgressState, out: &mut dyn fmt::Write| {
+        if state.pos() > 0 {
+            _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    style.with_key("rate", rate).with_key("left", left)
+}
+
 impl Drop for Terminal {
     fn drop(&mut self) {
         self.end_stage();
@@ -94,21 +113,20 @@ impl Observer for Terminal {
         if !self.shows_progress {
             return;
         }
-        let template = match total {
-            Some(_) => "{wide_bar} {human_pos}/{human_len} {msg}, {rate}/s, {eta} left",
-            None => "{spinner} {human_pos} {msg}, {rate}/s",
-        };
-        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| match state.per_sec() {
-            slow @ ..100.0 => _ = write!(out, "{slow:.1}"),
-            fast => _ = write!(out, "{}", HumanCount(fast as u64)),
-        };
-        let style = ProgressStyle::with_template(template)
-            .expect("the templates are valid")
-            .with_key("rate", rate);
         let bar = ProgressBar::with_draw_target(total, indicatif::ProgressDrawTarget::hidden())
-            .with_style(style)
-            .with_message(unit);
+            .with_style(style(total.is_some()))
+            .with_prefix(unit);
         *self.stage() = Some((bar, Instant::now()));
+    }
+
+    fn expect(&self, total: u64, found: u64, wanted: u64) {
+        if let Some((bar, _)) = &*self.stage() {
+            if bar.length().is_none() {
+                bar.set_style(style(true));
+            }
+            bar.set_length(total);
+            bar.set_message(format!(", {} of {} found", HumanCount(found), HumanCount(wanted)));
+        }
     }
 
     fn advance(&self, done: u64) {

@@ -34,6 +34,11 @@ use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle, Targets};
 use crate::observer::Observer;
 
+/// The work of solving a hand of 2 to 8 cards alone, in look-ups.
+pub(crate) fn work_of_a_hand(cards: usize) -> f64 {
+    costs::<f64>().with_own_tables(cards, 1.0)
+}
+
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
 pub(crate) struct HandSolver<'a, P> {
     moves: Moves,

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashSet;
 
+use super::patience::Patience;
 use super::pool::{Drawn, Pool};
 use super::request::Mix;
 use super::space::Space;
@@ -12,18 +13,12 @@ use super::values::Sort;
 use crate::advice::Setting;
 use crate::engine::reach::{Reach, ReachWorker};
 use crate::error::{Problem, Result, unmet};
-use crate::game::MAX_CARDS;
 use crate::jobs::answer::Answerer;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::Milli;
 use crate::text::{counted, grouped};
 
-/// By the size of a hand: a space of up to this many puzzles is searched to its end, and a larger
-/// one is given at least this many draws.
-const PATIENCE: [usize; 9] = [0, 0, 5_000_000, 5_000_000, 5_000_000, 700_000, 20_000, 6500, 200];
-/// Past [`PATIENCE`], the most draws for each row that is asked for.
-const DRAWS_PER_ROW: u128 = 1000;
 /// It sorts last.
 const NO_DIFFICULTY: Milli = Milli(i64::MAX);
 
@@ -113,12 +108,9 @@ impl<'a> Drawer<'a> {
         // Only random deals can repeat a puzzle.
         let mut seen = matches!(self.space.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
         let mut taken: Mix = [0; 5];
-        match wanted {
-            Some(wanted) => observer.begin(Some(wanted.iter().sum()), "puzzles found"),
-            None => observer.begin(Some(count as u64), "puzzles tried"),
-        }
+        let patience = Patience::new(&self.space.section.rules, count, wanted.as_slice());
+        observer.begin(wanted.is_none().then_some(count as u64), "puzzles tried");
         in_order(jobs, new_worker, work, |(positions, outcomes)| {
-            let before: u64 = taken.iter().sum();
             self.space.draws.fetch_add((positions.end - positions.start) as u64, Relaxed);
             for outcome in outcomes? {
                 let Outcome::Passes(pick, key) = outcome else {
@@ -132,12 +124,12 @@ impl<'a> Drawer<'a> {
                     taken[pick.class] += 1;
                 }
             }
-            let Some(wanted) = wanted else {
-                observer.step((positions.end - positions.start) as u64)?;
-                return Ok(true);
-            };
-            observer.step(taken.iter().sum::<u64>() - before)?;
-            self.refuse_if_hopeless(positions.end, &taken, &wanted).map(|()| taken != wanted)
+            observer.step((positions.end - positions.start) as u64)?;
+            let Some(wanted) = wanted else { return Ok(true) };
+            let end = patience.expected_end(positions.end, &[taken], &[wanted]);
+            observer.expect(end as u64, taken.iter().sum(), wanted.iter().sum());
+            self.refuse_if_hopeless(&patience, positions.end, &taken, &wanted)
+                .map(|()| taken != wanted)
         })?;
         Ok(taken)
     }
@@ -168,23 +160,15 @@ impl<'a> Drawer<'a> {
     }
 
     /// Gives up on a large space once some class is too rare to be filled within the allowed draws.
-    fn refuse_if_hopeless(&self, draws: u128, taken: &Mix, wanted: &Mix) -> Result<()> {
-        let patience = if self.space.section.rules.cards > MAX_CARDS {
-            PATIENCE[MAX_CARDS]
-        } else {
-            self.space.scaled(PATIENCE)
-        } as u128;
-        if draws < patience || draws == self.space.count {
-            return Ok(());
-        }
-        let allowed = patience.max(DRAWS_PER_ROW * u128::from(wanted.iter().sum::<u64>()));
-        for (class, (&taken, &wanted)) in
-            taken.iter().zip(wanted).enumerate().filter(|(_, (taken, wanted))| taken < wanted)
-        {
-            let at_best = u128::from(taken + 4 * taken.isqrt() + 4)
-                .saturating_mul(allowed.min(self.space.count))
-                / draws;
-            if draws >= allowed || at_best < wanted.into() {
+    fn refuse_if_hopeless(
+        &self,
+        patience: &Patience,
+        draws: u128,
+        taken: &Mix,
+        wanted: &Mix,
+    ) -> Result<()> {
+        for (class, (&taken, &wanted)) in taken.iter().zip(wanted).enumerate() {
+            if patience.is_spent(draws, taken, wanted) {
                 return Err(unmet!(
                     Problem::TooFewPuzzles,
                     format!(

@@ -5,6 +5,7 @@ mod contents;
 mod divide;
 mod draw;
 mod filters;
+mod patience;
 mod pool;
 mod prompt;
 mod request;

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashSet;
 
+use super::patience::SLOWER_IF_GENERAL;
 use super::pool::Pool;
 use super::request::{Request, Section};
 use super::values::{MAX_ROWS, Size};
@@ -21,8 +22,6 @@ use crate::text::grouped;
 const USUAL_DRAWS_PER_ROW: u128 = 4;
 /// By the size of a hand. It must not depend on the threads, since giving up is decided after each.
 const DRAWS_PER_CHUNK: [usize; 9] = [0, 0, 2048, 2048, 2048, 128, 8, 1, 1];
-/// The general engine gets this many times fewer draws in a chunk, and before it is given up.
-const SLOWER_IF_GENERAL: usize = 16;
 
 pub(crate) struct Space<'a> {
     pub(super) request: &'a Request,
@@ -144,17 +143,9 @@ impl<'a> Space<'a> {
         Answerer::new(self.request.rules.moves, &self.request.model, (self.memory, &()))
     }
 
-    /// One of these figures, which go by the size of a hand, for its own size and engine.
-    pub(super) fn scaled(&self, figures: [usize; 9]) -> usize {
-        let figure = figures[self.section.rules.cards.min(MAX_CARDS)];
-        if self.request.rules.moves.is_plain() {
-            figure
-        } else {
-            figure.div_ceil(SLOWER_IF_GENERAL)
-        }
-    }
-
     pub(super) fn draws_per_chunk(&self) -> usize {
-        self.scaled(DRAWS_PER_CHUNK)
+        let rules = &self.section.rules;
+        let slower = if rules.moves.is_plain() { 1 } else { SLOWER_IF_GENERAL };
+        DRAWS_PER_CHUNK[rules.cards.min(MAX_CARDS)].div_ceil(slower)
     }
 }
