@@ -100,6 +100,12 @@ pub enum Setting {
     Solutions,
     /// [`DatasetJob::sort`](crate::DatasetJob::sort)
     Sort,
+    /// [`DatasetJob::hold_out`](crate::DatasetJob::hold_out)
+    HoldOut,
+    /// [`DatasetJob::seed`](crate::DatasetJob::seed)
+    Seed,
+    /// [`DatasetJob::splits`](crate::DatasetJob::splits)
+    Split,
 }
 
 impl Setting {
@@ -153,6 +159,9 @@ impl Setting {
             Self::Difficulty => "difficulty",
             Self::Solutions => "solutions",
             Self::Sort => "sort",
+            Self::HoldOut => "hold_out",
+            Self::Seed => "seed",
+            Self::Split => "split",
         }
     }
 

@@ -65,7 +65,7 @@ pub use grade::{Grade, GradeOptions, Verdict};
 pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;
 pub use jobs::census::Only;
-pub use jobs::dataset::{Bounds, HandSizes, Layout, Portion, Size, Sort, Split, Splits};
+pub use jobs::dataset::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort, Split, Splits};
 pub use jobs::moves::Move;
 pub use jobs::scores::Scores;
 pub use jobs::solve::{Nearest, Solved};

@@ -12,8 +12,8 @@ use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
-    Bounds, Filters, HandSizes, Layout, Portion, Prompt, Request, Section, Size, Sort, Space,
-    Split, Splits, columns, make_rows, select,
+    Bounds, Filters, HandSizes, HoldOut, Layout, Portion, Prompt, Request, Section, Size, Sort,
+    Space, Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::jobs::{Solver, lopsided};
@@ -40,6 +40,8 @@ pub struct DatasetJob {
     pub seed: u64,
     /// The splits' names and shares.
     pub splits: Splits,
+    /// What no two splits share.
+    pub hold_out: HoldOut,
     /// The share of each split that is unsolvable.
     pub unsolvable: Portion,
     /// Solvable rows are of one of these tiers, or of any if there are none.
@@ -112,6 +114,7 @@ impl DatasetJob {
             targets: None,
             seed: 0,
             splits: Splits::default(),
+            hold_out: HoldOut::Hands,
             unsolvable: Portion::default(),
             tiers: Vec::new(),
             balance_tiers: false,
@@ -233,6 +236,7 @@ impl DatasetJob {
             size: self.size,
             seed: self.seed,
             splits: self.splits.clone(),
+            hold_out: self.hold_out,
             unsolvable: self.unsolvable,
             filters: Filters {
                 tiers: self.tiers.clone(),
@@ -246,6 +250,10 @@ impl DatasetJob {
             layout: self.layout,
         };
         request.check()?;
+        if self.hold_out == HoldOut::Targets && self.splits.names().count() == 1 {
+            let remedy = Setting::Split.to("train=0.9,test=0.1");
+            observer.advise(&advice!["with one split, no target is held out; pass ", remedy]);
+        }
         solver.refuse_ratings(request.rules.unrated_by(&request.targets))?;
         if request.is_rated() {
             let solver = solver.under(request.drawn_under());

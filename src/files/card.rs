@@ -9,7 +9,9 @@ use serde_json::json;
 
 use super::format::Format;
 use crate::game::Rules;
-use crate::jobs::dataset::{HandSizes, Portion, Prompt, Request, Section, Sort, Split, columns};
+use crate::jobs::dataset::{
+    HandSizes, HoldOut, Portion, Prompt, Request, Section, Sort, Split, columns,
+};
 use crate::jobs::table::ColumnType;
 use crate::rating::Model;
 use crate::text::{SourceFile, grouped, is_dash};
@@ -109,6 +111,7 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
             Some(request.unsolvable).filter(|share| *share != Portion::default()).iter().join(""),
         ),
         ("target", request.rules.target.filter(|_| !recipe.excluded.is_empty()).iter().join("")),
+        ("hold-out", Some(request.hold_out).filter(|&what| what != HoldOut::Hands).iter().join("")),
         ("tier", filters.tiers.iter().join(",")),
         ("tag", filters.tags.iter().join(",")),
         ("without-tag", filters.without_tags.iter().join(",")),
@@ -217,6 +220,7 @@ pub(crate) fn card(
         Sort::Random => "",
         Sort::Difficulty => " Each split runs from its easiest puzzle to its hardest.",
     };
+    let apart = if request.hold_out == HoldOut::Targets { "hand and no target" } else { "hand" };
     let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };
     let model = request.model.id().replace(|c: char| c == '`' || c.is_control(), " ");
     let of_size = |it: &Section| format!("\n  - {} cards: {}", it.rules.cards, it.thresholds);
@@ -230,7 +234,7 @@ pub(crate) fn card(
         card,
         "\n# Arithmetic card puzzles\n\n\
          Each row asks for an expression that makes a target from some numbers. The puzzles were {drawn}, without \
-         repeats, from those that pass the filters in the command below{each}. No hand is in two splits. Every solution was checked in \
+         repeats, from those that pass the filters in the command below{each}. No {apart} is in two splits. Every solution was checked in \
          exact arithmetic, and a row is unsolvable only if {proof}.{order}{}\n\n\
          ## Rules\n\n- Hands: `{}`\n- Targets: {}\n{ratings}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
         redrawn.map(|remark| format!(" {remark}")).unwrap_or_default(),

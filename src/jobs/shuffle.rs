@@ -16,6 +16,7 @@ const LEAST_HALF_BITS: u32 = 4;
 pub(super) enum Purpose {
     OrderOfRows = 0,
     OrderOfCards = 2,
+    SplitOfHand = 4,
 }
 
 pub(super) struct Shuffle {

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use make24::{Bounds, DatasetJob, Format, Layout, Portion, Size, Sort, Splits, Tag, Targets, Tier};
+use make24::{
+    Bounds, DatasetJob, Format, HoldOut, Layout, Portion, Size, Sort, Splits, Tag, Targets, Tier,
+};
 
 use crate::files::{FacesFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
@@ -35,6 +37,10 @@ pub(super) struct DatasetCommand {
     /// Names and shares, such as train=0.9,test=0.1
     #[arg(long, value_name = "SPEC", default_value = "train=1")]
     split: Splits,
+
+    /// What no two splits share; with targets, they share no hand either
+    #[arg(long, value_name = "WHAT", default_value = "hands", value_parser = word(HoldOut::ALL, HoldOut::as_str))]
+    hold_out: HoldOut,
 
     /// The share of each split that is unsolvable
     #[arg(long, value_name = "SHARE", default_value = "0", allow_negative_numbers = true)]
@@ -111,6 +117,7 @@ impl DatasetCommand {
         job.targets = self.targets;
         job.seed = self.seed;
         job.splits = self.split;
+        job.hold_out = self.hold_out;
         job.unsolvable = self.unsolvable;
         job.tiers = self.tier;
         job.balance_tiers = self.balance_tiers;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::divide::divide;
-use super::draw::{Drawer, Pick};
+use super::draw::{Bins, Drawer, Pick};
 use super::request::{Mix, total};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
@@ -38,7 +38,7 @@ pub(super) fn exactly(
     quotas: &[Mix],
     observer: &dyn Observer,
 ) -> Result<Vec<Vec<Pick>>> {
-    let (picks, found) = draw(drawer, Some(total(quotas)), observer)?;
+    let (picks, found) = draw(drawer, Some(&[total(quotas)]), observer)?;
     drawer.refuse_shortage(&found, &total(quotas))?;
     let mut chosen = Chosen {
         splits: vec![Vec::new(); quotas.len()],
@@ -66,15 +66,15 @@ pub(super) fn all(drawer: &Drawer<'_>, observer: &dyn Observer) -> Result<Vec<Ve
 
 fn draw(
     drawer: &Drawer<'_>,
-    wanted: Option<Mix>,
+    wanted: Option<&[Mix]>,
     observer: &dyn Observer,
 ) -> Result<(Vec<Pick>, Mix)> {
     let mut picks: Vec<Pick> = Vec::new();
-    let found = drawer.draw(wanted, observer, |pick| {
+    let found = drawer.draw((Bins::Pooled, wanted), observer, |pick, _| {
         picks.push(pick);
         true
     })?;
-    Ok((picks, found))
+    Ok((picks, found[0]))
 }
 
 /// The split of each puzzle's hand.
@@ -100,11 +100,11 @@ fn top_up(drawer: &Drawer<'_>, chosen: &mut Chosen, observer: &dyn Observer) -> 
         return Ok(());
     }
     let taken: FxHashSet<u128> = chosen.splits.iter().flatten().map(|pick| pick.number).collect();
-    let added = drawer.draw(Some(lacking), observer, |pick| {
+    let added = drawer.draw((Bins::Pooled, Some(&[lacking])), observer, |pick, _| {
         let with_room = chosen.lacking.iter().position(|lacking| lacking[pick.class] > 0);
         !taken.contains(&pick.number) && chosen.add(pick, with_room)
     })?;
-    match added == lacking {
+    match added == [lacking] {
         true => Ok(()),
         false => Err(unmet!(
             Problem::TooFewPuzzles,

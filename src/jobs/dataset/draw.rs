@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
+use itertools::iproduct;
 use rustc_hash::FxHashSet;
 
 use super::patience::Patience;
 use super::pool::{Drawn, Pool};
-use super::request::Mix;
+use super::request::{Mix, total};
 use super::space::Space;
 use super::values::Sort;
 use crate::advice::Setting;
@@ -35,9 +36,19 @@ pub(super) struct Pick {
 
 /// What becomes of a draw.
 enum Outcome {
-    Passes(Pick, u128),
+    /// With its key and its bin.
+    Passes(Pick, u128, usize),
     Fails,
     Undecided,
+}
+
+/// Where passing puzzles are counted.
+#[derive(Clone, Copy)]
+pub(super) enum Bins<'a> {
+    /// All in one.
+    Pooled,
+    /// In one for each split. This gives the split of a hand and a target, if any may have them.
+    BySplit(&'a (dyn Fn(u128, u32) -> Option<usize> + Sync)),
 }
 
 /// A space, with the tables that it takes to draw from it.
@@ -53,7 +64,7 @@ impl<'a> Drawer<'a> {
 
     fn classify(
         &self,
-        number: u128,
+        (number, bins): (u128, Bins<'_>),
         (worker, answerer): &mut (ReachWorker, Answerer<'_>),
     ) -> Result<Outcome> {
         let (request, drawn) =
@@ -63,6 +74,11 @@ impl<'a> Drawer<'a> {
         }) else {
             return Ok(Outcome::Fails);
         };
+        let bin = match bins {
+            Bins::Pooled => Some(0),
+            Bins::BySplit(split_of) => split_of(hand, puzzle.target()),
+        };
+        let Some(bin) = bin else { return Ok(Outcome::Fails) };
         let is_solvable = match (&self.reach, deal) {
             (Some(reach), Some(deal)) => reach.makes(&deal, puzzle.target(), worker),
             _ => match answerer.general.makes(&puzzle.position(), puzzle.target()) {
@@ -83,52 +99,55 @@ impl<'a> Drawer<'a> {
         };
         let difficulty = difficulty.unwrap_or(NO_DIFFICULTY);
         Ok(class.map_or(Outcome::Fails, |class| {
-            Outcome::Passes(Pick { number, hand, class, difficulty }, key)
+            Outcome::Passes(Pick { number, hand, class, difficulty }, key, bin)
         }))
     }
 
-    /// Offers passing puzzles in the seed's order to `take`, which says whether it took each, until
-    /// it has `wanted` of every class or the space ends. Returns what it took.
+    /// Offers passing puzzles and their bins, in the seed's order, to `take`, which says whether it took
+    /// each, until every bin has what is `wanted` or the space ends. Returns what it took, by bin.
     pub(super) fn draw(
         &self,
-        wanted: Option<Mix>,
+        (bins, wanted): (Bins<'_>, Option<&[Mix]>),
         observer: &dyn Observer,
-        mut take: impl FnMut(Pick) -> bool,
-    ) -> Result<Mix> {
+        mut take: impl FnMut(Pick, usize) -> bool,
+    ) -> Result<Vec<Mix>> {
         let (step, count) = (self.space.draws_per_chunk(), self.space.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
         let new_worker = || (ReachWorker::default(), self.space.answerer());
         let work = |worker: &mut (ReachWorker, Answerer<'_>), positions: Range<u128>| {
             let outcomes = positions
                 .clone()
-                .map(|position| self.classify(self.space.shuffle.at(position), worker));
+                .map(|position| self.classify((self.space.shuffle.at(position), bins), worker));
             let telling = outcomes.filter(|outcome| !matches!(outcome, Ok(Outcome::Fails)));
             (positions, telling.collect::<Result<Vec<Outcome>>>())
         };
         // Only random deals can repeat a puzzle.
         let mut seen = matches!(self.space.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
-        let mut taken: Mix = [0; 5];
-        let patience = Patience::new(&self.space.section.rules, count, wanted.as_slice());
+        let mut taken: Vec<Mix> = match bins {
+            Bins::Pooled => vec![[0; 5]],
+            Bins::BySplit(_) => vec![[0; 5]; self.space.request.splits.0.len()],
+        };
+        let patience = Patience::new(&self.space.section.rules, count, wanted.unwrap_or_default());
         observer.begin(wanted.is_none().then_some(count as u64), "puzzles tried");
         in_order(jobs, new_worker, work, |(positions, outcomes)| {
             self.space.draws.fetch_add((positions.end - positions.start) as u64, Relaxed);
             for outcome in outcomes? {
-                let Outcome::Passes(pick, key) = outcome else {
+                let Outcome::Passes(pick, key, bin) = outcome else {
                     self.space.undecided.fetch_add(1, Relaxed);
                     continue;
                 };
                 if seen.as_mut().is_none_or(|seen| seen.insert(key))
-                    && wanted.is_none_or(|wanted| taken[pick.class] < wanted[pick.class])
-                    && take(pick)
+                    && wanted.is_none_or(|wanted| taken[bin][pick.class] < wanted[bin][pick.class])
+                    && take(pick, bin)
                 {
-                    taken[pick.class] += 1;
+                    taken[bin][pick.class] += 1;
                 }
             }
             observer.step((positions.end - positions.start) as u64)?;
             let Some(wanted) = wanted else { return Ok(true) };
-            let end = patience.expected_end(positions.end, &[taken], &[wanted]);
-            observer.expect(end as u64, taken.iter().sum(), wanted.iter().sum());
-            self.refuse_if_hopeless(&patience, positions.end, &taken, &wanted)
+            let end = patience.expected_end(positions.end, &taken, wanted);
+            observer.expect(end as u64, total(&taken).iter().sum(), total(wanted).iter().sum());
+            self.refuse_if_hopeless(&patience, positions.end, &taken, wanted)
                 .map(|()| taken != wanted)
         })?;
         Ok(taken)
@@ -164,29 +183,34 @@ impl<'a> Drawer<'a> {
         &self,
         patience: &Patience,
         draws: u128,
-        taken: &Mix,
-        wanted: &Mix,
+        taken: &[Mix],
+        wanted: &[Mix],
     ) -> Result<()> {
-        for (class, (&taken, &wanted)) in taken.iter().zip(wanted).enumerate() {
-            if patience.is_spent(draws, taken, wanted) {
-                return Err(unmet!(
-                    Problem::TooFewPuzzles,
-                    format!(
-                        "after {} from {}, only {} that pass the filters are {}, and {} are needed; lower ",
-                        counted(draws, "draw"),
-                        self.space.size(),
-                        grouped(taken),
-                        self.space.request.describe(class),
-                        grouped(wanted)
-                    ),
-                    Setting::Size,
-                    ", ",
-                    self.space.request.loosen(class),
-                    " or widen ",
-                    Setting::Targets
-                ));
-            }
-        }
-        Ok(())
+        let request = self.space.request;
+        let is_spent = |&(bin, class): &(usize, usize)| {
+            patience.is_spent(draws, taken[bin][class], wanted[bin][class])
+        };
+        let Some((bin, class)) = iproduct!(0..wanted.len(), 0..5).find(is_spent) else {
+            return Ok(());
+        };
+        let split =
+            (wanted.len() > 1).then(|| format!(" and fit the split {}", request.splits.0[bin].0));
+        Err(unmet!(
+            Problem::TooFewPuzzles,
+            format!(
+                "after {} from {}, only {} that pass the filters{} are {}, and {} are needed; lower ",
+                counted(draws, "draw"),
+                self.space.size(),
+                grouped(taken[bin][class]),
+                split.unwrap_or_default(),
+                request.describe(class),
+                grouped(wanted[bin][class])
+            ),
+            Setting::Size,
+            ", ",
+            request.loosen(class),
+            " or widen ",
+            Setting::Targets
+        ))
     }
 }

@@ -1,6 +1,7 @@
 //! Benchmark sets: puzzles drawn at random, in splits that share no hand, with checked solutions.
 
 mod by_hand;
+mod by_target;
 mod contents;
 mod divide;
 mod draw;
@@ -22,4 +23,4 @@ pub(crate) use request::{Request, Section};
 pub(crate) use rows::columns;
 pub(crate) use select::select;
 pub(crate) use space::Space;
-pub use values::{Bounds, HandSizes, Layout, Portion, Size, Sort, Splits};
+pub use values::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort, Splits};

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use super::filters::{Filters, none_can_pass};
-use super::values::{BILLION, HandSizes, Layout, MAX_ROWS, Portion, Size, Sort, Splits};
+use super::values::{BILLION, HandSizes, HoldOut, Layout, MAX_ROWS, Portion, Size, Sort, Splits};
 use crate::advice::{Advice, Setting, advice};
-use crate::error::{Error, Result};
+use crate::error::{Error, Problem, Result, unmet};
 use crate::game::{MAX_CARDS, Rules, Targets};
 use crate::jobs::needs_ratings;
 use crate::jobs::shuffle::mix;
 use crate::rating::{Model, Tag, Thresholds, Tier};
+use crate::text::counted;
 
 /// Rows by class: unsolvable first, then each tier. Unless tiers are balanced, all solvable rows
 /// count as the first tier.
@@ -56,6 +57,7 @@ pub(crate) struct Request {
     pub(crate) size: Size,
     pub(crate) seed: u64,
     pub(crate) splits: Splits,
+    pub(crate) hold_out: HoldOut,
     pub(crate) unsolvable: Portion,
     pub(crate) filters: Filters,
     pub(crate) sort: Sort,
@@ -72,7 +74,24 @@ impl Request {
         {
             return Err(needs_ratings(Setting::Sort.to(self.sort).into(), cause));
         }
+        self.check_hold_out()?;
         self.refuse_contradictions(|section| self.filters.contradiction(&section.rules))
+    }
+
+    fn check_hold_out(&self) -> Result<()> {
+        let (targets, splits) = (self.targets.len(), self.splits.0.len());
+        if self.hold_out == HoldOut::Targets && targets < splits {
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setting::HoldOut.to(self.hold_out),
+                format!(
+                    " needs a target for each of the {splits} splits, but the set has {}; give more with ",
+                    counted(targets, "target")
+                ),
+                Setting::Targets
+            ));
+        }
+        Ok(())
     }
 
     /// The same, once its thresholds are known.

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::by_hand;
 use super::draw::{Drawer, Pick};
 use super::request::{Mix, Request, total};
 use super::space::Space;
-use super::values::{Size, Sort};
+use super::values::{HoldOut, Size, Sort};
+use super::{by_hand, by_target};
 use crate::error::{Result, refused};
 use crate::jobs::shuffle::Purpose;
 use crate::observer::Observer;
@@ -36,9 +36,10 @@ pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Ve
         let quotas =
             exact.as_ref().map(|splits| splits.iter().map(|split| split[at]).collect_vec());
         let drawer = Drawer::new(space);
-        let chosen = match quotas {
-            Some(quotas) => by_hand::exactly(&drawer, &quotas, observer),
-            None => by_hand::all(&drawer, observer),
+        let chosen = match (request.hold_out, quotas.as_deref()) {
+            (HoldOut::Hands, Some(quotas)) => by_hand::exactly(&drawer, quotas, observer),
+            (HoldOut::Hands, None) => by_hand::all(&drawer, observer),
+            (HoldOut::Targets, quotas) => by_target::choose(&drawer, quotas, observer),
         };
         let chosen = chosen.map_err(|error| request.locate(space.section, error))?;
         picks.iter_mut().zip(chosen).for_each(|(split, chosen)| split.push(chosen));

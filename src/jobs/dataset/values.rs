@@ -25,6 +25,16 @@ word_enum! {
 }
 
 word_enum! {
+    /// What no two splits share.
+    pub enum HoldOut {
+        /// A hand.
+        Hands = "hands",
+        /// A hand, or a target.
+        Targets = "targets",
+    }
+}
+
+word_enum! {
     /// The order of the rows in each split.
     pub enum Sort {
         /// Shuffled.

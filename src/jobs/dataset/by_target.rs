@@ -1,0 +1,167 @@
+//! Chooses each split's puzzles of one size, where no two splits may share a target or a hand.
+//!
+//! Each split gets its share of the targets, and a group of the hands, and draws from only those. The
+//! groups are random, and so large that all splits fill at the same pace. If the space runs out first,
+//! then every puzzle is counted, and hands move to the splits that need them most.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use itertools::{Itertools, iproduct};
+use rustc_hash::FxBuildHasher;
+
+use super::draw::{Bins, Drawer, Pick};
+use super::request::{Mix, Request, total};
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
+use crate::jobs::shuffle::{Purpose, Shuffle};
+use crate::observer::Observer;
+use crate::text::grouped;
+
+/// How often each hand is offered to the other splits, at most.
+const SWEEPS: usize = 20;
+
+/// Which split has each target. It is the same for every size of hand.
+struct Owners<'a> {
+    request: &'a Request,
+    shuffle: Shuffle,
+    /// How many targets each split has.
+    counts: Vec<u64>,
+}
+
+impl<'a> Owners<'a> {
+    fn new(request: &'a Request) -> Self {
+        let all = request.targets.len() as u64;
+        let mut counts = request.splits.apportion(all);
+        while let Some(empty) = counts.iter().position(|&count| count == 0) {
+            let richest =
+                (0..counts.len()).min_by_key(|&split| Reverse(counts[split])).unwrap_or(0);
+            (counts[richest], counts[empty]) = (counts[richest] - 1, 1);
+        }
+        Self { request, shuffle: Shuffle::new(all.into(), !request.seed), counts }
+    }
+
+    fn split_of(&self, target: u32) -> Option<usize> {
+        let place = self.shuffle.at(self.request.targets.position(target)?.into()) as u64;
+        let mut end: u64 = 0;
+        self.counts.iter().position(|count| {
+            end += count;
+            place < end
+        })
+    }
+
+    /// For each split but the last, the random bits below which a hand is in its group or an earlier one.
+    fn group_ends(&self) -> Vec<u64> {
+        let shares = self.request.splits.0.iter().map(|(_, share)| share.0 as f64);
+        let sizes = shares.zip(&self.counts).map(|(share, &targets)| share / targets as f64);
+        let sizes = sizes.collect_vec();
+        let up_to = |end: usize| sizes[..end].iter().sum::<f64>();
+        (1..sizes.len())
+            .map(|end| (up_to(end) / up_to(sizes.len()) * u64::MAX as f64) as u64)
+            .collect()
+    }
+}
+
+/// Each split's puzzles: as many as its quota, or else all that it can have.
+pub(super) fn choose(
+    drawer: &Drawer<'_>,
+    quotas: Option<&[Mix]>,
+    observer: &dyn Observer,
+) -> Result<Vec<Vec<Pick>>> {
+    let (space, request) = (drawer.space, drawer.space.request);
+    let owners = Owners::new(request);
+    let (ends, splits) = (owners.group_ends(), owners.counts.len());
+    let group_of = |hand: u128| {
+        let noise = space.shuffle.noise(hand, Purpose::SplitOfHand);
+        ends.partition_point(|&end| end <= noise)
+    };
+    let draw = |group_of: &(dyn Fn(u128) -> Option<usize> + Sync)| {
+        let split_of = |hand: u128, target: u32| {
+            owners.split_of(target).filter(|&split| group_of(hand) == Some(split))
+        };
+        let mut picks: Vec<Vec<Pick>> = vec![Vec::new(); splits];
+        let found = drawer.draw((Bins::BySplit(&split_of), quotas), observer, |pick, split| {
+            picks[split].push(pick);
+            true
+        });
+        found.map(|found| (picks, found))
+    };
+    if let Some(quotas) = quotas
+        && let (picks, found) = draw(&|hand| Some(group_of(hand)))?
+        && found == quotas
+    {
+        return Ok(picks);
+    }
+
+    // What each hand could give each split.
+    let mut supplies: IndexMap<u128, Vec<Mix>, FxBuildHasher> = IndexMap::default();
+    let by_target = Bins::BySplit(&|_, target| owners.split_of(target));
+    let found = total(&drawer.draw((by_target, None), observer, |pick, split| {
+        supplies.entry(pick.hand).or_insert_with(|| vec![[0; 5]; splits])[split][pick.class] += 1;
+        true
+    })?);
+    drawer.refuse_shortage(&found, &quotas.map_or_else(|| request.least(), total))?;
+    let mut groups = supplies.keys().map(|&hand| group_of(hand)).collect_vec();
+    let aims = quotas.map_or_else(|| request.shares_of(&found), <[Mix]>::to_vec);
+    let held = regroup(&supplies.values().map(Vec::as_slice).collect_vec(), &aims, &mut groups);
+    quotas.map_or(Ok(()), |quotas| refuse_shortage(request, &held, quotas))?;
+    Ok(draw(&|hand| Some(groups[supplies.get_index_of(&hand)?]))?.0)
+}
+
+/// How badly a split lacks rows. The high power lets the worst lack outweigh all the others.
+fn strain(held: &Mix, aim: &Mix) -> f64 {
+    let of_class = |(&held, &aim): (&u64, &u64)| {
+        // `powi` may round differently on another platform.
+        (0..3).fold(aim as f64 / (held as f64 + 0.5), |power, _| power * power)
+    };
+    held.iter().zip(aim).map(of_class).sum()
+}
+
+/// Moves hands between the splits' groups while that eases their strain. Returns what each then holds.
+fn regroup(supplies: &[&[Mix]], aims: &[Mix], groups: &mut [usize]) -> Vec<Mix> {
+    let mut held: Vec<Mix> = vec![[0; 5]; aims.len()];
+    for (supply, &split) in supplies.iter().zip(&*groups) {
+        held[split] = total(&[held[split], supply[split]]);
+    }
+    for _ in 0..SWEEPS {
+        let mut has_moved = false;
+        for (supply, group) in supplies.iter().zip(&mut *groups) {
+            let from = *group;
+            held[from] = std::array::from_fn(|class| held[from][class] - supply[from][class]);
+            let with = |split: usize| total(&[held[split], supply[split]]);
+            let relief = |split: usize| {
+                strain(&held[split], &aims[split]) - strain(&with(split), &aims[split])
+            };
+            *group = (0..aims.len())
+                .fold(from, |best, split| if relief(split) > relief(best) { split } else { best });
+            held[*group] = with(*group);
+            has_moved |= *group != from;
+        }
+        if !has_moved {
+            break;
+        }
+    }
+    held
+}
+
+fn refuse_shortage(request: &Request, held: &[Mix], quotas: &[Mix]) -> Result<()> {
+    let lacks = |&(split, class): &(usize, usize)| held[split][class] < quotas[split][class];
+    let Some((split, class)) = iproduct!(0..quotas.len(), 0..5).find(lacks) else { return Ok(()) };
+    Err(unmet!(
+        Problem::TooFewPuzzles,
+        format!(
+            "with no hand or target in two splits, the best division that was found gives {} only {} of the {} {} puzzles that it needs; lower ",
+            request.splits.0[split].0,
+            grouped(held[split][class]),
+            grouped(quotas[split][class]),
+            request.describe(class)
+        ),
+        Setting::Size,
+        ", widen ",
+        Setting::Deck,
+        " or ",
+        Setting::Targets,
+        ", or try another ",
+        Setting::Seed
+    ))
+}
