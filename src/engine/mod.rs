@@ -8,6 +8,7 @@
 //! - [`general`] is slower, and takes what they cannot: house rules, positions and large hands.
 
 mod buckets;
+mod chain;
 pub(crate) mod forms;
 mod fraction;
 pub(crate) mod general;
@@ -17,6 +18,7 @@ pub(crate) mod reach;
 mod screen;
 mod shape;
 
+pub(crate) use chain::chain;
 pub(crate) use fraction::check_size;
 pub(crate) use nearest::nearest;
 pub(crate) use plan::{Memory, Scope};

@@ -85,6 +85,18 @@ impl<N> Expression<N> {
             _ => None,
         })
     }
+
+    pub(crate) fn divides(&self) -> bool {
+        self.0.iter().any(|item| matches!(item, Item::Apply(Op::Divide)))
+    }
+
+    /// Whether two results are ever waiting at once, so that its steps are not one chain.
+    pub(crate) fn branches(&self) -> bool {
+        let starts_a_chain = |items: &&[Item<N>]| {
+            matches!(items, [Item::Number(_), Item::Number(_), Item::Apply(_)])
+        };
+        self.0.windows(3).filter(starts_a_chain).count() > 1
+    }
 }
 
 impl Expression<Value> {

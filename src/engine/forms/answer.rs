@@ -14,6 +14,8 @@ use crate::game::{Hand, Solution, Symbol};
 pub(crate) enum Detail {
     #[default]
     Easiest,
+    /// The easiest in which no sum or product has two built parts, if there is one.
+    EasiestChain,
     All,
 }
 
@@ -101,13 +103,13 @@ impl Answer {
 
     /// Puts the listed solutions in order.
     pub(super) fn finish(&mut self) {
-        let Self { hand, detail, costs, easiest, ranked, symbols, .. } = self;
+        let Self { hand, detail, easiest, ranked, symbols, .. } = self;
         if *detail == Detail::All {
             let of = |ranked: &Ranked| &symbols[ranked.symbols.clone()];
             ranked.sort_unstable_by(|a, b| {
                 a.cost.cmp(&b.cost).then_with(|| Solution::order(hand, of(a), of(b)))
             });
-        } else if !costs.is_empty() {
+        } else if !easiest.symbols.is_empty() {
             std::mem::swap(symbols, &mut easiest.symbols);
             ranked.push(Ranked { cost: 0, found: 0, symbols: 0..symbols.len() });
         }
@@ -125,7 +127,10 @@ impl Collector for Answer {
             let (start, before) = (self.symbols.len(), self.ranked.len() as u32);
             found.spell(&mut self.symbols);
             self.ranked.push(Ranked { cost, found: before, symbols: start..self.symbols.len() });
-        } else if self.easiest.admits(cost.into()) {
+        } else if self.easiest.admits(cost.into())
+            && (self.detail == Detail::Easiest
+                || found.new_traits(!traits::CHAIN) & traits::CHAIN != 0)
+        {
             self.easiest.consider(&self.hand, cost.into(), |out| found.spell(out));
         }
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::key::Solvers;
 use super::prompt::Prompt;
-use super::rows::RowMaker;
+use super::rows::{Posed, RowMaker};
 use super::select::Entry;
 use super::space::Space;
 use crate::error::Result;
 use crate::game::AnyPuzzle;
-use crate::jobs::answer::Answerer;
 use crate::jobs::count::{count_labels, zeros};
 use crate::jobs::shuffle::Purpose;
 use crate::jobs::table::Encode;
@@ -50,7 +50,7 @@ pub(crate) fn make_rows<E: Encode>(
     let jobs = splits.iter().enumerate().flat_map(|(split, entries)| {
         entries.chunks(step).enumerate().map(move |(chunk, entries)| (split, chunk * step, entries))
     });
-    let work = |answerer: &mut Answerer<'_>,
+    let work = |Solvers { answerer, keys }: &mut Solvers<'_>,
                 (split, first, entries): (usize, usize, &[Entry])|
      -> Result<_> {
         let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
@@ -66,15 +66,14 @@ pub(crate) fn make_rows<E: Encode>(
                 );
             }
             let answered = answerer.answer(&puzzle)?;
+            let (key, labels) = (keys.key(&puzzle, answered)?, answered.labels(thresholds));
+            let noise = space.shuffle.noise(number, Purpose::OrderOfCards);
+            let posed = Posed::new(puzzle, key, (noise, request.rules.moves));
             let place = (request.splits.0[split].0.as_str(), index);
-            rows.row(
-                &puzzle,
-                (answered, thresholds),
-                space.shuffle.noise(number, Purpose::OrderOfCards),
-                place,
-                |cells| tables.push(split, cells, &mut batch),
-            );
-            ratings.push(answered.labels(thresholds));
+            rows.row(&posed, answered.cells(thresholds), place, |cells| {
+                tables.push(split, cells, &mut batch)
+            });
+            ratings.push(labels);
         }
         Ok((split, batch, ratings))
     };
@@ -92,7 +91,7 @@ pub(crate) fn make_rows<E: Encode>(
     observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), "rows");
     in_order(
         jobs,
-        || spaces[0].answerer(),
+        || spaces[0].solvers(),
         work,
         |done| {
             let (split, batch, ratings) = done?;

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use itertools::iproduct;
 use rustc_hash::FxHashSet;
 
+use super::key::Solvers;
 use super::patience::Patience;
 use super::pool::{Drawn, Pool};
 use super::request::{Mix, total};
@@ -14,7 +15,6 @@ use super::values::Sort;
 use crate::advice::Setting;
 use crate::engine::reach::{Reach, ReachWorker};
 use crate::error::{Problem, Result, unmet};
-use crate::jobs::answer::Answerer;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::Milli;
@@ -65,7 +65,7 @@ impl<'a> Drawer<'a> {
     fn classify(
         &self,
         (number, bins): (u128, Bins<'_>),
-        (worker, answerer): &mut (ReachWorker, Answerer<'_>),
+        (worker, Solvers { answerer, keys }): &mut (ReachWorker, Solvers<'_>),
     ) -> Result<Outcome> {
         let (request, drawn) =
             (self.space.request, self.space.pool.at(number, self.space.request.rules.moves));
@@ -91,10 +91,11 @@ impl<'a> Drawer<'a> {
             true if request.filters.are_off() && request.sort == Sort::Random => (Some(1), None),
             true => {
                 let answered = answerer.answer(&puzzle)?;
-                (
-                    request.filters.class(answered, self.space.section.thresholds),
-                    answered.difficulty(),
-                )
+                let class = request.filters.class(answered, self.space.section.thresholds);
+                if class.is_none() || !keys.has_one(&puzzle, answered)? {
+                    return Ok(Outcome::Fails);
+                }
+                (class, answered.difficulty())
             }
         };
         let difficulty = difficulty.unwrap_or(NO_DIFFICULTY);
@@ -113,8 +114,8 @@ impl<'a> Drawer<'a> {
     ) -> Result<Vec<Mix>> {
         let (step, count) = (self.space.draws_per_chunk(), self.space.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
-        let new_worker = || (ReachWorker::default(), self.space.answerer());
-        let work = |worker: &mut (ReachWorker, Answerer<'_>), positions: Range<u128>| {
+        let new_worker = || (ReachWorker::default(), self.space.solvers());
+        let work = |worker: &mut (ReachWorker, Solvers<'_>), positions: Range<u128>| {
             let outcomes = positions
                 .clone()
                 .map(|position| self.classify((self.space.shuffle.at(position), bins), worker));

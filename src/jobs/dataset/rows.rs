@@ -1,19 +1,17 @@
 //! A set's rows: the columns of each layout.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 use super::prompt::Prompt;
 use super::request::Request;
 use super::values::Layout;
-use crate::game::{AnyPuzzle, MAX_CARDS};
-use crate::jobs::answer::Answered;
+use crate::game::{AnyPuzzle, Expression, MAX_CARDS, Moves, Value};
+use crate::jobs::answer::steps;
 use crate::jobs::puzzle::{answer_columns, target_column};
 use crate::jobs::shuffle::mix;
 use crate::jobs::table::{Cell, Column, ColumnType};
-use crate::rating::Thresholds;
-use crate::text::sha256;
+use crate::rating::Tag;
 
 fn id_column() -> Column {
     Column::new("id", ColumnType::Text, "A digest of the hand and target.")
@@ -30,6 +28,15 @@ fn rules_column() -> Column {
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
 fn key_columns(request: &Request) -> [Column; 8] {
     let [solvable, solutions, difficulty, tier, tags, easiest] = answer_columns(request.is_rated());
+    let about = match [Tag::Division, Tag::Branching]
+        .iter()
+        .any(|tag| request.filters.without_tags.contains(tag))
+    {
+        true => {
+            "An easy solution that does without the division or branching that the filters leave out."
+        }
+        false => easiest.about,
+    };
     let steps = Column::new(
         "steps",
         ColumnType::Text.list(),
@@ -41,7 +48,7 @@ fn key_columns(request: &Request) -> [Column; 8] {
         difficulty,
         tier,
         tags,
-        Column { name: "solution".to_owned(), ..easiest },
+        Column { name: "solution".to_owned(), about, ..easiest },
         steps,
         rules_column(),
     ]
@@ -108,6 +115,42 @@ fn shuffle(numbers: &mut [u32], seed: u64) {
     }
 }
 
+/// A puzzle as a set puts it.
+pub(crate) struct Posed {
+    pub(super) puzzle: AnyPuzzle,
+    pub(crate) numbers: Vec<u32>,
+    /// The solution to print, if it has any.
+    pub(crate) key: Option<Expression<Value>>,
+}
+
+impl Posed {
+    /// `noise` decides the order of its numbers.
+    pub(super) fn new(
+        puzzle: AnyPuzzle,
+        key: Option<Expression<Value>>,
+        (noise, moves): (u64, Moves),
+    ) -> Self {
+        let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
+        if !moves.in_order() {
+            shuffle(&mut numbers, noise);
+        }
+        Self { puzzle, numbers, key }
+    }
+
+    pub(crate) fn target(&self) -> u32 {
+        self.puzzle.target()
+    }
+
+    /// The letter keeps a CSV reader from taking it for a number.
+    fn id(&self) -> String {
+        let digest = Sha256::digest(self.puzzle.to_string());
+        format!(
+            "p{:016x}",
+            digest[..8].iter().fold(0, |bits, &byte| bits << u8::BITS | u64::from(byte))
+        )
+    }
+}
+
 pub(super) struct RowMaker<'a> {
     request: &'a Request,
     prompt: &'a Prompt,
@@ -125,36 +168,31 @@ impl<'a> RowMaker<'a> {
         }
     }
 
-    /// Gives `push` the cells of one row. `noise` decides the order of its numbers.
+    /// Gives `push` the cells of one row. `answer` has those of [`answer_columns`].
     pub(super) fn row(
         &self,
-        puzzle: &AnyPuzzle,
-        (answered, thresholds): (Answered<'_>, Thresholds),
-        noise: u64,
+        posed: &Posed,
+        [answer @ .., _]: [Cell<'_>; 6],
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
     ) {
-        let moves = self.request.rules.moves;
-        let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
-        if !moves.in_order() {
-            shuffle(&mut numbers, noise);
-        }
-        // The letter keeps a CSV reader from taking an id for a number.
-        let mut id = "p".to_owned();
-        let _ = write!(id, "{:.16}", sha256(puzzle.to_string()));
-        let (prompt, steps) =
-            (self.prompt.fill(&numbers, puzzle.target()), answered.steps(0, puzzle, moves));
-        let (id, target) = (Cell::Plain(&id), Cell::Count(puzzle.target().into()));
-        let answer = answered
-            .cells(thresholds)
-            .into_iter()
-            .chain([Cell::Lines(&steps), Cell::Text(&self.rules)]);
+        let (Posed { puzzle, numbers, key }, id) = (posed, posed.id());
+        let prompt = self.prompt.fill(numbers, puzzle.target());
+        let steps = key
+            .as_ref()
+            .map(|key| steps(key, puzzle, self.request.rules.moves))
+            .unwrap_or_default();
+        let (id, target) = (Cell::Plain(&id), Cell::Count(posed.target().into()));
+        let solution = key.as_ref().map(Expression::text);
+        let solution = Cell::or_null(solution.as_deref(), Cell::Plain);
+        let answer =
+            answer.into_iter().chain([solution, Cell::Lines(&steps), Cell::Text(&self.rules)]);
         if self.request.layout == Layout::Plain {
-            let question = [id, Cell::Cards(&numbers), target, Cell::Text(&prompt)];
+            let question = [id, Cell::Cards(numbers), target, Cell::Text(&prompt)];
             return push(&question.into_iter().chain(answer).collect_vec());
         }
         let message = [("role", Cell::Plain("user")), ("content", Cell::Text(&prompt))];
-        let ground_truth = [("target", target), ("numbers", Cell::Cards(&numbers))];
+        let ground_truth = [("target", target), ("numbers", Cell::Cards(numbers))];
         let extra = [Cell::Plain(split), Cell::Count(index as u128), id].into_iter().chain(answer);
         let extra_info = self.extra_info.iter().map(|column| column.name.as_str()).zip(extra);
         push(&[

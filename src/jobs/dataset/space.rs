@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashSet;
 
+use super::key::{Keys, Solvers};
 use super::patience::SLOWER_IF_GENERAL;
 use super::pool::Pool;
 use super::request::{Request, Section};
@@ -139,8 +140,12 @@ impl<'a> Space<'a> {
             .then(|| (self.undecided.load(Relaxed), self.draws.load(Relaxed)))
     }
 
-    pub(super) fn answerer(&self) -> Answerer<'a> {
-        Answerer::new(self.request.rules.moves, &self.request.model, (self.memory, &()))
+    pub(super) fn solvers(&self) -> Solvers<'a> {
+        let Request { rules, model, .. } = self.request;
+        Solvers {
+            answerer: Answerer::new(rules.moves, model, (self.memory, &())),
+            keys: Keys::new(self.request),
+        }
     }
 
     pub(super) fn draws_per_chunk(&self) -> usize {
