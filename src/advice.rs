@@ -106,6 +106,10 @@ pub enum Setting {
     Seed,
     /// [`DatasetJob::splits`](crate::DatasetJob::splits)
     Split,
+    /// [`DatasetJob::layout`](crate::DatasetJob::layout)
+    Layout,
+    /// [`DatasetJob::template`](crate::DatasetJob::template)
+    Template,
 }
 
 impl Setting {
@@ -162,6 +166,8 @@ impl Setting {
             Self::HoldOut => "hold_out",
             Self::Seed => "seed",
             Self::Split => "split",
+            Self::Layout => "layout",
+            Self::Template => "template",
         }
     }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::advice::{Setting, advice};
-use crate::error::Result;
+use crate::error::{Problem, Result, unmet};
 use crate::files::card::{self, CARD, Recipe};
 use crate::files::format::Format;
 use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
@@ -30,7 +30,7 @@ const ROW_BYTES: usize = 200;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DatasetJob {
-    /// The number of rows.
+    /// The number of puzzles, each of which is one row unless the layout is `moves`.
     pub size: Size,
     /// Each of these sizes of hand has an equal share of every split. The default is the rules' size.
     pub cards: Option<HandSizes>,
@@ -93,7 +93,13 @@ impl fmt::Display for Dataset {
                 .chain([("solvable", unrated), ("unsolvable", split.unsolvable)])
                 .filter(|&(_, rows)| rows > 0);
             let mix = classes.map(|(class, rows)| format!("{} {class}", grouped(rows))).join(", ");
-            (split.name.as_str(), format!("{}: {mix}", counted(split.rows, "row")))
+            let size = match split.positions {
+                Some(rows) => {
+                    format!("{} from {}", counted(rows, "row"), counted(split.rows, "puzzle"))
+                }
+                None => counted(split.rows, "row"),
+            };
+            (split.name.as_str(), format!("{size}: {mix}"))
         });
         write!(
             f,
@@ -143,6 +149,14 @@ impl DatasetJob {
         let (request, model) = (self.request(solver, observer)?, &solver.model);
         let formats = self.formats.iter().copied().unique().collect_vec();
         formats.iter().try_for_each(|format| format.require_own_file())?;
+        if self.template.is_some() && self.layout == Layout::Moves {
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setting::Layout.to(self.layout),
+                " has no prompt, so leave out ",
+                Setting::Template
+            ));
+        }
         let template = self.template.as_deref().map(Source::recorded).transpose()?;
         let text = template.as_ref().map(|(source, _)| read_text(source)).transpose()?;
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;

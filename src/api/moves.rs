@@ -33,19 +33,16 @@ impl MovesJob {
         observer.begin(Some(plays.len() as u64), "steps");
         let puzzle = AnyPuzzle::of_position(position.clone(), target, rules)?;
         let solution = answerer.answer(&puzzle)?.solution(0);
-        let mut moves: Vec<Move> = Vec::with_capacity(plays.len());
-        for (play, left) in plays {
-            let wins = solution.is_some() && answerer.general.makes(&left, target)?;
-            moves.push(Move { left, wins, play, joins: rules.join });
-            observer.step(1)?;
-        }
+        let wins = |left: &Position| {
+            let wins = solution.is_some() && answerer.general.makes(left, target)?;
+            observer.step(1).map(|()| wins)
+        };
+        let mut moves = Move::judged(plays, rules, wins)?;
         // The best hint ends the game, or else starts the easiest solution.
-        let first = solution.and_then(|solution| position.first_play(&solution, rules));
-        moves.sort_by_cached_key(|it| (!it.wins, it.effort()));
+        let path = solution.map(|solution| position.path(&solution, rules)).unwrap_or_default();
+        let first = path.first().map(|(_, left)| left);
         let hint = moves.iter().position(|it| it.left.is_won(target, rules));
-        if let Some(hint) =
-            hint.or_else(|| moves.iter().position(|it| Some(&it.left) == first.as_ref()))
-        {
+        if let Some(hint) = hint.or_else(|| moves.iter().position(|it| Some(&it.left) == first)) {
             moves[..=hint].rotate_right(1);
         }
         Ok(moves)

@@ -257,7 +257,7 @@ pub(crate) fn card(
         names.iter().format(" | "),
         "--:|".repeat(names.len())
     );
-    for Split { name, rows, unsolvable, tiers, tags, hand_sizes } in splits {
+    for Split { name, rows, unsolvable, tiers, tags, hand_sizes, .. } in splits {
         let counts = [rows, unsolvable].into_iter().chain(tiers.values()).chain(tags.values());
         let counts = counts.chain(hand_sizes.values().filter(|_| request.is_mixed()));
         let _ = writeln!(card, "| {name} | {} |", counts.copied().map(grouped).format(" | "));

@@ -24,6 +24,16 @@ impl Play {
             | Self::Join(result) => result,
         }
     }
+
+    /// Whether they are one step, whichever way round a sum or a product is written.
+    pub(crate) fn is_same(self, other: Self) -> bool {
+        match self {
+            Self::Step(Working::Binary(a, op, b, result)) if op.commutes() => {
+                other == self || other == Self::Step(Working::Binary(b, op, a, result))
+            }
+            _ => other == self,
+        }
+    }
 }
 
 impl fmt::Display for Play {
@@ -38,21 +48,38 @@ impl fmt::Display for Play {
 }
 
 impl Position {
-    /// What the first step of one of its solutions leaves; nothing if that takes no step.
-    pub(crate) fn first_play(&self, solution: &Expression<Value>, moves: Moves) -> Option<Self> {
+    /// Each step of one of its solutions, with the position that it leaves. Digits are joined first.
+    pub(crate) fn path(&self, solution: &Expression<Value>, moves: Moves) -> Vec<(Play, Self)> {
+        let (mut rest, mut path): (_, Vec<(Play, Self)>) = (solution.clone(), Vec::new());
+        while let Some(next) =
+            path.last().map_or(self, |(_, left)| left).first_play(&mut rest, moves)
+        {
+            path.push(next);
+        }
+        path
+    }
+
+    /// Takes the first step out of a solution; nothing if it has none.
+    fn first_play(&self, solution: &mut Expression<Value>, moves: Moves) -> Option<(Play, Self)> {
         let numbers = solution.numbers().copied().collect_vec();
         let seats = seat(&numbers, &self.0, moves).ok()?;
         if let Some(at) = seats.iter().position(|seat| seat.len() > 1) {
-            return Some(self.after(&seats[at], numbers[at], moves));
+            return Some((Play::Join(numbers[at]), self.after(&seats[at], numbers[at], moves)));
         }
         // Only numbers come before the first operator.
         let first = solution.0.iter().position(|item| !matches!(item, Item::Number(_)))?;
-        let (operands, result) = match solution.0[first] {
-            Item::Apply(op) => (2, op.apply(numbers[first - 2], numbers[first - 1])),
-            Item::Unary(unary) => (1, unary.apply(numbers[first - 1])),
+        let last = numbers[first - 1];
+        let (start, step) = match solution.0[first] {
+            Item::Apply(op) => {
+                let left = numbers[first - 2];
+                (first - 2, Working::Binary(left, op, last, op.apply(left, last).ok()?))
+            }
+            Item::Unary(unary) => (first - 1, Working::Unary(unary, last, unary.apply(last).ok()?)),
             Item::Number(_) => return None,
         };
-        Some(self.after(&seats[first - operands..first].concat(), result.ok()?, moves))
+        let play = Play::Step(step);
+        solution.0.splice(start..=first, [Item::Number(play.result())]);
+        Some((play, self.after(&seats[start..first].concat(), play.result(), moves)))
     }
 
     /// Each legal step once, with the position that it leaves. A step from a value to itself is none.

@@ -96,6 +96,8 @@ pub(crate) enum Cell<'a> {
     Solution(Solution<'a>),
     Tags(Tags),
     Lines(&'a [String]),
+    /// The same, but on one line where a format has no lists.
+    Words(&'a [String]),
     List(&'a [Cell<'a>]),
     /// The members, in the order of the column's type. There is at least one.
     Record(&'a [(&'a str, Cell<'a>)]),

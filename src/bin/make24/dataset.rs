@@ -85,7 +85,7 @@ pub(super) struct DatasetCommand {
     #[arg(long, default_value = "random", value_parser = word(Sort::ALL, Sort::as_str))]
     sort: Sort,
 
-    /// The columns
+    /// The columns; moves has a row for each position along a puzzle's solution
     #[arg(long, default_value = "plain", value_parser = word(Layout::ALL, Layout::as_str))]
     layout: Layout,
 

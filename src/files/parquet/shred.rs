@@ -110,7 +110,7 @@ impl Shredder {
                 &mut tags.iter().map(|tag| Cell::Plain(tag.as_str())),
                 slot,
             )),
-            (ColumnType::List(item), Cell::Lines(lines)) => {
+            (ColumnType::List(item), Cell::Lines(lines) | Cell::Words(lines)) => {
                 Some(self.put_list(item, &mut lines.iter().map(|line| Cell::Text(line)), slot))
             }
             (ColumnType::List(item), Cell::List(items)) => {

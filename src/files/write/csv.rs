@@ -75,6 +75,7 @@ impl CsvEncoder {
             Cell::Tags(tags) => write_tags(tags, out),
             Cell::Text(text) | Cell::Json(text) => self.text(text, out),
             Cell::Lines(lines) => self.text(&lines.join("\n"), out),
+            Cell::Words(words) => self.text(&words.join(" "), out),
             Cell::List(_) | Cell::Record(_) => self.nested(*cell, out),
         }
         out.push(end);

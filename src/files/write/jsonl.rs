@@ -47,7 +47,9 @@ pub(crate) fn write_json(cell: &Cell<'_>, out: &mut Vec<u8>) {
         Cell::Tags(tags) => {
             write_list(tags.iter(), |tag, out| write_string(tag.as_str(), out), out)
         }
-        Cell::Lines(lines) => write_list(lines.iter(), |line, out| write_string(line, out), out),
+        Cell::Lines(lines) | Cell::Words(lines) => {
+            write_list(lines.iter(), |line, out| write_string(line, out), out)
+        }
         Cell::List(items) => write_list(items.iter(), write_json, out),
         Cell::Record(members) => {
             for (i, (name, member)) in members.iter().enumerate() {

@@ -56,7 +56,7 @@ impl SqlRows {
             Cell::Solution(solution) => solution.write(&mut self.text),
             // No tags are empty text and not null, so that `tags NOT LIKE ...` keeps the row.
             Cell::Tags(tags) => write_tags(tags, &mut self.text),
-            Cell::Lines(_) | Cell::List(_) | Cell::Record(_) | Cell::Json(_) => {
+            Cell::Lines(_) | Cell::Words(_) | Cell::List(_) | Cell::Record(_) | Cell::Json(_) => {
                 write_json(&cell, &mut self.text)
             }
         }

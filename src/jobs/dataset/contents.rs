@@ -5,20 +5,24 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::key::Solvers;
+use super::posed::Posed;
+use super::positions::positions;
 use super::prompt::Prompt;
-use super::rows::{Posed, RowMaker};
+use super::rows::RowMaker;
 use super::select::Entry;
 use super::space::Space;
+use super::values::Layout;
 use crate::error::Result;
 use crate::game::AnyPuzzle;
 use crate::jobs::count::{count_labels, zeros};
 use crate::jobs::shuffle::Purpose;
-use crate::jobs::table::Encode;
+use crate::jobs::table::{Cell, Encode};
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::{Tag, Tier};
 
-/// What one split of a dataset holds. Each figure counts rows.
+/// What one split of a dataset holds. Each figure counts rows, or in the `moves` layout the puzzles
+/// that they come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Split {
@@ -34,6 +38,8 @@ pub struct Split {
     pub tags: BTreeMap<Tag, u64>,
     /// Rows by the size of their hand.
     pub hand_sizes: BTreeMap<usize, u64>,
+    /// In the `moves` layout, the rows that were written: one for each position.
+    pub positions: Option<u64>,
 }
 
 /// Gives `write` the rows of these puzzles, in order. Each split is a table.
@@ -53,7 +59,7 @@ pub(crate) fn make_rows<E: Encode>(
     let work = |Solvers { answerer, keys }: &mut Solvers<'_>,
                 (split, first, entries): (usize, usize, &[Entry])|
      -> Result<_> {
-        let (mut batch, mut ratings) = (tables.batch(0), Vec::new());
+        let (mut batch, mut ratings, mut written) = (tables.batch(0), Vec::new(), 0);
         for (index, &Entry { space, number, .. }) in (first..).zip(entries) {
             let (space, thresholds) = (&spaces[space], spaces[space].section.thresholds);
             let mut puzzle =
@@ -69,18 +75,28 @@ pub(crate) fn make_rows<E: Encode>(
             let (key, labels) = (keys.key(&puzzle, answered)?, answered.labels(thresholds));
             let noise = space.shuffle.noise(number, Purpose::OrderOfCards);
             let posed = Posed::new(puzzle, key, (noise, request.rules.moves));
-            let place = (request.splits.0[split].0.as_str(), index);
-            rows.row(&posed, answered.cells(thresholds), place, |cells| {
-                tables.push(split, cells, &mut batch)
-            });
+            let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut batch);
+            if request.layout == Layout::Moves {
+                let positions = positions(&posed, request.rules.moves, &mut answerer.general)?;
+                rows.position_rows(&posed, &positions, push);
+                written += positions.len() as u64;
+            } else {
+                rows.row(
+                    &posed,
+                    answered.cells(thresholds),
+                    (&request.splits.0[split].0, index),
+                    push,
+                );
+            }
             ratings.push(labels);
         }
-        Ok((split, batch, ratings))
+        Ok((split, batch, ratings, written))
     };
     let empty = |(name, entries): (&str, &Vec<Entry>)| Split {
         name: name.to_owned(),
         rows: 0,
         unsolvable: 0,
+        positions: (request.layout == Layout::Moves).then_some(0),
         tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
         tags: zeros(&request.possible_tags(request.sections[0].rules.cards)),
         hand_sizes: (request.cards.iter().enumerate())
@@ -88,15 +104,17 @@ pub(crate) fn make_rows<E: Encode>(
             .collect(),
     };
     let mut contents = request.splits.names().zip(splits).map(empty).collect_vec();
-    observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), "rows");
+    let unit = if request.layout == Layout::Moves { "puzzles" } else { "rows" };
+    observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), unit);
     in_order(
         jobs,
         || spaces[0].solvers(),
         work,
         |done| {
-            let (split, batch, ratings) = done?;
+            let (split, batch, ratings, written) = done?;
             let split = &mut contents[split];
             split.rows += ratings.len() as u64;
+            split.positions = split.positions.map(|before| before + written);
             split.unsolvable += count_labels(&ratings, &mut split.tiers, &mut split.tags);
             observer.step(ratings.len() as u64)?;
             write(batch).map(|()| true)

@@ -9,6 +9,8 @@ mod filters;
 mod key;
 mod patience;
 mod pool;
+mod posed;
+mod positions;
 mod prompt;
 mod request;
 mod rows;

@@ -74,6 +74,17 @@ impl Request {
         {
             return Err(needs_ratings(Setting::Sort.to(self.sort).into(), cause));
         }
+        if self.layout == Layout::Moves && self.rules.cards > MAX_CARDS {
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setting::Layout.to(self.layout),
+                format!(
+                    " judges every step by a complete search, which takes at most {MAX_CARDS} "
+                ),
+                Setting::Cards,
+                "; choose fewer"
+            ));
+        }
         self.check_hold_out()?;
         self.refuse_contradictions(|section| self.filters.contradiction(&section.rules))
     }

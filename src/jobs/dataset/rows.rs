@@ -1,15 +1,15 @@
 //! A set's rows: the columns of each layout.
 
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 
+use super::posed::Posed;
+use super::positions::{Judged, position_columns};
 use super::prompt::Prompt;
 use super::request::Request;
 use super::values::Layout;
-use crate::game::{AnyPuzzle, Expression, MAX_CARDS, Moves, Value};
+use crate::game::Expression;
 use crate::jobs::answer::steps;
 use crate::jobs::puzzle::{answer_columns, target_column};
-use crate::jobs::shuffle::mix;
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::Tag;
 
@@ -64,6 +64,17 @@ fn extra_info(request: &Request) -> Vec<Column> {
 }
 
 pub(crate) fn columns(request: &Request) -> Vec<Column> {
+    if request.layout == Layout::Moves {
+        let id = Column {
+            about: "A digest of the puzzle's hand and target, which all its rows have.",
+            ..id_column()
+        };
+        return [id]
+            .into_iter()
+            .chain(position_columns(target_column()))
+            .chain([rules_column()])
+            .collect();
+    }
     if request.layout == Layout::Plain {
         let about = if request.rules.moves.in_order() {
             "The cards, in their fixed order."
@@ -103,54 +114,6 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
     ]
 }
 
-fn shuffle(numbers: &mut [u32], seed: u64) {
-    let mut noise = seed;
-    for last in (1..numbers.len()).rev() {
-        // One word of noise is enough only for a few cards.
-        if last >= MAX_CARDS {
-            noise = mix(seed ^ last as u64);
-        }
-        numbers.swap(last, (noise % (last as u64 + 1)) as usize);
-        noise /= last as u64 + 1;
-    }
-}
-
-/// A puzzle as a set puts it.
-pub(crate) struct Posed {
-    pub(super) puzzle: AnyPuzzle,
-    pub(crate) numbers: Vec<u32>,
-    /// The solution to print, if it has any.
-    pub(crate) key: Option<Expression<Value>>,
-}
-
-impl Posed {
-    /// `noise` decides the order of its numbers.
-    pub(super) fn new(
-        puzzle: AnyPuzzle,
-        key: Option<Expression<Value>>,
-        (noise, moves): (u64, Moves),
-    ) -> Self {
-        let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
-        if !moves.in_order() {
-            shuffle(&mut numbers, noise);
-        }
-        Self { puzzle, numbers, key }
-    }
-
-    pub(crate) fn target(&self) -> u32 {
-        self.puzzle.target()
-    }
-
-    /// The letter keeps a CSV reader from taking it for a number.
-    fn id(&self) -> String {
-        let digest = Sha256::digest(self.puzzle.to_string());
-        format!(
-            "p{:016x}",
-            digest[..8].iter().fold(0, |bits, &byte| bits << u8::BITS | u64::from(byte))
-        )
-    }
-}
-
 pub(super) struct RowMaker<'a> {
     request: &'a Request,
     prompt: &'a Prompt,
@@ -168,7 +131,27 @@ impl<'a> RowMaker<'a> {
         }
     }
 
-    /// Gives `push` the cells of one row. `answer` has those of [`answer_columns`].
+    /// Gives `push` the cells of each row of the `moves` layout.
+    pub(super) fn position_rows(
+        &self,
+        posed: &Posed,
+        positions: &[Judged],
+        mut push: impl FnMut(&[Cell<'_>]),
+    ) {
+        let (id, target) = (posed.id(), Cell::Count(posed.target().into()));
+        for Judged { numbers, winning, losing } in positions {
+            push(&[
+                Cell::Plain(&id),
+                Cell::Words(numbers),
+                target,
+                Cell::Lines(winning),
+                Cell::Lines(losing),
+                Cell::Text(&self.rules),
+            ]);
+        }
+    }
+
+    /// Gives `push` the cells of a puzzle's one row. `answer` has those of [`answer_columns`].
     pub(super) fn row(
         &self,
         posed: &Posed,

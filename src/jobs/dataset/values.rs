@@ -21,6 +21,8 @@ word_enum! {
         Plain = "plain",
         /// The nested columns that the verl trainer reads.
         Verl = "verl",
+        /// A row for each position along a puzzle's solution, with its winning and losing steps.
+        Moves = "moves",
     }
 }
 

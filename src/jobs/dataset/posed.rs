@@ -1,0 +1,53 @@
+//! A puzzle as a set puts it: its id, the order of its numbers, and the solution to print.
+
+use sha2::{Digest, Sha256};
+
+use crate::game::{AnyPuzzle, Expression, MAX_CARDS, Moves, Value};
+use crate::jobs::shuffle::mix;
+
+fn shuffle(numbers: &mut [u32], seed: u64) {
+    let mut noise = seed;
+    for last in (1..numbers.len()).rev() {
+        // One word of noise is enough only for a few cards.
+        if last >= MAX_CARDS {
+            noise = mix(seed ^ last as u64);
+        }
+        numbers.swap(last, (noise % (last as u64 + 1)) as usize);
+        noise /= last as u64 + 1;
+    }
+}
+
+pub(crate) struct Posed {
+    pub(super) puzzle: AnyPuzzle,
+    pub(crate) numbers: Vec<u32>,
+    /// The solution to print, if it has any.
+    pub(crate) key: Option<Expression<Value>>,
+}
+
+impl Posed {
+    /// `noise` decides the order of its numbers.
+    pub(super) fn new(
+        puzzle: AnyPuzzle,
+        key: Option<Expression<Value>>,
+        (noise, moves): (u64, Moves),
+    ) -> Self {
+        let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
+        if !moves.in_order() {
+            shuffle(&mut numbers, noise);
+        }
+        Self { puzzle, numbers, key }
+    }
+
+    pub(crate) fn target(&self) -> u32 {
+        self.puzzle.target()
+    }
+
+    /// The letter keeps a CSV reader from taking it for a number.
+    pub(super) fn id(&self) -> String {
+        let digest = Sha256::digest(self.puzzle.to_string());
+        format!(
+            "p{:016x}",
+            digest[..8].iter().fold(0, |bits, &byte| bits << u8::BITS | u64::from(byte))
+        )
+    }
+}

@@ -1,0 +1,61 @@
+//! The `moves` layout: a row for each position along a puzzle's solution, with every step from it.
+
+use itertools::Itertools;
+
+use super::posed::Posed;
+use crate::engine::general::General;
+use crate::error::Result;
+use crate::game::{Moves, Play, Position};
+use crate::jobs::moves::Move;
+use crate::jobs::table::{Column, ColumnType};
+
+/// The columns between a row's id and its rules.
+pub(super) fn position_columns(target: Column) -> [Column; 4] {
+    let list = |name: &str, about: &'static str| Column::new(name, ColumnType::Text.list(), about);
+    [
+        list("numbers", "The numbers that are left, as text, since one may be a fraction."),
+        target,
+        list(
+            "winning_moves",
+            "Every step after which the target can still be made. The first leads to the puzzle's next row.",
+        ),
+        list("losing_moves", "Every other legal step."),
+    ]
+}
+
+/// One row.
+pub(super) struct Judged {
+    pub(super) numbers: Vec<String>,
+    pub(super) winning: Vec<String>,
+    pub(super) losing: Vec<String>,
+}
+
+/// Each position from which the solution takes a step, or else only the hand.
+pub(super) fn positions(
+    posed: &Posed,
+    rules: Moves,
+    general: &mut General<'_>,
+) -> Result<Vec<Judged>> {
+    let hand = posed.puzzle.position().under(rules);
+    let path = posed.key.as_ref().map(|key| hand.path(key, rules)).unwrap_or_default();
+    let before = [&hand].into_iter().chain(path.iter().map(|(_, left)| left));
+    let judge = |(turn, position): (usize, &Position)| {
+        let wins =
+            |left: &Position| Ok(posed.key.is_some() && general.makes(left, posed.target())?);
+        let mut moves = Move::judged(position.plays(rules), rules, wins)?;
+        if let Some((play, left)) = path.get(turn) {
+            moves.sort_by_key(|it| {
+                (it.left != *left, it.left == *left && !Play::is_same(it.play, *play))
+            });
+        }
+        // In a fixed order, equal numbers at two places give the same step, and perhaps only one wins.
+        let spell = |it: &Move| match rules.in_order() {
+            true => format!("{it} (left: {})", it.left),
+            false => it.to_string(),
+        };
+        let those = |wins: bool| moves.iter().filter(|it| it.wins == wins).map(spell).collect_vec();
+        let numbers = position.to_string().split(' ').map(str::to_owned).collect();
+        Ok(Judged { numbers, winning: those(true), losing: those(false) })
+    };
+    before.take(path.len().max(1)).enumerate().map(judge).collect()
+}
