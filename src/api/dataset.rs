@@ -6,9 +6,10 @@ use serde_json::json;
 
 use crate::advice::{Setting, advice};
 use crate::error::{Problem, Result, unmet};
-use crate::files::card::{self, CARD, Recipe};
+use crate::files::card::{self, CARD};
 use crate::files::format::Format;
 use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
+use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
@@ -311,7 +312,7 @@ impl DatasetJob {
 fn job_record(recipe: &Recipe<'_>, prompt: &Prompt) -> JobRecord {
     let (request, inputs) = (recipe.request, recipe.inputs().collect_vec());
     let mut options =
-        json!({"command": card::command(recipe), "prompt": prompt.0, "inputs": inputs});
+        json!({"command": recipe::command(recipe), "prompt": prompt.0, "inputs": inputs});
     if !request.is_rated() {
         options["unrated"] = true.into();
     }

@@ -10,5 +10,6 @@ mod page;
 #[cfg(feature = "parquet")]
 mod parquet;
 pub(crate) mod read;
+pub(crate) mod recipe;
 pub(crate) mod report;
 pub(crate) mod write;
