@@ -63,7 +63,8 @@ impl CensusJob {
     /// Writes the tables, the summaries, the page and the data package to a folder.
     pub fn write(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Report> {
         let census = self.census(solver, observer)?;
-        let formats = self.formats.iter().copied().sorted_unstable().dedup().collect();
+        let formats = self.formats.iter().copied().filter(|&format| format != Format::Html);
+        let formats = formats.sorted_unstable().dedup().collect();
         report::write(&CensusFiles { census, formats }, folder, self.shard, observer)
     }
 

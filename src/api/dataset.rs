@@ -1,20 +1,21 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use serde_json::json;
 
-use crate::advice::{Setting, advice};
+use crate::advice::{Mention, Setting, advice};
 use crate::error::{Problem, Result, unmet};
 use crate::files::card::{self, CARD};
 use crate::files::format::Format;
+use crate::files::page::{check_worksheet_size, worksheet};
 use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
-    Bounds, Filters, HandSizes, HoldOut, Layout, Portion, Prompt, Request, Section, Size, Sort,
-    Space, Split, Splits, columns, make_rows, select,
+    Bounds, Filters, HandSizes, HoldOut, Layout, Portion, Posed, Prompt, Request, Section, Size,
+    Sort, Space, Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::jobs::{Solver, lopsided};
@@ -67,7 +68,8 @@ pub struct DatasetJob {
     pub sort: Sort,
     /// The columns.
     pub layout: Layout,
-    /// Any of CSV, JSON Lines and Parquet. The dataset card declares the first.
+    /// Any of CSV, JSON Lines and Parquet, of which the dataset card declares the first; and HTML, for a
+    /// worksheet of up to 10,000 puzzles.
     pub formats: Vec<Format>,
     /// A text file with the prompt, where `{numbers}`, `{target}` and `{rules}` are filled in.
     pub template: Option<PathBuf>,
@@ -147,25 +149,14 @@ impl DatasetJob {
         folder: &Path,
         observer: &dyn Observer,
     ) -> Result<Dataset> {
+        let formats = self.checked_formats()?;
         let (request, model) = (self.request(solver, observer)?, &solver.model);
-        let formats = self.formats.iter().copied().unique().collect_vec();
-        formats.iter().try_for_each(|format| format.require_own_file())?;
-        if self.template.is_some() && self.layout == Layout::Moves {
-            return Err(unmet!(
-                Problem::BadSetting,
-                Setting::Layout.to(self.layout),
-                " has no prompt, so leave out ",
-                Setting::Template
-            ));
-        }
         let template = self.template.as_deref().map(Source::recorded).transpose()?;
         let text = template.as_ref().map(|(source, _)| read_text(source)).transpose()?;
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
         let mut spaces = Space::all(&request, solver.memory)?;
-        let tables = request.splits.names().map(|name| Table::new(name, columns(&request)));
-        let tables = TableSet::new(tables.collect(), &formats)?;
         let recipe = Recipe {
             request: &request,
             formats: &formats,
@@ -181,10 +172,23 @@ impl DatasetJob {
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         }
         .with_distinct_names();
+        let tables = request.splits.names().map(|name| Table::new(name, columns(&request)));
+        let tables = TableSet::new(tables.collect(), &recipe.table_formats())?;
+        let is_printed = formats.contains(&Format::Html);
+        let sheets = request
+            .splits
+            .names()
+            .filter(|_| is_printed)
+            .map(|name| format!("{name}.html"))
+            .collect_vec();
         let small_files = [CARD].into_iter().chain(own_model.as_ref().map(|_| MODEL));
         let folder = Folder::open(
             folder,
-            &tables.file_names().chain(small_files.map(str::to_owned)).collect_vec(),
+            &tables
+                .file_names()
+                .chain(sheets.clone())
+                .chain(small_files.map(str::to_owned))
+                .collect_vec(),
         )?;
         let rules = request.drawn_under();
         let record = job_record(&recipe, &prompt);
@@ -212,11 +216,21 @@ impl DatasetJob {
         });
         redrawn.iter().for_each(|remark| observer.notice(remark));
         let chosen = chosen?;
+        if is_printed {
+            check_worksheet_size(chosen.iter().map(|split| split.len() as u64).sum())?;
+        }
 
         let mut writers = tables.open(&folder, &record)?;
-        let splits =
-            make_rows(&spaces, &chosen, &prompt, &tables, observer, |batch| writers.write(batch))?;
+        let mut printed: Vec<Vec<Posed>> = chosen.iter().map(|_| Vec::new()).collect();
+        let write = |batch, split: usize, puzzles: Vec<Posed>| {
+            printed[split].extend(puzzles);
+            writers.write(batch)
+        };
+        let splits = make_rows(&spaces, &chosen, &prompt, (&tables, is_printed), observer, write)?;
         let mut resources = writers.finish()?;
+        for (file, split, puzzles) in izip!(&sheets, &splits, &printed) {
+            resources.push(folder.put(file, worksheet(&request, &split.name, puzzles).as_bytes())?);
+        }
         resources.push(
             folder
                 .put(CARD, card::card(&recipe, &prompt, &splits, redrawn.as_deref()).as_bytes())?,
@@ -231,6 +245,36 @@ impl DatasetJob {
             observer.advise(&remark);
         }
         Ok(Dataset { rules, cards: request.cards.clone(), splits })
+    }
+
+    /// Its formats, each once, if they go with its other options.
+    fn checked_formats(&self) -> Result<Vec<Format>> {
+        let formats = self.formats.iter().copied().unique().collect_vec();
+        for &format in &formats {
+            match (format, self.size) {
+                (Format::Html, Size::Rows(puzzles)) => check_worksheet_size(puzzles)?,
+                (Format::Html, Size::All) => {}
+                _ => format.require_own_file()?,
+            }
+        }
+        let refuse = |cause: Mention, what: &str, needless: Setting| {
+            Err(unmet!(
+                Problem::BadSetting,
+                cause,
+                format!(" has no {what}, so leave out "),
+                needless
+            ))
+        };
+        let (html, layout) = (Setting::Format.to(Format::Html), Setting::Layout.to(self.layout));
+        match (&formats[..], self.layout, &self.template) {
+            ([], ..) => Err(Format::none_chosen()),
+            ([Format::Html], _, Some(_)) => refuse(html, "prompt", Setting::Template),
+            ([Format::Html], Layout::Verl | Layout::Moves, _) => {
+                refuse(html, "columns", Setting::Layout)
+            }
+            (_, Layout::Moves, Some(_)) => refuse(layout, "prompt", Setting::Template),
+            _ => Ok(formats),
+        }
     }
 
     fn request(&self, solver: &Solver, observer: &dyn Observer) -> Result<Request> {

@@ -1,18 +1,17 @@
 //! The dataset card, in Hugging Face's form: the files and their types, the rules, the mix, and the
 //! command that rebuilds the set.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 use serde_json::json;
 
 use super::format::Format;
 use super::recipe::{Recipe, argument, command, shell_word};
-use crate::jobs::dataset::{HoldOut, Prompt, Request, Section, Sort, Split, columns};
+use crate::jobs::dataset::{HoldOut, Layout, Prompt, Request, Section, Sort, Split, columns};
 use crate::jobs::table::ColumnType;
 use crate::text::grouped;
 
 pub(crate) const CARD: &str = "README.md";
+const GRADING: &str = "To grade replies, add them as a column `reply`. Each row carries its rules, so then run:\n\n    make24 grade replies.jsonl";
 
 /// A column's type as the `datasets` library writes it. JSON is also YAML.
 fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
@@ -57,24 +56,70 @@ fn front_matter(request: &Request, format: Format) -> String {
     )
 }
 
+/// `redrawn` says how many large hands were passed over, if it has any.
 pub(crate) fn card(
     recipe: &Recipe<'_>,
     prompt: &Prompt,
     splits: &[Split],
     redrawn: Option<&str>,
 ) -> String {
-    let request = recipe.request;
-    let mut card = front_matter(request, recipe.formats[0]);
+    let (request, format) = (recipe.request, recipe.table_formats().first().copied());
+    let has_prompt = format.is_some() && request.layout != Layout::Moves;
+    let front = format.map(|format| front_matter(request, format) + "\n");
+    let opening = match format {
+        None => "Each puzzle asks for an expression that makes a target from some numbers.",
+        Some(_) if has_prompt => {
+            "Each row asks for an expression that makes a target from some numbers."
+        }
+        Some(_) => {
+            "Each puzzle asks for an expression that makes a target from some numbers. Each row is a position along one solution, with every legal step from it."
+        }
+    };
+    let sheets = recipe.formats.contains(&Format::Html).then(|| {
+        let files =
+            request.splits.names().map(|split| format!("[{split}.html]({split}.html)")).join(", ");
+        format!("To print, with the answer key on pages of its own: {files}.")
+    });
+    let lines = prompt.0.lines().map(|line| format!("    {line}"));
+    let parts = [
+        Some("# Arithmetic card puzzles".to_owned()),
+        Some(format!("{opening} {}", method(request, redrawn))),
+        sheets,
+        Some(format!("## Rules\n\n{}", rules(request))),
+        has_prompt.then(|| format!("The prompt:\n\n{}", lines.format("\n"))),
+        Some(format!("## Mix\n\n{}", mix(request, splits))),
+        format.map(|_| format!("## Columns\n\n{}", meanings(request))),
+        Some(format!("## Rebuilding{}", if has_prompt { " and grading" } else { "" })),
+        Some(rebuilding(recipe)),
+        has_prompt.then(|| GRADING.to_owned()),
+    ];
+    front.unwrap_or_default() + &parts.into_iter().flatten().join("\n\n") + "\n"
+}
+
+fn method(request: &Request, redrawn: Option<&str>) -> String {
     let (drawn, proof) = match redrawn {
         Some(_) => ("dealt at random", "that was proved"),
         None => ("drawn uniformly", "a complete search found nothing"),
+    };
+    let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };
+    let apart = match request.hold_out {
+        HoldOut::Hands => "No hand is in two splits.",
+        HoldOut::Targets => {
+            "Each split drew from hands and targets of its own, so neither is in two splits."
+        }
     };
     let order = match request.sort {
         Sort::Random => "",
         Sort::Difficulty => " Each split runs from its easiest puzzle to its hardest.",
     };
-    let apart = if request.hold_out == HoldOut::Targets { "hand and no target" } else { "hand" };
-    let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };
+    format!(
+        "The puzzles were {drawn}, without repeats, from those that pass the filters in the command below{each}. \
+         {apart} Every solution was checked in exact arithmetic, and a puzzle is unsolvable only if {proof}.{order}{}",
+        redrawn.map(|remark| format!(" {remark}")).unwrap_or_default()
+    )
+}
+
+fn rules(request: &Request) -> String {
     let model = request.model.id().replace(|c: char| c == '`' || c.is_control(), " ");
     let of_size = |it: &Section| format!("\n  - {} cards: {}", it.rules.cards, it.thresholds);
     let tiers = (request.thresholds())
@@ -83,55 +128,52 @@ pub(crate) fn card(
         true => format!("- Difficulty model: `{model}`\n- Tiers:{tiers}"),
         false => "- Distinct solutions and difficulty are not defined for these puzzles".to_owned(),
     };
-    let _ = write!(
-        card,
-        "\n# Arithmetic card puzzles\n\n\
-         Each row asks for an expression that makes a target from some numbers. The puzzles were {drawn}, without \
-         repeats, from those that pass the filters in the command below{each}. No {apart} is in two splits. Every solution was checked in \
-         exact arithmetic, and a row is unsolvable only if {proof}.{order}{}\n\n\
-         ## Rules\n\n- Hands: `{}`\n- Targets: {}\n{ratings}\n\nThe prompt:\n\n{}\n\n## Mix\n\n",
-        redrawn.map(|remark| format!(" {remark}")).unwrap_or_default(),
-        request.rules.describe_with(&request.cards),
-        request.targets,
-        prompt.0.lines().map(|line| format!("    {line}")).format("\n")
-    );
-    let names = ["rows", "unsolvable"]
-        .into_iter()
-        .chain(splits[0].tiers.keys().map(|tier| tier.as_str()))
-        .chain(splits[0].tags.keys().map(|tag| tag.as_str()))
-        .map(str::to_owned)
-        .chain(
-            request.cards.iter().filter(|_| request.is_mixed()).map(|size| format!("{size} cards")),
+    let hands = request.rules.describe_with(&request.cards);
+    format!("- Hands: `{hands}`\n- Targets: {}\n{ratings}", request.targets)
+}
+
+fn mix(request: &Request, splits: &[Split]) -> String {
+    let counts = |split: &Split| {
+        let all = split.positions.map_or(vec![("rows", split.rows)], |rows| {
+            vec![("rows", rows), ("puzzles", split.rows)]
+        });
+        let tiers = split.tiers.iter().map(|(tier, &rows)| (tier.as_str(), rows));
+        let tags = split.tags.iter().map(|(tag, &rows)| (tag.as_str(), rows));
+        let named =
+            all.into_iter().chain([("unsolvable", split.unsolvable)]).chain(tiers).chain(tags);
+        let sizes = split.hand_sizes.iter().filter(|_| request.is_mixed());
+        let sizes = sizes.map(|(cards, &rows)| (format!("{cards} cards"), rows));
+        named.map(|(name, rows)| (name.to_owned(), rows)).chain(sizes).collect_vec()
+    };
+    let line = |split: &Split| {
+        format!(
+            "| {} | {} |",
+            split.name,
+            counts(split).iter().map(|&(_, rows)| grouped(rows)).format(" | ")
         )
-        .collect_vec();
-    let _ = writeln!(
-        card,
-        "| split | {} |\n|---|{}",
-        names.iter().format(" | "),
-        "--:|".repeat(names.len())
-    );
-    for Split { name, rows, unsolvable, tiers, tags, hand_sizes, .. } in splits {
-        let counts = [rows, unsolvable].into_iter().chain(tiers.values()).chain(tags.values());
-        let counts = counts.chain(hand_sizes.values().filter(|_| request.is_mixed()));
-        let _ = writeln!(card, "| {name} | {} |", counts.copied().map(grouped).format(" | "));
-    }
-    card += "\n## Columns\n\n| column | meaning |\n|---|---|\n";
-    for column in columns(request) {
-        let _ = writeln!(card, "| `{}` | {} |", column.name, column.about);
-    }
-    let _ = write!(
-        card,
-        "\n## Rebuilding and grading\n\nmake24 {} writes the same rows on any machine with:\n\n    {}\n\n",
+    };
+    let names = counts(&splits[0]).into_iter().map(|(name, _)| name).collect_vec();
+    format!(
+        "| split | {} |\n|---|{}\n{}",
+        names.join(" | "),
+        "--:|".repeat(names.len()),
+        splits.iter().map(line).format("\n")
+    )
+}
+
+fn meanings(request: &Request) -> String {
+    let lines = columns(request).into_iter().map(|it| format!("| `{}` | {} |", it.name, it.about));
+    format!("| column | meaning |\n|---|---|\n{}", lines.format("\n"))
+}
+
+fn rebuilding(recipe: &Recipe<'_>) -> String {
+    let needs = recipe.inputs().map(|file| {
+        format!("\n\nIt needs this file:\n\n    {}  {}", file.sha256, shell_word(&argument(file)))
+    });
+    format!(
+        "make24 {} writes the same rows on any machine with:\n\n    {}{}",
         env!("CARGO_PKG_VERSION"),
-        command(recipe)
-    );
-    for file in recipe.inputs() {
-        let _ = writeln!(
-            card,
-            "It needs this file:\n\n    {}  {}\n",
-            file.sha256,
-            shell_word(&argument(file))
-        );
-    }
-    card + "To grade replies, add them as a column `reply`. Each row carries its rules, so then run:\n\n    make24 grade replies.jsonl\n"
+        command(recipe),
+        needs.format("")
+    )
 }

@@ -17,6 +17,8 @@ word_enum! {
         Parquet = "parquet",
         /// One SQLite database for all the tables. Only a census writes it.
         Sqlite = "sqlite",
+        /// A page. For a dataset it is a worksheet to print; a census has its page in any case.
+        Html = "html",
     }
 }
 
@@ -38,9 +40,18 @@ impl Format {
                 "only a census is written as sqlite; choose another ",
                 Setting::Format
             )),
+            Self::Html => Err(unmet!(
+                Problem::BadSetting,
+                "only a dataset is written as html; choose another ",
+                Setting::Format
+            )),
             Self::Parquet if !cfg!(feature = "parquet") => Err(self.left_out()),
             _ => Ok(()),
         }
+    }
+
+    pub(crate) fn none_chosen() -> Error {
+        unmet!(Problem::BadSetting, "no format is chosen for the rows; give a ", Setting::Format)
     }
 
     pub(crate) fn left_out(self) -> Error {

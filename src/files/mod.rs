@@ -6,7 +6,7 @@ mod digest;
 pub(crate) mod format;
 mod guard;
 mod members;
-mod page;
+pub(crate) mod page;
 #[cfg(feature = "parquet")]
 mod parquet;
 pub(crate) mod read;

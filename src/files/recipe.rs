@@ -23,6 +23,11 @@ pub(crate) struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
+    /// Those of its formats that hold rows.
+    pub(crate) fn table_formats(&self) -> Vec<Format> {
+        self.formats.iter().copied().filter(|&format| format != Format::Html).collect()
+    }
+
     /// The files that the set depends on, but for its model.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &SourceFile> {
         self.excluded.iter().chain(&self.excluded_hands).chain(&self.template)

@@ -2,6 +2,7 @@ use clap::Args;
 use make24::{CensusJob, Format, Only, Targets};
 
 use crate::files::FolderFlags;
+use crate::files::TABLE_FORMATS;
 use crate::outcome::{Failure, Status};
 use crate::rules::{DealFlags, ModelFlags, within};
 use crate::terminal::Terminal;
@@ -24,7 +25,7 @@ pub(super) struct CensusCommand {
     place: FolderFlags,
 
     /// How the tables of hands and solutions are written; several may be given, with commas
-    #[arg(long, value_delimiter = ',', default_value = "csv", value_parser = word(Format::ALL, Format::as_str))]
+    #[arg(long, value_delimiter = ',', default_value = "csv", value_parser = word(&[TABLE_FORMATS, &[Format::Sqlite]].concat(), Format::as_str))]
     format: Vec<Format>,
 
     /// Write only these hands' rows; the statistics still cover every hand

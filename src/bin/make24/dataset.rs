@@ -16,7 +16,8 @@ use crate::values::word;
 #[command(after_help = "\
 Examples:
   make24 dataset --game poker --size 1000 --split train=0.9,test=0.1 --unsolvable 0.1 --out poker-set
-  make24 dataset --deck 1-100 --targets 10-100 --size 50000 --without-tag additive --layout verl --format parquet --out rl-set")]
+  make24 dataset --deck 1-100 --targets 10-100 --size 50000 --without-tag additive --layout verl --format parquet --out rl-set
+  make24 dataset --size 24 --steps whole --sort difficulty --format html --out worksheet")]
 pub(super) struct DatasetCommand {
     /// The number of rows, or all for every puzzle that passes the filters
     #[arg(long, value_name = "N|all")]
@@ -89,8 +90,8 @@ pub(super) struct DatasetCommand {
     #[arg(long, default_value = "plain", value_parser = word(Layout::ALL, Layout::as_str))]
     layout: Layout,
 
-    /// Several may be given, with commas
-    #[arg(long, value_delimiter = ',', default_value = "jsonl", value_parser = word(TABLE_FORMATS, Format::as_str))]
+    /// Several may be given, with commas; html is a worksheet to print
+    #[arg(long, value_delimiter = ',', default_value = "jsonl", value_parser = word(&[TABLE_FORMATS, &[Format::Html]].concat(), Format::as_str))]
     format: Vec<Format>,
 
     /// A text file with the prompt, where {numbers}, {target} and {rules} are filled in

@@ -1,15 +1,18 @@
-//! `index.html`: one file that works offline. Its template escapes every text that it is given.
+//! A report's `index.html`, and a set's worksheet. Each is one file that works offline, and its template
+//! escapes every text that it is given.
 
 mod axis;
 mod chart;
 mod heat_map;
 mod svg;
+mod worksheet;
 
 use askama::Template;
 
 pub(crate) use axis::AxisTick;
 pub(crate) use chart::{Bar, Chart, Colour};
 pub(crate) use heat_map::HeatMap;
+pub(crate) use worksheet::{check_worksheet_size, worksheet};
 
 use super::write::jsonl::write_json;
 use crate::jobs::table::Cell;

@@ -91,6 +91,9 @@ impl Publish for CensusFiles {
     }
 
     fn tables(&self) -> Result<TableSet> {
+        if self.formats.is_empty() {
+            return Err(Format::none_chosen());
+        }
         let typed =
             self.formats.iter().find(|format| matches!(format, Format::Parquet | Format::Sqlite));
         if let Some(format) = typed

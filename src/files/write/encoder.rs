@@ -45,7 +45,7 @@ impl Encoded {
 const BYTES_PER_ROW: usize = 64;
 
 impl Encoder {
-    /// Fails if this build left the format out.
+    /// Fails if this build has no such tables.
     pub(crate) fn new(table: &Table, format: Format, guard_formulas: bool) -> Result<Self> {
         match format {
             Format::Csv => Ok(Self::Csv(Box::new(CsvEncoder::new(guard_formulas)))),
@@ -54,7 +54,6 @@ impl Encoder {
             Format::Parquet => Ok(Self::Parquet(table.columns.clone())),
             #[cfg(feature = "sqlite")]
             Format::Sqlite => Ok(Self::Sqlite),
-            #[cfg(not(all(feature = "parquet", feature = "sqlite")))]
             _ => Err(format.left_out()),
         }
     }

@@ -7,8 +7,7 @@ use super::encoder::{Encoded, Encoder};
 use super::folder::{Folder, Staged};
 use super::package::{JobRecord, Resource};
 use super::sink::Sink;
-use crate::advice::Setting;
-use crate::error::{Error, Problem, Result, unmet};
+use crate::error::{Error, Result};
 use crate::files::format::Format;
 use crate::jobs::table::{Cell, Encode, Table};
 
@@ -28,13 +27,6 @@ pub(crate) struct Batch(Vec<Encoded>);
 
 impl TableSet {
     pub(crate) fn new(tables: Vec<Table>, formats: &[Format]) -> Result<Self> {
-        if formats.is_empty() {
-            return Err(unmet!(
-                Problem::BadSetting,
-                "no format is chosen; give a ",
-                Setting::Format
-            ));
-        }
         let encoders = itertools::iproduct!(&tables, formats)
             .map(|(table, &format)| Encoder::new(table, format, true));
         Ok(Self { encoders: encoders.collect::<Result<_>>()?, formats: formats.to_vec(), tables })
@@ -56,7 +48,7 @@ impl TableSet {
         // A few rows say little about a compressed or indexed file, so those go by a text format.
         let (like, scales): (Vec<Format>, Vec<f64>) = (self.formats.iter())
             .map(|&format| match format {
-                Format::Csv | Format::Jsonl => (format, 1.0),
+                Format::Csv | Format::Jsonl | Format::Html => (format, 1.0),
                 Format::Parquet => (Format::Jsonl, 0.1),
                 Format::Sqlite => (Format::Csv, 2.0),
             })

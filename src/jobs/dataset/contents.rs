@@ -14,7 +14,7 @@ use super::space::Space;
 use super::values::Layout;
 use crate::error::Result;
 use crate::game::AnyPuzzle;
-use crate::jobs::count::{count_labels, zeros};
+use crate::jobs::count::{Labels, count_labels, zeros};
 use crate::jobs::shuffle::Purpose;
 use crate::jobs::table::{Cell, Encode};
 use crate::observer::Observer;
@@ -42,14 +42,24 @@ pub struct Split {
     pub positions: Option<u64>,
 }
 
-/// Gives `write` the rows of these puzzles, in order. Each split is a table.
+/// What some puzzles of one split come to.
+struct Done<Batch> {
+    split: usize,
+    batch: Batch,
+    labels: Vec<Option<Labels>>,
+    positions: u64,
+    puzzles: Vec<Posed>,
+}
+
+/// Gives `write` the rows of these puzzles, in order. Each split is a table. If the puzzles
+/// are to be `kept`, it also gets them, and their split.
 pub(crate) fn make_rows<E: Encode>(
     spaces: &[Space<'_>],
     splits: &[Vec<Entry>],
     prompt: &Prompt,
-    tables: &E,
+    (tables, kept): (&E, bool),
     observer: &dyn Observer,
-    mut write: impl FnMut(E::Batch) -> Result<()>,
+    mut write: impl FnMut(E::Batch, usize, Vec<Posed>) -> Result<()>,
 ) -> Result<Vec<Split>> {
     let (request, step) = (spaces[0].request, spaces[spaces.len() - 1].draws_per_chunk());
     let (rows, is_rated) = (RowMaker::new(request, prompt), request.is_rated());
@@ -59,7 +69,13 @@ pub(crate) fn make_rows<E: Encode>(
     let work = |Solvers { answerer, keys }: &mut Solvers<'_>,
                 (split, first, entries): (usize, usize, &[Entry])|
      -> Result<_> {
-        let (mut batch, mut ratings, mut written) = (tables.batch(0), Vec::new(), 0);
+        let mut done = Done {
+            split,
+            batch: tables.batch(0),
+            labels: Vec::new(),
+            positions: 0,
+            puzzles: Vec::new(),
+        };
         for (index, &Entry { space, number, .. }) in (first..).zip(entries) {
             let (space, thresholds) = (&spaces[space], spaces[space].section.thresholds);
             let mut puzzle =
@@ -74,12 +90,16 @@ pub(crate) fn make_rows<E: Encode>(
             let answered = answerer.answer(&puzzle)?;
             let (key, labels) = (keys.key(&puzzle, answered)?, answered.labels(thresholds));
             let noise = space.shuffle.noise(number, Purpose::OrderOfCards);
-            let posed = Posed::new(puzzle, key, (noise, request.rules.moves));
-            let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut batch);
+            let posed = Posed::new(
+                puzzle,
+                (key, labels.and_then(|(tier, _)| tier)),
+                (noise, request.rules.moves),
+            );
+            let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut done.batch);
             if request.layout == Layout::Moves {
                 let positions = positions(&posed, request.rules.moves, &mut answerer.general)?;
                 rows.position_rows(&posed, &positions, push);
-                written += positions.len() as u64;
+                done.positions += positions.len() as u64;
             } else {
                 rows.row(
                     &posed,
@@ -88,9 +108,10 @@ pub(crate) fn make_rows<E: Encode>(
                     push,
                 );
             }
-            ratings.push(labels);
+            done.labels.push(labels);
+            done.puzzles.extend(kept.then_some(posed));
         }
-        Ok((split, batch, ratings, written))
+        Ok(done)
     };
     let empty = |(name, entries): (&str, &Vec<Entry>)| Split {
         name: name.to_owned(),
@@ -111,13 +132,13 @@ pub(crate) fn make_rows<E: Encode>(
         || spaces[0].solvers(),
         work,
         |done| {
-            let (split, batch, ratings, written) = done?;
-            let split = &mut contents[split];
-            split.rows += ratings.len() as u64;
-            split.positions = split.positions.map(|before| before + written);
-            split.unsolvable += count_labels(&ratings, &mut split.tiers, &mut split.tags);
-            observer.step(ratings.len() as u64)?;
-            write(batch).map(|()| true)
+            let Done { split: at, batch, labels, positions, puzzles } = done?;
+            let split = &mut contents[at];
+            split.rows += labels.len() as u64;
+            split.positions = split.positions.map(|before| before + positions);
+            split.unsolvable += count_labels(&labels, &mut split.tiers, &mut split.tags);
+            observer.step(labels.len() as u64)?;
+            write(batch, at, puzzles).map(|()| true)
         },
     )?;
     Ok(contents)

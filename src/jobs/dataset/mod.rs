@@ -21,6 +21,7 @@ mod values;
 pub use contents::Split;
 pub(crate) use contents::make_rows;
 pub(crate) use filters::Filters;
+pub(crate) use posed::Posed;
 pub(crate) use prompt::Prompt;
 pub(crate) use request::{Request, Section};
 pub(crate) use rows::columns;

@@ -4,6 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::game::{AnyPuzzle, Expression, MAX_CARDS, Moves, Value};
 use crate::jobs::shuffle::mix;
+use crate::rating::Tier;
 
 fn shuffle(numbers: &mut [u32], seed: u64) {
     let mut noise = seed;
@@ -22,20 +23,21 @@ pub(crate) struct Posed {
     pub(crate) numbers: Vec<u32>,
     /// The solution to print, if it has any.
     pub(crate) key: Option<Expression<Value>>,
+    pub(crate) tier: Option<Tier>,
 }
 
 impl Posed {
     /// `noise` decides the order of its numbers.
     pub(super) fn new(
         puzzle: AnyPuzzle,
-        key: Option<Expression<Value>>,
+        (key, tier): (Option<Expression<Value>>, Option<Tier>),
         (noise, moves): (u64, Moves),
     ) -> Self {
         let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
         if !moves.in_order() {
             shuffle(&mut numbers, noise);
         }
-        Self { puzzle, numbers, key }
+        Self { puzzle, numbers, key, tier }
     }
 
     pub(crate) fn target(&self) -> u32 {

@@ -159,7 +159,7 @@ impl<'a> RowMaker<'a> {
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
     ) {
-        let (Posed { puzzle, numbers, key }, id) = (posed, posed.id());
+        let (Posed { puzzle, numbers, key, .. }, id) = (posed, posed.id());
         let prompt = self.prompt.fill(numbers, puzzle.target());
         let steps = key
             .as_ref()

@@ -204,6 +204,12 @@ impl Default for Splits {
     }
 }
 
+impl Portion {
+    pub(crate) fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+}
+
 impl Splits {
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| name.as_str())
