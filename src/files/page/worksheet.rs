@@ -16,6 +16,8 @@ const MOST_PUZZLES: u64 = 10_000;
 #[template(path = "worksheet.html")]
 struct Worksheet<'a> {
     title: String,
+    /// Unless the set has only the default one.
+    split: Option<String>,
     rules: String,
     puzzles: Vec<Printed<'a>>,
 }
@@ -64,13 +66,11 @@ fn rules_in_brief(moves: Moves, has_unsolvable: bool) -> String {
 }
 
 pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> String {
-    let mut title = match request.targets.len() {
+    let title = match request.targets.len() {
         1 => format!("Make {}", request.targets),
         _ => "Make the target".to_owned(),
     };
-    if request.splits != Splits::default() {
-        title = format!("{title}: {}", split.replace('_', " "));
-    }
+    let split = (request.splits != Splits::default()).then(|| split.replace('_', " "));
     let printed = (1..).zip(puzzles).map(|(number, posed)| Printed {
         number,
         cards: &posed.numbers,
@@ -79,6 +79,6 @@ pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> St
         tier: posed.tier.map_or("", |tier| tier.as_str()),
     });
     let rules = rules_in_brief(request.rules.moves, !request.unsolvable.is_zero());
-    let sheet = Worksheet { title, rules, puzzles: printed.collect() };
+    let sheet = Worksheet { title, split, rules, puzzles: printed.collect() };
     sheet.render().expect("writing to memory cannot fail") + "\n"
 }
