@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::reference::{self, CLASSIC};
 use crate::sandbox::{Sandbox, cards, column, csv_rows, json_rows};
 
-fn hand(row: &Value) -> Vec<u32> {
+pub fn hand(row: &Value) -> Vec<u32> {
     row["numbers"]
         .as_array()
         .unwrap()
@@ -16,7 +16,7 @@ fn hand(row: &Value) -> Vec<u32> {
         .collect()
 }
 
-fn split(sandbox: &Sandbox, path: &str) -> Vec<Value> {
+pub fn split(sandbox: &Sandbox, path: &str) -> Vec<Value> {
     json_rows(&sandbox.read(&format!("{path}.jsonl")))
 }
 

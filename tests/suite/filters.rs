@@ -69,9 +69,12 @@ fn tags_are_called_contradictory_only_if_no_puzzle_has_them() {
     {
         let rules = Rules::default().with_cards(cards).unwrap().with_deck("0-3,5,7,8").unwrap();
         let rules = rules.with_ops(ops).unwrap().with_steps(steps).with_use(usage);
+        // Puzzles that need a fraction and have two solutions are rare, so it takes many targets.
+        let has_every_pair = (cards, ops, steps) == (4, "+-*/", Steps::Rational);
+        let targets = if has_every_pair { (1..=60).collect() } else { vec![1, 2, 6, 24, 37] };
         let mut seen = Vec::new();
         for (target, hand) in iproduct!(
-            [1, 2, 6, 24, 37],
+            targets,
             [0, 1, 2, 3, 5, 7, 8].into_iter().combinations_with_replacement(cards)
         ) {
             let solved =
@@ -92,7 +95,7 @@ fn tags_are_called_contradictory_only_if_no_puzzle_has_them() {
                 .iter()
                 .any(|tags| pair.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted));
             assert!(!(is_refused && exists), "{pair:?} under {rules:?}");
-            if (cards, ops, steps) == (4, "+-*/", Steps::Rational) {
+            if has_every_pair {
                 assert!(is_refused || exists, "{pair:?}");
             }
             refusals += usize::from(is_refused);

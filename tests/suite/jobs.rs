@@ -242,3 +242,33 @@ fn callbacks_that_use_rayon_finish() {
     });
     assert_eq!(totals, [495 * 15; 2]);
 }
+
+#[test]
+fn a_search_for_rare_puzzles_says_when_it_should_end() {
+    struct Estimates(Mutex<Vec<[u64; 3]>>);
+
+    impl Observer for Estimates {
+        fn expect(&self, total: u64, found: u64, wanted: u64) {
+            self.0.lock().unwrap().push([total, found, wanted]);
+        }
+    }
+
+    let (sandbox, estimates) = (Sandbox::new(), Estimates(Mutex::default()));
+    let mut job = DatasetJob::new(Size::Rows(200));
+    (job.targets, job.tags) = (Some("10-99".parse().unwrap()), vec![make24::Tag::Fraction]);
+    let solver = Solver::new(make24::Rules::default().with_deck("1-30").unwrap());
+    job.write(&solver, &sandbox.path("set"), &estimates).unwrap();
+    let estimates = estimates.0.into_inner().unwrap();
+    let ([halfway, ..], [end, found, wanted]) =
+        (estimates[estimates.len() / 2], estimates[estimates.len() - 1]);
+    assert!(estimates.len() > 5 && halfway.abs_diff(end) < end / 4, "{estimates:?}");
+    assert_eq!((found, wanted), (200, 200));
+}
+
+#[test]
+fn a_census_takes_every_format() {
+    let (sandbox, mut job) = (Sandbox::new(), CensusJob::default());
+    job.formats = Format::ALL.to_vec();
+    job.write(&Solver::default(), &sandbox.path("out"), &()).unwrap();
+    assert!(sandbox.path("out/index.html").exists() && sandbox.path("out/hands.parquet").exists());
+}

@@ -21,6 +21,7 @@ mod house;
 mod house_rules;
 mod input;
 mod jobs;
+mod keys;
 mod layout;
 mod page;
 mod pass_rate;
@@ -36,6 +37,7 @@ mod sample;
 mod sandbox;
 mod shards;
 mod solve;
+mod splits;
 mod tiers;
 
 /// Property tests are seeded, so that a failure is the same everywhere.
