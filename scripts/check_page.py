@@ -1,4 +1,4 @@
-"""Works the report page's controls in Chromium, and compares what it shows with the data files.
+"""Works the report page and prints a worksheet in Chromium, and compares them with the data files.
 
 Usage: python scripts/check_page.py PATH/TO/make24
 """
@@ -184,14 +184,20 @@ def check_links(page: Page) -> None:
         assert links == set(os.listdir(folder)) - {"index.html"}
 
 
+def print_out(page: Page, paper: str) -> list[list[str]]:
+    """The lines of each printed sheet."""
+    page.pdf(path="page.pdf", format=paper)
+    text = subprocess.check_output(["pdftotext", "-layout", "page.pdf", "-"], text=True)
+    sheets = text.split("\f")[:-1]
+    return [[" ".join(line.split()) for line in sheet.splitlines()] for sheet in sheets]
+
+
 def check_print(page: Page) -> None:
     visit(page, "poker")
     page.select_option("[name=tier]", "hard")
-    page.pdf(path="page.pdf", format="A4")
-    text = subprocess.check_output(["pdftotext", "-layout", "page.pdf", "-"], text=True)
+    sheets = print_out(page, "A4")
     hands = poker_hands(lambda row: row["tier"] == "hard")
-    assert f"{len(hands)} of 1,820 hands: hard." in text
-    sheets = [[" ".join(line.split()) for line in sheet.splitlines()] for sheet in text.split("\f")]
+    assert any(f"{len(hands)} of 1,820 hands: hard." in line for sheet in sheets for line in sheet)
     tables = [sheet for sheet in sheets if any(ROW.match(line) for line in sheet)]
     printed = [row[1] for sheet in tables for row in map(ROW.match, sheet) if row]
     # pdftotext reads `1 2 2 9` as one word with wide spacing.
@@ -199,6 +205,31 @@ def check_print(page: Page) -> None:
     assert len(tables) > 2
     assert all("Hand Ways Difficulty Tags Solution" in sheet for sheet in tables)
     assert len(shown(page)) == PAGE_SIZE
+
+
+def check_worksheet(page: Page) -> None:
+    for name, rules, to_a_sheet in [
+        ("four", "", 8),
+        ("six", "--game countdown", 8),
+        ("twelve", "--cards 12", 6),
+    ]:
+        job = f"dataset {rules} --size 60 --format html,csv --out sheets-{name}"
+        subprocess.check_output([PROGRAM, *job.split()])
+        page.goto(Path(f"sheets-{name}/train.html").resolve().as_uri())
+        rows = read(f"sheets-{name}/train.csv")
+        dealt = [cards.split() for cards in page.locator(".cards").all_inner_texts()]
+        assert dealt == [row["numbers"].split() for row in rows]
+        for paper in ["A4", "Letter"]:
+            sheets = ["\n".join(sheet) for sheet in print_out(page, paper)]
+            expected = [list(range(1, 61))[at : at + to_a_sheet] for at in range(0, 60, to_a_sheet)]
+            puzzles, key = sheets[: len(expected)], sheets[len(expected) :]
+            for wanted, sheet in zip(expected, puzzles, strict=True):
+                numbers = [int(number) for number in re.findall(r"(\d+)\. ?Make", sheet)]
+                assert numbers == wanted, (name, paper, numbers)
+                assert "Name" in sheet and "and brackets." in sheet and "answer key" not in sheet
+            assert all("answer key" in sheet for sheet in key)
+            numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", "\n".join(key))]
+            assert numbers == list(range(1, 61))
 
 
 def check_phone(page: Page) -> None:
@@ -241,6 +272,7 @@ CHECKS: list[Callable[[Page], None]] = [
     check_house_rules,
     check_links,
     check_print,
+    check_worksheet,
     check_phone,
     check_themes,
 ]

@@ -108,19 +108,25 @@ def check_house_rules() -> None:
 
 
 def check_datasets() -> None:
-    for layout in ["plain", "verl"]:
-        for formats in ["jsonl", "parquet", "csv", "parquet,jsonl,csv"]:
+    for layout in ["plain", "verl", "moves"]:
+        for formats in ["jsonl", "parquet", "csv", "html,parquet,jsonl,csv"]:
             folder = f"{layout}-{formats.replace(',', '-')}"
             make24(
-                "dataset --targets 10-40 --size 200 --split train=0.9,test=0.1 --unsolvable 0.1 "
-                f"--layout {layout} --format {formats} --out {folder}"
+                "dataset --cards 3-5 --targets 10-40 --size 200 --split train=0.9,test=0.1 "
+                f"--unsolvable 0.1 --layout {layout} --format {formats} --out {folder}"
             )
             validate(folder)
             assert datasets.get_dataset_config_names(folder) == ["default"]
             loaded = datasets.load_dataset(folder, cache_dir="cache")
-            assert loaded.num_rows == {"train": 180, "test": 20}
-            if formats != "csv":
-                assert loaded["test"].to_list() == json_lines(f"{layout}-jsonl/test.jsonl")
+            assert list(loaded) == ["train", "test"]
+            for split, puzzles in [("train", 180), ("test", 20)]:
+                rows = json_lines(f"{layout}-jsonl/{split}.jsonl")
+                assert loaded[split].num_rows == len(rows)
+                assert len({row["id"] for row in rows} if layout == "moves" else rows) == puzzles
+                if formats != "csv":
+                    assert loaded[split].to_list() == rows
+    make24("dataset --size 20 --format html --out worksheet")
+    validate("worksheet")
 
 
 def check_passed_types() -> None:
