@@ -37,6 +37,13 @@ const NEARBY: [(&str, u64); 20] = [
     ("sweep --cards 8 --deck 1-8x1 --use any --targets 1-7500", 1),
 ];
 
+/// Sets to draw, and their sizes.
+const DATASETS: [(&str, usize); 3] = [
+    ("--deck 1-100 --targets 10-100", 500_000),
+    ("--cards 20 --deck 1-100 --targets 10-999", 10_000),
+    ("--game countdown --cards 4-6 --sort difficulty", 20_000),
+];
+
 /// Prints one row, from paired runs on one thread and on two.
 fn report(name: &str, run: impl Fn(usize) -> Usage) {
     if !wanted(name) {
@@ -83,6 +90,17 @@ fn batch_jobs(rows: u64) {
     }
 }
 
+fn dataset_job((flags, rows): (&str, usize)) {
+    let dataset = format!("dataset {flags} --size {rows}");
+    report(&dataset, |threads| {
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        let usage = measure(&format!("{dataset} --out out"), threads, folder.path());
+        let file = File::open(folder.path().join("out/train.jsonl")).expect("it was written");
+        assert_eq!(BufReader::new(file).lines().count(), rows);
+        usage
+    });
+}
+
 fn main() {
     println!(
         "| job | CPU, one thread | elapsed, two threads | gain from two | peak memory |\n|---|--:|--:|--:|--:|"
@@ -92,18 +110,5 @@ fn main() {
         report(&job.arguments, |threads| run(job, threads));
     }
     [200_000, 2_000_000].into_iter().for_each(batch_jobs);
-    let dataset = "dataset --deck 1-100 --targets 10-100 --size 500000";
-    report(dataset, |threads| {
-        let folder = tempfile::tempdir().expect("there is a temporary folder");
-        let usage = measure(&format!("{dataset} --out out"), threads, folder.path());
-        assert_eq!(
-            BufReader::new(
-                File::open(folder.path().join("out/train.jsonl")).expect("it was written")
-            )
-            .lines()
-            .count(),
-            500_000
-        );
-        usage
-    });
+    DATASETS.into_iter().for_each(dataset_job);
 }
