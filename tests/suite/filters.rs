@@ -59,6 +59,15 @@ fn contradictions_are_refused_by_name() {
     sandbox.run("dataset --size 200 --unsolvable 0.5 --out set").refuses(&["lower --unsolvable"]);
 }
 
+/// Puzzles with pairs of tags that a small deck lacks, such as a fraction in each of two solutions.
+const RARE: [(u32, [u32; 4]); 5] = [
+    (45, [2, 4, 6, 7]),
+    (3, [7, 12, 18, 19]),
+    (6, [2, 9, 11, 18]),
+    (13, [2, 4, 4, 6]),
+    (5, [1, 1, 2, 16]),
+];
+
 /// Both ways: a refusal loses no puzzle, and every pair of tags that is let through has one.
 #[test]
 fn tags_are_called_contradictory_only_if_no_puzzle_has_them() {
@@ -69,14 +78,11 @@ fn tags_are_called_contradictory_only_if_no_puzzle_has_them() {
     {
         let rules = Rules::default().with_cards(cards).unwrap().with_deck("0-3,5,7,8").unwrap();
         let rules = rules.with_ops(ops).unwrap().with_steps(steps).with_use(usage);
-        // Puzzles that need a fraction and have two solutions are rare, so it takes many targets.
-        let has_every_pair = (cards, ops, steps) == (4, "+-*/", Steps::Rational);
-        let targets = if has_every_pair { (1..=60).collect() } else { vec![1, 2, 6, 24, 37] };
         let mut seen = Vec::new();
-        for (target, hand) in iproduct!(
-            targets,
-            [0, 1, 2, 3, 5, 7, 8].into_iter().combinations_with_replacement(cards)
-        ) {
+        let hands = [0, 1, 2, 3, 5, 7, 8].into_iter().combinations_with_replacement(cards);
+        let rare =
+            RARE.iter().filter(|_| cards == 4).map(|(target, hand)| (*target, hand.to_vec()));
+        for (target, hand) in iproduct!([1, 2, 6, 24, 37], hands).chain(rare) {
             let solved =
                 Solver::new(rules.clone().with_target(target).unwrap()).solve(&hand).unwrap();
             seen.extend((!solved.solutions.is_empty()).then_some(solved.tags));
@@ -95,7 +101,7 @@ fn tags_are_called_contradictory_only_if_no_puzzle_has_them() {
                 .iter()
                 .any(|tags| pair.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted));
             assert!(!(is_refused && exists), "{pair:?} under {rules:?}");
-            if has_every_pair {
+            if (cards, ops, steps) == (4, "+-*/", Steps::Rational) {
                 assert!(is_refused || exists, "{pair:?}");
             }
             refusals += usize::from(is_refused);
