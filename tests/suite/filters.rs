@@ -109,3 +109,12 @@ fn tags_are_called_contradictory_only_if_no_puzzle_has_them() {
     }
     assert!(refusals > 1000);
 }
+
+#[test]
+fn an_excluded_file_with_no_targets_is_not_blamed_on_column_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.csv", "hand\n4 3 2 1\n");
+    let run = sandbox.run("dataset --game countdown --size 3 --exclude old.csv --out set");
+    assert!(!run.err.contains("column flags"), "{}", run.err);
+    run.refuses(&["old.csv has no column of targets", "--target"]);
+}

@@ -2,7 +2,7 @@
 
 use super::{FileOptions, Input, PuzzleColumns, Source, Typing, Wanted};
 use crate::advice::{Mention, advice};
-use crate::error::Result;
+use crate::error::{Error, Problem, Result};
 use crate::game::{AnyPuzzle, Rules};
 use crate::observer::Observer;
 use crate::text::counted;
@@ -19,12 +19,13 @@ pub(crate) fn other_puzzles(
     let options = FileOptions { faces_ten, positions, ..FileOptions::default() };
     let input = Input::open(sources, &options, Typing::Untyped, observer)?;
     let columns = PuzzleColumns::find_wanted(wanted, &input.outline, &options, rules, observer)
-        .map_err(|error| {
-            error.at_setting(advice![
+        .map_err(|error| match error {
+            Error::Unmet { problem: Problem::NoTarget, .. } => error,
+            _ => error.at_setting(advice![
                 "column flags do not apply to a second file, so pass it through ",
                 Mention::Job("analyze"),
                 " with them first"
-            ])
+            ]),
         })?;
     let name = input.outline.name.clone();
     let (mut unreadable, mut first): (u64, Option<String>) = (0, None);
