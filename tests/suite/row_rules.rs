@@ -88,6 +88,8 @@ fn damaged_rules_are_an_error_and_other_text_is_left_alone() {
     }
     sandbox.write("in.csv", "hand,reply,rules\n4 6,4*6,Use each card once.\n");
     sandbox.run("grade in.csv").exits(0).says(&["'rules' is not written like"]);
+    sandbox.write("in.csv", "hand,reply,rules\n4 6,4*6,--steps whoel\n");
+    sandbox.run("grade in.csv").exits(1).says(&["the rules in 'rules' cannot be read"]);
 }
 
 #[test]

@@ -59,6 +59,8 @@ impl RulesColumn {
                 (quoted(name), found.first.iter().map(|it| it.describe()).join("; or "));
             let remark = if !texts.iter().any(|text| Moves::is_row_text(text)) {
                 format!("{name} is not written like {}, so the rules are", moves.to_row_text())
+            } else if own.is_empty() && found.may_vary() {
+                format!("the rules in {name} cannot be read, and rows with none have")
             } else if own.iter().all(|&(_, own)| chosen.over(moves, own) == own) {
                 format!("rules from {name}")
             } else {
