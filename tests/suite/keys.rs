@@ -91,7 +91,7 @@ fn the_moves_layout_follows_the_solution_and_agrees_with_the_moves_job() {
     for (flags, rules) in [
         ("--targets 20-30", Rules::default()),
         ("--targets 20-30 --without-tag division,branching", Rules::default()),
-        ("--game countdown --cards 3-5 --targets 20-200", Rules::game("countdown").unwrap()),
+        ("--game countdown --cards 3-5 --targets 101-200", Rules::game("countdown").unwrap()),
         ("--cards 3 --targets 20-200 --join --unary sqrt,fact,neg", house),
         (
             "--order fixed --deck 1-4 --targets 1-30",
@@ -133,6 +133,23 @@ fn the_moves_layout_follows_the_solution_and_agrees_with_the_moves_job() {
             }
         }
     }
+}
+
+#[test]
+fn the_moves_layout_has_no_game_that_is_won_as_dealt() {
+    let sandbox = Sandbox::new();
+    let job = "dataset --cards 3 --deck 1-5 --targets 1-9 --use any --size all";
+    sandbox.ok(&format!("{job} --out plain"));
+    sandbox.ok(&format!("{job} --layout moves --out set"));
+    let (puzzles, rows) = (split(&sandbox, "plain/train"), split(&sandbox, "set/train"));
+    let (won, others): (Vec<_>, Vec<_>) =
+        puzzles.iter().partition(|row| hand(row).iter().any(|card| row["target"] == *card));
+    assert!(!won.is_empty());
+    itertools::assert_equal(
+        others.iter().map(|row| &row["id"]),
+        rows.iter().map(|row| &row["id"]).dedup(),
+    );
+    assert!(rows.iter().all(|row| !texts(&row["winning_moves"]).is_empty()));
 }
 
 #[test]

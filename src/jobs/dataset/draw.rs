@@ -70,7 +70,9 @@ impl<'a> Drawer<'a> {
         let (request, drawn) =
             (self.space.request, self.space.pool.at(number, self.space.request.rules.moves));
         let Some(Drawn { puzzle, deal, hand, key }) = drawn.filter(|it| {
-            !self.space.excluded.contains(&it.key) && !self.space.excluded_hands.contains(&it.hand)
+            !self.space.excluded.contains(&it.key)
+                && !self.space.excluded_hands.contains(&it.hand)
+                && request.can_lay_out(&it.puzzle)
         }) else {
             return Ok(Outcome::Fails);
         };

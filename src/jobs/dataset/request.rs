@@ -6,7 +6,7 @@ use super::filters::{Filters, none_can_pass};
 use super::values::{BILLION, HandSizes, HoldOut, Layout, MAX_ROWS, Portion, Size, Sort, Splits};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Problem, Result, unmet};
-use crate::game::{MAX_CARDS, Rules, Targets};
+use crate::game::{AnyPuzzle, MAX_CARDS, Rules, Targets};
 use crate::jobs::needs_ratings;
 use crate::jobs::shuffle::mix;
 use crate::rating::{Model, Tag, Thresholds, Tier};
@@ -134,6 +134,13 @@ impl Request {
     /// Nothing if they differ with the size of a hand.
     pub(crate) fn thresholds(&self) -> Option<Thresholds> {
         self.sections.iter().map(|section| section.thresholds).all_equal_value().ok()
+    }
+
+    /// A game that is won as it is dealt has no step to judge, and would pass for an unsolvable one.
+    pub(super) fn can_lay_out(&self, puzzle: &AnyPuzzle) -> bool {
+        let holds_target =
+            || puzzle.position().cards().is_some_and(|cards| cards.contains(&puzzle.target()));
+        !(self.layout == Layout::Moves && self.rules.moves.any_cards() && holds_target())
     }
 
     /// Whether its puzzles have ratings.
