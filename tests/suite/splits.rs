@@ -123,6 +123,10 @@ fn random_requests_are_met_exactly_or_refused() {
             NAMES[..ask.shares.len()].iter().map(|name| split(&sandbox, &format!("set/{name}")));
         let splits = splits.collect_vec();
         splits.iter().zip(&ask.shares).for_each(|(rows, &share)| ask.check_split(rows, share));
+        let all = splits.iter().map(Vec::len).sum::<usize>();
+        let has_its_share =
+            |(rows, share): (&Vec<_>, _)| (10 * rows.len()).abs_diff(all * share) < 10;
+        assert!(ask.sizes.len() == 1 || splits.iter().zip(&ask.shares).all(has_its_share));
         assert!(share_nothing(&splits, hand));
         assert!(!ask.holds_targets || share_nothing(&splits, |row| row["target"].as_u64()));
         sandbox.assert_rebuilds("set");
@@ -160,6 +164,21 @@ fn a_small_space_gives_nearly_all_that_it_can_with_targets_held_out() {
     sandbox
         .run(&format!("{job} --size {} --out more", rows * 5 / 4))
         .refuses(&["best division", "--seed"]);
+}
+
+#[test]
+fn a_scarce_class_is_shared_out_when_all_of_a_mixed_set_is_asked_for() {
+    let sandbox = Sandbox::new();
+    let job = "dataset --cards 2-3 --steps whole --seed 75 --targets 10-40 --split a=0.5,b=0.3,c=0.2 --unsolvable 0.25";
+    let sizes = |size: &str| {
+        sandbox.ok(&format!("{job} --size {size} --out set"));
+        NAMES.map(|name| split(&sandbox, &format!("set/{name}")).len())
+    };
+    let all = sizes("all");
+    let rows = all.iter().sum::<usize>();
+    assert_eq!(all, sizes(&rows.to_string()));
+    // Hands are divided by a heuristic, so a few more rows may be possible.
+    sandbox.run(&format!("{job} --size {} --out more", rows * 11 / 10)).refuses(&["of 2 cards"]);
 }
 
 #[test]

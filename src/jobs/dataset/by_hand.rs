@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::divide::divide;
+use super::divide::{divide, regroup};
 use super::draw::{Bins, Drawer, Pick};
 use super::request::{Mix, total};
 use crate::advice::Setting;
@@ -45,7 +45,7 @@ pub(super) fn exactly(
         lacking: quotas.to_vec(),
         split_of_hand: FxHashMap::default(),
     };
-    for (&pick, split) in picks.iter().zip(splits_of(&picks, quotas)) {
+    for (&pick, split) in picks.iter().zip(splits_of(&picks, |hands| divide(hands, quotas))) {
         chosen.add(pick, Some(split));
     }
     top_up(drawer, &mut chosen, observer).map(|()| chosen.splits)
@@ -57,9 +57,16 @@ pub(super) fn all(drawer: &Drawer<'_>, observer: &dyn Observer) -> Result<Vec<Ve
     drawer.refuse_shortage(&found, &request.least())?;
     let shares = request.shares_of(&found);
     let mut splits: Vec<Vec<Pick>> = vec![Vec::new(); shares.len()];
+    let division = |hands: &[Mix]| {
+        let mut groups = divide(hands, &shares);
+        if request.is_mixed() {
+            regroup(|hand, _| hands[hand], &request.proportions(), &mut groups);
+        }
+        groups
+    };
     picks
         .iter()
-        .zip(splits_of(&picks, &shares))
+        .zip(splits_of(&picks, division))
         .for_each(|(&pick, split)| splits[split].push(pick));
     Ok(splits)
 }
@@ -77,8 +84,11 @@ fn draw(
     Ok((picks, found[0]))
 }
 
-/// The split of each puzzle's hand.
-fn splits_of(picks: &[Pick], quotas: &[Mix]) -> impl Iterator<Item = usize> {
+/// The split of each puzzle's hand, by a `division` of the hands' rows.
+fn splits_of(
+    picks: &[Pick],
+    division: impl FnOnce(&[Mix]) -> Vec<usize>,
+) -> impl Iterator<Item = usize> {
     let mut places: FxHashMap<u128, usize> = FxHashMap::default();
     let mut hands: Vec<Mix> = Vec::new();
     let place_of_pick = picks.iter().map(|pick| {
@@ -89,7 +99,7 @@ fn splits_of(picks: &[Pick], quotas: &[Mix]) -> impl Iterator<Item = usize> {
     });
     let place_of_pick = place_of_pick.collect_vec();
     drop(places);
-    let splits = divide(&hands, quotas);
+    let splits = division(&hands);
     place_of_pick.into_iter().map(move |place| splits[place])
 }
 

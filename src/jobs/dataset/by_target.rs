@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
+use super::divide::regroup;
 use super::draw::{Bins, Drawer, Pick};
 use super::request::{Mix, Request, total};
 use crate::advice::Setting;
@@ -17,9 +18,6 @@ use crate::error::{Problem, Result, unmet};
 use crate::jobs::shuffle::{Purpose, Shuffle};
 use crate::observer::Observer;
 use crate::text::grouped;
-
-/// How often each hand is offered to the other splits, at most.
-const SWEEPS: usize = 20;
 
 /// Which split has each target. It is the same for every size of hand.
 struct Owners<'a> {
@@ -102,46 +100,10 @@ pub(super) fn choose(
     })?);
     drawer.refuse_shortage(&found, &quotas.map_or_else(|| request.least(), total))?;
     let mut groups = supplies.keys().map(|&hand| group_of(hand)).collect_vec();
-    let aims = quotas.map_or_else(|| request.shares_of(&found), <[Mix]>::to_vec);
-    let held = regroup(&supplies.values().map(Vec::as_slice).collect_vec(), &aims, &mut groups);
+    let aims = quotas.map_or_else(|| request.proportions(), <[Mix]>::to_vec);
+    let held = regroup(|hand, split| supplies[hand][split], &aims, &mut groups);
     quotas.map_or(Ok(()), |quotas| refuse_shortage(request, &held, quotas))?;
     Ok(draw(&|hand| Some(groups[supplies.get_index_of(&hand)?]))?.0)
-}
-
-/// How badly a split lacks rows. The high power lets the worst lack outweigh all the others.
-fn strain(held: &Mix, aim: &Mix) -> f64 {
-    let of_class = |(&held, &aim): (&u64, &u64)| {
-        // `powi` may round differently on another platform.
-        (0..3).fold(aim as f64 / (held as f64 + 0.5), |power, _| power * power)
-    };
-    held.iter().zip(aim).map(of_class).sum()
-}
-
-/// Moves hands between the splits' groups while that eases their strain. Returns what each then holds.
-fn regroup(supplies: &[&[Mix]], aims: &[Mix], groups: &mut [usize]) -> Vec<Mix> {
-    let mut held: Vec<Mix> = vec![[0; 5]; aims.len()];
-    for (supply, &split) in supplies.iter().zip(&*groups) {
-        held[split] = total(&[held[split], supply[split]]);
-    }
-    for _ in 0..SWEEPS {
-        let mut has_moved = false;
-        for (supply, group) in supplies.iter().zip(&mut *groups) {
-            let from = *group;
-            held[from] = std::array::from_fn(|class| held[from][class] - supply[from][class]);
-            let with = |split: usize| total(&[held[split], supply[split]]);
-            let relief = |split: usize| {
-                strain(&held[split], &aims[split]) - strain(&with(split), &aims[split])
-            };
-            *group = (0..aims.len())
-                .fold(from, |best, split| if relief(split) > relief(best) { split } else { best });
-            held[*group] = with(*group);
-            has_moved |= *group != from;
-        }
-        if !has_moved {
-            break;
-        }
-    }
-    held
 }
 
 fn refuse_shortage(request: &Request, held: &[Mix], quotas: &[Mix]) -> Result<()> {

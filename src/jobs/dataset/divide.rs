@@ -3,16 +3,20 @@
 //! Hands with the most rows go first, each to the split that is furthest behind and has room. Where
 //! many hands have a single row, those finish every quota exactly. Otherwise moves and swaps of
 //! hands between splits close what gap they can.
+//!
+//! Where the scarcest class limits a whole set, a row of it counts for more. [`regroup`] allows for that.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::{Itertools, iproduct};
 
-use super::request::Mix;
+use super::request::{Mix, total};
 
 /// How many different mixes from each split are tried in a swap.
 const SWAP_CANDIDATES: usize = 300;
+/// How often each hand is offered to the other splits, at most.
+const SWEEPS: usize = 20;
 
 /// The split of each hand, given each hand's rows in a random order of hands.
 pub(super) fn divide(hands: &[Mix], quotas: &[Mix]) -> Vec<usize> {
@@ -86,6 +90,47 @@ fn improve(
     hand_a.into_iter().for_each(|hand| splits[hand] = b);
     hand_b.into_iter().for_each(|hand| splits[hand] = a);
     true
+}
+
+/// How badly a split lacks rows. The high power lets the worst lack outweigh all the others.
+fn strain(held: &Mix, aim: &Mix) -> f64 {
+    let of_class = |(&held, &aim): (&u64, &u64)| {
+        // `powi` may round differently on another platform.
+        (0..3).fold(aim as f64 / (held as f64 + 0.5), |power, _| power * power)
+    };
+    held.iter().zip(aim).map(of_class).sum()
+}
+
+/// Moves hands between the splits' groups while that eases their strain. Returns what each then holds.
+/// `supply` says what a hand would give a split.
+pub(super) fn regroup(
+    supply: impl Fn(usize, usize) -> Mix,
+    aims: &[Mix],
+    groups: &mut [usize],
+) -> Vec<Mix> {
+    let mut held: Vec<Mix> = vec![[0; 5]; aims.len()];
+    for (hand, &split) in groups.iter().enumerate() {
+        held[split] = total(&[held[split], supply(hand, split)]);
+    }
+    for _ in 0..SWEEPS {
+        let mut has_moved = false;
+        for (hand, group) in groups.iter_mut().enumerate() {
+            let from = *group;
+            held[from] = std::array::from_fn(|class| held[from][class] - supply(hand, from)[class]);
+            let with = |split: usize| total(&[held[split], supply(hand, split)]);
+            let relief = |split: usize| {
+                strain(&held[split], &aims[split]) - strain(&with(split), &aims[split])
+            };
+            *group = (0..aims.len())
+                .fold(from, |best, split| if relief(split) > relief(best) { split } else { best });
+            held[*group] = with(*group);
+            has_moved |= *group != from;
+        }
+        if !has_moved {
+            break;
+        }
+    }
+    held
 }
 
 #[cfg(test)]

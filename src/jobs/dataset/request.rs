@@ -202,6 +202,11 @@ impl Request {
         self.mix(MAX_ROWS).map(|rows| rows.min(1))
     }
 
+    /// Each split's rows in a set that is too large for rounding to matter.
+    pub(super) fn proportions(&self) -> Vec<Mix> {
+        self.splits.apportion(MAX_ROWS).into_iter().map(|rows| self.mix(rows)).collect()
+    }
+
     /// Each split's share of these rows.
     pub(super) fn shares_of(&self, rows: &Mix) -> Vec<Mix> {
         let by_class = rows.map(|rows| self.splits.apportion(rows));
@@ -232,17 +237,26 @@ impl Request {
         self.splits.apportion(rows).into_iter().scan(0, deal).collect()
     }
 
-    /// By section: the rows of the largest split that these can supply.
-    pub(super) fn largest_split(&self, available: &[Mix]) -> Vec<Mix> {
-        let fits = |rows: u64| {
-            let wanted = self.deal(rows, 0);
-            wanted.as_flattened().iter().zip(available.as_flattened()).all(|(a, b)| a <= b)
-        };
-        let (mut low, mut high): (u64, u64) = (0, available.as_flattened().iter().sum());
-        while low < high {
-            let middle = (low + high).div_ceil(2);
-            (low, high) = if fits(middle) { (middle, high) } else { (low, middle - 1) };
+    /// By split, then by section: the most rows with the right mix that these can supply. One size of
+    /// hand gives each split all that it can; several keep the splits' shares exactly.
+    pub(super) fn largest_quotas(&self, available: &[Vec<Mix>]) -> Vec<Vec<Mix>> {
+        if self.is_mixed() {
+            return self.quotas(most_rows(&available.concat(), |rows| self.quotas(rows).concat()));
         }
-        self.deal(low, 0)
+        let alone = |rows: u64| vec![self.mix(rows)];
+        available.iter().map(|split| alone(most_rows(split, alone))).collect()
     }
+}
+
+/// The most rows whose `needs` are available.
+fn most_rows(available: &[Mix], needs: impl Fn(u64) -> Vec<Mix>) -> u64 {
+    let fits = |rows: u64| {
+        needs(rows).as_flattened().iter().zip(available.as_flattened()).all(|(a, b)| a <= b)
+    };
+    let (mut low, mut high): (u64, u64) = (0, available.as_flattened().iter().sum());
+    while low < high {
+        let middle = (low + high).div_ceil(2);
+        (low, high) = if fits(middle) { (middle, high) } else { (low, middle - 1) };
+    }
+    low
 }

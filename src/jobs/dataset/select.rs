@@ -27,9 +27,7 @@ pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Ve
         Size::Rows(rows) => Some(request.quotas(rows)),
         Size::All => None,
     };
-    for (split, quotas) in exact.iter().flatten().enumerate() {
-        refuse_if_empty(request, split, quotas)?;
-    }
+    exact.iter().try_for_each(|quotas| refuse_empty_split(request, quotas))?;
     // By split, then by space.
     let mut picks: Vec<Vec<Vec<Pick>>> = vec![Vec::new(); request.splits.0.len()];
     for (at, space) in spaces.iter().enumerate() {
@@ -44,31 +42,29 @@ pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Ve
         let chosen = chosen.map_err(|error| request.locate(space.section, error))?;
         picks.iter_mut().zip(chosen).for_each(|(split, chosen)| split.push(chosen));
     }
-    let finish = |(split, mut picks): (usize, Vec<Vec<Pick>>)| {
-        if exact.is_none() {
-            refuse_if_empty(request, split, &keep_largest_mix(request, &mut picks))?;
-        }
-        Ok(in_row_order(spaces, picks))
-    };
-    picks.into_iter().enumerate().map(finish).collect()
+    if exact.is_none() {
+        keep_largest_mix(request, &mut picks)?;
+    }
+    Ok(picks.into_iter().map(|split| in_row_order(spaces, split)).collect())
 }
 
-/// Cuts a split's puzzles, given by space, down to the most that have the right mix, and returns that.
-fn keep_largest_mix(request: &Request, picks: &mut [Vec<Pick>]) -> Vec<Mix> {
+/// Cuts the puzzles, given by split and then by space, down to the most that have the right mix.
+fn keep_largest_mix(request: &Request, picks: &mut [Vec<Vec<Pick>>]) -> Result<()> {
     let count = |picks: &Vec<Pick>| {
         let mut mix: Mix = [0; 5];
         picks.iter().for_each(|pick| mix[pick.class] += 1);
         mix
     };
-    let quotas = request.largest_split(&picks.iter().map(count).collect_vec());
-    for (picks, quota) in picks.iter_mut().zip(&quotas) {
+    let available = picks.iter().map(|split| split.iter().map(count).collect()).collect_vec();
+    let quotas = request.largest_quotas(&available);
+    for (picks, quota) in picks.iter_mut().flatten().zip(quotas.iter().flatten()) {
         let mut seen: Mix = [0; 5];
         picks.retain(|pick| {
             seen[pick.class] += 1;
             seen[pick.class] <= quota[pick.class]
         });
     }
-    quotas
+    refuse_empty_split(request, &quotas)
 }
 
 /// Common classes fill first, so the order of drawing would leave the rare ones at the end.
@@ -89,12 +85,12 @@ fn in_row_order(spaces: &[Space<'_>], picks: Vec<Vec<Pick>>) -> Vec<Entry> {
     entries
 }
 
-fn refuse_if_empty(request: &Request, split: usize, quotas: &[Mix]) -> Result<()> {
-    match total(quotas) == [0; 5] {
-        true => Err(refused!(
+fn refuse_empty_split(request: &Request, quotas: &[Vec<Mix>]) -> Result<()> {
+    match quotas.iter().position(|split| total(split) == [0; 5]) {
+        Some(split) => Err(refused!(
             "the split {} would have no rows; raise its share or the size of the set",
             request.splits.0[split].0
         )),
-        false => Ok(()),
+        None => Ok(()),
     }
 }
