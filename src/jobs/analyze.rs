@@ -1,11 +1,11 @@
 //! Audits someone's list of puzzles: which are unsolvable, repeated, too easy, or in another list.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Mutex;
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::Solver;
 use super::answer::Answerer;
@@ -313,7 +313,8 @@ impl<'a> Auditor<'a> {
 #[derive(Default)]
 struct Seen {
     rows: u64,
-    puzzles: HashMap<RowPuzzle, u64, FxBuildHasher>,
+    /// By their rules, which would otherwise make every entry larger.
+    puzzles: FxHashMap<Moves, FxHashMap<AnyPuzzle, u64>>,
 }
 
 impl Seen {
@@ -321,7 +322,9 @@ impl Seen {
     fn first_rows(&mut self, puzzles: &[Result<RowPuzzle>]) -> Vec<Option<u64>> {
         let first_row = |puzzle: &Result<RowPuzzle>| {
             self.rows += 1;
-            let first = *self.puzzles.entry(puzzle.as_ref().ok()?.clone()).or_insert(self.rows);
+            let (puzzle, moves) = puzzle.as_ref().ok()?;
+            let under_rules = self.puzzles.entry(*moves).or_default();
+            let first = *under_rules.entry(puzzle.clone()).or_insert(self.rows);
             (first < self.rows).then_some(first)
         };
         puzzles.iter().map(first_row).collect()

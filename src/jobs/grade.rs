@@ -121,7 +121,7 @@ impl ScoreSheet<'_> {
         if !reply.moves.in_order() {
             puzzle[..reply.cards.len()].sort_unstable();
         }
-        self.rows.push((self.group.clone(), Some(((puzzle, reply.moves), grade.verdict))));
+        self.rows.push((self.group.clone(), Some(((puzzle.into(), reply.moves), grade.verdict))));
     }
 
     /// As [`Self::grade`], for a row that cannot be done.

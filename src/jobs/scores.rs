@@ -141,29 +141,31 @@ impl fmt::Display for Scores {
 }
 
 /// What tells a puzzle from every other: its cards and then its target, and its rules.
-pub(super) type PuzzleKey = (Vec<u32>, Moves);
+pub(super) type PuzzleKey = (Box<[u32]>, Moves);
 
 /// Scores in the making.
 #[derive(Default)]
 pub(super) struct Tally {
     unreadable: u64,
     verdicts: BTreeMap<Verdict, u64>,
-    puzzles: FxHashMap<PuzzleKey, Tries>,
+    /// By their rules, which would otherwise make every entry larger.
+    puzzles: FxHashMap<Moves, FxHashMap<Box<[u32]>, Tries>>,
 }
 
 impl Tally {
     /// Counts a row, which has no verdict if it has an error.
     pub(super) fn add(&mut self, row: Option<(PuzzleKey, Verdict)>) {
-        let Some((puzzle, verdict)) = row else { return self.unreadable += 1 };
+        let Some(((puzzle, moves), verdict)) = row else { return self.unreadable += 1 };
         *self.verdicts.entry(verdict).or_default() += 1;
-        let tries = self.puzzles.entry(puzzle).or_default();
+        let tries = self.puzzles.entry(moves).or_default().entry(puzzle).or_default();
         tries.replies += 1;
         tries.correct += u64::from(verdict.is_correct());
     }
 
     /// Its scores, where these `groups` divide its rows among them.
     pub(super) fn finish(self, groups: impl IntoIterator<Item = (String, Self)>) -> Scores {
-        let rates: PassRates = self.puzzles.into_values().collect();
+        let rates: PassRates =
+            self.puzzles.into_values().flat_map(FxHashMap::into_values).collect();
         let mut verdicts = zeros(Verdict::ALL);
         verdicts.extend(self.verdicts);
         let correct = verdicts.iter().filter(|(verdict, _)| verdict.is_correct());
