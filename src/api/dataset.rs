@@ -202,7 +202,7 @@ impl DatasetJob {
         )?;
         if let Size::Rows(rows) = self.size {
             let texts = formats.iter().filter(|&&format| format != Format::Parquet).count();
-            let bytes = rows as f64 * (texts * (prompt.0.len() + ROW_BYTES)) as f64;
+            let bytes = rows as f64 * (texts * (prompt.text.len() + ROW_BYTES)) as f64;
             folder.require_room(
                 bytes,
                 advice!["lower ", Setting::Size, ", pass ", Setting::Format.to("parquet"), ", or "],
@@ -356,7 +356,7 @@ impl DatasetJob {
 fn job_record(recipe: &Recipe<'_>, prompt: &Prompt) -> JobRecord {
     let (request, inputs) = (recipe.request, recipe.inputs().collect_vec());
     let mut options =
-        json!({"command": recipe::command(recipe), "prompt": prompt.0, "inputs": inputs});
+        json!({"command": recipe::command(recipe), "prompt": prompt.text, "inputs": inputs});
     if !request.is_rated() {
         options["unrated"] = true.into();
     }

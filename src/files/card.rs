@@ -80,7 +80,7 @@ pub(crate) fn card(
             request.splits.names().map(|split| format!("[{split}.html]({split}.html)")).join(", ");
         format!("To print, with the answer key on pages of its own: {files}.")
     });
-    let lines = prompt.0.lines().map(|line| format!("    {line}"));
+    let lines = prompt.text.lines().map(|line| format!("    {line}"));
     let parts = [
         Some("# Arithmetic card puzzles".to_owned()),
         Some(format!("{opening} {}", method(request, redrawn))),

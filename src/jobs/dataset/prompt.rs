@@ -7,7 +7,11 @@ use crate::error::{Result, invalid};
 use crate::observer::Observer;
 
 /// A prompt with places for `{numbers}` and `{target}`.
-pub(crate) struct Prompt(pub(crate) String);
+pub(crate) struct Prompt {
+    pub(crate) text: String,
+    /// The text between the places for the numbers, each cut again at those for the target.
+    parts: Vec<Vec<String>>,
+}
 
 impl Prompt {
     /// A user's template, or the default one. Either may use `{rules}`.
@@ -35,13 +39,24 @@ impl Prompt {
         if request.unsolvable.0 > 0 {
             rules += " If it cannot be done, answer \"no solution\".";
         }
-        Ok(Self(template.replace("{rules}", &rules)))
+        let text = template.replace("{rules}", &rules);
+        let cut = |part: &str| part.split("{target}").map(str::to_owned).collect();
+        Ok(Self { parts: text.split("{numbers}").map(cut).collect(), text })
     }
 
     pub(super) fn fill(&self, numbers: &[u32], target: u32) -> String {
-        self.0
-            .replace("{numbers}", &numbers.iter().join(", "))
-            .replace("{target}", itoa::Buffer::new().format(target))
+        let (mut filled, mut digits) =
+            (String::with_capacity(2 * self.text.len()), itoa::Buffer::new());
+        for (at, part) in self.parts.iter().enumerate() {
+            for (place, &number) in numbers.iter().enumerate().filter(|_| at > 0) {
+                filled.extend([if place > 0 { ", " } else { "" }, digits.format(number)]);
+            }
+            filled.extend(Itertools::intersperse(
+                part.iter().map(String::as_str),
+                digits.format(target),
+            ));
+        }
+        filled
     }
 }
 
