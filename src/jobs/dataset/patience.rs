@@ -6,7 +6,7 @@ use super::request::Mix;
 use crate::engine::forms::work_of_a_hand;
 use crate::game::{MAX_CARDS, Rules};
 
-/// The look-ups that a search may take before it is judged: a minute or two on one core.
+/// The look-ups that a search may take before it is judged: up to about a minute on one core.
 const WORK: f64 = 2e10;
 /// Dealing a puzzle and sorting it take about so many, however small its hand is.
 const LEAST_WORK_OF_A_DRAW: f64 = 2000.0;
