@@ -45,18 +45,9 @@ impl Prompt {
     }
 
     pub(super) fn fill(&self, numbers: &[u32], target: u32) -> String {
-        let (mut filled, mut digits) =
-            (String::with_capacity(2 * self.text.len()), itoa::Buffer::new());
-        for (at, part) in self.parts.iter().enumerate() {
-            for (place, &number) in numbers.iter().enumerate().filter(|_| at > 0) {
-                filled.extend([if place > 0 { ", " } else { "" }, digits.format(number)]);
-            }
-            filled.extend(Itertools::intersperse(
-                part.iter().map(String::as_str),
-                digits.format(target),
-            ));
-        }
-        filled
+        let target = target.to_string();
+        let parts = self.parts.iter().map(|part| part.join(&target)).collect_vec();
+        parts.join(&numbers.iter().join(", "))
     }
 }
 
