@@ -116,7 +116,7 @@ pub(super) fn regroup(
         let mut has_moved = false;
         for (hand, group) in groups.iter_mut().enumerate() {
             let from = *group;
-            held[from] = std::array::from_fn(|class| held[from][class] - supply(hand, from)[class]);
+            held[from] = exchanged(&held[from], &supply(hand, from), &[0; 5]);
             let with = |split: usize| total(&[held[split], supply(hand, split)]);
             let relief = |split: usize| {
                 strain(&held[split], &aims[split]) - strain(&with(split), &aims[split])

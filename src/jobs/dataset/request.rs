@@ -113,8 +113,7 @@ impl Request {
     fn refuse_contradictions(&self, find: impl Fn(&Section) -> Option<Advice>) -> Result<()> {
         let rows = if let Size::Rows(rows) = self.size { rows } else { MAX_ROWS };
         // Filters apply only to solvable rows.
-        let is_filtered =
-            self.splits.apportion(rows).into_iter().any(|rows| self.mix(rows)[0] < rows);
+        let is_filtered = total(&self.split_mixes(rows))[0] < rows;
         let cause = self.sections.iter().find_map(find).filter(|_| is_filtered);
         cause.map_or(Ok(()), |cause| Err(none_can_pass(cause)))
     }
@@ -202,9 +201,14 @@ impl Request {
         self.mix(MAX_ROWS).map(|rows| rows.min(1))
     }
 
-    /// Each split's rows in a set that is too large for rounding to matter.
+    /// Each split's rows of each class, in a set of this size.
+    fn split_mixes(&self, rows: u64) -> Vec<Mix> {
+        self.splits.apportion(rows).into_iter().map(|rows| self.mix(rows)).collect()
+    }
+
+    /// The same for a set that is too large for rounding to matter.
     pub(super) fn proportions(&self) -> Vec<Mix> {
-        self.splits.apportion(MAX_ROWS).into_iter().map(|rows| self.mix(rows)).collect()
+        self.split_mixes(MAX_ROWS)
     }
 
     /// Each split's share of these rows.
