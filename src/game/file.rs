@@ -1,5 +1,7 @@
 //! Rules as data: game files, and the built-in games, which are such files.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -165,8 +167,11 @@ impl From<&Rules> for GameFile {
 impl Rules {
     /// A built-in game: `classic`, `poker`, `make10`, `countdown`, `krypto`, `make10-ordered` or `four-fours`.
     pub fn game(name: &str) -> Result<Self> {
-        match BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((_, text)) => Self::from_toml(text),
+        static PARSED: [OnceLock<Rules>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
+        let parse =
+            |at: usize| Self::from_toml(BUILT_IN[at].1).expect("the built-in games are valid");
+        match BUILT_IN.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(at) => Ok(PARSED[at].get_or_init(|| parse(at)).clone()),
             None => Err(invalid!(
                 "there is no game {}; choose {}, or give the path of a .toml game file",
                 quoted(name),
@@ -189,7 +194,7 @@ impl Rules {
 impl Default for Rules {
     /// The classic game: make 24 from four cards from 1 to 9.
     fn default() -> Self {
-        let classic = Self::game("classic").expect("the built-in games are valid");
+        let classic = Self::game("classic").expect("it is built in");
         Self { chosen: Chosen::default(), ..classic }
     }
 }

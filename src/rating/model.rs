@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -77,8 +78,11 @@ impl Tally for Cost<'_> {
 impl Model {
     /// A model that ships with make24, by its id, such as `human-1`.
     pub fn built_in(id: &str) -> Result<Self> {
-        match BUILT_IN.iter().find(|(known, _)| *known == id) {
-            Some((_, text)) => Self::from_toml(text),
+        static PARSED: [OnceLock<Model>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
+        let parse =
+            |at: usize| Self::from_toml(BUILT_IN[at].1).expect("the built-in models are valid");
+        match BUILT_IN.iter().position(|(known, _)| *known == id) {
+            Some(at) => Ok(PARSED[at].get_or_init(|| parse(at)).clone()),
             None => Err(invalid!(
                 "there is no model {}; choose {}, or give the path of a .toml model file",
                 quoted(id),
@@ -203,7 +207,7 @@ impl Measure for Model {
 impl Default for Model {
     /// The newest model that ships with make24. A later release may have a better default.
     fn default() -> Self {
-        Self::from_toml(BUILT_IN[0].1).expect("the built-in models are valid")
+        Self::built_in(BUILT_IN[0].0).expect("it is built in")
     }
 }
 
