@@ -70,7 +70,7 @@ pub use jobs::moves::Move;
 pub use jobs::scores::Scores;
 pub use jobs::solve::{Nearest, Solved};
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
-pub use jobs::{Shard, Solver};
+pub use jobs::{MemorySize, Shard, Solver};
 pub use observer::Observer;
 pub use rating::fit::Scale;
 pub use rating::{Model, Tag, Tier};

@@ -24,6 +24,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use make24::MemorySize;
 
 use self::outcome::{Failure, Status};
 use self::terminal::Terminal;
@@ -54,8 +55,8 @@ struct Program {
     threads: Option<u16>,
 
     /// Memory for tables; with less, it gives the same result more slowly [default: 256M]
-    #[arg(long, global = true, value_name = "SIZE", help_heading = "Running", display_order = 901, value_parser = values::bytes)]
-    memory: Option<u64>,
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Running", display_order = 901)]
+    memory: Option<MemorySize>,
 
     /// Show no progress bar
     #[arg(long, short, global = true, help_heading = "Running", display_order = 902)]
@@ -135,7 +136,7 @@ fn run(program: Program, terminal: &Terminal) -> Result<Status, Failure> {
     if writes_files {
         signals::catch();
     }
-    let memory = program.memory;
+    let memory = program.memory.map(|MemorySize(bytes)| bytes);
     match program.command {
         Command::Census(arguments) => arguments.run(memory, terminal),
         Command::Solve(arguments) => arguments.run(memory, terminal),

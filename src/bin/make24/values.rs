@@ -16,25 +16,6 @@ where
     PossibleValuesParser::new(choices.iter().copied().map(spell)).try_map(|word| word.parse::<W>())
 }
 
-/// A size such as `512M` or `2GiB`, in bytes. A bare number is MiB.
-pub(super) fn bytes(text: &str) -> Result<u64, String> {
-    let lower = text.trim().to_ascii_lowercase();
-    let (number, unit) =
-        lower.split_at(lower.find(|c: char| c.is_alphabetic()).unwrap_or(lower.len()));
-    let shift = match unit {
-        "b" => Some(0),
-        "k" | "kb" | "kib" => Some(10),
-        "" | "m" | "mb" | "mib" => Some(20),
-        "g" | "gb" | "gib" => Some(30),
-        "t" | "tb" | "tib" => Some(40),
-        _ => None,
-    };
-    match (number.trim().parse::<f64>(), shift) {
-        (Ok(size), Some(shift)) if size > 0.0 => Ok((size * (1_u64 << shift) as f64) as u64),
-        _ => Err(format!("'{text}' is not a size; write it like 512M or 2G")),
-    }
-}
-
 /// The arguments, where a position's `-8/3` has a typographic minus, so that it is not taken for a flag.
 pub(super) fn with_negative_fractions(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut takes_position = false;
