@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::annotate::{EmitRow, Output};
 use crate::files::read::{
-    FileOptions, GroupColumn, PuzzleColumns, ReplyColumn, Row, RulesColumn, Sample, Source,
-    files_of,
+    FileOptions, GroupColumn, Message, PuzzleColumns, ReplyColumn, Row, RulesColumn, Sample,
+    Source, files_of,
 };
-use crate::game::Position;
-use crate::grade::{GradeOptions, Grader};
+use crate::game::{Faces, Position};
+use crate::grade::{Grade, GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer};
 use crate::jobs::scores::Scores;
@@ -48,6 +48,29 @@ impl GradeJob {
     /// Grades one reply, as the row of a file with the columns `hand`, `target` and `answer`.
     pub fn of_one(cards: &[u32], reply: &str) -> Self {
         Self::of(Replies::One { cards: cards.to_vec(), reply: reply.to_owned() })
+    }
+
+    /// The judgement of one reply, which is read as a row's is. [`Solver::grade`] takes its text as it stands.
+    ///
+    /// ```
+    /// use make24::{Faces, GradeJob, Message, Solver};
+    ///
+    /// let message = Message::Json(r#"{"role": "assistant", "content": "Q * 2"}"#);
+    /// let grade = GradeJob::judge(&Solver::default(), &[2, 12], message, Faces::Ranked, Default::default())?;
+    /// assert!(grade.verdict.is_correct());
+    /// # Ok::<(), make24::Error>(())
+    /// ```
+    pub fn judge(
+        solver: &Solver,
+        cards: &[u32],
+        reply: Message<'_>,
+        faces: Faces,
+        options: GradeOptions,
+    ) -> Result<Grade> {
+        let grader = Grader { moves: solver.rules.moves, options, faces, memory: solver.memory };
+        let target = solver.rules.required_target()?;
+        let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
+        grader.grade(cards, target, &text)
     }
 
     fn of(replies: Replies) -> Self {

@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::solve::has_solution;
 use super::{AnalyzeJob, CensusJob, GradeJob, MovesJob, SolveJob, SweepJob};
-use crate::engine::general::General;
-use crate::engine::{Memory, reach};
+
+use crate::engine::Memory;
 use crate::error::{Error, Result};
 use crate::files::annotate::Output;
 use crate::files::read::FileOptions;
-use crate::game::{AnyPuzzle, Faces, Position, Rules, checked_target};
+use crate::game::{AnyPuzzle, Faces, Moves, Position, checked_target};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::analyze::Audit;
@@ -31,14 +32,8 @@ use crate::jobs::sweep::Sweep;
 /// If there are not 2 to 100 cards, if the numbers are too large to search exactly, or if more than 8
 /// cards give neither a solution nor a proof that there is none.
 pub fn is_solvable(cards: &[u32], target: u32) -> Result<bool> {
-    static CLASSIC: std::sync::LazyLock<Rules> = std::sync::LazyLock::new(Rules::default);
-    let moves = CLASSIC.moves;
-    match AnyPuzzle::of_cards(cards, checked_target(target)?, moves)? {
-        AnyPuzzle::Plain(puzzle) => reach::is_solvable(moves, &puzzle.hand, target),
-        AnyPuzzle::General(position, _) => {
-            General::new(moves, Memory::default(), &()).makes(&position, target)
-        }
-    }
+    let puzzle = AnyPuzzle::of_cards(cards, checked_target(target)?, Moves::CLASSIC)?;
+    has_solution(&puzzle, Moves::CLASSIC, Memory::default(), &())
 }
 
 impl Solver {

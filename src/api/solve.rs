@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use crate::engine::forms::{Answer, Detail};
 use crate::engine::general::General;
+use crate::engine::{Memory, reach};
 use crate::error::Result;
 use crate::files::write::jsonl::JsonEncoder;
-use crate::game::{AnyPuzzle, Position, Puzzle};
+use crate::game::{AnyPuzzle, Moves, Position, Puzzle};
 use crate::jobs::Solver;
 use crate::jobs::answer::{Answered, Unrated, nearest_cells, steps};
 use crate::jobs::puzzle::{
@@ -55,6 +56,23 @@ impl SolveJob {
     ) -> Result<Solutions<'a>> {
         let (target, moves) = (solver.rules.required_target()?, solver.rules.moves);
         self.solve(solver, AnyPuzzle::of_position(position.clone(), target, moves)?, observer)
+    }
+
+    /// Only the verdict on a position or a hand, which is much faster than its solutions.
+    ///
+    /// ```
+    /// let solver = make24::Solver::default();
+    /// assert!(make24::SolveJob::is_solvable(&solver, &"1/3 8".parse()?, &())?);
+    /// # Ok::<(), make24::Error>(())
+    /// ```
+    pub fn is_solvable(
+        solver: &Solver,
+        position: &Position,
+        observer: &dyn Observer,
+    ) -> Result<bool> {
+        let (target, moves) = (solver.rules.required_target()?, solver.rules.moves);
+        let puzzle = AnyPuzzle::of_position(position.clone(), target, moves)?;
+        has_solution(&puzzle, moves, solver.memory, observer)
     }
 
     fn solve<'a>(
@@ -106,6 +124,21 @@ impl SolveJob {
             (rater.rate(puzzle, detail)?.rating, Vec::new())
         };
         Ok((Known::Rated(rater.into_answer(), rating), thresholds, explanation))
+    }
+}
+
+pub(super) fn has_solution(
+    puzzle: &AnyPuzzle,
+    moves: Moves,
+    memory: Memory,
+    observer: &dyn Observer,
+) -> Result<bool> {
+    match puzzle {
+        AnyPuzzle::Plain(puzzle) => reach::is_solvable(moves, &puzzle.hand, puzzle.target),
+        AnyPuzzle::General(position, target) => {
+            observer.begin(None, "million steps");
+            General::new(moves, memory, observer).makes(position, *target)
+        }
     }
 }
 

@@ -118,6 +118,13 @@ impl Rules {
         self
     }
 
+    /// Follows a row's own rules, written like `--ops +-*/ --steps whole --use any`, except in whatever has
+    /// been set here.
+    pub fn with_row_rules(mut self, text: &str) -> Result<Self> {
+        self.moves = self.chosen.over(self.moves, Moves::from_row_text(text)?);
+        Ok(self)
+    }
+
     /// Keeps only the hands that meet all of up to 8 conditions, in place of any earlier ones.
     /// `2:25-100` is exactly two cards from 25 to 100, and `1-4:11-13` is one to four from 11 to 13.
     pub fn with_holdings(mut self, holdings: &[impl AsRef<str>]) -> Result<Self> {

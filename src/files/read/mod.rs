@@ -39,6 +39,7 @@ pub use options::{FileOptions, InputFormat};
 pub(crate) use others::other_puzzles;
 pub(crate) use outline::Outline;
 pub(crate) use paths::files_of;
+pub use replies::Message;
 pub(crate) use replies::{ReplyColumn, Sample};
 pub(crate) use row::{Field, Row};
 pub(crate) use rules_column::RulesColumn;

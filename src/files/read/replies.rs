@@ -25,6 +25,31 @@ pub(crate) struct Sample<'r> {
     pub(crate) text: Cow<'r, str>,
 }
 
+/// One reply, as a row would hold it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Message<'a> {
+    /// What the model wrote.
+    Text(&'a str),
+    /// A message, a chat, content blocks, a list of steps or an API's response.
+    Json(&'a str),
+}
+
+impl Message<'_> {
+    /// The text that counts. `is_whole` tells a whole answer from a step.
+    pub(crate) fn final_text(self, is_whole: impl Fn(&str) -> bool) -> Result<String> {
+        let field = match self {
+            Self::Text(text) => Field::Text(text.to_owned()),
+            Self::Json(json) => Field::from_json(json.trim()),
+        };
+        let column = Selector { name: "answer".to_owned(), column: 0, path: Vec::new() };
+        let replies = ReplyColumn { column, samples: false, has_only_text: false };
+        let (row, mut text) = (Row { fields: vec![field], fault: None }, String::new());
+        replies.read(&row, is_whole, |sample| text = sample.text.into_owned())?;
+        Ok(text)
+    }
+}
+
 /// Where each row's replies are.
 pub(crate) struct ReplyColumn {
     column: Selector,
