@@ -58,7 +58,7 @@ pub use api::{
 pub use error::{Error, Problem, Result};
 pub use files::annotate::Output;
 pub use files::format::Format;
-pub use files::read::{FileOptions, InputFormat, Message};
+pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
 pub use files::report::Report;
 pub use game::{Faces, Notation, Order, Position, Rules, Steps, Targets, Tiers, Use, WrittenHand};
 pub use grade::{Grade, GradeOptions, Verdict};

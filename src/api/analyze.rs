@@ -6,7 +6,7 @@ use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::Output;
 use crate::files::read::{
-    FileOptions, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of, other_puzzles,
+    FileOptions, JsonRows, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of, other_puzzles,
 };
 use crate::game::{Moves, Order, Rules};
 use crate::jobs::Solver;
@@ -29,6 +29,10 @@ pub struct AnalyzeJob {
     pub against: Option<PathBuf>,
     /// Whether each row gets the whole number nearest to its target that its hand makes, and the distance.
     pub nearest: bool,
+    /// More puzzles to compare with, as part of the same table as `against`.
+    pub against_rows: Option<JsonRows>,
+    /// They take the place of `input`.
+    pub(super) rows: Option<JsonRows>,
 }
 
 impl AnalyzeJob {
@@ -40,7 +44,14 @@ impl AnalyzeJob {
             options: FileOptions::default(),
             against: None,
             nearest: false,
+            against_rows: None,
+            rows: None,
         }
+    }
+
+    /// An audit of these rows, in place of a file.
+    pub fn of_rows(rows: JsonRows) -> Self {
+        Self { rows: Some(rows), ..Self::new("") }
     }
 
     /// Writes every row with its rating. A row that cannot be done has an `error`, and the rest go on.
@@ -50,10 +61,10 @@ impl AnalyzeJob {
         output: &Output,
         observer: &dyn Observer,
     ) -> Result<Audit> {
-        let Self { input, more_inputs, options, against, nearest } = self;
+        let Self { input, more_inputs, options, against, nearest, against_rows, rows } = self;
         solver.refuse_ratings(solver.rules.moves.house_rule())?;
-        let (files, others) =
-            (files_of([input].into_iter().chain(more_inputs))?, files_of(against)?);
+        let first = rows.is_none().then_some(input);
+        let (files, others) = (files_of(first.into_iter().chain(more_inputs))?, files_of(against)?);
         if files.iter().any(|file| is_dash(file)) && against.as_deref().is_some_and(is_dash) {
             return Err(unmet!(
                 Problem::BadSetting,
@@ -63,7 +74,7 @@ impl AnalyzeJob {
             ));
         }
         let summary = output.claim(files.iter().chain(&others).chain(solver.files()))?;
-        let sources = output.sources(&files)?;
+        let sources = rows.iter().map(Source::of_rows).chain(output.sources(&files)?).collect_vec();
         let input = output.open(&sources, options, false, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, &solver.rules, observer)?;
         let row_rules = RulesColumn::find(&input.outline, &solver.rules, observer);
@@ -73,14 +84,15 @@ impl AnalyzeJob {
         let own = solver.under(Rules { moves, ..solver.rules.clone() });
         let solver = if moves == solver.rules.moves { solver } else { &own };
         solver.refuse_ratings(moves.house_rule())?;
-        let read_others = |_| {
-            let sources = others.iter().map(|file| Source::new(file)).collect_vec();
+        let others = others.iter().map(|file| Source::new(file));
+        let others = others.chain(against_rows.iter().map(Source::of_rows)).collect_vec();
+        let read_others = || {
             let order = if row_rules.may_vary() { Order::Fixed } else { moves.order };
             let rules = Rules { moves: Moves { order, ..moves }, ..solver.rules.clone() };
             let mut puzzles = Others::default();
             other_puzzles(
                 Wanted::Puzzles,
-                &sources,
+                &others,
                 (options.faces_ten, options.positions),
                 &rules,
                 observer,
@@ -88,7 +100,7 @@ impl AnalyzeJob {
             )
             .map(|()| puzzles)
         };
-        let others = against.as_ref().map(read_others).transpose()?;
+        let others = (!others.is_empty()).then(read_others).transpose()?;
         let auditor = Auditor::new(solver, &row_rules.first, others, *nearest, observer);
         let puzzle = |row: &Row| {
             let moves = row_rules.read(row)?;

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::annotate::{EmitRow, Output};
 use crate::files::read::{
-    FileOptions, GroupColumn, Message, PuzzleColumns, ReplyColumn, Row, RulesColumn, Sample,
-    Source, files_of,
+    FileOptions, GroupColumn, JsonRows, Message, PuzzleColumns, ReplyColumn, Row, RulesColumn,
+    Sample, Source, files_of,
 };
 use crate::game::{Faces, Position};
 use crate::grade::{Grade, GradeOptions, Grader};
@@ -17,6 +17,7 @@ use crate::parallel::Turn;
 #[derive(Clone, Debug)]
 enum Replies {
     File(PathBuf),
+    Rows(JsonRows),
     One { cards: Vec<u32>, reply: String },
 }
 
@@ -43,6 +44,11 @@ impl GradeJob {
     /// Grades the replies in this file or folder of parts; `-` is standard input.
     pub fn new(input: impl Into<PathBuf>) -> Self {
         Self::of(Replies::File(input.into()))
+    }
+
+    /// Grades the replies in these rows.
+    pub fn of_rows(rows: JsonRows) -> Self {
+        Self::of(Replies::Rows(rows))
     }
 
     /// Grades one reply, as the row of a file with the columns `hand`, `target` and `answer`.
@@ -93,20 +99,22 @@ impl GradeJob {
     ) -> Result<Scores> {
         let (rules, options) = (&solver.rules, &self.options);
         options.refuse_positions()?;
-        let (summary, sources) = match &self.replies {
-            Replies::File(path) => {
-                let files = files_of([path].into_iter().chain(&self.more_inputs))?;
-                (output.claim(files.iter().chain(solver.files()))?, output.sources(&files)?)
-            }
+        let (rows, first) = match &self.replies {
+            Replies::File(path) => (None, Some(path)),
+            Replies::Rows(rows) => (Some(Source::of_rows(rows)), None),
             Replies::One { cards, reply } => {
                 let hand = Position::from(&cards[..]).under(rules.moves).to_string();
                 let target = rules.required_target()?;
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
-                (output.claim(solver.files())?, vec![Source::of_text(row.to_string())])
+                (Some(Source::of_rows(&JsonRows::new("the reply", &row.to_string()))), None)
             }
         };
+        let is_one = matches!(self.replies, Replies::One { .. });
+        let files = files_of(first.into_iter().chain(&self.more_inputs).filter(|_| !is_one))?;
+        let summary = output.claim(files.iter().chain(solver.files()))?;
+        let sources: Vec<Source> = rows.into_iter().chain(output.sources(&files)?).collect();
         // Nobody needs to be told which columns of our own row were read.
-        let listener = if matches!(self.replies, Replies::File(_)) { observer } else { &() };
+        let listener = if is_one { &() } else { observer };
         let input = output.open(&sources, options, self.samples, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
         let row_rules = RulesColumn::find(&input.outline, rules, listener);

@@ -208,8 +208,10 @@ pub(super) fn open<'a>(reading: Reading<'a>, text: Stream<'a>, style: Style) -> 
     let mut first: Vec<Result<Chunk>> = Vec::new();
     if survey == Survey::Nothing {
         return Ok((reading.part(keys, Storage::Json), rest));
-    } else if source.file().is_some() {
-        let again = chunks(source, decoded(source, source.open()?, &())?, style);
+    } else if source.is_rereadable() {
+        let bytes = source.open()?;
+        let text = if source.is_in_memory() { bytes } else { decoded(source, bytes, &())? };
+        let again = chunks(source, text, style);
         let scan = |(): &mut (), chunk: Result<Chunk>| Ok(keys_of(items_of(&chunk?), survey));
         in_order(
             again,

@@ -44,4 +44,5 @@ pub(crate) use replies::{ReplyColumn, Sample};
 pub(crate) use row::{Field, Row};
 pub(crate) use rules_column::RulesColumn;
 pub(crate) use score::read_score;
+pub use source::JsonRows;
 pub(crate) use source::Source;

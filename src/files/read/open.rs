@@ -15,6 +15,10 @@ pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
     let Reading { source, options, observer, .. } = reading;
     let open = || {
         let mut bytes = source.open()?;
+        if source.is_in_memory() {
+            return refuse_rows(options)
+                .and_then(|()| json::open(reading, bytes, json::Style::Lines));
+        }
         let (magic, _) = peek(&mut bytes, 4).map_err(|cause| source.failed(&cause))?;
         match (options.input_format, &magic[..]) {
             (_, b"PK\x03\x04") => {

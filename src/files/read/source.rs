@@ -1,8 +1,9 @@
-//! Where a file's bytes come from: a path, or standard input.
+//! Where a file's bytes come from: a path, standard input, or memory.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use sha2::Digest;
@@ -18,6 +19,20 @@ const PACKED: &[&str] = &["gz", "zst"];
 
 pub(super) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
 
+/// Rows that are in memory, for an audit or for grading.
+#[derive(Clone, Debug)]
+pub struct JsonRows {
+    name: String,
+    lines: Arc<[u8]>,
+}
+
+impl JsonRows {
+    /// Each line is one JSON value: an object, or a hand. Messages call them by this `name`.
+    pub fn new(name: &str, lines: &str) -> Self {
+        Self { name: name.to_owned(), lines: lines.as_bytes().into() }
+    }
+}
+
 pub(crate) struct Source {
     /// As messages name it.
     pub(super) name: String,
@@ -25,8 +40,8 @@ pub(crate) struct Source {
     path: Option<PathBuf>,
     /// A copy of a stream, which is read in its place.
     copy: Option<TempPath>,
-    /// The whole contents, if they were given directly.
-    text: Option<String>,
+    /// JSON Lines, if they were given directly.
+    lines: Option<Arc<[u8]>>,
 }
 
 impl Source {
@@ -36,16 +51,17 @@ impl Source {
         let name = path
             .as_ref()
             .map_or_else(|| "standard input".to_owned(), |path| path.display().to_string());
-        Self { name, path, copy: None, text: None }
+        Self { name, path, copy: None, lines: None }
     }
 
-    pub(crate) fn of_text(text: String) -> Self {
-        Self { name: "the reply".to_owned(), path: None, copy: None, text: Some(text) }
+    pub(crate) fn of_rows(rows: &JsonRows) -> Self {
+        let JsonRows { name, lines } = rows.clone();
+        Self { name, path: None, copy: None, lines: Some(lines) }
     }
 
     /// The same source, copied to disk if it is a stream.
     pub(crate) fn rereadable(mut self) -> Result<Self> {
-        if self.file().is_none() {
+        if !self.is_rereadable() {
             self.copy = Some(self.spool(self.stored_bytes()?)?.into_temp_path());
         }
         Ok(self)
@@ -60,7 +76,15 @@ impl Source {
         Ok((source, SourceFile { name, sha256: hex(&digest.finalize()), path: path.to_owned() }))
     }
 
-    /// Its path, if it can be read more than once.
+    pub(super) fn is_in_memory(&self) -> bool {
+        self.lines.is_some()
+    }
+
+    pub(super) fn is_rereadable(&self) -> bool {
+        self.is_in_memory() || self.file().is_some()
+    }
+
+    /// Its path, if that can be read more than once.
     pub(super) fn file(&self) -> Option<&Path> {
         self.copy.as_deref().or(self.path.as_deref()).filter(|path| path.is_file())
     }
@@ -103,8 +127,8 @@ impl Source {
                 BUFFER,
                 File::open(path).map_err(|cause| self.failed(&cause))?,
             )),
-            None => match &self.text {
-                Some(text) => Box::new(io::Cursor::new(text.clone())),
+            None => match &self.lines {
+                Some(lines) => Box::new(io::Cursor::new(Arc::clone(lines))),
                 None => Box::new(BufReader::with_capacity(BUFFER, io::stdin())),
             },
         })
