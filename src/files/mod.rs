@@ -12,4 +12,6 @@ mod parquet;
 pub(crate) mod read;
 pub(crate) mod recipe;
 pub(crate) mod report;
+#[cfg(feature = "parquet")]
+mod typed;
 pub(crate) mod write;

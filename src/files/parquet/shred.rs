@@ -5,11 +5,9 @@ use std::io;
 use bytes::BytesMut;
 use parquet::basic::Type as Physical;
 use parquet::data_type::ByteArray;
-use rustc_hash::FxHashMap;
-use serde_json::value::RawValue;
 
 use super::leaf::{Leaf, Leaves, Values};
-use crate::files::members::members;
+use crate::files::typed::Typed;
 use crate::jobs::table::{Cell, Column, ColumnType};
 
 /// Texts share blocks of about this size, so that each needs no allocation of its own.
@@ -200,41 +198,21 @@ impl Shredder {
 
     /// Stores a value from someone's JSON file.
     fn put_json(&mut self, kind: &ColumnType, json: &str, slot: Slot) -> Option<usize> {
-        match (kind, &mut self.rows.leaves[slot.leaf].values) {
-            (ColumnType::List(item), _) => {
-                let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
-                Some(self.put_list(
-                    item,
-                    &mut items.iter().map(|item| Cell::Json(item.get())),
-                    slot,
-                ))
+        match (Typed::read(kind, json)?, kind, &mut self.rows.leaves[slot.leaf].values) {
+            (Typed::List(items), ColumnType::List(item), _) => {
+                Some(self.put_list(item, &mut items.into_iter().map(Cell::Json), slot))
             }
-            (ColumnType::Record(kinds), _) => {
-                let members = members(json).ok()?;
-                // Members nearly always come in the usual order. Of two with one name, the last counts.
-                let in_order =
-                    members.iter().map(|(name, _)| name).eq(kinds.iter().map(|(name, _)| name));
-                let by_name: FxHashMap<&str, &RawValue> = match in_order {
-                    true => FxHashMap::default(),
-                    false => members.iter().map(|(name, value)| (&name[..], *value)).collect(),
-                };
-                let member = |at: usize| {
-                    let value =
-                        if in_order { Some(&members[at].1) } else { by_name.get(&kinds[at].0[..]) };
-                    Cell::or_null(value, |value| Cell::Json(value.get()))
-                };
-                Some(self.put_record(kinds, &member, slot))
+            (Typed::Record(members), ColumnType::Record(kinds), _) => {
+                Some(self.put_record(kinds, &|at| Cell::Json(members[at]), slot))
             }
-            (_, Values::Int64(values)) => {
-                values.push(json.parse().ok()?);
+            (Typed::Integer(value), _, Values::Int64(values)) => {
+                values.push(value);
                 Some(self.mark_value(slot))
             }
-            (ColumnType::Bool, _) => self.put_scalar(Cell::Bool(json.parse().ok()?), slot),
-            (ColumnType::Number, _) => self.put_scalar(Cell::Float(json.parse().ok()?), slot),
-            _ if json.contains('\\') => {
-                self.put_scalar(Cell::Text(&serde_json::from_str::<String>(json).ok()?), slot)
-            }
-            _ => self.put_scalar(Cell::Text(json.strip_prefix('"')?.strip_suffix('"')?), slot),
+            (Typed::Bool(value), ..) => self.put_scalar(Cell::Bool(value), slot),
+            (Typed::Number(value), ..) => self.put_scalar(Cell::Float(value), slot),
+            (Typed::Text(text), ..) => self.put_scalar(Cell::Text(&text), slot),
+            _ => None,
         }
     }
 }
