@@ -56,8 +56,8 @@ pub use api::{
     MovesJob, Solutions, SolveJob, SweepJob, is_solvable,
 };
 pub use error::{Error, Problem, Result};
-pub use files::annotate::Output;
 pub use files::format::Format;
+pub use files::output::Output;
 pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
 pub use files::report::Report;
 pub use game::{Faces, Notation, Order, Position, Rules, Steps, Targets, Tiers, Use, WrittenHand};

@@ -4,15 +4,18 @@ use itertools::Itertools;
 
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::files::annotate::Output;
+use crate::files::annotate::{Annotation, EmitRow, Outlet};
+use crate::files::output::Output;
 use crate::files::read::{
-    FileOptions, JsonRows, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of, other_puzzles,
+    FileOptions, Input, JsonRows, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of,
+    other_puzzles,
 };
 use crate::game::{Moves, Order, Rules};
 use crate::jobs::Solver;
 use crate::jobs::analyze::{Answerers, Audit, Auditor};
 use crate::jobs::overlap::Others;
 use crate::observer::Observer;
+use crate::parallel::Turn;
 use crate::text::is_dash;
 
 /// Audits a file of puzzles, as `make24 analyze` does.
@@ -61,6 +64,15 @@ impl AnalyzeJob {
         output: &Output,
         observer: &dyn Observer,
     ) -> Result<Audit> {
+        self.run(solver, output, observer).map(|((), audit)| audit)
+    }
+
+    fn run<O: Outlet>(
+        &self,
+        solver: &Solver,
+        output: &O,
+        observer: &dyn Observer,
+    ) -> Result<(O::Kept, Audit)> {
         let Self { input, more_inputs, options, against, nearest, against_rows, rows } = self;
         solver.refuse_ratings(solver.rules.moves.house_rule())?;
         let first = rows.is_none().then_some(input);
@@ -75,7 +87,7 @@ impl AnalyzeJob {
         }
         let summary = output.claim(files.iter().chain(&others).chain(solver.files()))?;
         let sources = rows.iter().map(Source::of_rows).chain(output.sources(&files)?).collect_vec();
-        let input = output.open(&sources, options, false, observer)?;
+        let input = Input::open(&sources, options, output.typing(false)?, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, &solver.rules, observer)?;
         let row_rules = RulesColumn::find(&input.outline, &solver.rules, observer);
         // Relative tiers are placed under the first rules that have ratings.
@@ -106,20 +118,16 @@ impl AnalyzeJob {
             let moves = row_rules.read(row)?;
             columns.puzzle(row, moves).map(|puzzle| (puzzle, moves))
         };
-        output.annotate(
-            input,
-            auditor.columns(),
-            options,
-            observer,
-            Answerers::default,
-            |answerers, turn, rows, emit| {
-                let (puzzles, mut unwritten) = (rows.iter().map(puzzle), rows.iter());
-                auditor.annotate(answerers, turn, puzzles, &mut |cells| {
-                    emit(unwritten.next().expect("each row is audited once"), cells)
-                });
-            },
-        )?;
+        let fill = |answerers: &mut _, turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
+            let (puzzles, mut unwritten) = (rows.iter().map(puzzle), rows.iter());
+            auditor.annotate(answerers, turn, puzzles, &mut |cells| {
+                emit(unwritten.next().expect("each row is audited once"), cells)
+            });
+        };
+        let annotation: Annotation<'_, Answerers<'_>> =
+            Annotation { columns: auditor.columns(), fill: &fill };
+        let kept = output.take(input, annotation, options, observer)?;
         let audit = auditor.finish();
-        summary.write(&audit.summary()).map(|()| audit)
+        summary.write(&audit.summary()).map(|()| (kept, audit))
     }
 }

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::files::annotate::{EmitRow, Output};
+use crate::files::annotate::{Annotation, EmitRow, Outlet};
+use crate::files::output::Output;
 use crate::files::read::{
-    FileOptions, GroupColumn, JsonRows, Message, PuzzleColumns, ReplyColumn, Row, RulesColumn,
-    Sample, Source, files_of,
+    FileOptions, GroupColumn, Input, JsonRows, Message, PuzzleColumns, ReplyColumn, Row,
+    RulesColumn, Sample, Source, files_of,
 };
 use crate::game::{Faces, Position};
 use crate::grade::{Grade, GradeOptions, Grader};
@@ -97,6 +98,15 @@ impl GradeJob {
         output: &Output,
         observer: &dyn Observer,
     ) -> Result<Scores> {
+        self.run(solver, output, observer).map(|((), scores)| scores)
+    }
+
+    fn run<O: Outlet>(
+        &self,
+        solver: &Solver,
+        output: &O,
+        observer: &dyn Observer,
+    ) -> Result<(O::Kept, Scores)> {
         let (rules, options) = (&solver.rules, &self.options);
         options.refuse_positions()?;
         let (rows, first) = match &self.replies {
@@ -115,7 +125,7 @@ impl GradeJob {
         let sources: Vec<Source> = rows.into_iter().chain(output.sources(&files)?).collect();
         // Nobody needs to be told which columns of our own row were read.
         let listener = if is_one { &() } else { observer };
-        let input = output.open(&sources, options, self.samples, observer)?;
+        let input = Input::open(&sources, options, output.typing(self.samples)?, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
         let row_rules = RulesColumn::find(&input.outline, rules, listener);
         let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
@@ -128,7 +138,7 @@ impl GradeJob {
             memory: solver.memory,
         };
         let scorer = Scorer::new(grader, self.samples, observer);
-        let annotate = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
+        let fill = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
             // No row's grade depends on an earlier one.
             drop(turn);
             let mut sheet = scorer.sheet();
@@ -150,13 +160,14 @@ impl GradeJob {
             }
             sheet.hand_in();
         };
-        output.annotate(input, scorer.columns(), options, observer, || (), annotate)?;
+        let annotation = Annotation { columns: scorer.columns(), fill: &fill };
+        let kept = output.take(input, annotation, options, observer)?;
         let scores = scorer.finish();
         match self.by {
             Some(_) => summary
                 .write_groups(scores.groups.iter().map(|(name, of)| (name.as_str(), of.summary()))),
             None => summary.write(&scores.summary()),
         }
-        .map(|()| scores)
+        .map(|()| (kept, scores))
     }
 }

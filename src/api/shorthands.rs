@@ -8,7 +8,7 @@ use super::{AnalyzeJob, CensusJob, GradeJob, MovesJob, SolveJob, SweepJob};
 
 use crate::engine::Memory;
 use crate::error::{Error, Result};
-use crate::files::annotate::Output;
+use crate::files::output::Output;
 use crate::files::read::FileOptions;
 use crate::game::{AnyPuzzle, Faces, Moves, Position, checked_target};
 use crate::grade::{Grade, GradeOptions, Grader};

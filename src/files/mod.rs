@@ -6,6 +6,7 @@ mod digest;
 pub(crate) mod format;
 mod guard;
 mod members;
+pub(crate) mod output;
 pub(crate) mod page;
 #[cfg(feature = "parquet")]
 mod parquet;

@@ -10,7 +10,7 @@ use crate::files::format::Format;
 use crate::files::parquet::Shredder;
 #[cfg(feature = "parquet")]
 use crate::jobs::table::Column;
-use crate::jobs::table::{Cell, Table};
+use crate::jobs::table::{Cell, Encode, Table};
 
 pub(crate) enum Encoder {
     Csv(Box<CsvEncoder>),
@@ -57,9 +57,13 @@ impl Encoder {
             _ => Err(format.left_out()),
         }
     }
+}
 
-    /// No rows yet, with room for about this many.
-    pub(crate) fn start(&self, rows: usize) -> Encoded {
+/// It has one table, so the number of that is not looked at.
+impl Encode for Encoder {
+    type Batch = Encoded;
+
+    fn batch(&self, rows: usize) -> Encoded {
         match self {
             Self::Csv(_) | Self::Jsonl(_) => {
                 Encoded::Text(Vec::with_capacity(BYTES_PER_ROW * rows))
@@ -71,9 +75,8 @@ impl Encoder {
         }
     }
 
-    /// Adds the row that is made of these two runs of cells.
-    pub(crate) fn push(&self, first: &[Cell<'_>], last: &[Cell<'_>], rows: &mut Encoded) {
-        let cells = first.iter().chain(last).copied();
+    fn push(&self, _: usize, cells: &[Cell<'_>], rows: &mut Encoded) {
+        let cells = cells.iter().copied();
         match (self, rows) {
             (Self::Csv(encoder), Encoded::Text(out)) => encoder.row(cells, out),
             (Self::Jsonl(encoder), Encoded::Text(out)) => encoder.row(cells, out),
@@ -86,13 +89,12 @@ impl Encoder {
         }
     }
 
-    /// As [`Self::push`], for the tables with millions of rows.
     #[inline(always)]
-    pub(super) fn push_short<const N: usize>(&self, cells: [Cell<'_>; N], rows: &mut Encoded) {
+    fn push_short<const N: usize>(&self, table: usize, cells: [Cell<'_>; N], rows: &mut Encoded) {
         match (self, rows) {
             (Self::Csv(encoder), Encoded::Text(out)) => encoder.short_row(cells, out),
             // Only this copy has an address, so the cells above can stay in registers.
-            (_, rows) => self.push(&std::array::from_fn::<_, N, _>(|i| cells[i]), &[], rows),
+            (_, rows) => self.push(table, &std::array::from_fn::<_, N, _>(|i| cells[i]), rows),
         }
     }
 }

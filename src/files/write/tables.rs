@@ -103,17 +103,17 @@ impl Encode for TableSet {
     type Batch = Batch;
 
     fn batch(&self, rows: usize) -> Batch {
-        Batch(self.encoders.iter().map(|encoder| encoder.start(rows)).collect())
+        Batch(self.encoders.iter().map(|encoder| encoder.batch(rows)).collect())
     }
 
     fn push(&self, table: usize, cells: &[Cell<'_>], batch: &mut Batch) {
-        self.buffers(table, batch).for_each(|(encoder, out)| encoder.push(cells, &[], out));
+        self.buffers(table, batch).for_each(|(encoder, out)| encoder.push(table, cells, out));
     }
 
     #[inline(always)]
     fn push_short<const N: usize>(&self, table: usize, cells: [Cell<'_>; N], batch: &mut Batch) {
         for (encoder, out) in self.buffers(table, batch) {
-            encoder.push_short(cells, out);
+            encoder.push_short(table, cells, out);
         }
     }
 }
