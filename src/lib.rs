@@ -34,6 +34,7 @@
 //! | `calibrate` | [`CalibrateJob`] | [`Calibration`] |
 //!
 //! The features `cli`, `parquet` and `sqlite` are on by default, and the library needs none of them.
+//! With the feature `frames`, the jobs that write tables can give them as columns in memory instead.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -57,6 +58,8 @@ pub use api::{
 };
 pub use error::{Error, Problem, Result};
 pub use files::format::Format;
+#[cfg(feature = "frames")]
+pub use files::frame::{Array, Frame, Frames, InMemory, Items, Metric};
 pub use files::output::Output;
 pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
 pub use files::report::Report;

@@ -5,6 +5,8 @@ use itertools::Itertools;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::{Annotation, EmitRow, Outlet};
+#[cfg(feature = "frames")]
+use crate::files::frame::{Frame, InMemory};
 use crate::files::output::Output;
 use crate::files::read::{
     FileOptions, Input, JsonRows, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of,
@@ -65,6 +67,17 @@ impl AnalyzeJob {
         observer: &dyn Observer,
     ) -> Result<Audit> {
         self.run(solver, output, observer).map(|((), audit)| audit)
+    }
+
+    /// Gives the rows that [`Self::write`] would store.
+    #[cfg(feature = "frames")]
+    pub fn frame(
+        &self,
+        solver: &Solver,
+        keep: &InMemory,
+        observer: &dyn Observer,
+    ) -> Result<(Frame, Audit)> {
+        self.run(solver, keep, observer)
     }
 
     fn run<O: Outlet>(

@@ -68,6 +68,17 @@ impl CensusJob {
         report::write(&CensusFiles { census, formats }, folder, self.shard, observer)
     }
 
+    /// Gives the tables that [`Self::write`] would store: `hands`, any `solutions`, `solution_counts` and `difficulty`.
+    #[cfg(feature = "frames")]
+    pub fn frames(
+        &self,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<crate::files::frame::Frames> {
+        let census = self.census(solver, observer)?;
+        report::gather(&CensusFiles { census, formats: Vec::new() }, self.shard, observer)
+    }
+
     /// A folder under `reports/` that is named for the rules, the model, the tiers, the targets and the sample.
     pub fn folder(&self, solver: &Solver) -> PathBuf {
         let rules = Census::rules(&solver.rules, self.targets.as_ref());

@@ -5,17 +5,19 @@ use itertools::{Itertools, izip};
 use serde_json::json;
 
 use crate::advice::{Mention, Setting, advice};
-use crate::error::{Problem, Result, unmet};
+use crate::error::{Error, Problem, Result, unmet};
 use crate::files::card::{self, CARD};
 use crate::files::format::Format;
+#[cfg(feature = "frames")]
+use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
 use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
-    Bounds, Filters, HandSizes, HoldOut, Layout, Portion, Posed, Prompt, Request, Section, Size,
-    Sort, Space, Split, Splits, columns, make_rows, select,
+    Bounds, Entry, Filters, HandSizes, HoldOut, Layout, Portion, Posed, Prompt, Request, Section,
+    Size, Sort, Space, Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::jobs::{Solver, lopsided};
@@ -156,24 +158,18 @@ impl DatasetJob {
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
-        let mut spaces = Space::all(&request, solver.memory)?;
+        let (spaces, [excluded, excluded_hands]) = self.spaces(&request, solver, observer)?;
         let recipe = Recipe {
             request: &request,
             formats: &formats,
             faces_ten: self.faces_ten,
-            excluded: self.exclude_from(Wanted::Puzzles, &mut spaces, &request.rules, observer)?,
-            excluded_hands: self.exclude_from(
-                Wanted::Hands,
-                &mut spaces,
-                &request.rules,
-                observer,
-            )?,
+            excluded,
+            excluded_hands,
             template: template.map(|(_, record)| record),
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         }
         .with_distinct_names();
-        let tables = request.splits.names().map(|name| Table::new(name, columns(&request)));
-        let tables = TableSet::new(tables.collect(), &recipe.table_formats())?;
+        let tables = TableSet::new(tables(&request), &recipe.table_formats())?;
         let is_printed = formats.contains(&Format::Html);
         let sheets = request
             .splits
@@ -190,14 +186,13 @@ impl DatasetJob {
                 .chain(small_files.map(str::to_owned))
                 .collect_vec(),
         )?;
-        let rules = request.drawn_under();
         let record = job_record(&recipe, &prompt);
         // The set's own copy of its model is written again as it is.
         let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
         let inputs = recipe.texts().chain(model_file);
         folder.announce(
             (&record, None),
-            inputs.map(|file| &file.path).chain(&rules.file.0),
+            inputs.map(|file| &file.path).chain(&request.rules.file.0),
             observer,
         )?;
         if let Size::Rows(rows) = self.size {
@@ -208,14 +203,7 @@ impl DatasetJob {
                 advice!["lower ", Setting::Size, ", pass ", Setting::Format.to("parquet"), ", or "],
             )?;
         }
-        let chosen = select(&spaces, observer);
-        let undecided =
-            spaces.iter().filter_map(Space::undecided).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-        let redrawn = undecided.map(|(undecided, draws)| {
-            format!("{} of {} got neither a solution nor a proof that there is none, and were drawn again.", grouped(undecided), counted(draws, "draw"))
-        });
-        redrawn.iter().for_each(|remark| observer.notice(remark));
-        let chosen = chosen?;
+        let (chosen, redrawn) = choose(&spaces, observer)?;
         if is_printed {
             check_worksheet_size(chosen.iter().map(|split| split.len() as u64).sum())?;
         }
@@ -238,13 +226,37 @@ impl DatasetJob {
         resources
             .extend(own_model.map(|(text, _)| folder.put(MODEL, text.as_bytes())).transpose()?);
         folder.publish(&Package::new(record, None, resources))?;
+        Ok(self.conclude(&request, splits, observer))
+    }
+
+    /// Gives the splits that [`Self::write`] would store, each as a table. The summary has their rows.
+    #[cfg(feature = "frames")]
+    pub fn frames(&self, solver: &Solver, observer: &dyn Observer) -> Result<(Frames, Dataset)> {
+        self.refuse_needless_template()?;
+        let request = self.request(solver, observer)?;
+        let text =
+            self.template.as_deref().map(|path| read_text(&Source::new(path))).transpose()?;
+        let prompt = Prompt::new(&request, text.as_deref(), observer)?;
+        if let Size::Rows(rows) = self.size {
+            let bytes = rows as f64 * (prompt.text.len() + ROW_BYTES) as f64;
+            refuse_too_large(bytes, advice!["lower ", Setting::Size, ", or "])?;
+        }
+        let (spaces, _) = self.spaces(&request, solver, observer)?;
+        let ((chosen, _), set) = (choose(&spaces, observer)?, FrameSet(tables(&request)));
+        let mut frames = set.start();
+        let keep = |batch, _, _| frames.add(batch);
+        let splits = make_rows(&spaces, &chosen, &prompt, (&set, false), observer, keep)?;
+        Ok((frames, self.conclude(&request, splits, observer)))
+    }
+
+    fn conclude(&self, request: &Request, splits: Vec<Split>, observer: &dyn Observer) -> Dataset {
         let tiers = splits.iter().flat_map(|split| &split.tiers);
         if let Some(remark) = lopsided(tiers.map(|(&tier, &rows)| (tier, rows.into())))
             .filter(|_| self.tiers.is_empty() && self.difficulty.is_none())
         {
             observer.advise(&remark);
         }
-        Ok(Dataset { rules, cards: request.cards.clone(), splits })
+        Dataset { rules: request.drawn_under(), cards: request.cards.clone(), splits }
     }
 
     /// Its formats, each once, if they go with its other options.
@@ -257,23 +269,21 @@ impl DatasetJob {
                 _ => format.require_own_file()?,
             }
         }
-        let refuse = |cause: Mention, what: &str, needless: Setting| {
-            Err(unmet!(
-                Problem::BadSetting,
-                cause,
-                format!(" has no {what}, so leave out "),
-                needless
-            ))
-        };
-        let (html, layout) = (Setting::Format.to(Format::Html), Setting::Layout.to(self.layout));
+        let html = Setting::Format.to(Format::Html);
         match (&formats[..], self.layout, &self.template) {
             ([], ..) => Err(Format::none_chosen()),
-            ([Format::Html], _, Some(_)) => refuse(html, "prompt", Setting::Template),
+            ([Format::Html], _, Some(_)) => Err(needless(html, "prompt", Setting::Template)),
             ([Format::Html], Layout::Verl | Layout::Moves, _) => {
-                refuse(html, "columns", Setting::Layout)
+                Err(needless(html, "columns", Setting::Layout))
             }
-            (_, Layout::Moves, Some(_)) => refuse(layout, "prompt", Setting::Template),
-            _ => Ok(formats),
+            _ => self.refuse_needless_template().map(|()| formats),
+        }
+    }
+
+    fn refuse_needless_template(&self) -> Result<()> {
+        match self.layout == Layout::Moves && self.template.is_some() {
+            true => Err(needless(Setting::Layout.to(self.layout), "prompt", Setting::Template)),
+            false => Ok(()),
         }
     }
 
@@ -323,6 +333,19 @@ impl DatasetJob {
         request.check_tiers().map(|()| request)
     }
 
+    /// The puzzles that may be drawn, and the records of the files of puzzles and of hands that may not.
+    fn spaces<'r>(
+        &self,
+        request: &'r Request,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<(Vec<Space<'r>>, [Vec<SourceFile>; 2])> {
+        let mut spaces = Space::all(request, solver.memory)?;
+        let mut exclude = |wanted| self.exclude_from(wanted, &mut spaces, &request.rules, observer);
+        let excluded = [exclude(Wanted::Puzzles)?, exclude(Wanted::Hands)?];
+        Ok((spaces, excluded))
+    }
+
     /// Takes the excluded files' puzzles or hands out of the spaces, and returns the files' records.
     fn exclude_from(
         &self,
@@ -351,6 +374,33 @@ impl DatasetJob {
         let files: Vec<Vec<PathBuf>> = paths.iter().map(|path| files_of([path])).try_collect()?;
         files.iter().flatten().map(exclude).collect()
     }
+}
+
+fn needless(cause: Mention, what: &str, setting: Setting) -> Error {
+    unmet!(Problem::BadSetting, cause, format!(" has no {what}, so leave out "), setting)
+}
+
+fn tables(request: &Request) -> Vec<Table> {
+    request.splits.names().map(|name| Table::new(name, columns(request))).collect()
+}
+
+/// Each split's puzzles, and a remark if some large hands were passed over.
+fn choose(
+    spaces: &[Space<'_>],
+    observer: &dyn Observer,
+) -> Result<(Vec<Vec<Entry>>, Option<String>)> {
+    let chosen = select(spaces, observer);
+    let undecided =
+        spaces.iter().filter_map(Space::undecided).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
+    let redrawn = undecided.map(|(undecided, draws)| {
+        format!(
+            "{} of {} got neither a solution nor a proof that there is none, and were drawn again.",
+            grouped(undecided),
+            counted(draws, "draw")
+        )
+    });
+    redrawn.iter().for_each(|remark| observer.notice(remark));
+    chosen.map(|chosen| (chosen, redrawn))
 }
 
 fn job_record(recipe: &Recipe<'_>, prompt: &Prompt) -> JobRecord {

@@ -2,6 +2,8 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::files::annotate::{Annotation, EmitRow, Outlet};
+#[cfg(feature = "frames")]
+use crate::files::frame::{Frame, InMemory};
 use crate::files::output::Output;
 use crate::files::read::{
     FileOptions, GroupColumn, Input, JsonRows, Message, PuzzleColumns, ReplyColumn, Row,
@@ -99,6 +101,17 @@ impl GradeJob {
         observer: &dyn Observer,
     ) -> Result<Scores> {
         self.run(solver, output, observer).map(|((), scores)| scores)
+    }
+
+    /// Gives the rows that [`Self::write`] would store.
+    #[cfg(feature = "frames")]
+    pub fn frame(
+        &self,
+        solver: &Solver,
+        keep: &InMemory,
+        observer: &dyn Observer,
+    ) -> Result<(Frame, Scores)> {
+        self.run(solver, keep, observer)
     }
 
     fn run<O: Outlet>(

@@ -40,6 +40,16 @@ impl SweepJob {
         report::write(&Sweeper::new(solver, self.options())?, folder, self.shard, observer)
     }
 
+    /// Gives the tables that [`Self::write`] would store: any `reach`, `targets` and any `distances`.
+    #[cfg(feature = "frames")]
+    pub fn frames(
+        &self,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<crate::files::frame::Frames> {
+        report::gather(&Sweeper::new(solver, self.options())?, self.shard, observer)
+    }
+
     /// A folder under `reports/` that is named for the rules and the sample.
     pub fn folder(&self, solver: &Solver) -> PathBuf {
         let rules = Sweeper::rules(&solver.rules);

@@ -4,6 +4,8 @@ pub(crate) mod annotate;
 pub(crate) mod card;
 mod digest;
 pub(crate) mod format;
+#[cfg(feature = "frames")]
+pub(crate) mod frame;
 mod guard;
 mod members;
 pub(crate) mod output;
@@ -13,6 +15,6 @@ mod parquet;
 pub(crate) mod read;
 pub(crate) mod recipe;
 pub(crate) mod report;
-#[cfg(feature = "parquet")]
+#[cfg(any(feature = "parquet", feature = "frames"))]
 mod typed;
 pub(crate) mod write;

@@ -127,7 +127,10 @@ impl Publish for CensusFiles {
                 self.census.options.only.is_none(),
                 Setting::Only.to("solvable (or unsolvable)").into(),
             ),
-            (self.formats != [Format::Parquet], Setting::Format.to("parquet").into()),
+            (
+                self.formats.iter().any(|&format| format != Format::Parquet),
+                Setting::Format.to("parquet").into(),
+            ),
         ];
         let open = ways.into_iter().filter(|(is_open, _)| *is_open);
         open.fold(Advice::default(), |ways, (_, way): (bool, Advice)| {

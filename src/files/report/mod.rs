@@ -3,6 +3,8 @@
 mod census;
 mod census_charts;
 mod census_page;
+#[cfg(feature = "frames")]
+mod gather;
 mod merge;
 mod name;
 mod notes;
@@ -14,6 +16,8 @@ mod sweep_charts;
 mod sweep_page;
 
 pub(crate) use census::CensusFiles;
+#[cfg(feature = "frames")]
+pub(crate) use gather::gather;
 pub(crate) use merge::merge;
 pub(crate) use name::{census_folder, sweep_folder};
 pub use publish::Report;

@@ -8,6 +8,8 @@ use itertools::Itertools;
 use super::seal::{STATISTICS, read_statistics, sealed};
 use crate::advice::{Advice, Setting, advice};
 use crate::error::Result;
+#[cfg(feature = "frames")]
+use crate::files::frame::{Metric, SummaryOnly};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
@@ -32,6 +34,9 @@ pub struct Report {
     pub deals: u128,
     /// The pairs of a hand and a target that have a solution.
     pub solvable_puzzles: u128,
+    /// The figures of `summary.csv`.
+    #[cfg(feature = "frames")]
+    pub summary: Vec<(String, Metric)>,
     heading: Vec<String>,
     figures: Vec<Figure>,
 }
@@ -193,6 +198,18 @@ impl Draft {
         }
         let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
         let heading = [page.title, page.rules].into_iter().chain(page.cautions).collect();
-        Ok(Report { folder: path, hands, deals, solvable_puzzles, heading, figures: page.figures })
+        Ok(Report {
+            folder: path,
+            hands,
+            deals,
+            solvable_puzzles,
+            #[cfg(feature = "frames")]
+            summary: {
+                let mut summary = SummaryOnly::default();
+                files.job().summarise(statistics, &mut summary).map(|()| summary.0)?
+            },
+            heading,
+            figures: page.figures,
+        })
     }
 }

@@ -25,6 +25,6 @@ pub(crate) use posed::Posed;
 pub(crate) use prompt::Prompt;
 pub(crate) use request::{Request, Section};
 pub(crate) use rows::columns;
-pub(crate) use select::select;
+pub(crate) use select::{Entry, select};
 pub(crate) use space::Space;
 pub use values::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort, Splits};

@@ -1,0 +1,13 @@
+//! Rows as columns in memory, in place of files.
+
+mod array;
+mod metric;
+mod rows;
+mod set;
+
+pub use array::{Array, Items};
+pub use metric::Metric;
+pub(crate) use metric::SummaryOnly;
+pub use rows::InMemory;
+pub use set::{Frame, Frames};
+pub(crate) use set::{FrameSet, refuse_too_large};
