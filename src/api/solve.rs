@@ -167,6 +167,11 @@ impl Solutions<'_> {
         }
     }
 
+    /// The numbers that were solved, in ascending order unless their order is fixed.
+    pub fn position(&self) -> Position {
+        self.puzzle.position()
+    }
+
     /// The rating, and the listed solutions as text.
     pub fn solved(&self) -> Solved {
         let cards = match &self.puzzle {

@@ -87,6 +87,11 @@ impl Solver {
         Ok(self.thresholds(cards, observer)?.0.map(Milli::to_f64))
     }
 
+    /// Whether its tiers are relative, so that its first rating of each size of hand must place them.
+    pub fn has_relative_tiers(&self) -> bool {
+        self.fixed_thresholds().is_none()
+    }
+
     /// The same solver, for rules that a job has narrowed.
     pub(crate) fn under(&self, rules: Rules) -> Self {
         Self { rules, placed: Arc::default(), ..self.clone() }
