@@ -1,0 +1,125 @@
+//! Someone's rows: files, a list, or an Arrow table.
+
+use std::path::PathBuf;
+
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_cast::{CastOptions, cast_with_options};
+use arrow_schema::DataType;
+use itertools::Itertools;
+use make24::{JsonRows, Observer};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
+use rayon::prelude::*;
+
+use crate::batches::{import, json_lines};
+use crate::error::{bad, in_arrow, shown};
+use crate::json;
+use crate::run::Failure;
+
+/// Rows are converted so many at a time, between which the work can be stopped.
+const STEP_ROWS: usize = 4096;
+
+pub(crate) enum Input {
+    /// At least one.
+    Files(Vec<PathBuf>),
+    Listed(JsonRows),
+    /// At least one batch, and what messages call them.
+    Arrow(Vec<RecordBatch>, &'static str),
+}
+
+/// The same, as the library takes it.
+pub(crate) enum Readable {
+    Files(Vec<PathBuf>),
+    Rows(JsonRows),
+}
+
+impl Input {
+    pub(crate) fn of(name: &'static str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let empty = || bad!("{name}: there are no rows; give at least one");
+        if let Some(files) = files(value) {
+            return Ok(Self::Files(files));
+        }
+        if value.hasattr("__arrow_c_stream__")? {
+            let batches = import(value)?;
+            let fields = batches.first().ok_or_else(empty)?.schema_ref().fields();
+            return match fields.iter().map(|field| field.name()).duplicates().next() {
+                Some(twice) => Err(bad!("{name}: two columns are named '{twice}'; rename one")),
+                None => Ok(Self::Arrow(batches, name)),
+            };
+        }
+        let is_one = value.cast::<PyMapping>().is_ok() || value.is_instance_of::<PyBytes>();
+        let rows = value.try_iter().ok().filter(|_| !is_one);
+        let rows = rows.ok_or_else(|| {
+            bad!(
+                "{name}: cannot read {}; give a path, a list of rows or an Arrow table",
+                shown(value)
+            )
+        })?;
+        let mut lines: Vec<u8> = Vec::new();
+        for (at, row) in rows.enumerate() {
+            json::write(&row?, &mut lines)?;
+            lines.push(b'\n');
+            if at % STEP_ROWS == STEP_ROWS - 1 {
+                // Other threads get their turn.
+                value.py().detach(|| ());
+                value.py().check_signals()?;
+            }
+        }
+        if lines.is_empty() {
+            return Err(empty());
+        }
+        Ok(Self::Listed(JsonRows::new(name, &String::from_utf8(lines)?)))
+    }
+
+    /// This runs on the job's threads.
+    pub(crate) fn readable(&self, observer: &dyn Observer) -> Result<Readable, Failure> {
+        let (batches, name) = match self {
+            Self::Files(files) => return Ok(Readable::Files(files.clone())),
+            Self::Listed(rows) => return Ok(Readable::Rows(rows.clone())),
+            Self::Arrow(batches, name) => (batches, name),
+        };
+        let steps = batches.iter().flat_map(|batch| {
+            let rows = batch.num_rows();
+            (0..rows)
+                .step_by(STEP_ROWS)
+                .map(move |start| batch.slice(start, STEP_ROWS.min(rows - start)))
+        });
+        let encode = |batch: RecordBatch| -> Result<Vec<u8>, Failure> {
+            if observer.is_cancelled() {
+                return Err(make24::Error::Cancelled.into());
+            }
+            let columns = batch.schema_ref().fields().iter().zip(batch.columns());
+            let batch =
+                RecordBatch::try_from_iter(columns.map(|(field, it)| (field.name(), as_text(it))));
+            Ok(batch.and_then(|batch| json_lines(&[batch])).map_err(in_arrow)?)
+        };
+        let parts: Vec<Vec<u8>> =
+            steps.collect_vec().into_par_iter().map(encode).collect::<Result<_, _>>()?;
+        let lines = itertools::concat(parts);
+        Ok(Readable::Rows(JsonRows::new(name, str::from_utf8(&lines).map_err(in_arrow)?)))
+    }
+}
+
+/// Bytes that are text, as text. JSON would have them in hexadecimal.
+fn as_text(column: &ArrayRef) -> ArrayRef {
+    let strictly = CastOptions { safe: false, ..CastOptions::default() };
+    let text = column
+        .data_type()
+        .is_binary()
+        .then(|| cast_with_options(column, &DataType::LargeUtf8, &strictly));
+    text.and_then(Result::ok).unwrap_or_else(|| column.clone())
+}
+
+/// A path, or a list of them. In a list, text is a hand unless the first has an extension or names a folder.
+fn files(value: &Bound<'_, PyAny>) -> Option<Vec<PathBuf>> {
+    if !value.is_instance_of::<PyList>() && !value.is_instance_of::<PyTuple>() {
+        return Some(vec![value.extract().ok()?]);
+    }
+    let first = value.get_item(0).ok()?;
+    let path: PathBuf = first.extract().ok()?;
+    let has_extension = path
+        .extension()
+        .is_some_and(|it| it.as_encoded_bytes().first().is_some_and(u8::is_ascii_alphabetic));
+    (!first.is_instance_of::<PyString>() || has_extension || path.is_dir())
+        .then(|| value.extract().ok())?
+}

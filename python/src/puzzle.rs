@@ -1,0 +1,295 @@
+//! The calls on one puzzle. Each gives a tuple, in the order of its result's fields.
+
+use itertools::Itertools;
+use make24::{
+    GradeJob, GradeOptions, Message, MovesJob, Notation, Position, Rules, Setting, SolveJob,
+};
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyBytes, PyDict, PyInt, PySet, PyString};
+
+use crate::error::{as_keyword, bad, raised, shown};
+use crate::json;
+use crate::options::{Options, item_text, limited};
+use crate::rules::{Setup, notation, rules};
+use crate::run::{Runner, Work, guarded};
+
+/// The most numbers whose puzzle is [brief](Work::Brief): with `+ - * /` alone, and with more.
+const BRIEF_PLAIN: usize = 6;
+const BRIEF_WITH_EXTRAS: usize = 4;
+const BRIEF_REPLY_BYTES: usize = 1 << 16;
+/// Any number up to this is a card, and need not be read as text.
+const SURE_CARD: u32 = 1_000_000;
+
+/// A hand or a position as the caller gave it.
+enum Numbers {
+    /// Two or more.
+    Cards(Vec<u32>),
+    Text(String),
+}
+
+impl Numbers {
+    fn of(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let wrong = || {
+            bad!(
+                "{} is no hand; give a list like [3, 3, 8, 8], or text like \"3 3 8 8\"",
+                shown(value)
+            )
+        };
+        if value.is_instance_of::<PyString>() || value.is_instance_of::<PyInt>() {
+            return item_text(value).map(Self::Text);
+        }
+        // These would give up their items, but not as a hand: a set has lost any repeated card.
+        if value.is_instance_of::<PyBytes>()
+            || value.is_instance_of::<PyDict>()
+            || value.is_instance_of::<PySet>()
+        {
+            return Err(wrong());
+        }
+        let items = limited("the hand", value.try_iter().map_err(|_| wrong())?)?;
+        let card = |item: &Bound<'_, PyAny>| {
+            let card = (!item.is_instance_of::<PyBool>()).then(|| item.extract().ok())?;
+            card.filter(|&card| card <= SURE_CARD)
+        };
+        if let Some(cards) =
+            items.iter().map(card).collect::<Option<Vec<u32>>>().filter(|it| it.len() > 1)
+        {
+            return Ok(Self::Cards(cards));
+        }
+        let texts: Vec<String> = items.iter().map(item_text).try_collect()?;
+        // Joined up, such an item would be lost, or be taken for several numbers or for a target.
+        let is_one = |text: &String| {
+            !text.trim().is_empty() && !text.contains([',', ';', '|', '=', ':', '>', '['])
+        };
+        match texts.iter().all(is_one) {
+            true => Ok(Self::Text(texts.join(", "))),
+            false => Err(wrong()),
+        }
+    }
+
+    fn hand(self, notation: Notation) -> PyResult<(Vec<u32>, Option<u32>)> {
+        match self {
+            Self::Cards(cards) => Ok((cards, None)),
+            Self::Text(text) => {
+                notation.read(&text).map(|hand| (hand.cards, hand.target)).map_err(raised)
+            }
+        }
+    }
+}
+
+/// A position, its rules, and how much work it is.
+fn puzzle(numbers: &Bound<'_, PyAny>, options: &Options<'_>) -> PyResult<(Position, Rules, Work)> {
+    let notation = notation(options)?;
+    let (position, count, rules) = match Numbers::of(numbers)? {
+        Numbers::Cards(cards) => (Position::from(&cards[..]), cards.len(), rules(options, None)?),
+        Numbers::Text(text) => {
+            let (position, written) = notation.read_position(&text).map_err(raised)?;
+            let (count, rules) = (words(&position).len(), rules(options, written)?);
+            // A lone 4187 is far more likely a hand without its spaces than a position.
+            let is_run =
+                text.len() == rules.cards() && text.bytes().all(|byte| byte.is_ascii_digit());
+            if is_run
+                && numbers.is_instance_of::<PyString>() | numbers.is_instance_of::<PyInt>()
+                && rules.target() != text.parse().ok()
+            {
+                notation.read(&text).map_err(raised)?;
+            }
+            (position, count, rules)
+        }
+    };
+    let work = work(count, &rules);
+    Ok((position, rules, work))
+}
+
+fn work(numbers: usize, rules: &Rules) -> Work {
+    let is_plain =
+        || !rules.join() && !rules.ops().contains('^') && rules.unary() == Rules::default().unary();
+    match numbers <= BRIEF_WITH_EXTRAS || (numbers <= BRIEF_PLAIN && is_plain()) {
+        true => Work::Brief,
+        false => Work::OneThread,
+    }
+}
+
+fn words(position: &Position) -> Vec<String> {
+    position.to_string().split(' ').map(str::to_owned).collect()
+}
+
+#[pyfunction]
+pub(crate) fn is_solvable(hand: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> PyResult<bool> {
+    guarded(|| {
+        let options = Options::new(keywords)?;
+        let (position, rules, work) = puzzle(hand, &options)?;
+        let solver = Setup::new(rules, &options)?.solver();
+        Runner::new("is_solvable", &options)?
+            .run(work, move |observer| Ok(SolveJob::is_solvable(&solver, &position, observer)?))
+    })
+}
+
+/// With `json`, it gives the program's line instead.
+#[pyfunction]
+pub(crate) fn solve<'py>(
+    hand: &Bound<'py, PyAny>,
+    json: bool,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
+    guarded(|| {
+        let (py, options) = (keywords.py(), Options::new(keywords)?);
+        let (position, rules, mut work) = puzzle(hand, &options)?;
+        let (setup, mut job) = (Setup::rated(rules, &options)?, SolveJob::default());
+        (job.limit, job.explain) = (options.number("limit")?, options.switch("explain")?);
+        let mut solver = setup.clone().solver();
+        if solver.has_relative_tiers() {
+            (solver, work) = (setup.kept_solver(py), Work::Parallel);
+        }
+        let runner = Runner::new("solve", &options)?;
+        if json {
+            // The nearest number can take far longer to find than the verdict.
+            let work = if work == Work::Brief { Work::OneThread } else { work };
+            let line = runner.run(work, move |observer| {
+                Ok(job.run_position(&solver, &position, observer)?.to_json())
+            })?;
+            return Ok(PyString::new(py, &line).into_any());
+        }
+        let fields = runner.run(work, move |observer| {
+            let solutions = job.run_position(&solver, &position, observer)?;
+            let it = solutions.solved();
+            let numbers = Some(words(&solutions.position()));
+            let numbers =
+                numbers.filter(|all| it.hand.is_empty() || all.iter().any(|it| it.contains('/')));
+            let (tier, tags) = (
+                it.tier.map(|tier| tier.as_str()),
+                it.tags.iter().map(|tag| tag.as_str()).collect_vec(),
+            );
+            let (steps, explanation) = (solutions.steps(0), solutions.explanation().to_vec());
+            Ok((
+                numbers,
+                it.hand,
+                it.target,
+                solutions.count(),
+                it.solutions,
+                it.difficulty,
+                tier,
+                tags,
+                steps,
+                explanation,
+                it.fewest_cards,
+            ))
+        })?;
+        Ok(fields.into_pyobject(py)?.into_any())
+    })
+}
+
+/// Each move comes with the program's line for it, if `json` asks.
+#[pyfunction]
+#[allow(clippy::type_complexity, reason = "Python unpacks it at once")]
+pub(crate) fn moves(
+    position: &Bound<'_, PyAny>,
+    json: bool,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Vec<(String, Vec<String>, bool, String)>> {
+    guarded(|| {
+        let options = Options::new(keywords)?;
+        let (position, rules, work) = puzzle(position, &options)?;
+        let solver = Setup::new(rules, &options)?.solver();
+        Runner::new("moves", &options)?.run(work, move |observer| {
+            let moves = MovesJob::default().run(&solver, &position, observer)?;
+            let line = |it: &make24::Move| if json { it.to_json() } else { String::new() };
+            Ok(moves
+                .iter()
+                .map(|it| (it.to_string(), words(&it.left), it.wins, line(it)))
+                .collect())
+        })
+    })
+}
+
+pub(crate) fn grading(options: &Options<'_>) -> PyResult<GradeOptions> {
+    let mut grading = GradeOptions::default();
+    grading.strict = options.switch("strict")?;
+    grading.allow_unary_minus = options.switch("allow_unary_minus")?;
+    grading.check_steps = options.switch("check_steps")?;
+    Ok(grading)
+}
+
+type Graded = (
+    bool,
+    &'static str,
+    Option<String>,
+    Option<String>,
+    String,
+    Option<f64>,
+    Option<u32>,
+    Option<u32>,
+);
+
+/// If it is `lenient`, a reply that cannot be graded gives nothing. A bad puzzle is still an error.
+#[pyfunction]
+pub(crate) fn grade(
+    hand: &Bound<'_, PyAny>,
+    answer: &Bound<'_, PyAny>,
+    lenient: bool,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Option<Graded>> {
+    guarded(|| {
+        let options = Options::new(keywords)?;
+        let (notation, grading) = (notation(&options)?, grading(&options)?);
+        let (cards, written) = Numbers::of(hand)?.hand(notation)?;
+        let solver = Setup::new(rules(&options, written)?, &options)?.solver();
+        let runner = Runner::new("grade", &options)?;
+        let (reply, is_text) = match reply(answer) {
+            Err(error) if lenient && error.is_instance_of::<PyException>(options.py) => {
+                return Ok(None);
+            }
+            reply => reply?,
+        };
+        let work = if reply.len() > BRIEF_REPLY_BYTES {
+            Work::OneThread
+        } else {
+            work(cards.len(), solver.rules())
+        };
+        runner.run(work, move |_| {
+            let message = if is_text { Message::Text(&reply) } else { Message::Json(&reply) };
+            let it = match GradeJob::judge(&solver, &cards, message, notation.faces, grading) {
+                Err(_) if lenient && solver.rules().target().is_some() => return Ok(None),
+                graded => graded.map_err(for_one_reply)?,
+            };
+            let (verdict, distance) = (it.verdict, it.distance());
+            Ok(Some((
+                verdict.is_correct(),
+                verdict.as_str(),
+                it.expression,
+                it.value,
+                it.reason,
+                distance,
+                it.first_false_step,
+                it.first_dead_step,
+            )))
+        })
+    })
+}
+
+/// A reply as text, or else as JSON.
+fn reply(answer: &Bound<'_, PyAny>) -> PyResult<(String, bool)> {
+    if let Ok(text) = answer.cast::<PyString>() {
+        return Ok((text.to_string_lossy().into_owned(), true));
+    }
+    let mut json: Vec<u8> = Vec::new();
+    json::write(answer, &mut json)?;
+    Ok((String::from_utf8(json)?, false))
+}
+
+/// Some advice is about keywords that only rows have.
+fn for_one_reply(error: make24::Error) -> PyErr {
+    match &error {
+        make24::Error::Unmet { advice, .. }
+            if advice
+                .settings()
+                .any(|it| matches!(it, Setting::Samples | Setting::AnswerColumn)) =>
+        {
+            bad!(
+                "give one reply's text, or use make24.grade_batch(): {}",
+                error.spelled(as_keyword)
+            )
+        }
+        _ => raised(error),
+    }
+}
