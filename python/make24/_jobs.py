@@ -1,0 +1,131 @@
+"""The functions on many rows. Each gives a `Table`, or with `out=` writes files as the program does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, overload
+
+from make24 import _native, _options
+from make24._options import Path, Whole, takes
+from make24._table import Report, Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Arrow(Protocol):
+    """A table of pyarrow, polars, pandas, DuckDB or make24."""
+
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Rows: TypeAlias = Path | Arrow | Iterable[object]
+
+
+def _result(outcome: _native.Outcome) -> Table | Report:
+    summary, groups, rows = outcome["summary"], dict(outcome["groups"]), outcome["rows"]
+    if outcome["written"] is not None:
+        path, text = outcome["written"]
+        return Report(path, summary, groups, text)
+    assert rows is not None, "rows that were not written are kept"
+    tables = {name: Table(rows, {}, {}, {}) for name, rows in outcome["tables"]}
+    return Table(rows, tables, summary, groups)
+
+
+@overload
+def census(*, out: None = None, **options: Unpack[_options.Census]) -> Table: ...
+@overload
+def census(*, out: Path, **options: Unpack[_options.Census]) -> Report: ...
+@takes(_options.Census)
+def census(*, out: Path | None = None, **options: Unpack[_options.Census]) -> Table | Report:
+    """Solves every hand of a deck, or a `sample` of its deals.
+
+    The rows are those of `hands.csv`, and `.tables` has "solutions", "solution_counts" and
+    "difficulty" too. With `out`, the whole report goes to that folder instead.
+
+    >>> census(game="poker").summary["solvable_hands"]
+    1362
+    """
+    return _result(_native.census({**options, "out": out}))
+
+
+@overload
+def sweep(*, out: None = None, **options: Unpack[_options.Sweep]) -> Table: ...
+@overload
+def sweep(*, out: Path, **options: Unpack[_options.Sweep]) -> Report: ...
+@takes(_options.Sweep)
+def sweep(*, out: Path | None = None, **options: Unpack[_options.Sweep]) -> Table | Report:
+    """Counts the hands of a deck that make each of many `targets`.
+
+    There is a row for each target. With `per_hand` or `missed`, `.tables` has "reach", and with
+    `distances` it has "distances". With `out`, the whole report goes to that folder instead.
+
+    >>> sweep(targets=range(23, 26))["solvable_hands"]
+    [297, 404, 300]
+    """
+    return _result(_native.sweep({**options, "out": out}))
+
+
+@overload
+def dataset(
+    size: Whole | Literal["all"], *, out: None = None, **options: Unpack[_options.Dataset]
+) -> Table: ...
+@overload
+def dataset(
+    size: Whole | Literal["all"], *, out: Path, **options: Unpack[_options.Dataset]
+) -> Report: ...
+@takes(_options.Dataset)
+def dataset(
+    size: Whole | Literal["all"], *, out: Path | None = None, **options: Unpack[_options.Dataset]
+) -> Table | Report:
+    """Draws a benchmark set, with checked solutions and splits that share no hand.
+
+    `.tables` has each split by its name. The table itself has them all, and if there are several,
+    a last column `split`. With `out`, the files and the dataset card go to that folder instead.
+
+    >>> dataset(100, game="poker", split={"train": 0.9, "test": 0.1}).summary
+    {'train': 90, 'test': 10}
+    """
+    return _result(_native.dataset({**options, "size": size, "out": out}))
+
+
+@overload
+def analyze(puzzles: Rows, *, out: None = None, **options: Unpack[_options.Analyze]) -> Table: ...
+@overload
+def analyze(puzzles: Rows, *, out: Path, **options: Unpack[_options.Analyze]) -> Report: ...
+@takes(_options.Analyze)
+def analyze(
+    puzzles: Rows, *, out: Path | None = None, **options: Unpack[_options.Analyze]
+) -> Table | Report:
+    """Audits puzzles: adds solvability, difficulty and duplicates to every row.
+
+    `puzzles` is a path, a list of paths, a list of rows or an Arrow table, and so may `against`
+    be, but for several paths. A row is a dict or a hand. One that cannot be done has an `error`,
+    and the rest go on. With `out`, the rows go to that file instead.
+
+    >>> analyze([[3, 3, 8, 8], "1 1 1 1"], quiet=True)["solvable"]
+    [True, False]
+    """
+    return _result(_native.analyze(puzzles, {**options, "out": out}))
+
+
+@overload
+def grade_batch(
+    replies: Rows, *, out: None = None, **options: Unpack[_options.GradeBatch]
+) -> Table: ...
+@overload
+def grade_batch(replies: Rows, *, out: Path, **options: Unpack[_options.GradeBatch]) -> Report: ...
+@takes(_options.GradeBatch)
+def grade_batch(
+    replies: Rows, *, out: Path | None = None, **options: Unpack[_options.GradeBatch]
+) -> Table | Report:
+    """Grades every row's reply, under the row's own rules if it has some.
+
+    `replies` is a path, a list of paths, a list of dicts or an Arrow table. `.summary` has the
+    accuracy and pass@k, and `.groups` has them for each value of the column `by`. A row that
+    cannot be done has an `error`, and the rest go on. With `out`, the rows go to that file instead.
+
+    >>> grade_batch([{"hand": [4, 6], "reply": "4 * 6"}], quiet=True)["verdict"]
+    ['solved']
+    """
+    return _result(_native.grade_batch(replies, {**options, "out": out}))
