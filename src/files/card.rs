@@ -12,6 +12,7 @@ use crate::text::grouped;
 
 pub(crate) const CARD: &str = "README.md";
 const GRADING: &str = "To grade replies, add them as a column `reply`. Each row carries its rules, so then run:\n\n    make24 grade replies.jsonl";
+const VERL: &str = "## Training with verl\n\nverl has no scorer for this `data_source`. Install make24's Python package, which has one that follows each row's rules, and start the trainer with:\n\n    reward.custom_reward_function.path=pkg://make24.rewards reward.custom_reward_function.name=compute_score";
 
 /// A column's type as the `datasets` library writes it. JSON is also YAML.
 fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
@@ -92,6 +93,7 @@ pub(crate) fn card(
         Some(format!("## Rebuilding{}", if has_prompt { " and grading" } else { "" })),
         Some(rebuilding(recipe)),
         has_prompt.then(|| GRADING.to_owned()),
+        (has_prompt && request.layout == Layout::Verl).then(|| VERL.to_owned()),
     ];
     front.unwrap_or_default() + &parts.into_iter().flatten().join("\n\n") + "\n"
 }
