@@ -1,0 +1,180 @@
+"""`analyze` and `grade_batch` give the program's rows, from a file, a list or an Arrow table."""
+
+import datetime
+import decimal
+import itertools
+import json
+import random
+from pathlib import Path
+
+import datasets
+import make24
+import numpy
+import pandas
+import polars
+import pyarrow
+import pytest
+from conftest import EXAMPLES, FIXTURES, csv_rows, figures, json_rows, program
+
+
+def make_rows(count):
+    rng = random.Random(24)
+    rows = []
+    for number in range(count):
+        hand = [rng.randint(1, 9) for _ in range(rng.randint(3, 4))]
+        reply = rng.choice([" + ".join(map(str, hand)), "no solution", "é\n\u2028", None])
+        rules = rng.choice(["--steps whole", "--use any", "--ops +*^"])
+        more = {"n": -number, "share": number / 7, "tags": ["a"] * (number % 2)}
+        rows.append(
+            {
+                "hand": hand,
+                "target": rng.choice([sum(hand), 24]),
+                "rules": rules,
+                "reply": reply,
+                "more": more if number % 5 else None,
+            }
+        )
+    return rows
+
+
+def in_pieces(rows):
+    """Uneven batches, some empty, that start in the middle of their buffers."""
+    table = pyarrow.Table.from_pylist(rows[:3] + rows)
+    cuts = [3, 4, 4, 1500, len(table)]
+    return pyarrow.concat_tables(table[a:b] for a, b in itertools.pairwise(cuts))
+
+
+ROWS = make_rows(5000)
+FORMS = {
+    "path": lambda _: "rows.jsonl",
+    "list": list,
+    "generator": iter,
+    "numpy": lambda rows: [
+        row | {"hand": numpy.array(row["hand"]), "target": numpy.int32(row["target"])}
+        for row in rows
+    ],
+    "pieces": in_pieces,
+    "reader": lambda rows: pyarrow.Table.from_pylist(rows).to_reader(999),
+    "polars": polars.DataFrame,
+    "pandas": pandas.DataFrame,
+    "datasets": datasets.Dataset.from_list,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("command", "function", "options"),
+    [
+        ("analyze", make24.analyze, {"nearest": True}),
+        ("grade", make24.grade_batch, {"check_steps": True}),
+    ],
+)
+def test_every_form_gives_the_programs_rows(form, command, function, options):
+    Path("rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in ROWS))
+    printed = program(f"{command} rows.jsonl --format jsonl --summary theirs.csv", **options)
+    table = function(FORMS[form](ROWS), summary="ours.csv", **options)
+    assert table.to_list() == pyarrow.table(table).to_pylist() == json_rows(printed)
+    assert table.summary == figures("theirs.csv") == figures("ours.csv")
+
+
+@pytest.mark.parametrize(
+    ("path", "options"),
+    [
+        (EXAMPLES / "puzzles.csv", {"against": EXAMPLES / "replies.jsonl", "faces_ten": True}),
+        (EXAMPLES / "prompts.csv", {"hand_column": 2, "target_last": True, "input_format": "csv"}),
+        (FIXTURES / "files/joined-digits.txt", {"digits": True, "game": "make10"}),
+        (FIXTURES / "files/one-table.xlsx", {"tiers": "1,2,3"}),
+        (FIXTURES / "files/wrapped-puzzles.json", {"positions": True}),
+    ],
+)
+def test_files_are_read_as_the_program_reads_them(path, options):
+    printed = program(f"analyze {path} --format jsonl", **options)
+    assert make24.analyze(path, **options).to_list() == json_rows(printed)
+    report = make24.analyze(path, out="out.txt", format="jsonl", **options)
+    assert report.path.read_text() == printed
+    assert report.summary["rows"] == len(json_rows(printed))
+
+
+def test_samples_and_groups():
+    path = EXAMPLES / "samples.jsonl"
+    printed = json_rows(program(f"grade {path} --samples --format jsonl"))
+    for rows in (path, json_rows(path.read_text()), polars.read_ndjson(path)):
+        assert make24.grade_batch(rows, samples=True).to_list() == printed
+    assert "samples=True" in make24.grade_batch(path)[0]["error"]
+
+    path = EXAMPLES / "prompts.csv"
+    program(f"grade {path} --by prompt --summary groups.csv")
+    groups = make24.grade_batch(path, by="prompt").groups
+    assert [(group, *figure) for group in groups for figure in groups[group].items()] == [
+        (row["group"], row["metric"], json.loads(row["value"])) for row in csv_rows("groups.csv")
+    ]
+
+
+def test_an_arrow_table_keeps_its_columns():
+    table = pyarrow.table(
+        {
+            "hand": pyarrow.array([[4, 6], [5, 5]], pyarrow.list_(pyarrow.uint8(), 2)),
+            "reply": [b"4 * 6", b"5 * 5"],
+            "verdict": pyarrow.array(["mine", None]).dictionary_encode(),
+            "when": pyarrow.array(
+                [datetime.datetime(2020, 1, 2, tzinfo=datetime.timezone.utc)] * 2,
+                pyarrow.timestamp("s", "Asia/Tokyo"),
+            ),
+            "price": [decimal.Decimal("1.10"), None],
+            "image": [b"\xff\x00", b""],
+        }
+    )
+    graded = pyarrow.table(make24.grade_batch(table))
+    assert graded.column_names[2] == "input_verdict"
+    assert graded.select(range(6)).rename_columns(table.column_names).equals(table)
+    assert graded["verdict"].to_pylist() == ["solved", "wrong_value"]
+
+
+def test_lists_of_hands_and_of_paths():
+    hands = ["3 3 8 8", [1, 1, 1, 1], "3.0 8.0", "4 x"]
+    table = make24.analyze(hands, against=[(8, 8, 3, 3)])
+    assert table["solvable"] == [True, False, True, None]
+    assert (table.summary["overlap"], table.summary["unreadable"]) == (1, 1)
+    for name in ("a.txt", "b.txt"):
+        Path(name).write_text("4 6\n")
+    assert (
+        len(make24.analyze(["a.txt", "b.txt"]))
+        == len(make24.analyze(sorted(Path().iterdir())))
+        == 2
+    )
+
+
+def test_a_late_column_and_a_missing_value_are_kept():
+    rows = [{"hand": "4 6", "x": float("nan")}] * 12_000 + [{"hand": "4 6", "x": 1.5, "late": 1}]
+    table = make24.analyze(rows)
+    assert (table[0]["x"], table[-1]["x"], table[-1]["late"], table[-1]["error"]) == (
+        None,
+        1.5,
+        1,
+        None,
+    )
+
+
+CIRCLE = []
+CIRCLE.append(CIRCLE)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "message"),
+    [
+        ([], {}, "no rows"),
+        (pyarrow.table({"hand": ["4 6"]})[:0], {}, "no rows"),
+        (5, {}, "cannot read 5"),
+        ({"hand": ["4 6"]}, {}, "list of rows"),
+        (CIRCLE, {}, "holds itself"),
+        ("absent.csv", {}, "cannot read absent.csv"),
+        (["absent.csv"], {}, "cannot read absent.csv"),
+        (pyarrow.chunked_array([["4 6"]]), {}, "no table"),
+        (pyarrow.table([["4 6"], ["5 5"]], names=["hand", "hand"]), {}, "two columns"),
+        ([{"a": "4 6"}], {}, 'hand_column="NAME"'),
+        (["4 6"], {"input_format": "csv"}, "for files"),
+    ],
+)
+def test_bad_rows_are_refused(rows, options, message):
+    with pytest.raises(make24.Error, match=message):
+        make24.analyze(rows, **options)

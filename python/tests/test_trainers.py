@@ -1,0 +1,221 @@
+"""The rewards, called as the trainers call them; and the real reasoning-gym and Inspect."""
+
+import importlib
+import importlib.util
+import json
+import pickle
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import datasets
+import inspect_ai
+import make24
+import make24.gym
+import pandas
+import pytest
+import reasoning_gym
+from conftest import csv_rows, json_rows, program
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from make24.rewards import Reward, compute_score, trl_reward
+from reasoning_gym.composite import DatasetSpec
+
+GAMES = [
+    {"game": "countdown", "unsolvable": 0.2},
+    {"steps": "whole", "ops": "+-*", "targets": "10-30"},
+    {"game": "make10-ordered", "unary": "neg", "join": True, "unsolvable": 0.2},
+]
+PUZZLE = {"numbers": [3, 3, 8, 8], "target": 24}
+RIGHT = "8 / (3 - 8 / 3)"
+
+
+def replies(solutions):
+    """Right answers, other rows' answers and claims, in turn."""
+    texts = [it or "no solution" for it in solutions]
+    return [
+        f"<answer>{(texts[at], texts[at - 1], 'no solution')[at % 3]}</answer>"
+        for at in range(len(texts))
+    ]
+
+
+def programs_rewards(rows, answers):
+    lines = (json.dumps(row | {"reply": answer}) for row, answer in zip(rows, answers, strict=True))
+    Path("replies.jsonl").write_text("\n".join(lines))
+    graded = json_rows(program("grade replies.jsonl --answer-column reply --format jsonl"))
+    rewards = [float(row["correct"]) for row in graded]
+    assert 0 < sum(rewards) < len(rewards)
+    return rewards
+
+
+@pytest.mark.parametrize("options", GAMES)
+def test_rewards_agree_with_the_program_in_every_layout_and_format(options):
+    for layout in ("plain", "verl"):
+        program(
+            "dataset --size 30 --format jsonl,parquet,csv", layout=layout, out=layout, **options
+        )
+    rows = json_rows(Path("plain/train.jsonl").read_text())
+    answers = replies(row["solution"] for row in rows)
+    expected = programs_rewards(rows, answers)
+
+    # pandas gives numpy values, and a CSV file only text.
+    stored = pandas.read_parquet("verl/train.parquet").to_dict("records")
+    cases = [
+        (it["reward_model"]["ground_truth"], it["extra_info"], a)
+        for it, a in zip(stored, answers, strict=True)
+    ]
+    assert [compute_score("make24", a, truth, extra) for truth, extra, a in cases] == expected
+    named = {"data_source": "make24", "reward_router_address": None, "reward_model_tokenizer": None}
+    assert [
+        compute_score(solution_str=a, ground_truth=truth, extra_info=extra, **named)
+        for truth, extra, a in cases
+    ] == expected
+
+    chats = [[{"role": "assistant", "content": answer}] for answer in answers]
+    for layout in ("plain", "verl"):
+        for rows in (
+            datasets.Dataset.from_list(json_rows(Path(layout, "train.jsonl").read_text())),
+            csv_rows(f"{layout}/train.csv"),
+        ):
+            columns = {name: [row[name] for row in rows] for name in rows[0]}
+            columns |= {
+                "prompts": columns.pop("prompt"),
+                "completion_ids": [[1]] * 30,
+                "trainer_state": object(),
+            }
+            assert trl_reward(completions=answers, **columns) == expected
+            assert trl_reward(completions=chats, **columns) == expected
+
+
+def test_the_cards_setting_names_a_function_that_verl_can_load():
+    make24.dataset(5, layout="verl", out="set")
+    card = Path("set/README.md").read_text()
+    module, name = re.search(
+        r"reward.custom_reward_function.path=pkg://(\S+) \S+name=(\S+)", card
+    ).groups()
+    assert getattr(importlib.import_module(module), name) is compute_score
+    # It may be given the file's path instead.
+    spec = importlib.util.spec_from_file_location("custom", make24.rewards.__file__)
+    spec.loader.exec_module(loaded := importlib.util.module_from_spec(spec))
+    assert loaded.compute_score("make24", RIGHT, PUZZLE) == 1.0
+
+
+def test_the_last_turn_of_a_completion_counts():
+    turns = [{"role": "assistant", "content": text} for text in (RIGHT, "8 + 8 + 3 + 3")]
+    tool = {"role": "tool", "content": RIGHT}
+    completions = [turns, turns[::-1], [turns[1], tool]]
+    assert trl_reward(None, completions, numbers=[[3, 3, 8, 8]] * 3, target=[24] * 3) == [0, 1, 0]
+
+
+def test_no_reply_raises():
+    class Broken:
+        def __str__(self):
+            raise OSError
+
+    circle = {}
+    circle["content"] = circle
+    odd = [
+        None,
+        "",
+        7,
+        b"\xff",
+        "\ud800\0",
+        "(" * 10**6,
+        "9" * 10**7,
+        "9^9^9^9",
+        "1/0",
+        [],
+        {},
+        Broken(),
+    ]
+    odd += [circle, {"what": RIGHT}, [RIGHT, RIGHT], json.dumps([RIGHT, RIGHT]), 10**5000]
+    rng = random.Random(24)
+    pieces = [*"38+-*/()^!=.,{}[]\\\n²√×", "\\frac", "<answer>", "</think>", "Answer:", " "]
+    odd += ["".join(rng.choices(pieces, k=rng.randint(1, 40))) for _ in range(2000)]
+    for rules in (None, "--ops +-*/^ --unary neg,sqrt,fact --join"):
+        rewards = [compute_score("make24", reply, PUZZLE, {"rules": rules}) for reply in odd]
+        assert rewards == [0.0] * len(odd) and {type(it) for it in rewards} == {float}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: compute_score("make24", RIGHT, "24"), "no hand"),
+        (lambda: compute_score("make24", RIGHT, PUZZLE | {"target": None}), "no target"),
+        (lambda: compute_score("make24", RIGHT, PUZZLE, {"rules": "--ops %"}), "rules"),
+        (lambda: trl_reward([""], [RIGHT]), "no hand"),
+        (lambda: trl_reward([""], [RIGHT], numbers=[3, 3, 8, 8]), "4 values for 1"),
+        (lambda: Reward(format_credit=0.6, nearness_credit=0.6), "add up"),
+    ],
+)
+def test_a_bad_row_raises(call, message):
+    with pytest.raises(make24.Error, match=message):
+        call()
+
+
+def test_credit_is_an_option():
+    answers = [RIGHT, "8 + 8 + 3 + 3", "8 * 3", "Hmm.", "no solution"]
+    credit = {"format_credit": 0.25, "nearness_credit": 0.75}
+    assert [compute_score("", it, PUZZLE) for it in answers] == [1, 0, 0, 0, 0]
+    assert [compute_score("", it, PUZZLE, **credit) for it in answers] == [1, 0.5, 0.25, 0, 0]
+    reward = pickle.loads(pickle.dumps(Reward(steps="whole", **credit)))
+    assert [reward.score(it, PUZZLE) for it in answers] == [0.25, 0.5, 0.25, 0, 1]
+
+
+@pytest.mark.parametrize("options", GAMES)
+def test_reasoning_gym_has_the_programs_rows_and_verdicts(options):
+    program("dataset --size 30 --seed 4 --out out", **options)
+    rows = json_rows(Path("out/train.jsonl").read_text())
+    gym = reasoning_gym.create_dataset("make24", size=30, seed=4, **options)
+    items = json.loads(json.dumps(list(gym)))
+    assert [it["question"] for it in items] == [row["prompt"] for row in rows]
+    assert [gym.score_answer(it["answer"], it) for it in items] == [1.0] * 30
+    answers, score = (
+        replies(row["solution"] for row in rows),
+        reasoning_gym.get_score_answer_fn("make24"),
+    )
+    assert list(map(score, answers, items)) == programs_rewards(rows, answers)
+    assert score(None, items[0]) == 0.0
+
+
+def test_a_gym_may_be_larger_than_its_game_and_part_of_a_mix():
+    gym = reasoning_gym.create_dataset("make24", size=1000, seed=1)
+    items = list(gym)
+    assert len(items) == 1000 and len({it["metadata"]["id"] for it in items}) > 390
+    assert pickle.loads(pickle.dumps(gym))[777] == items[777]
+    parts = [DatasetSpec(name, 1, {}) for name in ("make24", "chain_sum")]
+    mix = reasoning_gym.create_dataset("composite", size=20, seed=1, datasets=parts)
+    assert {it["metadata"]["source_dataset"] for it in mix} == {"make24", "chain_sum"}
+    assert all(mix.score_answer(it["answer"], it) == 1 for it in mix)
+    with pytest.raises(make24.Error, match="chess"):
+        reasoning_gym.create_dataset("make24", game="chess")[0]
+
+
+def test_inspect_finds_the_task_and_scores_as_the_program_does():
+    options = {"size": 15, "seed": 2, **GAMES[0]}
+    program("dataset --out out", **options)
+    rows = json_rows(Path("out/train.jsonl").read_text())
+    answers = replies(row["solution"] for row in rows)
+    by_prompt = {row["prompt"]: answer for row, answer in zip(rows, answers, strict=True)}
+
+    def reply(messages, *_):
+        output = ModelOutput.from_content("mockllm/model", by_prompt[messages[-1].text])
+        output.usage = ModelUsage()
+        return output
+
+    model = get_model("mockllm/model", custom_outputs=reply)
+    [log] = inspect_ai.eval("make24/puzzles", model=model, task_args=options, display="none")
+    assert log.status == "success", log.error
+    scores = {it.id: float(it.scores["grader"].value == "C") for it in log.samples}
+    expected = programs_rewards(rows, answers)
+    assert [scores[row["id"]] for row in rows] == expected
+    assert log.results.scores[0].metrics["accuracy"].value == pytest.approx(sum(expected) / 15)
+
+
+def test_the_package_imports_no_other():
+    script = (
+        "import sys; before = set(sys.modules); import make24.rewards; make24.census().to_list()\n"
+    )
+    script += "print({name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "{'make24'}\n"
