@@ -34,6 +34,28 @@ fn a_set_is_graded_and_audited_from_its_file_alone() {
 }
 
 #[test]
+fn rows_in_memory_are_read_as_a_file_of_them_is() {
+    use make24::{AnalyzeJob, GradeJob, JsonRows, Output, Rules, Solver, Steps};
+
+    let (sandbox, solver, rules) = (Sandbox::new(), Solver::default(), "--steps whole");
+    let row =
+        |rules| serde_json::json!({"hand": [3, 3, 8, 8], "reply": "8/(3-8/3)", "rules": rules});
+    let lines = format!("{}\n{}", row(rules), row("--use any"));
+    sandbox.write("rows.jsonl", &lines);
+    let (rows, out) = (JsonRows::new("mine", &lines), Output::to(sandbox.path("out.csv")));
+    assert_eq!(GradeJob::of_rows(rows.clone()).write(&solver, &out, &()).unwrap().correct, 1);
+    assert_eq!(sandbox.read("out.csv"), sandbox.ok("grade rows.jsonl"));
+    let mut job = AnalyzeJob::of_rows(rows);
+    job.against_rows = Some(JsonRows::new("theirs", "[8, 3, 8, 3]"));
+    assert_eq!(job.write(&solver, &out, &()).unwrap().overlap, Some(2));
+    assert_eq!(sandbox.read("out.csv"), sandbox.ok("analyze rows.jsonl"));
+
+    let follow = |own: Rules| own.with_row_rules(rules).unwrap().steps();
+    assert_eq!(follow(Rules::default()), Steps::Whole);
+    assert_eq!(follow(Rules::default().with_steps(Steps::Rational)), Steps::Rational);
+}
+
+#[test]
 fn each_row_follows_its_own_rules_unless_a_flag_overrides_them() {
     let sandbox = Sandbox::new();
     let rules = ["--steps whole --use any", "", "--OPS='+-*'", "'--use any", "--order fixed"];

@@ -102,7 +102,8 @@ impl Publish for CensusFiles {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!("a hand's deals may pass the 64 bits that {format} can hold; use "),
-                Setting::Format.to("csv or jsonl")
+                Setting::Format.to("csv"),
+                " or jsonl"
             ));
         }
         TableSet::new(self.census.tables(), &self.formats)
@@ -125,7 +126,7 @@ impl Publish for CensusFiles {
             (self.census.lists_solutions(), Setting::NoSolutions.into()),
             (
                 self.census.options.only.is_none(),
-                Setting::Only.to("solvable (or unsolvable)").into(),
+                advice![Setting::Only.to("solvable"), " (or unsolvable)"],
             ),
             (
                 self.formats.iter().any(|&format| format != Format::Parquet),
