@@ -3,6 +3,7 @@
 inspect eval make24/puzzles -T game=countdown -T size=200 --model PROVIDER/MODEL
 """
 
+import re
 from dataclasses import asdict
 from typing import Any
 
@@ -12,7 +13,7 @@ from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accurac
 from inspect_ai.solver import TaskState, generate
 
 import make24
-from make24 import _native
+from make24 import _rows
 
 __all__ = ["grader", "puzzles"]
 
@@ -21,22 +22,12 @@ __all__ = ["grader", "puzzles"]
 def grader(strict: bool = False, allow_unary_minus: bool = False) -> Scorer:
     """Grades the model's final text against the sample's `numbers`, `target` and any `rules`."""
 
+    options = _rows.checked({"strict": strict, "allow_unary_minus": allow_unary_minus})
+
     async def score(state: TaskState, target: Target) -> Score:
-        row = state.metadata
-        if not {"numbers", "target"} <= row.keys():
-            raise make24.Error(
-                "the sample has no puzzle; put `numbers` and `target` in its metadata"
-            )
-        options = {
-            "target": row["target"],
-            "rules": row.get("rules"),
-            "strict": strict,
-            "allow_unary_minus": allow_unary_minus,
-        }
-        fields = _native.grade(row["numbers"], state.output.completion, True, options)
-        if fields is None:
+        grade = _rows.judge(state.output.completion, state.metadata, options)
+        if grade is None:
             return Score(value=INCORRECT, explanation="The reply cannot be graded as one answer.")
-        grade = make24.Grade(*fields)
         return Score(
             value=CORRECT if grade.correct else INCORRECT,
             answer=grade.expression,
@@ -54,6 +45,9 @@ def puzzles(
     """Puzzles drawn by `make24.dataset`, whose keywords it takes, with one reply to each."""
     if options.get("layout", "plain") != "plain" or "out" in options:
         raise make24.Error("a task draws plain rows and writes none; leave out layout and out")
+    if isinstance(holding := options.get("holding"), list):
+        # Inspect's command line cuts a value at its commas, and `2:25,50` is one condition.
+        options["holding"] = re.split(r",(?=[^,]*:)", ",".join(map(str, holding)))
     samples = [
         Sample(
             input=row.pop("prompt"),

@@ -51,30 +51,28 @@ class Make24Dataset(ProceduralDataset):
         options = asdict(config)
         self._reward: Reward = Reward(**{name: options[name] for name in _SCORING})
         self._drawing: dict[str, Any] = {name: options[name] for name in _DRAWING}
-        self._rounds: dict[int, make24.Table] = {}
+        self._rounds: dict[int, make24.Table] = {0: self._first_round()}
 
     def _draw(self, size: int, number: int) -> make24.Table:
         # reasoning-gym gives neighbouring seeds to the parts of a mix, so rounds count elsewhere.
-        seed = (self.seed + (number << 40)) % 2**64
+        seed = (int(self.seed) + (number << 40)) % 2**64
         rows: make24.Table = make24.dataset(size, seed=seed, quiet=True, **self._drawing)
         return rows
 
     def _first_round(self) -> make24.Table:
-        size = max(1, min(self.size, MOST_DRAWN))
-        while 0 not in self._rounds:
+        size = max(1, min(int(self.size), MOST_DRAWN))
+        while size > 1:
             try:
-                self._rounds[0] = self._draw(size, 0)
+                return self._draw(size, 0)
             except make24.Error:
                 # The classic game has only 404 puzzles. Any other error is raised for one too.
-                if size == 1:
-                    raise
                 size = size * 3 // 4
-        return self._rounds[0]
+        return self._draw(1, 0)
 
     def __getitem__(self, idx: int) -> dict[str, Any]:
         if idx < 0:
             idx = range(self.size)[idx]
-        number, place = divmod(idx, len(self._first_round()))
+        number, place = divmod(int(idx), len(self._rounds[0]))
         if number not in self._rounds:
             self._rounds[number] = self._draw(len(self._rounds[0]), number)
         row = self._rounds[number][place]

@@ -4,26 +4,25 @@ Each row is graded under its own rules. No reply raises, however odd; a row with
 """
 
 # verl may load this file by its path, outside the package, so its imports are absolute.
-import json
+import difflib
+import functools
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from make24 import Error, Grade, Notice, _native, _options
+from make24 import Error, Notice, _options, _rows
 
 __all__ = ["Reward", "compute_score", "trl_reward"]
 
 _OPTIONS = frozenset({"format_credit", "nearness_credit", *_options.Grade.__annotations__})
-_HAND_NAMES = ("numbers", "nums", "hand")
-_COLUMNS = (*_HAND_NAMES, "target", "rules", "reward_model", "extra_info")
 
 
 class Reward:
     """A reward with options. It is called as `trl_reward` is, and `score` takes one row.
 
-    A wrong answer that is a well-formed expression gets `format_credit`. If only its value is
-    wrong, it also gets `nearness_credit / (1 + distance)`. The other keywords are those of
-    `make24.grade`, and a rule among them overrides the row's.
+    A wrong answer that is a well-formed expression, and not just a number, gets `format_credit`.
+    If only its value is wrong, it also gets `nearness_credit / (1 + distance)`. The other keywords
+    are those of `make24.grade`. A rule overrides the row's, and `target` is for rows with none.
 
     >>> Reward(format_credit=0.1).score("4 + 6", {"numbers": [4, 6], "target": 24})
     0.1
@@ -35,20 +34,18 @@ class Reward:
     def __init__(
         self, *, format_credit: float = 0, nearness_credit: float = 0, **options: Any
     ) -> None:
-        if not (
-            format_credit >= 0 and nearness_credit >= 0 and format_credit + nearness_credit <= 1
-        ):
-            raise Error(
-                "format_credit and nearness_credit must be 0 or more, and add up to 1 at most"
-            )
-        self._format_credit: float = float(format_credit)
-        self._nearness_credit: float = float(nearness_credit)
-        self._options: dict[str, Any] = options
+        form, nearness = float(format_credit or 0), float(nearness_credit or 0)
+        if not (form >= 0 and nearness >= 0 and form + nearness <= 1):
+            raise Error("format_credit and nearness_credit are 0 or more, and add up to 1 at most")
+        self._format_credit: float = form
+        self._nearness_credit: float = nearness
+        self._options: dict[str, Any] = _rows.checked(options)
 
     def __call__(
-        self, prompts: object = None, completions: Sequence[object] = (), **columns: Any
+        self, prompts: object = None, completions: Iterable[object] = (), **columns: Any
     ) -> list[float]:
-        wanted = {name: columns[name] for name in _COLUMNS if name in columns}
+        completions = list(completions)
+        wanted = {name: list(it) for name, it in columns.items() if name.lower() in _rows.COLUMNS}
         for name, column in wanted.items():
             if len(column) != len(completions):
                 counts = f"{len(column)} values for {len(completions)} completions"
@@ -60,18 +57,12 @@ class Reward:
 
     def score(self, reply: object, row: Mapping[str, Any]) -> float:
         """The reward for one reply to a row of the `plain` or the `verl` layout."""
-        hand, options = _puzzle(row)
-        try:
-            fields = _native.grade(hand, reply, True, options | self._options)
-        except RuntimeError as fault:
-            warnings.warn(f"a reply gets no reward, for {fault}", Notice, stacklevel=2)
+        grade = _rows.judge(reply, row, self._options)
+        if grade is None:
             return 0.0
-        if fields is None:
-            return 0.0
-        grade = Grade(*fields)
         if grade.correct:
             return 1.0
-        form = 0.0 if grade.expression is None else self._format_credit
+        form = 0.0 if (grade.expression or "0").isdigit() else self._format_credit
         return (
             form if grade.distance is None else form + self._nearness_credit / (1 + grade.distance)
         )
@@ -82,28 +73,13 @@ class Reward:
         return f"Reward({', '.join(f'{name}={value!r}' for name, value in chosen.items())})"
 
 
-def _record(value: object) -> Mapping[str, Any]:
-    """A nested column's value. A CSV file holds it as JSON."""
-    if isinstance(value, str) and value.startswith("{"):
-        value = json.loads(value)
-    return value if isinstance(value, Mapping) else {}
-
-
-def _puzzle(row: Mapping[str, Any]) -> tuple[object, dict[str, Any]]:
-    """A row's hand, and its target and rules as keywords."""
-    nested = row.get("reward_model")
-    puzzle = row if nested is None else _record(_record(nested).get("ground_truth")) or row
-    rules = row.get("rules") or _record(row.get("extra_info")).get("rules")
-    for name in _HAND_NAMES:
-        if puzzle.get(name) is None:
-            continue
-        if "target" in puzzle and puzzle["target"] is None:
-            raise Error("the row has no target; fill it in")
-        return puzzle[name], {"target": puzzle.get("target"), "rules": rules}
-    raise Error(
-        "the row has no hand; give it `numbers` and `target`, as columns or in its `ground_truth`, "
-        "and keep the trainer from removing unused columns"
-    )
+@functools.cache
+def _is_option(name: str) -> bool:
+    """verl passes keywords of its own too, so only one that looks like a slip is remarked on."""
+    alike = difflib.get_close_matches(name, _OPTIONS, n=1, cutoff=0.8)
+    if alike and name not in _OPTIONS:
+        warnings.warn(f"{name} is ignored; did you mean {alike[0]}?", Notice, stacklevel=1)
+    return name in _OPTIONS
 
 
 def _as_chat(completion: object) -> object:
@@ -131,12 +107,12 @@ def compute_score(
     >>> compute_score("make24", "<answer>4 * 6</answer>", {"numbers": [6, 4], "target": 24})
     1.0
     """
-    options = {name: value for name, value in kwargs.items() if name in _OPTIONS}
+    options = {name: value for name, value in kwargs.items() if _is_option(name)}
     row = {"reward_model": {"ground_truth": ground_truth}, "extra_info": extra_info}
     return (Reward(**options) if options else _PLAIN).score(solution_str, row)
 
 
-def trl_reward(prompts: object, completions: Sequence[object], **columns: Any) -> list[float]:
+def trl_reward(prompts: object, completions: Iterable[object], **columns: Any) -> list[float]:
     """TRL's rewards for a batch, whose columns are those of the `plain` or the `verl` layout.
 
     A completion is text or a list of messages. For options, give TRL a `Reward` instead.

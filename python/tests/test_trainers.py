@@ -13,7 +13,9 @@ from pathlib import Path
 import datasets
 import inspect_ai
 import make24
+import make24.evals
 import make24.gym
+import numpy
 import pandas
 import pytest
 import reasoning_gym
@@ -146,6 +148,8 @@ def test_no_reply_raises():
         (lambda: compute_score("make24", RIGHT, PUZZLE, {"rules": "--ops %"}), "rules"),
         (lambda: trl_reward([""], [RIGHT]), "no hand"),
         (lambda: trl_reward([""], [RIGHT], numbers=[3, 3, 8, 8]), "4 values for 1"),
+        (lambda: compute_score("make24", RIGHT, str(PUZZLE)), "not JSON"),
+        (lambda: Reward(game="chess"), "chess"),
         (lambda: Reward(format_credit=0.6, nearness_credit=0.6), "add up"),
     ],
 )
@@ -154,8 +158,26 @@ def test_a_bad_row_raises(call, message):
         call()
 
 
+def test_the_rows_own_target_and_rules_hold():
+    answers, hands = ["4 + 6", "4 * 6"], [[4, 6]] * 2
+    for reward in (trl_reward, Reward(target=None), Reward(target=24)):
+        for name in ("target", "Target", "goal"):
+            assert reward(None, answers, nums=hands, **{name: [10, 10]}) == [1, 0]
+    assert compute_score("", "4 + 6", {"numbers": [4, 6]}, {"target": 10}) == 1
+    assert Reward(rules=None).score(RIGHT, PUZZLE | {"rules": "--steps whole"}) == 0
+    assert Reward(target=10)(None, answers, nums=hands) == [1, 0]
+    with pytest.warns(make24.Notice, match="no `target`"):
+        assert trl_reward(None, answers, nums=hands) == [0, 1]
+    with pytest.warns(make24.Notice, match="did you mean format_credit"):
+        compute_score("", RIGHT, PUZZLE, format_credt=0.1)
+    frame = pandas.DataFrame(
+        {"numbers": hands, "target": [10, 24], "rules": ["--use any", None]}, index=[1, 0]
+    )
+    assert trl_reward(None, answers, **frame) == [1, 1]
+
+
 def test_credit_is_an_option():
-    answers = [RIGHT, "8 + 8 + 3 + 3", "8 * 3", "Hmm.", "no solution"]
+    answers = [RIGHT, "8 + 8 + 3 + 3", "8 * 3", "24", "no solution"]
     credit = {"format_credit": 0.25, "nearness_credit": 0.75}
     assert [compute_score("", it, PUZZLE) for it in answers] == [1, 0, 0, 0, 0]
     assert [compute_score("", it, PUZZLE, **credit) for it in answers] == [1, 0.5, 0.25, 0, 0]
@@ -180,7 +202,7 @@ def test_reasoning_gym_has_the_programs_rows_and_verdicts(options):
 
 
 def test_a_gym_may_be_larger_than_its_game_and_part_of_a_mix():
-    gym = reasoning_gym.create_dataset("make24", size=1000, seed=1)
+    gym = reasoning_gym.create_dataset("make24", size=1000, seed=numpy.int64(1))
     items = list(gym)
     assert len(items) == 1000 and len({it["metadata"]["id"] for it in items}) > 390
     assert pickle.loads(pickle.dumps(gym))[777] == items[777]
@@ -189,7 +211,7 @@ def test_a_gym_may_be_larger_than_its_game_and_part_of_a_mix():
     assert {it["metadata"]["source_dataset"] for it in mix} == {"make24", "chain_sum"}
     assert all(mix.score_answer(it["answer"], it) == 1 for it in mix)
     with pytest.raises(make24.Error, match="chess"):
-        reasoning_gym.create_dataset("make24", game="chess")[0]
+        reasoning_gym.create_dataset("make24", game="chess")
 
 
 def test_inspect_finds_the_task_and_scores_as_the_program_does():
@@ -211,6 +233,11 @@ def test_inspect_finds_the_task_and_scores_as_the_program_does():
     expected = programs_rewards(rows, answers)
     assert [scores[row["id"]] for row in rows] == expected
     assert log.results.scores[0].metrics["accuracy"].value == pytest.approx(sum(expected) / 15)
+
+
+def test_a_task_takes_a_holding_that_inspect_has_cut_up():
+    task = make24.evals.puzzles(size=5, game="countdown", holding=["2:25", "50", "0:75", "100"])
+    assert {tuple(sorted(it.metadata["numbers"])[-2:]) for it in task.dataset} == {(25, 50)}
 
 
 def test_the_package_imports_no_other():
