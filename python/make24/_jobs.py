@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, overload
 
 from make24 import _native, _options
+from make24._frames import labels, readable
 from make24._options import Path, Whole, takes
 from make24._table import Report, Table
 
@@ -22,14 +23,14 @@ class Arrow(Protocol):
 Rows: TypeAlias = Path | Arrow | Iterable[object]
 
 
-def _result(outcome: _native.Outcome) -> Table | Report:
+def _result(outcome: _native.Outcome, index: object = None) -> Table | Report:
     summary, groups, rows = outcome["summary"], dict(outcome["groups"]), outcome["rows"]
     if outcome["written"] is not None:
         path, text = outcome["written"]
         return Report(path, summary, groups, text)
     assert rows is not None, "rows that were not written are kept"
     tables = {name: Table(rows, {}, {}, {}) for name, rows in outcome["tables"]}
-    return Table(rows, tables, summary, groups)
+    return Table(rows, tables, summary, groups, index)
 
 
 @overload
@@ -106,7 +107,8 @@ def analyze(
     >>> analyze([[3, 3, 8, 8], "1 1 1 1"], quiet=True)["solvable"]
     [True, False]
     """
-    return _result(_native.analyze(puzzles, {**options, "out": out}))
+    keywords = {**options, "against": readable(options.get("against")), "out": out}
+    return _result(_native.analyze(readable(puzzles), keywords), labels(puzzles))
 
 
 @overload
@@ -128,4 +130,5 @@ def grade_batch(
     >>> grade_batch([{"hand": [4, 6], "reply": "4 * 6"}], quiet=True)["verdict"]
     ['solved']
     """
-    return _result(_native.grade_batch(replies, {**options, "out": out}))
+    index = None if options.get("samples") else labels(replies)
+    return _result(_native.grade_batch(readable(replies), {**options, "out": out}), index)

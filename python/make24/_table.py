@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
+from make24._frames import column_to_pandas
 from make24._native import Batches
 
 if TYPE_CHECKING:
@@ -49,6 +50,9 @@ class Table:
     groups: dict[str, dict[str, Any]]
     """With `by=`, the figures of each group."""
 
+    _labels: Any = None
+    """The index of the pandas frame that the rows came from."""
+
     @property
     def columns(self) -> list[str]:
         """The names of the columns."""
@@ -59,14 +63,20 @@ class Table:
         return list(self)
 
     def to_pandas(self) -> _DataFrame:
-        """The rows as a pandas frame. It is far faster if pyarrow is installed."""
+        """The rows as a pandas frame, with the index of any frame that they came from.
+
+        It is far faster if pyarrow is installed.
+        """
         import pandas
 
         if find_spec("pyarrow") is None:
-            return pandas.DataFrame(self.to_list(), columns=self.columns)
-        import pyarrow
+            frame = pandas.DataFrame(self.to_list(), columns=self.columns)
+        else:
+            import pyarrow
 
-        return pyarrow.table(self).to_pandas()
+            columns = map(column_to_pandas, pyarrow.table(self).columns)
+            frame = pandas.DataFrame(dict(zip(self.columns, columns, strict=True)), copy=False)
+        return frame if self._labels is None else frame.set_axis(self._labels)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """The rows as Arrow's C stream, in their own types."""
@@ -74,6 +84,9 @@ class Table:
 
     def __len__(self) -> int:
         return len(self._batches)
+
+    def __contains__(self, item: object) -> bool:
+        return item in (self.columns if isinstance(item, str) else iter(self))
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return _rows(self._batches)

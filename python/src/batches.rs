@@ -6,13 +6,13 @@ use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use arrow_array::{RecordBatch, RecordBatchIterator};
 use arrow_ipc::reader::StreamReader;
 use arrow_ipc::writer::StreamWriter;
-use arrow_json::writer::{LineDelimited, WriterBuilder};
-use arrow_schema::ArrowError;
+
 use itertools::Itertools;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule};
 
 use crate::error::{bad, in_arrow};
+use crate::lines::json_lines;
 use crate::run::guarded;
 
 const STREAM: &CStr = c"arrow_array_stream";
@@ -79,13 +79,6 @@ impl Batches {
             RecordBatchIterator::new(self.0.clone().into_iter().map(Ok), self.0[0].schema());
         PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(reader)), STREAM)
     }
-}
-
-pub(crate) fn json_lines(batches: &[RecordBatch]) -> Result<Vec<u8>, ArrowError> {
-    let mut writer =
-        WriterBuilder::new().with_explicit_nulls(true).build::<_, LineDelimited>(Vec::new());
-    batches.iter().try_for_each(|batch| writer.write(batch))?;
-    Ok(writer.into_inner())
 }
 
 /// The batches that have rows, from anything with `__arrow_c_stream__`.

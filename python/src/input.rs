@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use arrow_array::{ArrayRef, RecordBatch};
-use arrow_cast::{CastOptions, cast_with_options};
-use arrow_schema::DataType;
+use arrow_array::RecordBatch;
 use itertools::Itertools;
 use make24::{JsonRows, Observer};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
 use rayon::prelude::*;
 
-use crate::batches::{import, json_lines};
+use crate::batches::import;
 use crate::error::{bad, in_arrow, shown};
 use crate::json;
+use crate::lines::json_lines;
 use crate::run::Failure;
 
 /// Rows are converted so many at a time, between which the work can be stopped.
@@ -88,26 +87,13 @@ impl Input {
             if observer.is_cancelled() {
                 return Err(make24::Error::Cancelled.into());
             }
-            let columns = batch.schema_ref().fields().iter().zip(batch.columns());
-            let batch =
-                RecordBatch::try_from_iter(columns.map(|(field, it)| (field.name(), as_text(it))));
-            Ok(batch.and_then(|batch| json_lines(&[batch])).map_err(in_arrow)?)
+            Ok(json_lines(&[batch]).map_err(in_arrow)?)
         };
         let parts: Vec<Vec<u8>> =
             steps.collect_vec().into_par_iter().map(encode).collect::<Result<_, _>>()?;
         let lines = itertools::concat(parts);
         Ok(Readable::Rows(JsonRows::new(name, str::from_utf8(&lines).map_err(in_arrow)?)))
     }
-}
-
-/// Bytes that are text, as text. JSON would have them in hexadecimal.
-fn as_text(column: &ArrayRef) -> ArrayRef {
-    let strictly = CastOptions { safe: false, ..CastOptions::default() };
-    let text = column
-        .data_type()
-        .is_binary()
-        .then(|| cast_with_options(column, &DataType::LargeUtf8, &strictly));
-    text.and_then(Result::ok).unwrap_or_else(|| column.clone())
 }
 
 /// A path, or a list of them. In a list, text is a hand unless the first has an extension or names a folder.

@@ -18,8 +18,7 @@ pub(crate) fn write(value: &Bound<'_, PyAny>, out: &mut Vec<u8>) -> PyResult<()>
 }
 
 fn write_within(depth: usize, value: &Bound<'_, PyAny>, out: &mut Vec<u8>) -> PyResult<()> {
-    let (py, depth) = (value.py(), depth.checked_sub(1));
-    let depth = depth.ok_or_else(|| {
+    let depth = depth.checked_sub(1).ok_or_else(|| {
         bad!("a value is nested more than {MOST_DEPTH} deep, or holds itself; flatten it")
     })?;
     if let Ok(text) = value.cast::<PyString>() {
@@ -35,7 +34,7 @@ fn write_within(depth: usize, value: &Bound<'_, PyAny>, out: &mut Vec<u8>) -> Py
         serde_json::to_writer(out, &number.value()).expect("writing to memory cannot fail");
     } else if value.is_none() {
         out.extend(b"null");
-    } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+    } else if value.is_instance_of::<PyList>() || value.is_exact_instance_of::<PyTuple>() {
         write_list(depth, value, out)?;
     } else if let Ok(members) = value.cast::<PyDict>() {
         // A copy, since turning a member into text may run any code.
@@ -44,10 +43,6 @@ fn write_within(depth: usize, value: &Bound<'_, PyAny>, out: &mut Vec<u8>) -> Py
         write_text(&String::from_utf8_lossy(bytes.as_bytes()), out);
     } else if let Some(plain) = plain_form(value)? {
         write_within(depth, &plain, out)?;
-    } else if let Ok(mapping) = value.cast::<PyMapping>() {
-        let members = PyDict::new(py);
-        members.update(mapping)?;
-        write_object(depth, &members, out)?;
     } else if value.cast::<PySequence>().is_ok() {
         write_list(depth, value, out)?;
     } else {
@@ -56,9 +51,22 @@ fn write_within(depth: usize, value: &Bound<'_, PyAny>, out: &mut Vec<u8>) -> Py
     Ok(())
 }
 
-/// What a numpy value, a tensor or a pydantic model, such as an API's response, says that it holds.
+/// What another kind of value holds: a named tuple, a dataclass, a mapping, a labelled row of pandas or of a
+/// database, a numpy value, or a pydantic model such as an API's response.
 fn plain_form<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
-    for name in [intern!(value.py(), "tolist"), intern!(value.py(), "model_dump")] {
+    let py = value.py();
+    if value.hasattr(intern!(py, "__dataclass_fields__"))? {
+        return py.import("dataclasses")?.call_method1("asdict", (value,)).map(Some);
+    }
+    if let Some(keys) = value.getattr_opt(intern!(py, "keys"))? {
+        let first = keys.call0()?.try_iter()?.next().transpose()?;
+        if value.cast::<PyMapping>().is_ok()
+            || first.is_some_and(|key| key.is_instance_of::<PyString>())
+        {
+            return py.get_type::<PyDict>().call1((value,)).map(Some);
+        }
+    }
+    for name in [intern!(py, "tolist"), intern!(py, "_asdict"), intern!(py, "model_dump")] {
         if let Some(method) = value.getattr_opt(name)? {
             return method.call0().map(Some);
         }
@@ -66,7 +74,7 @@ fn plain_form<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAn
     Ok(None)
 }
 
-fn write_text(text: &str, out: &mut Vec<u8>) {
+pub(crate) fn write_text(text: &str, out: &mut Vec<u8>) {
     serde_json::to_writer(out, text).expect("writing to memory cannot fail");
 }
 

@@ -9,6 +9,7 @@ mod error;
 mod frames;
 mod input;
 mod json;
+mod lines;
 mod options;
 mod outcome;
 mod puzzle;

@@ -6,7 +6,9 @@ use make24::{
 };
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyDict, PyInt, PySet, PyString};
+use pyo3::types::{
+    PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString,
+};
 
 use crate::error::{as_keyword, bad, raised, shown};
 use crate::json;
@@ -39,11 +41,7 @@ impl Numbers {
         if value.is_instance_of::<PyString>() || value.is_instance_of::<PyInt>() {
             return item_text(value).map(Self::Text);
         }
-        // These would give up their items, but not as a hand: a set has lost any repeated card.
-        if value.is_instance_of::<PyBytes>()
-            || value.is_instance_of::<PyDict>()
-            || value.is_instance_of::<PySet>()
-        {
+        if !value.is_instance_of::<PyList>() && gives_other_items(value)? {
             return Err(wrong());
         }
         let items = limited("the hand", value.try_iter().map_err(|_| wrong())?)?;
@@ -75,6 +73,16 @@ impl Numbers {
             }
         }
     }
+}
+
+/// Bytes give their codes, a mapping or a frame its labels, and a set has lost any repeated card.
+fn gives_other_items(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyByteArray>()
+        || value.is_instance_of::<PyDict>()
+        || value.is_instance_of::<PySet>()
+        || value.is_instance_of::<PyFrozenSet>()
+        || value.hasattr(pyo3::intern!(value.py(), "columns"))?)
 }
 
 /// A position, its rules, and how much work it is.

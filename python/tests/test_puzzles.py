@@ -157,6 +157,8 @@ def test_a_rows_rules_hold_unless_overridden():
         (b"3 3 8 8", {}, "no hand"),
         ({3: 2, 8: 2}, {}, "no hand"),
         ({3, 8}, {}, "no hand"),
+        (frozenset({3, 8}), {}, "no hand"),
+        (bytearray(b"3388"), {}, "no hand"),
         ([3, 3, 8, None], {}, "no hand"),
         ([3, 3, "8, 8"], {}, "no hand"),
         ([[3, 3], [8, 8]], {}, "no hand"),

@@ -1,5 +1,6 @@
 """`analyze` and `grade_batch` give the program's rows, from a file, a list or an Arrow table."""
 
+import dataclasses
 import datetime
 import decimal
 import itertools
@@ -114,7 +115,7 @@ def test_an_arrow_table_keeps_its_columns():
     table = pyarrow.table(
         {
             "hand": pyarrow.array([[4, 6], [5, 5]], pyarrow.list_(pyarrow.uint8(), 2)),
-            "reply": [b"4 * 6", b"5 * 5"],
+            "reply": [b"4 * 6", b"\xff 5 * 5"],
             "verdict": pyarrow.array(["mine", None]).dictionary_encode(),
             "when": pyarrow.array(
                 [datetime.datetime(2020, 1, 2, tzinfo=datetime.timezone.utc)] * 2,
@@ -128,6 +129,39 @@ def test_an_arrow_table_keeps_its_columns():
     assert graded.column_names[2] == "input_verdict"
     assert graded.select(range(6)).rename_columns(table.column_names).equals(table)
     assert graded["verdict"].to_pylist() == ["solved", "wrong_value"]
+
+
+def test_a_pandas_frame_keeps_its_index_and_its_whole_numbers():
+    frame = pandas.DataFrame(
+        {"hand": ["1 1", "4 6", "x"], "big": pandas.array([2**60 + 1, None, 0])},
+        index=pandas.Index([7, 3, 5], name="id"),
+    )
+    audited = make24.analyze(frame).to_pandas()
+    assert audited["big"].equals(frame["big"]) and audited["id"].tolist() == [7, 3, 5]
+    assert frame[audited["solvable"]]["hand"].tolist() == ["4 6"]
+    assert make24.analyze(frame["hand"]).to_pandas()["solvable"].equals(audited["solvable"])
+    with pytest.raises(make24.Error, match="no hand"):
+        make24.solve(pandas.DataFrame([[3, 3, 8, 8]]))
+
+
+def test_rows_with_named_fields_keep_the_names():
+    frame = pandas.DataFrame({"c1": [1], "c2": [1], "target": [2]}, index=[11])
+    row = dataclasses.make_dataclass("Row", ["c1", "c2", "target"])(1, 1, 2)
+    for rows in (frame.itertuples(), (it for _, it in frame.iterrows()), [row]):
+        assert make24.analyze(rows)["puzzle"] == ["1 1 = 2"]
+
+
+def test_frames_that_arrow_cannot_take_as_they_are():
+    rows = [
+        {"hand": [4, 6], "reply": "4 * 6 \ud800", "note": 1},
+        {"hand": "5 5", "reply": 25, "note": "x"},
+    ]
+    assert make24.grade_batch(pandas.DataFrame(rows))["correct"] == [True, False]
+    frame = polars.DataFrame([{"hand": "4 6", "a": None, "b": [], "c": {"d": None}, "e": ["x"]}])
+    for rows in (frame, frame.lazy()):
+        assert make24.analyze(rows).to_pandas()["e"].tolist() == [["x"]]
+        assert make24.analyze(rows)[0].items() >= frame.to_dicts()[0].items()
+    assert make24.analyze(frame["hand"])["solvable"] == [True]
 
 
 def test_lists_of_hands_and_of_paths():
