@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
+from make24._meanings import MEANINGS
+
 Path: TypeAlias = str | PathLike[str]
 Whole: TypeAlias = SupportsIndex
 Numbers: TypeAlias = str | Whole | Iterable[str | Whole | range]
 """Text like "1-9,25", or one number, a range or a list."""
 Words: TypeAlias = str | Iterable[str]
-Bounds: TypeAlias = str | float | tuple[float | None, float | None]
+Bounds: TypeAlias = str | float | range | tuple[float | None, float | None]
 Progress: TypeAlias = Callable[[int, int | None, str], object]
 
 
@@ -103,7 +105,7 @@ class Dataset(Deal, Rating, total=False):
 
 
 class Files(TypedDict, total=False):
-    hand_column: Words | int | None
+    hand_column: str | int | Iterable[str | int] | None
     target_column: str | int | None
     target_last: bool | None
     rows: str | None
@@ -129,7 +131,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def takes(keywords: type) -> Callable[[Function], Function]:
-    """Spells out a function's `**options`, for `help()` and a notebook's completion."""
+    """Spells out and explains a function's `**options`, for `help()` and a notebook's completion."""
 
     def spell_out(function: Function) -> Function:
         *own, _ = inspect.signature(function).parameters.values()
@@ -139,6 +141,8 @@ def takes(keywords: type) -> Callable[[Function], Function]:
         ]
         bare = [it.replace(annotation=it.empty) for it in own]
         vars(function)["__signature__"] = inspect.Signature(bare + more)
+        notes = (f"{it.name:<18}{MEANINGS[it.name]}" for it in more)
+        function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", *notes])
         return function
 
     return spell_out

@@ -14,7 +14,7 @@ from make24._options import takes
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Hand: TypeAlias = str | Iterable[SupportsIndex | str | float | Fraction]
+Hand: TypeAlias = str | int | Iterable[SupportsIndex | str | float | Fraction]
 
 
 def _brief(result: Solved | Grade) -> str:
@@ -123,6 +123,10 @@ def solve(
 def solve(
     hand: Hand, *, json: Literal[True], **options: Unpack[_options.Solve]
 ) -> dict[str, Any]: ...
+@overload
+def solve(
+    hand: Hand, *, json: bool, **options: Unpack[_options.Solve]
+) -> Solved | dict[str, Any]: ...
 @takes(_options.Solve)
 def solve(
     hand: Hand, *, json: bool = False, **options: Unpack[_options.Solve]
@@ -151,6 +155,10 @@ def moves(
 def moves(
     position: Hand, *, json: Literal[True], **options: Unpack[_options.Puzzle]
 ) -> list[dict[str, Any]]: ...
+@overload
+def moves(
+    position: Hand, *, json: bool, **options: Unpack[_options.Puzzle]
+) -> list[Move] | list[dict[str, Any]]: ...
 @takes(_options.Puzzle)
 def moves(
     position: Hand, *, json: bool = False, **options: Unpack[_options.Puzzle]

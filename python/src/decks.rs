@@ -97,8 +97,8 @@ fn dataset_job(options: &Options<'_>) -> PyResult<DatasetJob> {
     job.balance_tiers = options.switch("balance_tiers")?;
     job.tags = options.words("tag")?.unwrap_or_default();
     job.without_tags = options.words("without_tag")?.unwrap_or_default();
-    job.difficulty = options.parsed_with("difficulty", "..")?;
-    job.solutions = options.parsed_with("solutions", "..")?;
+    job.difficulty = options.bounds("difficulty")?;
+    job.solutions = options.bounds("solutions")?;
     job.exclude = options.paths("exclude")?;
     job.exclude_hands = options.paths("exclude_hands")?;
     job.faces_ten = options.switch("faces_ten")?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use itertools::Itertools;
+use make24::Bounds;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -94,8 +95,8 @@ impl<'py> Options<'py> {
         let read = |value: &Bound<'_, PyAny>| {
             let whole = match value.is_exact_instance_of::<PyInt>() {
                 true => value.extract().ok(),
-                // pandas makes floats of a column that has a gap.
-                false => item_text(value)?.trim().trim_end_matches(".0").parse().ok(),
+
+                false => item_text(value)?.trim().parse().ok(),
             };
             let number = whole.and_then(|whole: u64| whole.try_into().ok());
             number.ok_or_else(|| {
@@ -116,7 +117,7 @@ impl<'py> Options<'py> {
                     mapping.items()?.extract::<Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>>()?;
                 return Ok(pairs.iter().map(|(key, value)| format!("{key}={value}")).collect());
             }
-            let is_one = value.is_instance_of::<PyString>() || span(value).is_some();
+            let is_one = value.is_instance_of::<PyString>() || ends(value).is_some();
             match (!is_one).then(|| value.try_iter().ok()).flatten() {
                 Some(items) => limited(name, items)?.iter().map(item_text).collect(),
                 None => Ok(vec![item_text(value)?]),
@@ -147,6 +148,19 @@ impl<'py> Options<'py> {
         separator: &str,
     ) -> PyResult<Option<T>> {
         self.joined(name, separator)?.map(|text| text.parse().map_err(in_keyword(name))).transpose()
+    }
+
+    /// A range of numbers, as text, as a `range`, or as its two ends.
+    pub(crate) fn bounds(&self, name: &'static str) -> PyResult<Option<Bounds>> {
+        let text = match self.get(name).and_then(ends) {
+            Some((first, last)) => Some(format!("{first}..{last}")),
+            None => self
+                .joined(name, "..")?
+                .map(|text| text.replace("-inf..", "..").replace("..inf", "..")),
+        };
+        text.filter(|text| text != "..")
+            .map(|text| text.parse().map_err(in_keyword(name)))
+            .transpose()
     }
 
     /// A list of words, or one text with commas between them.
@@ -192,11 +206,11 @@ pub(crate) fn limited<'py>(
     }
 }
 
-/// `range(1, 10)` as `1-9`.
-fn span(value: &Bound<'_, PyAny>) -> Option<String> {
+/// The first and the last number of a `range` that has every number between them.
+fn ends(value: &Bound<'_, PyAny>) -> Option<(isize, isize)> {
     let range = value.cast::<PyRange>().ok()?;
     let (start, stop) = (range.start().ok()?, range.stop().ok()?);
-    (range.step().ok()? == 1 && start < stop).then(|| format!("{start}-{}", stop - 1))
+    (range.step().ok()? == 1 && start < stop).then(|| (start, stop - 1))
 }
 
 /// One item as text. `None` is an end that is left open.
@@ -207,9 +221,13 @@ pub(crate) fn item_text(value: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(match value.extract::<i128>() {
         Ok(whole) if !value.is_instance_of::<PyBool>() => whole.to_string(),
         _ if value.is_none() => String::new(),
-        _ => match span(value) {
-            Some(span) => span,
-            None => value.str()?.to_string_lossy().into_owned(),
+        _ => match ends(value) {
+            Some((first, last)) => format!("{first}-{last}"),
+            None => {
+                // pandas makes floats of whole numbers that have a gap among them.
+                let text = value.str()?.to_string_lossy().into_owned();
+                text.strip_suffix(".0").map(str::to_owned).unwrap_or(text)
+            }
         },
     })
 }

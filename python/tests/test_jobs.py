@@ -142,6 +142,10 @@ def test_values_may_be_pythons_own():
     assert ours == make24.dataset(
         "20", tier="easy,medium", split="a=0.75,b=0.25", difficulty="..6.5", **spelled
     )
+    ours = make24.dataset(
+        1e1, solutions=range(2, 4), difficulty=(4, float("inf")), targets=[10.0, 20.0]
+    )
+    assert ours == make24.dataset(10, solutions="2..3", difficulty="4..", targets="10,20")
     assert make24.census(shard=(2, 3)) == make24.census(shard="2/3") != make24.census()
 
 
