@@ -5,7 +5,6 @@ Each row is graded under its own rules. No reply raises, however odd; a row with
 
 # verl may load this file by its path, outside the package, so its imports are absolute.
 import difflib
-import functools
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -15,6 +14,7 @@ from make24 import Error, Notice, _options, _rows
 __all__ = ["Reward", "compute_score", "trl_reward"]
 
 _OPTIONS = frozenset({"format_credit", "nearness_credit", *_options.Grade.__annotations__})
+_IGNORED: set[str] = set()
 
 
 class Reward:
@@ -73,12 +73,12 @@ class Reward:
         return f"Reward({', '.join(f'{name}={value!r}' for name, value in chosen.items())})"
 
 
-@functools.cache
 def _is_option(name: str) -> bool:
     """verl passes keywords of its own too, so only one that looks like a slip is remarked on."""
-    alike = difflib.get_close_matches(name, _OPTIONS, n=1, cutoff=0.8)
-    if alike and name not in _OPTIONS:
-        warnings.warn(f"{name} is ignored; did you mean {alike[0]}?", Notice, stacklevel=1)
+    if name not in _OPTIONS and name not in _IGNORED:
+        _IGNORED.add(name)
+        for alike in difflib.get_close_matches(name, _OPTIONS, n=1, cutoff=0.8):
+            warnings.warn(f"{name} is ignored; did you mean {alike}?", Notice, stacklevel=1)
     return name in _OPTIONS
 
 
