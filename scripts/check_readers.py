@@ -125,6 +125,10 @@ def check_datasets() -> None:
                 assert len({row["id"] for row in rows} if layout == "moves" else rows) == puzzles
                 if formats != "csv":
                     assert loaded[split].to_list() == rows
+    for seed in [1, 2]:
+        make24(f"dataset --size 20 --seed {seed} --out redrawn")
+        loaded = datasets.load_dataset("redrawn", cache_dir="cache")
+        assert loaded["train"].to_list() == json_lines("redrawn/train.jsonl")
     make24("dataset --size 20 --format html --out worksheet")
     validate("worksheet")
 

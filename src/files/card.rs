@@ -8,7 +8,7 @@ use super::format::Format;
 use super::recipe::{Recipe, argument, command, shell_word};
 use crate::jobs::dataset::{HoldOut, Layout, Prompt, Request, Section, Sort, Split, columns};
 use crate::jobs::table::ColumnType;
-use crate::text::grouped;
+use crate::text::{grouped, sha256};
 
 pub(crate) const CARD: &str = "README.md";
 const GRADING: &str = "To grade replies, add them as a column `reply`. Each row carries its rules, so then run:\n\n    make24 grade replies.jsonl";
@@ -39,7 +39,11 @@ fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
 
 /// Only the first format is declared: `load_dataset` reads a whole folder with one reader. The types
 /// are stated, since it would guess wrongly from a split whose lists are all empty.
-fn front_matter(request: &Request, format: Format) -> String {
+///
+/// Its cache goes by the folder's name and these lines, and not by the files. So they hold a digest of the
+/// card's `text`, which has all that decides the rows.
+fn front_matter(request: &Request, format: Format, text: &str) -> String {
+    let digest = &sha256(text)[..16];
     let files = request
         .splits
         .names()
@@ -53,7 +57,7 @@ fn front_matter(request: &Request, format: Format) -> String {
         "---\npretty_name: Arithmetic card puzzles\nlanguage:\n- en\n\
          task_categories:\n- text-generation\ntags:\n- math\n- reasoning\n- synthetic\n\
          configs:\n- config_name: default\n  data_files:\n{files}\
-         dataset_info:\n- config_name: default\n  features:\n{features}---\n"
+         dataset_info:\n- config_name: default\n  description: Arithmetic card puzzles, set {digest}\n  features:\n{features}---\n"
     )
 }
 
@@ -66,7 +70,7 @@ pub(crate) fn card(
 ) -> String {
     let (request, format) = (recipe.request, recipe.table_formats().first().copied());
     let has_prompt = format.is_some() && request.layout != Layout::Moves;
-    let front = format.map(|format| front_matter(request, format) + "\n");
+
     let opening = match format {
         None => "Each puzzle asks for an expression that makes a target from some numbers.",
         Some(_) if has_prompt => {
@@ -95,7 +99,8 @@ pub(crate) fn card(
         has_prompt.then(|| GRADING.to_owned()),
         (has_prompt && request.layout == Layout::Verl).then(|| VERL.to_owned()),
     ];
-    front.unwrap_or_default() + &parts.into_iter().flatten().join("\n\n") + "\n"
+    let text = parts.into_iter().flatten().join("\n\n") + "\n";
+    format.map(|format| front_matter(request, format, &text) + "\n").unwrap_or_default() + &text
 }
 
 fn method(request: &Request, redrawn: Option<&str>) -> String {
