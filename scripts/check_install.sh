@@ -10,7 +10,9 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
 cargo install --locked --git "file://$root" --root "$folder/git" make24
 cargo package --locked --no-verify --manifest-path "$root/Cargo.toml" --target-dir "$folder"
 tar -xzf "$folder"/package/make24-*.crate -C "$folder"
-cargo install --locked --path "$folder"/make24-*/ --root "$folder/crate"
+# This one shows that the package has every file, which needs no second optimised build.
+cargo install --locked --path "$folder"/make24-*/ --root "$folder/crate" \
+    --config profile.release.package.make24.opt-level=0
 
 for source in git crate; do
     mkdir "$folder/$source/empty"

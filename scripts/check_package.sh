@@ -7,9 +7,12 @@ MAKE24=$(realpath "$1")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-# The tests' own profile builds sooner, and checks its arithmetic for overflow.
-export MAKE24 CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target} MATURIN_PEP517_ARGS='--profile dev'
-export PYTHONDONTWRITEBYTECODE=1
+export MAKE24 CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target} PYTHONDONTWRITEBYTECODE=1
+# The tests' own profile builds sooner, and checks its arithmetic. Only the engine needs optimising.
+export MATURIN_PEP517_ARGS='--profile dev --config profile.dev.debug=false'
+for crate in arrow-{array,buffer,cast,data,ipc,json,ord,schema,select} make24-python parquet pyo3; do
+    MATURIN_PEP517_ARGS+=" --config profile.dev.package.$crate.opt-level=0"
+done
 
 python -m pip wheel --quiet --no-deps "git+file://$root"
 python -m venv alone
