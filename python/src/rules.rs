@@ -1,12 +1,13 @@
 //! The keywords that choose rules and a model.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use make24::{Faces, MemorySize, Model, Notation, Rules, Solver, Tiers};
 use pyo3::prelude::*;
 
 use crate::error::{bad, in_keyword, raised};
 use crate::options::Options;
+use crate::run::lock;
 
 /// A bare number of MiB from this up was surely meant as bytes.
 const MOST_BARE_MEMORY: u64 = 1 << 20;
@@ -121,8 +122,7 @@ impl Setup {
     pub(crate) fn kept_solver(self, _holds_gil: Python<'_>) -> Solver {
         // The GIL keeps a fork from finding this locked. A parent's solver may be locked, so a child has its own.
         static KEPT: Mutex<Vec<(u32, Setup, Solver)>> = Mutex::new(Vec::new());
-        let (mut kept, process) =
-            (KEPT.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+        let (mut kept, process) = (lock(&KEPT), std::process::id());
         if let Some((.., solver)) =
             kept.iter().find(|(owner, setup, _)| (*owner, setup) == (process, &self))
         {

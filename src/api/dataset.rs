@@ -229,7 +229,7 @@ impl DatasetJob {
         Ok(self.conclude(&request, splits, observer))
     }
 
-    /// Gives the splits that [`Self::write`] would store, each as a table. The summary has their rows.
+    /// Gives the splits that [`Self::write`] would store, each as a table.
     #[cfg(feature = "frames")]
     pub fn frames(&self, solver: &Solver, observer: &dyn Observer) -> Result<(Frames, Dataset)> {
         self.refuse_needless_template()?;

@@ -76,7 +76,7 @@ impl GradeJob {
         faces: Faces,
         options: GradeOptions,
     ) -> Result<Grade> {
-        let grader = Grader { moves: solver.rules.moves, options, faces, memory: solver.memory };
+        let grader = solver.grader(options, faces);
         let target = solver.rules.required_target()?;
         let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
         grader.grade(cards, target, &text)
@@ -144,12 +144,7 @@ impl GradeJob {
         let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
         let groups =
             self.by.as_ref().map(|by| GroupColumn::find(&input.outline, by)).transpose()?;
-        let grader = Grader {
-            moves: rules.moves,
-            options: self.grading,
-            faces: options.faces(),
-            memory: solver.memory,
-        };
+        let grader = solver.grader(self.grading, options.faces());
         let scorer = Scorer::new(grader, self.samples, observer);
         let fill = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
             // No row's grade depends on an earlier one.

@@ -5,13 +5,12 @@ use std::path::Path;
 
 use super::solve::has_solution;
 use super::{AnalyzeJob, CensusJob, GradeJob, MovesJob, SolveJob, SweepJob};
-
 use crate::engine::Memory;
 use crate::error::{Error, Result};
 use crate::files::output::Output;
 use crate::files::read::FileOptions;
 use crate::game::{AnyPuzzle, Faces, Moves, Position, checked_target};
-use crate::grade::{Grade, GradeOptions, Grader};
+use crate::grade::{Grade, GradeOptions};
 use crate::jobs::Solver;
 use crate::jobs::analyze::Audit;
 use crate::jobs::moves::Move;
@@ -106,8 +105,7 @@ impl Solver {
     /// # Ok::<(), make24::Error>(())
     /// ```
     pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
-        let grader =
-            Grader { moves: self.rules.moves, options, faces: Faces::Ranked, memory: self.memory };
+        let grader = self.grader(options, Faces::Ranked);
         let grade =
             self.rules.required_target().and_then(|target| grader.grade(cards, target, reply));
         grade.map_err(Error::untyped)

@@ -70,7 +70,6 @@ pub(crate) fn card(
 ) -> String {
     let (request, format) = (recipe.request, recipe.table_formats().first().copied());
     let has_prompt = format.is_some() && request.layout != Layout::Moves;
-
     let opening = match format {
         None => "Each puzzle asks for an expression that makes a target from some numbers.",
         Some(_) if has_prompt => {

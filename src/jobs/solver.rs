@@ -6,7 +6,8 @@ use super::tiers::relative;
 use crate::advice::{Advice, Setting};
 use crate::engine::Memory;
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::game::{MAX_CARDS, Rules, Tiers};
+use crate::game::{Faces, MAX_CARDS, Rules, Tiers};
+use crate::grade::{GradeOptions, Grader};
 use crate::observer::Observer;
 use crate::parallel::lock;
 use crate::rating::{Milli, Model, Rater, Thresholds};
@@ -134,6 +135,10 @@ impl Solver {
             Some((_, setting)) => Err(needs_ratings(setting.into(), cause)),
             None => Ok(()),
         }
+    }
+
+    pub(crate) fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
+        Grader { moves: self.rules.moves, options, faces, memory: self.memory }
     }
 
     pub(crate) fn rater(&self) -> Rater<'_> {

@@ -35,7 +35,7 @@ pub struct Frames {
     bytes: usize,
 }
 
-/// Refuses rows that take so many `bytes`, if that is too many.  The advice starts with these other `ways`.
+/// Refuses rows that take so many `bytes`, if that is too many. The advice starts with these other `ways`.
 pub(crate) fn refuse_too_large(bytes: f64, ways: Advice) -> Result<()> {
     if bytes <= MOST_BYTES {
         return Ok(());
