@@ -41,13 +41,27 @@ pub(super) struct Exact<'a> {
     sharers: usize,
     /// The work that each question may take.
     pub(super) allowance: u64,
+    /// The work that all its questions may take, less that of any tables that it has dropped.
+    pub(super) budget: u64,
 }
 
 impl<'a> Exact<'a> {
     pub(super) fn new(game: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
         let kept = memory.0 as usize / 2 / rayon::current_num_threads();
         let ways = Ways::new(Search::new(Tables::new(game, observer), kept));
-        Self { ways, game, memory, sharers: 1, allowance: MOST_WORK }
+        Self { ways, game, memory, sharers: 1, allowance: MOST_WORK, budget: u64::MAX }
+    }
+
+    /// With tables of its own, and the same room for them on any number of threads, whether it gives up
+    /// depends on nothing but its questions.
+    pub(super) fn bounded(game: Moves, memory: Memory, budget: u64) -> Self {
+        let mut exact = Self { allowance: budget, budget, ..Self::new(game, memory, &()) };
+        exact.search().most_bytes = Memory::default().0 as usize;
+        exact
+    }
+
+    pub(super) fn work_left(&self) -> u64 {
+        self.budget.saturating_sub(self.ways.search.tables.work)
     }
 
     pub(super) fn search(&mut self) -> &mut Search<'a> {
@@ -58,12 +72,14 @@ impl<'a> Exact<'a> {
     pub(super) fn start(&mut self, numbers: &[Number], moves: Moves) -> Result<Id> {
         let Search { tables, most_bytes, .. } = &self.ways.search;
         if tables.groups.bytes > *most_bytes {
+            self.budget = self.work_left();
             self.ways =
                 Ways::new(Search::new(Tables::new(self.game, tables.observer), *most_bytes));
         }
         self.check_size(numbers, moves)?;
+        let allowance = self.allowance.min(self.work_left());
         let tables = &mut self.ways.search.tables;
-        tables.allow(self.allowance);
+        tables.allow(allowance);
         let id = tables.groups.of(numbers, moves);
         // With + - * / alone, the tables of any hand take a few megabytes.
         if (LEAST_TO_WEIGH..=MAX_CARDS).contains(&numbers.len()) && moves.extras().next().is_some()

@@ -21,7 +21,7 @@ use self::exact::{Exact, MOST_WORK};
 use super::Memory;
 use crate::error::{Result, refused};
 use crate::game::{
-    Expression, Extra, MAX_CARDS, Moves, Need, Position, Selection, Targets, Value, replay,
+    Expression, Extra, MAX_CARDS, Moves, Need, Number, Position, Selection, Targets, Value, replay,
 };
 use crate::observer::Observer;
 
@@ -33,6 +33,11 @@ const MOST_WORK_IF_LARGE: u64 = 4_000_000;
 const MOST_WORK_FOR_NEAREST: u64 = 100_000_000;
 /// How many of a job's hands are weighed before it starts.
 const HANDS_WEIGHED: u128 = 6;
+
+/// Whether a large hand may be searched completely. In any order, digits could be joined in too many ways.
+fn has_few_groups(cards: &[Number], moves: Moves) -> bool {
+    large::groups(cards, moves) <= FEW_GROUPS && (!moves.join || moves.in_order())
+}
 
 /// One thread's tables, which serve one position after another. Each must be as the rules see it.
 pub(crate) struct General<'a> {
@@ -46,6 +51,15 @@ impl<'a> General<'a> {
     pub(crate) fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
         Self {
             exact: Exact::new(moves, memory, observer),
+            extras: moves.extras().collect(),
+            memory,
+        }
+    }
+
+    /// The same, for questions that may take only so many steps in all.
+    pub(crate) fn bounded(moves: Moves, memory: Memory, work: u64) -> Self {
+        Self {
+            exact: Exact::bounded(moves, memory, work),
             extras: moves.extras().collect(),
             memory,
         }
@@ -74,6 +88,18 @@ impl<'a> General<'a> {
         }
     }
 
+    /// Whether it finds a proof that a position cannot be won. It looks for no large hand's solution.
+    pub(crate) fn is_lost(&mut self, position: &Position, target: u32) -> bool {
+        let (cards, moves, value) = (&position.0, self.exact.game, Value::from(target));
+        if cards.len() <= MAX_CARDS {
+            return matches!(self.makes(position, target), Ok(false));
+        }
+        large::is_hopeless(cards, value, moves)
+            || (self.exact.work_left() > 0
+                && has_few_groups(cards, moves)
+                && matches!(self.exact.maker(cards, moves, value), Ok(None)))
+    }
+
     /// Fails as [`Self::makes`] does.
     pub(crate) fn solve(&mut self, position: &Position, target: u32) -> Result<Option<Found>> {
         let found = match position.0.len() <= MAX_CARDS {
@@ -99,12 +125,9 @@ impl<'a> General<'a> {
             let is_legal = replay(&flat, (position, target), moves, |_, _| ()).is_some();
             return Ok(Some(unexamined(if is_legal { flat } else { solution })));
         }
-        // In any order, the digits could be joined in too many ways.
-        if large::groups(cards, moves) <= FEW_GROUPS && (!moves.join || moves.in_order()) {
-            // With tables of its own, whether it gives up depends on nothing but the puzzle.
-            let mut exact = Exact::new(moves, self.memory, &());
-            (exact.allowance, exact.search().most_bytes) =
-                (MOST_WORK_IF_LARGE, Memory::default().0 as usize);
+        if has_few_groups(cards, moves) {
+            let work = MOST_WORK_IF_LARGE.min(self.exact.work_left());
+            let mut exact = Exact::bounded(moves, self.memory, work);
             if let Ok(way) = exact.way(cards, moves, value) {
                 return Ok(way.map(|(_, solution)| unexamined(solution)));
             }
