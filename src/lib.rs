@@ -64,7 +64,7 @@ pub use files::output::Output;
 pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
 pub use files::report::Report;
 pub use game::{Faces, Notation, Order, Position, Rules, Steps, Targets, Tiers, Use, WrittenHand};
-pub use grade::{Grade, GradeOptions, Verdict};
+pub use grade::{FoundIn, Grade, GradeOptions, Verdict};
 pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;
 pub use jobs::census::Only;

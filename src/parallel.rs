@@ -186,7 +186,7 @@ pub(crate) struct Turns {
 /// One job's place in the order. Dropping it waits for the turn, and passes it on.
 pub(crate) struct Turn<'a> {
     turns: &'a Turns,
-    number: usize,
+    pub(crate) number: usize,
 }
 
 impl Turns {

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use make24::{GradeOptions, Rules, Solver};
+use make24::{GradeOptions, Rules, Solver, Verdict};
 
 /// The classic rules, and those with every extra.
 static SOLVERS: LazyLock<[Solver; 2]> = LazyLock::new(|| {
@@ -21,6 +21,11 @@ libfuzzer_sys::fuzz_target!(|input: (bool, bool, bool, &str)| {
     assert_eq!(solver.grade(&[1, 3, 8], reply, checking).unwrap().verdict, grade.verdict);
     if let Some(expression) = &grade.expression {
         options.strict = true;
-        assert_eq!(solver.grade(&[1, 3, 8], expression, options).unwrap(), grade);
+        let mut alone = solver.grade(&[1, 3, 8], expression, options).unwrap();
+        alone.found = grade.found;
+        match grade.verdict {
+            Verdict::FalseStep => assert_eq!(alone.verdict, Verdict::Solved),
+            _ => assert_eq!(alone, grade),
+        }
     }
 });

@@ -84,7 +84,7 @@ def test_what_a_move_leaves_can_be_asked_about():
     assert [make24.is_solvable(it.left, **rules) for it in steps] == [False] * len(steps) != []
 
 
-@pytest.mark.parametrize("file", ["answers.jsonl", "replies.jsonl"])
+@pytest.mark.parametrize("file", ["answers.jsonl", "replies.jsonl", "readings.jsonl"])
 def test_the_known_replies_get_their_verdicts(file):
     for case in json_rows((FIXTURES / file).read_text()):
         options, words = {}, shlex.split(case["flags"])

@@ -13,7 +13,7 @@ use crate::game::{Faces, Position};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer};
-use crate::jobs::scores::Scores;
+use crate::jobs::scores::{Outcome, Scores};
 use crate::observer::Observer;
 use crate::parallel::Turn;
 
@@ -145,11 +145,11 @@ impl GradeJob {
         let groups =
             self.by.as_ref().map(|by| GroupColumn::find(&input.outline, by)).transpose()?;
         let grader = solver.grader(self.grading, options.faces());
-        let scorer = Scorer::new(grader, self.samples, observer);
+        let scorer = Scorer::new(self.samples, self.grading.check_steps, observer);
         let fill = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
+            let mut sheet = scorer.sheet(turn.number);
             // No row's grade depends on an earlier one.
             drop(turn);
-            let mut sheet = scorer.sheet();
             for row in rows {
                 sheet.group = groups.as_ref().map(|groups| groups.read(row, &columns));
                 let graded = columns.read(row).and_then(|(cards, target)| {
@@ -158,12 +158,12 @@ impl GradeJob {
                     let is_whole = |text: &str| grader.is_whole_answer(&cards, target, text);
                     replies.read(row, is_whole, |Sample { row, text }| {
                         sample += 1;
-                        let reply = Reply { cards: &cards, target, moves, text: &text, sample };
+                        let reply = Reply { cards: &cards, target, grader, text: &text, sample };
                         sheet.grade(&reply, &mut |cells| emit(&row, cells));
                     })
                 });
                 if let Err(error) = graded {
-                    sheet.fail(&error, None, &mut |cells| emit(row, cells));
+                    sheet.fail((&error, Outcome::Unreadable), None, &mut |cells| emit(row, cells));
                 }
             }
             sheet.hand_in();

@@ -80,8 +80,10 @@ fn readings(side: &[Token<'_>], earlier: &[Value]) -> Option<[Option<Value>; 2]>
     Some([literal?, linked?])
 }
 
-/// The first step, counted from 1, with a side that is not equal to its expression.
-pub(super) fn first_false(steps: &[Step<'_, '_>]) -> Option<u32> {
+/// The place of the first step with a side that is not equal to its expression.
+pub(super) fn first_false<'t, 'a: 't>(
+    mut steps: impl Iterator<Item = &'t Step<'t, 'a>>,
+) -> Option<usize> {
     let mut earlier: Vec<Value> = Vec::new();
     let is_false = |step: &Step<'_, '_>| {
         let Some(own) = readings(step.expression, &earlier) else { return false };
@@ -104,7 +106,7 @@ pub(super) fn first_false(steps: &[Step<'_, '_>]) -> Option<u32> {
         earlier.extend(own[1]);
         is_false
     };
-    steps.iter().position(is_false).map(|at| at as u32 + 1)
+    steps.position(is_false)
 }
 
 /// Plays a reply's steps, with their true results.
@@ -175,8 +177,7 @@ impl Game<'_> {
             if positions.iter().any(|position| position.is_won(target, moves)) {
                 return End::Alive;
             }
-            // Only a proof makes a step dead.
-            positions.retain(|position| self.engine.makes(position, target).unwrap_or(true));
+            positions.retain(|position| !self.engine.is_lost(position, target));
             if positions.is_empty() {
                 return End::Dead(at);
             }

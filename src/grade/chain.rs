@@ -2,16 +2,16 @@
 //!
 //! A number stands for an unused earlier result that was written that way, or else for a card. Only
 //! the steps' left sides end up in the expression, so a false result cannot help: `4+5=14` then
-//! `14+10=24` is `4 + 5 + 10`.
+//! `14+10=24` is `4 + 5 + 10`. Nothing is worked out here.
 
 use itertools::Itertools;
 
 use super::cards::{MAX_GRADED_CARDS, fits_hand};
 use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, Parsed, parse};
-use super::step::Step;
+use super::step::{Step, Written, readings};
 use super::verdict::Grade;
-use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Use};
+use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Order, Use};
 
 /// How far back a decimal looks for a result that it rounds differently.
 const ROUNDING_REACH: usize = 16;
@@ -19,41 +19,8 @@ const ROUNDING_REACH: usize = 16;
 /// chain of at most so many tokens.
 const READINGS: u32 = 1 << 10;
 const MOST_REREAD: usize = 200;
-
-/// A result as it was written: its sign, and its top and bottom. A decimal has its bits on top.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Written(bool, u128, Option<u128>);
-
-impl Written {
-    fn value(self) -> f64 {
-        let size = match self.2 {
-            Some(0) => f64::from_bits(self.1 as u64),
-            bottom => self.1 as f64 / bottom.unwrap_or(1) as f64,
-        };
-        if self.0 { -size } else { size }
-    }
-}
-
-/// The number that starts these tokens, with its length. Longer readings come first.
-fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, usize)> {
-    let kind = |at: usize| tokens.get(at).map(|token| token.kind);
-    let negative = kind(0) == Some(Lexeme::Op(Op::Subtract));
-    let at = usize::from(negative);
-    let ratio = match (kind(at), kind(at + 1), kind(at + 2)) {
-        (
-            Some(Lexeme::Number(top)),
-            Some(Lexeme::Op(Op::Divide)),
-            Some(Lexeme::Number(bottom @ 1..)),
-        ) => Some((Written(negative, top, Some(bottom)), at + 3)),
-        _ => None,
-    };
-    let single = match kind(at) {
-        Some(Lexeme::Number(number)) => Some(Written(negative, number, None)),
-        Some(Lexeme::Decimal(value, _)) => Some(Written(negative, value.to_bits().into(), Some(0))),
-        _ => None,
-    };
-    ratio.into_iter().chain(single.map(|single| (single, at + 1)))
-}
+/// A chain reaches back over at most so many tokens for each card.
+const TOKENS_PER_CARD: usize = 100;
 
 /// The results that later steps may use.
 struct Results {
@@ -65,22 +32,7 @@ struct Results {
 
 impl Results {
     fn add(&mut self, number: usize, step: &Step<'_, '_>) {
-        let others = step
-            .equation
-            .split(|token| token.kind == Lexeme::Equals)
-            .filter(|side| !std::ptr::eq(*side, step.expression));
-        for mut side in others {
-            while let [
-                Token { kind: Lexeme::Open(_), .. },
-                inside @ ..,
-                Token { kind: Lexeme::Close(_), .. },
-            ] = side
-            {
-                side = inside;
-            }
-            let whole = readings(side).find(|&(_, len)| len == side.len());
-            self.unused.extend(whole.map(|(written, _)| (written, number)));
-        }
+        self.unused.extend(step.results().map(|written| (written, number)));
     }
 
     /// The step whose result starts at `tokens[at]`, and the length of that spelling.
@@ -106,11 +58,9 @@ impl Results {
                 !is_passed
             });
             let found = same.or_else(|| {
-                let Lexeme::Decimal(_, places) = tokens[at + len - 1].kind else { return None };
-                let rounds = |other: f64| {
-                    other.fract() != 0.0
-                        && (other - written.value()).abs() < 10_f64.powi(-i32::from(places))
-                };
+                let (_, unit) = tokens[at + len - 1].kind.rounded()?;
+                let rounds =
+                    |other: f64| other.fract() != 0.0 && (other - written.value()).abs() < unit;
                 latest().take(ROUNDING_REACH).find(|(_, (other, _))| rounds(other.value()))
             });
             if let Some((_, &(_, step))) = found {
@@ -151,76 +101,96 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
     tip + 1
 }
 
-/// The last step, with the steps that it uses written out in it.
-fn substituted(
-    steps: &[Step<'_, '_>],
-    allowed: Allowed,
-    passes: u32,
-) -> Result<Expression<u128>, Grade> {
-    let mut parsed = link(steps, Some(allowed), passes);
-    let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
-    let mut fault: Option<Grade> = None;
-    let mut pending: Vec<Item<Origin>> = vec![Item::Number(Origin::Step(steps.len() - 1))];
-    while let Some(item) = pending.pop() {
-        match item {
-            Item::Number(Origin::Step(step)) => {
-                pending.extend(parsed[step].items.iter().rev());
-                fault = fault
-                    .into_iter()
-                    .chain(parsed[step].fault.take())
-                    .min_by_key(|fault| fault.verdict);
-            }
-            Item::Number(Origin::Card(card)) => items.push(Item::Number(card)),
-            Item::Apply(op) => items.push(Item::Apply(op)),
-            Item::Unary(unary) => items.push(Item::Unary(unary)),
-        }
-    }
-    fault.map_or(Ok(Expression(items)), Err)
+/// The last of some steps, with those that it uses written out in it.
+pub(super) struct Chain {
+    /// Its verdict, if it cannot be parsed.
+    pub(super) built: Result<Expression<u128>, Grade>,
+    /// The places of its steps, in order.
+    pub(super) used: Vec<usize>,
 }
 
-/// The expression that the closing chain builds. Abandoned attempts may come before that chain, so
-/// it is the shortest run of closing steps that uses exactly the hand, if there is one.
-pub(super) fn expression(
-    steps: &[Step<'_, '_>],
-    cards: &[u32],
-    allowed: Allowed,
-) -> Result<Expression<u128>, Grade> {
-    let moves = allowed.moves;
-    let fits = |built: &Result<Expression<u128>, Grade>, any: bool| {
-        let moves = Moves { usage: if any { Use::Any } else { Use::All }, ..moves };
-        built.as_ref().is_ok_and(|built| fits_hand(built, cards, moves))
-    };
-    let build = |run: &[Step<'_, '_>], any: bool| {
-        let is_short = || run.iter().map(|step| step.equation.len()).sum::<usize>() <= MOST_REREAD;
-        let readings = if moves.in_order() && run.len() > 1 && is_short() { READINGS } else { 0 };
-        let first = substituted(run, allowed, 0);
-        // Another reading may only put the same cards in another order.
-        let numbers = |built: &Result<Expression<u128>, Grade>| {
-            built
-                .as_ref()
-                .ok()
-                .map(|built| built.numbers().copied().sorted_unstable().collect_vec())
-        };
-        let mut others = (1..readings)
-            .take_while(|_| !fits(&first, any))
-            .map(|passes| substituted(run, allowed, passes));
-        let other = others.find(|other| fits(other, any) && numbers(other) == numbers(&first));
-        other.unwrap_or(first)
-    };
-    let whole = build(steps, moves.any_cards());
-    if steps.len() == 1 || fits(&whole, moves.any_cards()) {
-        return whole;
+impl Chain {
+    fn of_run(steps: &[Step<'_, '_>], first: usize, allowed: Allowed, passes: u32) -> Self {
+        let mut parsed = link(&steps[first..], Some(allowed), passes);
+        let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
+        let (mut used, mut fault): (Vec<usize>, Option<Grade>) = (Vec::new(), None);
+        let mut pending: Vec<Item<Origin>> = vec![Item::Number(Origin::Step(parsed.len() - 1))];
+        while let Some(item) = pending.pop() {
+            match item {
+                Item::Number(Origin::Step(step)) => {
+                    used.push(first + step);
+                    pending.extend(parsed[step].items.iter().rev());
+                    let faults = fault.into_iter().chain(parsed[step].fault.take());
+                    fault = faults.min_by_key(|fault| fault.verdict);
+                }
+                Item::Number(Origin::Card(card)) => items.push(Item::Number(card)),
+                Item::Apply(op) => items.push(Item::Apply(op)),
+                Item::Unary(unary) => items.push(Item::Unary(unary)),
+            }
+        }
+        used.sort_unstable();
+        Self { built: fault.map_or(Ok(Expression(items)), Err), used }
     }
-    let shorter = |least_numbers: usize, any: bool| {
+
+    /// The chain that ends with the last step, and starts at `earliest` or later. Abandoned attempts
+    /// may come before it, so it is the shortest run that uses exactly the hand, if there is one.
+    pub(super) fn new(
+        steps: &[Step<'_, '_>],
+        earliest: usize,
+        cards: &[u32],
+        allowed: Allowed,
+    ) -> Self {
+        let (moves, last) = (allowed.moves, steps.len() - 1);
+        let all = Moves { usage: Use::All, ..moves };
+        let mut tokens: usize = 0;
+        let reached = (earliest..last).rev().take_while(|&at| {
+            tokens += steps[at].equation.len();
+            tokens <= TOKENS_PER_CARD * cards.len()
+        });
+        let earliest = reached.last().unwrap_or(last);
+        let build = |first: usize, moves: Moves| {
+            let chain = Self::of_run(steps, first, allowed, 0);
+            let tokens = || steps[first..].iter().map(|step| step.equation.len()).sum::<usize>();
+            let is_misordered = first < last
+                && moves.in_order()
+                && !chain.fits(cards, moves)
+                && chain.fits(cards, Moves { order: Order::Any, ..moves })
+                && tokens() <= MOST_REREAD;
+            // Another reading may only put the same cards in another order.
+            let numbers = |chain: &Self| {
+                chain
+                    .built
+                    .iter()
+                    .flat_map(Expression::numbers)
+                    .copied()
+                    .sorted_unstable()
+                    .collect_vec()
+            };
+            let passes = 1..if is_misordered { READINGS } else { 0 };
+            let mut others = passes.map(|passes| Self::of_run(steps, first, allowed, passes));
+            others
+                .find(|it| it.fits(cards, moves) && numbers(it) == numbers(&chain))
+                .unwrap_or(chain)
+        };
+        let whole = build(earliest, moves);
+        if earliest == last || whole.fits(cards, moves) {
+            return whole;
+        }
         let most_steps = if moves.unary.is_empty() { MAX_CARDS } else { 4 * MAX_CARDS };
-        let runs = (1..steps.len().min(most_steps)).map(|len| &steps[steps.len() - len..]);
-        let long =
-            runs.filter(move |run| run.iter().map(Step::size).sum::<usize>() >= least_numbers);
-        long.map(move |run| build(run, any))
-    };
-    let exact =
-        shorter(if moves.join { 0 } else { cards.len() }, false).find(|built| fits(built, false));
-    let longest =
-        || moves.any_cards().then(|| shorter(0, true).rfind(|built| fits(built, true)))?;
-    exact.or_else(longest).unwrap_or(whole)
+        let firsts = (earliest + 1..=last).rev().take(most_steps - 1).collect_vec();
+        let fitting = |first: &usize, moves: Moves| {
+            Some(build(*first, moves)).filter(|it| it.fits(cards, moves))
+        };
+        let is_long = |first: &&usize| {
+            moves.join || steps[**first..].iter().map(Step::size).sum::<usize>() >= cards.len()
+        };
+        let exact = firsts.iter().filter(is_long).find_map(|first| fitting(first, all));
+        let longest =
+            || moves.any_cards().then(|| firsts.iter().rev().find_map(|it| fitting(it, moves)))?;
+        exact.or_else(longest).unwrap_or(whole)
+    }
+
+    pub(super) fn fits(&self, cards: &[u32], moves: Moves) -> bool {
+        self.built.as_ref().is_ok_and(|built| fits_hand(built, cards, moves))
+    }
 }

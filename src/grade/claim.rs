@@ -1,185 +1,105 @@
-//! Whether a reply, or one sentence of it, says that there is no solution.
-
-use std::ops::Range;
+//! Whether a sentence says that the puzzle has no solution.
+//!
+//! A claim is a clause with one negative in it, made only of words that are known to change nothing.
+//! So "no solution so far", "that path cannot make 24" and "I cannot solve it" are none, and no
+//! list of such excuses is needed.
 
 use super::lex::{Lexeme, Token};
-use super::step::{Step, ends_sentence};
+use super::step::{ends_clause, has};
+use super::words::{
+    ASKS, CLAIM_WORDS, HEDGES, IMPOSSIBLE, MEANS, NO, NOT, OPINES, OUTCOME, POINTS, POSSIBLE,
+    PUZZLE,
+};
 
-const NOUNS: &[&str] = &[
-    "solution",
-    "solutions",
-    "way",
-    "ways",
-    "answer",
-    "combination",
-    "combinations",
-    "expression",
-    "expressions",
-    "equation",
-];
-/// These make a claim only before one of [`PURPOSES`]: "no operation is repeated" is none.
-const MEANS: &[&str] = &["operation", "operations", "method", "arrangement"];
-const PURPOSES: &[&str] = &["to", "that", "which", "can", "will"];
-const ADJECTIVES: &[&str] = &[
-    "possible",
-    "valid",
-    "available",
-    "such",
-    "known",
-    "exact",
-    "feasible",
-    "arithmetic",
-    "legal",
-    "correct",
-    "a",
-    "any",
-    "an",
-];
-const NEGATIONS: &[&str] = &[
-    "not",
-    "cannot",
-    "can't",
-    "can’t",
-    "couldn't",
-    "couldn’t",
-    "isn't",
-    "isn’t",
-    "doesn't",
-    "doesn’t",
-    "don't",
-    "don’t",
-    "aren't",
-    "unable",
-    "never",
-];
-const FILLERS: &[&str] =
-    &["be", "to", "used", "have", "find", "seem", "think", "there", "is", "it", "it's", "possibly"];
-const OUTCOMES: &[&str] = &[
-    "possible",
-    "solvable",
-    "achievable",
-    "reachable",
-    "solve",
-    "solved",
-    "make",
-    "made",
-    "obtain",
-    "obtained",
-    "get",
-    "reach",
-    "reached",
-    "form",
-    "formed",
-    "achieve",
-    "achieved",
-    "create",
-    "produce",
-    "result",
-    "done",
-    "exist",
-];
-
-const QUALIFIERS: &[&str] =
-    &["without", "other", "otherwise", "fractions", "simpler", "alone", "looked", "seemed"];
-const SIGN_OFFS: &[&str] =
-    &["hope", "know", "free", "please", "would", "thanks", "thank", "sorry", "luck", "sure"];
-
-/// The position of the first phrase in a sentence that claims there is no solution.
-pub(super) fn claim_in(sentence: &[Token<'_>]) -> Option<usize> {
-    let kind = |at: usize| sentence.get(at).map_or(Lexeme::Stop, |token| token.kind);
-    // The first token after `at`, within a few, that is none of these words.
-    let after = |at: usize, skipped: &[&[&str]]| {
-        (at + 1..at + 7)
-            .map(kind)
-            .find(|kind| !skipped.iter().any(|words| kind.is_word(words)))
-            .unwrap_or(Lexeme::Stop)
-    };
-    let only_word = || {
-        sentence
-            .iter()
-            .filter(|token| matches!(token.kind, Lexeme::Word(_)) || token.kind.is_number())
-            .count()
-            == 1
-    };
-    // Whether the clause so far asks or wonders, rather than states.
-    let mut wonders = kind(0).is_word(&["is"]);
-    (0..sentence.len()).find(|&at| {
-        let word = kind(at);
-        wonders = word.is_word(&["whether", "if", "maybe", "perhaps"])
-            || (wonders
-                && !matches!(word, Lexeme::Pause | Lexeme::Colon)
-                && !word.is_word(&["then"]));
-        if wonders {
-            return false;
-        }
-        let Lexeme::Word(text) = word else { return false };
-        if word.is_word(&["impossible", "unsolvable", "unreachable", "unachievable", "infeasible"])
-        {
-            !(at.saturating_sub(2)..at).any(|before| kind(before).is_word(NEGATIONS))
-        } else if word.is_word(&["no"]) {
-            let means = (at + 1..at + 5).find(|&next| !kind(next).is_word(ADJECTIVES));
-            after(at, &[ADJECTIVES]).is_word(NOUNS)
-                || means.is_some_and(|at| kind(at).is_word(MEANS) && kind(at + 1).is_word(PURPOSES))
-        } else if word.is_word(NEGATIONS) {
-            // "I cannot solve it" gives up, and says nothing of the puzzle.
-            let gives_up = (at.saturating_sub(2)..at)
-                .any(|before| kind(before).is_word(&["i", "i'm", "i’m"]))
-                && after(at, &[&["able", "to"]]).is_word(&["solve", "find"]);
-            !gives_up
-                && (after(at, &[FILLERS]).is_word(OUTCOMES)
-                    || after(at, &[FILLERS, ADJECTIVES]).is_word(NOUNS[..4].as_ref()))
-        } else if word.is_word(&["none"]) {
-            at < 4 && only_word()
-        } else {
-            !text.is_ascii()
-                && ["无解", "没有解", "無解", "不可能"].iter().any(|phrase| text.contains(phrase))
-        }
-    })
-}
-
-/// How firmly a reply says that there is no solution.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
-    /// As in "it is impossible by adding alone", which may be a remark on a solution.
-    Qualified,
-    Plain,
+    /// As in "otherwise, there is no solution". It is no answer, but casts doubt on one.
+    Hedged,
+    Firm,
 }
 
-/// The claims in the opening sentence and in the closing one. A sign-off is no closing sentence.
-pub(super) fn claims(
-    tokens: &[Token<'_>],
-    steps: &[Step<'_, '_>],
-) -> (Option<Claim>, Option<Claim>) {
-    let has = |range: Range<usize>, words: &[&str]| {
-        tokens[range].iter().any(|token| token.kind.is_word(words))
-    };
-    let last_step = steps.last().map_or(0, |step| step.place.end);
-    let mut end: usize = 0;
-    let mut sentences = tokens.split_inclusive(ends_sentence).filter_map(|sentence| {
-        end += sentence.len();
-        let range = end - sentence.len()..end;
-        let says = sentence
-            .iter()
-            .any(|token| matches!(token.kind, Lexeme::Word(_)) || token.kind.is_number());
-        let signs_off = range.start >= last_step
-            && has(range.clone(), SIGN_OFFS)
-            && claim_in(sentence).is_none();
-        (says && !signs_off).then_some(range)
-    });
-    let first = sentences.next();
-    let last = sentences.last().or(first.clone());
+/// What the claim must be about.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'c> {
+    pub(super) cards: &'c [u32],
+    pub(super) target: u32,
+    /// Whether a mark says that the sentence is the answer, so that "no" or "this cannot" is enough.
+    pub(super) is_marked: bool,
+}
 
-    let claim = |sentence: Range<usize>| {
-        let at = sentence.start + claim_in(&tokens[sentence.clone()])?;
-        // "It is impossible with whole numbers, but 8 / (3 - 8 / 3) works."
-        let overruled = steps.iter().any(|step| (at..sentence.end).contains(&step.place.start))
-            && has(
-                at..sentence.end,
-                &["but", "however", "so", "instead", "except", "than", "besides"],
-            )
-            && !has(at..sentence.end, &["closest", "nearest", "close", "best"]);
-        (!overruled)
-            .then(|| if has(sentence, QUALIFIERS) { Claim::Qualified } else { Claim::Plain })
-    };
-    (first.and_then(claim), last.and_then(claim))
+impl Subject<'_> {
+    pub(super) fn claim_in(self, sentence: &[Token<'_>]) -> Option<Claim> {
+        if !has(sentence, NO | NOT | IMPOSSIBLE) {
+            return None;
+        }
+        let ends = (0..sentence.len()).filter(|&at| ends_clause(sentence, at));
+        let mut start: usize = 0;
+        let mut clauses = ends
+            .chain([sentence.len()])
+            .map(|end| &sentence[std::mem::replace(&mut start, end + 1)..end]);
+        let mut words = sentence.iter().filter(|token| token.is_wordy());
+        let is_bare_no = match (words.next_back(), words.next()) {
+            (Some(only), None) if self.is_marked => only.sense.has(NO),
+            // Prompts that ask for it write it in capitals.
+            (last, before) => {
+                before.is_some() && last.is_some_and(|it| it.kind == Lexeme::Word("NO"))
+            }
+        };
+        let is_question = sentence.last().is_some_and(|token| token.sense.has(ASKS));
+        let firmness = if has(sentence, HEDGES) { Claim::Hedged } else { Claim::Firm };
+        (!is_question && (is_bare_no || clauses.any(|clause| self.is_claim(clause))))
+            .then_some(firmness)
+    }
+
+    fn is_claim(self, clause: &[Token<'_>]) -> bool {
+        let mut negatives =
+            (0..clause.len()).filter(|&at| clause[at].sense.has(NO | NOT | IMPOSSIBLE));
+        let (Some(at), None) = (negatives.next(), negatives.next()) else { return false };
+        let says = |words: &[&str]| clause.iter().any(|token| token.kind.is_word(words));
+        let denies = match clause[at].sense {
+            sense if sense.has(NO) => has(&clause[at..], MEANS),
+            sense if sense.has(NOT) => {
+                let is_general =
+                    says(&["can", "cannot", "can't", "can’t"]) || has(&clause[..at], PUZZLE);
+                has(&clause[at..], POSSIBLE)
+                    || (says(&["have", "there"]) && has(&clause[at..], MEANS))
+                    || (is_general && has(&clause[at..], OUTCOME))
+            }
+            _ => true,
+        };
+        let means_one_try = clause[0].sense.has(POINTS) && !has(clause, PUZZLE) && !self.is_marked;
+        denies && !means_one_try && is_plain(clause) && self.is_about(clause)
+    }
+
+    /// Whether its numbers are the target and the whole hand, and not a goal on the way or what is left.
+    fn is_about(self, clause: &[Token<'_>]) -> bool {
+        let mut named: Vec<u128> = Vec::new();
+        for (at, token) in clause.iter().enumerate() {
+            let counts = clause.get(at + 1).is_some_and(|next| next.sense.has(PUZZLE));
+            match token.kind {
+                Lexeme::Number(number) if !counts && number != self.target.into() => {
+                    named.push(number)
+                }
+                _ => {}
+            }
+        }
+        let mut hand: Vec<u128> = self.cards.iter().map(|&card| card.into()).collect();
+        hand.retain(|&card| card != self.target.into());
+        for numbers in [&mut named, &mut hand] {
+            numbers.sort_unstable();
+            numbers.dedup();
+        }
+        named.is_empty() || named == hand
+    }
+}
+
+/// Whether each word is one that claims are made of.
+pub(super) fn is_plain(tokens: &[Token<'_>]) -> bool {
+    let is_word = |at: usize, word: &str| tokens.get(at).is_some_and(|it| it.kind.is_word(&[word]));
+    (0..tokens.len()).filter(|&at| tokens[at].is_wordy()).all(|at| {
+        tokens[at].sense.has(CLAIM_WORDS)
+            || ends_clause(tokens, at)
+            || (is_word(at, "i") && tokens.get(at + 1).is_some_and(|next| next.sense.has(OPINES)))
+            || (is_word(at, "other") && is_word(at.wrapping_sub(1), "without"))
+    })
 }

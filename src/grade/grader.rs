@@ -1,24 +1,29 @@
 //! Takes one reply through the stages of grading.
 
+use std::ops::Range;
+
 use super::audit::{Game, MOST_CHECKED, first_false};
-use super::cards::{MAX_GRADED_CARDS, fits_hand};
-use super::find::{Closing, Final, Finder};
+use super::cards::MAX_GRADED_CARDS;
 use super::judge::judge;
-use super::lex::{self, Token};
-use super::marks::{Marked, marked_part, without_reasoning};
-use super::parse::{self, Allowed};
-use super::tidy::Reading;
-use super::verdict::{Grade, GradeOptions, Verdict};
-use super::{chain, tidy};
+use super::lex::{Lexeme, Token, lex, narrowed};
+use super::marks::Shown;
+use super::parse::Allowed;
+use super::reading::{Offer, Reader};
+use super::tidy::tidy;
+use super::verdict::{FoundIn, Grade, GradeOptions, Verdict};
 use crate::engine::Memory;
 use crate::engine::general::General;
 use crate::engine::reach::is_solvable;
 use crate::error::{Result, refused};
-use crate::game::{AnyPuzzle, Expression, Faces, Moves, Position, Unary, Use};
-use crate::text::grouped;
+use crate::game::{AnyPuzzle, Faces, Moves, Position, Unary};
+use crate::text::{grouped, quoted};
 
 /// The longest reply that is read, in bytes.
 const MAX_REPLY: usize = 2_000_000;
+/// The most steps of search that a reply's claim, or the check of all its steps, may take.
+const MOST_WORK: u64 = 20_000_000;
+/// The same for a claim, where the row says whether there is a solution.
+const MOST_WORK_IF_KNOWN: u64 = 100_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grader {
@@ -26,6 +31,8 @@ pub(crate) struct Grader {
     pub(crate) options: GradeOptions,
     pub(crate) faces: Faces,
     pub(crate) memory: Memory,
+    /// What the row says of its puzzle. It settles a claim that a short search cannot.
+    pub(crate) solvable: Option<bool>,
 }
 
 impl Grader {
@@ -44,50 +51,53 @@ impl Grader {
                 format!("The reply is longer than the limit of {} bytes.", grouped(MAX_REPLY)),
             ));
         }
-        let (reply, finder) = (lex::narrowed(reply), self.finder(cards, target));
-        let (mut grade, mut exclaims) = (self.grade_as(finder, &reply, false)?, false);
-        // A last `!` is a factorial, unless the answer is right only if it ends the sentence.
-        if self.moves.unary.allows(Unary::Factorial)
-            && !grade.verdict.is_correct()
-            && reply.contains('!')
-        {
-            let other = self.grade_as(finder, &reply, true)?;
-            if other.verdict.is_correct() {
-                (grade, exclaims) = (other, true);
+        let reply = narrowed(reply);
+        let shown = Shown::of(&reply);
+        let (tokens, enclosed) = self.tokens(&shown);
+        let reader = Reader::new(&tokens, cards, target, self.allowed());
+        let quote = |place: &Range<usize>| {
+            let start =
+                |at: usize| tokens.get(at).map_or(shown.text.len(), |token| token.at as usize);
+            quoted(shown.text[start(place.start)..start(place.end)].trim())
+        };
+        let offer = reader.read(enclosed, self.options.strict);
+        let found = offer.as_ref().map(|offer| offer.found);
+        let mut grade = match offer {
+            None => Grade::bare(
+                Verdict::NoAnswer,
+                "The reply offers no expression and no claim that there is none.",
+            ),
+            Some(Offer { found: FoundIn::Label | FoundIn::Prose, .. }) if self.options.strict => {
+                Grade::bare(
+                    Verdict::Malformed,
+                    "The answer stands among other words, and not in an <answer> tag or a box.",
+                )
             }
-        }
+            Some(Offer { place, doubt: Some(doubt), .. }) => Grade::bare(
+                Verdict::Unclear,
+                format!("The reply offers {}, but also says {}.", quote(&place), quote(&doubt)),
+            ),
+            Some(Offer { attempt: None, .. }) => self.grade_claim(cards, target)?,
+            Some(Offer { attempt: Some(chain), .. }) => {
+                let mut grade = chain
+                    .built
+                    .map_or_else(|fault| fault, |it| judge(&it, cards, target, self.moves));
+                // One expression stands on its own, whatever is written after it.
+                let steps = chain.used.iter().map(|&at| &reader.steps[at]);
+                let is_checked = grade.verdict == Verdict::Solved && steps.len() > 1;
+                if let Some(at) = is_checked.then(|| first_false(steps)).flatten() {
+                    let step = quote(&reader.steps[chain.used[at]].place);
+                    grade.reason = format!("The steps build a solution, but {step} is untrue.");
+                    (grade.verdict, grade.distance) = (Verdict::FalseStep, None);
+                }
+                grade
+            }
+        };
+        grade.found = found;
         if self.options.check_steps {
-            self.check_steps(finder, self.read(without_reasoning(&reply), exclaims), &mut grade);
+            self.check_steps(cards, target, &shown.text, &mut grade);
         }
         Ok(grade)
-    }
-
-    fn check_steps(&self, finder: Finder<'_>, tokens: Vec<Token<'_>>, grade: &mut Grade) {
-        let mut steps = finder.steps(&tokens);
-        steps.truncate(MOST_CHECKED);
-        let (moves, Finder { cards, target, allowed }) = (self.moves_with_signs(), finder);
-        let (start, engine) =
-            (Position::from(cards).under(moves), General::new(moves, self.memory, &()));
-        grade.first_false_step = first_false(&steps);
-        grade.first_dead_step = Game { start, target, allowed, engine }
-            .first_dead(&steps, grade.verdict == Verdict::Solved);
-    }
-
-    fn grade_as(&self, finder: Finder<'_>, reply: &str, exclaims: bool) -> Result<Grade> {
-        let (Finder { cards, target, .. }, (tokens, _)) = (finder, self.tokens(reply, exclaims));
-        match self.find(finder, &tokens) {
-            Final::Nothing => Ok(Grade::bare(
-                Verdict::NoAnswer,
-                "The reply holds no expression and no claim that there is none.",
-            )),
-            Final::NoSolution => self.grade_claim(cards, target),
-            Final::Steps(closing) => match self.grade_steps(finder, &closing) {
-                grade if closing.disclaimed && !grade.verdict.is_correct() => {
-                    self.grade_claim(cards, target)
-                }
-                grade => Ok(grade),
-            },
-        }
     }
 
     /// Whether this text is a whole answer, right or wrong, and not just a step toward one.
@@ -101,41 +111,45 @@ impl Grader {
         if is_bare && !self.moves.any_cards() && !self.moves.join && numbers.count() < cards.len() {
             return false;
         }
-        let (text, finder) = (lex::narrowed(text), self.finder(cards, target));
-        let (tokens, is_enclosed) = self.tokens(&text, false);
-        let closing = match self.find(finder, &tokens) {
-            Final::Steps(closing) if !closing.labelled && !is_enclosed => closing,
-            Final::Nothing => return is_enclosed,
-            _ => return true,
+        let text = narrowed(text);
+        let shown = Shown::of(&text);
+        let (tokens, enclosed) = self.tokens(&shown);
+        let reader = Reader::new(&tokens, cards, target, self.allowed());
+        let is_whole = |offer: Offer| {
+            offer.found == FoundIn::Label || offer.attempt.is_none() || reader.is_whole(&offer)
         };
-        if closing.steps.iter().any(|step| step.size() >= cards.len()) {
-            return true;
+        enclosed.is_some()
+            || reader.steps.iter().any(|step| step.size() >= cards.len())
+            || reader.read(None, false).is_some_and(is_whole)
+    }
+
+    /// The tokens from the last tag or box on, and how many of them it holds.
+    fn tokens<'a>(&self, shown: &'a Shown<'_>) -> (Vec<Token<'a>>, Option<(FoundIn, usize)>) {
+        let text: &str = &shown.text;
+        let Some((found, inside, end)) = shown.enclosed() else {
+            let len = if shown.trails_off { 0 } else { text.len() };
+            return (self.read(text, 0..len), None);
+        };
+        let mut tokens = self.read(text, inside.clone());
+        let len = tokens.len();
+        if end < text.len() {
+            tokens.push(Token::unwritten(Lexeme::Newline, inside.end));
+            tokens.append(&mut self.read(text, end..text.len()));
         }
-        let verdict = self.grade_steps(finder, &closing).verdict;
-        // Where any of the cards will do, a step shows itself only by giving a result to go on from.
-        let goes_on =
-            matches!(&closing.steps[..], [step] if step.equation.len() > step.expression.len());
-        verdict == Verdict::Solved || (verdict > Verdict::WrongCards && !goes_on)
+        (tokens, Some((found, len)))
     }
 
-    fn finder<'c>(&self, cards: &'c [u32], target: u32) -> Finder<'c> {
-        let unary_minus = self.moves_with_signs().unary.allows(Unary::Negate);
-        let allowed = Allowed { moves: self.moves, unary_minus };
-        Finder { cards, target, allowed }
+    fn read<'a>(&self, text: &'a str, part: Range<usize>) -> Vec<Token<'a>> {
+        let end = part.start + text[part.clone()].trim_end().len();
+        let start = end - text[part.start..end].trim_start().len();
+        tidy(lex(text, start..end, self.moves), self.faces, self.moves)
     }
 
-    /// The tokens of the part that counts, and whether a tag or a box holds it.
-    fn tokens<'a>(&self, reply: &'a str, exclaims: bool) -> (Vec<Token<'a>>, bool) {
-        let Marked { text, is_enclosed } = match self.options.strict {
-            true => Marked { text: reply.trim(), is_enclosed: false },
-            false => marked_part(reply),
-        };
-        (self.read(text, exclaims), is_enclosed)
-    }
-
-    fn read<'a>(&self, text: &'a str, exclaims: bool) -> Vec<Token<'a>> {
-        let Self { moves, faces, options: GradeOptions { strict, .. }, .. } = *self;
-        tidy::tidy(lex::lex(text, moves), Reading { faces, moves, strict, exclaims })
+    fn allowed(&self) -> Allowed {
+        Allowed {
+            moves: self.moves,
+            unary_minus: self.moves_with_signs().unary.allows(Unary::Negate),
+        }
     }
 
     /// The rules, with negation if a leading minus is allowed.
@@ -144,6 +158,18 @@ impl Grader {
             true => Moves { unary: self.moves.unary.with(Unary::Negate), ..self.moves },
             false => self.moves,
         }
+    }
+
+    fn check_steps(&self, cards: &[u32], target: u32, text: &str, grade: &mut Grade) {
+        let (tokens, allowed) = (self.read(text, 0..text.len()), self.allowed());
+        let steps = Reader::new(&tokens, cards, target, allowed).steps;
+        let (steps, moves) = (&steps[..steps.len().min(MOST_CHECKED)], self.moves_with_signs());
+        let start = Position::from(cards).under(moves);
+        let engine = General::bounded(moves, self.memory, MOST_WORK);
+        let builds_solution = matches!(grade.verdict, Verdict::Solved | Verdict::FalseStep);
+        grade.first_false_step = first_false(steps.iter()).map(|at| at as u32 + 1);
+        grade.first_dead_step =
+            Game { start, target, allowed, engine }.first_dead(steps, builds_solution);
     }
 
     fn is_solvable(&self, cards: &[u32], target: u32) -> Result<bool> {
@@ -156,13 +182,14 @@ impl Grader {
                 is_solvable(moves, &puzzle.hand, target)
             }
             AnyPuzzle::General(position, _) => {
-                General::new(self.moves_with_signs(), self.memory, &()).makes(&position, target)
+                // A leading minus may make a solution where the row knows of none.
+                let moves = self.moves_with_signs();
+                let known = self.solvable.filter(|&solvable| solvable || moves == self.moves);
+                let work = if known.is_some() { MOST_WORK_IF_KNOWN } else { MOST_WORK };
+                let searched = General::bounded(moves, self.memory, work).makes(&position, target);
+                searched.or_else(|error| known.ok_or(error))
             }
         }
-    }
-
-    fn find<'t, 'a>(&self, finder: Finder<'_>, tokens: &'t [Token<'a>]) -> Final<'t, 'a> {
-        if self.options.strict { finder.strict_answer(tokens) } else { finder.final_answer(tokens) }
     }
 
     fn grade_claim(&self, cards: &[u32], target: u32) -> Result<Grade> {
@@ -177,29 +204,5 @@ impl Grader {
                 "The reply rightly says that there is no solution.",
             ),
         })
-    }
-
-    fn grade_steps(&self, finder: Finder<'_>, closing: &Closing<'_, '_>) -> Grade {
-        let Finder { cards, target, .. } = finder;
-        let judge = |expression: &Expression<u128>| judge(expression, cards, target, self.moves);
-        let built = chain::expression(&closing.steps, cards, finder.allowed);
-        let uses_hand = built.as_ref().is_ok_and(|built| match self.moves.join {
-            true => fits_hand(built, cards, Moves { usage: Use::All, ..self.moves }),
-            false => built.numbers().count() == cards.len(),
-        });
-        let mut grade = built.map_or_else(|fault| fault, |built| judge(&built));
-        // Closing steps that use the hand are an answer, whatever words lead to them.
-        let wrong_cards = grade.verdict == Verdict::WrongCards;
-        if (wrong_cards || !(uses_hand || grade.verdict.is_correct()))
-            && let Some(attempt) = finder.worked_attempt(closing, wrong_cards)
-        {
-            grade = judge(&attempt);
-        }
-        // A `!` after "Answer:" is punctuation if that makes the answer right, and else a factorial.
-        if closing.exclaimed && !grade.verdict.is_correct() {
-            parse::illegal("a factorial")
-        } else {
-            grade
-        }
     }
 }

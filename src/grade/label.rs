@@ -1,63 +1,70 @@
 //! Labels, such as "Answer:", which say that the answer comes next.
 
+use std::ops::Range;
+
 use super::lex::{Lexeme, Token};
-use super::step::ends_sentence;
+use super::step::{ends_clause, ends_sentence, has};
+use super::words::{ASKS, HEDGES, NAMES};
 
-/// These name an answer only in passing, unless "final" comes first.
-const PASSING: &[&str] = &["solution", "expression", "equation"];
-
-#[derive(Clone, Copy)]
-pub(super) struct Label {
-    /// Where the text after it starts.
-    pub(super) end: usize,
-    pub(super) is_passing: bool,
+/// How surely some words are a label.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// "Answer:", whatever follows.
+    Sure,
+    /// "The answer is" and "Solution:", if arithmetic or a claim follows.
+    Likely,
+    /// "Now simplify the expression:", if a whole attempt follows.
+    Passing,
 }
 
-/// The last label. Any but the plainest counts only if the rest of its sentence holds an answer. In
-/// "now simplify the expression:" that must be a whole attempt, which `holds_answer` is told.
+/// The last label from a token on, with the sentence after it, which may stand on the next line.
+/// `holds_answer` is asked about any but a sure one.
 pub(super) fn last_label(
     tokens: &[Token<'_>],
-    holds_answer: impl Fn(&[Token<'_>], bool) -> bool,
-) -> Option<Label> {
+    from: usize,
+    holds_answer: impl Fn(Kind, Range<usize>) -> bool,
+) -> Option<(Kind, Range<usize>)> {
     let kind = |at: usize| tokens.get(at).map_or(Lexeme::Newline, |token| token.kind);
     // The end of the text that a label looks at, so that no token is looked at twice.
     let mut limit = tokens.len();
-    (0..tokens.len()).rev().find_map(|at| {
-        let Lexeme::Word(word) = kind(at) else { return None };
-        let is_answer = kind(at).is_word(&["answer", "ans"])
-            || word.contains("答案")
-            || (kind(at).is_word(&["final"]) && kind(at + 1) == Lexeme::Colon);
-        if !is_answer && !kind(at).is_word(PASSING) {
-            return None;
-        }
-        let follows = |words: &[&str], reach: usize| {
-            (at.saturating_sub(reach)..at).any(|before| kind(before).is_word(words))
-        };
+    (from..tokens.len()).rev().filter(|&at| tokens[at].sense.has(NAMES)).find_map(|at| {
+        let clause = (from..at).rev().take(4).take_while(|&before| !ends_clause(tokens, before));
+        let before = &tokens[clause.last().unwrap_or(at)..at];
+        let follows = |words: &[&str]| before.iter().rev().take(2).any(|it| it.kind.is_word(words));
         // "No solution: ..." is a claim, and "verify the answer: ..." comes after the answer.
-        if follows(&["no", "verify", "verifying", "check", "checking"], 2) {
+        if follows(&["no", "verify", "verifying", "check", "checking"])
+            || has(before, HEDGES | ASKS)
+            || (kind(at).is_word(&["final"]) && kind(at + 1) != Lexeme::Colon)
+        {
             return None;
         }
-        let mark = (at + 1..at + 4).find(|&next| kind(next) != Lexeme::Pause)?;
-        let heading = kind(mark) == Lexeme::Newline
-            && mark < tokens.len()
-            && tokens[..at]
-                .iter()
-                .rev()
-                .take(4)
-                .take_while(|token| token.kind != Lexeme::Newline)
-                .all(|token| token.kind == Lexeme::Pause || token.kind.is_word(&["final"]));
-        let is = kind(mark).is_word(&["is"]);
-        let colon = kind(mark) == Lexeme::Colon || (is && kind(mark + 1) == Lexeme::Colon);
-        let label = Label {
-            end: mark + 1 + usize::from(is && colon),
-            is_passing: !is_answer && !follows(&["final"], 1),
+        let is_answer =
+            !kind(at).is_word(&["solution", "expression", "equation"]) || follows(&["final"]);
+        let modal = usize::from(kind(at + 1).is_word(&["should", "would", "must", "will"]));
+        let mark = (at + 1 + modal..at + 4).find(|&next| kind(next) != Lexeme::Pause)?;
+        let is = kind(mark).is_word(&["is", "be"]);
+        let colon = kind(mark + usize::from(is)) == Lexeme::Colon;
+        let is_heading = kind(mark) == Lexeme::Newline
+            && before.iter().all(|token| token.kind.is_word(&["final"]));
+        let label = match (is_answer, colon || is_heading) {
+            (true, true) => Kind::Sure,
+            (true, false) if is => Kind::Likely,
+            (false, true) if colon => {
+                if before.is_empty() {
+                    Kind::Likely
+                } else {
+                    Kind::Passing
+                }
+            }
+            _ => return None,
         };
-        if is_answer && (colon || heading) {
-            return Some(label);
-        }
-        let rest = tokens.get(label.end..std::mem::replace(&mut limit, at))?;
-        let sentence = rest.split(ends_sentence).next()?;
-        let in_prose = label.is_passing && matches!(kind(at.wrapping_sub(1)), Lexeme::Word(_));
-        ((colon || (is && !label.is_passing)) && holds_answer(sentence, in_prose)).then_some(label)
+        let limit =
+            if label == Kind::Sure { tokens.len() } else { std::mem::replace(&mut limit, at) };
+        let start = (mark + usize::from(is)..limit)
+            .find(|&next| !ends_clause(tokens, next) || tokens[next].is_wordy());
+        let start = start.or((label == Kind::Sure && colon).then_some(limit))?;
+        let end =
+            (start..limit).find(|&at| ends_sentence(&tokens[at])).map_or(limit, |end| end + 1);
+        (label == Kind::Sure || holds_answer(label, start..end)).then_some((label, start..end))
     })
 }

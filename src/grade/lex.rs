@@ -1,7 +1,9 @@
 //! Characters to tokens: ASCII, Unicode and LaTeX spellings become one small set.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use super::words::{self, Sense, from_chinese};
 use crate::game::{Moves, Op, Unary};
 use crate::text::narrow;
 
@@ -31,6 +33,7 @@ pub(super) enum Lexeme<'a> {
     Stop,
     Newline,
     // What these mean depends on their neighbours, and `tidy` replaces them all.
+    Ratio,
     Star,
     Stars,
     Bang,
@@ -46,6 +49,21 @@ pub(super) struct Token<'a> {
     pub(super) kind: Lexeme<'a>,
     /// Whether white space comes before it.
     pub(super) spaced: bool,
+    /// What it means, if it is a word or a sign such as `?` or `≠`.
+    pub(super) sense: Sense,
+    /// Where it starts in the text.
+    pub(super) at: u32,
+}
+
+impl<'a> Token<'a> {
+    /// A token with no place in the text.
+    pub(super) fn unwritten(kind: Lexeme<'a>, at: usize) -> Self {
+        Self { kind, spaced: true, sense: Sense::default(), at: at as u32 }
+    }
+
+    pub(super) fn is_wordy(&self) -> bool {
+        matches!(self.kind, Lexeme::Word(_))
+    }
 }
 
 pub(super) const FUNCTION: Lexeme<'static> = Lexeme::Illegal("a function");
@@ -61,6 +79,12 @@ impl Lexeme<'_> {
 
     pub(super) fn is_number(self) -> bool {
         matches!(self, Self::Number(_) | Self::Decimal(..))
+    }
+
+    /// A decimal's value, and one unit of its last place.
+    pub(super) fn rounded(self) -> Option<(f64, f64)> {
+        let Self::Decimal(value, places) = self else { return None };
+        Some((value, 10_f64.powi(-i32::from(places))))
     }
 
     pub(super) fn starts_operand(self) -> bool {
@@ -93,8 +117,13 @@ impl Lexeme<'_> {
     }
 }
 
+/// With full-width signs as ASCII, except for the colon, which unlike `:` is never a ratio's.
 pub(super) fn narrowed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+    // Each of them starts with this byte.
+    if memchr::memchr(0xef, text.as_bytes()).is_none() {
+        return text.into();
+    }
+    text.chars().map(|c| if c == '：' { c } else { narrow(c) }).collect()
 }
 
 /// What a LaTeX group in braces is for.
@@ -107,6 +136,8 @@ enum LatexGroup {
     Denominator,
 }
 
+/// Scripts from here on have no spaces between their words.
+const IDEOGRAPHS: char = '\u{2e80}';
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 struct Lexer<'a> {
@@ -115,17 +146,22 @@ struct Lexer<'a> {
     tokens: Vec<Token<'a>>,
     groups: Vec<LatexGroup>,
     spaced: bool,
+    sense: Sense,
+    at: u32,
 }
 
-pub(super) fn lex(text: &str, moves: Moves) -> Vec<Token<'_>> {
+pub(super) fn lex(text: &str, part: Range<usize>, moves: Moves) -> Vec<Token<'_>> {
     let mut lexer = Lexer {
         moves,
-        rest: text,
-        tokens: Vec::with_capacity(text.len().min(256)),
+        rest: &text[part.clone()],
+        tokens: Vec::with_capacity(part.len().min(256)),
         groups: Vec::new(),
         spaced: false,
+        sense: Sense::default(),
+        at: 0,
     };
     while let Some(c) = lexer.rest.chars().next() {
+        lexer.at = (part.end - lexer.rest.len()) as u32;
         lexer.token(c);
     }
     // An unclosed `\boxed{` is a reply that was cut short.
@@ -137,7 +173,13 @@ pub(super) fn lex(text: &str, moves: Moves) -> Vec<Token<'_>> {
 
 impl<'a> Lexer<'a> {
     fn push(&mut self, kind: Lexeme<'a>) {
-        self.tokens.push(Token { kind, spaced: std::mem::take(&mut self.spaced) });
+        let (spaced, sense) = (std::mem::take(&mut self.spaced), std::mem::take(&mut self.sense));
+        self.tokens.push(Token { kind, spaced, sense, at: self.at });
+    }
+
+    fn meaning(&mut self, sense: Sense, kind: Lexeme<'a>) -> Lexeme<'a> {
+        self.sense = sense;
+        kind
     }
 
     fn last(&self) -> Option<Lexeme<'a>> {
@@ -166,7 +208,7 @@ impl<'a> Lexer<'a> {
             return self.number();
         }
         if c.is_alphabetic() {
-            let word = self.word(c);
+            let word = if c < IDEOGRAPHS { self.word() } else { self.phrase(c) };
             return self.push(Lexeme::Word(word));
         }
         if self.moves.ops.power && (c == '⁻' || SUPERSCRIPTS.contains(&c)) {
@@ -200,7 +242,12 @@ impl<'a> Lexer<'a> {
             '*' if self.take_while(|c| c == '*').is_empty() => Lexeme::Star,
             '*' => Lexeme::Stars,
             '/' if self.take("/") => Lexeme::Illegal("floor division"),
-            '!' if self.rest.starts_with("= ") && self.spaced && self.take("=") => Lexeme::Pause,
+            '!' if self.rest.starts_with("= ") && self.spaced && self.take("=") => {
+                self.meaning(words::FAILS, Lexeme::Pause)
+            }
+            '≠' | '✗' | '✘' | '❌' => self.meaning(words::FAILS, Lexeme::Pause),
+            '?' => self.meaning(words::ASKS, Lexeme::Stop),
+            ',' | ';' | '、' => self.meaning(words::DANGLES, Lexeme::Pause),
             '=' | '≈' | '≅' | '≃' => {
                 self.take_while(|c| c == '=');
                 Lexeme::Equals
@@ -228,9 +275,10 @@ impl<'a> Lexer<'a> {
             '¼'..='¾' | '⅐'..='⅞' => Lexeme::Illegal("a ready-made fraction"),
             '!' => Lexeme::Bang,
             '→' | '⇒' | '⟹' | '➔' | '➡' => Lexeme::Arrow,
-            '.' | '?' | '。' | '…' => Lexeme::Stop,
-            ':' => Lexeme::Colon,
-            ',' | ';' | '、' | '≠' | '"' | '\'' | '‘'..='‟' => Lexeme::Pause,
+            '.' | '。' | '…' => Lexeme::Stop,
+            ':' => Lexeme::Ratio,
+            '：' => Lexeme::Colon,
+            '"' | '\'' | '‘'..='‟' => Lexeme::Pause,
             '`' | '_' => Lexeme::Markup,
             '|' => Lexeme::Bar,
             '~' => Lexeme::Tilde,
@@ -251,10 +299,17 @@ impl<'a> Lexer<'a> {
         self.push(number.map_or(Lexeme::Junk, Lexeme::Number));
     }
 
-    /// A run of letters in one script, with any apostrophe inside it.
-    fn word(&mut self, first: char) -> &'a str {
+    /// A Chinese phrase as its English word. A character that starts none is taken to change nothing.
+    fn phrase(&mut self, first: char) -> &'a str {
+        let (word, len) = from_chinese(self.rest).unwrap_or(("the", first.len_utf8()));
+        (self.sense, self.rest) = (Sense::of(word), &self.rest[len..]);
+        word
+    }
+
+    /// A run of letters, with any apostrophe inside it.
+    fn word(&mut self) -> &'a str {
         let start = self.rest;
-        let is_letter = |c: char| c.is_alphabetic() && (c < '\u{2e80}') == (first < '\u{2e80}');
+        let is_letter = |c: char| c.is_alphabetic() && c < IDEOGRAPHS;
         self.take_while(is_letter);
         if let Some(rest) =
             self.rest.strip_prefix(['\'', '’']).filter(|rest| rest.starts_with(is_letter))
@@ -262,7 +317,9 @@ impl<'a> Lexer<'a> {
             self.rest = rest;
             self.take_while(is_letter);
         }
-        &start[..start.len() - self.rest.len()]
+        let word = &start[..start.len() - self.rest.len()];
+        self.sense = Sense::of(word);
+        word
     }
 
     fn number(&mut self) {
@@ -351,7 +408,7 @@ impl<'a> Lexer<'a> {
             | "max" | "min" | "operatorname" => FUNCTION,
             "mod" | "bmod" | "pmod" => Lexeme::Illegal("a remainder or percentage"),
             "quad" | "qquad" => return self.spaced = true,
-            "neq" | "ne" => Lexeme::Pause,
+            "neq" | "ne" | "not" => self.meaning(words::FAILS, Lexeme::Pause),
             // A line break that was escaped once too often.
             "n" => Lexeme::Newline,
             _ => Lexeme::Symbol,

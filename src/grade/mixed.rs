@@ -13,8 +13,8 @@ pub(super) fn without_mixed_numbers(mut tokens: Vec<Token<'_>>) -> Vec<Token<'_>
         if let [
             Token { kind: Lexeme::Number(whole), .. },
             Token { kind: Lexeme::Number(top), .. },
-            Token { kind: Lexeme::Op(Op::Divide), spaced: false },
-            Token { kind: Lexeme::Number(bottom), spaced: false },
+            Token { kind: Lexeme::Op(Op::Divide), spaced: false, .. },
+            Token { kind: Lexeme::Number(bottom), spaced: false, .. },
             ref rest @ ..,
         ] = tokens[at..]
             && top < bottom

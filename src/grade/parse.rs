@@ -27,7 +27,7 @@ pub(super) struct Parsed {
     pub(super) fault: Option<Grade>,
 }
 
-pub(super) fn illegal(what: &str) -> Grade {
+fn illegal(what: &str) -> Grade {
     Grade::bare(
         Verdict::IllegalOperation,
         format!("The answer uses {what}, which the rules do not allow."),

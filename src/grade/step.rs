@@ -1,11 +1,11 @@
-//! The pieces that a reply's tokens fall into: steps of arithmetic, and sentences.
+//! The pieces that a reply's tokens fall into: steps of arithmetic, sentences and clauses.
 
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::lex::{Lexeme, Token};
-use super::tidy::EXCLAMATION;
+use super::words::{self, Sense};
 use crate::game::Op;
 
 /// An expression, and the other sides of its equation.
@@ -17,10 +17,106 @@ pub(super) struct Step<'t, 'a> {
 }
 
 pub(super) fn ends_sentence(token: &Token<'_>) -> bool {
-    matches!(token.kind, Lexeme::Stop | Lexeme::Newline) || token.kind == EXCLAMATION
+    matches!(token.kind, Lexeme::Stop | Lexeme::Newline)
+}
+
+/// Whether a token parts two clauses. A comma in a list of numbers does not.
+pub(super) fn ends_clause(tokens: &[Token<'_>], at: usize) -> bool {
+    let is_number = |at: usize| tokens.get(at).is_some_and(|token| token.kind.is_number());
+    let in_list = || {
+        let and = tokens.get(at + 1).is_some_and(|token| token.kind.is_word(&["and"]));
+        is_number(at.wrapping_sub(1)) && is_number(at + 1 + usize::from(and))
+    };
+    match tokens[at].kind {
+        Lexeme::Pause => !in_list(),
+        Lexeme::Colon | Lexeme::Stop | Lexeme::Newline => true,
+        _ => tokens[at].sense.has(words::CONJOINS),
+    }
+}
+
+/// The places of the sentences in a part of some tokens.
+pub(super) fn sentences(
+    tokens: &[Token<'_>],
+    part: Range<usize>,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut end = part.start;
+    tokens[part].split_inclusive(ends_sentence).map(move |sentence| {
+        end += sentence.len();
+        end - sentence.len()..end
+    })
+}
+
+pub(super) fn has(tokens: &[Token<'_>], any: Sense) -> bool {
+    tokens.iter().any(|token| token.sense.has(any))
+}
+
+/// A result as it was written: its sign, and its top and bottom. A decimal has its bits on top.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Written(bool, u128, pub(super) Option<u128>);
+
+impl Written {
+    pub(super) fn value(self) -> f64 {
+        let size = match self.2 {
+            Some(0) => f64::from_bits(self.1 as u64),
+            bottom => self.1 as f64 / bottom.unwrap_or(1) as f64,
+        };
+        if self.0 { -size } else { size }
+    }
+}
+
+/// The number that starts these tokens, with its length. Longer readings come first.
+pub(super) fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, usize)> {
+    let kind = |at: usize| tokens.get(at).map(|token| token.kind);
+    let negative = kind(0) == Some(Lexeme::Op(Op::Subtract));
+    let at = usize::from(negative);
+    let ratio = match (kind(at), kind(at + 1), kind(at + 2)) {
+        (
+            Some(Lexeme::Number(top)),
+            Some(Lexeme::Op(Op::Divide)),
+            Some(Lexeme::Number(bottom @ 1..)),
+        ) => Some((Written(negative, top, Some(bottom)), at + 3)),
+        _ => None,
+    };
+    let single = match kind(at) {
+        Some(Lexeme::Number(number)) => Some(Written(negative, number, None)),
+        Some(Lexeme::Decimal(value, _)) => Some(Written(negative, value.to_bits().into(), Some(0))),
+        _ => None,
+    };
+    ratio.into_iter().chain(single.map(|single| (single, at + 1)))
+}
+
+/// What a step says of its own result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Says {
+    Nothing,
+    Target,
+    Other,
 }
 
 impl Step<'_, '_> {
+    /// The other sides that are each one number.
+    pub(super) fn results(&self) -> impl Iterator<Item = Written> {
+        let sides = self.equation.split(|token| token.kind == Lexeme::Equals);
+        sides.filter(|side| !std::ptr::eq(*side, self.expression)).filter_map(|mut side| {
+            while let [
+                Token { kind: Lexeme::Open(_), .. },
+                inside @ ..,
+                Token { kind: Lexeme::Close(_), .. },
+            ] = side
+            {
+                side = inside;
+            }
+            readings(side).find(|&(_, len)| len == side.len()).map(|(written, _)| written)
+        })
+    }
+
+    pub(super) fn says(&self, target: u32) -> Says {
+        let last = self.results().last();
+        last.map_or(Says::Nothing, |it| {
+            if it.value() == f64::from(target) { Says::Target } else { Says::Other }
+        })
+    }
+
     /// How many numbers its expression holds.
     pub(super) fn size(&self) -> usize {
         size(self.expression)

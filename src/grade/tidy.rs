@@ -5,24 +5,10 @@
 
 use super::lex::{FUNCTION, Lexeme, Token};
 use super::mixed::without_mixed_numbers;
+use super::words::{self, Sense};
 use crate::game::{Faces, Moves, Op, Unary};
 
-/// Stands for a `!` that directly follows a labelled answer.
-pub(super) const EXCLAMATION: Lexeme<'static> = Lexeme::Word("!");
-
-/// How a text is to be read.
-#[derive(Clone, Copy)]
-pub(super) struct Reading {
-    pub(super) faces: Faces,
-    pub(super) moves: Moves,
-    /// Nothing is taken for Markdown or for a remark.
-    pub(super) strict: bool,
-    /// Where factorials are allowed, a `!` that may end a sentence is taken to do so.
-    pub(super) exclaims: bool,
-}
-
-pub(super) fn tidy(tokens: Vec<Token<'_>>, reading: Reading) -> Vec<Token<'_>> {
-    let Reading { faces, moves, strict, exclaims } = reading;
+pub(super) fn tidy(tokens: Vec<Token<'_>>, faces: Faces, moves: Moves) -> Vec<Token<'_>> {
     let tokens = without_mixed_numbers(tokens);
     let several_lines = tokens.iter().any(|token| token.kind == Lexeme::Newline);
     let mut tidier = Tidier {
@@ -30,8 +16,6 @@ pub(super) fn tidy(tokens: Vec<Token<'_>>, reading: Reading) -> Vec<Token<'_>> {
         out: Vec::with_capacity(tokens.len()),
         faces,
         moves,
-        strict,
-        exclaims,
         several_lines,
         italic: None,
         prose: None,
@@ -43,9 +27,7 @@ pub(super) fn tidy(tokens: Vec<Token<'_>>, reading: Reading) -> Vec<Token<'_>> {
         at += 1 + tidier.settle(at);
     }
     let mut tokens = tidier.out;
-    if !strict
-        && tokens.iter().any(|token| matches!(token.kind, Lexeme::Open(_) | Lexeme::Close(_)))
-    {
+    if tokens.iter().any(|token| matches!(token.kind, Lexeme::Open(_) | Lexeme::Close(_))) {
         tokens.split_mut(|token| token.kind == Lexeme::Newline).for_each(set_remarks_aside);
     }
     tokens
@@ -56,8 +38,6 @@ struct Tidier<'t, 'a> {
     out: Vec<Token<'a>>,
     faces: Faces,
     moves: Moves,
-    strict: bool,
-    exclaims: bool,
     several_lines: bool,
     /// Where in `out` a `*` may have opened italics.
     italic: Option<usize>,
@@ -71,11 +51,16 @@ struct Tidier<'t, 'a> {
 
 impl<'a> Tidier<'_, 'a> {
     fn at(&self, at: usize) -> Token<'a> {
-        self.tokens.get(at).copied().unwrap_or(Token { kind: Lexeme::Newline, spaced: true })
+        self.tokens.get(at).copied().unwrap_or(Token::unwritten(Lexeme::Newline, 0))
     }
 
     fn last(&self) -> Lexeme<'a> {
         self.out.last().map_or(Lexeme::Newline, |token| token.kind)
+    }
+
+    /// Whether the last token is a written result.
+    fn after_result(&self) -> bool {
+        self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Lexeme::Equals)
     }
 
     /// The value of a face card, which must be a capital letter.
@@ -97,6 +82,7 @@ impl<'a> Tidier<'_, 'a> {
     }
 
     fn is_lone_number(&self, at: usize) -> bool {
+        let at = at + usize::from(self.at(at).kind == Lexeme::Op(Op::Subtract));
         let next = self.at(at + 1).kind;
         self.at(at).kind.is_number() && !next.is_math() && next != Lexeme::Star
     }
@@ -112,7 +98,6 @@ impl<'a> Tidier<'_, 'a> {
     fn is_inline_step_number(&self, at: usize) -> bool {
         self.is_step_number(at)
             && self.depth == 0
-            && !self.strict
             && self.starts_operand(at + 2)
             && (self.last().ends_operand() || !self.last().is_math())
     }
@@ -146,8 +131,7 @@ impl<'a> Tidier<'_, 'a> {
         let (token, last, next) = (self.at(at), self.last(), self.at(at + 1));
         let after_operand = last.ends_operand() || matches!(last, Lexeme::Illegal(_));
         let between = after_operand && self.starts_operand(at + 1);
-        let starts_item =
-            last == Lexeme::Newline && next.spaced && self.several_lines && !self.strict;
+        let starts_item = last == Lexeme::Newline && next.spaced && self.several_lines;
         let line = self.line;
         if token.kind == Lexeme::Newline {
             self.line = at + 1;
@@ -157,9 +141,8 @@ impl<'a> Tidier<'_, 'a> {
                 && self.function(at + 1).is_none()
         };
         let approximates = || {
-            !self.strict
-                && (token.kind == Lexeme::Tilde
-                    || token.kind.is_word(&["about", "approximately", "approx", "roughly"]))
+            token.kind == Lexeme::Tilde
+                || token.kind.is_word(&["about", "approximately", "approx", "roughly"])
         };
         let mut skipped: usize = 0;
         let kind = match token.kind {
@@ -222,7 +205,6 @@ impl<'a> Tidier<'_, 'a> {
                     && !token.spaced;
                 match (between && token.spaced == next.spaced) || (after_operand && negative) {
                     true => Lexeme::power(self.moves),
-                    false if self.strict => Lexeme::Pause,
                     false => return 0,
                 }
             }
@@ -239,9 +221,21 @@ impl<'a> Tidier<'_, 'a> {
             Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar | Lexeme::Tilde if between => {
                 Lexeme::Junk
             }
-            Lexeme::Markup if !self.strict => return 0,
-            Lexeme::Markup | Lexeme::Symbol | Lexeme::Bar | Lexeme::Tilde => Lexeme::Pause,
-            Lexeme::Colon if between && token.spaced == next.spaced => Lexeme::Junk,
+            Lexeme::Markup => return 0,
+            Lexeme::Symbol | Lexeme::Bar | Lexeme::Tilde => Lexeme::Pause,
+            Lexeme::Ratio if between && token.spaced == next.spaced => Lexeme::Junk,
+            Lexeme::Ratio => Lexeme::Colon,
+            // As in "4 * 5, which is 20".
+            Lexeme::Pause
+                if after_operand
+                    && next.kind.is_word(&["which"])
+                    && self.at(at + 2).sense.has(words::EQUATES)
+                    && self.is_lone_number(at + 3)
+                    && !self.after_result() =>
+            {
+                skipped = 2;
+                Lexeme::Equals
+            }
             Lexeme::Bang => self.bang(token, next),
             Lexeme::Arrow if self.is_lone_number(at + 1) => Lexeme::Equals,
             Lexeme::Arrow => Lexeme::Pause,
@@ -265,11 +259,8 @@ impl<'a> Tidier<'_, 'a> {
             kind => kind,
         };
         // In `4*5=20 10-6=4`, a step ends at the space.
-        if kind.is_number()
-            && last.is_number()
-            && self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Lexeme::Equals)
-        {
-            self.out.push(Token { kind: Lexeme::Pause, spaced: true });
+        if kind.is_number() && last.is_number() && self.after_result() {
+            self.out.push(Token::unwritten(Lexeme::Pause, token.at as usize));
         }
         self.prose = match kind {
             Lexeme::Word(_) | Lexeme::Colon => Some(kind),
@@ -283,7 +274,8 @@ impl<'a> Tidier<'_, 'a> {
             _ => self.depth,
         };
         self.italic = self.italic.filter(|_| kind != Lexeme::Newline);
-        self.out.push(Token { kind, ..token });
+        let sense = if kind.is_math() { Sense::default() } else { token.sense };
+        self.out.push(Token { kind, sense, ..token });
         skipped
     }
 
@@ -294,11 +286,7 @@ impl<'a> Tidier<'_, 'a> {
         let mut kind = Lexeme::Op(Op::Multiply);
         if let Some(opening) = self.italic.take_if(|_| closes) {
             (self.out[opening].kind, kind) = (Lexeme::Pause, Lexeme::Pause);
-        } else if !after_operand
-            && !self.at(at + 1).spaced
-            && !self.strict
-            && !self.last().is_math()
-        {
+        } else if !after_operand && !self.at(at + 1).spaced && !self.last().is_math() {
             self.italic = Some(self.out.len());
         }
         self.out.push(Token { kind, ..token });
@@ -306,11 +294,14 @@ impl<'a> Tidier<'_, 'a> {
     }
 
     fn bang(&self, token: Token<'a>, next: Token<'a>) -> Lexeme<'a> {
-        let after_result =
-            self.out.iter().rev().nth(1).is_some_and(|token| token.kind == Lexeme::Equals);
+        let after_result = self.after_result();
         let goes_on = next.kind.is_math() || matches!(next.kind, Lexeme::Star | Lexeme::Word("x"));
         if self.moves.unary.allows(Unary::Factorial) && self.last().ends_operand() {
-            let ends = token.spaced || after_result || (self.exclaims && self.prose.is_some());
+            // A sentence of words that has no other end needs it, as in "It is 4 * 6!"
+            let ends_words = matches!(self.prose, Some(Lexeme::Word(_)))
+                && self.last().is_number()
+                && next.kind == Lexeme::Newline;
+            let ends = token.spaced || after_result || ends_words;
             let is_inside = goes_on && (!next.spaced || !next.kind.starts_operand());
             return if ends && !is_inside { Lexeme::Stop } else { Lexeme::Factorial };
         }
@@ -321,7 +312,6 @@ impl<'a> Tidier<'_, 'a> {
             }
             _ if after_result => Lexeme::Stop,
             None => Lexeme::Illegal("a factorial"),
-            Some(Lexeme::Colon) => EXCLAMATION,
             Some(_) => Lexeme::Stop,
         }
     }
@@ -391,7 +381,8 @@ impl<'a> Tidier<'_, 'a> {
         let called = matches!(next.kind, Lexeme::Open('('))
             && !next.spaced
             && matches!(word, Lexeme::Word(name) if name.is_ascii())
-            && !word.is_word(&["x", "is", "answer", "solution", "times", "plus", "minus"])
+            && self.at(at).sense == Sense::default()
+            && !word.is_word(&["x"])
             && (self.starts_operand(at + 2) || self.at(at + 2).kind == Lexeme::Op(Op::Subtract));
         (named || called).then_some(FUNCTION)
     }
@@ -430,12 +421,16 @@ impl<'a> Tidier<'_, 'a> {
         {
             return (kind, by);
         }
+        let is_letter = matches!(word, Lexeme::Word(letter) if letter.len() == 1 && letter != "s");
         if after_operand && word.is_word(&["squared", "cubed"]) {
             (Lexeme::Illegal("a power"), 0)
+        } else if after_operand && is_letter && !self.at(at).spaced {
+            // As in `1e5` and `12k`.
+            (Lexeme::Junk, 0)
         } else if after_operand
             && ((next.is_number() && word.is_word(&["equals"]))
                 || (self.is_lone_number(at + 1)
-                    && word.is_word(&["gives", "makes", "yields", "is"])))
+                    && word.is_word(&["equals", "gives", "makes", "yields", "is"])))
         {
             (Lexeme::Equals, 0)
         } else if word.is_word(&["step"]) && next.is_number() {
@@ -454,7 +449,7 @@ impl<'a> Tidier<'_, 'a> {
     }
 }
 
-/// Brackets with prose inside are punctuation. After an equation, such a remark's numbers are muted.
+/// Brackets with prose inside are punctuation. After an equation, a list of what is left is muted.
 fn set_remarks_aside(line: &mut [Token<'_>]) {
     // Each open bracket, and whether arithmetic came before it.
     let mut open: Vec<(usize, bool)> = Vec::new();
@@ -487,7 +482,7 @@ fn set_remarks_aside(line: &mut [Token<'_>]) {
                     start + 1 == at && matches!(line[at].kind, Lexeme::Word(_))
                 }) {
                     line[start].kind = Lexeme::Pause;
-                    muted |= after_arithmetic;
+                    muted |= after_arithmetic && line[at].sense.has(words::LISTS);
                 }
             }
             _ if muted => line[at].kind = Lexeme::Pause,

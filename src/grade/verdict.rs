@@ -7,6 +7,8 @@ word_enum! {
     pub enum Verdict {
         /// The reply holds no answer.
         NoAnswer = "no_answer",
+        /// The reply offers both an attempt and a claim, or goes on in a way that may replace its answer.
+        Unclear = "unclear",
         /// The reply rightly says that there is no solution.
         Unsolvable = "unsolvable",
         /// The reply says that there is no solution, but there is one.
@@ -23,8 +25,26 @@ word_enum! {
         IllegalStep = "illegal_step",
         /// The value is not exactly the target.
         WrongValue = "wrong_value",
+        /// The answer is a chain of steps that builds a solution, but a written result is untrue.
+        FalseStep = "false_step",
         /// The answer is a solution.
         Solved = "solved",
+    }
+}
+
+word_enum! {
+    /// Where a reply's answer was found.
+    pub enum FoundIn {
+        /// Between `<answer>` and `</answer>`.
+        Tag = "tag",
+        /// In `\boxed{}`.
+        Box = "box",
+        /// After a label such as "Answer:".
+        Label = "label",
+        /// The reply is nothing but an answer.
+        Whole = "whole",
+        /// Among other words, with no mark.
+        Prose = "prose",
     }
 }
 
@@ -39,7 +59,7 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct GradeOptions {
-    /// The reply must be the expression alone, with no words around it.
+    /// Only a tag, a box, or a reply that is nothing but an answer is read.
     pub strict: bool,
     /// A leading minus, as in `-1 + 5 * 5`, is legal.
     pub allow_unary_minus: bool,
@@ -63,6 +83,8 @@ pub struct Grade {
     pub first_false_step: Option<u32>,
     /// If steps are checked, the first after which the game cannot be won.
     pub first_dead_step: Option<u32>,
+    /// Where the answer was found, if there is one.
+    pub found: Option<FoundIn>,
     /// The bits of [`Self::distance`], which unlike a float can be compared for equality.
     pub(super) distance: Option<u64>,
 }
@@ -83,6 +105,7 @@ impl Grade {
             reason: reason.into(),
             first_false_step: None,
             first_dead_step: None,
+            found: None,
             distance: None,
         }
     }

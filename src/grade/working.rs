@@ -1,221 +1,141 @@
-//! Whether a step only works out an expression that came before it.
+//! Whether a step only works out an attempt that came before it.
 //!
-//! It does if it is that expression with some parts replaced by their values, or if it is such a
-//! part with its true result. `(65 + 7) / 3`, `72 / 3` and `5 * 13 = 65` all work out
-//! `(5 * 13 + 7) / 3`. `8 * 3` does not. This only chooses what to grade, so floats will do.
+//! Each part of the attempt has a value and a set of the attempt's numbers, and so has any choice of
+//! the terms in one sum or product. A step works the attempt out if its own numbers are such parts,
+//! which share no number and make up another. `(65 + 7) / 3`, `72 / 3` and `5 * 13` all work out
+//! `(5 * 13 + 7) / 3`, and `8 * 3` does not. The target plays no part in this, and floats will do.
 
-use itertools::Itertools;
+use itertools::iproduct;
 
 use super::lex::{Lexeme, Token};
 use super::parse::{Origin, parse};
-use super::step::Step;
 use crate::game::{Expression, Item, Op, Unary};
 
-/// Longer expressions are not compared, since that takes more than linear time.
-const MOST_ITEMS: usize = 64;
-/// The most terms in one sum or product, every subset of which is tried.
-const MOST_TERMS: usize = 8;
+/// Longer expressions are not compared, and a sum or a product has no more choices of terms than this.
+const MOST_NUMBERS: usize = u64::BITS as usize;
+const MOST_CHOICES: usize = 128;
 /// The relative error of a value that was written exactly.
 const EXACT: f64 = 1e-9;
 
-#[derive(Clone, Copy)]
-pub(super) struct Subexpression {
-    value: f64,
-    /// How far the value may be from the one that it was rounded from.
-    slack: f64,
-    /// Whether it is written as one number, such as `6`, `-6` or `1/3`.
-    is_number: bool,
-    operation: Option<(Op, usize, usize)>,
+/// A bit for each of the attempt's numbers that it holds, and its value.
+type Piece = (u64, f64);
+
+/// An attempt's parts. The last is all of it.
+pub(super) struct Pieces(Vec<Piece>);
+
+/// How much of an attempt a step works out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    Some,
+    All,
 }
 
-impl Subexpression {
-    /// Whether it is this value, written as one number.
-    pub(super) fn is(&self, exact: f64) -> bool {
-        self.is_number && (self.value - exact).abs() <= self.slack + EXACT * self.value.abs()
+fn apply(op: Op, a: f64, b: f64) -> f64 {
+    match op {
+        Op::Add => a + b,
+        Op::Subtract => a - b,
+        Op::Multiply => a * b,
+        Op::Divide => a / b,
+        Op::Power => libm::pow(a, b),
     }
 }
 
-/// An expression's parts, each after its operands.
-pub(super) struct Subexpressions(Vec<Subexpression>);
-
-impl Subexpressions {
-    pub(super) fn of_expression(expression: &Expression<u128>) -> Option<Self> {
-        Self::new(&expression.0, |&number| (number as f64, 0.0))
+fn apply_unary(unary: Unary, a: f64) -> f64 {
+    match unary {
+        Unary::Negate => -a,
+        Unary::Root => a.sqrt(),
+        Unary::Factorial => libm::tgamma(a + 1.0),
     }
+}
 
-    pub(super) fn of_side(side: &[Token<'_>]) -> Option<Self> {
-        let kind = |at: usize| side[at].kind;
-        // A rounded decimal passes for the result of a step, which is named by its token.
-        let decimal = |at: usize| matches!(kind(at), Lexeme::Decimal(..)).then_some((at, 1));
-        let parsed = Some(parse(side, None, decimal)).filter(|it| it.fault.is_none())?;
-        Self::new(&parsed.items, |&origin| match origin {
-            Origin::Card(number) => (number as f64, 0.0),
-            Origin::Step(at) => match kind(at) {
-                Lexeme::Decimal(value, places) => (value, 10_f64.powi(-i32::from(places))),
-                _ => unreachable!("only decimals were named"),
-            },
-        })
-    }
+/// The parts that two operands make, with no number in both.
+fn joined(op: Op, left: &[Piece], right: &[Piece]) -> impl Iterator<Item = Piece> {
+    let pairs = iproduct!(left, right).filter(|(a, b)| a.0 & b.0 == 0);
+    pairs.map(move |(a, b)| (a.0 | b.0, apply(op, a.1, b.1)))
+}
 
-    fn new<N>(items: &[Item<N>], read: impl Fn(&N) -> (f64, f64)) -> Option<Self> {
-        if items.len() > MOST_ITEMS {
+impl Pieces {
+    pub(super) fn of(attempt: &Expression<u128>) -> Option<Self> {
+        if attempt.0.len() > 2 * MOST_NUMBERS || attempt.numbers().count() > MOST_NUMBERS {
             return None;
         }
-        let (mut parts, mut stack): (Vec<Subexpression>, Vec<usize>) = (Vec::new(), Vec::new());
-        for item in items {
-            let part = match item {
-                Item::Number(number) => {
-                    let (value, slack) = read(number);
-                    Subexpression { value, slack, is_number: true, operation: None }
+        // Each operand's precedence, and its choices of terms. The last has them all.
+        let mut stack: Vec<(Option<u8>, Vec<Piece>)> = Vec::new();
+        let (mut parts, mut bits): (Vec<Piece>, _) = (Vec::new(), (0..).map(|bit| 1 << bit));
+        for &item in &attempt.0 {
+            let (level, choices) = match item {
+                Item::Number(number) => (None, vec![(bits.next()?, number as f64)]),
+                Item::Unary(unary) => {
+                    let (set, value) = stack.pop()?.1.pop()?;
+                    (None, vec![(set, apply_unary(unary, value))])
                 }
-                Item::Unary(Unary::Negate) => {
-                    let part = parts[stack.pop()?];
-                    Subexpression { value: -part.value, operation: None, ..part }
-                }
-                &Item::Unary(unary) => {
-                    let operand = parts[stack.pop()?].value;
-                    let value = if unary == Unary::Root {
-                        operand.sqrt()
-                    } else {
-                        libm::tgamma(operand + 1.0)
-                    };
-                    Subexpression { value, slack: 0.0, is_number: false, operation: None }
-                }
-                &Item::Apply(op) => {
-                    let (right, left) = (stack.pop()?, stack.pop()?);
-                    let (a, b) = (parts[left], parts[right]);
-                    let value = match op {
-                        Op::Add => a.value + b.value,
-                        Op::Subtract => a.value - b.value,
-                        Op::Multiply => a.value * b.value,
-                        Op::Divide => a.value / b.value,
-                        Op::Power => libm::pow(a.value, b.value),
-                    };
-                    let is_number = op == Op::Divide && a.operation.or(b.operation).is_none();
-                    Subexpression {
-                        value,
-                        slack: 0.0,
-                        is_number,
-                        operation: Some((op, left, right)),
-                    }
+                Item::Apply(op) => {
+                    let level = Some(op.precedence()).filter(|_| op != Op::Power);
+                    let [right, left] = [stack.pop()?, stack.pop()?].map(|(own, mut choices)| {
+                        let is_run = own == level && choices.len() < MOST_CHOICES / 4;
+                        choices.split_off(if is_run { 0 } else { choices.len() - 1 })
+                    });
+                    let none = [(0, if matches!(op, Op::Add | Op::Subtract) { 0.0 } else { 1.0 })];
+                    let alone = left.iter().copied().chain(joined(op, &none, &right));
+                    let alone = alone.filter(|_| level.is_some());
+                    (level, alone.chain(joined(op, &left, &right)).collect())
                 }
             };
-            stack.push(parts.len());
-            parts.push(part);
+            parts.extend(&choices);
+            stack.push((level, choices));
         }
         Some(Self(parts))
     }
 
-    /// Dropping a spare 1 works nothing out, so some number must be new.
-    pub(super) fn is_simplified_by(&self, step: &Step<'_, '_>) -> bool {
-        Self::of_side(step.expression).is_some_and(|it| {
-            it.numbers().any(|new| !self.numbers().contains(&new))
-                && it.has_operation_of(it.top(), self, self.top())
+    /// The parts that a value may stand for, with their exact values. A sign or a division may have
+    /// been moved, as where `a - b - c` is checked by `b + c`.
+    fn like(&self, value: f64, slack: f64) -> impl Iterator<Item = Piece> {
+        self.0.iter().filter_map(move |&(set, own)| {
+            let is_near = |size: &f64| (size - value.abs()).abs() <= slack + EXACT * value.abs();
+            Some((set, [own.abs(), 1.0 / own.abs()].into_iter().find(is_near)?.copysign(value)))
         })
     }
 
-    pub(super) fn is_worked_by(&self, step: &Step<'_, '_>) -> bool {
-        let Some(written) = Self::of_side(step.expression) else { return false };
-        let result = written_result(step);
-        let is_true = |part: usize| result.is_some_and(|result| result.is(self.0[part].value));
-        (0..=self.top())
-            .filter(|&part| part == self.top() || is_true(part))
-            .any(|part| written.has_operation_of(written.top(), self, part))
-    }
-
-    /// Whether this step, which ends it, gives a result that is neither true nor the target. The
-    /// reply then took it for a miss.
-    pub(super) fn is_disowned_by(&self, step: &Step<'_, '_>, target: u32) -> bool {
-        written_result(step)
-            .is_some_and(|result| !result.is(target.into()) && !result.is(self.0[self.top()].value))
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = f64> {
-        self.0
-            .iter()
-            .filter(|part| part.operation.is_none() && part.is_number)
-            .map(|part| part.value)
-    }
-
-    fn top(&self) -> usize {
-        self.0.len() - 1
-    }
-
-    /// The operands of a run of sums and differences, or of products and quotients, and whether each
-    /// is subtracted or divides. With `whole_numbers`, a fraction is one operand.
-    fn terms(&self, at: usize, whole_numbers: bool) -> Vec<(usize, bool)> {
-        let level = |part: usize| self.0[part].operation.map(|(op, ..)| op.precedence());
-        let (mut terms, mut pending) = (Vec::new(), vec![(at, false)]);
-        while let Some((part, inverted)) = pending.pop() {
-            let is_kept = part != at && whole_numbers && self.0[part].is_number;
-            match self.0[part].operation.filter(|_| level(part) == level(at) && !is_kept) {
-                Some((op, left, right)) => pending.extend([
-                    (left, inverted),
-                    (right, inverted != matches!(op, Op::Subtract | Op::Divide)),
-                ]),
-                None => terms.push((part, inverted)),
-            }
-        }
-        terms
-    }
-
-    /// Whether the part's terms can be shared out among ours, so that each of ours stands for its share.
-    fn has_operation_of(&self, at: usize, whole: &Self, part: usize) -> bool {
-        let (ours, other) = (self.0[at], whole.0[part]);
-        let is_extra = |part: Subexpression| {
-            part.operation.map_or(!part.is_number, |(op, ..)| op == Op::Power)
-        };
-        if is_extra(ours) || is_extra(other) {
-            // Powers, roots and factorials are only compared by their values.
-            return is_extra(ours)
-                && is_extra(other)
-                && Subexpression { is_number: true, ..ours }.is(other.value);
-        }
-        let Some(((op, ..), (other, ..))) = ours.operation.zip(other.operation) else {
-            return false;
-        };
-        let theirs = whole.terms(part, false);
-        if op.precedence() != other.precedence() || theirs.len() > MOST_TERMS {
-            return false;
-        }
-        let is_sum = matches!(op, Op::Add | Op::Subtract);
-        // The value that a term would have, if it stood for this set of theirs.
-        let value_of = |set: usize, is_inverted: bool| {
-            let members = theirs.iter().enumerate().filter(|(bit, _)| set >> bit & 1 == 1);
-            let values = members
-                .map(|(_, &(term, inverted))| (whole.0[term].value, inverted != is_inverted));
-            match is_sum {
-                true => values.map(|(value, inverted)| if inverted { -value } else { value }).sum(),
-                false => values
-                    .map(|(value, inverted)| if inverted { 1.0 / value } else { value })
-                    .product(),
-            }
-        };
-        let all: usize = (1 << theirs.len()) - 1;
-        let mut taken: Vec<usize> = vec![0];
-        for (term, inverted) in self.terms(at, true) {
-            let fits = |&set: &usize| {
-                let (only, sign) = theirs[set.trailing_zeros() as usize];
-                self.0[term].is(value_of(set, inverted))
-                    || (set.is_power_of_two()
-                        && sign == inverted
-                        && self.has_operation_of(term, whole, only))
+    /// How much a side of a step works out. Less than all is a check only if its `result` is true.
+    pub(super) fn worked_by(&self, side: &[Token<'_>], result: Option<f64>) -> Option<Extent> {
+        let is_decimal = |at: usize| matches!(side[at].kind, Lexeme::Decimal(..));
+        let parsed = (side.len() <= 4 * MOST_NUMBERS)
+            .then(|| parse(side, None, |at| is_decimal(at).then_some((at, 1))))
+            .filter(|parsed| parsed.fault.is_none())?;
+        // Each operand's parts, and its value if it is written as one number.
+        let mut stack: Vec<(Vec<Piece>, Option<f64>)> = Vec::new();
+        for (at, &item) in parsed.items.iter().enumerate() {
+            let operand = match item {
+                Item::Number(origin) => {
+                    let (value, slack) = match origin {
+                        Origin::Card(number) => (number as f64, 0.0),
+                        Origin::Step(at) => side[at].kind.rounded()?,
+                    };
+                    (self.like(value, slack).take(MOST_CHOICES).collect(), Some(value))
+                }
+                Item::Unary(unary) => {
+                    let parts = stack.pop()?.0.into_iter();
+                    (parts.map(|(set, value)| (set, apply_unary(unary, value))).collect(), None)
+                }
+                Item::Apply(op) => {
+                    let (right, left) = (stack.pop()?, stack.pop()?);
+                    let is_inner = at + 1 < parsed.items.len();
+                    let fraction = left.1.zip(right.1).filter(|_| op == Op::Divide && is_inner);
+                    let as_number = fraction.into_iter().flat_map(|(a, b)| self.like(a / b, 0.0));
+                    let parts = as_number.chain(joined(op, &left.0, &right.0));
+                    (parts.take(MOST_CHOICES).collect(), None)
+                }
             };
-            let shares = (1..=all).filter(fits).collect_vec();
-            let free = taken
-                .iter()
-                .cartesian_product(&shares)
-                .filter(|&(taken, share)| taken & share == 0);
-            taken = free.map(|(taken, share)| taken | share).sorted_unstable().dedup().collect();
+            stack.push(operand);
         }
-        taken.contains(&all)
+        let is_part = |&(set, value): &Piece| self.like(value, 0.0).any(|(own, _)| own == set);
+        let worked = stack.pop()?.0.into_iter().filter(is_part);
+        let extent = |(set, value): Piece| match set == self.0.last()?.0 {
+            true => Some(Extent::All),
+            false => {
+                result.is_none_or(|it| (it - value).abs() <= EXACT * it).then_some(Extent::Some)
+            }
+        };
+        worked.filter_map(extent).max()
     }
-}
-
-/// The number after a step's last `=`.
-pub(super) fn written_result(step: &Step<'_, '_>) -> Option<Subexpression> {
-    let last_side = step.equation.rsplit(|token| token.kind == Lexeme::Equals).next()?;
-    let result =
-        Subexpressions::of_side(last_side).filter(|_| !std::ptr::eq(last_side, step.expression))?;
-    result.0.last().copied().filter(|part| part.is_number)
 }

@@ -1,23 +1,30 @@
 //! Grades many replies, and keeps their scores.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
 use super::puzzle::error_column;
-use super::scores::{PuzzleKey, Scores, Tally};
+use super::scores::{Outcome, Scores, Tally};
 use super::table::{Cell, Column, ColumnType, Emit};
 use crate::error::Error;
-use crate::game::Moves;
-use crate::grade::{Grader, Verdict};
+use crate::grade::Grader;
 use crate::observer::Observer;
 use crate::parallel::lock;
+
+/// How many cells a row can have, and the places of some.
+const CELLS: usize = 11;
+const ERROR: usize = 5;
+const SAMPLE: usize = 6;
+const CHECKS: Range<usize> = 8..10;
 
 /// A reply, and the puzzle that it is to.
 pub(crate) struct Reply<'a> {
     pub(crate) cards: &'a [u32],
     pub(crate) target: u32,
-    pub(crate) moves: Moves,
+    /// It has the row's rules.
+    pub(crate) grader: Grader,
     pub(crate) text: &'a str,
     /// Its number among its row's replies, from 1.
     pub(crate) sample: u64,
@@ -27,20 +34,22 @@ pub(crate) struct Reply<'a> {
 struct Scoreboard {
     whole: Tally,
     groups: FxHashMap<String, Tally>,
+    /// With the number of its chunk.
+    first_error: Option<(usize, String)>,
 }
 
 /// Grades rows a chunk at a time, on any number of threads.
 pub(crate) struct Scorer<'a> {
-    grader: Grader,
-    /// Whether rows say which sample they are.
+    /// Whether rows say which sample they are, and how their steps went.
     samples: bool,
+    check_steps: bool,
     observer: &'a dyn Observer,
     board: Mutex<Scoreboard>,
 }
 
 impl<'a> Scorer<'a> {
-    pub(crate) fn new(grader: Grader, samples: bool, observer: &'a dyn Observer) -> Self {
-        Self { grader, samples, observer, board: Mutex::default() }
+    pub(crate) fn new(samples: bool, check_steps: bool, observer: &'a dyn Observer) -> Self {
+        Self { samples, check_steps, observer, board: Mutex::default() }
     }
 
     /// The columns that it adds.
@@ -66,43 +75,45 @@ impl<'a> Scorer<'a> {
             ("first_dead_step", "The first step after which the game cannot be won."),
         ];
         let checks = checks.map(|(name, about)| Column::new(name, ColumnType::Integer, about));
-        let checks = checks.into_iter().filter(|_| self.grader.options.check_steps);
+        let checks = checks.into_iter().filter(|_| self.check_steps);
+        let found = "Where the answer was: tag, box, label, whole or prose.";
         columns
             .into_iter()
             .chain(self.samples.then_some(sample))
             .chain([distance])
             .chain(checks)
+            .chain([Column::new("found", ColumnType::Text, found)])
             .collect()
     }
 
-    pub(crate) fn sheet(&self) -> ScoreSheet<'_> {
-        ScoreSheet { scorer: self, group: None, rows: Vec::new() }
+    /// For the chunk with this number.
+    pub(crate) fn sheet(&self, chunk: usize) -> ScoreSheet<'_> {
+        ScoreSheet { scorer: self, chunk, group: None, rows: Vec::new(), first_error: None }
     }
 
     pub(crate) fn finish(self) -> Scores {
-        let Scoreboard { whole, groups } = std::mem::take(&mut *lock(&self.board));
-        whole.finish(groups)
+        let Scoreboard { whole, groups, first_error } = std::mem::take(&mut *lock(&self.board));
+        Scores { first_error: first_error.map(|(_, error)| error), ..whole.finish(groups) }
     }
 }
-
-/// A row's group; and its puzzle and verdict, unless it has an error.
-type Marked = (Option<String>, Option<(PuzzleKey, Verdict)>);
 
 /// The scores of one chunk, which are kept apart so that threads seldom wait for each other.
 pub(crate) struct ScoreSheet<'a> {
     scorer: &'a Scorer<'a>,
+    chunk: usize,
     /// The group of the rows that come next, if rows have groups.
     pub(crate) group: Option<String>,
-    rows: Vec<Marked>,
+    rows: Vec<(Option<String>, Outcome)>,
+    first_error: Option<String>,
 }
 
 impl ScoreSheet<'_> {
     /// Gives `emit` the reply's cells of [`Scorer::columns`].
     pub(crate) fn grade(&mut self, reply: &Reply<'_>, emit: &mut Emit<'_>) {
-        let grader = Grader { moves: reply.moves, ..self.scorer.grader };
-        let grade = match grader.grade(reply.cards, reply.target, reply.text) {
+        let moves = reply.grader.moves;
+        let grade = match reply.grader.grade(reply.cards, reply.target, reply.text) {
             Ok(grade) => grade,
-            Err(error) => return self.fail(&error, Some(reply.sample), emit),
+            Err(error) => return self.fail((&error, Outcome::Undecided), Some(reply.sample), emit),
         };
         let cells = [
             Cell::Bool(grade.verdict.is_correct()),
@@ -115,40 +126,56 @@ impl ScoreSheet<'_> {
             Cell::or_null(grade.distance(), Cell::number),
             Cell::or_null(grade.first_false_step.map(u128::from), Cell::Count),
             Cell::or_null(grade.first_dead_step.map(u128::from), Cell::Count),
+            Cell::or_null(grade.found, |found| Cell::Plain(found.as_str())),
         ];
         self.emit(cells, emit);
         let mut puzzle = [reply.cards, &[reply.target]].concat();
-        if !reply.moves.in_order() {
+        if !moves.in_order() {
             puzzle[..reply.cards.len()].sort_unstable();
         }
-        self.rows.push((self.group.clone(), Some(((puzzle.into(), reply.moves), grade.verdict))));
+        self.rows.push((
+            self.group.clone(),
+            Outcome::Graded((puzzle.into(), moves), grade.verdict, grade.found),
+        ));
     }
 
     /// As [`Self::grade`], for a row that cannot be done.
-    pub(crate) fn fail(&mut self, error: &Error, sample: Option<u64>, emit: &mut Emit<'_>) {
-        let (error, none) = (self.scorer.observer.describe(error), Cell::Null);
-        let sample = Cell::or_null(sample.map(u128::from), Cell::Count);
-        self.emit(
-            [none, none, none, none, none, Cell::Text(&error), sample, none, none, none],
-            emit,
-        );
-        self.rows.push((self.group.clone(), None));
+    pub(crate) fn fail(
+        &mut self,
+        (error, outcome): (&Error, Outcome),
+        sample: Option<u64>,
+        emit: &mut Emit<'_>,
+    ) {
+        let (error, mut cells) = (self.scorer.observer.describe(error), [Cell::Null; CELLS]);
+        cells[ERROR] = Cell::Text(&error);
+        cells[SAMPLE] = Cell::or_null(sample.map(u128::from), Cell::Count);
+        self.emit(cells, emit);
+        self.rows.push((self.group.clone(), outcome));
+        self.first_error.get_or_insert(error);
     }
 
-    fn emit(&self, cells: [Cell<'_>; 10], emit: &mut Emit<'_>) {
-        let [a, b, c, d, e, f, _sample, g, h, i] = cells;
-        let cells: &[Cell<'_>] =
-            if self.scorer.samples { &cells } else { &[a, b, c, d, e, f, g, h, i] };
-        emit(&cells[..cells.len() - if self.scorer.grader.options.check_steps { 0 } else { 2 }]);
+    fn emit(&self, mut cells: [Cell<'_>; CELLS], emit: &mut Emit<'_>) {
+        let mut len = CELLS;
+        for (is_wanted, places) in
+            [(self.scorer.check_steps, CHECKS), (self.scorer.samples, SAMPLE..SAMPLE + 1)]
+        {
+            if !is_wanted {
+                cells.copy_within(places.end.., places.start);
+                len -= places.len();
+            }
+        }
+        emit(&cells[..len]);
     }
 
     pub(crate) fn hand_in(self) {
-        let Scoreboard { whole, groups } = &mut *lock(&self.scorer.board);
+        let Scoreboard { whole, groups, first_error } = &mut *lock(&self.scorer.board);
         for (group, row) in self.rows {
             if let Some(group) = group {
                 groups.entry(group).or_default().add(row.clone());
             }
             whole.add(row);
         }
+        let own = self.first_error.map(|error| (self.chunk, error));
+        *first_error = first_error.take().into_iter().chain(own).min();
     }
 }

@@ -11,7 +11,7 @@ use super::pass_rate::{PassRates, Tries};
 use super::puzzle::unreadable_line;
 use super::table::{Cell, Metrics};
 use crate::game::Moves;
-use crate::grade::Verdict;
+use crate::grade::{FoundIn, Verdict};
 use crate::rating::Tier;
 use crate::text::{aligned, counted, grouped, part_of, percent, quoted, share};
 
@@ -24,12 +24,18 @@ const SHOWN_GROUPS: usize = 30;
 pub struct Scores {
     /// All rows of data.
     pub rows: u64,
-    /// Rows with an `error`, which have no verdict.
+    /// Rows with an `error` because they hold no puzzle or no reply, as where a request failed.
     pub unreadable: u64,
+    /// Rows that were read, and have an `error` because no verdict could be reached.
+    pub undecided: u64,
+    /// The `error` of the first row that has one.
+    pub first_error: Option<String>,
     /// Rows whose reply is correct.
     pub correct: u64,
     /// Rows by verdict.
     pub verdicts: BTreeMap<Verdict, u64>,
+    /// Rows by where their answer was found.
+    pub found: BTreeMap<FoundIn, u64>,
     /// The different puzzles among the graded rows.
     pub puzzles: u64,
     /// The puzzles to which some reply is correct.
@@ -37,7 +43,7 @@ pub struct Scores {
     /// The scores for each value of [`GradeJob::by`](crate::GradeJob::by): numbers in order, then tiers,
     /// then other text.
     pub groups: Vec<(String, Scores)>,
-    rates: PassRates,
+    pub(super) rates: PassRates,
 }
 
 impl Scores {
@@ -53,7 +59,7 @@ impl Scores {
     }
 
     fn graded(&self) -> u64 {
-        self.rows - self.unreadable
+        self.rows - self.unreadable - self.undecided
     }
 
     pub(crate) fn summary(&self) -> Metrics {
@@ -69,13 +75,24 @@ impl Scores {
             ("puzzles_solved", count(self.puzzles_solved)),
             ("share_of_puzzles_solved", ratio(self.puzzles_solved, self.puzzles)),
         ];
-        let verdicts = self.verdicts.iter().map(|(verdict, &rows)| (verdict.as_str(), count(rows)));
-        let counts =
-            figures.into_iter().chain(verdicts).map(|(name, value)| (name.to_owned(), value));
+        // Scripts may read the figures by their places, so newer ones go at the end.
+        let (newer, verdicts): (Vec<_>, Vec<_>) = self
+            .verdicts
+            .iter()
+            .partition(|(verdict, _)| matches!(verdict, Verdict::Unclear | Verdict::FalseStep));
+        let named = |(verdict, &rows): (&Verdict, &u64)| (verdict.to_string(), count(rows));
+        let figures = figures.into_iter().map(|(name, value)| (name.to_owned(), value));
+        let found = self.found.iter().map(|(place, &rows)| (format!("found_{place}"), count(rows)));
         let rates =
             self.rates.usual_ks().into_iter().map(|k| (format!("pass_at_{k}"), self.pass_at(k)));
         let rates = rates.chain([("pass_at_1_se".to_owned(), self.pass_at_1_se())]);
-        counts.chain(rates.map(|(name, rate)| (name, Cell::or_null(rate, Cell::Float)))).collect()
+        figures
+            .chain(verdicts.into_iter().map(named))
+            .chain(rates.map(|(name, rate)| (name, Cell::or_null(rate, Cell::Float))))
+            .chain(newer.into_iter().map(named))
+            .chain([("undecided".to_owned(), count(self.undecided))])
+            .chain(found)
+            .collect()
     }
 
     fn accuracy(&self) -> String {
@@ -112,8 +129,12 @@ fn out_of(part: u64, whole: u64) -> String {
 
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = [
+            Some(unreadable_line(self.unreadable, self.rows)),
+            (self.undecided > 0).then(|| ("undecided", part_of(self.undecided, self.rows))),
+            self.first_error.clone().map(|error| ("the first error", error)),
+        ];
         let figures = [
-            unreadable_line(self.unreadable, self.rows),
             ("accuracy", self.accuracy()),
             (
                 "puzzles solved",
@@ -121,12 +142,21 @@ impl fmt::Display for Scores {
             ),
         ];
         let rates = self.pass_lines();
-        let figures =
-            figures.into_iter().chain(rates.iter().map(|(k, rate)| (k.as_str(), rate.clone())));
+        let figures = errors
+            .into_iter()
+            .flatten()
+            .chain(figures)
+            .chain(rates.iter().map(|(k, rate)| (k.as_str(), rate.clone())));
         let given = self.verdicts.iter().rev().filter(|&(_, &rows)| rows > 0);
         let verdicts =
             aligned(given.map(|(verdict, &rows)| (verdict.as_str(), part_of(rows, self.graded()))));
         write!(f, "{}\n{}\nby verdict\n{verdicts}", counted(self.rows, "row"), aligned(figures))?;
+        let found = self.found.iter().filter(|&(_, &rows)| rows > 0);
+        let found =
+            aligned(found.map(|(place, &rows)| (place.as_str(), part_of(rows, self.graded()))));
+        if !found.is_empty() {
+            write!(f, "\nby where the answer was found\n{found}")?;
+        }
         if !self.groups.is_empty() {
             f.write_str("\naccuracy by group")?;
         }
@@ -141,21 +171,35 @@ impl fmt::Display for Scores {
 }
 
 /// What tells a puzzle from every other: its cards and then its target, and its rules.
-pub(super) type PuzzleKey = (Box<[u32]>, Moves);
+type PuzzleKey = (Box<[u32]>, Moves);
+
+/// What became of a row.
+#[derive(Clone)]
+pub(crate) enum Outcome {
+    Unreadable,
+    Undecided,
+    Graded(PuzzleKey, Verdict, Option<FoundIn>),
+}
 
 /// Scores in the making.
 #[derive(Default)]
 pub(super) struct Tally {
     unreadable: u64,
+    undecided: u64,
     verdicts: BTreeMap<Verdict, u64>,
+    found: [u64; FoundIn::ALL.len()],
     /// By their rules, which would otherwise make every entry larger.
     puzzles: FxHashMap<Moves, FxHashMap<Box<[u32]>, Tries>>,
 }
 
 impl Tally {
-    /// Counts a row, which has no verdict if it has an error.
-    pub(super) fn add(&mut self, row: Option<(PuzzleKey, Verdict)>) {
-        let Some(((puzzle, moves), verdict)) = row else { return self.unreadable += 1 };
+    pub(super) fn add(&mut self, row: Outcome) {
+        let ((puzzle, moves), verdict, found) = match row {
+            Outcome::Unreadable => return self.unreadable += 1,
+            Outcome::Undecided => return self.undecided += 1,
+            Outcome::Graded(puzzle, verdict, found) => (puzzle, verdict, found),
+        };
+        found.into_iter().for_each(|place| self.found[place as usize] += 1);
         *self.verdicts.entry(verdict).or_default() += 1;
         let tries = self.puzzles.entry(moves).or_default().entry(puzzle).or_default();
         tries.replies += 1;
@@ -178,8 +222,11 @@ impl Tally {
             x.total_cmp(&y).then((s, a).cmp(&(t, b)))
         });
         Scores {
-            rows: self.unreadable + verdicts.values().sum::<u64>(),
+            rows: self.unreadable + self.undecided + verdicts.values().sum::<u64>(),
             unreadable: self.unreadable,
+            undecided: self.undecided,
+            first_error: None,
+            found: FoundIn::ALL.iter().copied().zip(self.found).collect(),
             correct: correct.map(|(_, rows)| rows).sum(),
             puzzles: rates.puzzles(),
             puzzles_solved: rates.solved(),

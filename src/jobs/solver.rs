@@ -138,7 +138,7 @@ impl Solver {
     }
 
     pub(crate) fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
-        Grader { moves: self.rules.moves, options, faces, memory: self.memory }
+        Grader { moves: self.rules.moves, options, faces, memory: self.memory, solvable: None }
     }
 
     pub(crate) fn rater(&self) -> Rater<'_> {

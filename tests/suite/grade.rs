@@ -15,7 +15,7 @@ fn grade(cards: &[u32], reply: &str) -> Grade {
 fn every_case_gets_its_verdict() {
     let sandbox = Sandbox::new();
     let read = |name| std::fs::read_to_string(project("tests/fixtures").join(name)).unwrap();
-    let cases = json_rows(&(read("answers.jsonl") + &read("replies.jsonl")));
+    let cases = json_rows(&["answers.jsonl", "replies.jsonl", "readings.jsonl"].map(read).concat());
     let mut graded = Vec::new();
     for (flags, group) in cases.iter().into_group_map_by(|case| case["flags"].as_str().unwrap()) {
         let run = sandbox.pipe(group.iter().join("\n"), &format!("grade - --format jsonl {flags}"));
@@ -177,7 +177,12 @@ proptest! {
         if let Some(expression) = &first.expression {
             let mut strict = GradeOptions::default();
             strict.strict = true;
-            prop_assert_eq!(SOLVER.with(|solver| solver.grade(&[3, 8], expression, strict))?, first);
+            let mut alone = SOLVER.with(|solver| solver.grade(&[3, 8], expression, strict))?;
+            alone.found = first.found;
+            match first.verdict {
+                Verdict::FalseStep => prop_assert_eq!(alone.verdict, Verdict::Solved),
+                _ => prop_assert_eq!(alone, first),
+            }
         }
     }
 }

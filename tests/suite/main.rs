@@ -25,6 +25,7 @@ mod keys;
 mod layout;
 mod page;
 mod pass_rate;
+mod reading;
 #[path = "../support/reference.rs"]
 mod reference;
 mod released;

@@ -71,7 +71,7 @@ fn the_summary_goes_up_to_the_fewest_replies() {
     sandbox.run("grade in.csv --summary s.csv").exits(0).says(&["5 to 20,000", "pass@5"]);
     let rows = sandbox.rows("s.csv");
     let last = ["solved", "pass_at_1", "pass_at_2", "pass_at_4", "pass_at_5", "pass_at_1_se"];
-    assert!(column(&rows, "metric").ends_with(&last));
+    assert!(column(&rows, "metric").windows(last.len()).any(|run| run == last));
     let rate: f64 = sandbox.metric("s.csv", "pass_at_5").parse().unwrap();
     assert!((rate - 0.500_125).abs() < 1e-9, "{rate}");
 

@@ -40,7 +40,7 @@ pub(super) struct GradeCommand {
     #[arg(long, value_name = "COLUMN", conflicts_with = "hand")]
     by: Option<String>,
 
-    /// A reply must be the expression alone
+    /// Read only an <answer> tag, a box, or a reply that is nothing but an answer
     #[arg(long)]
     strict: bool,
 
@@ -90,6 +90,6 @@ impl GradeCommand {
         if !self.files.is_empty() {
             terminal.say(&scores.to_string());
         }
-        Ok(Status::done_if(scores.unreadable == 0))
+        Ok(Status::done_if(scores.first_error.is_none()))
     }
 }
