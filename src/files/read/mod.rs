@@ -9,6 +9,7 @@ mod dialect;
 mod group;
 mod input;
 mod json;
+mod lookup;
 mod message;
 mod named;
 mod open;
