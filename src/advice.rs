@@ -110,6 +110,12 @@ pub enum Setting {
     Layout,
     /// [`DatasetJob::template`](crate::DatasetJob::template)
     Template,
+    /// [`GradeJob::puzzles`](crate::GradeJob::puzzles)
+    Puzzles,
+    /// [`GradeJob::key`](crate::GradeJob::key)
+    Key,
+    /// [`Rules::with_use`](crate::Rules::with_use)
+    Use,
 }
 
 impl Setting {
@@ -168,6 +174,9 @@ impl Setting {
             Self::Split => "split",
             Self::Layout => "layout",
             Self::Template => "template",
+            Self::Puzzles => "puzzles",
+            Self::Key => "key",
+            Self::Use => "use",
         }
     }
 

@@ -54,7 +54,7 @@ mod text;
 pub use advice::{Advice, Mention, Setting};
 pub use api::{
     AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
-    MovesJob, Solutions, SolveJob, SweepJob, is_solvable,
+    MovesJob, RowPuzzle, Solutions, SolveJob, SweepJob, is_solvable,
 };
 pub use error::{Error, Problem, Result};
 pub use files::format::Format;

@@ -102,10 +102,9 @@ impl AnalyzeJob {
         let sources = rows.iter().map(Source::of_rows).chain(output.sources(&files)?).collect_vec();
         let input = Input::open(&sources, options, output.typing(false)?, observer)?;
         let columns = PuzzleColumns::find(&input.outline, options, &solver.rules, observer)?;
-        let row_rules = RulesColumn::find(&input.outline, &solver.rules, observer);
-        // Relative tiers are placed under the first rules that have ratings.
-        let moves =
-            *row_rules.first.iter().find_or_first(|it| it.is_plain()).expect("there is one");
+        let row_rules =
+            RulesColumn::find(&input.outline, &columns, options, &solver.rules, observer)?;
+        let moves = row_rules.first_rated();
         let own = solver.under(Rules { moves, ..solver.rules.clone() });
         let solver = if moves == solver.rules.moves { solver } else { &own };
         solver.refuse_ratings(moves.house_rule())?;

@@ -144,7 +144,8 @@ impl CalibrateJob {
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
         let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
         let name = input.outline.name.clone();
-        let row_rules = RulesColumn::find(&input.outline, &solver.rules, observer);
+        let row_rules =
+            RulesColumn::find(&input.outline, &columns, &self.options, &solver.rules, observer)?;
         let (default, moves) = (Model::default(), row_rules.first[0]);
         refuse_house_rules(moves)?;
         let mut measurements = Measurements::new(Rater::new(moves, &default), self.harder);

@@ -355,7 +355,7 @@ impl DatasetJob {
         observer: &dyn Observer,
     ) -> Result<Vec<SourceFile>> {
         let (paths, leave_out, noun): (_, fn(&mut _, &_) -> bool, _) = match wanted {
-            Wanted::Puzzles => (&self.exclude, Space::exclude, ""),
+            Wanted::Puzzles | Wanted::OfLog => (&self.exclude, Space::exclude, ""),
             Wanted::Hands => (&self.exclude_hands, Space::exclude_hand, "the hands of "),
         };
         let exclude = |path: &PathBuf| {

@@ -1,21 +1,26 @@
 use std::path::PathBuf;
 
-use crate::error::Result;
+use itertools::Itertools;
+
+use crate::advice::Setting;
+use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::{Annotation, EmitRow, Outlet};
 #[cfg(feature = "frames")]
 use crate::files::frame::{Frame, InMemory};
 use crate::files::output::Output;
 use crate::files::read::{
-    FileOptions, GroupColumn, Input, JsonRows, Message, PuzzleColumns, ReplyColumn, Row,
-    RulesColumn, Sample, Source, files_of,
+    FileOptions, GroupColumn, Input, JsonRows, Message, ReplyColumn, Row, Sample, Source, Task,
+    TaskColumns, TaskFile, Tasks, Typing, Wanted, files_of,
 };
 use crate::game::{Faces, Position};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer};
 use crate::jobs::scores::{Outcome, Scores};
+use crate::jobs::tiering::Tiering;
 use crate::observer::Observer;
 use crate::parallel::Turn;
+use crate::text::is_dash;
 
 #[derive(Clone, Debug)]
 enum Replies {
@@ -38,9 +43,17 @@ pub struct GradeJob {
     pub grading: GradeOptions,
     /// A cell may hold a list of replies. Each gets a row of its own, and a column `sample` numbers them.
     pub samples: bool,
-    /// A column, for each of whose values the scores are also given. The summary's file then holds those,
-    /// as `group,metric,value`. Where no column has the name, `hand_size` is the number of cards.
+    /// Columns with commas between them, for each of whose values the scores are also given. The summary's
+    /// file then holds those, as `group,metric,value`. Where no column has the name, `file` is the row's
+    /// file, `hand_size` its number of cards, and `tier` its puzzle's tier.
     pub by: Option<String>,
+    /// A file or folder that gives each row's hand, target and rules: its row whose `id` is the
+    /// [`key`](Self::key), or, if it has no `id`, its row of that number, from 0.
+    pub puzzles: Option<PathBuf>,
+    /// The same, for rows in memory.
+    pub puzzle_rows: Option<JsonRows>,
+    /// The column that says which of those puzzles a row is about. The default is `custom_id`, or else `id`.
+    pub key: Option<String>,
 }
 
 impl GradeJob {
@@ -90,6 +103,9 @@ impl GradeJob {
             grading: GradeOptions::default(),
             samples: false,
             by: None,
+            puzzles: None,
+            puzzle_rows: None,
+            key: None,
         }
     }
 
@@ -114,6 +130,27 @@ impl GradeJob {
         self.run(solver, keep, observer)
     }
 
+    fn refuse_clashes(&self, files: &[PathBuf]) -> Result<()> {
+        let (bad, puzzles) = (Problem::BadSetting, Setting::Puzzles);
+        if self.key.is_some() && self.puzzles.is_none() && self.puzzle_rows.is_none() {
+            return Err(unmet!(
+                bad,
+                Setting::Key,
+                " finds a row in a file of puzzles; give that with ",
+                puzzles
+            ));
+        }
+        if files.iter().any(|file| is_dash(file)) && self.puzzles.as_deref().is_some_and(is_dash) {
+            return Err(unmet!(
+                bad,
+                "standard input cannot be both the file and ",
+                puzzles,
+                "; save one of them to a file"
+            ));
+        }
+        Ok(())
+    }
+
     fn run<O: Outlet>(
         &self,
         solver: &Solver,
@@ -134,16 +171,53 @@ impl GradeJob {
         };
         let is_one = matches!(self.replies, Replies::One { .. });
         let files = files_of(first.into_iter().chain(&self.more_inputs).filter(|_| !is_one))?;
-        let summary = output.claim(files.iter().chain(solver.files()))?;
+        let set = files_of(&self.puzzles)?;
+        self.refuse_clashes(&files)?;
+        let summary = output.claim(files.iter().chain(&set).chain(solver.files()))?;
         let sources: Vec<Source> = rows.into_iter().chain(output.sources(&files)?).collect();
+        let set = set.iter().map(|file| Source::new(file));
+        let set: Vec<Source> = set.chain(self.puzzle_rows.iter().map(Source::of_rows)).collect();
+        // With a file of puzzles, the options on hands are about that file, and the others about the log.
+        let of_set =
+            FileOptions { rows: None, input_format: None, answer_column: None, ..options.clone() };
+        let of_log = FileOptions {
+            hand_column: options.hand_column.clone().filter(|_| set.is_empty()),
+            ..options.clone()
+        };
         // Nobody needs to be told which columns of our own row were read.
         let listener = if is_one { &() } else { observer };
-        let input = Input::open(&sources, options, output.typing(self.samples)?, observer)?;
-        let columns = PuzzleColumns::find(&input.outline, options, rules, listener)?;
-        let row_rules = RulesColumn::find(&input.outline, rules, listener);
-        let replies = ReplyColumn::find(&input.outline, options, self.samples, listener)?;
+        let input = Input::open(&sources, &of_log, output.typing(self.samples)?, observer)?;
+        let set = (!set.is_empty())
+            .then(|| Input::open(&set, &of_set, Typing::Untyped, observer))
+            .transpose()?;
+        let (log, set_outline) = (&input.outline, set.as_ref().map(|set| &set.outline));
         let groups =
-            self.by.as_ref().map(|by| GroupColumn::find(&input.outline, by)).transpose()?;
+            self.by.as_ref().map(|by| GroupColumn::find_all(by, (log, set_outline), options));
+        let groups = groups.transpose()?.unwrap_or_default();
+        let tasks = match set {
+            Some(set) => Tasks::Keyed(TaskFile::read(
+                set,
+                (log, self.key.as_deref()),
+                (&of_set, rules),
+                &groups,
+                observer,
+            )?),
+            None => Tasks::Own(TaskColumns::find(Wanted::OfLog, log, (options, rules), listener)?),
+        };
+        let replies = ReplyColumn::find(log, options, self.samples, listener)?;
+        let tiering = Tiering::new(solver, tasks.first_rules());
+        let group = |row: &Row, task: Option<&(Task, &[String])>| {
+            let label = |(at, column): (usize, &GroupColumn)| match (column, task) {
+                (GroupColumn::InLog(column), _) => column.label(row),
+                (_, None) => String::new(),
+                (GroupColumn::InPuzzles(_), Some((_, labels))) => labels[at].clone(),
+                (GroupColumn::HandSize, Some((task, _))) => task.cards.len().to_string(),
+                (GroupColumn::Tier, Some((task, _))) => {
+                    tiering.tier(&task.cards, task.target, task.moves).iter().join("")
+                }
+            };
+            self.by.is_some().then(|| groups.iter().enumerate().map(label).collect())
+        };
         let grader = solver.grader(self.grading, options.faces());
         let scorer = Scorer::new(self.samples, self.grading.check_steps, observer);
         let fill = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
@@ -151,10 +225,10 @@ impl GradeJob {
             // No row's grade depends on an earlier one.
             drop(turn);
             for row in rows {
-                sheet.group = groups.as_ref().map(|groups| groups.read(row, &columns));
-                let graded = columns.read(row).and_then(|(cards, target)| {
-                    let (moves, mut sample): (_, u64) = (row_rules.read(row)?, 0);
-                    let grader = Grader { moves, ..grader };
+                let task = tasks.find(row);
+                sheet.group = group(row, task.as_ref().ok());
+                let graded = task.and_then(|(Task { cards, target, moves, solvable }, _)| {
+                    let (grader, mut sample): (_, u64) = (Grader { moves, solvable, ..grader }, 0);
                     let is_whole = |text: &str| grader.is_whole_answer(&cards, target, text);
                     replies.read(row, is_whole, |Sample { row, text }| {
                         sample += 1;

@@ -17,12 +17,14 @@ const QUOTES: [char; 2] = ['\'', '"'];
 /// of the rules' value.
 #[derive(Clone, Copy, Debug, Default, Eq)]
 pub(crate) struct Chosen {
-    pub(super) ops: bool,
-    pub(super) steps: bool,
-    pub(super) usage: bool,
+    pub(crate) ops: bool,
+    pub(crate) steps: bool,
+    pub(crate) usage: bool,
     pub(super) unary: bool,
     pub(super) join: bool,
-    pub(super) order: bool,
+    pub(crate) order: bool,
+    /// A row's own target holds all the same.
+    pub(crate) target: bool,
 }
 
 impl PartialEq for Chosen {
@@ -32,11 +34,22 @@ impl PartialEq for Chosen {
 }
 
 impl Chosen {
-    pub(super) const ALL: Self =
-        Self { ops: true, steps: true, usage: true, unary: true, join: true, order: true };
+    pub(super) const ALL: Self = Self {
+        ops: true,
+        steps: true,
+        usage: true,
+        unary: true,
+        join: true,
+        order: true,
+        target: true,
+    };
 
     pub(crate) fn is_all(self) -> bool {
         self.ops && self.steps && self.usage && self.unary && self.join && self.order
+    }
+
+    pub(crate) fn is_any(self) -> bool {
+        self.ops || self.steps || self.usage || self.unary || self.join || self.order
     }
 
     /// The chosen parts of `ours`, and the rest of a `row`'s.

@@ -62,14 +62,14 @@ impl Rules {
                 "the target 0 has no ratings, so it is set apart; call with_target_zero"
             ));
         }
-        self.target = Some(checked_target(target)?);
+        (self.target, self.chosen.target) = (Some(checked_target(target)?), true);
         Ok(self)
     }
 
     /// Sets the target to 0. As under house rules, a puzzle then has one solution and no rating.
     #[must_use]
     pub fn with_target_zero(self) -> Self {
-        Self { target: Some(0), ..self }
+        Self { target: Some(0), chosen: Chosen { target: true, ..self.chosen }, ..self }
     }
 
     /// Sets the targets of a sweep, written like `0-100,144`.

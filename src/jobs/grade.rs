@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::puzzle::error_column;
-use super::scores::{Outcome, Scores, Tally};
+use super::scores::{Group, Outcome, Scores, Tally};
 use super::table::{Cell, Column, ColumnType, Emit};
 use crate::error::Error;
 use crate::grade::Grader;
@@ -33,7 +33,7 @@ pub(crate) struct Reply<'a> {
 #[derive(Default)]
 struct Scoreboard {
     whole: Tally,
-    groups: FxHashMap<String, Tally>,
+    groups: FxHashMap<Group, Tally>,
     /// With the number of its chunk.
     first_error: Option<(usize, String)>,
 }
@@ -102,8 +102,8 @@ pub(crate) struct ScoreSheet<'a> {
     scorer: &'a Scorer<'a>,
     chunk: usize,
     /// The group of the rows that come next, if rows have groups.
-    pub(crate) group: Option<String>,
-    rows: Vec<(Option<String>, Outcome)>,
+    pub(crate) group: Option<Group>,
+    rows: Vec<(Option<Group>, Outcome)>,
     first_error: Option<String>,
 }
 

@@ -21,6 +21,7 @@ pub(crate) mod solve;
 mod solver;
 pub(crate) mod sweep;
 pub(crate) mod table;
+pub(crate) mod tiering;
 mod tiers;
 
 pub(crate) use count::Count;

@@ -1,5 +1,6 @@
 //! What a file of replies scores.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -41,7 +42,7 @@ pub struct Scores {
     /// The puzzles to which some reply is correct.
     pub puzzles_solved: u64,
     /// The scores for each value of [`GradeJob::by`](crate::GradeJob::by): numbers in order, then tiers,
-    /// then other text.
+    /// then other text. The values of several columns are joined by commas.
     pub groups: Vec<(String, Scores)>,
     pub(super) rates: PassRates,
 }
@@ -173,6 +174,9 @@ impl fmt::Display for Scores {
 /// What tells a puzzle from every other: its cards and then its target, and its rules.
 type PuzzleKey = (Box<[u32]>, Moves);
 
+/// A row's value in each of the columns that divide the rows.
+pub(crate) type Group = Vec<String>;
+
 /// What became of a row.
 #[derive(Clone)]
 pub(crate) enum Outcome {
@@ -207,20 +211,23 @@ impl Tally {
     }
 
     /// Its scores, where these `groups` divide its rows among them.
-    pub(super) fn finish(self, groups: impl IntoIterator<Item = (String, Self)>) -> Scores {
+    pub(super) fn finish(self, groups: impl IntoIterator<Item = (Group, Self)>) -> Scores {
         let rates: PassRates =
             self.puzzles.into_values().flat_map(FxHashMap::into_values).collect();
         let mut verdicts = zeros(Verdict::ALL);
         verdicts.extend(self.verdicts);
         let correct = verdicts.iter().filter(|(verdict, _)| verdict.is_correct());
-        let mut groups =
-            groups.into_iter().map(|(name, tally)| (name, tally.finish(Vec::new()))).collect_vec();
-        groups.sort_by(|(a, _), (b, _)| {
+        let order = |a: &String, b: &String| {
             let [x, y] = [a, b].map(|name| name.parse::<f64>().unwrap_or(f64::INFINITY));
             let [s, t] = [a, b]
                 .map(|name| Tier::ALL.iter().take_while(|tier| tier.as_str() != name).count());
             x.total_cmp(&y).then((s, a).cmp(&(t, b)))
+        };
+        let groups = groups.into_iter().sorted_by(|(a, _), (b, _)| {
+            a.iter().zip(b).map(|(a, b)| order(a, b)).fold(Ordering::Equal, Ordering::then)
         });
+        let groups =
+            groups.map(|(name, tally)| (name.join(","), tally.finish(Vec::new()))).collect();
         Scores {
             rows: self.unreadable + self.undecided + verdicts.values().sum::<u64>(),
             unreadable: self.unreadable,

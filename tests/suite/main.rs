@@ -23,6 +23,7 @@ mod input;
 mod jobs;
 mod keys;
 mod layout;
+mod logs;
 mod page;
 mod pass_rate;
 mod reading;

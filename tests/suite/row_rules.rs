@@ -93,7 +93,7 @@ fn rules_that_first_appear_late_are_followed() {
 }
 
 #[test]
-fn damaged_rules_are_an_error_and_other_text_is_left_alone() {
+fn damaged_rules_are_an_error_and_other_text_needs_a_flag() {
     let sandbox = Sandbox::new();
     for (text, cause) in [
         ("#NAME?", "'#NAME?' is no rule"),
@@ -109,7 +109,8 @@ fn damaged_rules_are_an_error_and_other_text_is_left_alone() {
         sandbox.ok("grade in.csv --game poker");
     }
     sandbox.write("in.csv", "hand,reply,rules\n4 6,4*6,Use each card once.\n");
-    sandbox.run("grade in.csv").exits(0).says(&["'rules' is not written like"]);
+    sandbox.run("grade in.csv").refuses(&["'rules' seems to state rules", "--game"]);
+    sandbox.run("grade in.csv --use all").exits(0).says(&["'rules' is not written like"]);
     sandbox.write("in.csv", "hand,reply,rules\n4 6,4*6,--steps whoel\n");
     sandbox.run("grade in.csv").exits(1).says(&["the rules in 'rules' cannot be read"]);
 }

@@ -14,9 +14,10 @@ use crate::terminal::Terminal;
 Examples:
   make24 grade replies.jsonl --out graded.jsonl --summary scores.csv
   make24 grade replies.jsonl --samples --by tier --out graded.jsonl --summary by-tier.csv
+  make24 grade batch-results.jsonl --puzzles set/test.jsonl --key custom_id --out graded.jsonl
   make24 grade --hand \"3 3 8 8\" --answer \"8/(3-8/3)\"")]
 pub(super) struct GradeCommand {
-    /// CSV, TSV, JSON Lines, JSON, Parquet or .xlsx, or a folder of parts; - is standard input
+    /// CSV, TSV, JSON Lines, JSON, Parquet, .xlsx or Inspect's .eval, or a folder of parts; - is standard input
     #[arg(value_name = "FILE", required_unless_present = "hand", conflicts_with = "hand")]
     files: Vec<PathBuf>,
 
@@ -36,8 +37,16 @@ pub(super) struct GradeCommand {
     #[arg(long)]
     samples: bool,
 
-    /// Give the summary once for each value of this column, or for each hand_size
-    #[arg(long, value_name = "COLUMN", conflicts_with = "hand")]
+    /// Take each row's hand, target and rules from this file's row whose id, or else number from 0, is the key
+    #[arg(long, value_name = "FILE", conflicts_with = "hand")]
+    puzzles: Option<PathBuf>,
+
+    /// The column that says which of those puzzles a row is about [default: custom_id, or else id]
+    #[arg(long, value_name = "COLUMN", requires = "puzzles")]
+    key: Option<String>,
+
+    /// Give the summary once for each value of these columns, with commas; or of file, tier or hand_size
+    #[arg(long, value_name = "COLUMNS", conflicts_with = "hand")]
     by: Option<String>,
 
     /// Read only an <answer> tag, a box, or a reply that is nothing but an answer
@@ -77,7 +86,7 @@ impl GradeCommand {
         job.options.answer_column = self.answer_column;
         job.options.keep_formulas = self.write.keep_formulas;
         job.samples = self.samples;
-        job.by = self.by;
+        (job.by, job.puzzles, job.key) = (self.by, self.puzzles, self.key);
         job.grading.strict = self.strict;
         job.grading.allow_unary_minus = self.allow_unary_minus;
         job.grading.check_steps = self.check_steps;

@@ -153,6 +153,9 @@ impl Meaning {
             (Values::Int96(_), _) => None,
             (Values::Float(values), _) => write_float(*values.get(at)?, out),
             (Values::Double(values), _) => write_float(*values.get(at)?, out),
+            (Values::Bytes(values), Self::Plain) if is_text(values.get(at)?.data()) => {
+                string(String::from_utf8_lossy(values[at].data()), out)
+            }
             (Values::Bytes(values), _) => self.write_bytes(values.get(at)?.data(), out),
             (Values::FixedBytes(values), _) => self.write_bytes(values.get(at)?.data(), out),
         }
@@ -193,6 +196,19 @@ impl Meaning {
             _ => string(hex(bytes), out),
         }
     }
+}
+
+/// Whether bytes are printable UTF-8. A model's tokens may end in the middle of a character.
+fn is_text(bytes: &[u8]) -> bool {
+    let (mut good, mut bad): (usize, usize) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        if chunk.valid().contains(|c: char| c.is_control() && !c.is_whitespace()) {
+            return false;
+        }
+        (good, bad) = (good + chunk.valid().len(), bad + usize::from(!chunk.invalid().is_empty()));
+    }
+    let is_only_cut = str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
+    (good > 0 && is_only_cut) || good >= 16 * bad + 16
 }
 
 fn literal(value: impl Display, out: &mut String) -> Option<Spelling> {

@@ -10,8 +10,12 @@ const REPLY_NAMES: &[&str] =
     &["answer", "reply", "response", "completion", "prediction", "generation", "modeloutput"];
 /// Tried in turn where there is no reply. They are columns that make24 itself writes.
 const OWN_ANSWERS: &[&str] = &["inputexpression", "expression", "solution", "easiest"];
-/// Tried last.
-const LIST_NAMES: &[&str] = &["replies", "responses", "completions", "predictions", "generations"];
+const LIST_NAMES: &[&str] =
+    &["replies", "responses", "resps", "completions", "predictions", "generations"];
+/// Tried last, in turn.
+const OUTPUT_NAMES: &[&str] = &["generatedtext", "output", "outputs"];
+/// These hold replies only if they hold objects.
+const ENVELOPE_NAMES: &[&str] = &["result", "choices", "messages"];
 /// The columns of a census and of a plain dataset.
 const OWN_COLUMNS: &[&str] = &[
     "id",
@@ -31,12 +35,35 @@ const OWN_COLUMNS: &[&str] = &[
     "rules",
 ];
 
+/// Whether an object, whose dotted name ends in a dot, is or lies in what a model may have written.
+pub(super) fn may_hold_replies(object: &str, options: &FileOptions) -> bool {
+    let object = plain(object);
+    match &options.answer_column {
+        Some(name) => object.starts_with(&(plain(name) + ".")),
+        None => [REPLY_NAMES, LIST_NAMES, OUTPUT_NAMES]
+            .concat()
+            .iter()
+            .any(|name| object.split('.').next() == Some(name)),
+    }
+}
+
+/// Whether it is a column that make24 leaves empty for a puzzle with no solution.
+pub(super) fn is_own_key(column: &Selector) -> bool {
+    let name = column.own_name();
+    OWN_ANSWERS.contains(&&name[..]) || name == "steps"
+}
+
 impl Outline {
     pub(super) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
         if let Some(name) = &options.answer_column {
             return self.named(name, Setting::AnswerColumn);
         }
-        let mut groups = [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1)).chain([LIST_NAMES]);
+        let has_objects = |names: &&[&str]| {
+            self.find(names[0]).is_some_and(|column| self.holds(&column, |text| text.contains('{')))
+        };
+        let last = OUTPUT_NAMES.chunks(1).chain(ENVELOPE_NAMES.chunks(1).filter(has_objects));
+        let mut groups =
+            [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1)).chain([LIST_NAMES]).chain(last);
         let Some(found) = groups
             .find_map(|names| self.usual(names, Setting::AnswerColumn).transpose())
             .transpose()?
@@ -69,7 +96,7 @@ impl Outline {
             let name = plain(name);
             REPLY_NAMES
                 .iter()
-                .chain(&["output", "generatedtext"])
+                .chain(&["output", "generatedtext", "resp"])
                 .any(|word| name.trim_end_matches('s').ends_with(word))
         };
         names.into_iter().filter(|&name| name != found.name).find(|name| {

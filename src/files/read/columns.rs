@@ -4,9 +4,10 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::places::{BESIDE, Distance};
 use super::selector::{Selector, plain};
 use super::{FileOptions, Outline, Row};
-use crate::advice::{Mention, Setting, advice};
+use crate::advice::{Advice, Mention, Setting, advice};
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::{
     AnyPuzzle, Faces, Moves, Notation, Position, Rules, read_card, read_position_number,
@@ -18,12 +19,21 @@ use crate::text::quoted;
 const HAND_NAMES: &[&str] = &["hand", "hands", "cards", "puzzles", "numbers", "nums"];
 /// Where rows hold positions, these come first.
 const POSITION_NAMES: &[&str] = &["position", "positions", "left", "state"];
-pub(super) const TARGET_NAMES: &[&str] =
-    &["target", "targets", "goal", "targetnumber", "targetvalue"];
+const TARGET_NAMES: &[&str] = &["target", "targets", "goal", "targetnumber", "targetvalue"];
 /// Followed by 1, 2, 3 and so on, these name one card each.
 const CARD_PREFIXES: &[&str] = &["card", "number", "num", "tile", "c", "n"];
-/// Where the `verl` layout keeps a puzzle.
-const VERL: &str = "reward_model.ground_truth";
+/// A text with so many words is prose.
+const PROSE_WORDS: usize = 4;
+
+/// Whether a member with this plain name may be the hand, however deep it lies.
+pub(super) fn is_hand_name(name: &str) -> bool {
+    HAND_NAMES.contains(&name) || name == "puzzle"
+}
+
+fn is_prose(text: &str) -> bool {
+    let words = text.split(|c: char| !c.is_alphabetic()).map(|word| word.len() / 3);
+    !text.starts_with('{') && words.map(|len| len.min(1) + len / 8).sum::<usize>() >= PROSE_WORDS
+}
 
 /// The places of a run of columns like `card1`, `card2`, `card3`.
 fn card_columns(names: &[&str]) -> Option<Vec<usize>> {
@@ -62,11 +72,31 @@ impl Outline {
         self.sample.iter().any(spelled).then_some(selector)
     }
 
-    /// The one target that is a member of an object, as in `metadata.target`.
-    fn nested_target(&self) -> Option<Selector> {
-        let members =
-            self.columns.iter().filter_map(|column| self.find(&format!("{}.target", column.name)));
-        members.exactly_one().ok()
+    /// The target that lies nearest to the hand. Away from it, `target` may as well be an answer key.
+    fn target_near(&self, hand: &Selector, options: &FileOptions) -> Result<Option<Selector>> {
+        let mut places = self.near(&hand.name, options, |name| TARGET_NAMES.contains(&name));
+        places.retain(|&(distance, place)| {
+            distance == BESIDE || self.holds(place, |text| read_target(text).is_ok())
+        });
+        self.nearest(&places, Setting::TargetColumn)
+    }
+
+    /// Refuses to take a `default` where a place such as `target_sum` has another number.
+    fn refuse_other_target(
+        &self,
+        hand: &Selector,
+        options: &FileOptions,
+        default: u32,
+    ) -> Result<()> {
+        let places =
+            self.near(&hand.name, options, |name| name.contains("target") || name.contains("goal"));
+        let differs = |text: &str| read_target(text).is_ok_and(|target| target != default);
+        let Some((_, place)) = places.iter().find(|(_, place)| self.holds(place, differs)) else {
+            return Ok(());
+        };
+        let (column, target) = (Setting::TargetColumn.to(&place.name), Setting::Target.to(default));
+        let doubt = format!("{} may hold the targets", quoted(&place.name));
+        Err(self.ask(&doubt, advice!["pass ", column, " if it does, or else ", target]))
     }
 
     /// By default, pandas writes a table as one JSON object that has a member for each column.
@@ -80,41 +110,59 @@ impl Outline {
         }
     }
 
-    fn hand_columns(&self, options: &FileOptions, has_target: bool) -> Result<Vec<Selector>> {
+    fn hand_columns(
+        &self,
+        options: &FileOptions,
+        has_target: bool,
+    ) -> Result<Option<Vec<Selector>>> {
         if let Some(name) = &options.hand_column {
-            return self.find(name).map_or_else(
-                || {
-                    name.split(',')
-                        .map(|name| self.named(name.trim(), Setting::HandColumn))
-                        .collect()
-                },
-                |found| Ok(vec![found]),
-            );
+            let each = || name.split(',').map(|name| self.named(name.trim(), Setting::HandColumn));
+            return self.find(name).map_or_else(|| each().collect(), |it| Ok(vec![it])).map(Some);
         }
         if options.positions
             && let Some(column) = self.usual(POSITION_NAMES, Setting::HandColumn)?
         {
-            return Ok(vec![column]);
+            return Ok(Some(vec![column]));
         }
         let cards = card_columns(&self.names())
             .map(|places| places.into_iter().map(|column| self.selector(column)).collect());
-        let fallback = || {
-            let input = self.find("input").filter(|_| has_target);
-            self.find("puzzle").or_else(|| self.find(&format!("{VERL}.numbers"))).or(input)
-        };
+        let fallback = || self.find("puzzle").or_else(|| self.find("input").filter(|_| has_target));
         let usual = self.usual(HAND_NAMES, Setting::HandColumn)?;
         // Beside `card1`, `card2` and so on, a column `hand` or `cards` may be a label or a count.
-        let holds_hands = |column: &Selector| {
-            self.sample.iter().filter_map(|row| column.get(row)).any(|text| options.is_hand(&text))
-        };
+        let holds_hands = |column: &Selector| self.holds(column, |text| options.is_hand(text));
         let usual = usual.filter(|column| cards.is_none() || holds_hands(column));
         let found = usual.map(|column| vec![column]).or(cards).or_else(|| Some(vec![fallback()?]));
-        found.ok_or_else(|| self.ask_for_the_hand())
+        if found.as_ref().is_some_and(|found| found.len() > 1 || holds_hands(&found[0])) {
+            return Ok(found);
+        }
+        let mut nested = self.near("", options, is_hand_name);
+        nested.retain(|(distance, place)| {
+            matches!(distance, Distance::Apart(_)) && holds_hands(place)
+        });
+        Ok(self.nearest(&nested, Setting::HandColumn)?.map(|place| vec![place]).or(found))
     }
 
-    fn ask_for_the_hand(&self) -> Error {
+    /// Whether some row has anything where a hand is usually found, other than prose.
+    pub(crate) fn has_hand(&self, options: &FileOptions) -> bool {
+        let is_meant = |place: &Selector| {
+            let is_usual = HAND_NAMES.contains(&&place.own_name()[..]);
+            self.holds(place, |text| options.is_hand(text) || (is_usual && !is_prose(text)))
+        };
+        let found = self.hand_columns(options, true);
+        found.map_or(true, |found| found.is_some_and(|it| it.len() > 1 || is_meant(&it[0])))
+    }
+
+    fn refuse_prose(&self, hand: &Selector, options: &FileOptions, more: Advice) -> Result<()> {
+        if self.holds(hand, |text| options.is_hand(text)) || !self.holds(hand, is_prose) {
+            return Ok(());
+        }
+        let doubt = format!("{} holds prose, from which no hand is guessed", quoted(&hand.name));
+        Err(self.ask(&doubt, advice!["name a column of hands with ", Setting::HandColumn, more]))
+    }
+
+    fn ask_for_the_hand(&self, more: Advice) -> Error {
         use Setting::{HandColumn, Target, TargetColumn, TargetLast};
-        if self.find("input").is_some() {
+        if self.find("input").is_some_and(|input| !self.holds(&input, is_prose)) {
             let doubt = "'input' may or may not include the target, and there is no 'target' column to tell";
             let ways = advice![TargetColumn.to("NAME"), ", ", TargetLast, " or ", Target.to("N")];
             return self.ask(doubt, advice!["pass ", HandColumn.to("input"), ", with ", ways]);
@@ -124,7 +172,8 @@ impl Outline {
             HandColumn.to("NAME"),
             " (or NAME,NAME,... for one column a card), and ",
             TargetColumn.to("NAME"),
-            " if the file has targets"
+            " if the file has targets",
+            more
         ];
         self.ask("no column has a usual name for the hand", remedy)
     }
@@ -134,6 +183,8 @@ impl Outline {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Puzzles,
+    /// The puzzles of a log, which another file could give instead.
+    OfLog,
     /// Its rows need no targets, and those of their puzzles mean nothing.
     Hands,
 }
@@ -173,29 +224,32 @@ impl PuzzleColumns {
             && !options.target_last;
         let spelled = unasked.then(|| outline.spelled_puzzles()).flatten();
         let is_spelled = spelled.is_some();
-        let target = match &options.target_column {
-            Some(name) => Some(outline.named(name, Setting::TargetColumn)?),
-            None if options.target_last || is_spelled => None,
+        let named = options.target_column.as_ref();
+        let named = named.map(|name| outline.named(name, Setting::TargetColumn)).transpose()?;
+        let has_target = named.is_some()
+            || options.target_last
+            || outline.names().iter().any(|name| TARGET_NAMES.contains(&&plain(name)[..]));
+        let more = || match wanted {
+            Wanted::OfLog => advice![
+                "; or take each row's puzzle from its set, with ",
+                Setting::Puzzles.to("FILE"),
+                " and ",
+                Setting::Key.to("COLUMN")
+            ],
+            _ => Advice::default(),
+        };
+        let hand = match spelled {
+            Some(column) => vec![column],
             None => outline
-                .usual(TARGET_NAMES, Setting::TargetColumn)?
-                .or_else(|| outline.find(&format!("{VERL}.target"))),
+                .hand_columns(options, has_target)?
+                .ok_or_else(|| outline.ask_for_the_hand(more()))?,
         };
-        let hand = spelled.map_or_else(
-            || outline.hand_columns(options, target.is_some() || options.target_last),
-            |column| Ok(vec![column]),
-        )?;
-        // A nested hand has its target beside it.
-        let beside = || {
-            outline
-                .find(&format!("{}.target", hand[0].name.rsplit_once('.')?.0))
-                .filter(|_| !options.target_last)
-        };
-        let nested = || outline.nested_target().filter(|_| !options.target_last && !is_spelled);
-        let target = target.or_else(beside).or_else(nested);
         outline.refuse_pandas_columns(&hand[0])?;
+        outline.refuse_prose(&hand[0], options, more())?;
         let (target, default_target) = match wanted {
-            Wanted::Puzzles => (target, outline.target().or(rules.target)),
             Wanted::Hands => (None, Some(1)),
+            _ if named.is_some() || options.target_last || is_spelled => (named, rules.target),
+            _ => (outline.target_near(&hand[0], options)?, rules.target),
         };
         let columns = Self {
             hand,
@@ -219,8 +273,8 @@ impl PuzzleColumns {
             ),
         };
         let targets = match wanted {
-            Wanted::Puzzles => columns.describe_targets(outline, rules)?,
             Wanted::Hands => "targets do not matter".to_owned(),
+            _ => columns.describe_targets(outline, options, rules)?,
         };
         observer.notice(&format!("{}: {hands}; {targets}", outline.name));
         if let Some(other) =
@@ -232,29 +286,44 @@ impl PuzzleColumns {
         Ok(columns)
     }
 
-    fn describe_targets(&self, outline: &Outline, rules: &Rules) -> Result<String> {
-        let spelled = outline.sample.iter().any(|row| {
-            self.hand[0].get(row).is_some_and(|text| {
-                self.notation.read_position(&text).is_ok_and(|(_, target)| target.is_some())
-            })
-        });
+    /// The name of the hand's first column.
+    pub(super) fn name(&self) -> &str {
+        &self.hand[0].name
+    }
+
+    /// Whether the rows have targets of their own.
+    pub(crate) fn has_targets(&self, outline: &Outline) -> bool {
+        let is_spelled = |text: &str| {
+            self.notation.read_position(text).is_ok_and(|(_, target)| target.is_some())
+        };
+        self.target.is_some()
+            || self.notation.target_last
+            || outline.holds(&self.hand[0], is_spelled)
+    }
+
+    fn describe_targets(
+        &self,
+        outline: &Outline,
+        options: &FileOptions,
+        rules: &Rules,
+    ) -> Result<String> {
         Ok(match &self.target {
+            Some(place) if place.is_of_files() => {
+                format!("targets from {}, outside the rows", quoted(&place.name))
+            }
             Some(column) => format!("targets from {}", quoted(&column.name)),
             None if self.notation.target_last => "each hand's last number is its target".to_owned(),
-            None if spelled => format!(
+            None if self.has_targets(outline) => format!(
                 "targets written with the hands{}",
                 self.default_target.map(|target| format!(", or else {target}")).unwrap_or_default()
             ),
-            None if outline.target().is_some() => {
-                format!(
-                    "the target is {}, from beside the rows",
-                    outline.target().iter().format("")
-                )
-            }
             None => {
                 let target = rules.required_target().map_err(|error| {
                     error.at(format_args!("{} has no column of targets", outline.name))
                 })?;
+                if !rules.chosen.target {
+                    outline.refuse_other_target(&self.hand[0], options, target)?;
+                }
                 format!("no column of targets, so the target is {target}")
             }
         })
@@ -321,7 +390,7 @@ impl PuzzleColumns {
             .map(|text| read_target(&text))
             .transpose()?;
         let target = match (written, listed, &self.target) {
-            (Some(a), Some(b), _) if a != b => {
+            (Some(a), Some(b), Some(place)) if a != b && !place.is_of_files() => {
                 return Err(invalid!("the row has two targets, {a} and {b}; make them agree"));
             }
             (None, None, Some(column)) => {

@@ -95,8 +95,8 @@ pub(super) fn row(record: &StringRecord, width: usize, unguards: bool) -> Row {
             "the row has {} cells where the file has {width}, so {} has no column; put quotes around a cell that holds the delimiter (the extra cells: {})",
             record.len(),
             quoted(first),
-            record.iter().skip(width).format(", ")
+            quoted(&record.iter().skip(width).join(", "))
         )
     });
-    Row { fields, fault }
+    Row { fault, ..Row::new(fields) }
 }

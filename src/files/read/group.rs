@@ -1,33 +1,51 @@
 //! What divides a file's rows into groups.
 
-use super::columns::PuzzleColumns;
 use super::selector::{Selector, plain};
-use super::{Outline, Row};
+use super::{FileOptions, Outline, Row};
 use crate::advice::Setting;
 use crate::error::Result;
 
-/// Stands for the number of cards, in a file that has no such column.
-const HAND_SIZE: &str = "hand_size";
-
 pub(crate) enum GroupColumn {
-    Named(Selector),
+    InLog(Selector),
+    /// In the file of puzzles.
+    InPuzzles(Selector),
     HandSize,
+    /// It has to be worked out.
+    Tier,
 }
 
 impl GroupColumn {
-    pub(crate) fn find(outline: &Outline, name: &str) -> Result<Self> {
-        match outline.named(name, Setting::By) {
-            Err(_) if plain(name) == plain(HAND_SIZE) => Ok(Self::HandSize),
-            column => column.map(Self::Named),
+    /// The columns in a list with commas, for a `log` that may have its `puzzles` in another file.
+    pub(crate) fn find_all(
+        names: &str,
+        (log, puzzles): (&Outline, Option<&Outline>),
+        options: &FileOptions,
+    ) -> Result<Vec<Self>> {
+        let find = |name: &str| {
+            let anywhere = |outline: &Outline| {
+                let nested = || outline.near("", options, |own| own == plain(name));
+                outline.find(name).or_else(|| nested().first().map(|&(_, place)| place.clone()))
+            };
+            let in_puzzles = || puzzles.and_then(anywhere).map(Self::InPuzzles);
+            match (anywhere(log).map(Self::InLog).or_else(in_puzzles), &plain(name)[..]) {
+                (Some(column), _) => Ok(column),
+                (None, "file") => Ok(Self::InLog(log.file_names())),
+                (None, "handsize") => Ok(Self::HandSize),
+                (None, "tier") => Ok(Self::Tier),
+                (None, _) => log.named(name, Setting::By).map(Self::InLog),
+            }
+        };
+        match log.find(names) {
+            Some(column) => Ok(vec![Self::InLog(column)]),
+            None => names.split(',').map(str::trim).map(find).collect(),
         }
     }
 
-    /// A row's group, which is empty if its value is missing.
-    pub(crate) fn read(&self, row: &Row, puzzles: &PuzzleColumns) -> String {
-        let group = match self {
-            Self::Named(column) => column.get(row).map(|text| text.trim().to_owned()),
-            Self::HandSize => puzzles.read(row).ok().map(|(cards, _)| cards.len().to_string()),
-        };
-        group.unwrap_or_default()
+    /// Its text in a row of the file of puzzles, if that is where it is.
+    pub(super) fn in_puzzles(&self, row: &Row) -> String {
+        match self {
+            Self::InPuzzles(column) => column.label(row),
+            _ => String::new(),
+        }
     }
 }

@@ -5,16 +5,20 @@ use std::iter;
 use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks};
+use super::columns::is_hand_name;
 use super::open::open;
 use super::options::FileOptions;
 use super::outline::Outline;
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::part::{Part, Reading, Survey};
+use super::part::{Part, Reading, Storage, Survey};
 use super::row::{Field, Row};
+use super::selector::plain;
 use super::source::Source;
+use super::types::{Keys, Seen};
 use super::{delimited, json};
-use crate::error::Result;
+use crate::error::{Result, invalid};
+use crate::files::members::members;
 use crate::observer::Observer;
 
 /// How many rows are looked at to find the columns.
@@ -36,8 +40,27 @@ pub(crate) struct PartChunk {
 }
 
 impl Outline {
-    pub(crate) fn rows(&self, PartChunk { part, chunk }: &PartChunk) -> Result<Vec<Row>> {
-        let (part, places) = &self.parts[*part];
+    /// The table whose one row is this JSON object, unless that is empty. It needs no threads.
+    pub(crate) fn of_row(object: &str) -> Result<Option<Self>> {
+        let mut members = members(object)
+            .map_err(|cause| invalid!("the row is no JSON object ({cause}); give one"))?;
+        // A table of several tasks has each one's column for the hand in every row.
+        members.retain(|(name, value)| value.get() != "null" || !is_hand_name(&plain(name)));
+        if members.is_empty() {
+            return Ok(None);
+        }
+        let keys = Keys::all(members.iter().map(|(name, _)| &name[..]), &Seen::Nothing);
+        let part =
+            Part { name: "the row".to_owned(), keys, storage: Storage::Json, context: Vec::new() };
+        let mut outline = Self::new(vec![part], false)?;
+        outline.sample =
+            vec![Row::new(members.iter().map(|(_, it)| Field::from_json(it.get())).collect())];
+        outline.places = outline.survey_places();
+        Ok(Some(outline))
+    }
+
+    pub(crate) fn rows(&self, PartChunk { part: at, chunk }: &PartChunk) -> Result<Vec<Row>> {
+        let (part, places) = &self.parts[*at];
         let rows = match chunk {
             Chunk::Records(records) => Ok(records
                 .iter()
@@ -48,6 +71,7 @@ impl Outline {
             Chunk::Parquet(leaves) => parquet::rows(leaves, part),
         };
         let mut rows: Vec<Row> = rows.map_err(|error| error.at(&part.name))?;
+        rows.iter_mut().for_each(|row| row.part = *at);
         if !places.iter().copied().eq(0..self.columns.len()) {
             for row in &mut rows {
                 let own = std::mem::replace(&mut row.fields, vec![Field::Null; self.columns.len()]);
@@ -115,6 +139,7 @@ impl<'a> Input<'a> {
             outline.sample.extend(outline.rows(&chunk)?.into_iter().take(SAMPLE_ROWS));
             first.push(Ok(chunk));
         }
+        outline.places = outline.survey_places();
         let rest = chunks.map(|chunk| observer.check().and(chunk));
         Ok(Self { outline, chunks: Box::new(first.into_iter().chain(rest)) })
     }

@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
-use super::part::{Opened, Part, Reading, Storage, Survey};
+use super::part::{Opened, Reading, Storage, Survey};
 use super::source::{Stream, put_back};
 use super::types::{Keys, Seen};
 use super::wrapped::{Wrapped, unwrap};
@@ -194,10 +194,15 @@ pub(super) fn only_value(text: &mut Stream<'_>) -> io::Result<Option<String>> {
 
 /// A file that is one object: a row, or a wrapping around the rows.
 pub(super) fn open_object<'a>(reading: Reading<'_>, object: &str) -> Result<Opened<'a>> {
-    let Wrapped { items, target } = unwrap(object.trim(), reading)?;
+    let Wrapped { items, context } = unwrap(object.trim(), reading)?;
+    let (mut part, chunks) = open_items(reading, items)?;
+    part.context.splice(..0, context);
+    Ok((part, chunks))
+}
+
+pub(super) fn open_items<'a>(reading: Reading<'_>, items: Vec<String>) -> Result<Opened<'a>> {
     let keys = Some(keys_of(&items, reading.survey)).filter(|keys| !keys.fields.is_empty());
-    let part = Part { target, ..reading.part(keys.ok_or_else(no_rows)?, Storage::Json) };
-    let items: Vec<String> = items.into_iter().map(str::to_owned).collect();
+    let part = reading.part(keys.ok_or_else(no_rows)?, Storage::Json);
     Ok((part, chunked(items.into_iter().map(Ok), String::len, Chunk::Json)))
 }
 
@@ -251,9 +256,10 @@ pub(super) fn rows(items: &[String], keys: &Keys) -> Result<Vec<Row>> {
     let (columns, places): (_, HashMap<&str, usize>) =
         (&keys.fields, keys.names().zip(0..).collect());
     let row = |item: &String| -> Result<Row> {
-        let mut row = Row { fields: vec![Field::Null; columns.len()], fault: None };
+        let mut row = Row::new(vec![Field::Null; columns.len()]);
         let members = fields(item).unwrap_or_else(|cause| {
-            row.fault = Some(format!("the row is not valid JSON ({cause}); correct it: {item}"));
+            row.fault =
+                Some(format!("the row {} is not valid JSON ({cause}); correct it", quoted(item)));
             Vec::new()
         });
         for (usual, (name, value)) in members.iter().enumerate() {
@@ -268,8 +274,7 @@ pub(super) fn rows(items: &[String], keys: &Keys) -> Result<Vec<Row>> {
             if std::mem::replace(&mut row.fields[place], Field::from_json(value.get()))
                 != Field::Null
             {
-                row.fault =
-                    Some(format!("the row has the key {} twice; keep one: {item}", quoted(name)));
+                row.fault = Some(format!("the row has the key {} twice; keep one", quoted(name)));
             }
         }
         Ok(row)

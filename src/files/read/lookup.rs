@@ -17,7 +17,7 @@ impl Outline {
     }
 
     pub(super) fn selector(&self, column: usize) -> Selector {
-        Selector { name: self.columns[column].name.clone(), column, path: Vec::new() }
+        Selector::of_column(&self.columns[column].name, column)
     }
 
     pub(super) fn ask(&self, doubt: &str, remedy: Advice) -> Error {
@@ -70,11 +70,8 @@ impl Outline {
         };
         let nested = || {
             let (first, path) = wanted.split_once('.')?;
-            let selector = Selector {
-                name: wanted.to_owned(),
-                column: place(first)?,
-                path: path.split('.').map(str::to_owned).collect(),
-            };
+            let path = path.split('.').map(str::to_owned).collect();
+            let selector = self.selector(place(first)?).inside(path);
             self.sample.iter().any(|row| selector.get(row).is_some()).then_some(selector)
         };
         let numbered = || {
@@ -88,7 +85,9 @@ impl Outline {
         // `a,b` must not be taken for a column `ab`.
         let whole =
             place(wanted).filter(|&column| wanted.contains(',') == names[column].contains(','));
-        whole.or_else(numbered).map(|column| self.selector(column)).or_else(nested)
+        let outside =
+            || self.places.iter().find(|it| it.is_of_files() && it.name == wanted).cloned();
+        whole.or_else(numbered).map(|column| self.selector(column)).or_else(nested).or_else(outside)
     }
 
     /// The column that a setting names.

@@ -2,6 +2,8 @@
 //!
 //! Only what is known to be that text is read, so reasoning, prompts and tools' output never are.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use crate::files::members::{Members, items, members};
@@ -24,9 +26,16 @@ pub(super) enum Said<'j> {
 /// A list whose items may each be a reply.
 pub(super) struct Texts<'j> {
     pub(super) json: &'j str,
-    /// Each item's JSON and its text.
-    pub(super) items: Vec<(&'j str, String)>,
+    pub(super) items: Vec<Item<'j>>,
     pub(super) otherwise: Otherwise,
+}
+
+pub(super) struct Item<'j> {
+    pub(super) json: Cow<'j, str>,
+    /// Its text, if it is one reply.
+    pub(super) text: String,
+    /// If it is a list too, it may be several.
+    pub(super) inner: Option<Texts<'j>>,
 }
 
 /// What a list is if its items are not each a reply.
@@ -43,7 +52,7 @@ impl Said<'_> {
     fn text(self) -> Option<String> {
         match self {
             Self::Text(text) => Some(text),
-            Self::List(list) => list.items.into_iter().exactly_one().ok().map(|(_, text)| text),
+            Self::List(list) => list.items.into_iter().exactly_one().ok().map(|item| item.text),
         }
     }
 }
@@ -85,6 +94,7 @@ impl<'j> Object<'j> {
         self.is_assistant() == Some(false)
             || self.word(&["type"]).is_some_and(hides)
             || self.word(&["channel"]).is_some_and(|channel| channel != "final")
+            || self.word(&["phase"]) == Some("commentary")
             || self.get(&["thought"]) == Some("true")
     }
 
@@ -147,10 +157,14 @@ fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
     }
 }
 
-/// The blocks of one message. Those of other kinds, such as images, say nothing.
+/// The blocks of one message. Its text may be cut anywhere, even inside a number, so only a block of
+/// another kind, such as an image, parts it.
 fn blocks<'j>(blocks: &[&str], depth: usize) -> Option<Said<'j>> {
-    let texts = blocks.iter().filter_map(|block| value(block, depth)?.text());
-    Some(Said::Text(texts.filter(|text| !text.is_empty()).join("\n")))
+    let text = |block: &&str| {
+        let text = value(block, depth).and_then(Said::text);
+        text.filter(|_| !Object::of(block).is_hidden()).unwrap_or_else(|| "\n".to_owned())
+    };
+    Some(Said::Text(blocks.iter().map(text).collect()))
 }
 
 fn list(json: &str, depth: usize) -> Option<Said<'_>> {
@@ -167,7 +181,9 @@ fn list(json: &str, depth: usize) -> Option<Said<'_>> {
     if objects.iter().all(is_reply) {
         texts(json, items, Otherwise::Chat, depth)
     } else if objects.iter().any(|object| object.is_assistant().is_some()) {
-        let last = objects.iter().rfind(|object| object.is_assistant() == Some(true));
+        let turn = objects.iter().rev().skip_while(|object| object.is_assistant() != Some(true));
+        let mut turn = turn.take_while(|object| object.is_assistant() != Some(false));
+        let last = turn.find(|object| object.is_assistant() == Some(true) && !object.is_hidden());
         last.map_or(Some(Said::Text(String::new())), |message| object(message, depth))
     } else if objects.iter().any(Object::is_block) {
         blocks(&items, depth)
@@ -184,10 +200,11 @@ fn texts<'j>(
     otherwise: Otherwise,
     depth: usize,
 ) -> Option<Said<'j>> {
-    // An item that is itself a list of steps or turns is one reply.
-    let text = |item: &'j str| match value(item, depth)? {
-        Said::List(list) if list.otherwise != Otherwise::Nothing => Some((item, list.as_one())),
-        other => Some((item, other.text()?)),
+    let text = |json: &'j str| match value(json, depth)? {
+        Said::List(list) if json.starts_with('[') || list.otherwise != Otherwise::Nothing => {
+            Some(Item { json: json.into(), text: list.as_one(), inner: Some(list) })
+        }
+        other => Some(Item { json: json.into(), text: other.text()?, inner: None }),
     };
     Some(Said::List(Texts {
         json,
@@ -199,7 +216,7 @@ fn texts<'j>(
 impl Texts<'_> {
     /// The text, if the list is one reply.
     pub(super) fn as_one(&self) -> String {
-        let mut texts = self.items.iter().map(|(_, text)| text.as_str());
+        let mut texts = self.items.iter().map(|item| item.text.as_str());
         match self.otherwise {
             Otherwise::Steps => texts.join("\n"),
             _ => texts.next_back().unwrap_or_default().to_owned(),

@@ -4,7 +4,7 @@ use super::decode::decoded;
 use super::options::{FileOptions, InputFormat};
 use super::part::{Opened, Reading};
 use super::source::{Stream, peek};
-use super::{delimited, json, workbook};
+use super::{delimited, inspect, json, workbook};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, invalid, unmet};
 
@@ -22,7 +22,11 @@ pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
         let (magic, _) = peek(&mut bytes, 4).map_err(|cause| source.failed(&cause))?;
         match (options.input_format, &magic[..]) {
             (_, b"PK\x03\x04") => {
-                let text = workbook::sheet_as_tsv(reading, source.seekable(bytes)?)?;
+                let file = source.seekable(bytes)?;
+                if let Some(samples) = inspect::samples(&file)? {
+                    return refuse_rows(options).and_then(|()| json::open_items(reading, samples));
+                }
+                let text = workbook::sheet_as_tsv(reading, file)?;
                 let as_text = options.input_format.filter(|&format| format == InputFormat::Text);
                 let input_format = as_text.or(Some(InputFormat::Tsv));
                 let options = FileOptions { input_format, rows: None, ..options.clone() };

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::part::{Part, Storage};
 use super::row::Row;
+use super::selector::Selector;
 use super::types::Keys;
 use crate::error::{Result, invalid};
 use crate::jobs::table::Column;
@@ -16,6 +17,8 @@ pub(crate) struct Outline {
     pub(crate) columns: Vec<Column>,
     /// The first few rows.
     pub(crate) sample: Vec<Row>,
+    /// Every place where one of those has a value.
+    pub(super) places: Vec<Selector>,
     /// Each file, and the places of its columns.
     pub(super) parts: Vec<(Part, Vec<usize>)>,
     pub(super) unguard: bool,
@@ -40,8 +43,6 @@ impl Outline {
                 "it shares no column with"
             } else if !places.iter().all_unique() {
                 "it has a column's name twice, which cannot be matched with"
-            } else if part.target != first.target {
-                "the target beside its rows is not that of"
             } else {
                 placed.push((part, places));
                 continue;
@@ -57,6 +58,7 @@ impl Outline {
             name,
             columns: keys.columns(),
             sample: Vec::new(),
+            places: Vec::new(),
             parts: placed,
             unguard,
             #[cfg(feature = "parquet")]
@@ -72,11 +74,6 @@ impl Outline {
     /// Whether some of it can only store text, as CSV does.
     pub(super) fn has_only_text(&self) -> bool {
         self.parts.iter().any(|(part, _)| matches!(part.storage, Storage::Table))
-    }
-
-    /// A target for all the rows, which the files give beside them.
-    pub(super) fn target(&self) -> Option<u32> {
-        self.parts[0].0.target
     }
 
     pub(crate) fn copies_leaves(&self) -> bool {

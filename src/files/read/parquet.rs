@@ -75,7 +75,7 @@ pub(super) fn find_types(part: &mut Part, reading: Reading<'_>) -> Result<()> {
 
 pub(super) fn rows(leaves: &Leaves, part: &Part) -> Result<Vec<Row>> {
     let (schema, width) = (schema(part).expect("the file is Parquet"), part.keys.fields.len());
-    let row = |_| Row { fields: Vec::with_capacity(width), fault: None };
+    let row = |_| Row::new(Vec::with_capacity(width));
     let mut rows = (0..leaves.rows()).map(row).collect_vec();
     let assembled = schema.assemble(leaves, |row, value| {
         rows[row].fields.push(match value {

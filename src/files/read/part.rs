@@ -1,6 +1,7 @@
 //! One file among those that make up a table.
 
 use super::chunk::Chunks;
+use super::context::{self, Context};
 use super::options::FileOptions;
 use super::source::Source;
 use super::types::Keys;
@@ -30,8 +31,7 @@ pub(super) struct Part {
     pub(super) name: String,
     pub(super) keys: Keys,
     pub(super) storage: Storage,
-    /// A target for all the rows, which the file gives beside them.
-    pub(super) target: Option<u32>,
+    pub(super) context: Context,
 }
 
 pub(super) enum Storage {
@@ -47,7 +47,8 @@ pub(super) type Opened<'a> = (Part, Chunks<'a>);
 
 impl Reading<'_> {
     pub(super) fn part(&self, keys: Keys, storage: Storage) -> Part {
-        Part { name: self.source.name.clone(), keys, storage, target: None }
+        let context = self.source.path.as_deref().map(context::of_folders).unwrap_or_default();
+        Part { name: self.source.name.clone(), keys, storage, context }
     }
 
     pub(super) fn notice(&self, text: impl std::fmt::Display) {

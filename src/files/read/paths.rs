@@ -10,7 +10,7 @@ use super::source::extension;
 use crate::error::{Error, Result, invalid};
 use crate::text::is_dash;
 
-const DATA: &[&str] = &["csv", "tsv", "jsonl", "ndjson", "json", "parquet", "xlsx", "txt"];
+const DATA: &[&str] = &["csv", "tsv", "jsonl", "ndjson", "json", "parquet", "xlsx", "eval", "txt"];
 /// Files that describe a folder's data.
 const DESCRIPTIONS: &[&str] =
     &["datapackage.json", "dataset_info.json", "dataset_infos.json", "readme.txt", "license.txt"];

@@ -37,14 +37,24 @@ pub(super) fn to_json(text: &str) -> Option<String> {
     Some(json)
 }
 
-/// Whether this prints a message, as a dictionary or as an object like `Message(content='...')`.
+/// Whether this prints a message: as a dictionary, as an object like `Message(content='...')`, or as
+/// such an object's fields alone.
 pub(super) fn is_message(text: &str) -> bool {
-    let start = text.trim_start_matches('[');
+    const FIELDS: [&str; 7] =
+        ["content", "text", "thinking", "reasoning", "choices", "output", "parts"];
+    let start = text.trim_start().trim_start_matches(['[', '(']);
     if start.starts_with("{'") {
-        return text.contains("'content':");
+        return FIELDS.iter().any(|field| text.contains(&format!("'{field}':")));
     }
-    let after_class = start.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    after_class.len() < start.len() && after_class.starts_with('(') && text.contains("content=")
+    let after_name =
+        |text| str::trim_start_matches(text, |c: char| c.is_ascii_alphabetic() || "_.".contains(c));
+    let fields = after_name(start).strip_prefix('(').map_or(start, str::trim_start);
+    let has_field = |field: &&str| {
+        ["='", "=\"", "=[", "=None"].iter().any(|value| text.contains(&format!("{field}{value}")))
+    };
+    fields.starts_with(char::is_alphabetic)
+        && after_name(fields).starts_with('=')
+        && FIELDS.iter().any(has_field)
 }
 
 /// The text up to the closing quote, and what follows that.

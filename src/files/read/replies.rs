@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::message::{Otherwise, Said, Texts, said};
+use super::answer_column::is_own_key;
+use super::message::{Item, Otherwise, Said, Texts, said};
 use super::selector::{Selector, plain};
 use super::{Field, FileOptions, Outline, Row, python};
 use crate::advice::Setting;
@@ -42,9 +43,15 @@ impl Message<'_> {
             Self::Text(text) => Field::Text(text.to_owned()),
             Self::Json(json) => Field::from_json(json.trim()),
         };
-        let column = Selector { name: "answer".to_owned(), column: 0, path: Vec::new() };
-        let replies = ReplyColumn { column, samples: false, has_only_text: false };
-        let (row, mut text) = (Row { fields: vec![field], fault: None }, String::new());
+        let column = Selector::of_column("answer", 0);
+        let replies = ReplyColumn {
+            column,
+            failure: None,
+            samples: false,
+            has_only_text: false,
+            may_be_null: true,
+        };
+        let (row, mut text) = (Row::new(vec![field]), String::new());
         replies.read(&row, is_whole, |sample| text = sample.text.into_owned())?;
         Ok(text)
     }
@@ -53,7 +60,11 @@ impl Message<'_> {
 /// Where each row's replies are.
 pub(crate) struct ReplyColumn {
     column: Selector,
+    /// Where a log says why a request failed.
+    failure: Option<Selector>,
     samples: bool,
+    /// Whether null or an empty list is a blank answer, and no sign of a failed request.
+    may_be_null: bool,
     /// Whether the file could only have stored an object as text.
     has_only_text: bool,
 }
@@ -68,33 +79,58 @@ impl ReplyColumn {
     ) -> Result<Self> {
         let column = outline.answer_column(options)?;
         observer.notice(&format!("{}: answers from {}", outline.name, quoted(&column.name)));
-        Ok(Self { column, samples, has_only_text: outline.has_only_text() })
+        let (failure, has_only_text) = (outline.find("error"), outline.has_only_text());
+        let may_be_null = is_own_key(&column);
+        Ok(Self { column, failure, samples, may_be_null, has_only_text })
     }
 
     /// Visits each of a row's replies. `is_whole` tells a whole answer from a step.
     pub(crate) fn read<'r>(
-        &self,
+        &'r self,
         row: &'r Row,
         is_whole: impl Fn(&str) -> bool,
         mut visit: impl FnMut(Sample<'r>),
     ) -> Result<()> {
-        let (cell, is_json) = self.column.reach(row).unwrap_or_default();
+        let is_blank = self.may_be_null || self.has_only_text;
+        let cell = self.column.reach(row).or(is_blank.then(Default::default));
+        let (cell, is_json) = cell.ok_or_else(|| self.failed(row))?;
         let own = (!is_json).then(|| own_answer(&cell)).flatten();
         let json = if own.is_some() { None } else { json_in(&cell, is_json)? };
         let text = match json.as_deref().map(|json| (json, said(json))) {
-            Some((json, None)) if json.contains('{') && (is_json || self.has_only_text) => {
+            Some((json, None))
+                if json.contains('{') && (is_json || self.has_only_text || has_reasoning(json)) =>
+            {
                 return Err(self.ask(json));
             }
             None | Some((_, None)) => None,
             Some((_, Some(Said::Text(text)))) => Some(text),
-            Some((json, Some(Said::List(list)))) if self.is_several(&list, &is_whole) => {
-                return self.split(row, json, list, visit);
-            }
-            Some((_, Some(Said::List(list)))) => Some(list.as_one()),
+            Some((json, Some(Said::List(list)))) => match flattened(list, &is_whole) {
+                list if list.items.is_empty() && !self.may_be_null => return Err(self.failed(row)),
+                list if self.is_several(&list, &is_whole) => {
+                    return self.split(row, json, list, visit);
+                }
+                list => Some(list.as_one()),
+            },
         };
+        if text.as_deref().unwrap_or(&cell).trim().is_empty() && self.cause(row).is_some() {
+            return Err(self.failed(row));
+        }
         let text = own.or(text.map(|text| own_answer(&text).unwrap_or(text)));
         visit(Sample { row: Cow::Borrowed(row), text: text.map_or(cell, Cow::Owned) });
         Ok(())
+    }
+
+    fn cause<'r>(&'r self, row: &'r Row) -> Option<Cow<'r, str>> {
+        self.failure.as_ref()?.get(row).filter(|text| !text.eq_ignore_ascii_case("false"))
+    }
+
+    fn failed(&self, row: &Row) -> Error {
+        let cause =
+            self.cause(row).map(|cause| format!(" ({})", quoted(&cause))).unwrap_or_default();
+        invalid!(
+            "{} holds no reply{cause}; check whether its request failed",
+            quoted(&self.column.name)
+        )
     }
 
     fn split<'r>(
@@ -117,7 +153,7 @@ impl ReplyColumn {
         let field = std::mem::replace(&mut bare.fields[place], Field::Null);
         let holder = if self.column.is_nested() { row.fields[place].text() } else { Some(json) };
         let around = holder.and_then(|holder| around(holder, list.json));
-        for (item, text) in list.items {
+        for Item { json: item, text, .. } in list.items {
             let mut row = bare.clone();
             row.fields[place] = match (around, &field) {
                 (Some((head, tail)), Field::Json(_)) => {
@@ -136,7 +172,7 @@ impl ReplyColumn {
             return list.items.len() > 1;
         }
         let (whole, parts): (Vec<&str>, Vec<&str>) =
-            list.items.iter().map(|(_, text)| text.as_str()).partition(|text| is_whole(text));
+            list.items.iter().map(|item| item.text.as_str()).partition(|text| is_whole(text));
         // Samples that all fail must still each count, so steps have to show that they are steps.
         let are_steps =
             || list.otherwise == Otherwise::Steps && parts.len() > 1 && is_whole(&parts.join("\n"));
@@ -154,6 +190,31 @@ impl ReplyColumn {
             None => invalid!("{doubt}, and has no text to grade; check whether its request failed"),
         }
     }
+}
+
+/// The same list with the repeats that its items hold, as in `[["a", "b"]]`, each as an item.
+fn flattened<'j>(mut list: Texts<'j>, is_whole: &impl Fn(&str) -> bool) -> Texts<'j> {
+    if let [Item { inner: inner @ Some(_), .. }] = &mut list.items[..] {
+        return flattened(inner.take().expect("it was just matched"), is_whole);
+    }
+    let are_repeats = |inner: &Texts<'_>| {
+        inner.otherwise == Otherwise::Nothing
+            || inner.items.iter().filter(|it| is_whole(&it.text)).count() > 1
+    };
+    let items =
+        list.items.into_iter().flat_map(|mut item| match item.inner.take().filter(are_repeats) {
+            Some(inner) => {
+                let repeats = flattened(inner, is_whole).items.into_iter();
+                repeats.map(|it| Item { json: format!("[{}]", it.json).into(), ..it }).collect()
+            }
+            None => vec![item],
+        });
+    Texts { items: items.collect(), ..list }
+}
+
+/// Whether some JSON has a member that may hold a model's reasoning, which must not be graded.
+fn has_reasoning(json: &str) -> bool {
+    ["\"reason", "\"think", "\"thought"].iter().any(|start| json.contains(start))
 }
 
 /// The answer in a reply that the model itself wrote as a JSON object. One that only repeats the

@@ -37,11 +37,17 @@ impl Field {
 pub(crate) struct Row {
     /// One for each column.
     pub(crate) fields: Vec<Field>,
-    /// Why the row cannot be trusted. It holds whatever text did not fit the columns.
+    /// Which of its table's files it is from.
+    pub(super) part: usize,
+    /// Why the row cannot be trusted.
     pub(super) fault: Option<String>,
 }
 
 impl Row {
+    pub(super) fn new(fields: Vec<Field>) -> Self {
+        Self { fields, part: 0, fault: None }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.fault.as_ref().map_or(Ok(()), |fault| Err(invalid!("{fault}")))
     }

@@ -1,9 +1,12 @@
 //! The rules of each row: its own where it has some, under whatever the caller has chosen.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::selector::Selector;
-use super::{Outline, Row};
+use super::stated::Stated;
+use super::{FileOptions, Outline, PuzzleColumns, Row};
 use crate::error::Result;
 use crate::game::{Chosen, Moves, Rules};
 use crate::observer::Observer;
@@ -18,37 +21,43 @@ pub(crate) struct RulesColumn {
     /// The caller's.
     moves: Moves,
     chosen: Chosen,
-    /// Each text of rules in the first rows, with what is followed for it. Unless there is one, the
-    /// column may be someone's own, and other text in it is no error.
+    /// Each text of rules in the first rows, with what it says. Unless there is one, the
+    /// column may be someone's own, which is for [`Stated`] to judge.
     known: Vec<(String, Moves)>,
+    stated: Stated,
     /// The different rules of the first rows. There is at least one.
     pub(crate) first: Vec<Moves>,
 }
 
 impl RulesColumn {
     /// Finds the column, and says what is made of it.
-    pub(crate) fn find(outline: &Outline, rules: &Rules, observer: &dyn Observer) -> Self {
-        let nested = || {
-            let outer = outline.find(VERL)?;
-            Some(Selector {
-                name: format!("{}.{NAME}", outer.name),
-                path: vec![NAME.to_owned()],
-                ..outer
-            })
-        };
+    pub(crate) fn find(
+        outline: &Outline,
+        puzzles: &PuzzleColumns,
+        options: &FileOptions,
+        rules: &Rules,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        // The first rows may have none.
+        let in_verl = outline.find(VERL).map(|outer| outer.inside(vec![NAME.to_owned()]));
         let texts = |column: &Selector| {
             let texts = outline.sample.iter().filter_map(|row| Some(column.get(row)?.into_owned()));
             texts.unique().collect_vec()
         };
         let has_rules =
             |column: &Selector| texts(column).iter().any(|text| Moves::is_row_text(text));
-        let column = outline.find(NAME).into_iter().chain(nested()).find_or_first(has_rules);
+        let places = outline.near(puzzles.name(), options, |name| name == NAME);
+        let places = places.into_iter().map(|(_, place)| place.clone());
+        let column = places.chain(in_verl).find_or_first(has_rules);
         let texts = column.as_ref().map(texts).unwrap_or_default();
         let own = texts.iter().filter_map(|text| Some((text, Moves::from_row_text(text).ok()?)));
         let (moves, chosen, own) = (rules.moves, rules.chosen, own.collect_vec());
-        let known =
-            own.iter().map(|&(text, own)| (text.clone(), chosen.over(moves, own))).collect();
-        let mut found = Self { column, moves, chosen, known, first: Vec::new() };
+        let known = own.iter().map(|&(text, own)| (text.clone(), own)).collect();
+        let stated = Stated::find(outline, puzzles.name(), options, chosen);
+        let mut found = Self { column, moves, chosen, known, stated, first: Vec::new() };
+        for row in outline.sample.iter().filter(|row| found.text(row).is_none()) {
+            found.stated.check(row, moves).map_err(|error| error.at(&outline.name))?;
+        }
         found.first =
             outline.sample.iter().filter_map(|row| found.read(row).ok()).unique().collect();
         if found.first.is_empty() {
@@ -68,7 +77,12 @@ impl RulesColumn {
             };
             observer.notice(&format!("{}: {remark}: {followed}", outline.name));
         }
-        found
+        Ok(found)
+    }
+
+    /// The first rules that have ratings, if any do. Relative tiers are placed under them.
+    pub(crate) fn first_rated(&self) -> Moves {
+        *self.first.iter().find_or_first(|it| it.is_plain()).expect("there is one")
     }
 
     /// Whether a later row could have other rules than the first rows have.
@@ -76,17 +90,28 @@ impl RulesColumn {
         self.column.is_some() && !self.chosen.is_all()
     }
 
+    /// A row's text of rules, if it is meant as ours, and its place.
+    fn text<'r>(&'r self, row: &'r Row) -> Option<(Cow<'r, str>, &'r Selector)> {
+        let column = self.column.as_ref()?;
+        let text = column.get(row).filter(|it| !self.known.is_empty() || Moves::is_row_text(it))?;
+        Some((text, column))
+    }
+
+    /// The rules that a row gives, whether or not they are followed.
+    pub(crate) fn own(&self, row: &Row) -> Result<Option<Moves>> {
+        let Some((text, column)) = self.text(row) else { return Ok(None) };
+        let known = self.known.iter().find(|(known, _)| *known == text);
+        let own = known.map_or_else(|| Moves::from_row_text(&text), |&(_, moves)| Ok(moves));
+        own.map(Some).map_err(|error| error.at(format_args!("in {}", quoted(&column.name))))
+    }
+
     pub(crate) fn read(&self, row: &Row) -> Result<Moves> {
-        let column = self.column.as_ref().filter(|_| self.may_vary());
-        let Some((text, column)) = column.and_then(|column| column.get(row)).zip(column) else {
+        if self.chosen.is_all() {
             return Ok(self.moves);
-        };
-        match self.known.iter().find(|(known, _)| *known == text) {
-            Some(&(_, moves)) => Ok(moves),
-            None if self.known.is_empty() && !Moves::is_row_text(&text) => Ok(self.moves),
-            None => Moves::from_row_text(&text)
-                .map(|own| self.chosen.over(self.moves, own))
-                .map_err(|error| error.at(format_args!("in {}", quoted(&column.name)))),
+        }
+        match self.own(row)? {
+            Some(own) => Ok(self.chosen.over(self.moves, own)),
+            None => self.stated.check(row, self.moves).map(|()| self.moves),
         }
     }
 }

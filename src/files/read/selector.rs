@@ -1,11 +1,12 @@
-//! A column, or a dotted path into one.
+//! A column, a dotted path into one, or a value that each file has for all its rows.
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::row::{Field, Row};
-use crate::files::members::{Members, items, members};
+use crate::files::members::{items, members};
 
 /// A name without its letter case, spaces and punctuation.
 pub(super) fn plain(name: &str) -> String {
@@ -17,15 +18,45 @@ pub(crate) struct Selector {
     pub(crate) name: String,
     pub(super) column: usize,
     pub(super) path: Vec<String>,
+    /// Each file's value, if it is no column.
+    of_files: Vec<Field>,
 }
 
 impl Selector {
+    pub(super) fn of_column(name: &str, column: usize) -> Self {
+        Self { name: name.to_owned(), column, path: Vec::new(), of_files: Vec::new() }
+    }
+
+    pub(super) fn of_files(name: &str, of_files: Vec<Field>) -> Self {
+        Self { of_files, ..Self::of_column(name, 0) }
+    }
+
+    /// The member of this column that lies at the end of a path.
+    pub(super) fn inside(self, path: Vec<String>) -> Self {
+        let name = [&self.name].into_iter().chain(&path).join(".");
+        Self { name, path, ..self }
+    }
+
+    pub(super) fn is_of_files(&self) -> bool {
+        !self.of_files.is_empty()
+    }
+
+    /// The last part of its name, as [`plain`] gives it.
+    pub(super) fn own_name(&self) -> String {
+        plain(self.name.rsplit('.').next().unwrap_or_default())
+    }
+
+    /// Its text as the name of a group, which is empty if it is missing.
+    pub(crate) fn label(&self, row: &Row) -> String {
+        self.get(row).unwrap_or_default().trim().to_owned()
+    }
+
     pub(super) fn is_nested(&self) -> bool {
         !self.path.is_empty()
     }
 
     /// Its text in a row: JSON unless it is a string, and nothing if it is missing or blank.
-    pub(crate) fn get<'r>(&self, row: &'r Row) -> Option<Cow<'r, str>> {
+    pub(crate) fn get<'r>(&'r self, row: &'r Row) -> Option<Cow<'r, str>> {
         let text = match self.reach(row)? {
             // A list of cards may have escapes in it.
             (json, true) if json.contains('\\') => {
@@ -37,8 +68,8 @@ impl Selector {
     }
 
     /// Its text, and whether that is JSON. JSON is a slice of the row unless it lay inside a string.
-    pub(super) fn reach<'r>(&self, row: &'r Row) -> Option<(Cow<'r, str>, bool)> {
-        let field = &row.fields[self.column];
+    pub(super) fn reach<'r>(&'r self, row: &'r Row) -> Option<(Cow<'r, str>, bool)> {
+        let field = self.of_files.get(row.part).unwrap_or_else(|| &row.fields[self.column]);
         let mut found = (Cow::Borrowed(field.text()?), matches!(field, Field::Json(_)));
         for key in &self.path {
             let inner: Cow<'r, str> = match &found.0 {
@@ -54,16 +85,12 @@ impl Selector {
     }
 }
 
-/// An object's member by its name, or a list's by its place from 0.
+/// An object's member by its name or one like it, or a list's by its place from 0.
 pub(super) fn member<'j>(json: &'j str, key: &str) -> Option<&'j str> {
     if let Some(items) = items(json) {
         return items.get(key.parse::<usize>().ok()?).copied();
     }
-    member_among(&members(json).ok()?, key)
-}
-
-/// The member with this name, or else one whose name is alike.
-pub(super) fn member_among<'j>(members: &Members<'j>, key: &str) -> Option<&'j str> {
+    let members = members(json).ok()?;
     let exact = members.iter().rfind(|(name, _)| name == key);
     Some(exact.or_else(|| members.iter().find(|(name, _)| plain(name) == plain(key)))?.1.get())
 }

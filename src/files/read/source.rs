@@ -37,7 +37,7 @@ pub(crate) struct Source {
     /// As messages name it.
     pub(super) name: String,
     /// Nothing for standard input.
-    path: Option<PathBuf>,
+    pub(super) path: Option<PathBuf>,
     /// A copy of a stream, which is read in its place.
     copy: Option<TempPath>,
     /// JSON Lines, if they were given directly.

@@ -1,27 +1,31 @@
 //! The rows inside a JSON object such as `{"title": "week 3", "items": [...]}`.
 
-use itertools::Itertools;
+use std::borrow::Cow;
 
-use super::columns::{TARGET_NAMES, names_a_hand};
+use itertools::Itertools;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::columns::{is_hand_name, names_a_hand};
+use super::context::{Context, MOST_DEPTH, walk};
 use super::part::Reading;
-use super::selector::{member, member_among};
+use super::row::Field;
+use super::selector::{member, plain};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::members::{items, members};
-use crate::game::read_target;
 use crate::text::quoted;
 
-/// How many objects deep the rows are looked for.
-const MOST_DEPTH: usize = 8;
+/// A longer value beside the rows is data of its own, and no setting.
+const LONGEST_SETTING: usize = 1000;
 
-pub(super) struct Wrapped<'j> {
-    pub(super) items: Vec<&'j str>,
-    /// The object's own target, for rows with no column of targets.
-    pub(super) target: Option<u32>,
+pub(super) struct Wrapped {
+    pub(super) items: Vec<String>,
+    pub(super) context: Context,
 }
 
 /// An object that wraps no rows is itself the one row.
-pub(super) fn unwrap<'j>(object: &'j str, reading: Reading<'_>) -> Result<Wrapped<'j>> {
+pub(super) fn unwrap(object: &str, reading: Reading<'_>) -> Result<Wrapped> {
     let found = match &reading.options.rows {
         Some(path) => {
             let list = member(object, path).or_else(|| path.split('.').try_fold(object, member));
@@ -36,29 +40,37 @@ pub(super) fn unwrap<'j>(object: &'j str, reading: Reading<'_>) -> Result<Wrappe
                     format!(" (its lists of rows: {})", lists())
                 )
             };
-            vec![(path.clone(), list.and_then(items).ok_or_else(missing)?)]
+            let rows = list.and_then(|list| items(list).map(owned).or_else(|| keyed(list)));
+            vec![(path.clone(), rows.ok_or_else(missing)?)]
         }
         None if is_row(object, reading) => Vec::new(),
-        None => nearest_lists(object, reading),
+        None => {
+            let is_keyed = rows_in("", object, reading).is_some();
+            let lists = if is_keyed { Vec::new() } else { nearest_lists(object, reading) };
+            let (with_hands, others): (Vec<_>, _) =
+                lists.into_iter().partition(|(_, rows)| holds_hand(&rows[0], reading));
+            if with_hands.is_empty() && (is_keyed || others.is_empty() && is_by_key(object)) {
+                return Ok(Wrapped {
+                    items: keyed(object).unwrap_or_default(),
+                    context: Vec::new(),
+                });
+            }
+            let is_one_row = with_hands.is_empty() && holds_hand(object, reading);
+            if is_one_row || !with_hands.is_empty() { with_hands } else { others }
+        }
     };
     match found.into_iter().at_most_one() {
-        Ok(None) => Ok(Wrapped { items: vec![object], target: None }),
+        Ok(None) => Ok(Wrapped { items: vec![object.to_owned()], context: Vec::new() }),
         Ok(Some((path, items))) => {
             reading.notice(format!("rows from {}", quoted(&path)));
-            let parent =
-                path.rsplit_once('.').and_then(|(up, _)| up.split('.').try_fold(object, member));
-            let beside = |json| {
-                let members = members(json).ok()?;
-                TARGET_NAMES.iter().find_map(|name| member_among(&members, name))
+            let context = around(object, &path);
+            let is_column = |(name, value): &(String, Field)| {
+                plain(name).contains("target") && value.text().is_some_and(|it| it.starts_with('['))
             };
-            let target = parent.into_iter().chain([object]).find_map(beside);
-            if target.is_some_and(|target| target.starts_with('['))
-                && !items.iter().all(|item| item.starts_with('{'))
-            {
+            if context.iter().any(is_column) && !items.iter().all(|item| item.starts_with('{')) {
                 return Err(invalid!("it holds columns, not rows; save it as a list of records"));
             }
-            let target = target.and_then(|target| read_target(target.trim_matches('"')).ok());
-            Ok(Wrapped { items, target })
+            Ok(Wrapped { items, context })
         }
         Err(several) => Err(unmet!(
             Problem::UnclearColumn,
@@ -69,6 +81,61 @@ pub(super) fn unwrap<'j>(object: &'j str, reading: Reading<'_>) -> Result<Wrappe
             Setting::Rows.to("PATH")
         )),
     }
+}
+
+/// The values of an object outside its `rows`. One that stands on the way to them has its bare name, and
+/// hides any of that name further out. Other lists' own settings are left out.
+fn around(object: &str, rows: &str) -> Context {
+    let (mut found, rows): (Vec<(usize, String, Field)>, _) = (Vec::new(), plain(rows));
+    walk(object, &mut Vec::new(), &mut |path, json| {
+        let shared = path.iter().zip(rows.split('.')).take_while(|(a, b)| plain(a) == *b).count();
+        if shared == path.len() {
+            return plain(&path.join(".")) != rows;
+        }
+        if !json.starts_with('{') {
+            let value = if json.len() > LONGEST_SETTING { &json[..1] } else { json };
+            found.push((shared, path[shared..].join("."), Field::from_json(value)));
+        }
+        rows.rsplit('.').next().is_none_or(|list| member(json, list).is_none())
+    });
+    found.sort_by_key(|&(shared, ..)| std::cmp::Reverse(shared));
+    found.into_iter().map(|(_, name, value)| (name, value)).collect()
+}
+
+fn owned(items: Vec<&str>) -> Vec<String> {
+    items.into_iter().map(str::to_owned).collect()
+}
+
+/// Whether an object is several records with the same first member, each under its own key.
+fn is_by_key(object: &str) -> bool {
+    let records = members(object).unwrap_or_default();
+    let first = |json: &str| Some(members(json).ok()?.into_iter().next()?.0.into_owned());
+    let firsts = records.iter().map(|(_, record)| first(record.get()));
+    records.len() > 1 && firsts.dedup().exactly_one().is_ok_and(|name| name.is_some())
+}
+
+/// The records of an object that holds each under its key, which becomes their first member.
+fn keyed(object: &str) -> Option<Vec<String>> {
+    let records = members(object).ok()?;
+    let is_free = |name: &&str| records.iter().all(|(_, it)| member(it.get(), name).is_none());
+    let name = ["id", "key", "_key"].into_iter().find(is_free)?;
+    let with_key = |(key, record): &(Cow<'_, str>, &RawValue)| {
+        let rest = record.get().strip_prefix('{')?.trim_start();
+        let comma = if rest.starts_with('}') { "" } else { "," };
+        Some(format!("{{\"{name}\":{}{comma}{rest}", Value::from(&key[..])))
+    };
+    records.iter().map(with_key).collect()
+}
+
+/// Whether a value is a hand, or an object with one at any depth.
+fn holds_hand(json: &str, reading: Reading<'_>) -> bool {
+    let is_hand = |json: &str| reading.options.is_hand(json.trim_matches('"'));
+    let mut found = is_hand(json) || (json.starts_with('{') && is_row(json, reading));
+    walk(json, &mut Vec::new(), &mut |path, json| {
+        found |= path.last().is_some_and(|name| is_hand_name(&plain(name))) && is_hand(json);
+        !found
+    });
+    found
 }
 
 /// Whether the object has a hand of its own, and so its lists are only cells.
@@ -86,21 +153,32 @@ fn is_row(object: &str, reading: Reading<'_>) -> bool {
     is_numbered || names_a_hand(&cells.map(|(name, _)| &name[..]).collect_vec(), reading.options)
 }
 
-/// The items of a list of records, or of a list of hands under a name like `hands`.
-fn rows_in<'j>(name: &str, json: &'j str, reading: Reading<'_>) -> Option<Vec<&'j str>> {
+/// The items of a list of records, of a list of hands under a name like `hands`, or of an object of rows.
+fn rows_in(name: &str, json: &str, reading: Reading<'_>) -> Option<Vec<String>> {
+    if let Ok(records) = members(json) {
+        let has_hand = |record: &RawValue| {
+            let cells = members(record.get()).unwrap_or_default();
+            let is_hand = |json: &str| reading.options.is_hand(json.trim_matches('"'));
+            cells.iter().any(|(name, cell)| is_hand_name(&plain(name)) && is_hand(cell.get()))
+        };
+        let are_rows =
+            !records.is_empty() && records.iter().all(|(_, it)| it.get().starts_with('{'));
+        let with_hands = records.iter().filter(|(_, record)| has_hand(record)).count();
+        return (are_rows && 2 * with_hands > records.len()).then(|| keyed(json))?;
+    }
     let items = items(json)?;
     let first = items.first()?;
     let holds_hands = names_a_hand(&[name], reading.options)
         && reading.options.is_hand(first)
         && (!reading.options.is_hand(json)
             || (reading.options.digits && first.trim_matches('"').len() > 2));
-    (first.starts_with('{') || holds_hands).then_some(items)
+    (first.starts_with('{') || holds_hands).then(|| owned(items))
 }
 
 /// The lists of rows that lie least deep, with their paths.
-fn nearest_lists<'j>(object: &'j str, reading: Reading<'_>) -> Vec<(String, Vec<&'j str>)> {
+fn nearest_lists(object: &str, reading: Reading<'_>) -> Vec<(String, Vec<String>)> {
     let mut level: Vec<(String, &str)> = vec![(String::new(), object)];
-    let mut lists: Vec<(String, Vec<&str>)> = Vec::new();
+    let mut lists: Vec<(String, Vec<String>)> = Vec::new();
     for _ in 0..MOST_DEPTH {
         for (prefix, object) in std::mem::take(&mut level) {
             for (name, value) in members(object).unwrap_or_default() {

@@ -1,0 +1,47 @@
+//! What a file says of all its rows: its name, its Hive folders, and the object around its rows.
+
+use std::path::Path;
+
+use percent_encoding::percent_decode_str;
+
+use super::row::Field;
+use crate::files::members::members;
+
+/// How many objects deep a value is looked for.
+pub(super) const MOST_DEPTH: usize = 8;
+const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
+
+/// Values under dotted names. They are read as columns are, and never written.
+pub(super) type Context = Vec<(String, Field)>;
+
+/// The values in folders' names such as `target=100`.
+pub(super) fn of_folders(file: &Path) -> Context {
+    let folders = file.ancestors().skip(1).filter_map(|folder| folder.file_name()?.to_str());
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let value =
+        |text: &str| if text == HIVE_NULL { Field::Null } else { Field::Text(decoded(text)) };
+    let pairs = folders.filter_map(|folder| folder.split_once('='));
+    pairs.map(|(name, text)| (decoded(name), value(text))).collect()
+}
+
+/// Visits the members of an object and of the objects in it, each with its path. It enters those for
+/// which `visit` says so.
+pub(super) fn walk(
+    object: &str,
+    path: &mut Vec<String>,
+    visit: &mut impl FnMut(&[String], &str) -> bool,
+) {
+    if object.starts_with("\"{") {
+        return walk(&serde_json::from_str::<String>(object).unwrap_or_default(), path, visit);
+    }
+    if path.len() == MOST_DEPTH || !object.starts_with('{') {
+        return;
+    }
+    for (name, value) in members(object).unwrap_or_default() {
+        path.push(name.into_owned());
+        if visit(path, value.get()) {
+            walk(value.get(), path, visit);
+        }
+        path.pop();
+    }
+}
