@@ -48,65 +48,68 @@ fn rounds_to(value: Value, (written, unit): (Value, f64)) -> bool {
     value.plus(written.negated()).is_some_and(|error| error.to_f64().abs() < unit)
 }
 
-/// The size of the earlier result that is written at the start of these tokens, as a fraction or a
-/// rounded decimal, or else a decimal's own value; and how many tokens that takes.
-fn spelled(tokens: &[Token<'_>], earlier: &[Value]) -> Option<(Value, usize)> {
-    let fractions = earlier.iter().filter(|value| value.integer().is_none());
-    let mut sizes = fractions.map(|&value| value.max(value.negated()));
+/// The earlier fraction that is written at the start of these tokens, exactly or as a rounded decimal,
+/// or else a decimal's own value; and how many tokens that takes.
+fn spelled(tokens: &[Token<'_>], fractions: &[Value]) -> Option<(Value, usize)> {
     if let Some(written) = decimal(&tokens[0]) {
-        return Some((sizes.rfind(|&size| rounds_to(size, written)).unwrap_or(written.0), 1));
+        return Some((
+            *fractions.iter().rfind(|&&it| rounds_to(it, written)).unwrap_or(&written.0),
+            1,
+        ));
     }
-    let kinds = tokens.iter().map(|token| token.kind).next_tuple()?;
+    let kinds =
+        tokens.iter().map(|token| token.kind).next_tuple().filter(|_| !fractions.is_empty())?;
     let (Lexeme::Number(top), Lexeme::Op(Op::Divide), Lexeme::Number(bottom)) = kinds else {
         return None;
     };
     let written = Op::Divide.apply(as_value(top), as_value(bottom)).ok()?;
-    sizes.contains(&written).then_some((written, 3))
+    fractions.contains(&written).then_some((written, 3))
 }
 
-/// A side of an equation, as written and with the earlier results that it spells. Nothing if it
+/// A side of an equation, as written and with the earlier fractions that it spells. Nothing if it
 /// cannot be read; and no value if it has none, as where it divides by zero.
-fn readings(side: &[Token<'_>], earlier: &[Value]) -> Option<[Option<Value>; 2]> {
-    let [literal, linked] = [&[][..], earlier].map(|earlier| {
-        let parsed = parse(side, None, |at| spelled(&side[at..], earlier).map(|(_, len)| (at, len)));
-        let fits = |item: &Item<Origin>| !matches!(item, Item::Number(Origin::Card(n)) if *n > u64::MAX.into());
+fn readings(side: &[Token<'_>], fractions: &[Value]) -> Option<[Option<Value>; 2]> {
+    let fits = |it: &Token<'_>| !matches!(it.kind, Lexeme::Number(n) if n > u64::MAX.into());
+    let read = |fractions: &[Value]| {
+        let parsed =
+            parse(side, None, |at| spelled(&side[at..], fractions).map(|(_, len)| (at, len)));
         let number = |origin: Origin| match origin {
             Origin::Card(number) => Some(as_value(number)),
-            Origin::Step(at) => spelled(&side[at..], earlier).map(|(value, _)| value),
+            Origin::Step(at) => spelled(&side[at..], fractions).map(|(value, _)| value),
         };
-        (parsed.fault.is_none() && parsed.items.iter().all(fits))
-            .then(|| value_of(&parsed.items, number, |_| true))
-    });
-    Some([literal?, linked?])
+        parsed.fault.is_none().then(|| value_of(&parsed.items, number, |_| true))
+    };
+    let kind = |at: usize| side.get(at).map(|token| token.kind);
+    side.iter().all(fits).then_some(())?;
+    Some(match (side.len(), kind(0)?, kind(1), kind(2)) {
+        (1, Lexeme::Number(number), ..) => [Some(as_value(number)); 2],
+        (3, Lexeme::Number(a), Some(Lexeme::Op(op)), Some(Lexeme::Number(b))) => {
+            [op.apply(as_value(a), as_value(b)).ok(); 2]
+        }
+        _ => [read(&[])?, read(fractions)?],
+    })
 }
 
 /// The place of the first step with a side that is not equal to its expression.
 pub(super) fn first_false<'t, 'a: 't>(
     mut steps: impl Iterator<Item = &'t Step<'t, 'a>>,
 ) -> Option<usize> {
-    let mut earlier: Vec<Value> = Vec::new();
-    let is_false = |step: &Step<'_, '_>| {
-        let Some(own) = readings(step.expression, &earlier) else { return false };
-        let sides = step.equation.split(|token| token.kind == Lexeme::Equals);
-        let differs = |side: &[Token<'_>]| {
-            let unit = side
-                .iter()
-                .filter(|token| token.kind.is_number())
-                .exactly_one()
-                .ok()
-                .and_then(decimal);
-            readings(side, &earlier).is_some_and(|other| {
-                !own.iter()
-                    .flatten()
-                    .cartesian_product(other.iter().flatten())
-                    .any(|(&a, &b)| a == b || unit.is_some_and(|(_, unit)| rounds_to(a, (b, unit))))
+    // The sizes of the earlier results that are not whole.
+    let mut fractions: Vec<Value> = Vec::new();
+    steps.position(|step| {
+        let Some(own) = readings(step.expression, &fractions) else { return false };
+        let is_false = step.other_sides().any(|side| {
+            let lone = side.iter().filter(|token| token.kind.is_number()).exactly_one().ok();
+            let is_equal = |a: Value, b: Value| {
+                a == b || lone.and_then(decimal).is_some_and(|(_, unit)| rounds_to(a, (b, unit)))
+            };
+            readings(side, &fractions).is_some_and(|other| {
+                !own.iter().flatten().any(|&a| other.iter().flatten().any(|&b| is_equal(a, b)))
             })
-        };
-        let is_false = sides.filter(|&side| !std::ptr::eq(side, step.expression)).any(differs);
-        earlier.extend(own[1]);
+        });
+        fractions.extend(own[1].filter(|it| it.integer().is_none()).map(|it| it.max(it.negated())));
         is_false
-    };
-    steps.position(is_false)
+    })
 }
 
 /// Plays a reply's steps, with their true results.

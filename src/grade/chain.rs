@@ -4,6 +4,8 @@
 //! the steps' left sides end up in the expression, so a false result cannot help: `4+5=14` then
 //! `14+10=24` is `4 + 5 + 10`. Nothing is worked out here.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 
 use super::cards::{MAX_GRADED_CARDS, fits_hand};
@@ -107,6 +109,8 @@ pub(super) struct Chain {
     pub(super) built: Result<Expression<u128>, Grade>,
     /// The places of its steps, in order.
     pub(super) used: Vec<usize>,
+    /// Whether its numbers are the hand's, as the rules ask.
+    pub(super) fits: OnceCell<bool>,
 }
 
 impl Chain {
@@ -114,14 +118,16 @@ impl Chain {
         let mut parsed = link(&steps[first..], Some(allowed), passes);
         let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
         let (mut used, mut fault): (Vec<usize>, Option<Grade>) = (Vec::new(), None);
-        let mut pending: Vec<Item<Origin>> = vec![Item::Number(Origin::Step(parsed.len() - 1))];
+        let mut pending: Vec<Item<Origin>> = Vec::with_capacity(2 * MAX_CARDS);
+        pending.push(Item::Number(Origin::Step(parsed.len() - 1)));
         while let Some(item) = pending.pop() {
             match item {
                 Item::Number(Origin::Step(step)) => {
                     used.push(first + step);
                     pending.extend(parsed[step].items.iter().rev());
-                    let faults = fault.into_iter().chain(parsed[step].fault.take());
-                    fault = faults.min_by_key(|fault| fault.verdict);
+                    if let Some(own) = parsed[step].fault.take() {
+                        fault = fault.into_iter().chain([own]).min_by_key(|fault| fault.verdict);
+                    }
                 }
                 Item::Number(Origin::Card(card)) => items.push(Item::Number(card)),
                 Item::Apply(op) => items.push(Item::Apply(op)),
@@ -129,7 +135,7 @@ impl Chain {
             }
         }
         used.sort_unstable();
-        Self { built: fault.map_or(Ok(Expression(items)), Err), used }
+        Self { built: fault.map_or(Ok(Expression(items)), Err), used, fits: OnceCell::new() }
     }
 
     /// The chain that ends with the last step, and starts at `earliest` or later. Abandoned attempts
@@ -173,7 +179,7 @@ impl Chain {
                 .unwrap_or(chain)
         };
         let whole = build(earliest, moves);
-        if earliest == last || whole.fits(cards, moves) {
+        if earliest == last || *whole.fits.get_or_init(|| whole.fits(cards, moves)) {
             return whole;
         }
         let most_steps = if moves.unary.is_empty() { MAX_CARDS } else { 4 * MAX_CARDS };

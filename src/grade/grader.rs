@@ -22,8 +22,9 @@ use crate::text::{grouped, quoted};
 const MAX_REPLY: usize = 2_000_000;
 /// The most steps of search that a reply's claim, or the check of all its steps, may take.
 const MOST_WORK: u64 = 20_000_000;
-/// The same for a claim, where the row says whether there is a solution.
+/// The same for a claim where the row says whether there is a solution, and the most plain cards then.
 const MOST_WORK_IF_KNOWN: u64 = 100_000;
+const MOST_CARDS_IF_KNOWN: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grader {
@@ -173,18 +174,21 @@ impl Grader {
     }
 
     fn is_solvable(&self, cards: &[u32], target: u32) -> Result<bool> {
+        // A leading minus may make a solution where the row knows of none.
+        let known =
+            |moves: Moves| self.solvable.filter(|&solvable| solvable || moves == self.moves);
         match AnyPuzzle::of_cards(cards, target, self.moves)? {
             AnyPuzzle::Plain(puzzle) => {
                 let mut moves = self.moves;
                 // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
                 moves.ops.subtract |=
                     self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
-                is_solvable(moves, &puzzle.hand, target)
+                let known = known(moves).filter(|_| cards.len() > MOST_CARDS_IF_KNOWN);
+                known.map_or_else(|| is_solvable(moves, &puzzle.hand, target), Ok)
             }
             AnyPuzzle::General(position, _) => {
-                // A leading minus may make a solution where the row knows of none.
                 let moves = self.moves_with_signs();
-                let known = self.solvable.filter(|&solvable| solvable || moves == self.moves);
+                let known = known(moves);
                 let work = if known.is_some() { MOST_WORK_IF_KNOWN } else { MOST_WORK };
                 let searched = General::bounded(moves, self.memory, work).makes(&position, target);
                 searched.or_else(|error| known.ok_or(error))

@@ -1,6 +1,6 @@
 //! Holds a well-formed expression to the hand, the rules and the target, in exact arithmetic.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -61,7 +61,10 @@ pub(super) fn judge(
     let worked = worked.ok();
     let distance = worked.as_ref().filter(|_| is_legal).map(|worked| worked.distance.to_bits());
     let value = worked.map(|worked| worked.value);
-    let expression = exact.then(|| expression.to_string());
+    let expression = exact.then(|| {
+        let mut text = String::with_capacity(8 * expression.0.len());
+        write!(text, "{expression}").map(|()| text).expect("a string takes any text")
+    });
     Grade { expression, value, distance, ..Grade::bare(verdict, reason) }
 }
 

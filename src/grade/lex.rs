@@ -154,7 +154,7 @@ pub(super) fn lex(text: &str, part: Range<usize>, moves: Moves) -> Vec<Token<'_>
     let mut lexer = Lexer {
         moves,
         rest: &text[part.clone()],
-        tokens: Vec::with_capacity(part.len().min(256)),
+        tokens: Vec::with_capacity((part.len() / 2 + 2).min(256)),
         groups: Vec::new(),
         spaced: false,
         sense: Sense::default(),
@@ -198,13 +198,17 @@ impl<'a> Lexer<'a> {
     }
 
     fn token(&mut self, c: char) {
-        let digit_follows =
-            self.rest[c.len_utf8()..].starts_with(|next: char| next.is_ascii_digit());
-        let after_text = !self.spaced
-            && self.last().is_some_and(|last| {
-                matches!(last, Lexeme::Word(_) | Lexeme::Stop) || last.ends_operand()
-            });
-        if c.is_ascii_digit() || (c == '.' && digit_follows && !after_text) {
+        if c == ' ' {
+            (self.rest, self.spaced) = (&self.rest[1..], true);
+            return;
+        }
+        let starts_decimal = || {
+            let is_text =
+                |it: Lexeme<'_>| matches!(it, Lexeme::Word(_) | Lexeme::Stop) || it.ends_operand();
+            self.rest[1..].starts_with(|next: char| next.is_ascii_digit())
+                && (self.spaced || !self.last().is_some_and(is_text))
+        };
+        if c.is_ascii_digit() || (c == '.' && starts_decimal()) {
             return self.number();
         }
         if c.is_alphabetic() {
@@ -324,12 +328,16 @@ impl<'a> Lexer<'a> {
 
     fn number(&mut self) {
         let extend = |value: u128, digits: &str| {
-            digits.bytes().fold(value, |value, digit| {
-                value.saturating_mul(10).saturating_add((digit - b'0').into())
+            digits.bytes().fold(value, |value, digit| match u64::try_from(value) {
+                Ok(small) => u128::from(small) * 10 + u128::from(digit - b'0'),
+                Err(_) => value.saturating_mul(10).saturating_add((digit - b'0').into()),
             })
         };
         let digits = self.take_while(|c| c.is_ascii_digit());
         let mut whole = extend(0, digits);
+        if !matches!(self.rest.as_bytes().first(), Some(b',' | b'{' | b'.')) {
+            return self.push(Lexeme::Number(whole));
+        }
         while let Some(rest) = self.thousands_group().filter(|_| (1..=3).contains(&digits.len())) {
             whole = extend(whole, &rest[..3]);
             self.rest = &rest[3..];

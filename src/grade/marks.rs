@@ -182,8 +182,11 @@ fn last_box(text: &str, after: usize) -> Option<(Range<usize>, usize)> {
         let number = inside.trim_start_matches(|c: char| c.is_ascii_digit() || " .".contains(c));
         number.starts_with('}') && text[..at].trim_end_matches([' ', '$']).ends_with('=')
     };
-    let mut boxes = text[after..].rmatch_indices("\\boxed").filter_map(|(at, name)| {
-        Some((after + at, text[after + at + name.len()..].trim_start().strip_prefix('{')?))
+    let mut boxes = memchr::memrchr_iter(b'\\', &text.as_bytes()[after..]).filter_map(|at| {
+        Some((
+            after + at,
+            text[after + at..].strip_prefix("\\boxed")?.trim_start().strip_prefix('{')?,
+        ))
     });
     let (at, inside) = boxes.find(|&(at, inside)| !is_result(at, inside))?;
     let (start, mut depth): (usize, usize) = (text.len() - inside.len(), 1);

@@ -137,7 +137,8 @@ impl<'t, 'a> Reader<'t, 'a> {
     }
 
     fn fits(&self, offer: &Offer) -> bool {
-        offer.attempt.as_ref().is_some_and(|chain| chain.fits(self.cards, self.allowed.moves))
+        let fits = |it: &Chain| *it.fits.get_or_init(|| it.fits(self.cards, self.allowed.moves));
+        offer.attempt.as_ref().is_some_and(fits)
     }
 
     /// Whether an attempt has numbers enough to be an answer.

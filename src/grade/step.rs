@@ -93,16 +93,17 @@ pub(super) enum Says {
     Other,
 }
 
-impl Step<'_, '_> {
+impl<'t, 'a> Step<'t, 'a> {
+    pub(super) fn other_sides(&self) -> impl DoubleEndedIterator<Item = &'t [Token<'a>]> {
+        let sides = self.equation.split(|token| matches!(token.kind, Lexeme::Equals));
+        sides.filter(|side| !std::ptr::eq(*side, self.expression))
+    }
+
     /// The other sides that are each one number.
-    pub(super) fn results(&self) -> impl Iterator<Item = Written> {
-        let sides = self.equation.split(|token| token.kind == Lexeme::Equals);
-        sides.filter(|side| !std::ptr::eq(*side, self.expression)).filter_map(|mut side| {
-            while let [
-                Token { kind: Lexeme::Open(_), .. },
-                inside @ ..,
-                Token { kind: Lexeme::Close(_), .. },
-            ] = side
+    pub(super) fn results(&self) -> impl DoubleEndedIterator<Item = Written> {
+        self.other_sides().filter_map(|mut side| {
+            while let [open, inside @ .., close] = side
+                && matches!((open.kind, close.kind), (Lexeme::Open(_), Lexeme::Close(_)))
             {
                 side = inside;
             }
@@ -111,7 +112,7 @@ impl Step<'_, '_> {
     }
 
     pub(super) fn says(&self, target: u32) -> Says {
-        let last = self.results().last();
+        let last = self.results().next_back();
         last.map_or(Says::Nothing, |it| {
             if it.value() == f64::from(target) { Says::Target } else { Says::Other }
         })
@@ -143,7 +144,7 @@ pub(super) fn equations<'t, 'a>(
 /// The first side that does something, unless a later one spells it out in the cards, as in
 /// `24 = 4 * 6 = (8 - 4) * (7 - 1)`.
 fn side_to_grade<'t, 'a>(equation: &'t [Token<'a>], cards: &[u32]) -> &'t [Token<'a>] {
-    let sides = || equation.split(|token| token.kind == Lexeme::Equals);
+    let sides = || equation.split(|token| matches!(token.kind, Lexeme::Equals));
     let mut expressions = sides().filter(|side| is_expression(side));
     let Some(first) = expressions.next() else {
         return sides().rev().max_by_key(|side| size(side)).unwrap_or(equation);

@@ -129,6 +129,15 @@ impl<'a> Tidier<'_, 'a> {
     /// Writes what the token at `at` means, and returns how many further tokens that used up.
     fn settle(&mut self, at: usize) -> usize {
         let (token, last, next) = (self.at(at), self.last(), self.at(at + 1));
+        // Most tokens mean what they are.
+        if matches!(token.kind, Lexeme::Equals | Lexeme::Op(Op::Add | Op::Divide))
+            || (token.kind.is_number()
+                && !last.is_number()
+                && !matches!(next.kind, Lexeme::Close(_)))
+        {
+            self.out.push(token);
+            return 0;
+        }
         let after_operand = last.ends_operand() || matches!(last, Lexeme::Illegal(_));
         let between = after_operand && self.starts_operand(at + 1);
         let starts_item = last == Lexeme::Newline && next.spaced && self.several_lines;
