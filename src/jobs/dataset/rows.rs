@@ -91,6 +91,7 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
     let ground_truth = ColumnType::record([
         ("target", ColumnType::Integer),
         ("numbers", ColumnType::Integer.list()),
+        ("rules", ColumnType::Text),
     ]);
     let extra = extra_info(request).into_iter().map(|column| (column.name, column.kind)).collect();
     vec![
@@ -104,7 +105,7 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
         Column::new(
             "reward_model",
             ColumnType::record([("style", ColumnType::Text), ("ground_truth", ground_truth)]),
-            "The puzzle.",
+            "The puzzle and its rules.",
         ),
         Column::new(
             "extra_info",
@@ -175,7 +176,11 @@ impl<'a> RowMaker<'a> {
             return push(&question.into_iter().chain(answer).collect_vec());
         }
         let message = [("role", Cell::Plain("user")), ("content", Cell::Text(&prompt))];
-        let ground_truth = [("target", target), ("numbers", Cell::Cards(numbers))];
+        let ground_truth = [
+            ("target", target),
+            ("numbers", Cell::Cards(numbers)),
+            ("rules", Cell::Text(&self.rules)),
+        ];
         let extra = [Cell::Plain(split), Cell::Count(index as u128), id].into_iter().chain(answer);
         let extra_info = self.extra_info.iter().map(|column| column.name.as_str()).zip(extra);
         push(&[
