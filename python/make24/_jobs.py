@@ -123,12 +123,14 @@ def grade_batch(
 ) -> Table | Report:
     """Grades every row's reply, under the row's own rules if it has some.
 
-    `replies` is a path, a list of paths, a list of dicts or an Arrow table. `.summary` has the
-    accuracy and pass@k, and `.groups` has them for each value of the column `by`. A row that
-    cannot be done has an `error`, and the rest go on. With `out`, the rows go to that file instead.
+    `replies` is a path, a list of paths, a list of dicts or an Arrow table, and so may `puzzles`
+    be, but for several paths. `.summary` has the accuracy and pass@k, and `.groups` has them for
+    each value of `by`. A row that cannot be done has an `error`, and the rest go on. With `out`,
+    the rows go to that file instead.
 
     >>> grade_batch([{"hand": [4, 6], "reply": "4 * 6"}], quiet=True)["verdict"]
     ['solved']
     """
     index = None if options.get("samples") else labels(replies)
-    return _result(_native.grade_batch(readable(replies), {**options, "out": out}), index)
+    keywords = {**options, "puzzles": readable(options.get("puzzles")), "out": out}
+    return _result(_native.grade_batch(readable(replies), keywords), index)

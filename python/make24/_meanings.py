@@ -23,7 +23,7 @@ MEANINGS: dict[str, str] = {
     "tiers": '"relative", or where medium, hard and expert begin.',
     "explain": "Says why the hand is as hard as it is.",
     "limit": "The most solutions to list.",
-    "strict": "A reply must be the expression alone.",
+    "strict": "Reads only a tag, a box, or a reply that is all answer.",
     "allow_unary_minus": "Accepts -1 + 5 * 5.",
     "check_steps": "Finds the first false step and the first dead one.",
     "holding": 'Only hands with, say, "2:25-100": two such cards.',
@@ -64,5 +64,7 @@ MEANINGS: dict[str, str] = {
     "positions": "Rows may hold fractions and negative numbers.",
     "answer_column": "The column of replies.",
     "samples": "A cell may hold several replies, each to get a row.",
-    "by": "Gives the figures for each value of this column.",
+    "puzzles": "The set that has each row's hand, target and rules.",
+    "key": "The column with a puzzle's id, or its number from 0.",
+    "by": "Gives the figures for each value of these columns.",
 }

@@ -124,7 +124,9 @@ class Analyze(Puzzle, Rating, Files, total=False):
 class GradeBatch(Grade, Files, total=False):
     answer_column: str | int | None
     samples: bool | None
-    by: str | None
+    puzzles: object
+    key: str | int | None
+    by: Words | None
 
 
 Function = TypeVar("Function", bound=Callable[..., object])

@@ -97,6 +97,8 @@ class Grade:
     """With `check_steps=True`, the first step whose result is untrue, counted from 1."""
     first_dead_step: int | None
     """With `check_steps=True`, the first step after which the game cannot be won."""
+    found: str | None
+    """Where the answer stood: "tag", "box", "label", "whole" or "prose"."""
 
     def __bool__(self) -> bool:
         return self.correct
@@ -186,4 +188,4 @@ def grade(hand: Hand, answer: object, **options: Unpack[_options.Grade]) -> Grad
     >>> grade([3, 3, 8, 8], "So it is <answer>8 / (3 - 8/3)</answer>").verdict
     'solved'
     """
-    return Grade(*_native.grade(hand, answer, False, options))
+    return Grade(*_native.grade(hand, answer, options))

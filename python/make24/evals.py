@@ -19,7 +19,7 @@ __all__ = ["grader", "puzzles"]
 
 
 @scorer(metrics=[accuracy(), stderr()])
-def grader(strict: bool = False, allow_unary_minus: bool = False) -> Scorer:
+def grader(strict: bool = True, allow_unary_minus: bool = False) -> Scorer:
     """Grades the model's final text against the sample's `numbers`, `target` and any `rules`."""
 
     options = _rows.checked({"strict": strict, "allow_unary_minus": allow_unary_minus})
@@ -40,7 +40,7 @@ def grader(strict: bool = False, allow_unary_minus: bool = False) -> Scorer:
 
 @task
 def puzzles(
-    size: Any = 100, strict: bool = False, allow_unary_minus: bool = False, **options: Any
+    size: Any = 100, strict: bool = True, allow_unary_minus: bool = False, **options: Any
 ) -> Task:
     """Puzzles drawn by `make24.dataset`, whose keywords it takes, with one reply to each."""
     if options.get("layout", "plain") != "plain" or "out" in options:

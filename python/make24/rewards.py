@@ -1,12 +1,13 @@
 """Reward functions for verl and TRL. A reward is 1 for a correct verdict, and else 0.
 
-Each row is graded under its own rules. No reply raises, however odd; a row with no puzzle does.
+Each row is graded under its own rules, and strictly: the answer must be in a tag or a box, or be
+the whole reply. No reply raises, however odd; a row with a bad puzzle does.
 """
 
 # verl may load this file by its path, outside the package, so its imports are absolute.
 import difflib
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 from make24 import Error, Notice, _options, _rows
@@ -15,14 +16,15 @@ __all__ = ["Reward", "compute_score", "trl_reward"]
 
 _OPTIONS = frozenset({"format_credit", "nearness_credit", *_options.Grade.__annotations__})
 _IGNORED: set[str] = set()
+_ON_THE_CARDS = frozenset({"division_by_zero", "illegal_step", "wrong_value", "false_step"})
 
 
 class Reward:
     """A reward with options. It is called as `trl_reward` is, and `score` takes one row.
 
-    A wrong answer that is a well-formed expression, and not just a number, gets `format_credit`.
-    If only its value is wrong, it also gets `nearness_credit / (1 + distance)`. The other keywords
-    are those of `make24.grade`. A rule overrides the row's, and `target` is for rows with none.
+    A wrong answer that is a marked expression on the dealt cards gets `format_credit`. If only its
+    value is wrong, it also gets `nearness_credit / (1 + distance)`. The other keywords are those of
+    `make24.grade`, but `strict` is on. A rule overrides the row's; `target` is for rows with none.
 
     >>> Reward(format_credit=0.1).score("4 + 6", {"numbers": [4, 6], "target": 24})
     0.1
@@ -43,17 +45,31 @@ class Reward:
 
     def __call__(
         self, prompts: object = None, completions: Iterable[object] = (), **columns: Any
-    ) -> list[float]:
+    ) -> list[float | None]:
         completions = list(completions)
-        wanted = {name: list(it) for name, it in columns.items() if name.lower() in _rows.COLUMNS}
-        for name, column in wanted.items():
-            if len(column) != len(completions):
-                counts = f"{len(column)} values for {len(completions)} completions"
+        lists: dict[str, list[Any]] = {}
+        options: dict[str, Any] = {}
+        for name, value in columns.items():
+            is_list = isinstance(value, Sized) and not isinstance(value, str | Mapping)
+            if is_list and len(value) == len(completions):
+                if name != "completion_ids":
+                    lists[name] = list(value)
+            elif _is_option(name):
+                options[name] = value
+            elif is_list:
+                counts = f"{len(value)} values for {len(completions)} completions"
                 raise Error(f"the column {name} has {counts}; give one for each")
-        return [
-            self.score(_as_chat(completion), {name: column[at] for name, column in wanted.items()})
-            for at, completion in enumerate(completions)
-        ]
+        reward = Reward(**self._keywords() | options) if options else self
+        rewards: list[float | None] = []
+        for at, completion in enumerate(completions):
+            try:
+                row = {name: column[at] for name, column in lists.items()}
+                rewards.append(reward.score(_as_chat(completion), row))
+            except _rows.NoPuzzle as lack:
+                rewards.append(None)
+                if at + 1 == len(completions) == rewards.count(None):
+                    warnings.warn(f"a whole batch has no reward: {lack}", Notice, stacklevel=2)
+        return rewards
 
     def score(self, reply: object, row: Mapping[str, Any]) -> float:
         """The reward for one reply to a row of the `plain` or the `verl` layout."""
@@ -62,19 +78,22 @@ class Reward:
             return 0.0
         if grade.correct:
             return 1.0
-        form = 0.0 if (grade.expression or "0").isdigit() else self._format_credit
+        is_marked = grade.found != "prose" and not (grade.expression or "0").isdigit()
+        form = self._format_credit if is_marked and grade.verdict in _ON_THE_CARDS else 0.0
         return (
             form if grade.distance is None else form + self._nearness_credit / (1 + grade.distance)
         )
 
-    def __repr__(self) -> str:
+    def _keywords(self) -> dict[str, Any]:
         credits = {"format_credit": self._format_credit, "nearness_credit": self._nearness_credit}
-        chosen = {name: credit for name, credit in credits.items() if credit} | self._options
-        return f"Reward({', '.join(f'{name}={value!r}' for name, value in chosen.items())})"
+        return {name: credit for name, credit in credits.items() if credit} | self._options
+
+    def __repr__(self) -> str:
+        return f"Reward({', '.join(f'{name}={it!r}' for name, it in self._keywords().items())})"
 
 
 def _is_option(name: str) -> bool:
-    """verl passes keywords of its own too, so only one that looks like a slip is remarked on."""
+    """Trainers pass keywords of their own too, so only one that looks like a slip is remarked on."""
     if name not in _OPTIONS and name not in _IGNORED:
         _IGNORED.add(name)
         for alike in difflib.get_close_matches(name, _OPTIONS, n=1, cutoff=0.8):
@@ -101,21 +120,28 @@ def compute_score(
 ) -> float:
     """verl's reward for one reply to a row of the `verl` layout.
 
-    The rules are those in `extra_info`, or else the classic ones. The keywords of `Reward` may
-    come as verl's `reward_kwargs`, and any others are verl's own.
+    The rules are those in `ground_truth` or `extra_info`. With none, they are the classic ones,
+    unless the `data_source` is make24. The keywords of `Reward` may come as verl's `reward_kwargs`.
 
-    >>> compute_score("make24", "<answer>4 * 6</answer>", {"numbers": [6, 4], "target": 24})
+    >>> compute_score("mine", "<answer>4 * 6</answer>", {"numbers": [6, 4], "target": 24})
     1.0
     """
     options = {name: value for name, value in kwargs.items() if _is_option(name)}
-    row = {"reward_model": {"ground_truth": ground_truth}, "extra_info": extra_info}
+    row = {
+        "data_source": data_source,
+        "reward_model": {"ground_truth": ground_truth},
+        "extra_info": extra_info,
+    }
     return (Reward(**options) if options else _PLAIN).score(solution_str, row)
 
 
-def trl_reward(prompts: object, completions: Iterable[object], **columns: Any) -> list[float]:
+def trl_reward(
+    prompts: object, completions: Iterable[object], **columns: Any
+) -> list[float | None]:
     """TRL's rewards for a batch, whose columns are those of the `plain` or the `verl` layout.
 
-    A completion is text or a list of messages. For options, give TRL a `Reward` instead.
+    A completion is text or a list of messages. A row with no puzzle, as of another task, gets
+    `None`. A keyword of `Reward` with one value for the whole batch is that option.
 
     >>> trl_reward(["", ""], ["4 * 6", "4 + 6"], numbers=[[4, 6]] * 2, target=[24, 24])
     [1.0, 0.0]

@@ -24,7 +24,7 @@ mod _native {
         batches::Batches,
         decks::{census, dataset, sweep},
         error::{Error, Notice},
-        puzzle::{grade, is_solvable, moves, solve},
+        puzzle::{grade, grade_row, is_solvable, moves, solve},
         rows::{analyze, grade_batch},
         run::fault,
     };

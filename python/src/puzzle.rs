@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use make24::{
-    GradeJob, GradeOptions, Message, MovesJob, Notation, Position, Rules, Setting, SolveJob,
+    FileOptions, Grade, GradeJob, GradeOptions, Message, MovesJob, Notation, Position, RowPuzzle,
+    Rules, Setting, SolveJob,
 };
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
@@ -227,52 +228,106 @@ type Graded = (
     Option<f64>,
     Option<u32>,
     Option<u32>,
+    Option<&'static str>,
 );
 
-/// If it is `lenient`, a reply that cannot be graded gives nothing. A bad puzzle is still an error.
+fn fields(it: Grade) -> Graded {
+    let (verdict, distance) = (it.verdict, it.distance());
+    (
+        verdict.is_correct(),
+        verdict.as_str(),
+        it.expression,
+        it.value,
+        it.reason,
+        distance,
+        it.first_false_step,
+        it.first_dead_step,
+        it.found.map(|place| place.as_str()),
+    )
+}
+
+fn message(reply: &str, is_text: bool) -> Message<'_> {
+    if is_text { Message::Text(reply) } else { Message::Json(reply) }
+}
+
+fn grading_work(reply: &str, cards: &[u32], rules: &Rules) -> Work {
+    if reply.len() > BRIEF_REPLY_BYTES { Work::OneThread } else { work(cards.len(), rules) }
+}
+
 #[pyfunction]
 pub(crate) fn grade(
     hand: &Bound<'_, PyAny>,
     answer: &Bound<'_, PyAny>,
-    lenient: bool,
     keywords: &Bound<'_, PyDict>,
-) -> PyResult<Option<Graded>> {
+) -> PyResult<Graded> {
     guarded(|| {
         let options = Options::new(keywords)?;
         let (notation, grading) = (notation(&options)?, grading(&options)?);
         let (cards, written) = Numbers::of(hand)?.hand(notation)?;
         let solver = Setup::new(rules(&options, written)?, &options)?.solver();
         let runner = Runner::new("grade", &options)?;
+        let (reply, is_text) = reply(answer)?;
+        runner.run(grading_work(&reply, &cards, solver.rules()), move |_| {
+            let message = message(&reply, is_text);
+            let grade = GradeJob::judge(&solver, &cards, message, notation.faces, grading);
+            Ok(fields(grade.map_err(for_one_reply)?))
+        })
+    })
+}
+
+/// Nothing if the row has no puzzle. Otherwise, whether it has a target of its own, and the grade if the
+/// reply can be graded. A bad puzzle is an error.
+#[pyfunction]
+pub(crate) fn grade_row(
+    row: &Bound<'_, PyAny>,
+    answer: &Bound<'_, PyAny>,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Option<(bool, Option<Graded>)>> {
+    guarded(|| {
+        let options = Options::new(keywords)?;
+        let (mut reading, grading) = (FileOptions::default(), grading(&options)?);
+        (reading.faces_ten, reading.digits) =
+            (options.switch("faces_ten")?, options.switch("digits")?);
+        let mut rules = rules(&options, None)?;
+        if options.get("rules").is_some() {
+            rules = all_chosen(rules).map_err(raised)?;
+        }
+        let solver = Setup::new(rules, &options)?.solver();
+        let runner = Runner::new("grade", &options)?;
+        let Some(puzzle) =
+            RowPuzzle::read(&as_json(row)?, solver.rules(), &reading).map_err(raised)?
+        else {
+            return Ok(None);
+        };
+        let has_target = puzzle.has_target();
         let (reply, is_text) = match reply(answer) {
-            Err(error) if lenient && error.is_instance_of::<PyException>(options.py) => {
-                return Ok(None);
+            Err(error) if error.is_instance_of::<PyException>(options.py) => {
+                return Ok(Some((has_target, None)));
             }
             reply => reply?,
         };
-        let work = if reply.len() > BRIEF_REPLY_BYTES {
-            Work::OneThread
-        } else {
-            work(cards.len(), solver.rules())
-        };
+        let work = grading_work(&reply, puzzle.cards(), &puzzle.rules(solver.rules()));
         runner.run(work, move |_| {
-            let message = if is_text { Message::Text(&reply) } else { Message::Json(&reply) };
-            let it = match GradeJob::judge(&solver, &cards, message, notation.faces, grading) {
-                Err(_) if lenient && solver.rules().target().is_some() => return Ok(None),
-                graded => graded.map_err(for_one_reply)?,
-            };
-            let (verdict, distance) = (it.verdict, it.distance());
-            Ok(Some((
-                verdict.is_correct(),
-                verdict.as_str(),
-                it.expression,
-                it.value,
-                it.reason,
-                distance,
-                it.first_false_step,
-                it.first_dead_step,
-            )))
+            let grade = puzzle.grade(&solver, message(&reply, is_text), grading);
+            Ok(Some((has_target, grade.ok().map(fields))))
         })
     })
+}
+
+/// The same rules, which now take the place of all of a row's own.
+fn all_chosen(rules: Rules) -> make24::Result<Rules> {
+    let same = rules.clone().with_ops(&rules.ops())?.with_unary(&rules.unary())?;
+    Ok(same
+        .with_join(rules.join())
+        .with_order(rules.order())
+        .with_steps(rules.steps())
+        .with_use(rules.usage()))
+}
+
+fn as_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let mut json: Vec<u8> = Vec::new();
+    json::write(value, &mut json)?;
+    Ok(String::from_utf8(json)?)
 }
 
 /// A reply as text, or else as JSON.
@@ -280,9 +335,7 @@ fn reply(answer: &Bound<'_, PyAny>) -> PyResult<(String, bool)> {
     if let Ok(text) = answer.cast::<PyString>() {
         return Ok((text.to_string_lossy().into_owned(), true));
     }
-    let mut json: Vec<u8> = Vec::new();
-    json::write(answer, &mut json)?;
-    Ok((String::from_utf8(json)?, false))
+    Ok((as_json(answer)?, false))
 }
 
 /// Some advice is about keywords that only rows have.

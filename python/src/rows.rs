@@ -1,6 +1,8 @@
 //! The jobs that give someone's rows back with more columns.
 
-use make24::{AnalyzeJob, FileOptions, Frame, GradeJob, InMemory, Output};
+use std::path::PathBuf;
+
+use make24::{AnalyzeJob, FileOptions, Frame, GradeJob, InMemory, JsonRows, Observer, Output};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -12,7 +14,7 @@ use crate::options::Options;
 use crate::outcome::{Outcome, Summary};
 use crate::puzzle::grading;
 use crate::rules::{Setup, rules};
-use crate::run::{Runner, Work, guarded};
+use crate::run::{Failure, Runner, Work, guarded};
 
 fn reading(options: &Options<'_>) -> PyResult<FileOptions> {
     options.refuse_both("target_column", "target_last")?;
@@ -39,6 +41,22 @@ fn input(value: &Bound<'_, PyAny>, reading: &FileOptions) -> PyResult<Input> {
         }
         input => Ok(input),
     }
+}
+
+/// A keyword's one file, or else its rows.
+fn second_input(
+    name: &str,
+    input: Option<Input>,
+    observer: &dyn Observer,
+) -> Result<(Option<PathBuf>, Option<JsonRows>), Failure> {
+    Ok(match input.map(|input| input.readable(observer)).transpose()? {
+        Some(Readable::Files(files)) if files.len() > 1 => {
+            return Err(bad!("{name}: it takes one file; give a folder of them, or a table").into());
+        }
+        Some(Readable::Files(mut files)) => (files.pop(), None),
+        Some(Readable::Rows(rows)) => (None, Some(rows)),
+        None => (None, None),
+    })
 }
 
 fn output(options: &Options<'_>) -> PyResult<Output> {
@@ -89,17 +107,7 @@ pub(crate) fn analyze(
                     job
                 }
             };
-            match against.map(|against| against.readable(observer)).transpose()? {
-                Some(Readable::Files(files)) if files.len() > 1 => {
-                    return Err(bad!(
-                        "against: it takes one file; give a folder of them, or a table"
-                    )
-                    .into());
-                }
-                Some(Readable::Files(mut files)) => job.against = files.pop(),
-                Some(Readable::Rows(rows)) => job.against_rows = Some(rows),
-                None => {}
-            }
+            (job.against, job.against_rows) = second_input("against", against, observer)?;
             (job.options, job.nearest) = (reading, nearest);
             let Some(out) = output.path.clone() else {
                 let keep = in_memory(&input, &output, false);
@@ -124,8 +132,10 @@ pub(crate) fn grade_batch(
         reading.answer_column = options.text("answer_column")?;
         let (grading, samples, by) =
             (grading(&options)?, options.switch("samples")?, options.text("by")?);
+        let (puzzles, key) = (options.get("puzzles"), options.text("key")?);
         let runner = Runner::new("grade_batch", &options)?;
         let input = input(replies, &reading)?;
+        let puzzles = puzzles.map(|it| Input::of("puzzles", it)).transpose()?;
         runner.run(Work::Parallel, move |observer| {
             let mut job = match input.readable(observer)? {
                 Readable::Rows(rows) => GradeJob::of_rows(rows),
@@ -135,6 +145,8 @@ pub(crate) fn grade_batch(
                     job
                 }
             };
+            (job.puzzles, job.puzzle_rows) = second_input("puzzles", puzzles, observer)?;
+            job.key = key;
             (job.options, job.grading, job.samples, job.by) = (reading, grading, samples, by);
             let (outcome, scores) = match output.path.clone() {
                 Some(out) => {

@@ -14,6 +14,7 @@ import numpy
 import pandas
 import polars
 import pyarrow
+import pyarrow.parquet
 import pytest
 from conftest import EXAMPLES, FIXTURES, csv_rows, figures, json_rows, program
 
@@ -212,3 +213,22 @@ CIRCLE.append(CIRCLE)
 def test_bad_rows_are_refused(rows, options, message):
     with pytest.raises(make24.Error, match=message):
         make24.analyze(rows, **options)
+
+
+def test_a_log_meets_its_puzzles_in_a_table_or_a_file():
+    puzzles = make24.dataset(4, game="countdown")
+    log = [{"n": row["id"], "model": "a", "reply": row["solution"]} for row in puzzles][::-1]
+    make24.dataset(4, game="countdown", out="set")
+    for given in (puzzles, "set/train.jsonl"):
+        graded = make24.grade_batch(log, puzzles=given, key="n", by=["model", "hand_size"])
+        assert graded["verdict"] == ["solved"] * 4 and list(graded.groups) == ["a,6"]
+    with pytest.raises(make24.Error, match="puzzles="):
+        make24.grade_batch(log, key="n")
+
+
+def test_parquet_bytes_that_are_text_are_read_as_text():
+    replies = [b"4 * 6", "4 * 6 = 24 好".encode()[:-1]]
+    table = pyarrow.table({"hand": [b"4 6"] * 2, "reply": replies, "blob": [b"\0\xff"] * 2})
+    pyarrow.parquet.write_table(table, "in.parquet")
+    rows = json_rows(program("grade in.parquet --format jsonl"))
+    assert [(row["verdict"], row["blob"]) for row in rows] == [("solved", "00ff")] * 2
