@@ -100,7 +100,7 @@ def test_the_cards_setting_names_a_function_that_verl_can_load():
     # It may be given the file's path instead.
     spec = importlib.util.spec_from_file_location("custom", make24.rewards.__file__)
     spec.loader.exec_module(loaded := importlib.util.module_from_spec(spec))
-    assert loaded.compute_score("make24", RIGHT, PUZZLE) == 1.0
+    assert loaded.compute_score("mine", RIGHT, PUZZLE) == 1.0
 
 
 def test_the_last_turn_of_a_completion_counts():
@@ -136,19 +136,21 @@ def test_no_reply_raises():
     pieces = [*"38+-*/()^!=.,{}[]\\\n²√×", "\\frac", "<answer>", "</think>", "Answer:", " "]
     odd += ["".join(rng.choices(pieces, k=rng.randint(1, 40))) for _ in range(2000)]
     for rules in (None, "--ops +-*/^ --unary neg,sqrt,fact --join"):
-        rewards = [compute_score("make24", reply, PUZZLE, {"rules": rules}) for reply in odd]
+        rewards = [compute_score("mine", reply, PUZZLE, {"rules": rules}) for reply in odd]
         assert rewards == [0.0] * len(odd) and {type(it) for it in rewards} == {float}
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: compute_score("make24", RIGHT, "24"), "no hand"),
-        (lambda: compute_score("make24", RIGHT, PUZZLE | {"target": None}), "no target"),
-        (lambda: compute_score("make24", RIGHT, PUZZLE, {"rules": "--ops %"}), "rules"),
-        (lambda: trl_reward([""], [RIGHT]), "no hand"),
+        (lambda: compute_score("mine", RIGHT, "24"), "no hand"),
+        (lambda: compute_score("mine", RIGHT, PUZZLE | {"target": None}), "no target"),
+        (lambda: compute_score("mine", RIGHT, PUZZLE, {"rules": "--ops %"}), "rules"),
+        (lambda: compute_score("make24", RIGHT, PUZZLE), "lost its `rules`"),
+        (lambda: trl_reward([""], [RIGHT], numbers=["3 3 8 x"]), "not a card"),
+        (lambda: trl_reward([""], [RIGHT], numbers=["4 6"], ops=["+-"]), "'ops' seems"),
         (lambda: trl_reward([""], [RIGHT], numbers=[3, 3, 8, 8]), "4 values for 1"),
-        (lambda: compute_score("make24", RIGHT, str(PUZZLE)), "not JSON"),
+        (lambda: compute_score("mine", RIGHT, str(PUZZLE)), "no hand"),
         (lambda: Reward(game="chess"), "chess"),
         (lambda: Reward(format_credit=0.6, nearness_credit=0.6), "add up"),
     ],
@@ -161,7 +163,7 @@ def test_a_bad_row_raises(call, message):
 def test_the_rows_own_target_and_rules_hold():
     answers, hands = ["4 + 6", "4 * 6"], [[4, 6]] * 2
     for reward in (trl_reward, Reward(target=None), Reward(target=24)):
-        for name in ("target", "Target", "goal"):
+        for name in ("target", "Target", "goal", "target_number"):
             assert reward(None, answers, nums=hands, **{name: [10, 10]}) == [1, 0]
     assert compute_score("", "4 + 6", {"numbers": [4, 6]}, {"target": 10}) == 1
     assert Reward(rules=None).score(RIGHT, PUZZLE | {"rules": "--steps whole"}) == 0
@@ -177,22 +179,62 @@ def test_the_rows_own_target_and_rules_hold():
 
 
 def test_credit_is_an_option():
-    answers = [RIGHT, "8 + 8 + 3 + 3", "8 * 3", "24", "no solution"]
+    answers = [RIGHT, "8 + 8 + 3 + 3", "1 + 1", "24", "no solution"]
     credit = {"format_credit": 0.25, "nearness_credit": 0.75}
     assert [compute_score("", it, PUZZLE) for it in answers] == [1, 0, 0, 0, 0]
-    assert [compute_score("", it, PUZZLE, **credit) for it in answers] == [1, 0.5, 0.25, 0, 0]
+    assert [compute_score("", it, PUZZLE, **credit) for it in answers] == [1, 0.5, 0, 0, 0]
     reward = pickle.loads(pickle.dumps(Reward(steps="whole", **credit)))
-    assert [reward.score(it, PUZZLE) for it in answers] == [0.25, 0.5, 0.25, 0, 1]
+    assert [reward.score(it, PUZZLE) for it in answers] == [0.25, 0.5, 0, 0, 1]
+    columns = {name: [value] * 5 for name, value in PUZZLE.items()}
+    assert trl_reward(None, answers, **columns, **credit, steps="whole") == [0.25, 0.5, 0, 0, 1]
+    loose = Reward(format_credit=0.25, strict=False)
+    assert [loose.score(f"{it} 8 + 8 + 3 + 3", PUZZLE) for it in ("Answer:", "I try")] == [0.25, 0]
+
+
+def test_rewards_are_strict_unless_told():
+    answers = [f"So <answer>{RIGHT}</answer>", f"\\boxed{{{RIGHT}}}", RIGHT, f"I think {RIGHT}."]
+    gym = reasoning_gym.create_dataset("make24", size=1)
+    assert [compute_score("", it, PUZZLE) for it in answers] == [1, 1, 1, 0]
+    assert [gym.score_answer(it, {"metadata": PUZZLE}) for it in answers] == [1, 1, 1, 0]
+    assert [compute_score("", it, PUZZLE, strict=False) for it in answers] == [1, 1, 1, 1]
+
+
+def test_our_rows_keep_their_rules_or_raise():
+    for row in make24.dataset(20, game="countdown", layout="verl"):
+        truth, extra = row["reward_model"]["ground_truth"], row["extra_info"]
+        assert compute_score("make24", extra["solution"], truth) == 1
+        assert compute_score("make24", "no solution", truth) == 0
+        del truth["rules"]
+        assert compute_score("make24", extra["solution"], truth, extra) == 1
+    row = make24.dataset(1, game="countdown")[0]
+    del row["rules"]
+    with pytest.raises(make24.Error, match="lost its `rules`"):
+        Reward().score(row["solution"], row)
+    assert Reward(game="countdown").score(row["solution"], row) == 1
+    assert Reward(rules="--steps rational").score(RIGHT, PUZZLE | {"rules": "--steps whole"}) == 1
+
+
+def test_another_tasks_row_has_no_reward_in_trl():
+    columns = {
+        "numbers": [[4, 6], None, None],
+        "nums": [None, [3, 8], None],
+        "target": [24, 24, "Paris"],
+        "input": [None, None, "What is the capital of France?"],
+    }
+    assert trl_reward(None, ["4 * 6", "3 + 8", "Paris"], **columns) == [1, 0, None]
+    with pytest.warns(make24.Notice, match="no hand"):
+        assert trl_reward([""], [RIGHT]) == [None]
 
 
 @pytest.mark.parametrize("options", GAMES)
 def test_reasoning_gym_has_the_programs_rows_and_verdicts(options):
-    program("dataset --size 30 --seed 4 --out out", **options)
-    rows = json_rows(Path("out/train.jsonl").read_text())
-    gym = reasoning_gym.create_dataset("make24", size=30, seed=4, **options)
+    program("dataset --size 32 --seed 4 --out out", **options)
+    by_id = {row["id"]: row for row in json_rows(Path("out/train.jsonl").read_text())}
+    gym = reasoning_gym.create_dataset("make24", size=32, seed=4, **options)
     items = json.loads(json.dumps(list(gym)))
-    assert [it["question"] for it in items] == [row["prompt"] for row in rows]
-    assert [gym.score_answer(it["answer"], it) for it in items] == [1.0] * 30
+    rows = [by_id.pop(it["metadata"]["id"]) for it in items]
+    assert [it["metadata"]["solution"] for it in items] == [row["solution"] for row in rows]
+    assert [gym.score_answer(it["answer"], it) for it in items] == [1.0] * 32
     answers, score = (
         replies(row["solution"] for row in rows),
         reasoning_gym.get_score_answer_fn("make24"),
@@ -204,14 +246,48 @@ def test_reasoning_gym_has_the_programs_rows_and_verdicts(options):
 def test_a_gym_may_be_larger_than_its_game_and_part_of_a_mix():
     gym = reasoning_gym.create_dataset("make24", size=1000, seed=numpy.int64(1))
     items = list(gym)
-    assert len(items) == 1000 and len({it["metadata"]["id"] for it in items}) > 390
+    ids = [it["metadata"]["id"] for it in items]
+    assert len(ids) == 1000 and len(set(ids[:404])) == len(set(ids[404:808])) == 404
+    assert ids[:404] != ids[404:808] and gym[-1] == items[-1]
+    assert list(reasoning_gym.create_dataset("make24", size=50, seed=1)) == items[:50]
     assert pickle.loads(pickle.dumps(gym))[777] == items[777]
     parts = [DatasetSpec(name, 1, {}) for name in ("make24", "chain_sum")]
     mix = reasoning_gym.create_dataset("composite", size=20, seed=1, datasets=parts)
     assert {it["metadata"]["source_dataset"] for it in mix} == {"make24", "chain_sum"}
     assert all(mix.score_answer(it["answer"], it) == 1 for it in mix)
-    with pytest.raises(make24.Error, match="chess"):
-        reasoning_gym.create_dataset("make24", game="chess")
+    mix.update_dataset_config("make24", {"tier": "expert"})
+    assert {it["metadata"].get("tier") for it in mix} == {"expert", None}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"game": "chess"}, "chess"),
+        ({"split": "dev"}, '"train" or "test"'),
+        ({"size": 0}, "size"),
+        ({"difficulty": (99, None)}, "exactly 0"),
+    ],
+)
+def test_a_bad_gym_raises(options, message):
+    with pytest.raises(make24.Error, match=message):
+        reasoning_gym.create_dataset("make24", **options)
+
+
+def test_a_gyms_splits_share_no_hand_under_any_seeds():
+    def hands(split, seed):
+        gym = reasoning_gym.create_dataset("make24", size=404, seed=seed, split=split)
+        return {tuple(sorted(it["metadata"]["numbers"])) for it in gym}
+
+    train, test = hands("train", 1), hands("test", 2)
+    assert not train & test and len(train | test) == 404 and 20 < len(test) < 60
+
+
+def test_a_sorted_gym_has_the_same_puzzles_with_the_easiest_first():
+    mixed, by_rating = (
+        [it["metadata"]["rating"] for it in reasoning_gym.create_dataset("make24", **options)]
+        for options in ({"size": 60, "seed": 3}, {"size": 60, "seed": 3, "sort": "difficulty"})
+    )
+    assert mixed != by_rating == sorted(mixed)
 
 
 def test_inspect_finds_the_task_and_scores_as_the_program_does():
@@ -232,6 +308,8 @@ def test_inspect_finds_the_task_and_scores_as_the_program_does():
     scores = {it.id: float(it.scores["grader"].value == "C") for it in log.samples}
     expected = programs_rewards(rows, answers)
     assert [scores[row["id"]] for row in rows] == expected
+    graded = make24.grade_batch(log.location, quiet=True)
+    assert dict(zip(graded["id"], map(float, graded["correct"]), strict=True)) == scores
     assert log.results.scores[0].metrics["accuracy"].value == pytest.approx(sum(expected) / 15)
 
 

@@ -1,0 +1,77 @@
+"""An endless sequence of a game's puzzles, which depends on the seed and not on how many are read."""
+
+import hashlib
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from make24._jobs import dataset
+from make24._native import Error
+from make24._table import Table
+
+FIRST_DRAW = 8
+GROWTH = 4
+MOST_DRAWN = 2**21
+
+
+class Stream:
+    """Ever larger sets are drawn with one seed, and each adds the puzzles that are new.
+
+    Once there are no more, those that were found recur, each time in a new order.
+    """
+
+    def __init__(
+        self, seed: int, drawing: Mapping[str, Any], split: str | None, test_share: float
+    ) -> None:
+        self._seed: int = seed % 2**64
+        self._drawing: Mapping[str, Any] = drawing
+        self._split: str | None = split
+        self._test_share: float = test_share
+        self._seen: set[str] = set()
+        self._rows: list[tuple[Table, int]] = []
+        self._next_draw: int | None = FIRST_DRAW
+        self._pass: tuple[int, list[int]] = (0, [])
+        self._reach(0)
+        if not self._rows:
+            raise Error(f"no puzzle is in the split {split}; change test_share, or widen the game")
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        self._reach(index)
+        number, place = divmod(index, len(self._rows))
+        if number > 0:
+            if self._pass[0] != number:
+                shuffler = random.Random(f"{self._seed} {number}")
+                self._pass = (
+                    number,
+                    sorted(range(len(self._rows)), key=lambda _: shuffler.random()),
+                )
+            place = self._pass[1][place]
+        table, row = self._rows[place]
+        return table[row]
+
+    def _reach(self, index: int) -> None:
+        while index >= len(self._rows) and (size := self._next_draw):
+            try:
+                self._add(dataset(size, seed=self._seed, quiet=True, **self._drawing))
+                self._next_draw = size * GROWTH if size < MOST_DRAWN else None
+            except Error as shortage:
+                try:
+                    self._add(dataset("all", seed=self._seed, quiet=True, **self._drawing))
+                except Error:
+                    # A large game has no "all", so its rare puzzles end with those already found.
+                    if not self._rows:
+                        raise shortage from None
+                self._next_draw = None
+
+    def _add(self, table: Table) -> None:
+        ids, hands = table["id"], table["numbers"]
+        new = [row for row, it in enumerate(ids) if it not in self._seen and self._fits(hands[row])]
+        self._seen.update(ids[row] for row in new)
+        self._rows.extend((table, row) for row in new)
+
+    def _fits(self, hand: list[int]) -> bool:
+        if self._split is None:
+            return True
+        digest = hashlib.sha256(" ".join(map(str, sorted(hand))).encode()).digest()
+        is_test = int.from_bytes(digest[:8], "big") < self._test_share * 2**64
+        return is_test == (self._split == "test")
