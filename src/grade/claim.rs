@@ -5,7 +5,7 @@
 //! list of such excuses is needed.
 
 use super::lex::{Lexeme, Token};
-use super::step::{ends_clause, has};
+use super::step::{clauses, ends_clause, has};
 use super::words::{
     ASKS, CLAIM_WORDS, HEDGES, IMPOSSIBLE, MEANS, NO, NOT, OPINES, OUTCOME, POINTS, POSSIBLE,
     PUZZLE,
@@ -32,11 +32,6 @@ impl Subject<'_> {
         if !has(sentence, NO | NOT | IMPOSSIBLE) {
             return None;
         }
-        let ends = (0..sentence.len()).filter(|&at| ends_clause(sentence, at));
-        let mut start: usize = 0;
-        let mut clauses = ends
-            .chain([sentence.len()])
-            .map(|end| &sentence[std::mem::replace(&mut start, end + 1)..end]);
         let mut words = sentence.iter().filter(|token| token.is_wordy());
         let is_bare_no = match (words.next_back(), words.next()) {
             (Some(only), None) if self.is_marked => only.sense.has(NO),
@@ -46,8 +41,8 @@ impl Subject<'_> {
             }
         };
         let is_question = sentence.last().is_some_and(|token| token.sense.has(ASKS));
-        let firmness = if has(sentence, HEDGES) { Claim::Hedged } else { Claim::Firm };
-        (!is_question && (is_bare_no || clauses.any(|clause| self.is_claim(clause))))
+        let firmness = if is_hedged(sentence) { Claim::Hedged } else { Claim::Firm };
+        (!is_question && (is_bare_no || clauses(sentence).any(|clause| self.is_claim(clause))))
             .then_some(firmness)
     }
 
@@ -91,6 +86,16 @@ impl Subject<'_> {
         }
         named.is_empty() || named == hand
     }
+}
+
+/// Whether some words make a claim a supposition, or say the opposite, as "but it is solvable" does.
+pub(super) fn is_hedged(tokens: &[Token<'_>]) -> bool {
+    has(tokens, HEDGES) || clauses(tokens).any(affirms)
+}
+
+pub(super) fn affirms(clause: &[Token<'_>]) -> bool {
+    let last = clause.iter().rfind(|token| token.is_wordy());
+    last.is_some_and(|it| it.sense.has(POSSIBLE)) && !has(clause, NO | NOT | IMPOSSIBLE | ASKS)
 }
 
 /// Whether each word is one that claims are made of.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::claim::affirms;
 use super::lex::{Lexeme, Token};
-use super::step::{ends_clause, has, sentences};
+use super::step::{clauses, ends_clause, has, sentences};
 use super::words::{
-    ALTERS, APPROVES, ASKS, DANGLES, FAILS, GREETS, HESITATES, NO, NOT, RETRACTS, Sense,
+    ALTERS, APPROVES, ASKS, DANGLES, FAILS, GREETS, HESITATES, NO, NOT, RETRACTS, SOFTENS, Sense,
 };
 
 /// The first sentence in a part that rejects an attempt.
@@ -36,8 +37,7 @@ pub(super) fn rejection(
 
 /// Whether what follows a "not" is that the attempt is right, as in "not quite 24" or "not work".
 fn denies(rest: &[Token<'_>], target: u32) -> bool {
-    let skipped = ["a", "the", "be", "quite", "really", "actually", "even", "seem", "to", "my"];
-    let next = rest.iter().take(4).find(|token| !token.kind.is_word(&skipped));
+    let next = rest.iter().take(5).find(|token| !token.sense.has(SOFTENS));
     next.is_some_and(|it| it.sense.has(APPROVES) || it.kind == Lexeme::Number(target.into()))
 }
 
@@ -52,12 +52,18 @@ fn starts_retraction(tokens: &[Token<'_>]) -> bool {
     PHRASES.iter().any(|(starts, ends)| tokens[0].kind.is_word(starts) && follows(ends))
 }
 
-/// The first sentence in a part that shows the search going on. One that takes leave of the user does not.
+/// Whether a sentence shows the search going on. One that takes leave of the user does not.
+pub(super) fn searches(sentence: &[Token<'_>]) -> bool {
+    has(sentence, HESITATES) && !has(sentence, GREETS)
+}
+
+/// The first sentence in a part that does so, or that goes back on a claim.
 pub(super) fn hesitation(tokens: &[Token<'_>], part: Range<usize>) -> Option<Range<usize>> {
     sentences(tokens, part).find(|sentence| {
         let sentence = &tokens[sentence.clone()];
         has(sentence, RETRACTS)
-            || (has(sentence, HESITATES) && !has(sentence, GREETS))
+            || clauses(sentence).any(affirms)
+            || searches(sentence)
             || (0..sentence.len()).any(|at| starts_retraction(&sentence[at..]))
     })
 }
@@ -80,6 +86,14 @@ pub(super) fn alteration(
         |at: usize| tokens[at].kind == Lexeme::Pause || is_word(at, &["and", "then", "all"]);
     let after = (step.end..tokens.len()).take(4).find(|&at| !is_gap(at))?;
     (!is_closed && sense(after).has(ALTERS)).then(|| after..tokens.len().min(after + 3))
+}
+
+/// Whether the tokens around a mark deny it, as in "not ...", or make it a part of something larger.
+pub(super) fn is_only_part(before: &[Token<'_>], after: &[Token<'_>]) -> bool {
+    let joins = |op: &Token<'_>| matches!(op.kind, Lexeme::Op(_));
+    before.last().is_some_and(|it| it.sense.has(NOT) || it.kind.is_word(&["or"]))
+        || matches!(before, [.., operand, op] if joins(op) && operand.kind.ends_operand())
+        || matches!(after, [op, operand, ..] if joins(op) && operand.kind.starts_operand())
 }
 
 /// The last few tokens, if the text stops in the middle of a sentence.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::audit::{Game, MOST_CHECKED, first_false};
 use super::cards::MAX_GRADED_CARDS;
+use super::doubt::is_only_part;
 use super::judge::judge;
 use super::lex::{Lexeme, Token, lex, narrowed};
 use super::marks::Shown;
@@ -11,6 +12,7 @@ use super::parse::Allowed;
 use super::reading::{Offer, Reader};
 use super::tidy::tidy;
 use super::verdict::{FoundIn, Grade, GradeOptions, Verdict};
+use super::words::{FAILS, HEDGES};
 use crate::engine::Memory;
 use crate::engine::general::General;
 use crate::engine::reach::is_solvable;
@@ -20,6 +22,8 @@ use crate::text::{grouped, quoted};
 
 /// The longest reply that is read, in bytes.
 const MAX_REPLY: usize = 2_000_000;
+/// How many characters before a mark may bear on it.
+const NEAR: usize = 24;
 /// The most steps of search that a reply's claim, or the check of all its steps, may take.
 const MOST_WORK: u64 = 20_000_000;
 /// The same for a claim where the row says whether there is a solution, and the most plain cards then.
@@ -132,11 +136,20 @@ impl Grader {
             return (self.read(text, 0..len), None);
         };
         let mut tokens = self.read(text, inside.clone());
-        let len = tokens.len();
-        if end < text.len() {
-            tokens.push(Token::unwritten(Lexeme::Newline, inside.end));
-            tokens.append(&mut self.read(text, end..text.len()));
+        let lead = text[..inside.start].trim_end_matches(['{', ' ']).trim_end_matches("\\boxed");
+        let near = lead.char_indices().nth_back(NEAR).map_or(0, |(at, _)| at);
+        let mut after = self.read(text, end..text.len());
+        let is_same_line = !text[end..].trim_start_matches(' ').starts_with(['\n', '\r']);
+        if is_only_part(&self.read(text, near..lead.len()), if is_same_line { &after } else { &[] })
+        {
+            tokens.insert(
+                0,
+                Token { sense: FAILS | HEDGES, ..Token::unwritten(Lexeme::Pause, near) },
+            );
         }
+        let len = tokens.len();
+        tokens.extend((!after.is_empty()).then(|| Token::unwritten(Lexeme::Newline, inside.end)));
+        tokens.append(&mut after);
         (tokens, Some((found, len)))
     }
 

@@ -250,6 +250,7 @@ impl<'a> Lexer<'a> {
                 self.meaning(words::FAILS, Lexeme::Pause)
             }
             '≠' | '✗' | '✘' | '❌' => self.meaning(words::FAILS, Lexeme::Pause),
+            '~' if self.take("~") => self.meaning(words::FAILS, Lexeme::Pause),
             '?' => self.meaning(words::ASKS, Lexeme::Stop),
             ',' | ';' | '、' => self.meaning(words::DANGLES, Lexeme::Pause),
             '=' | '≈' | '≅' | '≃' => {
@@ -416,7 +417,9 @@ impl<'a> Lexer<'a> {
             | "max" | "min" | "operatorname" => FUNCTION,
             "mod" | "bmod" | "pmod" => Lexeme::Illegal("a remainder or percentage"),
             "quad" | "qquad" => return self.spaced = true,
-            "neq" | "ne" | "not" => self.meaning(words::FAILS, Lexeme::Pause),
+            "neq" | "ne" | "not" | "cancel" | "xcancel" | "sout" => {
+                self.meaning(words::FAILS, Lexeme::Pause)
+            }
             // A line break that was escaped once too often.
             "n" => Lexeme::Newline,
             _ => Lexeme::Symbol,

@@ -16,16 +16,14 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::chain::{Chain, length_from_first};
-use super::claim::{Claim, Subject, is_plain};
-use super::doubt::{alteration, cut_off, hesitation, rejection};
+use super::claim::{Claim, Subject, is_hedged, is_plain};
+use super::doubt::{alteration, cut_off, hesitation, rejection, searches};
 use super::label::{Kind, last_label};
 use super::lex::{Lexeme, Token};
 use super::parse::Allowed;
-use super::step::{
-    Says, Step, ends_clause, ends_sentence, equations, has, is_expression, sentences,
-};
+use super::step::{Says, Step, ends_clause, ends_sentence, equations, is_expression, sentences};
 use super::verdict::FoundIn;
-use super::words::{EQUATES, FAILS, HEDGES, LINK, NAMES};
+use super::words::{EQUATES, FAILS, LINK, NAMES};
 use super::working::{Extent, Pieces};
 use crate::game::Expression;
 
@@ -157,7 +155,7 @@ impl<'t, 'a> Reader<'t, 'a> {
         if let Some(place) = claim {
             let guess = steps.into_iter().find(|&step| self.says(step) != Says::Other);
             let is_clean = found == FoundIn::Label || is_plain(&tokens[part.clone()]);
-            let stray = (!is_clean || has(&tokens[part.clone()], HEDGES)).then_some(part);
+            let stray = (!is_clean || is_hedged(&tokens[part.clone()])).then_some(part);
             let doubt = guess.map(|step| self.steps[step].place.clone()).or(stray);
             return Some(Offer::new(None, found, place).doubted(|| doubt));
         }
@@ -418,7 +416,14 @@ impl<'t, 'a> Reader<'t, 'a> {
         } else {
             part.start
         };
-        rejection(self.tokens, start..part.end, self.target).or_else(|| {
+        let ends_searching = || {
+            let last = sentences(self.tokens, part.clone()).filter(|it| it.len() > 1).last()?;
+            let is_enclosed = matches!(offer.found, FoundIn::Tag | FoundIn::Box);
+            Some(last).filter(|it| {
+                is_enclosed && self.steps_in(it).is_empty() && searches(&self.tokens[it.clone()])
+            })
+        };
+        rejection(self.tokens, start..part.end, self.target).or_else(ends_searching).or_else(|| {
             let goes_on = is_prose || hesitation(self.tokens, part.clone()).is_some();
             let misses = self.steps_in(&part).rev().filter(|&at| self.says(at) == Says::Other);
             let miss = misses.take(MOST_FOLLOWED).find(|&at| match self.works_out(at, offer) {

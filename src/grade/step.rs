@@ -34,6 +34,11 @@ pub(super) fn ends_clause(tokens: &[Token<'_>], at: usize) -> bool {
     }
 }
 
+pub(super) fn clauses<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let (ends, mut start) = ((0..tokens.len()).filter(|&at| ends_clause(tokens, at)), 0);
+    ends.chain([tokens.len()]).map(move |end| &tokens[std::mem::replace(&mut start, end + 1)..end])
+}
+
 /// The places of the sentences in a part of some tokens.
 pub(super) fn sentences(
     tokens: &[Token<'_>],

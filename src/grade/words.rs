@@ -78,7 +78,7 @@ senses! {
     FAILS = 16: "fail fails failed invalid illegal miss misses overshoots undershoots violates";
     /// What "not" can deny of an attempt.
     APPROVES = 17: "work works right correct valid equal allowed it good solution answer make give \
-        reach true legal satisfy meet count acceptable";
+        reach true legal satisfy meet count acceptable sure certain confident";
     /// Changes the value of the expression beside it.
     ALTERS = 18: "half twice double doubled triple tripled thrice halved square cube negative negated \
         reciprocal inverse plus minus times multiplied divided over add added subtract subtracted \
@@ -93,6 +93,9 @@ senses! {
     GREETS = 21: "you your know hope free please thanks thank luck";
     /// Makes what follows in its clause a question.
     ASKS = 22: "if whether any sure ensure avoid";
+    /// May stand between "not" and what it denies.
+    SOFTENS = 24: "a the be is quite really actually even seem to my think believe find this that \
+        that's it's";
     /// Can start a label.
     NAMES = 23: "answer ans submission final solution expression equation";
 }
@@ -130,9 +133,10 @@ const CHINESE: &str = "operations 加法 减法 乘法 除法 运算;times 乘�
     minus 减去 減去 减 減;equals 等于 等於;gives 得到 得出 算出 凑出 凑成 组成 达到 计算出 得;answer 答案 答;\
     final 最终 最終;expression 表达式 表達式 算式 等式;whether 是否 能否 吗;is 是 为 為;step 步骤 步驟;\
     unsolvable 无解 無解;impossible 不可能;cannot 无法 無法 不能;wrong 不对 不對 不正确 不行 错误 錯誤 错了 \
-    有误 不符合 不成立;not 不是 不等于;no 没有 沒有 不存在;the 解释 了解 理解;solution 解法 解;\
+    有误 不符合 不成立;not 不是 不等于 不 非 未 没;solvable 有解;actually 其实 实际上;if 如果 如有;\
+    no 没有 沒有 不存在;the 解释 了解 理解;solution 解法 解;\
     way 办法 方法;combination 组合 組合;numbers 数字 數字 数 數;other 其他 其它 别的;we 我们;i 我;\
-    find 找;far 暂时 目前;maybe 可能 也许 或许;otherwise 否则;or 或者 或;but 但是 但;so 所以 因此;\
+    find 找;far 暂时 目前;maybe 可能 也许 或许 看似 似乎 好像;otherwise 否则;or 或者 或;but 但是 但;so 所以 因此;\
     because 因为;then 然后 再;first 首先 先;finally 最后;wait 等等 等一下 重新;half 一半;path 路 分支";
 
 /// The English for the Chinese phrase that starts a text, and that phrase's length.
