@@ -195,14 +195,15 @@ impl GradeJob {
             self.by.as_ref().map(|by| GroupColumn::find_all(by, (log, set_outline), options));
         let groups = groups.transpose()?.unwrap_or_default();
         let tasks = match set {
-            Some(set) => Tasks::Keyed(TaskFile::read(
-                set,
-                (log, self.key.as_deref()),
-                (&of_set, rules),
-                &groups,
-                observer,
-            )?),
-            None => Tasks::Own(TaskColumns::find(Wanted::OfLog, log, (options, rules), listener)?),
+            Some(set) => {
+                let keyed = (log, self.key.as_deref());
+                Tasks::Keyed(
+                    TaskFile::read(set, keyed, (&of_set, rules), &groups, observer)?.into(),
+                )
+            }
+            None => Tasks::Own(
+                TaskColumns::find(Wanted::OfLog, log, (options, rules), listener)?.into(),
+            ),
         };
         let replies = ReplyColumn::find(log, options, self.samples, listener)?;
         let tiering = Tiering::new(solver, tasks.first_rules());

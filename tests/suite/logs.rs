@@ -65,6 +65,16 @@ fn a_failed_request_is_an_error_and_a_blank_reply_is_not() {
         (json!({"type": "expired"}), json!(null), ""),
         (json!(""), json!("timed out"), ""),
         (json!(""), json!(null), "no_answer"),
+        (
+            json!({"output": [], "incomplete_details": {"reason": "max_output_tokens"}}),
+            json!(null),
+            "no_answer",
+        ),
+        (
+            json!({"candidates": [{"content": {}, "finishReason": "MAX_TOKENS"}]}),
+            json!(null),
+            "no_answer",
+        ),
         (json!({"choices": [{"message": only_thought}]}), json!(null), "no_answer"),
     ] {
         let row = json!([{"hand": "4 6", "reply": reply, "error": error}]);
@@ -89,6 +99,8 @@ fn batch_results_meet_their_set_by_id() {
         assert_eq!(cells(&sandbox, &job, "verdict"), "solved,".repeat(6));
         let run = sandbox.run(&format!("{job} --key custom_id --by tier --summary s.csv"));
         run.exits(1).says(&["no row with the id 'lost'"]);
+        sandbox.write("log.jsonl", result(&set[0]).to_string());
+        assert_eq!(cells(&sandbox, &job, "verdict"), "solved");
         let tier = set[0].pointer(&format!("{place}/tier")).unwrap().as_str().unwrap();
         assert!(sandbox.read("s.csv").contains(&format!("{tier},accuracy,1.0")));
         sandbox.run(&format!("{job} --out {layout}/train.jsonl")).exits(2);
@@ -106,6 +118,10 @@ fn a_file_of_puzzles_takes_the_flags_for_hands() {
     assert_eq!(cells(&sandbox, &job, "verdict"), "solved,wrong_value,,");
     let errors = cells(&sandbox, &job, "error");
     assert!(errors.contains("'x' is not a card") && errors.contains("2 rows"), "{errors}");
+    sandbox.write("set.csv", "n,deal,sum\n1,3 8,11\n0,4 6,10\n");
+    assert_eq!(cells(&sandbox, &job, "verdict"), "solved,wrong_value,solved,");
+    sandbox.write("log.csv", "n,hand,reply\n0,6 4,4 + 6\n1,4 6,4 + 6\n");
+    assert_eq!(cells(&sandbox, &job, "verdict"), "solved,");
     sandbox.write("set.csv", "id,deal,sum\n0,4 6,10\n0,3 8,11\n");
     sandbox.run(&job).refuses(&["row 2", "the id '0' too"]);
 }
@@ -168,6 +184,9 @@ fn what_seems_to_be_a_target_or_rules_is_followed_or_refused() {
         sandbox.run("grade in.json").refuses(&[named, flag.split(' ').next().unwrap()]);
         assert_eq!(cells(&sandbox, &format!("grade in.json {flag}"), "verdict"), "solved");
     }
+    let rows = json!([{"hand": "4 6", "reply": "4 * 6"}]);
+    sandbox.write("in.json", json!({"config": {"target": "ten"}, "rows": rows}).to_string());
+    sandbox.run("grade in.json").refuses(&["'config.target'", "--target"]);
     let same = json!({"hand": "4 6", "reply": "4 * 6", "ops": "+-*/", "game": "poker", "steps": 3});
     let late = format!("{same}\n").repeat(200) + &same.to_string().replace("+-*/", "+-");
     assert!(verdicts(late, "").ends_with("solved,solved,"));
@@ -220,6 +239,14 @@ fn only_a_responses_final_text_is_graded() {
     ] {
         assert_eq!(verdicts(json!([{"hand": "4 6", "reply": reply}]), ""), expected, "{reply}");
     }
+}
+
+#[test]
+fn a_key_beside_a_chat_is_not_taken_for_the_replies() {
+    let chat =
+        json!([{"role": "user", "content": "Go."}, {"role": "assistant", "content": "4 + 6"}]);
+    let row = json!([{"hand": "4 6", "solution": "4 * 6", "messages": chat}]);
+    Sandbox::new().pipe(row.to_string(), "grade -").refuses(&["'messages'", "--answer-column"]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub(super) fn may_hold_replies(object: &str, options: &FileOptions) -> bool {
 
 /// Whether it is a column that make24 leaves empty for a puzzle with no solution.
 pub(super) fn is_own_key(column: &Selector) -> bool {
-    let name = column.own_name();
+    let name = &column.own_name;
     OWN_ANSWERS.contains(&&name[..]) || name == "steps"
 }
 
@@ -96,11 +96,16 @@ impl Outline {
             let name = plain(name);
             REPLY_NAMES
                 .iter()
-                .chain(&["output", "generatedtext", "resp"])
+                .chain(&["output", "generatedtext", "resp", "pred"])
                 .any(|word| name.trim_end_matches('s').ends_with(word))
         };
+        let has_turns = |name: &str| {
+            let column = self.find(name).filter(|it| ENVELOPE_NAMES.contains(&&it.own_name[..]));
+            column.is_some_and(|column| self.holds(&column, |text| text.contains("assistant")))
+        };
         names.into_iter().filter(|&name| name != found.name).find(|name| {
-            (may_be_key && sounds_like_replies(name)) || (is_our_key && !OWN_COLUMNS.contains(name))
+            (may_be_key && (sounds_like_replies(name) || has_turns(name)))
+                || (is_our_key && !OWN_COLUMNS.contains(name))
         })
     }
 }

@@ -90,8 +90,11 @@ impl Outline {
     ) -> Result<()> {
         let places =
             self.near(&hand.name, options, |name| name.contains("target") || name.contains("goal"));
-        let differs = |text: &str| read_target(text).is_ok_and(|target| target != default);
-        let Some((_, place)) = places.iter().find(|(_, place)| self.holds(place, differs)) else {
+        let differs = |place: &Selector| {
+            let is_setting = place.is_of_files() && TARGET_NAMES.contains(&&place.own_name[..]);
+            self.holds(place, |text| read_target(text).map_or(is_setting, |it| it != default))
+        };
+        let Some((_, place)) = places.iter().find(|(_, place)| differs(place)) else {
             return Ok(());
         };
         let (column, target) = (Setting::TargetColumn.to(&place.name), Setting::Target.to(default));
@@ -145,7 +148,7 @@ impl Outline {
     /// Whether some row has anything where a hand is usually found, other than prose.
     pub(crate) fn has_hand(&self, options: &FileOptions) -> bool {
         let is_meant = |place: &Selector| {
-            let is_usual = HAND_NAMES.contains(&&place.own_name()[..]);
+            let is_usual = HAND_NAMES.contains(&&place.own_name[..]);
             self.holds(place, |text| options.is_hand(text) || (is_usual && !is_prose(text)))
         };
         let found = self.hand_columns(options, true);

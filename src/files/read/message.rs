@@ -134,7 +134,11 @@ fn string(json: &str) -> Option<String> {
 
 fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
     let nothing = || Some(Said::Text(String::new()));
-    if object.is_hidden() {
+    // A model that ran out of tokens has failed, and not its request.
+    let is_empty = |name| object.get(&[name]).is_some_and(|json| ["[]", "{}"].contains(&json));
+    let is_spent = object.get(&["incomplete_details", "finishReason"]).is_some()
+        && (is_empty("output") || is_empty("content"));
+    if object.is_hidden() || is_spent {
         return nothing();
     }
     if let Some(choices) = object.get(&["choices", "candidates"]) {

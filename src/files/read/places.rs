@@ -62,10 +62,9 @@ impl Outline {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Vec<(Distance, &Selector)> {
         let depth = |name: &str| name.matches('.').count();
-        let found = self.places.iter().filter_map(|place| {
+        let found = self.places.iter().filter(|it| is_wanted(&it.own_name)).filter_map(|place| {
             let own = place.name.rsplit('.').next().unwrap_or_default();
             let holder = &place.name[..place.name.len() - own.len()];
-            is_wanted(&place.own_name()).then_some(())?;
             let distance = match () {
                 () if place.is_of_files() => Distance::Outside(depth(holder)),
                 () if plain(hand).starts_with(&plain(holder)) => {

@@ -94,7 +94,7 @@ impl ReplyColumn {
         let is_blank = self.may_be_null || self.has_only_text;
         let cell = self.column.reach(row).or(is_blank.then(Default::default));
         let (cell, is_json) = cell.ok_or_else(|| self.failed(row))?;
-        let own = (!is_json).then(|| own_answer(&cell)).flatten();
+        let own = (!is_json).then(|| own_answer(&cell, &is_whole)).flatten();
         let json = if own.is_some() { None } else { json_in(&cell, is_json)? };
         let text = match json.as_deref().map(|json| (json, said(json))) {
             Some((json, None))
@@ -107,7 +107,7 @@ impl ReplyColumn {
             Some((json, Some(Said::List(list)))) => match flattened(list, &is_whole) {
                 list if list.items.is_empty() && !self.may_be_null => return Err(self.failed(row)),
                 list if self.is_several(&list, &is_whole) => {
-                    return self.split(row, json, list, visit);
+                    return self.split((row, json), list, is_whole, visit);
                 }
                 list => Some(list.as_one()),
             },
@@ -115,7 +115,7 @@ impl ReplyColumn {
         if text.as_deref().unwrap_or(&cell).trim().is_empty() && self.cause(row).is_some() {
             return Err(self.failed(row));
         }
-        let text = own.or(text.map(|text| own_answer(&text).unwrap_or(text)));
+        let text = own.or(text.map(|text| own_answer(&text, &is_whole).unwrap_or(text)));
         visit(Sample { row: Cow::Borrowed(row), text: text.map_or(cell, Cow::Owned) });
         Ok(())
     }
@@ -135,9 +135,9 @@ impl ReplyColumn {
 
     fn split<'r>(
         &self,
-        row: &Row,
-        json: &str,
+        (row, json): (&Row, &str),
         list: Texts<'_>,
+        is_whole: impl Fn(&str) -> bool,
         mut visit: impl FnMut(Sample<'r>),
     ) -> Result<()> {
         if !self.samples {
@@ -162,7 +162,10 @@ impl ReplyColumn {
                 (Some((head, tail)), _) => Field::Text(format!("{head}[{item}]{tail}")),
                 (None, whole) => whole.clone(),
             };
-            visit(Sample { row: Cow::Owned(row), text: own_answer(&text).unwrap_or(text).into() });
+            visit(Sample {
+                row: Cow::Owned(row),
+                text: own_answer(&text, &is_whole).unwrap_or(text).into(),
+            });
         }
         Ok(())
     }
@@ -218,14 +221,16 @@ fn has_reasoning(json: &str) -> bool {
 }
 
 /// The answer in a reply that the model itself wrote as a JSON object. One that only repeats the
-/// target gives way to any other.
-fn own_answer(text: &str) -> Option<String> {
+/// target gives way to any other. Its other whole answers come first, so that a hedge is seen.
+fn own_answer(text: &str, is_whole: impl Fn(&str) -> bool) -> Option<String> {
     let text = Some(text.trim_start()).filter(|text| text.starts_with('{'))?;
     let object: serde_json::Map<String, Value> = serde_json::from_str(text).ok()?;
     let answers = ANSWER_MEMBERS
         .iter()
         .filter_map(|wanted| object.iter().find(|(name, _)| plain(name) == *wanted)?.1.as_str());
-    answers.min_by_key(|answer| answer.trim().parse::<f64>().is_ok()).map(str::to_owned)
+    let last = answers.clone().min_by_key(|answer| answer.trim().parse::<f64>().is_ok())?;
+    let is_rival = |it: &&str| *it != last && !it.contains('\n') && is_whole(it);
+    Some(answers.filter(is_rival).chain([last]).join("\n"))
 }
 
 /// The JSON in a cell, which may have been saved as text.

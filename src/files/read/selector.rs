@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use itertools::Itertools;
 use serde_json::Value;
 
 use super::row::{Field, Row};
@@ -10,12 +9,19 @@ use crate::files::members::{items, members};
 
 /// A name without its letter case, spaces and punctuation.
 pub(super) fn plain(name: &str) -> String {
+    if name.is_ascii() {
+        let mut name = name.to_ascii_lowercase();
+        name.retain(|c| c.is_ascii_alphanumeric() || c == '.');
+        return name;
+    }
     name.chars().filter(|c| c.is_alphanumeric() || *c == '.').flat_map(char::to_lowercase).collect()
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Selector {
     pub(crate) name: String,
+    /// The last part of its name, as [`plain`] gives it.
+    pub(super) own_name: String,
     pub(super) column: usize,
     pub(super) path: Vec<String>,
     /// Each file's value, if it is no column.
@@ -24,7 +30,8 @@ pub(crate) struct Selector {
 
 impl Selector {
     pub(super) fn of_column(name: &str, column: usize) -> Self {
-        Self { name: name.to_owned(), column, path: Vec::new(), of_files: Vec::new() }
+        let own_name = plain(name.rsplit('.').next().unwrap_or_default());
+        Self { name: name.to_owned(), own_name, column, path: Vec::new(), of_files: Vec::new() }
     }
 
     pub(super) fn of_files(name: &str, of_files: Vec<Field>) -> Self {
@@ -33,17 +40,12 @@ impl Selector {
 
     /// The member of this column that lies at the end of a path.
     pub(super) fn inside(self, path: Vec<String>) -> Self {
-        let name = [&self.name].into_iter().chain(&path).join(".");
-        Self { name, path, ..self }
+        let name = path.iter().fold(self.name, |name, key| name + "." + key);
+        Self { path, ..Self::of_column(&name, self.column) }
     }
 
     pub(super) fn is_of_files(&self) -> bool {
         !self.of_files.is_empty()
-    }
-
-    /// The last part of its name, as [`plain`] gives it.
-    pub(super) fn own_name(&self) -> String {
-        plain(self.name.rsplit('.').next().unwrap_or_default())
     }
 
     /// Its text as the name of a group, which is empty if it is missing.

@@ -36,7 +36,7 @@ fn differs(place: &Selector, setting: Setting, text: &str, moves: Moves) -> bool
         Setting::Steps => text.parse().is_ok_and(|steps| moves.steps != steps),
         Setting::Use => text.parse().is_ok_and(|usage| moves.usage != usage),
         Setting::Order => text.parse().is_ok_and(|order| moves.order != order),
-        _ if place.own_name().ends_with("rules") && Rules::game(&text).is_err() => true,
+        _ if place.own_name.ends_with("rules") && Rules::game(&text).is_err() => true,
         _ => Rules::game(&text).is_ok_and(|game| game.moves != moves),
     }
 }
@@ -51,7 +51,7 @@ impl Stated {
         let places = outline.near(hand, options, |name| setting(name, chosen).is_some());
         let with_settings = places
             .into_iter()
-            .filter_map(|(_, place)| Some((place.clone(), setting(&place.own_name(), chosen)?)));
+            .filter_map(|(_, place)| Some((place.clone(), setting(&place.own_name, chosen)?)));
         Self(with_settings.collect())
     }
 

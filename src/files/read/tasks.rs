@@ -28,8 +28,8 @@ pub(crate) struct Task {
 }
 
 pub(crate) enum Tasks {
-    Own(TaskColumns),
-    Keyed(TaskFile),
+    Own(Box<TaskColumns>),
+    Keyed(Box<TaskFile>),
 }
 
 impl Tasks {
@@ -43,8 +43,10 @@ impl Tasks {
 
     /// The first rules that have ratings, if any do.
     pub(crate) fn first_rules(&self) -> Moves {
-        let (Self::Own(columns) | Self::Keyed(TaskFile { columns, .. })) = self;
-        columns.rules.first_rated()
+        match self {
+            Self::Own(columns) => columns.rules.first_rated(),
+            Self::Keyed(file) => file.columns.rules.first_rated(),
+        }
     }
 }
 
@@ -99,6 +101,8 @@ pub(crate) struct TaskFile {
     /// With the row's text in each of the groups' columns. A row that cannot be read has the cause.
     rows: FxHashMap<String, (Result<Task, String>, Vec<String>)>,
     key: Selector,
+    /// Where the log has hands too, they show whether the keys are right.
+    own_hand: Option<PuzzleColumns>,
 }
 
 /// A key as text. A table with gaps holds whole numbers as `3.0`.
@@ -129,6 +133,9 @@ impl TaskFile {
         let columns = TaskColumns::find(Wanted::Puzzles, outline, (options, rules), observer)?;
         let ids = outline.near(columns.puzzle.name(), options, |name| name == "id");
         let id = ids.into_iter().map(|(_, id)| id).find(|id| !id.is_of_files()).cloned();
+        let id = id.or_else(|| outline.find(&key.name));
+        let plainly = FileOptions { faces_ten: options.faces_ten, ..FileOptions::default() };
+        let own_hand = PuzzleColumns::find_wanted(Wanted::Hands, log, &plainly, rules, &()).ok();
         let matched = id.as_ref().map_or("number, from 0,".to_owned(), |id| quoted(&id.name));
         let theirs = quoted(&key.name);
         observer.notice(&format!("{}: {theirs} is the {matched} of a row in {name}", log.name));
@@ -154,7 +161,7 @@ impl TaskFile {
             }
             Ok(())
         })?;
-        Ok(Self { name, columns, has_ids: id.is_some(), rows, key })
+        Ok(Self { name, columns, has_ids: id.is_some(), rows, key, own_hand })
     }
 
     fn find(&self, row: &Row) -> Result<(Task, &[String])> {
@@ -174,6 +181,12 @@ impl TaskFile {
             return Err(unmet!(Problem::BadSetting, cause, "; check ", Setting::Key));
         };
         let task = task.clone().map_err(|cause| invalid!("{name}, row {}: {cause}", quoted(&key)));
-        Ok((task?, groups))
+        let (task, own) = (task?, self.own_hand.as_ref().and_then(|it| it.read(row).ok()));
+        if own.is_some_and(|(own, _)| !own.iter().sorted().eq(task.cards.iter().sorted())) {
+            let cause =
+                format!("the row's own hand is not the {} of {name}", task.cards.iter().join(" "));
+            return Err(unmet!(Problem::BadSetting, cause, "; check ", Setting::Key));
+        }
+        Ok((task, groups))
     }
 }

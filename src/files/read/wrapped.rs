@@ -55,7 +55,8 @@ pub(super) fn unwrap(object: &str, reading: Reading<'_>) -> Result<Wrapped> {
                     context: Vec::new(),
                 });
             }
-            let is_one_row = with_hands.is_empty() && holds_hand(object, reading);
+            let is_one_row =
+                reading.source.has_extension(&["jsonl", "ndjson"]) || holds_hand(object, reading);
             if is_one_row || !with_hands.is_empty() { with_hands } else { others }
         }
     };
