@@ -21,14 +21,14 @@ import pyarrow.parquet
 PROGRAM: Path = Path(sys.argv[1]).resolve()
 
 
-def run(*command: str | Path) -> str:
+def run(*command: str | Path, status: int = 0) -> str:
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+    assert done.returncode == status, f"{command}\n{done.stdout}{done.stderr}"
     return done.stdout
 
 
-def make24(arguments: str) -> str:
-    return run(PROGRAM, *arguments.split())
+def make24(arguments: str, status: int = 0) -> str:
+    return run(PROGRAM, *arguments.split(), status=status)
 
 
 def validate(folder: str) -> None:
@@ -147,11 +147,13 @@ def check_passed_types() -> None:
     )
     for compression in ["snappy", "zstd", "gzip", "lz4"]:
         pyarrow.parquet.write_table(table, "theirs.parquet", compression=compression)
-        for command, column in [("analyze", "solvable"), ("grade", "correct")]:
-            make24(f"{command} theirs.parquet --hand-column task.nums --out ours.parquet")
+        # The null reply is a failed request.
+        for command, column, second in [("analyze", "solvable", False), ("grade", "correct", None)]:
+            job = f"{command} theirs.parquet --hand-column task.nums --out ours.parquet"
+            make24(job, status=int(second is None))
             ours = pyarrow.parquet.read_table("ours.parquet")
             assert ours.select(table.column_names).equals(table)
-            assert ours[column].to_pylist() == [True, False]
+            assert ours[column].to_pylist() == [True, second]
 
 
 def check_parquet_values() -> None:
