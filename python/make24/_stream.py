@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -55,12 +56,12 @@ class Stream:
                 self._add(dataset(size, seed=self._seed, quiet=True, **self._drawing))
                 self._next_draw = size * GROWTH if size < MOST_DRAWN else None
             except Error as shortage:
-                try:
+                # Only a small game is searched to its end, and says exactly how many puzzles it has.
+                # The rare puzzles of a large one end with those already found.
+                if re.search(r"exactly [1-9]", str(shortage)):
                     self._add(dataset("all", seed=self._seed, quiet=True, **self._drawing))
-                except Error:
-                    # A large game has no "all", so its rare puzzles end with those already found.
-                    if not self._rows:
-                        raise shortage from None
+                elif not self._rows:
+                    raise
                 self._next_draw = None
 
     def _add(self, table: Table) -> None:

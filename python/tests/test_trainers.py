@@ -273,6 +273,20 @@ def test_a_bad_gym_raises(options, message):
         reasoning_gym.create_dataset("make24", **options)
 
 
+def test_a_hopeless_filter_is_tried_once(monkeypatch):
+    sizes = []
+
+    def dataset(size, **options):
+        sizes.append(size)
+        return make24.dataset(size, **options)
+
+    monkeypatch.setattr("make24._stream.dataset", dataset)
+    for options in ({"difficulty": (99, None)}, {"cards": 9, "ops": "+", "target": 1}):
+        with pytest.raises(make24.Error, match="pass the filters"):
+            reasoning_gym.create_dataset("make24", **options)
+    assert len(sizes) == 2
+
+
 def test_a_gyms_splits_share_no_hand_under_any_seeds():
     def hands(split, seed):
         gym = reasoning_gym.create_dataset("make24", size=404, seed=seed, split=split)
