@@ -17,6 +17,7 @@ mod marks;
 mod mixed;
 mod parse;
 mod reading;
+mod remarks;
 mod step;
 mod tidy;
 mod verdict;
