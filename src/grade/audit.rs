@@ -86,6 +86,7 @@ fn readings(side: &[Token<'_>], fractions: &[Value]) -> Option<[Option<Value>; 2
         (3, Lexeme::Number(a), Some(Lexeme::Op(op)), Some(Lexeme::Number(b))) => {
             [op.apply(as_value(a), as_value(b)).ok(); 2]
         }
+        _ if fractions.is_empty() => [read(&[])?; 2],
         _ => [read(&[])?, read(fractions)?],
     })
 }

@@ -13,7 +13,7 @@ use super::row::Field;
 use super::selector::{member, plain};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, invalid, unmet};
-use crate::files::members::{items, members};
+use crate::files::members::{Members, items, members};
 use crate::text::quoted;
 
 /// A longer value beside the rows is data of its own, and no setting.
@@ -40,12 +40,11 @@ pub(super) fn unwrap(object: &str, reading: Reading<'_>) -> Result<Wrapped> {
                     format!(" (its lists of rows: {})", lists())
                 )
             };
-            let rows = list.and_then(|list| items(list).map(owned).or_else(|| keyed(list)));
-            vec![(path.clone(), rows.ok_or_else(missing)?)]
+            vec![(path.clone(), list.and_then(rows_in).ok_or_else(missing)?)]
         }
         None if is_row(object, reading) => Vec::new(),
         None => {
-            let is_keyed = rows_in("", object, reading).is_some();
+            let is_keyed = holds_rows("", object, reading);
             let lists = if is_keyed { Vec::new() } else { nearest_lists(object, reading) };
             let (with_hands, others): (Vec<_>, _) =
                 lists.into_iter().partition(|(_, rows)| holds_hand(&rows[0], reading));
@@ -103,8 +102,10 @@ fn around(object: &str, rows: &str) -> Context {
     found.into_iter().map(|(_, name, value)| (name, value)).collect()
 }
 
-fn owned(items: Vec<&str>) -> Vec<String> {
-    items.into_iter().map(str::to_owned).collect()
+/// A copy of each row in a list, or in an object that holds them under keys.
+fn rows_in(json: &str) -> Option<Vec<String>> {
+    let listed = items(json).map(|items| items.into_iter().map(str::to_owned).collect());
+    listed.or_else(|| keyed(json))
 }
 
 /// Whether an object is several records with the same first member, each under its own key.
@@ -115,11 +116,16 @@ fn is_by_key(object: &str) -> bool {
     records.len() > 1 && firsts.dedup().exactly_one().is_ok_and(|name| name.is_some())
 }
 
+/// A name for the column of keys that no record has.
+fn key_name(records: &Members<'_>) -> Option<&'static str> {
+    let is_free = |name: &&str| records.iter().all(|(_, it)| member(it.get(), name).is_none());
+    ["id", "key", "_key"].into_iter().find(is_free)
+}
+
 /// The records of an object that holds each under its key, which becomes their first member.
 fn keyed(object: &str) -> Option<Vec<String>> {
     let records = members(object).ok()?;
-    let is_free = |name: &&str| records.iter().all(|(_, it)| member(it.get(), name).is_none());
-    let name = ["id", "key", "_key"].into_iter().find(is_free)?;
+    let name = key_name(&records)?;
     let with_key = |(key, record): &(Cow<'_, str>, &RawValue)| {
         let rest = record.get().strip_prefix('{')?.trim_start();
         let comma = if rest.starts_with('}') { "" } else { "," };
@@ -128,12 +134,16 @@ fn keyed(object: &str) -> Option<Vec<String>> {
     records.iter().map(with_key).collect()
 }
 
+fn is_hand_member(name: &str, json: &str, reading: Reading<'_>) -> bool {
+    is_hand_name(&plain(name)) && reading.options.is_hand(json.trim_matches('"'))
+}
+
 /// Whether a value is a hand, or an object with one at any depth.
 fn holds_hand(json: &str, reading: Reading<'_>) -> bool {
-    let is_hand = |json: &str| reading.options.is_hand(json.trim_matches('"'));
-    let mut found = is_hand(json) || (json.starts_with('{') && is_row(json, reading));
+    let mut found = reading.options.is_hand(json.trim_matches('"'))
+        || (json.starts_with('{') && is_row(json, reading));
     walk(json, &mut Vec::new(), &mut |path, json| {
-        found |= path.last().is_some_and(|name| is_hand_name(&plain(name))) && is_hand(json);
+        found |= path.last().is_some_and(|name| is_hand_member(name, json, reading));
         !found
     });
     found
@@ -146,7 +156,7 @@ fn is_row(object: &str, reading: Reading<'_>) -> bool {
         // A count such as `"puzzles": 1362` is no hand, though `"card1": 3` is part of one.
         let is_count =
             json.starts_with(char::is_numeric) && name.ends_with('s') && !reading.options.digits;
-        !is_count && rows_in(name, json, reading).is_none()
+        !is_count && !holds_rows(name, json, reading)
     };
     let cells = members.iter().filter(|(name, value)| is_cell(name, value.get()));
     let is_numbered =
@@ -154,26 +164,25 @@ fn is_row(object: &str, reading: Reading<'_>) -> bool {
     is_numbered || names_a_hand(&cells.map(|(name, _)| &name[..]).collect_vec(), reading.options)
 }
 
-/// The items of a list of records, of a list of hands under a name like `hands`, or of an object of rows.
-fn rows_in(name: &str, json: &str, reading: Reading<'_>) -> Option<Vec<String>> {
+/// Whether a value is a list of records, a list of hands under a name like `hands`, or an object of rows.
+fn holds_rows(name: &str, json: &str, reading: Reading<'_>) -> bool {
     if let Ok(records) = members(json) {
         let has_hand = |record: &RawValue| {
             let cells = members(record.get()).unwrap_or_default();
-            let is_hand = |json: &str| reading.options.is_hand(json.trim_matches('"'));
-            cells.iter().any(|(name, cell)| is_hand_name(&plain(name)) && is_hand(cell.get()))
+            cells.iter().any(|(name, cell)| is_hand_member(name, cell.get(), reading))
         };
-        let are_rows =
-            !records.is_empty() && records.iter().all(|(_, it)| it.get().starts_with('{'));
-        let with_hands = records.iter().filter(|(_, record)| has_hand(record)).count();
-        return (are_rows && 2 * with_hands > records.len()).then(|| keyed(json))?;
+        return records.iter().all(|(_, record)| record.get().starts_with('{'))
+            && 2 * records.iter().filter(|(_, record)| has_hand(record)).count() > records.len()
+            && key_name(&records).is_some();
     }
-    let items = items(json)?;
-    let first = items.first()?;
-    let holds_hands = names_a_hand(&[name], reading.options)
-        && reading.options.is_hand(first)
-        && (!reading.options.is_hand(json)
-            || (reading.options.digits && first.trim_matches('"').len() > 2));
-    (first.starts_with('{') || holds_hands).then(|| owned(items))
+    let Some(first) = items(json).and_then(|items| items.first().copied()) else { return false };
+    let holds_hands = || {
+        names_a_hand(&[name], reading.options)
+            && reading.options.is_hand(first)
+            && (!reading.options.is_hand(json)
+                || (reading.options.digits && first.trim_matches('"').len() > 2))
+    };
+    first.starts_with('{') || holds_hands()
 }
 
 /// The lists of rows that lie least deep, with their paths.
@@ -183,7 +192,8 @@ fn nearest_lists(object: &str, reading: Reading<'_>) -> Vec<(String, Vec<String>
     for _ in 0..MOST_DEPTH {
         for (prefix, object) in std::mem::take(&mut level) {
             for (name, value) in members(object).unwrap_or_default() {
-                let rows = rows_in(&name, value.get(), reading);
+                let rows =
+                    holds_rows(&name, value.get(), reading).then(|| rows_in(value.get())).flatten();
                 lists.extend(rows.map(|rows| (format!("{prefix}{name}"), rows)));
                 if value.get().starts_with('{') {
                     level.push((format!("{prefix}{name}."), value.get()));
