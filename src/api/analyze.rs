@@ -3,14 +3,14 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use crate::advice::Setting;
-use crate::error::{Problem, Result, unmet};
+use crate::error::Result;
 use crate::files::annotate::{Annotation, EmitRow, Outlet};
 #[cfg(feature = "frames")]
 use crate::files::frame::{Frame, InMemory};
 use crate::files::output::Output;
 use crate::files::read::{
     FileOptions, Input, JsonRows, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of,
-    other_puzzles,
+    other_puzzles, refuse_stdin_twice,
 };
 use crate::game::{Moves, Order, Rules};
 use crate::jobs::Solver;
@@ -18,7 +18,6 @@ use crate::jobs::analyze::{Answerers, Audit, Auditor};
 use crate::jobs::overlap::Others;
 use crate::observer::Observer;
 use crate::parallel::Turn;
-use crate::text::is_dash;
 
 /// Audits a file of puzzles, as `make24 analyze` does.
 #[derive(Clone, Debug)]
@@ -90,14 +89,7 @@ impl AnalyzeJob {
         solver.refuse_ratings(solver.rules.moves.house_rule())?;
         let first = rows.is_none().then_some(input);
         let (files, others) = (files_of(first.into_iter().chain(more_inputs))?, files_of(against)?);
-        if files.iter().any(|file| is_dash(file)) && against.as_deref().is_some_and(is_dash) {
-            return Err(unmet!(
-                Problem::BadSetting,
-                "standard input cannot be both the file and ",
-                Setting::Against,
-                "; save one of them to a file"
-            ));
-        }
+        refuse_stdin_twice(&files, against.as_deref(), Setting::Against)?;
         let summary = output.claim(files.iter().chain(&others).chain(solver.files()))?;
         let sources = rows.iter().map(Source::of_rows).chain(output.sources(&files)?).collect_vec();
         let input = Input::open(&sources, options, output.typing(false)?, observer)?;

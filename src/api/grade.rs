@@ -10,7 +10,7 @@ use crate::files::frame::{Frame, InMemory};
 use crate::files::output::Output;
 use crate::files::read::{
     FileOptions, GroupColumn, Input, JsonRows, Message, ReplyColumn, Row, Sample, Source, Task,
-    TaskColumns, TaskFile, Tasks, Typing, Wanted, files_of,
+    TaskColumns, TaskFile, Tasks, Typing, Wanted, files_of, refuse_stdin_twice,
 };
 use crate::game::{Faces, Position};
 use crate::grade::{Grade, GradeOptions, Grader};
@@ -20,7 +20,6 @@ use crate::jobs::scores::{Outcome, Scores};
 use crate::jobs::tiering::Tiering;
 use crate::observer::Observer;
 use crate::parallel::Turn;
-use crate::text::is_dash;
 
 #[derive(Clone, Debug)]
 enum Replies {
@@ -48,12 +47,23 @@ pub struct GradeJob {
     /// file, `hand_size` its number of cards, and `tier` its puzzle's tier.
     pub by: Option<String>,
     /// A file or folder that gives each row's hand, target and rules: its row whose `id` is the
-    /// [`key`](Self::key), or, if it has no `id`, its row of that number, from 0.
+    /// [`key`](Self::key), or, if it has neither an `id` nor the key's own column, its row of that
+    /// number, from 0.
     pub puzzles: Option<PathBuf>,
     /// The same, for rows in memory.
     pub puzzle_rows: Option<JsonRows>,
     /// The column that says which of those puzzles a row is about. The default is `custom_id`, or else `id`.
     pub key: Option<String>,
+}
+
+pub(super) fn grade_message(
+    grader: Grader,
+    cards: &[u32],
+    target: u32,
+    reply: Message<'_>,
+) -> Result<Grade> {
+    let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
+    grader.grade(cards, target, &text)
 }
 
 impl GradeJob {
@@ -89,10 +99,7 @@ impl GradeJob {
         faces: Faces,
         options: GradeOptions,
     ) -> Result<Grade> {
-        let grader = solver.grader(options, faces);
-        let target = solver.rules.required_target()?;
-        let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
-        grader.grade(cards, target, &text)
+        grade_message(solver.grader(options, faces), cards, solver.rules.required_target()?, reply)
     }
 
     fn of(replies: Replies) -> Self {
@@ -131,24 +138,15 @@ impl GradeJob {
     }
 
     fn refuse_clashes(&self, files: &[PathBuf]) -> Result<()> {
-        let (bad, puzzles) = (Problem::BadSetting, Setting::Puzzles);
         if self.key.is_some() && self.puzzles.is_none() && self.puzzle_rows.is_none() {
             return Err(unmet!(
-                bad,
+                Problem::BadSetting,
                 Setting::Key,
                 " finds a row in a file of puzzles; give that with ",
-                puzzles
+                Setting::Puzzles
             ));
         }
-        if files.iter().any(|file| is_dash(file)) && self.puzzles.as_deref().is_some_and(is_dash) {
-            return Err(unmet!(
-                bad,
-                "standard input cannot be both the file and ",
-                puzzles,
-                "; save one of them to a file"
-            ));
-        }
-        Ok(())
+        refuse_stdin_twice(files, self.puzzles.as_deref(), Setting::Puzzles)
     }
 
     fn run<O: Outlet>(

@@ -1,3 +1,4 @@
+use super::grade::grade_message;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::files::read::{FileOptions, Message, Outline, Task, TaskColumns, Wanted};
@@ -72,7 +73,6 @@ impl RowPuzzle {
     ) -> Result<Grade> {
         let Task { ref cards, target, moves, solvable } = self.task;
         let grader = Grader { moves, solvable, ..solver.grader(options, self.faces) };
-        let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
-        grader.grade(cards, target, &text)
+        grade_message(grader, cards, target, reply)
     }
 }

@@ -109,7 +109,7 @@ pub(super) struct Chain {
     pub(super) built: Result<Expression<u128>, Grade>,
     /// The places of its steps, in order.
     pub(super) used: Vec<usize>,
-    /// Whether its numbers are the hand's, as the rules ask.
+    /// What [`Self::fits_puzzle`] has found.
     pub(super) fits: OnceCell<bool>,
 }
 
@@ -179,7 +179,7 @@ impl Chain {
                 .unwrap_or(chain)
         };
         let whole = build(earliest, moves);
-        if earliest == last || *whole.fits.get_or_init(|| whole.fits(cards, moves)) {
+        if earliest == last || whole.fits_puzzle(cards, allowed) {
             return whole;
         }
         let most_steps = if moves.unary.is_empty() { MAX_CARDS } else { 4 * MAX_CARDS };
@@ -196,7 +196,12 @@ impl Chain {
         exact.or_else(longest).unwrap_or(whole)
     }
 
-    pub(super) fn fits(&self, cards: &[u32], moves: Moves) -> bool {
+    /// Whether its numbers are the hand's, as the rules ask. Both must be those that it was built for.
+    pub(super) fn fits_puzzle(&self, cards: &[u32], allowed: Allowed) -> bool {
+        *self.fits.get_or_init(|| self.fits(cards, allowed.moves))
+    }
+
+    fn fits(&self, cards: &[u32], moves: Moves) -> bool {
         self.built.as_ref().is_ok_and(|built| fits_hand(built, cards, moves))
     }
 }

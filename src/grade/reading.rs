@@ -135,8 +135,7 @@ impl<'t, 'a> Reader<'t, 'a> {
     }
 
     fn fits(&self, offer: &Offer) -> bool {
-        let fits = |it: &Chain| *it.fits.get_or_init(|| it.fits(self.cards, self.allowed.moves));
-        offer.attempt.as_ref().is_some_and(fits)
+        offer.attempt.as_ref().is_some_and(|chain| chain.fits_puzzle(self.cards, self.allowed))
     }
 
     /// Whether an attempt has numbers enough to be an answer.

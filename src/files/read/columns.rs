@@ -30,6 +30,7 @@ pub(super) fn is_hand_name(name: &str) -> bool {
     HAND_NAMES.contains(&name) || name == "puzzle"
 }
 
+/// A word has 3 bytes or more. A long run counts as several, since some scripts have no spaces.
 fn is_prose(text: &str) -> bool {
     let words = text.split(|c: char| !c.is_alphabetic()).map(|word| word.len() / 3);
     !text.starts_with('{') && words.map(|len| len.min(1) + len / 8).sum::<usize>() >= PROSE_WORDS
@@ -62,14 +63,12 @@ impl Outline {
     /// A column that spells out whole puzzles, as `analyze` writes it.
     fn spelled_puzzles(&self) -> Option<Selector> {
         let selector = self.find("puzzle")?;
-        let spelled = |row: &Row| {
-            selector.get(row).is_some_and(|text| {
-                Notation::default().read_position(&text).is_ok_and(|(position, target)| {
-                    target.is_some() && (position.0.len() > 1 || position.cards().is_none())
-                })
+        let spelled = |text: &str| {
+            Notation::default().read_position(text).is_ok_and(|(position, target)| {
+                target.is_some() && (position.0.len() > 1 || position.cards().is_none())
             })
         };
-        self.sample.iter().any(spelled).then_some(selector)
+        self.holds(&selector, spelled).then_some(selector)
     }
 
     /// The target that lies nearest to the hand. Away from it, `target` may as well be an answer key.

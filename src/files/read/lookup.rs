@@ -41,18 +41,15 @@ impl Outline {
         {
             [] => Ok(None),
             [column] => Ok(Some(self.selector(column))),
-            [a, b, ..] => {
-                let problem = format!(
-                    "both {} and {} could be meant",
-                    quoted(&self.columns[a].name),
-                    quoted(&self.columns[b].name)
-                );
-                Err(self.ask(
-                    &problem,
-                    advice!["choose one with ", setting, ", by its name or its number from 1"],
-                ))
-            }
+            [a, b, ..] => Err(self.ask_which([a, b].map(|at| &self.columns[at].name[..]), setting)),
         }
+    }
+
+    pub(super) fn ask_which(&self, [a, b]: [&str; 2], setting: Setting) -> Error {
+        self.ask(
+            &format!("both {} and {} could be meant", quoted(a), quoted(b)),
+            advice!["choose one with ", setting, ", by its name or its number from 1"],
+        )
     }
 
     /// The column with this name, dotted path or number from 1.

@@ -44,7 +44,7 @@ pub(crate) use input::{Input, PartChunk, Typing};
 pub use options::{FileOptions, InputFormat};
 pub(crate) use others::other_puzzles;
 pub(crate) use outline::Outline;
-pub(crate) use paths::files_of;
+pub(crate) use paths::{files_of, refuse_stdin_twice};
 pub use replies::Message;
 pub(crate) use replies::{ReplyColumn, Sample};
 pub(crate) use row::{Field, Row};

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::source::extension;
-use crate::error::{Error, Result, invalid};
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::text::is_dash;
 
 const DATA: &[&str] = &["csv", "tsv", "jsonl", "ndjson", "json", "parquet", "xlsx", "eval", "txt"];
@@ -29,6 +30,23 @@ pub(crate) fn files_of<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Resu
         Some(twice) => Err(invalid!("{} is given twice; give it once", twice.display())),
         None => Ok(files),
     }
+}
+
+/// Refuses a `second` file, which this setting names, if it and one of the `files` are standard input.
+pub(crate) fn refuse_stdin_twice(
+    files: &[PathBuf],
+    second: Option<&Path>,
+    setting: Setting,
+) -> Result<()> {
+    if files.iter().any(|file| is_dash(file)) && second.is_some_and(is_dash) {
+        return Err(unmet!(
+            Problem::BadSetting,
+            "standard input cannot be both the file and ",
+            setting,
+            "; save one of them to a file"
+        ));
+    }
+    Ok(())
 }
 
 fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {

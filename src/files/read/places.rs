@@ -7,9 +7,8 @@ use super::answer_column::may_hold_replies;
 use super::context::walk;
 use super::selector::{Selector, plain};
 use super::{Field, FileOptions, Outline};
-use crate::advice::{Setting, advice};
+use crate::advice::Setting;
 use crate::error::Result;
-use crate::text::quoted;
 
 /// How far a place is from the hand. The number counts levels of objects.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,10 +89,7 @@ impl Outline {
         };
         match places[1..].iter().find(|(distance, other)| *distance == least && differs(other)) {
             None => Ok(Some(first.clone())),
-            Some((_, other)) => Err(self.ask(
-                &format!("both {} and {} could be meant", quoted(&first.name), quoted(&other.name)),
-                advice!["choose one with ", setting, ", by its name or its number from 1"],
-            )),
+            Some((_, other)) => Err(self.ask_which([&first.name, &other.name], setting)),
         }
     }
 
