@@ -116,6 +116,14 @@ pub enum Setting {
     Key,
     /// [`Rules::with_use`](crate::Rules::with_use)
     Use,
+    /// The `replace` of a job that writes a folder.
+    Replace,
+    /// [`FileOptions::faces_ten`](crate::FileOptions::faces_ten)
+    FacesTen,
+    /// [`DatasetJob::exclude`](crate::DatasetJob::exclude)
+    Exclude,
+    /// [`FileOptions::keep_formulas`](crate::FileOptions::keep_formulas)
+    KeepFormulas,
 }
 
 impl Setting {
@@ -177,6 +185,10 @@ impl Setting {
             Self::Puzzles => "puzzles",
             Self::Key => "key",
             Self::Use => "use",
+            Self::Replace => "replace",
+            Self::FacesTen => "faces_ten",
+            Self::Exclude => "exclude",
+            Self::KeepFormulas => "keep_formulas",
         }
     }
 

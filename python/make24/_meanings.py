@@ -30,6 +30,7 @@ MEANINGS: dict[str, str] = {
     "draw_target": "The target is one more card from the deck.",
     "targets": 'Many targets, such as "10-100".',
     "seed": "The same seed gives the same rows.",
+    "replace": "With out: deletes the folder's earlier results.",
     "sample": "So many random deals, in place of all.",
     "shard": 'Only a part, such as "3/8".',
     "only": 'Keeps only the "solvable" or the "unsolvable" rows.',

@@ -64,6 +64,7 @@ class Deal(Moves, total=False):
     draw_target: bool | None
     targets: Numbers | None
     seed: Whole | None
+    replace: bool | None
 
 
 class Enumerate(Deal, total=False):

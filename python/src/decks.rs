@@ -21,6 +21,11 @@ fn enumeration<'py>(keywords: &Bound<'py, PyDict>) -> PyResult<Options<'py>> {
     Ok(options)
 }
 
+fn replace(options: &Options<'_>) -> PyResult<bool> {
+    options.refuse_without("replace", "out")?;
+    options.switch("replace")
+}
+
 #[pyfunction]
 pub(crate) fn census(keywords: &Bound<'_, PyDict>) -> PyResult<Outcome> {
     guarded(|| {
@@ -41,6 +46,7 @@ pub(crate) fn census(keywords: &Bound<'_, PyDict>) -> PyResult<Outcome> {
         job.shard = options.parsed_with("shard", "/")?;
         (job.sample, job.seed) =
             (options.number("sample")?, options.number("seed")?.unwrap_or(job.seed));
+        job.replace = replace(&options)?;
         let out = options.path("out")?;
         Runner::new("census", &options)?.run(Work::Parallel, move |observer| {
             let Some(out) = out else {
@@ -70,6 +76,7 @@ pub(crate) fn sweep(keywords: &Bound<'_, PyDict>) -> PyResult<Outcome> {
         job.shard = options.parsed_with("shard", "/")?;
         (job.sample, job.seed) =
             (options.number("sample")?, options.number("seed")?.unwrap_or(job.seed));
+        job.replace = replace(&options)?;
         let out = options.path("out")?;
         Runner::new("sweep", &options)?.run(Work::Parallel, move |observer| {
             let Some(out) = out else {
@@ -104,6 +111,7 @@ fn dataset_job(options: &Options<'_>) -> PyResult<DatasetJob> {
     job.faces_ten = options.switch("faces_ten")?;
     job.sort = options.parsed("sort")?.unwrap_or(job.sort);
     job.layout = options.parsed("layout")?.unwrap_or(job.layout);
+    job.replace = replace(options)?;
     job.template = options.path("template")?;
     Ok(job)
 }

@@ -31,6 +31,9 @@ pub struct CensusJob {
     pub sample: Option<u64>,
     /// The same seed gives the same sample, in every release.
     pub seed: u64,
+    /// Whether [`Self::write`] deletes the earlier results in its folder. If not, it adds to the same
+    /// job's, and refuses any other's.
+    pub replace: bool,
 }
 
 impl Default for CensusJob {
@@ -43,6 +46,7 @@ impl Default for CensusJob {
             targets: None,
             sample: None,
             seed: 0,
+            replace: false,
         }
     }
 }
@@ -65,7 +69,12 @@ impl CensusJob {
         let census = self.census(solver, observer)?;
         let formats = self.formats.iter().copied().filter(|&format| format != Format::Html);
         let formats = formats.sorted_unstable().dedup().collect();
-        report::write(&CensusFiles { census, formats }, folder, self.shard, observer)
+        report::write(
+            &CensusFiles { census, formats },
+            (folder, self.replace),
+            self.shard,
+            observer,
+        )
     }
 
     /// Gives the tables that [`Self::write`] would store: `hands`, any `solutions`, `solution_counts` and `difficulty`.

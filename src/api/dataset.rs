@@ -13,7 +13,7 @@ use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
 use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
 use crate::files::recipe::{self, Recipe};
-use crate::files::write::{Folder, JobRecord, Package, TableSet};
+use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
 use crate::jobs::dataset::{
     Bounds, Entry, Filters, HandSizes, HoldOut, Layout, Portion, Posed, Prompt, Request, Section,
@@ -75,6 +75,9 @@ pub struct DatasetJob {
     pub formats: Vec<Format>,
     /// A text file with the prompt, where `{numbers}`, `{target}` and `{rules}` are filled in.
     pub template: Option<PathBuf>,
+    /// Whether [`Self::write`] deletes the earlier results in its folder. If not, it adds to the same
+    /// job's, and refuses any other's.
+    pub replace: bool,
 }
 
 /// What a dataset holds. It prints as a summary for people.
@@ -140,6 +143,7 @@ impl DatasetJob {
             layout: Layout::Plain,
             formats: vec![Format::Jsonl],
             template: None,
+            replace: false,
         }
     }
 
@@ -169,6 +173,15 @@ impl DatasetJob {
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         }
         .with_distinct_names();
+        // The set's own copy of its model is written again as it is.
+        let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
+        let inputs = recipe.texts().chain(model_file).map(|file| &file.path);
+        let inputs = inputs.chain(&request.rules.file.0).collect();
+        let job = &job_record(&recipe, &prompt);
+        let folder = Claim { job, shard: None, inputs, replace: self.replace }.open(folder)?;
+        let formats =
+            earlier_formats(&folder).chain(formats.iter().copied()).unique().collect_vec();
+        let recipe = Recipe { formats: &formats, ..recipe };
         let tables = TableSet::new(tables(&request), &recipe.table_formats())?;
         let is_printed = formats.contains(&Format::Html);
         let sheets = request
@@ -178,23 +191,9 @@ impl DatasetJob {
             .map(|name| format!("{name}.html"))
             .collect_vec();
         let small_files = [CARD].into_iter().chain(own_model.as_ref().map(|_| MODEL));
-        let folder = Folder::open(
-            folder,
-            &tables
-                .file_names()
-                .chain(sheets.clone())
-                .chain(small_files.map(str::to_owned))
-                .collect_vec(),
-        )?;
+        let names = tables.file_names().chain(sheets.clone()).chain(small_files.map(str::to_owned));
+        folder.check_ownership(names.collect_vec().iter())?;
         let record = job_record(&recipe, &prompt);
-        // The set's own copy of its model is written again as it is.
-        let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
-        let inputs = recipe.texts().chain(model_file);
-        folder.announce(
-            (&record, None),
-            inputs.map(|file| &file.path).chain(&request.rules.file.0),
-            observer,
-        )?;
         if let Size::Rows(rows) = self.size {
             let texts = formats.iter().filter(|&&format| format != Format::Parquet).count();
             let bytes = rows as f64 * (texts * (prompt.text.len() + ROW_BYTES)) as f64;
@@ -225,7 +224,7 @@ impl DatasetJob {
         );
         resources
             .extend(own_model.map(|(text, _)| folder.put(MODEL, text.as_bytes())).transpose()?);
-        folder.publish(&Package::new(record, None, resources))?;
+        folder.publish(Package::new(record, None, resources))?;
         Ok(self.conclude(&request, splits, observer))
     }
 
@@ -378,6 +377,11 @@ impl DatasetJob {
 
 fn needless(cause: Mention, what: &str, setting: Setting) -> Error {
     unmet!(Problem::BadSetting, cause, format!(" has no {what}, so leave out "), setting)
+}
+
+/// The formats that the folder has this set in. They are written again, so that one card describes all.
+fn earlier_formats(folder: &Folder) -> impl Iterator<Item = Format> {
+    folder.earlier.iter().filter_map(|file| file.path.rsplit_once('.')?.1.parse().ok())
 }
 
 fn tables(request: &Request) -> Vec<Table> {

@@ -23,6 +23,9 @@ pub struct SweepJob {
     pub sample: Option<u64>,
     /// The same seed gives the same sample, in every release.
     pub seed: u64,
+    /// Whether [`Self::write`] deletes the earlier results in its folder. If not, it adds to the same
+    /// job's, and refuses any other's.
+    pub replace: bool,
 }
 
 impl SweepJob {
@@ -37,7 +40,12 @@ impl SweepJob {
 
     /// Writes the tables, the page and the data package to a folder.
     pub fn write(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Report> {
-        report::write(&Sweeper::new(solver, self.options())?, folder, self.shard, observer)
+        report::write(
+            &Sweeper::new(solver, self.options())?,
+            (folder, self.replace),
+            self.shard,
+            observer,
+        )
     }
 
     /// Gives the tables that [`Self::write`] would store: any `reach`, `targets` and any `distances`.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::annotate::{Annotation, Outlet, SummaryFile, output_table};
 use super::format::Format;
 use super::read::{Chunk, FileOptions, Input, Outline, Typing};
-use super::write::{Destination, Encoded, Encoder, Sink, refuse_same_file};
+use super::write::{Destination, Encoded, Encoder, Sink, is_stream, refuse_same_file};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
 use crate::jobs::table::Table;
@@ -63,7 +63,8 @@ impl Outlet for Output {
     fn claim<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<SummaryFile> {
         let inputs = inputs.into_iter().collect_vec();
         if let Some(summary) = &self.summary {
-            let mut others = inputs.iter().copied().chain(&self.path);
+            let rows = self.path.as_ref().filter(|path| !is_stream(path));
+            let mut others = inputs.iter().copied().chain(rows);
             others.try_for_each(|other| refuse_same_file(summary, other))?;
         }
         if let Some(path) = &self.path {

@@ -49,6 +49,7 @@ impl CensusCommand {
         let mut job = CensusJob::default();
         job.only = self.only;
         job.solutions = !self.no_solutions;
+        job.replace = self.place.earlier.replace;
         job.shard = self.place.shard;
         job.formats = self.format;
         job.targets = self.targets;

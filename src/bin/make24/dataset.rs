@@ -5,7 +5,7 @@ use make24::{
     Bounds, DatasetJob, Format, HoldOut, Layout, Portion, Size, Sort, Splits, Tag, Targets, Tier,
 };
 
-use crate::files::{FacesFlag, TABLE_FORMATS};
+use crate::files::{FacesFlag, ReplaceFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
 use crate::rules::{DealFlags, ModelFlags, within};
 use crate::terminal::Terminal;
@@ -26,6 +26,9 @@ pub(super) struct DatasetCommand {
     /// The folder to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+
+    #[command(flatten)]
+    earlier: ReplaceFlag,
 
     /// The targets to draw from, such as 10-100 [default: the rules' one target, or else the game's range]
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
@@ -132,6 +135,7 @@ impl DatasetCommand {
         job.sort = self.sort;
         job.layout = self.layout;
         job.formats = self.format;
+        job.replace = self.earlier.replace;
         job.template = self.template;
         terminal.report(&job.write(&solver, &self.out, terminal)?, &self.out)
     }

@@ -121,12 +121,22 @@ impl WriteFlags {
     }
 }
 
+#[derive(Args)]
+pub(super) struct ReplaceFlag {
+    /// Delete the folder's earlier results, even if they are another job's
+    #[arg(long)]
+    pub(super) replace: bool,
+}
+
 /// Where a census or a sweep goes, and which deals it takes.
 #[derive(Args)]
 pub(super) struct FolderFlags {
     /// The folder to write [default: one under reports/, named for the rules]
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) earlier: ReplaceFlag,
 
     /// Do only part I of N, for `merge` to join later
     #[arg(long, value_name = "I/N", requires = "out")]

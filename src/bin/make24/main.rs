@@ -1,5 +1,5 @@
 //! The `make24` program: arguments, progress and exit codes, with one file for each command.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod analyze;
 mod calibrate;

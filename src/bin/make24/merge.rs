@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use make24::MergeJob;
 
+use crate::files::ReplaceFlag;
 use crate::outcome::{Failure, Status};
 use crate::terminal::Terminal;
 
@@ -19,10 +20,15 @@ pub(super) struct MergeCommand {
     /// The folder to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+
+    #[command(flatten)]
+    earlier: ReplaceFlag,
 }
 
 impl MergeCommand {
     pub(super) fn run(self, terminal: &Terminal) -> Result<Status, Failure> {
-        terminal.report(&MergeJob::new(self.shards).write(&self.out, terminal)?, &self.out)
+        let mut job = MergeJob::new(self.shards);
+        job.replace = self.earlier.replace;
+        terminal.report(&job.write(&self.out, terminal)?, &self.out)
     }
 }

@@ -1,4 +1,5 @@
-//! Ctrl-C and `kill` cancel the job, so that it removes its unfinished files before the program ends.
+//! Ctrl-C, `kill` and a closed terminal cancel the job, so that it removes its unfinished files
+//! before the program ends.
 
 use std::io::{self, Write};
 use std::sync::OnceLock;
@@ -10,23 +11,40 @@ pub(super) fn is_caught() -> bool {
 }
 
 /// Until this is called, a signal ends the program at once.
+#[cfg(unix)]
 pub(super) fn catch() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXCPU, SIGXFSZ};
     /// How long a job has to notice. One that waits for input never does.
-    #[cfg(unix)]
     const PATIENCE: std::time::Duration = std::time::Duration::from_secs(2);
-    #[cfg(unix)]
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new([
-        signal_hook::consts::SIGINT,
-        signal_hook::consts::SIGTERM,
-    ]) {
-        std::thread::spawn(move || {
-            let Some(signal) = signals.forever().next() else { return };
-            CAUGHT.get_or_init(|| signal);
-            std::thread::sleep(PATIENCE);
-            end(
-                "stopped, but hidden files with .make24- in their names may be left where the output goes; delete them, or the next run will",
-            );
-        });
+
+    let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGXFSZ].into_iter();
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted.filter(|&it| !is_ignored(it)))
+    else {
+        return;
+    };
+    std::thread::spawn(move || {
+        // Once that one is caught, the write that passed the limit fails, and its error names the file.
+        let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) else { return };
+        CAUGHT.get_or_init(|| signal);
+        std::thread::sleep(PATIENCE);
+        end(
+            "stopped, but hidden files with .make24- in their names may be left where the output goes; delete them, or the next run will",
+        );
+    });
+}
+
+#[cfg(not(unix))]
+pub(super) fn catch() {}
+
+/// Whether the program was started to outlive this signal, as by `nohup` or a script's `&`.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "there is no safe way to ask")]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -51,6 +51,7 @@ impl SweepCommand {
         }
         let solver = within(memory, Solver::new(rules));
         let mut job = SweepJob::default();
+        job.replace = self.place.earlier.replace;
         job.shard = self.place.shard;
         job.per_hand = self.per_hand;
         job.missed = self.missed;

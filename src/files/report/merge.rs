@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::census::CensusFiles;
-use super::publish::{self, Publish, Report, file_names};
+use super::publish::{self, Place, Publish, Report, file_names};
 use super::seal::forged_part;
 use super::sweep;
 use crate::advice::Setting;
@@ -22,7 +22,11 @@ struct ShardFolder<'a> {
     package: Package,
 }
 
-pub(crate) fn merge(folders: &[PathBuf], out: &Path, observer: &dyn Observer) -> Result<Report> {
+pub(crate) fn merge(
+    folders: &[PathBuf],
+    out: Place<'_>,
+    observer: &dyn Observer,
+) -> Result<Report> {
     if folders.is_empty() {
         return Err(unmet!(
             Problem::WrongShards,
@@ -30,7 +34,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, observer: &dyn Observer) ->
         ));
     }
     let mut found: Vec<ShardFolder<'_>> =
-        folders.iter().map(|folder| open(folder, out)).try_collect()?;
+        folders.iter().map(|folder| open(folder, out.0)).try_collect()?;
     refuse_foreign(&found)?;
     found.sort_by_key(|found| found.shard.index);
     refuse_gaps(&found)?;
@@ -56,7 +60,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, observer: &dyn Observer) ->
 fn join<P: Publish>(
     files: &P,
     found: &[ShardFolder<'_>],
-    out: &Path,
+    out: Place<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     let names = file_names(files, &files.tables()?, Some(found[0].shard));

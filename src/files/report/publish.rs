@@ -11,7 +11,7 @@ use crate::error::Result;
 #[cfg(feature = "frames")]
 use crate::files::frame::{Metric, SummaryOnly};
 use crate::files::page::{Figure, PAGE, Page};
-use crate::files::write::{Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
+use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
 use crate::jobs::{Count, Enumeration, Shard, Share};
 use crate::observer::Observer;
@@ -84,17 +84,31 @@ pub(crate) trait Publish {
     fn page(&self, statistics: &StatisticsOf<Self>) -> Page;
 }
 
+/// A folder to write, and whether any job's results in it may be replaced.
+pub(crate) type Place<'a> = (&'a Path, bool);
+
+fn take_folder<P: Publish>(
+    files: &P,
+    tables: &TableSet,
+    (out, replace): Place<'_>,
+    shard: Option<Shard>,
+) -> Result<Folder> {
+    let inputs = files.job().solver().files().collect();
+    let folder = Claim { job: &files.record(), shard, inputs, replace }.open(out)?;
+    tables.refuse_loss(&folder)?;
+    folder.check_ownership(file_names(files, tables, shard).iter()).map(|()| folder)
+}
+
 /// Runs a job, or one shard of it, into a folder.
 pub(crate) fn write<P: Publish>(
     files: &P,
-    out: &Path,
+    out: Place<'_>,
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     let (job, share) = (files.job(), files.job().share(shard)?);
     let (tables, plan) = (files.tables()?, job.plan(&share)?);
-    let folder = Folder::open(out, &file_names(files, &tables, shard))?;
-    folder.announce((&files.record(), shard), job.solver().files(), observer)?;
+    let folder = take_folder(files, &tables, out, shard)?;
     if let Some(bytes) = files.bytes(&share, &tables, shard) {
         let bytes = SMALL_FILE_BYTES + bytes;
         folder.require_room(
@@ -119,12 +133,11 @@ pub(super) fn join<P: Publish>(
     files: &P,
     shards: &[&Path],
     bytes: u64,
-    out: &Path,
+    out: Place<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     let tables = files.tables()?;
-    let folder = Folder::open(out, &file_names(files, &tables, None))?;
-    folder.announce((&files.record(), None), [], observer)?;
+    let folder = take_folder(files, &tables, out, None)?;
     folder.require_room(bytes as f64, Advice::default())?;
     let mut writers = tables.open(&folder, &files.record())?;
     let mut total: Option<StatisticsOf<P>> = None;
@@ -185,14 +198,19 @@ impl Draft {
             format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
         }));
         let large = |bytes: f64| (bytes >= LARGE_FILE_BYTES).then(|| rough_bytes(bytes));
-        let links = resources.iter().map(|file| (file.path.clone(), large(file.bytes as f64)));
+        let own = resources.iter().map(|file| &file.path[..]).chain([PAGE, STATISTICS]);
+        let own = own.collect_vec();
+        let links = resources
+            .iter()
+            .chain(folder.kept(&own))
+            .map(|file| (file.path.clone(), large(file.bytes as f64)));
         page.files = links.chain([(PACKAGE.to_owned(), None)]).collect();
         resources.push(folder.put(PAGE, page.to_html().as_bytes())?);
         if let Some(shard) = shard {
             resources.push(folder.put(STATISTICS, &sealed(statistics, files.record(), shard))?);
         }
         let path = folder.path().to_owned();
-        folder.publish(&Package::new(files.record(), shard, resources))?;
+        folder.publish(Package::new(files.record(), shard, resources))?;
         if let Some(remark) = shard.is_none().then(|| files.remark(statistics)).flatten() {
             observer.advise(&remark);
         }

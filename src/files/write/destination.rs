@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::lock::{Lock, same_file};
+use super::disk::{flush, inherit_permissions, same_file};
+use super::lock::Lock;
+use super::package::is_listed;
 use crate::error::{Error, Problem, Result, unmet};
 use crate::text::is_dash;
 
@@ -33,29 +35,39 @@ impl Destination {
             return Ok(Self::standard_output());
         }
         let failed = |cause: io::Error| Error::writing(path, &cause);
-        let existing = fs::metadata(path).ok();
-        // A device or a pipe must not be replaced.
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            let out = Box::new(File::options().write(true).open(path).map_err(failed)?);
+        if let Some(stream) = open_stream(path) {
+            let out = Box::new(stream.map_err(failed)?);
             return Ok(Self { path: path.to_owned(), out, partial: None });
         }
         let place = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if is_listed(&place) {
+            return Err(unmet!(
+                Problem::PlaceTaken,
+                format!(
+                    "{} belongs to the finished results in its folder, whose data package lists it; choose another name",
+                    path.display()
+                )
+            ));
+        }
         fs::create_dir_all(place.parent().unwrap_or(Path::new(""))).map_err(failed)?;
         // The name is fixed, so that the next run takes over what a killed one left.
         let name =
             [".".as_ref(), place.file_name().unwrap_or_default(), ".make24-partial".as_ref()];
         let lock = Lock::take(place.with_file_name(OsString::from_iter(name)), path)?;
         lock.file.set_len(0).map_err(failed)?;
-        if let Some(existing) = existing {
-            lock.file.set_permissions(existing.permissions()).map_err(failed)?;
-        }
+        inherit_permissions(&lock.file, &place).map_err(failed)?;
         let out = Box::new(lock.file.try_clone().map_err(failed)?);
         Ok(Self { path: path.to_owned(), out, partial: Some((lock, place)) })
     }
 
     pub(crate) fn commit(mut self) -> Result<()> {
         let renamed = self.out.flush().and_then(|()| match &self.partial {
-            Some((lock, place)) => fs::rename(&lock.path, place),
+            Some((lock, place)) => {
+                if place.exists() {
+                    flush(&lock.file)?;
+                }
+                fs::rename(&lock.path, place)
+            }
             None => Ok(()),
         });
         renamed.map_err(|cause| Error::writing(&self.path, &cause))
@@ -66,6 +78,38 @@ impl Destination {
         self.write_all(bytes).map_err(|cause| Error::writing(&self.path, &cause))?;
         self.commit()
     }
+}
+
+/// This program's standard output or error, if it leads to the `found` file.
+fn own_stream(found: &fs::Metadata) -> Option<File> {
+    #[cfg(unix)]
+    {
+        use std::os::fd::AsFd;
+        let streams =
+            [io::stdout().as_fd(), io::stderr().as_fd()].map(|it| it.try_clone_to_owned());
+        let leads_there =
+            |file: &File| file.metadata().is_ok_and(|own| same_file(&own, found) == Some(true));
+        streams.into_iter().flatten().map(File::from).find(leads_there)
+    }
+    #[cfg(not(unix))]
+    {
+        let _ = found;
+        None
+    }
+}
+
+/// Whether a path is a device, a pipe, or a file that the shell holds open for this program. Those are
+/// written to, and never replaced.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd");
+    fs::metadata(path)
+        .is_ok_and(|found| !found.is_file() || is_descriptor || own_stream(&found).is_some())
+}
+
+fn open_stream(path: &Path) -> Option<io::Result<File>> {
+    let found = fs::metadata(path).ok().filter(|_| is_stream(path))?;
+    // Opened afresh, it would have an offset of its own, and the shell would write over our rows.
+    Some(own_stream(&found).map_or_else(|| File::options().append(true).open(path), Ok))
 }
 
 impl Write for Destination {

@@ -3,7 +3,8 @@
 //! 1. The run takes the folder's lock, and checks that every file it will replace is make24's own:
 //!    listed in the old data package, and unchanged since.
 //! 2. It writes into `.make24-work`. Until step 3, the earlier results are untouched.
-//! 3. It renames that to `.make24-ready`, takes the old data package away, moves the files in, and
+//! 3. If there are earlier results, it waits until the disk has the new ones. It renames the work
+//!    folder to `.make24-ready`, takes the old data package away, moves the files in, and
 //!    moves the new data package in last. So a folder that has a data package is always whole.
 //!
 //! The next run deletes a dead run's `.make24-work`, and finishes its `.make24-ready`.
@@ -12,18 +13,17 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::csv::to_csv;
-use super::destination::refuse_same_file;
+use super::disk::{flush, flush_folder, inherit_permissions};
 use super::lock::Lock;
-use super::package::{JobRecord, PACKAGE, Package, Resource};
+use super::package::{PACKAGE, Package, Resource};
 use crate::advice::{Advice, Setting};
 use crate::error::{Error, Problem, Result, unmet};
 use crate::files::format::Format;
-use crate::jobs::Shard;
 use crate::jobs::table::{Cell, Table};
-use crate::observer::Observer;
 use crate::text::{is_dash, rough_bytes};
 
 const LOCK: &str = ".make24-lock";
@@ -42,6 +42,8 @@ pub(crate) struct Folder {
     /// Whether this run made the folder, and so should remove it if it stays empty.
     made: bool,
     lock: Option<Lock>,
+    /// The same job's earlier files, which stay unless this run writes them again.
+    pub(crate) earlier: Vec<Resource>,
 }
 
 /// A file being written in the work folder.
@@ -82,8 +84,8 @@ fn if_present(outcome: io::Result<()>) -> io::Result<()> {
 }
 
 impl Folder {
-    /// Takes a folder in order to write the files `names`, or says why not.
-    pub(crate) fn open(path: &Path, names: &[String]) -> Result<Self> {
+    /// Takes a folder, or says why not.
+    pub(super) fn open(path: &Path) -> Result<Self> {
         let failed = |cause: io::Error| Error::writing(path, &cause);
         if is_dash(path) {
             return Err(unmet!(
@@ -99,36 +101,23 @@ impl Folder {
                 Setting::Out
             ));
         }
-        let mut folder = Self { path: path.to_owned(), made: !path.exists(), lock: None };
+        let mut folder =
+            Self { path: path.to_owned(), made: !path.exists(), lock: None, earlier: Vec::new() };
         fs::create_dir_all(path).map_err(failed)?;
         folder.lock = Some(Lock::take(path.join(LOCK), path)?);
         if_present(fs::remove_dir_all(path.join(WORK))).map_err(failed)?;
         folder.move_ready_files_in()?;
-        folder.check_ownership(names.iter().map(String::as_str))?;
         fs::create_dir(path.join(WORK)).map_err(failed)?;
         Ok(folder)
     }
 
-    /// Checks that the earlier results hold none of the run's `inputs`, and says if they are another job's.
-    pub(crate) fn announce<'p>(
-        &self,
-        (job, shard): (&JobRecord, Option<Shard>),
-        inputs: impl IntoIterator<Item = &'p PathBuf>,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let Some(old) = Package::read(&self.path.join(PACKAGE))? else { return Ok(()) };
-        for (input, resource) in itertools::iproduct!(inputs, &old.resources) {
-            refuse_same_file(&self.path.join(&resource.path), input)?;
-        }
-        if let Some(what) =
-            old.job.difference(job).or((old.shard() != shard).then(|| "shard".to_owned()))
-        {
-            observer.notice(&format!(
-                "{} holds the results of a different job (they differ in their {what}), which this run will replace when it ends",
-                self.path.display()
-            ));
-        }
-        Ok(())
+    pub(super) fn package(&self) -> Result<Option<Package>> {
+        Package::read(&self.path.join(PACKAGE))
+    }
+
+    /// The earlier files that stay beside those that were `written`.
+    pub(crate) fn kept(&self, written: &[&str]) -> impl Iterator<Item = &Resource> {
+        self.earlier.iter().filter(move |old| !written.contains(&&old.path[..]))
     }
 
     /// Refuses a job that plainly cannot fit. The earlier results stay until the new ones are whole.
@@ -156,11 +145,15 @@ impl Folder {
         &self.path
     }
 
-    fn check_ownership<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<()> {
+    /// Refuses to overwrite a file that is not as make24 wrote it.
+    pub(crate) fn check_ownership<'a>(
+        &self,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Result<()> {
         let manifest = self.path.join(PACKAGE);
-        let old = Package::read(&manifest)?.map_or_else(Vec::new, |package| package.resources);
+        let old = self.package()?.map_or_else(Vec::new, |package| package.resources);
         for name in names.filter(|name| self.path.join(name).symlink_metadata().is_ok()) {
-            let cause = match old.iter().find(|resource| resource.path == name) {
+            let cause = match old.iter().find(|resource| resource.path == *name) {
                 Some(resource) if self.is_ours(resource, &manifest) => continue,
                 Some(_) => "has been changed since make24 wrote it",
                 None => "is not a file that make24 wrote",
@@ -221,14 +214,28 @@ impl Folder {
             .with_table(table, Format::Csv))
     }
 
-    /// Makes the package's files the folder's results.
-    pub(crate) fn publish(self, package: &Package) -> Result<()> {
+    /// Makes the package's files, and any that are kept, the folder's results.
+    pub(crate) fn publish(self, mut package: Package) -> Result<()> {
+        let written = package.resources.iter().map(|file| file.path.clone()).collect_vec();
         // A long run leaves time for someone to put a file in the way.
-        self.check_ownership(package.resources.iter().map(|resource| resource.path.as_str()))?;
-        let replaced = Package::read(&self.path.join(PACKAGE))?;
+        self.check_ownership(written.iter())?;
+        let names = written.iter().map(String::as_str).chain([PACKAGE]).collect_vec();
+        package.add(self.kept(&names).cloned());
+        let replaced = self.package()?;
         self.put(PACKAGE, &package.to_json(replaced.as_ref()))?;
+        if replaced.is_some() {
+            names.iter().try_for_each(|name| self.secure(name).map_err(self.failed(name)))?;
+            flush_folder(&self.path.join(WORK)).map_err(self.failed(WORK))?;
+        }
         fs::rename(self.path.join(WORK), self.path.join(READY)).map_err(self.failed(PACKAGE))?;
         self.move_ready_files_in()
+    }
+
+    /// Makes a finished file fit to take an earlier one's place.
+    fn secure(&self, name: &str) -> io::Result<()> {
+        let file = File::options().write(true).open(self.staged_path(name))?;
+        inherit_permissions(&file, &self.path.join(name))?;
+        flush(&file)
     }
 
     /// Step 3. Each action can be repeated, so this also finishes what a dead run began.
@@ -271,10 +278,11 @@ impl Drop for Folder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::write::package::JobRecord;
     use crate::game::Rules;
 
     fn stage(path: &Path, files: &[(&str, &str)]) -> (Folder, Package) {
-        let folder = Folder::open(path, &[]).unwrap();
+        let folder = Folder::open(path).unwrap();
         let resources =
             files.iter().map(|(name, text)| folder.put(name, text.as_bytes()).unwrap()).collect();
         (
@@ -293,7 +301,7 @@ mod tests {
             let dir = tempfile::tempdir().unwrap();
             let (path, ready) = (dir.path(), dir.path().join(READY));
             let (folder, package) = stage(path, &[("a.txt", "old"), ("stale.txt", "old")]);
-            folder.publish(&package).unwrap();
+            folder.publish(package).unwrap();
             let (folder, package) = stage(path, &[("a.txt", "new"), ("b.txt", "new")]);
             folder.put(PACKAGE, &package.to_json(None)).unwrap();
             let renames = [
@@ -305,7 +313,7 @@ mod tests {
             renames[..renames_done].iter().for_each(|(from, to)| fs::rename(from, to).unwrap());
             drop(folder);
 
-            drop(Folder::open(path, &["a.txt".to_owned()]).unwrap());
+            drop(Folder::open(path).unwrap());
             let package = Package::read(&path.join(PACKAGE)).unwrap().unwrap();
             assert!(package.resources.iter().all(|resource| resource.is_intact(path).unwrap()));
             assert_eq!(

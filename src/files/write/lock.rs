@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::disk::{is_unsupported, same_file};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
 
@@ -57,32 +58,18 @@ impl Drop for Lock {
     }
 }
 
-/// NFS without its lock daemon answers ENOLCK, and some cluster mounts give Linux's own ENOTSUPP.
+/// NFS without its lock daemon answers ENOLCK.
 fn has_no_locks(cause: &io::Error) -> bool {
     #[cfg(unix)]
-    if matches!(cause.raw_os_error(), Some(libc::ENOLCK | 524)) {
+    if cause.raw_os_error() == Some(libc::ENOLCK) {
         return true;
     }
-    cause.kind() == io::ErrorKind::Unsupported
+    is_unsupported(cause)
 }
 
 fn is_at(file: &File, path: &Path) -> bool {
     let both = file.metadata().ok().zip(fs::metadata(path).ok());
     both.is_some_and(|(held, named)| same_file(&held, &named).unwrap_or(true))
-}
-
-/// Whether two entries are one file, where the platform can tell.
-pub(super) fn same_file(a: &fs::Metadata, b: &fs::Metadata) -> Option<bool> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        Some((a.dev(), a.ino()) == (b.dev(), b.ino()))
-    }
-    #[cfg(not(unix))]
-    {
-        let _ = (a, b);
-        None
-    }
 }
 
 #[cfg(all(test, unix))]
@@ -91,8 +78,8 @@ mod tests {
 
     #[test]
     fn a_file_system_without_locks_is_told_from_a_broken_one() {
-        let codes = [libc::ENOLCK, 524, libc::ENOSYS, libc::EOPNOTSUPP, libc::EIO];
+        let codes = [libc::ENOLCK, 524, libc::ENOSYS, libc::EOPNOTSUPP, libc::ENOTSUP, libc::EIO];
         let passed = codes.map(|code| has_no_locks(&io::Error::from_raw_os_error(code)));
-        assert_eq!(passed, [true, true, true, true, false]);
+        assert_eq!(passed, [true, true, true, true, true, false]);
     }
 }

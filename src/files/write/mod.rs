@@ -3,6 +3,8 @@
 mod additions;
 pub(crate) mod csv;
 mod destination;
+mod disk;
+mod earlier;
 mod encoder;
 mod folder;
 pub(crate) mod jsonl;
@@ -14,7 +16,8 @@ mod sink;
 mod sqlite;
 mod tables;
 
-pub(crate) use destination::{Destination, refuse_same_file};
+pub(crate) use destination::{Destination, is_stream, refuse_same_file};
+pub(crate) use earlier::Claim;
 pub(crate) use encoder::{Encoded, Encoder};
 pub(crate) use folder::Folder;
 pub(crate) use package::{JobRecord, PACKAGE, Package, Resource};

@@ -31,6 +31,9 @@ const UNRATED: &str = "unrated";
 /// The options that format 1 has.
 const FIRST_OPTIONS: [&str; 7] =
     ["formats", "only", "solutions", "per_hand", "command", "prompt", "inputs"];
+/// The options that choose a job's files and columns, and leave its rows as they are.
+const PRESENTATION: [&str; 6] =
+    ["formats", "solutions", "fewest_cards", "per_hand", "missed", "distances"];
 const PROGRAM: &str = "make24";
 
 /// Everything that decides a folder's contents.
@@ -84,6 +87,20 @@ impl JobRecord {
         let differs = |key: &&String| *key != "format_version" && ours.get(key) != theirs.get(key);
         let key = keys.map(|(key, _)| key).find(differs).map(|key| format!(", in {}", quoted(key)));
         Some(part.to_owned() + &key.unwrap_or_default())
+    }
+
+    /// The same job, whatever its formats and tables.
+    pub(super) fn essence(&self) -> Self {
+        let mut job = self.clone();
+        if let Some(options) = job.options.as_object_mut() {
+            options.retain(|key, _| !PRESENTATION.contains(&key.as_str()));
+            if let Some(Value::String(command)) = options.get_mut("command")
+                && let Some((before, after)) = command.split_once(" --format ")
+            {
+                *command = format!("{before}{}", after.trim_start_matches(|c| c != ' '));
+            }
+        }
+        job
     }
 
     /// The rules, the model's id and the tiers as keys and values, for a database.
@@ -171,12 +188,8 @@ impl Package {
                 path.display()
             )
         };
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let stored: Value = serde_json::from_str(&text).map_err(|_| foreign())?;
-        let version = stored["format_version"]
-            .as_i64()
-            .filter(|_| stored["program"]["name"] == PROGRAM)
-            .ok_or_else(foreign)?;
+        let stored = parsed(&bytes).ok_or_else(foreign)?;
+        let version = stored["format_version"].as_i64().ok_or_else(foreign)?;
         check_format_version(version, FORMAT_VERSION).map_err(|error| error.at(path.display()))?;
         let mut package = Self::deserialize(&stored).map_err(|_| foreign())?;
         if stored.get("files").is_none() {
@@ -198,6 +211,13 @@ impl Package {
         }
     }
 
+    pub(super) fn add(&mut self, resources: impl Iterator<Item = Resource>) {
+        for resource in resources {
+            self.files.push(resource.path.clone());
+            self.resources.push(resource);
+        }
+    }
+
     pub(crate) fn shard(&self) -> Option<Shard> {
         self.shard.map(|ShardRecord { index, count }| Shard { index, count })
     }
@@ -215,6 +235,21 @@ impl Package {
         bytes.push(b'\n');
         bytes
     }
+}
+
+/// Whether a file is one of make24's data packages, of any version, or is listed in the one beside it.
+pub(super) fn is_listed(file: &Path) -> bool {
+    let bytes = fs::read(file.with_file_name(PACKAGE)).unwrap_or_default();
+    let package = parsed(&bytes).unwrap_or_default();
+    let resources = package["resources"].as_array().into_iter().flatten();
+    let mut names = resources.filter_map(|resource| resource["path"].as_str()).chain([PACKAGE]);
+    names.any(|name| file.file_name() == Some(name.as_ref())) && !package.is_null()
+}
+
+/// Nothing unless make24 wrote it.
+fn parsed(bytes: &[u8]) -> Option<Value> {
+    let package: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0).ok()?;
+    (package["program"]["name"] == PROGRAM).then_some(package)
 }
 
 fn usual_name(job: &JobRecord) -> String {
@@ -276,6 +311,13 @@ impl Resource {
         Ok(found.is_file()
             && found.len() == self.bytes
             && Self::of_file(&self.path, &path)?.hash == self.hash)
+    }
+
+    /// The names of its columns, or of its tables if it is a database.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &str> {
+        let fields = self.schema["fields"].as_array().into_iter().flatten();
+        let tables = self.tables.as_object().into_iter().flatten();
+        (fields.filter_map(|field| field["name"].as_str())).chain(tables.map(|(name, _)| &name[..]))
     }
 
     pub(super) fn with_table(self, table: &Table, format: Format) -> Self {

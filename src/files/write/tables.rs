@@ -43,6 +43,16 @@ impl TableSet {
         self.outputs().map(|(.., name)| name)
     }
 
+    /// Whether it writes this file without that column, or without that table if it is the database.
+    pub(super) fn lacks(&self, file: &str, part: &str) -> bool {
+        let mut tables = self.outputs().filter(|(.., name)| name == file).peekable();
+        tables.peek().is_some()
+            && tables.all(|(table, format, _)| match format {
+                Format::Sqlite => table.name != part,
+                _ => table.columns.iter().all(|column| column.name != part),
+            })
+    }
+
     /// The disk that some rows will take, roughly. `fill` is asked for them once.
     pub(crate) fn disk_bytes(&self, fill: impl FnOnce(&Self, &mut Batch)) -> Result<f64> {
         // A few rows say little about a compressed or indexed file, so those go by a text format.

@@ -1,0 +1,76 @@
+//! What becomes of the results that a folder already holds. Unless it is told to replace them, a run
+//! removes or changes nothing that it does not itself write again.
+
+use std::path::{Path, PathBuf};
+
+use super::destination::refuse_same_file;
+use super::folder::Folder;
+use super::package::{JobRecord, Package};
+use super::tables::TableSet;
+use crate::advice::Setting;
+use crate::error::{Error, Problem, Result, unmet};
+use crate::jobs::Shard;
+use crate::text::quoted;
+
+/// What a run brings to a folder.
+pub(crate) struct Claim<'a> {
+    pub(crate) job: &'a JobRecord,
+    pub(crate) shard: Option<Shard>,
+    /// The files that it reads.
+    pub(crate) inputs: Vec<&'a PathBuf>,
+    /// Whether the earlier results go, whichever job they are of.
+    pub(crate) replace: bool,
+}
+
+fn in_the_way(cause: String) -> Error {
+    unmet!(
+        Problem::PlaceTaken,
+        cause,
+        "; choose another ",
+        Setting::Out,
+        ", or pass ",
+        Setting::Replace,
+        " to delete the earlier results"
+    )
+}
+
+impl Claim<'_> {
+    /// Takes a folder, unless that holds another job's results or one of the run's inputs.
+    pub(crate) fn open(&self, path: &Path) -> Result<Folder> {
+        let mut folder = Folder::open(path)?;
+        let Some(mut old) = folder.package()? else { return Ok(folder) };
+        old.resources.retain(|resource| path.join(&resource.path).exists());
+        for (input, resource) in itertools::iproduct!(&self.inputs, &old.resources) {
+            refuse_same_file(&path.join(&resource.path), input)?;
+        }
+        if !self.replace && !old.resources.is_empty() {
+            self.refuse_other_job(&old, path)?;
+            folder.earlier = old.resources;
+        }
+        Ok(folder)
+    }
+
+    fn refuse_other_job(&self, old: &Package, path: &Path) -> Result<()> {
+        let of_shard = (old.shard() != self.shard).then(|| "shard".to_owned());
+        let what = match old.job.essence().difference(&self.job.essence()).or(of_shard) {
+            Some(_) if old.job.command != self.job.command => format!("a {}", old.job.command),
+            Some(what) => format!("another {} (they differ in their {what})", old.job.command),
+            None => return Ok(()),
+        };
+        Err(in_the_way(format!("{} holds the results of {what}", path.display())))
+    }
+}
+
+impl TableSet {
+    /// Refuses to write one of the same job's earlier files again with less in it.
+    pub(crate) fn refuse_loss(&self, folder: &Folder) -> Result<()> {
+        for file in &folder.earlier {
+            if let Some(part) = file.parts().find(|part| self.lacks(&file.path, part)) {
+                let (file, part) = (folder.path().join(&file.path), quoted(part));
+                let cause = format!("{} has {part}, which this run leaves out", file.display());
+                return Err(in_the_way(cause));
+            }
+        }
+        Ok(())
+    }
+}
