@@ -97,7 +97,7 @@ pub(crate) fn make_rows<E: Encode>(
             );
             let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut done.batch);
             if request.layout == Layout::Moves {
-                let positions = positions(&posed, request.rules.moves, &mut answerer.general)?;
+                let positions = positions(&posed, keys.held_out, &mut answerer.general)?;
                 rows.position_rows(&posed, &positions, push);
                 done.positions += positions.len() as u64;
             } else {

@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
+use super::held_out::HeldOut;
 use super::request::Request;
-use crate::engine::chain;
 use crate::engine::forms::Detail;
+use crate::engine::general::General;
+use crate::engine::{Memory, chain};
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Expression, Moves, Ops, Solution, Steps, Value};
+use crate::game::{AnyPuzzle, Expression, Moves, Ops, Solution, Steps, Value, worked_steps};
 use crate::jobs::answer::{Answered, Answerer};
 use crate::rating::{Rater, Tag};
 
@@ -16,75 +18,74 @@ pub(super) struct Solvers<'a> {
     pub(super) keys: Keys<'a>,
 }
 
+/// Its engines follow the set's rules, less what is held out.
 pub(super) struct Keys<'a> {
-    /// The set's rules, less what a printed solution may not do.
-    moves: Moves,
-    may_branch: bool,
-    may_have_fractions: bool,
-    /// Nothing if the easiest solution will always do.
-    rater: Option<Rater<'a>>,
+    pub(super) held_out: HeldOut,
+    rater: Rater<'a>,
+    general: General<'a>,
 }
 
 impl<'a> Keys<'a> {
-    pub(super) fn new(request: &'a Request) -> Self {
-        let allows = |tag: Tag| !request.filters.without_tags.contains(&tag);
-        let mut moves = request.rules.moves;
-        moves.ops.divide &= allows(Tag::Division);
-        let is_limited = !(allows(Tag::Division) && allows(Tag::Branching));
-        Self {
-            moves,
-            may_branch: allows(Tag::Branching),
-            may_have_fractions: allows(Tag::Fraction),
-            rater: is_limited.then(|| Rater::new(moves, &request.model)),
-        }
+    pub(super) fn new(request: &'a Request, memory: Memory) -> Self {
+        let held_out = HeldOut::new(request);
+        let moves = held_out.narrowed();
+        let (rater, general) =
+            (Rater::new(moves, &request.model), General::new(moves, memory, &()));
+        Self { held_out, rater, general }
     }
 
     /// Whether a solvable puzzle has a solution to print. One that needs no division and no branch may
     /// still need one of the two.
     pub(super) fn has_one(&mut self, puzzle: &AnyPuzzle, answered: Answered<'_>) -> Result<bool> {
-        Ok(self.rater.is_none() || self.by_the_tags(puzzle, answered)?.is_some())
+        Ok(self.held_out.is_empty() || self.key(puzzle, answered)?.is_some())
     }
 
-    /// Nothing if the puzzle is unsolvable.
+    /// Nothing if the puzzle has no solution that may be printed.
     pub(super) fn key(
         &mut self,
         puzzle: &AnyPuzzle,
         answered: Answered<'_>,
     ) -> Result<Option<Expression<Value>>> {
-        let key = self.by_the_tags(puzzle, answered)?;
-        // The tag overlooks spare cards, and the order inside a sum or a product. A reader does not.
-        let branching = key.as_ref().filter(|key| !self.may_branch && key.branches());
-        Ok(branching.and_then(|key| self.as_chain(key, puzzle.target())).or(key))
-    }
-
-    fn by_the_tags(
-        &mut self,
-        puzzle: &AnyPuzzle,
-        answered: Answered<'_>,
-    ) -> Result<Option<Expression<Value>>> {
-        let easiest = answered.solution(0);
-        let (Some(rater), AnyPuzzle::Plain(puzzle), Some(own)) =
-            (&mut self.rater, puzzle, &easiest)
-        else {
-            return Ok(easiest);
-        };
-        if (self.moves.ops.divide || !own.divides()) && (self.may_branch || !own.branches()) {
+        let (held_out, easiest) = (self.held_out, answered.solution(0));
+        let may_print = |key: &Expression<Value>| !held_out.shows_in(key, puzzle);
+        if held_out.is_empty() || easiest.as_ref().is_none_or(may_print) {
             return Ok(easiest);
         }
-        let detail = if self.may_branch { Detail::Easiest } else { Detail::EasiestChain };
-        Ok(rater.rate(puzzle, detail)?.answer.easiest().map(Solution::expression))
+        let (moves, target) = (held_out.narrowed(), puzzle.target());
+        let AnyPuzzle::Plain(plain) = puzzle else {
+            let hand = puzzle.position();
+            let found = self.general.solve(&hand.clone().under(moves), target)?;
+            // Without powers and factorials there is no bound, but the set's own rules still have it.
+            let is_legal = |key: &_| worked_steps(key, (&hand, target), held_out.rules).is_some();
+            return Ok(found.map(|found| found.solution).filter(is_legal));
+        };
+        let may_branch = !held_out.has(Tag::Branching);
+        // The tag overlooks spare cards, and the order inside a sum or a product. A reader does not.
+        let mut chained: Vec<Vec<Value>> = Vec::new();
+        let mut printable = |key: Expression<Value>| {
+            if may_branch || !key.branches() {
+                return Some(key).filter(may_print);
+            }
+            let cards = key.numbers().copied().sorted_unstable().collect_vec();
+            let is_new = !chained.contains(&cards);
+            chained.extend(is_new.then(|| cards.clone()));
+            is_new.then(|| as_chain(&cards, target, moves)).flatten().filter(may_print)
+        };
+        for detail in [if may_branch { Detail::Easiest } else { Detail::EasiestChain }, Detail::All]
+        {
+            let listed = self.rater.rate(plain, detail)?.answer.listed();
+            if let Some(key) = listed.map(Solution::expression).find_map(&mut printable) {
+                return Ok(Some(key));
+            }
+        }
+        Ok(None)
     }
+}
 
-    /// The same cards as one chain, with the plainest steps that will do.
-    fn as_chain(&self, key: &Expression<Value>, target: u32) -> Option<Expression<Value>> {
-        let whole = Moves { steps: Steps::Whole, ..self.moves };
-        let undivided = Moves { ops: Ops { divide: false, ..whole.ops }, ..whole };
-        let widest = (self.may_have_fractions && self.moves.ops.divide).then_some(self.moves);
-        let cards = key.numbers().copied().collect_vec();
-        [undivided, whole]
-            .into_iter()
-            .chain(widest)
-            .dedup()
-            .find_map(|moves| chain(&cards, target, moves))
-    }
+/// These cards as one chain, with the plainest steps that will do.
+fn as_chain(cards: &[Value], target: u32, widest: Moves) -> Option<Expression<Value>> {
+    let whole = Moves { steps: Steps::Whole, ..widest };
+    let undivided = Moves { ops: Ops { divide: false, ..whole.ops }, ..whole };
+    let all = [undivided, whole].into_iter().chain(widest.ops.divide.then_some(widest));
+    all.dedup().find_map(|moves| chain(cards, target, moves))
 }

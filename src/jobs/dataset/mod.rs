@@ -6,6 +6,7 @@ mod contents;
 mod divide;
 mod draw;
 mod filters;
+mod held_out;
 mod key;
 mod patience;
 mod pool;

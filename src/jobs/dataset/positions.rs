@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::held_out::HeldOut;
 use super::posed::Posed;
 use crate::engine::general::General;
 use crate::error::Result;
-use crate::game::{Moves, Play, Position};
+use crate::game::{Play, Position};
 use crate::jobs::moves::Move;
 use crate::jobs::table::{Column, ColumnType};
 
@@ -30,19 +31,27 @@ pub(super) struct Judged {
     pub(super) losing: Vec<String>,
 }
 
-/// Each position from which the solution takes a step, or else only the hand.
+/// Each position from which the solution takes a step, or else only the hand. No step that is held out
+/// is listed.
 pub(super) fn positions(
     posed: &Posed,
-    rules: Moves,
+    held_out: HeldOut,
     general: &mut General<'_>,
 ) -> Result<Vec<Judged>> {
+    let rules = held_out.rules;
     let hand = posed.puzzle.position().under(rules);
     let path = posed.key.as_ref().map(|key| hand.path(key, rules)).unwrap_or_default();
     let before = [&hand].into_iter().chain(path.iter().map(|(_, left)| left));
     let judge = |(turn, position): (usize, &Position)| {
         let wins =
             |left: &Position| Ok(posed.key.is_some() && general.makes(left, posed.target())?);
-        let mut moves = Move::judged(position.plays(rules), rules, wins)?;
+        let last = turn.checked_sub(1).map(|before| path[before].0.result());
+        let mut plays = position.plays(rules);
+        plays.retain(|&(play, _)| {
+            path.get(turn).is_some_and(|(own, _)| own.is_same(play))
+                || !held_out.shows_in_step(play, last, posed.target())
+        });
+        let mut moves = Move::judged(plays, rules, wins)?;
         if let Some((play, left)) = path.get(turn) {
             moves.sort_by_key(|it| {
                 (it.left != *left, it.left == *left && !Play::is_same(it.play, *play))

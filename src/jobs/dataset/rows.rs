@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::held_out::HeldOut;
 use super::posed::Posed;
 use super::positions::{Judged, position_columns};
 use super::prompt::Prompt;
@@ -11,7 +12,6 @@ use crate::game::Expression;
 use crate::jobs::answer::steps;
 use crate::jobs::puzzle::{answer_columns, target_column};
 use crate::jobs::table::{Cell, Column, ColumnType};
-use crate::rating::Tag;
 
 fn id_column() -> Column {
     Column::new("id", ColumnType::Text, "A digest of the hand and target.")
@@ -28,14 +28,9 @@ fn rules_column() -> Column {
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
 fn key_columns(request: &Request) -> [Column; 8] {
     let [solvable, solutions, difficulty, tier, tags, easiest] = answer_columns(request.is_rated());
-    let about = match [Tag::Division, Tag::Branching]
-        .iter()
-        .any(|tag| request.filters.without_tags.contains(tag))
-    {
-        true => {
-            "An easy solution that does without the division or branching that the filters leave out."
-        }
-        false => easiest.about,
+    let about = match HeldOut::new(request).is_empty() {
+        true => easiest.about,
+        false => "An easy solution that does without the kinds of step that the filters leave out.",
     };
     let steps = Column::new(
         "steps",

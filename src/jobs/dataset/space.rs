@@ -144,7 +144,7 @@ impl<'a> Space<'a> {
         let Request { rules, model, .. } = self.request;
         Solvers {
             answerer: Answerer::new(rules.moves, model, (self.memory, &())),
-            keys: Keys::new(self.request),
+            keys: Keys::new(self.request, self.memory),
         }
     }
 

@@ -1,0 +1,91 @@
+//! The kinds of step that a set's filters leave out, and that none of its rows may show.
+
+use super::request::Request;
+use crate::game::{AnyPuzzle, Expression, Extra, Item, Moves, Op, Play, Steps, Value, Working};
+use crate::rating::{Tag, Tags};
+
+#[derive(Clone, Copy)]
+pub(super) struct HeldOut {
+    tags: Tags,
+    /// The set's rules.
+    pub(super) rules: Moves,
+}
+
+impl HeldOut {
+    pub(super) fn new(request: &Request) -> Self {
+        let is_a_step = |tag: &Tag| !matches!(tag, Tag::Unique | Tag::Additive);
+        let tags = request.filters.without_tags.iter().copied().filter(is_a_step).collect();
+        Self { tags, rules: request.rules.moves }
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.tags.is_empty()
+    }
+
+    pub(super) fn has(self, tag: Tag) -> bool {
+        self.tags.contains(tag)
+    }
+
+    /// The set's rules, less all that can be forbidden by a rule.
+    pub(super) fn narrowed(self) -> Moves {
+        let extras = self.rules.extras().filter(|&extra| !self.has(Tag::of(extra)));
+        let mut moves = self.rules.with_only(extras);
+        moves.ops.divide &= !self.has(Tag::Division);
+        if self.has(Tag::Fraction) {
+            moves.steps = Steps::Whole;
+        }
+        moves
+    }
+
+    fn is_kind_of(self, play: Play) -> bool {
+        let tag = match play {
+            Play::Join(_) => Some(Tag::Join),
+            Play::Step(Working::Binary(_, Op::Divide, ..)) => Some(Tag::Division),
+            Play::Step(Working::Binary(_, Op::Power, ..)) => Some(Tag::Power),
+            Play::Step(Working::Binary(..)) => None,
+            Play::Step(Working::Unary(unary, ..)) => Some(Tag::of(Extra::Unary(unary))),
+        };
+        tag.is_some_and(|tag| self.has(tag))
+            || (self.has(Tag::Fraction) && play.result().integer().is_none())
+    }
+
+    /// Whether one step shows any of it, if the step before gave the `last` result.
+    pub(super) fn shows_in_step(self, play: Play, last: Option<Value>, target: u32) -> bool {
+        let branches = |last: Value| matches!(play, Play::Step(Working::Binary(a, _, b, _)) if a != last && b != last);
+        self.is_kind_of(play)
+            || (self.has(Tag::Branching) && last.is_some_and(branches))
+            || (self.has(Tag::Large) && is_large(play.result(), target))
+    }
+
+    /// Whether a solution of this puzzle shows any of it.
+    pub(super) fn shows_in(self, solution: &Expression<Value>, puzzle: &AnyPuzzle) -> bool {
+        let path = puzzle.position().under(self.rules).path(solution, self.rules);
+        path.iter().any(|&(play, _)| self.is_kind_of(play))
+            || (self.has(Tag::Branching) && solution.branches())
+            || (self.has(Tag::Large) && has_large_part(solution, puzzle.target()))
+    }
+}
+
+fn is_large(value: Value, target: u32) -> bool {
+    value > Value::whole(2 * i128::from(target))
+}
+
+/// Whether a sum has a large product among its terms, or a product a large sum.
+fn has_large_part(solution: &Expression<Value>, target: u32) -> bool {
+    // Each value, and the operator that built it.
+    let mut stack: Vec<(Value, Option<Op>)> = Vec::new();
+    solution.0.iter().any(|item| match *item {
+        Item::Number(number) => {
+            stack.push((number, None));
+            false
+        }
+        Item::Apply(op) => {
+            let parts = stack.split_off(stack.len() - 2);
+            stack.push((op.apply(parts[0].0, parts[1].0).expect("it is a solution"), Some(op)));
+            parts.iter().any(|&(value, by)| {
+                by.is_some_and(|by| by.precedence() != op.precedence()) && is_large(value, target)
+            })
+        }
+        Item::Unary(_) => false,
+    })
+}
