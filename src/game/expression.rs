@@ -86,10 +86,6 @@ impl<N> Expression<N> {
         })
     }
 
-    pub(crate) fn divides(&self) -> bool {
-        self.0.iter().any(|item| matches!(item, Item::Apply(Op::Divide)))
-    }
-
     /// Whether two results are ever waiting at once, so that its steps are not one chain.
     pub(crate) fn branches(&self) -> bool {
         let starts_a_chain = |items: &&[Item<N>]| {

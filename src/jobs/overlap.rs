@@ -3,9 +3,20 @@
 //! A leak is one under any rules, so only the numbers count. Their order matters only to a row whose
 //! rules fix it.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::game::{AnyPuzzle, Hand, Value};
+use crate::game::{AnyPuzzle, Hand, Moves, Value};
+
+/// The cards behind a solution's written numbers, in ascending order. Where digits may be joined, each
+/// digit counts as a card, so that `12` and `1 + 2` are alike.
+pub(crate) fn solution_cards(numbers: impl Iterator<Item = u128>, moves: Moves) -> Vec<u32> {
+    let cards = numbers.flat_map(|number| match moves.join {
+        true => number.to_string().chars().filter_map(|digit| digit.to_digit(10)).collect(),
+        false => vec![number as u32],
+    });
+    cards.sorted_unstable().collect()
+}
 
 #[derive(PartialEq, Eq, Hash)]
 enum Numbers {

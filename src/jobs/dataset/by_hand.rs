@@ -11,24 +11,62 @@ use crate::error::{Problem, Result, unmet};
 use crate::observer::Observer;
 
 /// The puzzles chosen so far.
-struct Chosen {
-    splits: Vec<Vec<Pick>>,
+pub(super) struct Chosen {
+    pub(super) splits: Vec<Vec<Pick>>,
     /// The rows that each split still lacks.
     lacking: Vec<Mix>,
     split_of_hand: FxHashMap<u128, usize>,
 }
 
 impl Chosen {
-    /// Adds a puzzle to its hand's split, or else to `preferred`, if there is room.
-    fn add(&mut self, pick: Pick, preferred: Option<usize>) -> bool {
+    pub(super) fn new(quotas: &[Mix]) -> Self {
+        let splits = vec![Vec::new(); quotas.len()];
+        Self { splits, lacking: quotas.to_vec(), split_of_hand: FxHashMap::default() }
+    }
+
+    /// The split of a puzzle's hand, or else `preferred`, if there is room.
+    pub(super) fn place(&self, pick: Pick, preferred: Option<usize>) -> Option<usize> {
         let split = self.split_of_hand.get(&pick.hand).copied().or(preferred);
-        let Some(split) = split.filter(|&split| self.lacking[split][pick.class] > 0) else {
-            return false;
-        };
+        split.filter(|&split| self.lacking[split][pick.class] > 0)
+    }
+
+    /// Adds a puzzle to its [place](Self::place), and says whether it had one.
+    pub(super) fn add(&mut self, pick: Pick, place: Option<usize>) -> bool {
+        let Some(split) = place else { return false };
         self.lacking[split][pick.class] -= 1;
         self.splits[split].push(pick);
         self.split_of_hand.insert(pick.hand, split);
         true
+    }
+
+    /// Draws again for any rows that are lacking, and takes the puzzles that their split `may_have`.
+    pub(super) fn top_up(
+        &mut self,
+        drawer: &Drawer<'_>,
+        observer: &dyn Observer,
+        mut may_have: impl FnMut(Pick, usize) -> bool,
+    ) -> Result<()> {
+        let lacking = total(&self.lacking);
+        if lacking == [0; 5] {
+            return Ok(());
+        }
+        let taken: FxHashSet<u128> = self.splits.iter().flatten().map(|pick| pick.number).collect();
+        let added = drawer.draw((Bins::Pooled, Some(&[lacking])), observer, |pick, _| {
+            let places = (0..self.splits.len()).filter_map(|split| self.place(pick, Some(split)));
+            let is_new = !taken.contains(&pick.number);
+            let place = places.dedup().find(|&split| is_new && may_have(pick, split));
+            self.add(pick, place)
+        })?;
+        match added == [lacking] {
+            true => Ok(()),
+            false => Err(unmet!(
+                Problem::TooFewPuzzles,
+                "enough puzzles pass, but no way was found to give each split its exact size without putting a hand or a solution in two; lower ",
+                Setting::Size,
+                ", or use ",
+                Setting::Size.to("all")
+            )),
+        }
     }
 }
 
@@ -40,15 +78,11 @@ pub(super) fn exactly(
 ) -> Result<Vec<Vec<Pick>>> {
     let (picks, found) = draw(drawer, Some(&[total(quotas)]), observer)?;
     drawer.refuse_shortage(&found, &total(quotas))?;
-    let mut chosen = Chosen {
-        splits: vec![Vec::new(); quotas.len()],
-        lacking: quotas.to_vec(),
-        split_of_hand: FxHashMap::default(),
-    };
+    let mut chosen = Chosen::new(quotas);
     for (&pick, split) in picks.iter().zip(splits_of(&picks, |hands| divide(hands, quotas))) {
-        chosen.add(pick, Some(split));
+        chosen.add(pick, chosen.place(pick, Some(split)));
     }
-    top_up(drawer, &mut chosen, observer).map(|()| chosen.splits)
+    chosen.top_up(drawer, observer, |_, _| true).map(|()| chosen.splits)
 }
 
 /// Every puzzle that passes, by split, as near to the splits' shares as whole hands allow.
@@ -59,7 +93,11 @@ pub(super) fn all(drawer: &Drawer<'_>, observer: &dyn Observer) -> Result<Vec<Ve
     let mut splits: Vec<Vec<Pick>> = vec![Vec::new(); shares.len()];
     let division = |hands: &[Mix]| {
         let mut groups = divide(hands, &shares);
-        if request.is_mixed() {
+        let mut held: Vec<Vec<Mix>> = vec![vec![[0; 5]]; shares.len()];
+        for (hand, &split) in hands.iter().zip(&groups) {
+            held[split][0] = total(&[held[split][0], *hand]);
+        }
+        if request.largest_of_each(&held).is_none() {
             regroup(|hand, _| hands[hand], &request.proportions(), &mut groups);
         }
         groups
@@ -85,7 +123,7 @@ fn draw(
 }
 
 /// The split of each puzzle's hand, by a `division` of the hands' rows.
-fn splits_of(
+pub(super) fn splits_of(
     picks: &[Pick],
     division: impl FnOnce(&[Mix]) -> Vec<usize>,
 ) -> impl Iterator<Item = usize> {
@@ -101,27 +139,4 @@ fn splits_of(
     drop(places);
     let splits = division(&hands);
     place_of_pick.into_iter().map(move |place| splits[place])
-}
-
-/// Where whole hands could not fill the quotas exactly, draws again for the few rows that are lacking.
-fn top_up(drawer: &Drawer<'_>, chosen: &mut Chosen, observer: &dyn Observer) -> Result<()> {
-    let lacking = total(&chosen.lacking);
-    if lacking == [0; 5] {
-        return Ok(());
-    }
-    let taken: FxHashSet<u128> = chosen.splits.iter().flatten().map(|pick| pick.number).collect();
-    let added = drawer.draw((Bins::Pooled, Some(&[lacking])), observer, |pick, _| {
-        let with_room = chosen.lacking.iter().position(|lacking| lacking[pick.class] > 0);
-        !taken.contains(&pick.number) && chosen.add(pick, with_room)
-    })?;
-    match added == [lacking] {
-        true => Ok(()),
-        false => Err(unmet!(
-            Problem::TooFewPuzzles,
-            "enough puzzles pass, but no way was found to give each split its exact size without putting a hand in two; lower ",
-            Setting::Size,
-            ", or use ",
-            Setting::Size.to("all")
-        )),
-    }
 }

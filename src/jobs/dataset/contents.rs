@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::key::Solvers;
 use super::posed::Posed;
@@ -13,7 +14,6 @@ use super::select::Entry;
 use super::space::Space;
 use super::values::Layout;
 use crate::error::Result;
-use crate::game::AnyPuzzle;
 use crate::jobs::count::{Labels, count_labels, zeros};
 use crate::jobs::shuffle::Purpose;
 use crate::jobs::table::{Cell, Encode};
@@ -38,16 +38,15 @@ pub struct Split {
     pub tags: BTreeMap<Tag, u64>,
     /// Rows by the size of their hand.
     pub hand_sizes: BTreeMap<usize, u64>,
-    /// In the `moves` layout, the rows that were written: one for each position.
+    /// In the `moves` layout, the rows that were written: one for each position that no earlier split has.
     pub positions: Option<u64>,
 }
 
 /// What some puzzles of one split come to.
 struct Done<Batch> {
-    split: usize,
     batch: Batch,
     labels: Vec<Option<Labels>>,
-    positions: u64,
+    positions: Vec<u128>,
     puzzles: Vec<Posed>,
 }
 
@@ -63,30 +62,21 @@ pub(crate) fn make_rows<E: Encode>(
 ) -> Result<Vec<Split>> {
     let (request, step) = (spaces[0].request, spaces[spaces.len() - 1].draws_per_chunk());
     let (rows, is_rated) = (RowMaker::new(request, prompt), request.is_rated());
-    let jobs = splits.iter().enumerate().flat_map(|(split, entries)| {
-        entries.chunks(step).enumerate().map(move |(chunk, entries)| (split, chunk * step, entries))
-    });
+    // In the `moves` layout, the positions of the splits before this one.
+    let mut earlier: FxHashSet<u128> = FxHashSet::default();
     let work = |Solvers { answerer, keys }: &mut Solvers<'_>,
-                (split, first, entries): (usize, usize, &[Entry])|
+                (split, first, entries): (usize, usize, &[Entry]),
+                earlier: &FxHashSet<u128>|
      -> Result<_> {
         let mut done = Done {
-            split,
             batch: tables.batch(0),
             labels: Vec::new(),
-            positions: 0,
+            positions: Vec::new(),
             puzzles: Vec::new(),
         };
         for (index, &Entry { space, number, .. }) in (first..).zip(entries) {
             let (space, thresholds) = (&spaces[space], spaces[space].section.thresholds);
-            let mut puzzle =
-                space.pool.at(number, request.rules.moves).expect("it was drawn").puzzle;
-            // Beside the target 0 or a large hand, no row is rated, so that a column means one thing.
-            if !is_rated {
-                puzzle = AnyPuzzle::General(
-                    puzzle.position().under(request.rules.moves),
-                    puzzle.target(),
-                );
-            }
+            let puzzle = space.puzzle(number);
             let answered = answerer.answer(&puzzle)?;
             let (key, labels) = (keys.key(&puzzle, answered)?, answered.labels(thresholds));
             let noise = space.shuffle.noise(number, Purpose::OrderOfCards);
@@ -97,9 +87,9 @@ pub(crate) fn make_rows<E: Encode>(
             );
             let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut done.batch);
             if request.layout == Layout::Moves {
-                let positions = positions(&posed, keys.held_out, &mut answerer.general)?;
+                let positions = positions(&posed, keys.held_out, earlier, &mut answerer.general)?;
                 rows.position_rows(&posed, &positions, push);
-                done.positions += positions.len() as u64;
+                done.positions.extend(positions.iter().map(|position| position.id));
             } else {
                 rows.row(
                     &posed,
@@ -127,19 +117,24 @@ pub(crate) fn make_rows<E: Encode>(
     let mut contents = request.splits.names().zip(splits).map(empty).collect_vec();
     let unit = if request.layout == Layout::Moves { "puzzles" } else { "rows" };
     observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), unit);
-    in_order(
-        jobs,
-        || spaces[0].solvers(),
-        work,
-        |done| {
-            let Done { split: at, batch, labels, positions, puzzles } = done?;
-            let split = &mut contents[at];
-            split.rows += labels.len() as u64;
-            split.positions = split.positions.map(|before| before + positions);
-            split.unsolvable += count_labels(&labels, &mut split.tiers, &mut split.tags);
-            observer.step(labels.len() as u64)?;
-            write(batch, at, puzzles).map(|()| true)
-        },
-    )?;
+    for (at, (entries, split)) in splits.iter().zip(&mut contents).enumerate() {
+        let jobs = (0..).step_by(step).zip(entries.chunks(step));
+        let mut own: FxHashSet<u128> = FxHashSet::default();
+        in_order(
+            jobs,
+            || spaces[0].solvers(),
+            |solvers, (first, entries)| work(solvers, (at, first, entries), &earlier),
+            |done| {
+                let Done { batch, labels, positions, puzzles } = done?;
+                split.rows += labels.len() as u64;
+                split.positions = split.positions.map(|before| before + positions.len() as u64);
+                split.unsolvable += count_labels(&labels, &mut split.tiers, &mut split.tags);
+                own.extend(positions.into_iter().filter(|_| at + 1 < splits.len()));
+                observer.step(labels.len() as u64)?;
+                write(batch, at, puzzles).map(|()| true)
+            },
+        )?;
+        earlier.extend(own);
+    }
     Ok(contents)
 }

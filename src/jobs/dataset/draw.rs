@@ -34,6 +34,15 @@ pub(super) struct Pick {
     pub(super) difficulty: Milli,
 }
 
+impl Pick {
+    /// How many of these there are of each class.
+    pub(super) fn mix(picks: &[Self]) -> Mix {
+        let mut mix: Mix = [0; 5];
+        picks.iter().for_each(|pick| mix[pick.class] += 1);
+        mix
+    }
+}
+
 /// What becomes of a draw.
 enum Outcome {
     /// With its key and its bin.
@@ -55,11 +64,13 @@ pub(super) enum Bins<'a> {
 pub(super) struct Drawer<'a> {
     pub(super) space: &'a Space<'a>,
     reach: Option<Reach>,
+    /// Whether sequences of the same cards count as one hand.
+    pub(super) joins_orders: bool,
 }
 
 impl<'a> Drawer<'a> {
     pub(super) fn new(space: &'a Space<'a>) -> Self {
-        Self { space, reach: space.reach() }
+        Self { space, reach: space.reach(), joins_orders: false }
     }
 
     fn classify(
@@ -69,13 +80,16 @@ impl<'a> Drawer<'a> {
     ) -> Result<Outcome> {
         let (request, drawn) =
             (self.space.request, self.space.pool.at(number, self.space.request.rules.moves));
-        let Some(Drawn { puzzle, deal, hand, key }) = drawn.filter(|it| {
-            !self.space.excluded.contains(&it.key)
-                && !self.space.excluded_hands.contains(&it.hand)
-                && request.can_lay_out(&it.puzzle)
-        }) else {
+        let Some(Drawn { puzzle, deal, hand, key }) = drawn
+            .filter(|it| !self.space.excluded.contains(&it.key) && request.can_lay_out(&it.puzzle))
+        else {
             return Ok(Outcome::Fails);
         };
+        let cards = self.space.cards_of(&puzzle, hand);
+        if self.space.excluded_hands.contains(&cards) {
+            return Ok(Outcome::Fails);
+        }
+        let hand = if self.joins_orders { cards } else { hand };
         let bin = match bins {
             Bins::Pooled => Some(0),
             Bins::BySplit(split_of) => split_of(hand, puzzle.target()),

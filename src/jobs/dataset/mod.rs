@@ -1,6 +1,7 @@
 //! Benchmark sets: puzzles drawn at random, in splits that share no hand, with checked solutions.
 
 mod by_hand;
+mod by_solution;
 mod by_target;
 mod contents;
 mod divide;

@@ -1,10 +1,13 @@
 //! The puzzles that a set draws from, each by a number.
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::request::Section;
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Deal, Hand, LargeHands, MAX_CARDS, Moves, Puzzle, Puzzles, Targets};
+use crate::game::{
+    AnyPuzzle, Deal, Hand, LargeHands, MAX_CARDS, Moves, Position, Puzzle, Puzzles, Targets,
+};
 use crate::text::counted;
 
 pub(super) enum Pool<'a> {
@@ -24,10 +27,19 @@ pub(super) struct Drawn {
     pub(super) key: u128,
 }
 
-fn digest(cards: &[u32], target: Option<u32>) -> u128 {
-    let bytes: Vec<u8> =
-        cards.iter().chain(&target).flat_map(|number| number.to_le_bytes()).collect();
+pub(super) fn digest(cards: &[u32], target: Option<u32>) -> u128 {
+    folded(&cards.iter().chain(&target).flat_map(|number| number.to_le_bytes()).collect_vec())
+}
+
+fn folded(bytes: &[u8]) -> u128 {
     Sha256::digest(bytes).iter().fold(0, |bits, &byte| bits << u8::BITS | u128::from(byte))
+}
+
+/// What tells these numbers from others, in whatever order they stand.
+pub(super) fn in_any_order(position: &Position) -> u128 {
+    let values = position.0.iter().map(|number| number.value).sorted_unstable();
+    let parts = values.flat_map(|value| <[i128; 2]>::from(value.parts()));
+    folded(&parts.flat_map(i128::to_le_bytes).collect_vec())
 }
 
 impl<'a> Pool<'a> {

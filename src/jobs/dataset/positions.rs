@@ -1,8 +1,10 @@
 //! The `moves` layout: a row for each position along a puzzle's solution, with every step from it.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::held_out::HeldOut;
+use super::pool::in_any_order;
 use super::posed::Posed;
 use crate::engine::general::General;
 use crate::error::Result;
@@ -18,7 +20,7 @@ pub(super) fn position_columns(target: Column) -> [Column; 4] {
         target,
         list(
             "winning_moves",
-            "Every step after which the target can still be made. The first leads to the puzzle's next row.",
+            "Every step after which the target can still be made, unless the filters leave its kind out. The first is the solution's.",
         ),
         list("losing_moves", "Every other legal step."),
     ]
@@ -26,23 +28,26 @@ pub(super) fn position_columns(target: Column) -> [Column; 4] {
 
 /// One row.
 pub(super) struct Judged {
+    /// What tells its numbers from others.
+    pub(super) id: u128,
     pub(super) numbers: Vec<String>,
     pub(super) winning: Vec<String>,
     pub(super) losing: Vec<String>,
 }
 
-/// Each position from which the solution takes a step, or else only the hand. No step that is held out
-/// is listed.
+/// Each position from which the solution takes a step, or else only the hand, unless it is among the
+/// `earlier` ones. No step that is held out is listed.
 pub(super) fn positions(
     posed: &Posed,
     held_out: HeldOut,
+    earlier: &FxHashSet<u128>,
     general: &mut General<'_>,
 ) -> Result<Vec<Judged>> {
     let rules = held_out.rules;
     let hand = posed.puzzle.position().under(rules);
     let path = posed.key.as_ref().map(|key| hand.path(key, rules)).unwrap_or_default();
     let before = [&hand].into_iter().chain(path.iter().map(|(_, left)| left));
-    let judge = |(turn, position): (usize, &Position)| {
+    let judge = |(turn, (position, id)): (usize, (&Position, u128))| {
         let wins =
             |left: &Position| Ok(posed.key.is_some() && general.makes(left, posed.target())?);
         let last = turn.checked_sub(1).map(|before| path[before].0.result());
@@ -64,7 +69,8 @@ pub(super) fn positions(
         };
         let those = |wins: bool| moves.iter().filter(|it| it.wins == wins).map(spell).collect_vec();
         let numbers = position.to_string().split(' ').map(str::to_owned).collect();
-        Ok(Judged { numbers, winning: those(true), losing: those(false) })
+        Ok(Judged { id, numbers, winning: those(true), losing: those(false) })
     };
-    before.take(path.len().max(1)).enumerate().map(judge).collect()
+    let all = before.take(path.len().max(1)).map(|position| (position, in_any_order(position)));
+    all.enumerate().filter(|(_, (_, id))| !earlier.contains(id)).map(judge).collect()
 }

@@ -12,6 +12,9 @@ use crate::jobs::shuffle::mix;
 use crate::rating::{Model, Tag, Thresholds, Tier};
 use crate::text::counted;
 
+/// In a set of all that pass, a split may be one part in so many off its share.
+const LEEWAY: u64 = 10;
+
 /// Rows by class: unsolvable first, then each tier. Unless tiers are balanced, all solvable rows
 /// count as the first tier.
 pub(super) type Mix = [u64; 5];
@@ -241,14 +244,30 @@ impl Request {
         self.splits.apportion(rows).into_iter().scan(0, deal).collect()
     }
 
-    /// By split, then by section: the most rows with the right mix that these can supply. One size of
-    /// hand gives each split all that it can; several keep the splits' shares exactly.
+    /// By split, then by section: the most rows with the right mix that these can supply. Each split
+    /// has all that it can if that keeps the splits near their shares, and otherwise exactly its share.
     pub(super) fn largest_quotas(&self, available: &[Vec<Mix>]) -> Vec<Vec<Mix>> {
+        self.largest_of_each(available).unwrap_or_else(|| {
+            self.quotas(most_rows(&available.concat(), |rows| self.quotas(rows).concat()))
+        })
+    }
+
+    /// The same with all that each split can have. Nothing if there are several sizes of hand, or if
+    /// that is far from the splits' shares and leaves out some puzzles anyway.
+    pub(super) fn largest_of_each(&self, available: &[Vec<Mix>]) -> Option<Vec<Vec<Mix>>> {
         if self.is_mixed() {
-            return self.quotas(most_rows(&available.concat(), |rows| self.quotas(rows).concat()));
+            return None;
         }
         let alone = |rows: u64| vec![self.mix(rows)];
-        available.iter().map(|split| alone(most_rows(split, alone))).collect()
+        let sizes = available.iter().map(|split| most_rows(split, alone)).collect_vec();
+        let shares = self.splits.apportion(sizes.iter().sum());
+        let is_near =
+            |(rows, share): (&u64, &u64)| rows.abs_diff(*share) <= (share / LEEWAY).max(1);
+        let has_all = self.least().iter().sum::<u64>() == 1
+            && self.hold_out == HoldOut::Hands
+            && !(self.rules.moves.any_cards() && self.targets.len() > 1);
+        (has_all || sizes.iter().zip(&shares).all(is_near))
+            .then(|| sizes.into_iter().map(alone).collect())
     }
 }
 

@@ -135,7 +135,7 @@ impl<'a> RowMaker<'a> {
         mut push: impl FnMut(&[Cell<'_>]),
     ) {
         let (id, target) = (posed.id(), Cell::Count(posed.target().into()));
-        for Judged { numbers, winning, losing } in positions {
+        for Judged { numbers, winning, losing, .. } in positions {
             push(&[
                 Cell::Plain(&id),
                 Cell::Words(numbers),

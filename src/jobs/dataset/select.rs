@@ -1,7 +1,9 @@
 //! Chooses each split's puzzles: an exact mix of classes and of hand sizes, in the order of its rows.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::by_solution::{self, Owners};
 use super::draw::{Drawer, Pick};
 use super::request::{Mix, Request, total};
 use super::space::Space;
@@ -30,15 +32,11 @@ pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Ve
     exact.iter().try_for_each(|quotas| refuse_empty_split(request, quotas))?;
     // By split, then by space.
     let mut picks: Vec<Vec<Vec<Pick>>> = vec![Vec::new(); request.splits.0.len()];
+    let mut solutions = Owners::default();
     for (at, space) in spaces.iter().enumerate() {
         let quotas =
             exact.as_ref().map(|splits| splits.iter().map(|split| split[at]).collect_vec());
-        let drawer = Drawer::new(space);
-        let chosen = match (request.hold_out, quotas.as_deref()) {
-            (HoldOut::Hands, Some(quotas)) => by_hand::exactly(&drawer, quotas, observer),
-            (HoldOut::Hands, None) => by_hand::all(&drawer, observer),
-            (HoldOut::Targets, quotas) => by_target::choose(&drawer, quotas, observer),
-        };
+        let chosen = choose(space, quotas.as_deref(), &mut solutions, observer);
         let chosen = chosen.map_err(|error| request.locate(space.section, error))?;
         picks.iter_mut().zip(chosen).for_each(|(split, chosen)| split.push(chosen));
     }
@@ -48,14 +46,51 @@ pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Ve
     Ok(picks.into_iter().map(|split| in_row_order(spaces, split)).collect())
 }
 
+/// Each split's puzzles of one size.
+fn choose(
+    space: &Space<'_>,
+    quotas: Option<&[Mix]>,
+    solutions: &mut Owners,
+    observer: &dyn Observer,
+) -> Result<Vec<Vec<Pick>>> {
+    let (request, mut drawer) = (space.request, Drawer::new(space));
+    let divided = |drawer: &Drawer<'_>| match (request.hold_out, quotas) {
+        (HoldOut::Hands, Some(quotas)) => by_hand::exactly(drawer, quotas, observer),
+        (HoldOut::Hands, None) => by_hand::all(drawer, observer),
+        (HoldOut::Targets, quotas) => by_target::choose(drawer, quotas, observer),
+    };
+    // A seed's rows may change only where they would leak, so each remedy waits until it is needed.
+    let (mut splits, moves) = (divided(&drawer)?, request.rules.moves);
+    if splits.len() == 1 {
+        return Ok(splits);
+    }
+    if moves.in_order() {
+        drawer.joins_orders = true;
+        if !join_orders(space, &mut splits) {
+            splits = divided(&drawer)?;
+        }
+    }
+    match moves.any_cards() && request.hold_out == HoldOut::Hands {
+        true => by_solution::separate(&drawer, (splits, quotas), solutions, observer),
+        false => Ok(splits),
+    }
+}
+
+/// Makes sequences of the same cards one hand, and says whether no two splits then share one.
+fn join_orders(space: &Space<'_>, splits: &mut [Vec<Pick>]) -> bool {
+    let mut owners: FxHashMap<u128, usize> = FxHashMap::default();
+    splits.iter_mut().enumerate().all(|(split, picks)| {
+        picks.iter_mut().all(|pick| {
+            pick.hand = space.cards_of(&space.puzzle(pick.number), pick.hand);
+            *owners.entry(pick.hand).or_insert(split) == split
+        })
+    })
+}
+
 /// Cuts the puzzles, given by split and then by space, down to the most that have the right mix.
 fn keep_largest_mix(request: &Request, picks: &mut [Vec<Vec<Pick>>]) -> Result<()> {
-    let count = |picks: &Vec<Pick>| {
-        let mut mix: Mix = [0; 5];
-        picks.iter().for_each(|pick| mix[pick.class] += 1);
-        mix
-    };
-    let available = picks.iter().map(|split| split.iter().map(count).collect()).collect_vec();
+    let count = |split: &Vec<Vec<Pick>>| split.iter().map(|picks| Pick::mix(picks)).collect();
+    let available = picks.iter().map(count).collect_vec();
     let quotas = request.largest_quotas(&available);
     for (picks, quota) in picks.iter_mut().flatten().zip(quotas.iter().flatten()) {
         let mut seen: Mix = [0; 5];

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::key::{Keys, Solvers};
 use super::patience::SLOWER_IF_GENERAL;
-use super::pool::Pool;
+use super::pool::{Pool, in_any_order};
 use super::request::{Request, Section};
 use super::values::{MAX_ROWS, Size};
 use crate::advice::Setting;
@@ -30,6 +30,7 @@ pub(crate) struct Space<'a> {
     pub(super) pool: Pool<'a>,
     pub(super) count: u128,
     pub(super) shuffle: Shuffle,
+    is_rated: bool,
     memory: Memory,
     /// If its hands are small, and it has no house rule: how to search them, and how many that is for.
     plan: Option<(ReachPlan, f64)>,
@@ -98,6 +99,7 @@ impl<'a> Space<'a> {
             pool,
             count,
             shuffle: Shuffle::new(count, section.seed),
+            is_rated: request.is_rated(),
             memory,
             plan,
             excluded: FxHashSet::default(),
@@ -122,11 +124,27 @@ impl<'a> Space<'a> {
         key.is_some()
     }
 
-    /// Leaves out a puzzle's hand with every target. Returns whether the hand is in the space.
+    /// Leaves out a puzzle's hand with every target, in any order. Returns whether the hand is in the space.
     pub(crate) fn exclude_hand(&mut self, puzzle: &AnyPuzzle) -> bool {
-        let hand = self.pool.hand_of(puzzle);
+        let hand = self.pool.hand_of(puzzle).map(|hand| self.cards_of(puzzle, hand));
         self.excluded_hands.extend(hand);
         hand.is_some()
+    }
+
+    /// What tells a puzzle's cards from others in any order, given what tells its `hand` in the pool.
+    pub(super) fn cards_of(&self, puzzle: &AnyPuzzle, hand: u128) -> u128 {
+        if self.request.rules.moves.in_order() { in_any_order(&puzzle.position()) } else { hand }
+    }
+
+    /// A puzzle that was drawn. Beside the target 0 or a large hand, none is rated, so that a column
+    /// means one thing.
+    pub(super) fn puzzle(&self, number: u128) -> AnyPuzzle {
+        let moves = self.request.rules.moves;
+        let puzzle = self.pool.at(number, moves).expect("it was drawn").puzzle;
+        match self.is_rated {
+            true => puzzle,
+            false => AnyPuzzle::General(puzzle.position().under(moves), puzzle.target()),
+        }
     }
 
     /// Its size, for a message.

@@ -1,0 +1,112 @@
+//! Keeps a printed solution's cards and target in one split, where any of the cards will do.
+//!
+//! `3 8 1 5` and `3 8 2 2` are different hands, but both may print `3 * 8`. With one target, puzzles
+//! are divided by their solutions in place of their hands. With several, a hand has many solutions, so
+//! the hands stay where they are. A split then gives way to each smaller one, which leaves a test split
+//! as it was drawn, and makes up its rows by drawing again.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::by_hand::{Chosen, splits_of};
+use super::divide::divide;
+use super::draw::{Drawer, Pick};
+use super::key::Solvers;
+use super::pool::digest;
+use super::request::{Mix, total};
+use super::space::Space;
+use crate::error::Result;
+use crate::game::Value;
+use crate::jobs::overlap::solution_cards;
+use crate::observer::Observer;
+use crate::parallel::in_order;
+
+/// The split that prints each solution, among hands of all sizes.
+pub(super) type Owners = FxHashMap<u128, usize>;
+
+/// What tells a puzzle's printed solution from others, if it has one.
+fn solution(space: &Space<'_>, pick: Pick, solvers: &mut Solvers<'_>) -> Result<Option<u128>> {
+    if pick.class == 0 {
+        return Ok(None);
+    }
+    let puzzle = space.puzzle(pick.number);
+    let key = solvers.keys.key(&puzzle, solvers.answerer.answer(&puzzle)?)?;
+    Ok(key.map(|key| {
+        let numbers = key.numbers().copied().filter_map(Value::natural);
+        digest(&solution_cards(numbers, space.request.rules.moves), Some(puzzle.target()))
+    }))
+}
+
+/// A puzzle, its split and its solution.
+type Placed = (Pick, usize, Option<u128>);
+
+fn solved(space: &Space<'_>, splits: &[Vec<Pick>], observer: &dyn Observer) -> Result<Vec<Placed>> {
+    let jobs = splits.iter().enumerate().flat_map(|(split, picks)| {
+        picks.chunks(space.draws_per_chunk()).map(move |picks| (split, picks))
+    });
+    let work = |solvers: &mut Solvers<'_>, (split, picks): (usize, &[Pick])| {
+        let placed = |&pick: &Pick| Ok((pick, split, solution(space, pick, solvers)?));
+        picks.iter().map(placed).collect::<Result<Vec<Placed>>>()
+    };
+    let mut all: Vec<Placed> = Vec::new();
+    observer.begin(Some(splits.iter().map(|picks| picks.len() as u64).sum()), "solutions compared");
+    in_order(
+        jobs,
+        || space.solvers(),
+        work,
+        |placed| {
+            let placed = placed?;
+            observer.step(placed.len() as u64)?;
+            all.extend(placed);
+            Ok(true)
+        },
+    )?;
+    Ok(all)
+}
+
+/// Gives a solution to a split, unless another has it.
+fn claim(owners: &mut Owners, solution: Option<u128>, split: usize) -> bool {
+    solution.is_none_or(|solution| *owners.entry(solution).or_insert(split) == split)
+}
+
+/// The same splits, if they share no solution. Otherwise others that do not, with the `quotas` if there
+/// are any.
+pub(super) fn separate(
+    drawer: &Drawer<'_>,
+    (splits, quotas): (Vec<Vec<Pick>>, Option<&[Mix]>),
+    owners: &mut Owners,
+    observer: &dyn Observer,
+) -> Result<Vec<Vec<Pick>>> {
+    let (space, request) = (drawer.space, drawer.space.request);
+    let (mut placed, mut as_drawn) = (solved(space, &splits, observer)?, owners.clone());
+    if placed.iter().all(|&(_, split, solution)| claim(&mut as_drawn, solution, split)) {
+        *owners = as_drawn;
+        return Ok(splits);
+    }
+    let mixes = splits.iter().map(|picks| Pick::mix(picks)).collect_vec();
+    if request.targets.len() == 1 {
+        let shares = quotas.map_or_else(|| request.shares_of(&total(&mixes)), <[Mix]>::to_vec);
+        let groups =
+            placed.iter().map(|&(pick, _, it)| Pick { hand: it.unwrap_or(pick.hand), ..pick });
+        let groups = groups.collect_vec();
+        let divided = splits_of(&groups, |groups| divide(groups, &shares));
+        for ((_, split, solution), new) in placed.iter_mut().zip(divided) {
+            *split = solution.and_then(|it| owners.get(&it).copied()).unwrap_or(new);
+        }
+    }
+    placed.sort_by_key(|&(_, split, _)| (request.splits.0[split].1.0, split));
+    let mut chosen = Chosen::new(quotas.unwrap_or(&vec![[u64::MAX; 5]; splits.len()]));
+    for (pick, split, solution) in placed {
+        let split = chosen.place(pick, Some(split));
+        chosen.add(pick, split.filter(|&split| claim(owners, solution, split)));
+    }
+    if quotas.is_some() {
+        let (mut solvers, mut failure) = (space.solvers(), None);
+        let topped_up = chosen.top_up(drawer, observer, |pick, split| {
+            let solution = solution(space, pick, &mut solvers);
+            solution.map_err(|error| failure = Some(error)).is_ok_and(|it| claim(owners, it, split))
+        });
+        failure.map_or(topped_up, Err)?;
+    }
+    Ok(chosen.splits)
+}
