@@ -9,8 +9,8 @@ use crate::files::annotate::{Annotation, EmitRow, Outlet};
 use crate::files::frame::{Frame, InMemory};
 use crate::files::output::Output;
 use crate::files::read::{
-    FileOptions, Input, JsonRows, PuzzleColumns, Row, RulesColumn, Source, Wanted, files_of,
-    other_puzzles, refuse_stdin_twice,
+    FileOptions, Input, JsonRows, PuzzleColumns, Row, RulesColumn, SolutionColumn, Source, Wanted,
+    files_of, other_puzzles, refuse_no_puzzles, refuse_stdin_twice,
 };
 use crate::game::{Moves, Order, Rules};
 use crate::jobs::Solver;
@@ -29,7 +29,8 @@ pub struct AnalyzeJob {
     pub more_inputs: Vec<PathBuf>,
     /// How to read it.
     pub options: FileOptions,
-    /// Another file of puzzles, to count the rows whose puzzle, or whose hand, it also has.
+    /// Another file of puzzles, to count the rows whose puzzle, hand or solution it also has. It is read
+    /// with the same options, where it has those columns.
     pub against: Option<PathBuf>,
     /// Whether each row gets the whole number nearest to its target that its hand makes, and the distance.
     pub nearest: bool,
@@ -105,16 +106,21 @@ impl AnalyzeJob {
         let read_others = || {
             let order = if row_rules.may_vary() { Order::Fixed } else { moves.order };
             let rules = Rules { moves: Moves { order, ..moves }, ..solver.rules.clone() };
-            let mut puzzles = Others::default();
-            other_puzzles(
+            let sparing = row_rules.first.iter().copied().find(|it| it.any_cards());
+            let mut puzzles = Others::new(sparing.unwrap_or(moves));
+            let rows = other_puzzles(
                 Wanted::Puzzles,
                 &others,
-                (options.faces_ten, options.positions),
+                options,
                 &rules,
                 observer,
-                |puzzle| puzzles.add(&puzzle, rules.moves.in_order()),
-            )
-            .map(|()| puzzles)
+                |puzzle, written| puzzles.add(puzzle, rules.moves.in_order(), written),
+            )?;
+            refuse_no_puzzles(
+                rows,
+                against.as_deref().unwrap_or("the other table".as_ref()).display(),
+            )?;
+            puzzles.solved(solver, observer)
         };
         let others = (!others.is_empty()).then(read_others).transpose()?;
         let auditor = Auditor::new(solver, &row_rules.first, others, *nearest, observer);
@@ -122,9 +128,11 @@ impl AnalyzeJob {
             let moves = row_rules.read(row)?;
             columns.puzzle(row, moves).map(|puzzle| (puzzle, moves))
         };
+        let solutions = SolutionColumn::find(&input.outline);
         let fill = |answerers: &mut _, turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
             let (puzzles, mut unwritten) = (rows.iter().map(puzzle), rows.iter());
-            auditor.annotate(answerers, turn, puzzles, &mut |cells| {
+            let written = |row: usize| solutions.numbers(&rows[row]);
+            auditor.annotate(answerers, turn, puzzles, written, &mut |cells| {
                 emit(unwritten.next().expect("each row is audited once"), cells)
             });
         };

@@ -11,7 +11,9 @@ use crate::files::format::Format;
 #[cfg(feature = "frames")]
 use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
-use crate::files::read::{Source, Wanted, files_of, other_puzzles, read_text};
+use crate::files::read::{
+    FileOptions, Source, Wanted, files_of, other_puzzles, read_text, refuse_no_puzzles,
+};
 use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
@@ -357,21 +359,26 @@ impl DatasetJob {
             Wanted::Puzzles | Wanted::OfLog => (&self.exclude, Space::exclude, ""),
             Wanted::Hands => (&self.exclude_hands, Space::exclude_hand, "the hands of "),
         };
-        let exclude = |path: &PathBuf| {
-            let (source, record) = Source::recorded(path)?;
-            let mut inside: u64 = 0;
-            other_puzzles(wanted, &[source], (self.faces_ten, false), rules, observer, |puzzle| {
-                inside += u64::from(spaces.iter_mut().any(|space| leave_out(space, &puzzle)))
-            })?;
-            let rows = counted(inside, "row");
-            observer.notice(&format!(
-                "{}: {noun}{rows} could have been drawn, and will not be",
-                path.display()
-            ));
-            Ok(record)
-        };
-        let files: Vec<Vec<PathBuf>> = paths.iter().map(|path| files_of([path])).try_collect()?;
-        files.iter().flatten().map(exclude).collect()
+        let options = FileOptions { faces_ten: self.faces_ten, ..FileOptions::default() };
+        let mut records: Vec<SourceFile> = Vec::new();
+        for path in paths {
+            let mut rows: u64 = 0;
+            for file in files_of([path])? {
+                let ((source, record), mut inside) = (Source::recorded(&file)?, 0_u64);
+                rows +=
+                    other_puzzles(wanted, &[source], &options, rules, observer, |puzzle, _| {
+                        inside +=
+                            u64::from(spaces.iter_mut().any(|space| leave_out(space, &puzzle)))
+                    })?;
+                let (file, inside) = (file.display(), counted(inside, "row"));
+                observer.notice(&format!(
+                    "{file}: {noun}{inside} could have been drawn, and will not be"
+                ));
+                records.push(record);
+            }
+            refuse_no_puzzles(rows, path.display())?;
+        }
+        Ok(records)
     }
 }
 

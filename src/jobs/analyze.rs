@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Solver;
-use super::answer::Answerer;
+use super::answer::{Answered, Answerer};
 use super::count::{Labels, count_labels, zeros};
 use super::overlap::Others;
 use super::puzzle::{
@@ -56,6 +56,9 @@ pub struct Audit {
     pub overlap: Option<u64>,
     /// Rows whose hand the other file has, with any target.
     pub hand_overlap: Option<u64>,
+    /// Where any of the cards will do: rows whose solution has the cards and the target of one in the
+    /// other file. A row's solution is the one written in it, or else the easiest.
+    pub solution_overlap: Option<u64>,
     /// Solvable rows by tier.
     pub tiers: BTreeMap<Tier, u64>,
     /// Solvable rows by tag.
@@ -90,8 +93,10 @@ impl Audit {
                 .map(move |(name, least)| (format!("{name}{size}"), Cell::Milli(least)))
         });
         let count = |(name, rows): (String, u64)| (name, Cell::Count(rows.into()));
-        let hands = self.hand_overlap.map(|rows| count(("hand_overlap".to_owned(), rows)));
-        all.map(count).chain(thresholds).chain(hands).collect()
+        let later =
+            [("hand_overlap", self.hand_overlap), ("solution_overlap", self.solution_overlap)];
+        let later = later.into_iter().filter_map(|(name, rows)| Some((name.to_owned(), rows?)));
+        all.map(count).chain(thresholds).chain(later.map(count)).collect()
     }
 }
 
@@ -102,6 +107,7 @@ impl fmt::Display for Audit {
             ("duplicates", Some(self.duplicates)),
             ("overlap", self.overlap),
             ("hand overlap", self.hand_overlap),
+            ("solution overlap", self.solution_overlap),
         ];
         let counts =
             counts.into_iter().filter_map(|(label, rows)| Some((label, part_of(rows?, self.rows))));
@@ -168,6 +174,7 @@ impl<'a> Auditor<'a> {
         let audit = Mutex::new(Audit {
             overlap: others.as_ref().map(|_| 0),
             hand_overlap: others.as_ref().map(|_| 0),
+            solution_overlap: others.as_ref().filter(|it| it.compares_solutions()).map(|_| 0),
             tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
             tags: zeros(&tags.collect_vec()),
             thresholds: fixed.map(|fixed| (None, fixed)).into_iter().collect(),
@@ -203,12 +210,14 @@ impl<'a> Auditor<'a> {
             .collect()
     }
 
-    /// Gives `emit` the added cells of each row of one chunk.
+    /// Gives `emit` the added cells of each row of one chunk. `written` gives the numbers of the solution
+    /// in a row.
     pub(crate) fn annotate<'s>(
         &'s self,
         answerers: &mut Answerers<'s>,
         turn: Turn<'_>,
         puzzles: impl Iterator<Item = Result<RowPuzzle>>,
+        written: impl Fn(usize) -> Vec<u128>,
         emit: &mut Emit<'_>,
     ) {
         let searchable = |puzzle: RowPuzzle| match &puzzle.0 {
@@ -218,12 +227,17 @@ impl<'a> Auditor<'a> {
         let puzzles = puzzles.map(|puzzle| puzzle.and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&self.seen).first_rows(&puzzles));
         let mut ratings: Vec<Option<Labels>> = Vec::with_capacity(puzzles.len());
-        for (puzzle, &first) in puzzles.iter().zip(&firsts) {
+        let others = self.others.as_ref().filter(|others| others.compares_solutions());
+        let mut shared_solutions: u64 = 0;
+        for (row, (puzzle, &first)) in puzzles.iter().zip(&firsts).enumerate() {
             let mut cells = [Cell::Null; MOST_COLUMNS];
             let error = match puzzle {
                 Ok(puzzle) => match self.rate(puzzle, first, answerers, emit) {
-                    Ok(labels) => {
+                    Ok((labels, answered)) => {
                         ratings.push(labels);
+                        let has =
+                            |it: &Others| it.has_solution((&puzzle.0, &written(row)), answered);
+                        shared_solutions += u64::from(others.is_some_and(has));
                         continue;
                     }
                     Err(error) => self.observer.describe(&error),
@@ -246,6 +260,7 @@ impl<'a> Auditor<'a> {
         audit.duplicates += firsts.iter().flatten().count() as u64;
         audit.overlap = audit.overlap.map(|rows| rows + overlap as u64);
         audit.hand_overlap = audit.hand_overlap.map(|rows| rows + shared.len() as u64);
+        audit.solution_overlap = audit.solution_overlap.map(|rows| rows + shared_solutions);
         let Audit { unsolvable, tiers, tags, .. } = &mut *audit;
         *unsolvable += count_labels(&ratings, tiers, tags);
     }
@@ -256,13 +271,13 @@ impl<'a> Auditor<'a> {
     }
 
     /// Gives `emit` the cells of a row that could be read, and whose puzzle the row `first` also has.
-    fn rate<'s>(
+    fn rate<'s, 'r>(
         &'s self,
         (puzzle, moves): &RowPuzzle,
         first: Option<u64>,
-        answerers: &mut Answerers<'s>,
+        answerers: &'r mut Answerers<'s>,
         emit: &mut Emit<'_>,
-    ) -> Result<Option<Labels>> {
+    ) -> Result<(Option<Labels>, Answered<'r>)> {
         let (thresholds, text, none) = (self.thresholds(puzzle), puzzle.to_string(), Cell::Null);
         let text = match puzzle {
             AnyPuzzle::Plain(_) => Cell::Plain(&text),
@@ -285,7 +300,7 @@ impl<'a> Auditor<'a> {
             *last = nearest;
         }
         emit(cells);
-        Ok(answered.labels(thresholds))
+        Ok((answered.labels(thresholds), answered))
     }
 
     fn thresholds(&self, puzzle: &AnyPuzzle) -> Thresholds {

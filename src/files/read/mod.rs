@@ -42,7 +42,7 @@ pub(crate) use decode::read_text;
 pub(crate) use group::GroupColumn;
 pub(crate) use input::{Input, PartChunk, Typing};
 pub use options::{FileOptions, InputFormat};
-pub(crate) use others::other_puzzles;
+pub(crate) use others::{SolutionColumn, other_puzzles, refuse_no_puzzles};
 pub(crate) use outline::Outline;
 pub(crate) use paths::{files_of, refuse_stdin_twice};
 pub use replies::Message;
