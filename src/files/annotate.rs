@@ -118,11 +118,10 @@ impl<Worker: Default + Send> Annotation<'_, Worker> {
 
 /// The input's columns, then ours. An input column with one of our names gets `input_` in front.
 pub(super) fn output_table(outline: &Outline, added: &[Column]) -> Table {
-    let mut taken: HashSet<String> =
-        outline.columns.iter().chain(added).map(|column| column.name.clone()).collect();
+    let taken: HashSet<&str> = outline.columns.iter().chain(added).map(|it| &it.name[..]).collect();
     let passed = outline.columns.iter().cloned().map(|mut column| {
         if added.iter().any(|ours| ours.name == column.name) {
-            while !taken.insert(column.name.clone()) {
+            while taken.contains(&column.name[..]) {
                 column.name.insert_str(0, "input_");
             }
         }

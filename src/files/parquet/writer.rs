@@ -21,6 +21,8 @@ use super::shred::physical;
 use crate::jobs::table::{ColumnType, Table};
 use crate::parallel::lock;
 
+/// Each leaf takes tens of kilobytes while it is written.
+const MOST_LEAVES: usize = 25_000;
 /// A row group ends once it has this many rows, or its finished pages take this much.
 const GROUP_ROWS: usize = 1 << 20;
 const GROUP_BYTES: usize = 32 << 20;
@@ -169,6 +171,10 @@ impl<W: Write + Send> ParquetWriter<W> {
             .set_key_value_metadata(note.map(|note| vec![note.extended(&table.columns, &keys)]));
         let file = SerializedFileWriter::new(out, schema.into(), properties.build().into())
             .map_err(io_error)?;
+        if file.schema_descr().num_columns() > MOST_LEAVES {
+            let cause = "its objects have too many different keys for Parquet; write JSON Lines";
+            return Err(io::Error::other(cause));
+        }
         let leaves = file.schema_descr().columns().iter().map(|column| LeafWriter {
             column: Arc::clone(column),
             waiting: Leaf::new(column.physical_type()),

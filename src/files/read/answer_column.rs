@@ -100,7 +100,8 @@ impl Outline {
                 .any(|word| name.trim_end_matches('s').ends_with(word))
         };
         let has_turns = |name: &str| {
-            let column = self.find(name).filter(|it| ENVELOPE_NAMES.contains(&&it.own_name[..]));
+            let is_envelope = ENVELOPE_NAMES.contains(&&Selector::of_column(name, 0).own_name[..]);
+            let column = is_envelope.then(|| self.find(name)).flatten();
             column.is_some_and(|column| self.holds(&column, |text| text.contains("assistant")))
         };
         names.into_iter().filter(|&name| name != found.name).find(|name| {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::chunk::{Chunk, chunked};
 use super::dialect::{Dialect, dialect, is_blank, reader, starts_by_counting, title_lines};
+use super::limits::{Meter, check_columns};
 use super::part::{Opened, Reading, Storage};
 use super::source::Stream;
 use super::types::{Keys, Seen};
@@ -58,14 +59,24 @@ pub(super) fn open<'a>(
         None if is_text => Keys::all(["hand"], &Seen::Text),
         None => Keys::all((1..=width).map(|number| format!("column_{number}")), &Seen::Text),
     };
+    let meter = Meter::default();
     let records = reader(
-        text.chain(io::Cursor::new(format!("\n{END}"))),
+        meter.on(text).chain(io::Cursor::new(format!("\n{END}"))),
         delimiter,
         !is_text && !is_markdown,
     )
     .into_records();
-    let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END)).skip(skipped + usize::from(is_markdown)).map(|record| {
+    let records = records.map(move |record| {
+        meter.end_row()?;
         let record = record.map_err(|cause| source.failed(&cause.into()))?;
+        check_columns(record.len()).map(|()| record)
+    });
+    let mut above = skipped + usize::from(is_markdown);
+    let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END));
+    let records =
+        records.filter_ok(move |_| above.checked_sub(1).map(|left| above = left).is_none());
+    let records = records.map(|record| {
+        let record = record?;
         match record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
             true => Err(invalid!(
                 "a quote that opens in the row at line {} is never closed; close it, or double a quote that is text",

@@ -1,11 +1,12 @@
 //! Inspect's `.eval` logs, which are zip archives with a JSON file for each sample.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader, Read};
 
 use itertools::Itertools;
 use zip::ZipArchive;
 
+use super::limits::{HELD_BYTES, check_held};
 use crate::error::{Result, invalid};
 use crate::files::members::members;
 
@@ -19,8 +20,9 @@ pub(super) fn samples(file: &File) -> Result<Option<Vec<String>>> {
     if !names.iter().any(|name| name == "header.json" || name == "_journal/start.json") {
         return Ok(None);
     }
-    let mut sample = |name: &str| -> std::io::Result<String> {
-        let sample = std::io::read_to_string(archive.by_name(name)?)?;
+    let mut sample = |name: &str| -> io::Result<String> {
+        let sample = io::read_to_string(archive.by_name(name)?.take(HELD_BYTES + 1))?;
+        check_held(sample.len() as u64).map_err(io::Error::other)?;
         let kept = members(&sample)?.into_iter().filter(|(key, _)| KEPT.contains(&&key[..]));
         Ok(format!("{{{}}}", kept.map(|(key, value)| format!("\"{key}\":{value}")).join(",")))
     };

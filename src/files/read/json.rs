@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
+use super::limits::{HELD_BYTES, ROW_BYTES, check_held, check_row, row_too_long};
 use super::part::{Opened, Reading, Storage, Survey};
 use super::source::{Stream, put_back};
 use super::types::{Keys, Seen};
@@ -70,7 +71,7 @@ struct Items<R> {
 }
 
 impl<R: BufRead> Items<R> {
-    /// The next item, which may be blank, and whether the text ended with it.
+    /// The next item, which may be blank, and whether the text ended with it. One that is too long is cut.
     fn cut(&mut self) -> io::Result<(Vec<u8>, bool)> {
         let mut item: Vec<u8> = Vec::new();
         let (mut depth, mut in_string, mut escaped): (usize, bool, bool) = (0, false, false);
@@ -108,7 +109,7 @@ impl<R: BufRead> Items<R> {
             item.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
             let used = end.map_or(buffer.len(), |end| end + 1);
             self.text.consume(used);
-            if end.is_some() {
+            if end.is_some() || item.len() > ROW_BYTES {
                 return Ok((item, false));
             }
         }
@@ -121,6 +122,7 @@ fn chunks<'a>(source: &'a Source, text: impl BufRead + Send + 'a, style: Style) 
         loop {
             match items.cut() {
                 Err(cause) => return Some(Err(source.failed(&cause))),
+                Ok((item, _)) if item.len() > ROW_BYTES => return Some(Err(row_too_long())),
                 Ok((_, true)) if std::mem::take(&mut items.inside) => {
                     return Some(Err(invalid!(
                         "its JSON array never ends; check whether the file was cut short, or has an unclosed quote or bracket"
@@ -172,7 +174,7 @@ fn no_rows() -> Error {
 }
 
 /// The whole text, if it is one JSON value. If not, what was read is put back.
-pub(super) fn only_value(text: &mut Stream<'_>) -> io::Result<Option<String>> {
+pub(super) fn only_value(source: &Source, text: &mut Stream<'_>) -> Result<Option<String>> {
     struct Keeping<'s, 'a>(&'s mut Stream<'a>, Vec<u8>);
     impl Read for Keeping<'_, '_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -180,11 +182,14 @@ pub(super) fn only_value(text: &mut Stream<'_>) -> io::Result<Option<String>> {
         }
     }
     let mut keeping = Keeping(text, Vec::new());
-    let parsed = serde_json::from_reader(io::BufReader::new(&mut keeping));
+    let parsed = serde_json::from_reader(io::BufReader::new((&mut keeping).take(HELD_BYTES + 1)));
     let Keeping(text, read) = keeping;
+    check_held(read.len() as u64)?;
     match parsed {
-        Ok(IgnoredAny) => String::from_utf8(read).map(Some).map_err(io::Error::other),
-        Err(cause) if cause.is_io() => Err(cause.into()),
+        Ok(IgnoredAny) => {
+            String::from_utf8(read).map(Some).map_err(|it| source.failed(&io::Error::other(it)))
+        }
+        Err(cause) if cause.is_io() => Err(source.failed(&cause.into())),
         Err(_) => {
             put_back(text, read);
             Ok(None)
@@ -201,6 +206,7 @@ pub(super) fn open_object<'a>(reading: Reading<'_>, object: &str) -> Result<Open
 }
 
 pub(super) fn open_items<'a>(reading: Reading<'_>, items: Vec<String>) -> Result<Opened<'a>> {
+    items.iter().try_for_each(|item| check_row(item.len()))?;
     let keys = Some(keys_of(&items, reading.survey)).filter(|keys| !keys.fields.is_empty());
     let part = reading.part(keys.ok_or_else(no_rows)?, Storage::Json);
     Ok((part, chunked(items.into_iter().map(Ok), String::len, Chunk::Json)))

@@ -11,6 +11,7 @@ mod group;
 mod input;
 mod inspect;
 mod json;
+mod limits;
 mod lookup;
 mod message;
 mod named;

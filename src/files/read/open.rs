@@ -69,7 +69,7 @@ fn open_text<'a>(
     let is_one_object = style.is_some()
         && sample.trim_start().starts_with('{')
         && options.input_format != Some(InputFormat::Jsonl);
-    if is_one_object && let Some(object) = json::only_value(&mut text).map_err(failed)? {
+    if is_one_object && let Some(object) = json::only_value(reading.source, &mut text)? {
         return json::open_object(reading, &object);
     }
     refuse_rows(options)?;

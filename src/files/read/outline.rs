@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::limits::check_columns;
 use super::part::{Part, Storage};
 use super::row::Row;
 use super::selector::Selector;
@@ -54,6 +55,7 @@ impl Outline {
                 first.name
             ));
         }
+        check_columns(keys.fields.len()).map_err(|error| error.at(&name))?;
         Ok(Self {
             name,
             columns: keys.columns(),

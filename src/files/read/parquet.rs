@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::chunk::{Chunk, chunk_rows};
+use super::limits::check_row;
 use super::part::{Opened, Part, Reading, Storage};
 use super::source::Stream;
 use super::types::{Keys, Seen};
@@ -84,5 +85,7 @@ pub(super) fn rows(leaves: &Leaves, part: &Part) -> Result<Vec<Row>> {
             Assembled::Json(json) => Field::Json(json),
         });
     });
-    assembled.map(|()| rows).map_err(unreadable)
+    assembled.map_err(unreadable)?;
+    let bytes = |row: &Row| row.fields.iter().filter_map(Field::text).map(str::len).sum();
+    rows.iter().map(bytes).try_for_each(check_row).map(|()| rows)
 }

@@ -7,6 +7,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, Xl
 use itertools::Itertools;
 
 use super::columns::names_a_hand;
+use super::limits::{check_columns, check_held};
 use super::part::Reading;
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
@@ -29,6 +30,8 @@ fn unreadable(cause: XlsxError) -> Error {
 }
 
 pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> {
+    let unpacked = zip::ZipArchive::new(&file).ok().and_then(|archive| archive.decompressed_size());
+    check_held(unpacked.unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
     let mut book = Xlsx::new(BufReader::new(file)).map_err(unreadable)?;
     let name = choose_sheet(&mut book, reading)?;
     reading.notice(format!("rows from the sheet {}", quoted(&name)));
@@ -40,6 +43,7 @@ pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> 
         .filter(|_| filled.len() > 1)
         .map_or(0, |&last| last.min(NUMBERED_COLUMNS));
     let columns = (0..numbered).chain(filled).sorted().dedup().collect_vec();
+    check_columns(columns.len())?;
     let mut tsv = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
     for row in cells.chunk_by(|a, b| a.0 == b.0) {
         let mut record: Vec<&str> = vec![""; columns.len()];
@@ -47,6 +51,7 @@ pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> 
             record[columns.partition_point(|other| other < column)] = text;
         }
         tsv.write_record(record).expect("memory takes any record");
+        check_held(tsv.get_ref().len() as u64)?;
     }
     Ok(tsv.into_inner().expect("memory takes any record"))
 }
