@@ -20,6 +20,9 @@ const HEAD_CELLS: usize = 200;
 /// to the right then costs little.
 const NUMBERED_COLUMNS: u32 = 100;
 
+/// What follows a formula whose value the workbook does not hold.
+const NOT_WORKED_OUT: &str = "(no stored value)";
+
 /// A cell's row, column and text.
 type Filled = (u32, u32, String);
 
@@ -36,6 +39,12 @@ pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> 
     let name = choose_sheet(&mut book, reading)?;
     reading.notice(format!("rows from the sheet {}", quoted(&name)));
     let cells = filled_cells(&mut book, &name, usize::MAX)?;
+    if let Some((row, ..)) = cells.iter().find(|cell| cell.2.ends_with(NOT_WORKED_OUT)) {
+        reading.notice(format!(
+            "some formulas have no stored value, the first in row {}; open the workbook in a spreadsheet and save it",
+            row + 1
+        ));
+    }
     let filled = cells.iter().map(|cell| cell.1).unique().collect_vec();
     let numbered = filled
         .iter()
@@ -100,13 +109,15 @@ fn filled_cells(book: &mut Xlsx<BufReader<File>>, sheet: &str, most: usize) -> R
     let mut reader = book.worksheet_cells_reader(sheet).map_err(unreadable)?;
     let mut cells: Vec<Filled> = Vec::new();
     while cells.len() < most
-        && let Some(cell) = reader.next_cell().map_err(unreadable)?
+        && let Some(cell) = reader.next_cell_with_formula().map_err(unreadable)?
     {
-        let text = match cell.get_value() {
-            DataRef::DateTime(time) => iso_time(time),
-            other => calamine::Data::from(other.clone()).to_string(),
+        let text = match (cell.value, cell.formula) {
+            (DataRef::DateTime(time), _) => iso_time(&time),
+            // Scripts write these. As an empty cell, one would make a hand a card short.
+            (DataRef::Empty, Some(formula)) => format!("={formula} {NOT_WORKED_OUT}"),
+            (other, _) => calamine::Data::from(other).to_string(),
         };
-        let (row, column) = cell.get_position();
+        let (row, column) = cell.pos;
         cells.extend((!text.is_empty()).then_some((row, column, text)));
     }
     Ok(cells)
