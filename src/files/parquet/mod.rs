@@ -7,6 +7,7 @@
 mod arrow_note;
 mod assemble;
 mod leaf;
+mod pandas_note;
 mod reader;
 mod scalar;
 mod shred;

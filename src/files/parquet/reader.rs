@@ -11,6 +11,7 @@ use parquet::schema::types::SchemaDescPtr;
 use super::arrow_note::ArrowNote;
 use super::assemble::{Assembled, Assembler, Depth, Node};
 use super::leaf::{Leaf, Leaves, Values, by_physical_type};
+use super::pandas_note::PandasNote;
 use super::scalar::Meaning;
 use crate::text::quoted;
 
@@ -22,13 +23,14 @@ fn damaged(cause: &str) -> ParquetError {
 pub(crate) struct FileSchema {
     pub(super) stored: SchemaDescPtr,
     pub(super) note: Option<ArrowNote>,
+    pub(super) pandas: Option<PandasNote>,
     columns: Vec<Node>,
     /// By leaf.
     meanings: Vec<Meaning>,
 }
 
 impl FileSchema {
-    fn new(stored: SchemaDescPtr, note: Option<ArrowNote>) -> Self {
+    fn new(stored: SchemaDescPtr, note: Option<ArrowNote>, pandas: Option<PandasNote>) -> Self {
         let mut columns: Vec<Node> = Vec::new();
         for field in stored.root_schema().get_fields() {
             columns.push(Node::of(field, Depth::default(), columns.last().map_or(0, Node::end)));
@@ -40,7 +42,7 @@ impl FileSchema {
         let types = note.as_ref().map(ArrowNote::leaves).unwrap_or_default();
         let leaves = stored.columns().iter().enumerate();
         let meanings = leaves.map(|(at, leaf)| Meaning::of(leaf, types.get(at).copied().flatten()));
-        Self { meanings: meanings.collect(), stored, note, columns }
+        Self { meanings: meanings.collect(), stored, note, pandas, columns }
     }
 
     /// Whether the other's leaves can be written as this one's.
@@ -87,8 +89,9 @@ impl ParquetReader {
     pub(crate) fn open(file: File) -> Result<Self> {
         let file = SerializedFileReader::new(file)?;
         let metadata = file.metadata().file_metadata();
-        let note = ArrowNote::find(metadata.key_value_metadata().map_or(&[], Vec::as_slice));
-        let schema = Arc::new(FileSchema::new(metadata.schema_descr_ptr(), note.map_err(damaged)?));
+        let notes = metadata.key_value_metadata().map_or(&[][..], Vec::as_slice);
+        let (note, pandas) = (ArrowNote::find(notes).map_err(damaged)?, PandasNote::find(notes));
+        let schema = Arc::new(FileSchema::new(metadata.schema_descr_ptr(), note, pandas));
         Ok(Self { file, schema, next_group: 0, readers: Vec::new(), rows_left: 0 })
     }
 

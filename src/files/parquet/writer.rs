@@ -165,10 +165,12 @@ impl<W: Write + Send> ParquetWriter<W> {
         let fields = fields.collect::<Result<_>>().map_err(io_error)?;
         let schema =
             Type::group_type_builder("schema").with_fields(fields).build().map_err(io_error)?;
-        let note = passed.and_then(|passed| passed.note.as_ref());
+        let arrow = passed.and_then(|it| Some(it.note.as_ref()?.extended(&table.columns, &keys)));
+        let pandas = passed.and_then(|it| Some(it.pandas.as_ref()?.renamed(it.names().zip(&keys))));
+        let notes = Vec::from_iter(pandas.into_iter().chain(arrow));
         let properties = WriterProperties::builder()
             .set_compression(Compression::SNAPPY)
-            .set_key_value_metadata(note.map(|note| vec![note.extended(&table.columns, &keys)]));
+            .set_key_value_metadata(Some(notes).filter(|notes| !notes.is_empty()));
         let file = SerializedFileWriter::new(out, schema.into(), properties.build().into())
             .map_err(io_error)?;
         if file.schema_descr().num_columns() > MOST_LEAVES {
