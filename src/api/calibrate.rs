@@ -45,7 +45,9 @@ pub struct Calibration {
     pub model: Model,
     /// The rows behind it.
     pub rows: u64,
-    /// Spearman's correlation of the scores with ratings in five-fold cross-validation.
+    /// The different puzzles among them.
+    pub puzzles: u64,
+    /// Spearman's correlation of each puzzle's mean score with ratings in five-fold cross-validation.
     pub correlation: f64,
     /// The same for the rule that fewer solutions are harder.
     pub baseline: f64,
@@ -60,12 +62,12 @@ impl fmt::Display for Calibration {
             ("default model", format!("{:.3}", self.default_correlation)),
             ("solution count", format!("{:.3}", self.baseline)),
         ];
-        write!(
-            f,
-            "Spearman correlation with the scores of {}:\n\n{}",
-            counted(self.rows, "row"),
-            aligned(figures)
-        )
+        let (rows, puzzles) = (counted(self.rows, "row"), counted(self.puzzles, "puzzle"));
+        let scores = match self.rows == self.puzzles {
+            true => format!("scores of {rows}"),
+            false => format!("mean scores of {puzzles}, from {rows}"),
+        };
+        write!(f, "Spearman correlation with the {scores}:\n\n{}", aligned(figures))
     }
 }
 
@@ -117,6 +119,7 @@ impl CalibrateJob {
         let calibration = Calibration {
             model,
             rows: sample.rows.len() as u64,
+            puzzles: sample.examples.len() as u64,
             correlation,
             baseline,
             default_correlation: by_default,
@@ -126,7 +129,7 @@ impl CalibrateJob {
         if Milli::nearest(correlation) < Milli::nearest(by_default) {
             observer.advise(&advice![
                 format!(
-                    "warning: the new model orders these rows worse than the default model does ({correlation:.3} against {by_default:.3}); give more rows, or keep the default and move only its tiers with "
+                    "warning: the new model orders these puzzles worse than the default model does ({correlation:.3} against {by_default:.3}); give more rows, or keep the default and move only its tiers with "
                 ),
                 Setting::Tiers
             ]);
@@ -162,7 +165,7 @@ impl CalibrateJob {
                 read_score(scores.get(row).unwrap_or_default().trim())?,
             )
         })?;
-        measurements.sample(self.scale, &name, &scores.name)
+        measurements.sample(self.scale, (&name, &scores.name), observer)
     }
 
     /// The comment at the top of the model's file.

@@ -7,6 +7,7 @@ use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::game::{AnyPuzzle, Puzzle};
+use crate::observer::Observer;
 use crate::rating::fit::{Example, Sample, Scale, Scored};
 use crate::rating::{Amounts, Rater};
 use crate::text::{counted, grouped, quoted, word_enum};
@@ -90,7 +91,12 @@ impl<'a> Measurements<'a> {
     }
 
     /// The sample, if it is enough for a fit. Messages call its source `name`.
-    pub(crate) fn sample(self, scale: Scale, name: &str, score_column: &str) -> Result<Sample> {
+    pub(crate) fn sample(
+        mut self,
+        scale: Scale,
+        (name, score_column): (&str, &str),
+        observer: &dyn Observer,
+    ) -> Result<Sample> {
         let (puzzles, rows) = (self.sample.examples.len(), &self.sample.rows);
         if puzzles < LEAST_PUZZLES {
             return Err(invalid!(
@@ -117,6 +123,17 @@ impl<'a> Measurements<'a> {
                     "{name}: the scores differ too little for ratings with three decimals; multiply them by 1,000 or use "
                 ),
                 Setting::Scale.to("rank")
+            ));
+        }
+        if scale == Scale::Linear && self.harder == Harder::Lower {
+            // A harder puzzle has a higher rating, so these scores, which were negated, count down from the best.
+            let highest = rows.iter().map(|row| -row.score).fold(f64::MIN, f64::max);
+            let are_shares = highest <= 1.0 && rows.iter().all(|row| row.score <= 0.0);
+            let best = if are_shares { 1.0 } else { highest };
+            self.sample.rows.iter_mut().for_each(|row| row.score += best);
+            let column = quoted(score_column);
+            observer.notice(&format!(
+                "a rating will predict {best} minus {column}, so higher is harder"
             ));
         }
         Ok(self.sample)

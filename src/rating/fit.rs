@@ -38,7 +38,8 @@ word_enum! {
     pub enum Scale {
         /// The order of the scores: 5 plus the log-odds of being harder than another measured puzzle.
         Rank = "rank",
-        /// The scores themselves, in their own units.
+        /// The scores themselves, in their own units. Where lower is harder, how far they fall short of
+        /// the best, which is 1 for shares.
         Linear = "linear",
     }
 }
@@ -91,6 +92,15 @@ pub(crate) struct Scored {
 }
 
 impl Sample {
+    /// By puzzle. One trial is mostly luck, so a correlation over rows would say little of the model.
+    fn mean_scores(&self) -> Vec<f64> {
+        let mut totals: Vec<(f64, f64)> = vec![(0.0, 0.0); self.examples.len()];
+        for &Scored { example, score } in &self.rows {
+            totals[example] = (totals[example].0 + score, totals[example].1 + 1.0);
+        }
+        totals.into_iter().map(|(sum, rows)| sum / rows).collect()
+    }
+
     fn predictions(&self, parameters: &[f64]) -> Vec<f64> {
         self.examples.iter().map(|example| example.predict(parameters)).collect()
     }
@@ -117,7 +127,7 @@ impl Example {
 /// A fitted model, and how well its kind of fit orders puzzles that it has not seen.
 pub(crate) struct Fit {
     pub(crate) model: Model,
-    /// Spearman's correlation of the cross-validated ratings with the scores.
+    /// Spearman's correlation of the cross-validated ratings with the puzzles' mean scores.
     pub(crate) correlation: f64,
     /// The same for "fewer solutions are harder".
     pub(crate) baseline: f64,
@@ -150,13 +160,12 @@ pub(crate) fn fit(
         .zip(&folds)
         .map(|(example, &fold)| example.predict(&fits[fold]))
         .collect_vec();
-    let unseen = rows.iter().map(|row| ratings[row.example]);
-    let scores = rows.iter().map(|row| row.score).collect_vec();
-    let fewness = rows.iter().map(|row| -(examples[row.example].solutions.len() as f64));
-    let by_default = rows.iter().map(|row| examples[row.example].by_default.to_f64());
+    let scores = sample.mean_scores();
+    let fewness = examples.iter().map(|example| -(example.solutions.len() as f64));
+    let by_default = examples.iter().map(|example| example.by_default.to_f64());
     Ok(Fit {
         model: rounded_model(fits[FOLDS].clone(), sample, id),
-        correlation: spearman(&unseen.collect_vec(), &scores),
+        correlation: spearman(&ratings, &scores),
         baseline: spearman(&fewness.collect_vec(), &scores),
         by_default: spearman(&by_default.collect_vec(), &scores),
     })
