@@ -28,14 +28,15 @@ pub(super) fn tables(census: &Census) -> Vec<Table> {
     tables
 }
 
+/// A hand that `is_repeated` in a sample has had its solutions listed.
 #[inline(always)]
 pub(super) fn push<E: Encode>(
     census: &Census,
-    entry: SolvedPuzzle<'_>,
+    (entry, is_repeated): (SolvedPuzzle<'_>, bool),
     tables: &E,
     batch: &mut E::Batch,
 ) {
-    let SolvedPuzzle { deal, target, weight, rated } = entry;
+    let SolvedPuzzle { deal, target, weight, rated, .. } = entry;
     let (hand, target, deals) =
         (Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight));
     // Each call is compiled for its own types of cell.
@@ -54,7 +55,7 @@ pub(super) fn push<E: Encode>(
             tables.push_short(HANDS, row([hand, target, deals], unsolvable_cells()), batch);
         }
     }
-    if census.options.solutions {
+    if census.options.solutions && !is_repeated {
         for (rank, expression) in (1..).zip(rated.answer.listed()) {
             let cells = [hand, target, Cell::Count(rank), Cell::Solution(expression)];
             tables.push_short(SOLUTIONS, cells, batch);
@@ -68,7 +69,7 @@ pub(super) fn push_unrated<E: Encode>(
     tables: &E,
     batch: &mut E::Batch,
 ) {
-    let UnratedPuzzle { deal, target, weight, solution } = entry;
+    let UnratedPuzzle { deal, target, weight, solution, .. } = entry;
     if census.wants(solution.is_some()) {
         let answered = Answered::Unrated(solution);
         let puzzle = [Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight)];

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::repeats::Repeats;
 use super::request::Census;
 use super::statistics::CensusStatistics;
 use super::stream::{CensusPlan, Fold, SolvedPuzzle, UnratedPuzzle, stream};
@@ -19,6 +20,7 @@ use crate::observer::Observer;
 struct Tabulate<'a, E> {
     census: &'a Census,
     encode: &'a E,
+    repeats: Repeats,
 }
 
 impl<E: Encode> Fold for Tabulate<'_, E> {
@@ -36,7 +38,7 @@ impl<E: Encode> Fold for Tabulate<'_, E> {
     #[inline(always)]
     fn add(&self, totals: &mut CensusStatistics, batch: &mut E::Batch, entry: SolvedPuzzle<'_>) {
         totals.add(entry, self.census.has_many_targets());
-        rows::push(self.census, entry, self.encode, batch);
+        rows::push(self.census, (entry, self.repeats.has(entry.number)), self.encode, batch);
     }
 
     fn add_unrated(
@@ -64,14 +66,14 @@ impl Fold for Describe<'_> {
     }
 
     fn add(&self, (): &mut (), chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>) {
-        let SolvedPuzzle { deal, target, weight, rated } = entry;
+        let SolvedPuzzle { deal, target, weight, rated, .. } = entry;
         chunk.extend(
             self.solved(deal, target, Answered::Rated(rated)).map(|solved| (solved, weight)),
         );
     }
 
     fn add_unrated(&self, (): &mut (), chunk: &mut Self::Chunk, entry: UnratedPuzzle<'_>) {
-        let UnratedPuzzle { deal, target, weight, solution } = entry;
+        let UnratedPuzzle { deal, target, weight, solution, .. } = entry;
         chunk.extend(
             self.solved(deal, target, Answered::Unrated(solution)).map(|solved| (solved, weight)),
         );
@@ -144,7 +146,8 @@ impl Census {
             let (deal, target) = (&puzzles.hands.at(hand), puzzles.targets.at(spread(each) as u32));
             if let Ok(rated) = rater.rate(&Puzzle { hand: deal.hand, target }, self.detail()) {
                 let weight = puzzles.hands.weight(deal);
-                rows::push(self, SolvedPuzzle { deal, target, weight, rated }, encode, batch);
+                let entry = SolvedPuzzle { number: hand, deal, target, weight, rated };
+                rows::push(self, (entry, false), encode, batch);
             }
         }
     }
@@ -183,8 +186,12 @@ impl Enumeration for Census {
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
     ) -> Result<CensusStatistics> {
-        let (tabulate, sink) =
-            (Tabulate { census: self, encode }, |batch| write(batch).map(|()| true));
+        let repeats = match self.options.sampling.is_some() && self.lists_solutions() {
+            true => Repeats::find(&self.puzzles.hands, share, observer)?,
+            false => Repeats::default(),
+        };
+        let tabulate = Tabulate { census: self, encode, repeats };
+        let sink = |batch| write(batch).map(|()| true);
         let mut parts = self.fold((share, plan), &tabulate, observer, sink)?.into_iter();
         let mut total = parts.next().unwrap_or_else(|| tabulate.totals());
         parts.for_each(|part| total.merge(part));

@@ -163,7 +163,7 @@ impl CensusStatistics {
 
     #[inline(always)]
     pub(super) fn add(&mut self, entry: SolvedPuzzle<'_>, names_target: bool) {
-        let SolvedPuzzle { deal, target, weight, rated } = entry;
+        let SolvedPuzzle { deal, target, weight, rated, .. } = entry;
         let target = names_target.then_some(target);
         self.count(deal, weight, rated.rating.is_some());
         if let Some(rating) = rated.rating {
@@ -182,7 +182,7 @@ impl CensusStatistics {
     }
 
     pub(super) fn add_unrated(&mut self, entry: UnratedPuzzle<'_>, names_target: bool) {
-        let UnratedPuzzle { deal, target, weight, solution } = entry;
+        let UnratedPuzzle { deal, target, weight, solution, .. } = entry;
         self.count(deal, weight, solution.is_some());
         let tags = solution.map(|solution| solution.tags).unwrap_or_default();
         tags.iter().for_each(|tag| self.by_tag[tag as usize] += 1);

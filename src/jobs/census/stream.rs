@@ -46,6 +46,8 @@ impl<'a> CensusPlan<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct SolvedPuzzle<'a> {
+    /// Its hand's.
+    pub(super) number: u128,
     pub(super) deal: &'a Deal,
     pub(super) target: u32,
     /// The deals that give it.
@@ -55,6 +57,7 @@ pub(super) struct SolvedPuzzle<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct UnratedPuzzle<'a> {
+    pub(super) number: u128,
     pub(super) deal: &'a Deal,
     pub(super) target: u32,
     pub(super) weight: u128,
@@ -166,6 +169,7 @@ impl<F: Fold> PuzzleStream<'_, F> {
         let mut end = start + (numbers.end - numbers.start) as u32;
         let (mut chunk, unsolvable) = (self.fold.chunk((end - start) as usize), Answer::default());
         let mut row = solvable.map_or(0, |rows| rows.row_of(first));
+        let mut number = first;
         puzzles.hands.visit(first..first + u128::from(end.div_ceil(each)), |deal| {
             let deals = puzzles.hands.weight(deal);
             for position in start..end.min(each) {
@@ -183,9 +187,13 @@ impl<F: Fold> PuzzleStream<'_, F> {
                     }
                 };
                 let weight = deals * u128::from(left);
-                self.fold.add(totals, &mut chunk, SolvedPuzzle { deal, target, weight, rated });
+                self.fold.add(
+                    totals,
+                    &mut chunk,
+                    SolvedPuzzle { number, deal, target, weight, rated },
+                );
             }
-            (start, end, row) = (0, end.saturating_sub(each), row + 1);
+            (start, end, row, number) = (0, end.saturating_sub(each), row + 1, number + 1);
         });
         chunk
     }

@@ -28,7 +28,8 @@ pub(super) fn solve(
     let solution = engine.solve(&position, target)?.map(Unrated::from);
     let copies = puzzles.copies_left(&deal.hand, (number % puzzles.targets.len() as u128) as u32);
     let weight = puzzles.hands.weight(&deal) * u128::from(copies);
-    visit(UnratedPuzzle { deal: &deal, target, weight, solution: solution.as_ref() });
+    let number = puzzles.hand_number(number);
+    visit(UnratedPuzzle { number, deal: &deal, target, weight, solution: solution.as_ref() });
     Ok(())
 }
 
