@@ -14,7 +14,7 @@ use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::game::Targets;
-use crate::jobs::census::{Census, CensusOptions, CensusStatistics};
+use crate::jobs::census::{Census, CensusOptions, CensusStatistics, hands};
 use crate::jobs::{Count, Enumeration, Shard, Share, Solver, lopsided};
 use crate::rating::Milli;
 
@@ -140,7 +140,8 @@ impl Publish for CensusFiles {
     }
 
     fn totals(&self, statistics: &CensusStatistics) -> (Count, u128) {
-        (statistics.all, statistics.solvable().hands)
+        let (hands, _) = hands(&self.census, statistics);
+        (Count { hands, ..statistics.all }, statistics.solvable().hands)
     }
 
     fn remark(&self, statistics: &CensusStatistics) -> Option<Advice> {

@@ -12,4 +12,4 @@ mod unrated;
 pub use request::Only;
 pub(crate) use request::{Census, CensusOptions};
 pub(crate) use statistics::{CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand};
-pub(crate) use summaries::{by_solutions, interval};
+pub(crate) use summaries::{by_solutions, hands, interval};

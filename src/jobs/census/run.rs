@@ -23,30 +23,47 @@ struct Tabulate<'a, E> {
     repeats: Repeats,
 }
 
+impl<E> Tabulate<'_, E> {
+    #[inline(always)]
+    fn note(&self, hand: u128, is_solvable: bool, solvable: &mut Vec<u128>) {
+        if is_solvable && self.census.has_many_targets() && solvable.last() != Some(&hand) {
+            solvable.push(hand);
+        }
+    }
+}
+
 impl<E: Encode> Fold for Tabulate<'_, E> {
     type Totals = CensusStatistics;
-    type Chunk = E::Batch;
+    /// With many targets, the number of each hand that makes one.
+    type Chunk = (E::Batch, Vec<u128>);
 
     fn totals(&self) -> CensusStatistics {
         CensusStatistics::new(&self.census.puzzles, self.census.is_rated)
     }
 
-    fn chunk(&self, puzzles: usize) -> E::Batch {
-        self.encode.batch(puzzles)
+    fn chunk(&self, puzzles: usize) -> Self::Chunk {
+        (self.encode.batch(puzzles), Vec::new())
     }
 
     #[inline(always)]
-    fn add(&self, totals: &mut CensusStatistics, batch: &mut E::Batch, entry: SolvedPuzzle<'_>) {
+    fn add(
+        &self,
+        totals: &mut CensusStatistics,
+        (batch, solvable): &mut Self::Chunk,
+        entry: SolvedPuzzle<'_>,
+    ) {
         totals.add(entry, self.census.has_many_targets());
+        self.note(entry.number, entry.rated.rating.is_some(), solvable);
         rows::push(self.census, (entry, self.repeats.has(entry.number)), self.encode, batch);
     }
 
     fn add_unrated(
         &self,
         totals: &mut CensusStatistics,
-        batch: &mut E::Batch,
+        (batch, solvable): &mut Self::Chunk,
         entry: UnratedPuzzle<'_>,
     ) {
+        self.note(entry.number, entry.solution.is_some(), solvable);
         totals.add_unrated(entry, self.census.has_many_targets());
         rows::push_unrated(self.census, entry, self.encode, batch);
     }
@@ -191,11 +208,18 @@ impl Enumeration for Census {
             false => Repeats::default(),
         };
         let tabulate = Tabulate { census: self, encode, repeats };
-        let sink = |batch| write(batch).map(|()| true);
+        // A hand's puzzles may lie in several chunks.
+        let (mut last, mut solvable_hands): (Option<u128>, u128) = (None, 0);
+        let sink = |(batch, solvable): (E::Batch, Vec<u128>)| {
+            let new = solvable.into_iter().filter(|&hand| last.replace(hand) != Some(hand));
+            solvable_hands += new.count() as u128;
+            write(batch).map(|()| true)
+        };
         let mut parts = self.fold((share, plan), &tabulate, observer, sink)?.into_iter();
         let mut total = parts.next().unwrap_or_else(|| tabulate.totals());
         parts.for_each(|part| total.merge(part));
         total.sort_listed();
+        total.of_hands = self.has_many_targets().then_some([share.len().into(), solvable_hands]);
         Ok(total)
     }
 

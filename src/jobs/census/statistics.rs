@@ -79,6 +79,9 @@ pub(crate) struct CensusStatistics {
     /// The solvable hands, if the census has no ratings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unrated: Option<Count>,
+    /// With several targets: the hands, and those that make any of them. Some shards lack this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) of_hands: Option<[u128; 2]>,
 }
 
 /// Solvable hands by their difficulty. It is stored as a map, in ascending order.
@@ -157,6 +160,7 @@ impl CensusStatistics {
                 1
             }),
             listed: Vec::new(),
+            of_hands: None,
             unrated: (!is_rated).then(Count::default),
         }
     }
@@ -234,6 +238,7 @@ impl CensusStatistics {
 
     pub(crate) fn merge(&mut self, other: Self) {
         self.all += other.all;
+        self.of_hands = self.of_hands.zip(other.of_hands).map(|([a, b], [c, d])| [a + c, b + d]);
         if let (Some(count), Some(more)) = (&mut self.unrated, other.unrated) {
             *count += more;
         }

@@ -30,13 +30,26 @@ pub(crate) fn interval(census: &Census, solvable: Count, all: Count) -> Option<I
     Interval::of(solvable.deals, all.deals, census.puzzles.all_copies())
 }
 
+/// The hands, and if it is known, those that make some target.
+pub(crate) fn hands(census: &Census, statistics: &CensusStatistics) -> (u128, Option<u128>) {
+    match statistics.of_hands {
+        Some([hands, solvable]) => (hands, Some(solvable)),
+        None if census.has_many_targets() => (census.puzzles.hands.count(), None),
+        None => (statistics.all.hands, Some(statistics.solvable().hands)),
+    }
+}
+
 fn milli(value: Option<Milli>) -> Cell<'static> {
     Cell::or_null(value, Cell::Milli)
 }
 
 fn count_columns() -> [Column; 2] {
     [
-        Column::new("hands", ColumnType::Integer, "The number of such hands."),
+        Column::new(
+            "hands",
+            ColumnType::Integer,
+            "The number of such hands, each once for every target that it has.",
+        ),
         Column::new("deals", ColumnType::Integer, "The deals that give them."),
     ]
 }
@@ -51,14 +64,18 @@ fn summary(
     let if_rated = |cell: Cell<'static>| if census.is_rated { cell } else { Cell::Null };
     let sampling = census.options.sampling;
     // A sample is of deals, and would overstate the hands that are often dealt.
-    let share_of_hands = share(solvable.hands, all.hands).filter(|_| sampling.is_none());
+    let share_of = |part: Option<u128>, all: u128| {
+        let share = part.and_then(|part| share(part, all)).filter(|_| sampling.is_none());
+        Cell::or_null(share, Cell::Float)
+    };
+    let (hands, solvable_hands) = hands(census, statistics);
     let figures = [
-        ("hands", Cell::Count(all.hands)),
-        ("solvable_hands", Cell::Count(solvable.hands)),
+        ("hands", Cell::Count(hands)),
+        ("solvable_hands", Cell::or_null(solvable_hands, Cell::Count)),
         ("deals", Cell::Count(all.deals)),
         ("solvable_deals", Cell::Count(solvable.deals)),
         ("solutions", if_rated(Cell::Count(distribution.total().solutions))),
-        ("share_of_hands", Cell::or_null(share_of_hands, Cell::Float)),
+        ("share_of_hands", share_of(solvable_hands, hands)),
         ("share_of_deals", Cell::or_null(share(solvable.deals, all.deals), Cell::Float)),
         ("difficulty_mean", milli(distribution.mean())),
         ("difficulty_sd", milli(distribution.standard_deviation())),
@@ -89,7 +106,8 @@ fn summary(
         .chain(census.thresholds.named().map(|(name, least)| (name, if_rated(Cell::Milli(least)))))
         .chain(by_puzzle.into_iter().flatten())
         .chain(estimate.into_iter().flatten())
-        .chain(tags);
+        .chain(tags)
+        .chain(by_puzzle.map(|_| ("share_of_puzzles", share_of(Some(solvable.hands), all.hands))));
     out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
 }
 
