@@ -217,7 +217,10 @@ impl DatasetJob {
         };
         let splits = make_rows(&spaces, &chosen, &prompt, (&tables, is_printed), observer, write)?;
         let mut resources = writers.finish()?;
-        for (file, split, puzzles) in izip!(&sheets, &splits, &printed) {
+        for (file, split, puzzles) in izip!(&sheets, &splits, &mut printed) {
+            if self.sort == Sort::Difficulty {
+                Posed::scatter_unsolvable(puzzles, self.seed);
+            }
             resources.push(folder.put(file, worksheet(&request, &split.name, puzzles).as_bytes())?);
         }
         resources.push(

@@ -44,12 +44,23 @@ impl Posed {
         self.puzzle.target()
     }
 
+    fn digest(&self) -> u64 {
+        let digest = Sha256::digest(self.puzzle.to_string());
+        digest[..8].iter().fold(0, |bits, &byte| bits << u8::BITS | u64::from(byte))
+    }
+
     /// The letter keeps a CSV reader from taking it for a number.
     pub(super) fn id(&self) -> String {
-        let digest = Sha256::digest(self.puzzle.to_string());
-        format!(
-            "p{:016x}",
-            digest[..8].iter().fold(0, |bits, &byte| bits << u8::BITS | u64::from(byte))
-        )
+        format!("p{:016x}", self.digest())
+    }
+
+    /// Puts the unsolvable puzzles at random places among the others, which keep their order. At the end
+    /// of a sorted worksheet, they would give themselves away.
+    pub(crate) fn scatter_unsolvable(puzzles: &mut Vec<Self>, seed: u64) {
+        let unsolvable: Vec<Self> = puzzles.extract_if(.., |it| it.key.is_none()).collect();
+        for puzzle in unsolvable {
+            let place = mix(puzzle.digest() ^ seed) % (puzzles.len() as u64 + 1);
+            puzzles.insert(place as usize, puzzle);
+        }
     }
 }
