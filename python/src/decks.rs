@@ -1,7 +1,7 @@
 //! The jobs that deal their own hands.
 
 use itertools::Itertools;
-use make24::{CensusJob, Dataset, DatasetJob, Format, HandSizes, Metric, SweepJob};
+use make24::{CensusJob, Dataset, DatasetJob, Format, HandSizes, Metric, Rules, SweepJob};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -19,6 +19,21 @@ fn enumeration<'py>(keywords: &Bound<'py, PyDict>) -> PyResult<Options<'py>> {
     options.refuse_both("target", "targets")?;
     options.refuse_without("seed", "sample")?;
     Ok(options)
+}
+
+/// A table in memory has no data package, so its puzzles carry any rules but the classic ones.
+fn with_rules(mut outcome: Outcome, rules: &Rules) -> PyResult<Outcome> {
+    let text = rules.row_rules();
+    if text != Rules::default().row_rules() {
+        let of_puzzles = |name: &str| matches!(name, "hands" | "solutions");
+        let tables = outcome.tables.iter_mut().filter(|(name, _)| of_puzzles(name));
+        for (_, rows) in tables {
+            let batches = rows.0.iter().map(|batch| labelled(batch, "rules", &text));
+            *rows = batches.try_collect().map(Batches).map_err(in_arrow)?;
+        }
+        outcome.rows = outcome.tables.first().map(|(_, hands)| hands.clone());
+    }
+    Ok(outcome)
 }
 
 fn replace(options: &Options<'_>) -> PyResult<bool> {
@@ -51,7 +66,8 @@ pub(crate) fn census(keywords: &Bound<'_, PyDict>) -> PyResult<Outcome> {
         Runner::new("census", &options)?.run(Work::Parallel, move |observer| {
             let Some(out) = out else {
                 let frames = job.frames(&solver, observer)?;
-                return Ok(Outcome::kept(frames.tables, "hands", frames.summary)?);
+                let outcome = Outcome::kept(frames.tables, "hands", frames.summary)?;
+                return Ok(with_rules(outcome, solver.rules())?);
             };
             let report = job.write(&solver, &out, observer)?;
             Ok(Outcome::written(out, &report, report.summary.clone()))

@@ -203,6 +203,11 @@ impl Rules {
         self.moves.order
     }
 
+    /// What a step may do, as [`Self::with_row_rules`] takes it.
+    pub fn row_rules(&self) -> String {
+        self.moves.to_row_text()
+    }
+
     /// How a message names what leaves its hands unrated against these targets, if anything does.
     pub(crate) fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
         (self.moves.house_rule())

@@ -1,4 +1,4 @@
-//! What a file says of all its rows: its name, its Hive folders, and the object around its rows.
+//! What a file says of all its rows: its Hive folders, its data package, and the object around its rows.
 
 use std::path::Path;
 
@@ -6,6 +6,8 @@ use percent_encoding::percent_decode_str;
 
 use super::row::Field;
 use crate::files::members::members;
+use crate::files::write::rules_of;
+use crate::game::Moves;
 
 /// How many objects deep a value is looked for.
 pub(super) const MOST_DEPTH: usize = 8;
@@ -14,8 +16,16 @@ const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 /// Values under dotted names. They are read as columns are, and never written.
 pub(super) type Context = Vec<(String, Field)>;
 
+/// What a file's place says of it.
+pub(super) fn of_path(file: &Path) -> Context {
+    let moves = rules_of(file).map(|rules| rules.moves).filter(|&moves| moves != Moves::CLASSIC);
+    let rules =
+        moves.map(|moves| ("datapackage.rules".to_owned(), Field::Text(moves.to_row_text())));
+    rules.into_iter().chain(of_folders(file)).collect()
+}
+
 /// The values in folders' names such as `target=100`.
-pub(super) fn of_folders(file: &Path) -> Context {
+fn of_folders(file: &Path) -> Context {
     let folders = file.ancestors().skip(1).filter_map(|folder| folder.file_name()?.to_str());
     let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let value =

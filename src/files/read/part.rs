@@ -47,7 +47,7 @@ pub(super) type Opened<'a> = (Part, Chunks<'a>);
 
 impl Reading<'_> {
     pub(super) fn part(&self, keys: Keys, storage: Storage) -> Part {
-        let context = self.source.path.as_deref().map(context::of_folders).unwrap_or_default();
+        let context = self.source.path.as_deref().map(context::of_path).unwrap_or_default();
         Part { name: self.source.name.clone(), keys, storage, context }
     }
 

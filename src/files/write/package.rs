@@ -246,6 +246,13 @@ pub(super) fn is_listed(file: &Path) -> bool {
     names.any(|name| file.file_name() == Some(name.as_ref())) && !package.is_null()
 }
 
+/// The rules of a table that the data package beside it lists.
+pub(crate) fn rules_of(file: &Path) -> Option<Rules> {
+    let package = Package::read(&file.with_file_name(PACKAGE)).ok()??;
+    let is_own = package.files.iter().any(|name| file.file_name() == Some(name.as_ref()));
+    package.job.rules.rules().ok().filter(|_| is_own)
+}
+
 /// Nothing unless make24 wrote it.
 fn parsed(bytes: &[u8]) -> Option<Value> {
     let package: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0).ok()?;
