@@ -122,8 +122,8 @@ pub enum Setting {
     FacesTen,
     /// [`DatasetJob::exclude`](crate::DatasetJob::exclude)
     Exclude,
-    /// [`FileOptions::keep_formulas`](crate::FileOptions::keep_formulas)
-    KeepFormulas,
+    /// [`SolveJob::limit`](crate::SolveJob::limit)
+    Limit,
 }
 
 impl Setting {
@@ -188,7 +188,7 @@ impl Setting {
             Self::Replace => "replace",
             Self::FacesTen => "faces_ten",
             Self::Exclude => "exclude",
-            Self::KeepFormulas => "keep_formulas",
+            Self::Limit => "limit",
         }
     }
 

@@ -124,6 +124,9 @@ fn dataset_job(options: &Options<'_>) -> PyResult<DatasetJob> {
     job.solutions = options.bounds("solutions")?;
     job.exclude = options.paths("exclude")?;
     job.exclude_hands = options.paths("exclude_hands")?;
+    if job.exclude.is_empty() {
+        options.refuse_both("target", "targets")?;
+    }
     job.faces_ten = options.switch("faces_ten")?;
     job.sort = options.parsed("sort")?.unwrap_or(job.sort);
     job.layout = options.parsed("layout")?.unwrap_or(job.layout);

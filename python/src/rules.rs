@@ -66,7 +66,9 @@ pub(crate) fn rules(options: &Options<'_>, written: Option<u32>) -> PyResult<Rul
         }
         (written, given) => written.or(given),
     };
-    with_target(with_cards(with_moves(game(options)?, options)?, options.number("cards")?)?, target)
+    let cards = options.number("cards")?;
+    let rules = with_target(with_cards(with_moves(game(options)?, options)?, cards)?, target)?;
+    Ok(rules.with_hands_checked(cards.is_some(), options.get("deck").is_some()))
 }
 
 /// The rules for a job that deals its own hands, but for `cards` and `target`, which each takes in its own way.

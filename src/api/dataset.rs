@@ -292,6 +292,16 @@ impl DatasetJob {
     }
 
     fn request(&self, solver: &Solver, observer: &dyn Observer) -> Result<Request> {
+        if self.faces_ten && self.exclude.is_empty() && self.exclude_hands.is_empty() {
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setting::FacesTen,
+                " is only for reading the files of ",
+                Setting::Exclude,
+                "; leave it out, and to draw from a pack whose faces are worth 10, pass ",
+                Setting::Deck.to("1-9x4,10x16")
+            ));
+        }
         let mut rules = solver.rules.clone();
         let targets = rules.in_play(self.targets.as_ref().unwrap_or(&rules.own_targets()))?;
         // An excluded file with no targets means the set's one target, however that was spelled.

@@ -99,6 +99,9 @@ impl GradeJob {
         faces: Faces,
         options: GradeOptions,
     ) -> Result<Grade> {
+        if cards.len() >= solver.rules.cards {
+            solver.rules.check_hand(cards)?;
+        }
         grade_message(solver.grader(options, faces), cards, solver.rules.required_target()?, reply)
     }
 

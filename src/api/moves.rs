@@ -25,6 +25,7 @@ impl MovesJob {
                 "{count} numbers are too many to judge every step; give at most {MAX_CARDS}"
             ));
         }
+        solver.rules.check_position(position)?;
         let (position, aside) = (position.clone().checked(rules)?, Aside(observer));
         let (mut answerer, plays) = (Answerer::of(solver, &aside), position.plays(rules));
         if position.is_won(target, rules) {

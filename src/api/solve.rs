@@ -2,19 +2,20 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::advice::Setting;
 use crate::engine::forms::{Answer, Detail};
 use crate::engine::general::General;
 use crate::engine::{Memory, reach};
 use crate::error::Result;
 use crate::files::write::jsonl::JsonEncoder;
 use crate::game::{AnyPuzzle, Moves, Position, Puzzle};
-use crate::jobs::Solver;
 use crate::jobs::answer::{Answered, Unrated, nearest_cells, steps};
 use crate::jobs::puzzle::{
     fewest_cards_column, hand_column, nearest_columns, rating_columns, target_column,
 };
 use crate::jobs::solve::{Nearest, Solved};
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
+use crate::jobs::{Solver, needs_ratings};
 use crate::observer::Observer;
 use crate::rating::{Rated, Rating, Thresholds, explain};
 
@@ -33,7 +34,8 @@ use crate::rating::{Rated, Rating, Thresholds, explain};
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct SolveJob {
-    /// At most this many solutions are listed. All are still counted and rated.
+    /// At most this many solutions are listed. All are still counted and rated. House rules give only
+    /// one, so they refuse more.
     pub limit: Option<usize>,
     /// Whether to say why the hand is as hard as it is, and to print each solution's steps.
     pub explain: bool,
@@ -71,6 +73,7 @@ impl SolveJob {
         observer: &dyn Observer,
     ) -> Result<bool> {
         let (target, moves) = (solver.rules.required_target()?, solver.rules.moves);
+        solver.rules.check_position(position)?;
         let puzzle = AnyPuzzle::of_position(position.clone(), target, moves)?;
         has_solution(&puzzle, moves, solver.memory, observer)
     }
@@ -82,6 +85,11 @@ impl SolveJob {
         observer: &dyn Observer,
     ) -> Result<Solutions<'a>> {
         solver.refuse_ratings(solver.rules.moves.house_rule())?;
+        solver.rules.check_position(&puzzle.position())?;
+        let many = self.limit.filter(|&limit| limit > 1);
+        if let Some((limit, cause)) = many.zip(solver.rules.moves.house_rule()) {
+            return Err(needs_ratings(Setting::Limit.to(limit).into(), cause));
+        }
         let (known, thresholds, explanation) = match &puzzle {
             AnyPuzzle::Plain(puzzle) => self.rate(solver, puzzle, observer)?,
             AnyPuzzle::General(position, target) => {

@@ -41,6 +41,17 @@ impl Deck {
         Targets::of(self.runs.iter().map(|&(span, _)| span)).expect("a deck has cards")
     }
 
+    /// A card that these have more of than it has, if there is one.
+    pub(super) fn lacks(&self, cards: &[u32]) -> Option<u32> {
+        cards.iter().copied().find(|&card| {
+            let run = self.runs.get(self.runs.partition_point(|(span, _)| span.last < card));
+            let held = cards.iter().filter(|&&other| other == card).count() as u64;
+            run.is_none_or(|&(span, copies)| {
+                span.first > card || copies.is_some_and(|it| it < held)
+            })
+        })
+    }
+
     /// The deck that can deal only this hand.
     pub(crate) fn of(hand: &Hand) -> Self {
         Self::finite(&hand.iter().map(|&card| (Span::only(card), None)).collect_vec())
@@ -87,6 +98,13 @@ impl FromStr for Deck {
         if items.iter().any(|(_, copies)| copies.is_some()) {
             return Ok(Self::finite(&items));
         }
+        if let Some((again, _)) = Self::finite(&items).runs.iter().find(|run| run.1 > Some(1)) {
+            return Err(invalid!(
+                "{} is listed twice, but a deck with no x has any number of each card; list it once, or count the copies, as in {}",
+                again.first,
+                quoted(&Self::finite(&items).to_string())
+            ));
+        }
         let spans = Span::union(items.into_iter().map(|(span, _)| span).collect());
         Ok(Self { runs: spans.into_iter().map(|span| (span, None)).collect() })
     }
@@ -113,7 +131,7 @@ mod tests {
     #[test]
     fn spellings_of_one_deck_agree() {
         for (written, plain) in [
-            ("5-9, 1-5", "1-9"),
+            ("5-9, 1-4", "1-9"),
             ("100,1-10x2,25,50,75", "1-10x2,25,50,75,100"),
             ("1-3x1,2,3x1", "1,2-3x2"),
             ("1x1,2,3", "1-3x1"),

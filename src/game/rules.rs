@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::holding::{Holding, MAX_HOLDINGS};
 use super::{
-    Chosen, Deck, MAX_CARDS, MAX_LARGE_HAND, Moves, Order, Steps, Targets, Tiers, Use,
+    Chosen, Deck, MAX_CARDS, MAX_LARGE_HAND, Moves, Order, Position, Steps, Targets, Tiers, Use,
     checked_target,
 };
 use crate::advice::{Advice, Setting};
@@ -146,6 +146,38 @@ impl Rules {
             true => self,
             false => Self { draws_target: true, target: None, targets: Targets::any(), ..self },
         }
+    }
+
+    /// Sets whether a hand that is given must have the rules' number of `cards`, and whether it must be
+    /// from their `deck`. By default, any hand is taken as it is.
+    #[must_use]
+    pub fn with_hands_checked(mut self, cards: bool, deck: bool) -> Self {
+        (self.chosen.cards, self.chosen.deck) = (cards, deck);
+        self
+    }
+
+    /// Fails if a hand is [checked](Self::with_hands_checked), and could not have been dealt.
+    pub(crate) fn check_hand(&self, cards: &[u32]) -> Result<()> {
+        let (cause, setting) = if self.chosen.cards && cards.len() != self.cards {
+            (format!("{} cards are not a hand of ", cards.len()), Setting::Cards.to(self.cards))
+        } else if let Some(card) = self.chosen.deck.then(|| self.deck.lacks(cards)).flatten() {
+            (
+                format!("the hand has a {card} that cannot be dealt from "),
+                Setting::Deck.to(&self.deck),
+            )
+        } else {
+            return Ok(());
+        };
+        Err(unmet!(Problem::BadSetting, cause, setting, "; correct the hand, or leave that out"))
+    }
+
+    /// The same for numbers that may be from the middle of a game, as they are if there are fewer.
+    pub(crate) fn check_position(&self, position: &Position) -> Result<()> {
+        let is_checked = (self.chosen.cards || self.chosen.deck) && position.0.len() >= self.cards;
+        is_checked
+            .then(|| position.cards())
+            .flatten()
+            .map_or(Ok(()), |cards| self.check_hand(&cards))
     }
 
     /// The game's name.

@@ -56,7 +56,9 @@ impl Solver {
 
     /// Sets the tiers, in place of the game's or the model's.
     #[must_use]
-    pub fn with_tiers(self, tiers: Tiers) -> Self {
+    pub fn with_tiers(mut self, tiers: Tiers) -> Self {
+        // The deck is then the scale that any hand is put on.
+        self.rules.chosen.deck &= tiers.thresholds.is_some();
         Self { chosen_tiers: Some(tiers), ..self }
     }
 

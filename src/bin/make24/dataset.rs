@@ -5,7 +5,7 @@ use make24::{
     Bounds, DatasetJob, Format, HoldOut, Layout, Portion, Size, Sort, Splits, Tag, Targets, Tier,
 };
 
-use crate::files::{FacesFlag, ReplaceFlag, TABLE_FORMATS};
+use crate::files::{ReplaceFlag, TABLE_FORMATS};
 use crate::outcome::{Failure, Status};
 use crate::rules::{DealFlags, ModelFlags, within};
 use crate::terminal::Terminal;
@@ -82,8 +82,9 @@ pub(super) struct DatasetCommand {
     #[arg(long, value_name = "FILE")]
     exclude_hands: Vec<PathBuf>,
 
-    #[command(flatten)]
-    faces: FacesFlag,
+    /// In those files, J, Q and K are worth 10; to draw so, use --deck 1-9x4,10x16
+    #[arg(long)]
+    faces_ten: bool,
 
     /// The order of each split's rows; difficulty puts the easiest first
     #[arg(long, default_value = "random", value_parser = word(Sort::ALL, Sort::as_str))]
@@ -114,6 +115,10 @@ impl DatasetCommand {
         memory: Option<u64>,
         terminal: &Terminal,
     ) -> Result<Status, Failure> {
+        if self.rules.flags.target.is_some() && self.targets.is_some() && self.exclude.is_empty() {
+            let cause = "beside --targets, --target is only for a file of --exclude that has none; leave one of them out";
+            return Err(Failure::Message(cause.to_owned()));
+        }
         let cards = self.rules.flags.take_sizes()?;
         let solver = within(memory, self.model.solver(self.rules.rules()?)?);
         let mut job = DatasetJob::new(self.size);
@@ -131,7 +136,7 @@ impl DatasetCommand {
         job.solutions = self.solutions;
         job.exclude = self.exclude;
         job.exclude_hands = self.exclude_hands;
-        job.faces_ten = self.faces.faces_ten;
+        job.faces_ten = self.faces_ten;
         job.sort = self.sort;
         job.layout = self.layout;
         job.formats = self.format;

@@ -10,18 +10,12 @@ use crate::values::word;
 /// The formats that hold one table in one file.
 pub(super) const TABLE_FORMATS: &[Format] = &[Format::Csv, Format::Jsonl, Format::Parquet];
 
-#[derive(Args)]
-pub(super) struct FacesFlag {
-    /// J, Q and K are worth 10, not 11, 12 and 13
-    #[arg(long)]
-    pub(super) faces_ten: bool,
-}
-
 /// How hands are written.
 #[derive(Args)]
 pub(super) struct NotationFlags {
-    #[command(flatten)]
-    faces: FacesFlag,
+    /// J, Q and K are worth 10, not 11, 12 and 13
+    #[arg(long)]
+    faces_ten: bool,
 
     /// A run of digits such as 1158 is a hand with one card for each
     #[arg(long)]
@@ -30,8 +24,7 @@ pub(super) struct NotationFlags {
 
 impl NotationFlags {
     pub(super) fn notation(&self) -> Notation {
-        let mut notation =
-            Notation::from(if self.faces.faces_ten { Faces::Ten } else { Faces::Ranked });
+        let mut notation = Notation::from(if self.faces_ten { Faces::Ten } else { Faces::Ranked });
         notation.digits = self.digits;
         notation
     }
@@ -79,7 +72,7 @@ impl ReadFlags {
         options.hand_column = self.hand_column.clone();
         options.target_column = self.target_column.clone();
         options.target_last = self.target_last;
-        options.faces_ten = self.notation.faces.faces_ten;
+        options.faces_ten = self.notation.faces_ten;
         options.digits = self.notation.digits;
         options.rows = self.rows.clone();
         options.input_format = self.input_format;

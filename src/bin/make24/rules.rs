@@ -57,8 +57,10 @@ pub(super) struct RuleFlags {
 }
 
 impl RuleFlags {
+    /// The rules for hands that are given.
     pub(super) fn rules(&self) -> Result<Rules, Failure> {
-        self.applied_to(self.game()?)
+        let rules = self.applied_to(self.game()?)?;
+        Ok(rules.with_hands_checked(self.cards.is_some(), self.deck.is_some()))
     }
 
     /// Takes `--cards` for a command that can mix several sizes.

@@ -201,6 +201,8 @@ pub(crate) struct PuzzleColumns {
     /// A run of fewer digits than this may have lost its leading zeros.
     least_digits: usize,
     positions: bool,
+    /// The rules, if they check the hands that are given.
+    checks: Option<Rules>,
 }
 
 impl PuzzleColumns {
@@ -259,6 +261,11 @@ impl PuzzleColumns {
             default_target,
             notation: options.notation(),
             positions: options.positions,
+            checks: (rules.chosen.cards || rules.chosen.deck).then(|| {
+                // A run of digits takes the size as its least.
+                let cards = rules.chosen.cards && !options.digits;
+                rules.clone().with_hands_checked(cards, rules.chosen.deck)
+            }),
             least_digits: if options.digits
                 && rules.deck.iter().next().is_some_and(|(least, _)| least == 0)
             {
@@ -313,7 +320,14 @@ impl PuzzleColumns {
             Some(place) if place.is_of_files() => {
                 format!("targets from {}, outside the rows", quoted(&place.name))
             }
-            Some(column) => format!("targets from {}", quoted(&column.name)),
+            Some(column) => {
+                let differs = |&given: &u32| {
+                    outline.holds(column, |text| read_target(text).is_ok_and(|own| own != given))
+                };
+                let given = rules.target.filter(|_| rules.chosen.target).filter(differs);
+                let instead = given.map(|target| format!(", in place of {target}"));
+                format!("targets from {}{}", quoted(&column.name), instead.unwrap_or_default())
+            }
             None if self.notation.target_last => "each hand's last number is its target".to_owned(),
             None if self.has_targets(outline) => format!(
                 "targets written with the hands{}",
@@ -350,7 +364,9 @@ impl PuzzleColumns {
     /// A row's cards, of any number, and its target.
     pub(crate) fn read(&self, row: &Row) -> Result<(Vec<u32>, u32)> {
         let list = |text: &str| self.notation.read(text).map(|hand| (hand.cards, hand.target));
-        self.read_as(row, 2, list, read_card)
+        let (cards, target) = self.read_as(row, 2, list, read_card)?;
+        self.checks.iter().try_for_each(|rules| rules.check_hand(&cards))?;
+        Ok((cards, target))
     }
 
     /// A row's numbers, if there are at `least` so many, and its target.
@@ -422,7 +438,9 @@ impl PuzzleColumns {
                 self.notation.read_position(text).map(|(position, target)| (position.0, target))
             };
             let (numbers, target) = self.read_as(row, 1, list, read_position_number)?;
-            AnyPuzzle::of_position(Position(numbers), target, moves)
+            let position = Position(numbers);
+            self.checks.iter().try_for_each(|rules| rules.check_position(&position))?;
+            AnyPuzzle::of_position(position, target, moves)
         };
         if self.positions {
             return position();

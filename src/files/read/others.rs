@@ -67,6 +67,7 @@ pub(crate) fn other_puzzles(
     observer: &dyn Observer,
     mut visit: impl FnMut(AnyPuzzle, &dyn Fn() -> Vec<u128>),
 ) -> Result<u64> {
+    let rules = &rules.clone().with_hands_checked(false, false);
     let plainly = FileOptions { input_format: None, rows: None, ..main.clone() };
     let by_rows = FileOptions { rows: main.rows.clone(), ..plainly.clone() };
     let open = |options| Input::open(sources, options, Typing::Untyped, observer);
