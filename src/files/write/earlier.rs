@@ -54,6 +54,9 @@ impl Claim<'_> {
         let of_shard = (old.shard() != self.shard).then(|| "shard".to_owned());
         let what = match old.job.essence().difference(&self.job.essence()).or(of_shard) {
             Some(_) if old.job.command != self.job.command => format!("a {}", old.job.command),
+            Some(_) if old.job.command == "dataset" => {
+                "another dataset, whose card has its command".to_owned()
+            }
             Some(what) => format!("another {} (they differ in their {what})", old.job.command),
             None => return Ok(()),
         };

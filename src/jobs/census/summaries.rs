@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::jobs::estimate::sample_metrics;
 use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
 use crate::jobs::{Count, Interval};
-use crate::rating::{Milli, Tag, Thresholds, Tier};
+use crate::rating::{Milli, Tag, Tier};
 use crate::text::share;
 
 pub(super) fn write(
@@ -20,8 +20,8 @@ pub(super) fn write(
     summary(census, statistics, &distribution, out)?;
     // With no ratings, these two have only their headers.
     let counts = if census.is_rated { by_solutions(statistics, &distribution) } else { Vec::new() };
-    solution_counts(counts, out)?;
-    tiers(&distribution, (if census.is_rated { Tier::ALL } else { &[] }, census.thresholds), out)
+    solution_counts(census, counts, out)?;
+    tiers(census, &distribution, out)
 }
 
 /// Where the share of all deals that are solvable lies, if the census is of a sample.
@@ -43,13 +43,13 @@ fn milli(value: Option<Milli>) -> Cell<'static> {
     Cell::or_null(value, Cell::Milli)
 }
 
-fn count_columns() -> [Column; 2] {
+fn count_columns(census: &Census) -> [Column; 2] {
+    let about = match census.has_many_targets() {
+        true => "The number of such puzzles: a hand counts once for each target.",
+        false => "The number of such hands.",
+    };
     [
-        Column::new(
-            "hands",
-            ColumnType::Integer,
-            "The number of such hands, each once for every target that it has.",
-        ),
+        Column::new("hands", ColumnType::Integer, about),
         Column::new("deals", ColumnType::Integer, "The deals that give them."),
     ]
 }
@@ -121,21 +121,25 @@ pub(crate) fn by_solutions(
     [unsolvable].into_iter().chain(solvable).filter(|(_, count)| count.hands > 0).collect()
 }
 
-fn solution_counts(counts: Vec<(u64, Count)>, out: &mut impl Summaries) -> Result<()> {
+fn solution_counts(
+    census: &Census,
+    counts: Vec<(u64, Count)>,
+    out: &mut impl Summaries,
+) -> Result<()> {
     let solutions =
         Column::new("solutions", ColumnType::Integer, "A number of distinct solutions.");
     let rows = counts
         .into_iter()
         .map(|(solutions, count)| [solutions.into(), count.hands, count.deals].map(Cell::Count));
-    out.put(&Table::new("solution_counts", [solutions].into_iter().chain(count_columns())), rows)
+    out.put(
+        &Table::new("solution_counts", [solutions].into_iter().chain(count_columns(census))),
+        rows,
+    )
 }
 
-fn tiers(
-    distribution: &Distribution,
-    (tiers, thresholds): (&[Tier], Thresholds),
-    out: &mut impl Summaries,
-) -> Result<()> {
-    let [hands, deals] = count_columns();
+fn tiers(census: &Census, distribution: &Distribution, out: &mut impl Summaries) -> Result<()> {
+    let [hands, deals] = count_columns(census);
+    let tiers = if census.is_rated { Tier::ALL } else { &[] };
     let columns = [
         Column::new("tier", ColumnType::Text, "A band of difficulty."),
         hands,
@@ -150,7 +154,7 @@ fn tiers(
         ),
     ];
     let rows = tiers.iter().map(|&tier| {
-        let band = distribution.band(thresholds, tier);
+        let band = distribution.band(census.thresholds, tier);
         let total = band.total();
         [
             Cell::Plain(tier.as_str()),
