@@ -26,7 +26,7 @@ fail() {
 workflow() {
     : >calls
     snakemake -s "$snakefile" --cores 2 --keep-going \
-        --config job="$1" shards=4 out=merged make24="$folder/flaky" >log 2>&1
+        --config job="$1" shards=4 out=merged make24="$folder/flaky" "${@:2}" >log 2>&1
 }
 
 job="census --cards 5 --deck 1-9 --ops +-*"
@@ -37,8 +37,10 @@ workflow "$job" || fail "the rerun failed"
 "$make24" census --cards 5 --deck 1-9 --ops '+-*' --out single >log
 diff -r merged single
 
-workflow "sweep --per-hand" || fail "another job into the same folder failed"
-"$make24" sweep --per-hand --out single >log
+workflow "sweep --per-hand" && fail "another job replaced the results"
+diff -r merged single
+workflow "sweep --per-hand" replace=true || fail "another job could not replace the results"
+"$make24" sweep --per-hand --out single --replace >log
 diff -r merged single
 
 snakemake -s "$snakefile" --cores 1 --dry-run --shared-fs-usage none --default-storage-provider none \

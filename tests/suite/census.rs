@@ -81,7 +81,7 @@ fn the_statistics_are_those_of_the_rows() {
 
 #[test]
 fn only_filters_the_rows_and_not_the_statistics() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for (only, rows) in [("solvable", 404), ("unsolvable", 91)] {
         sandbox.ok(&format!("census --only {only} --out out"));
         assert_eq!(sandbox.rows("out/hands.csv").len(), rows);
@@ -100,7 +100,7 @@ fn a_census_with_nothing_solvable_has_empty_statistics() {
 
 #[test]
 fn a_sweeps_statistics_add_up_what_the_reference_solver_finds() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let plain = crate::reference::Rules { ops: "+-*/", whole: false, any: false };
     for (deck, last) in [("0-30", 2), ("0-3x2,4-20x1,21-33x5", 599)] {
         sandbox.ok(&format!(
@@ -140,7 +140,7 @@ fn a_sweeps_statistics_add_up_what_the_reference_solver_finds() {
 
 #[test]
 fn a_sweep_says_what_each_hand_reaches() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     sandbox.ok("sweep --cards 2 --deck 1-2 --targets 0-3 --per-hand --out out");
     let expected = "hand,deals,targets_reached,first_missed\n1 1,1,3,3\n1 2,2,3,0\n2 2,1,2,2\n";
     assert_eq!(sandbox.read("out/reach.csv"), expected);
@@ -179,7 +179,7 @@ fn a_game_file_sets_the_rules_and_its_name_stays_text() {
 
 #[test]
 fn a_large_job_says_its_size_first_and_has_a_small_page() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     sandbox
         .run("sweep --deck 1-70 --targets 24 --out out")
         .exits(0)

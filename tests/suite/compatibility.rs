@@ -38,8 +38,8 @@ fn shards_of_format_1_merge_into_what_their_game_and_model_files_give() {
     assert_same_but(&sandbox, &["datapackage.json", "hands.csv"]);
     assert_eq!(sandbox.rows("merged/hands.csv"), first_columns(sandbox.rows("fresh/hands.csv")));
 
-    sandbox.ok("merge sweep-1 sweep-2 --out merged");
-    sandbox.ok("sweep --game files/game.toml --per-hand --out fresh");
+    sandbox.ok("merge sweep-1 sweep-2 --out merged --replace");
+    sandbox.ok("sweep --game files/game.toml --per-hand --out fresh --replace");
     assert_same_but(&sandbox, &["datapackage.json", "index.html"]);
     let [merged, fresh] =
         ["merged", "fresh"].map(|folder| sandbox.read(&format!("{folder}/index.html")));
@@ -69,7 +69,7 @@ fn shards_of_later_formats_merge_into_what_their_game_file_gives() {
 #[test]
 fn a_folder_of_format_1_is_known_as_ours() {
     let sandbox = with_fixtures();
-    sandbox.ok("sweep --out census-1");
+    sandbox.ok("sweep --out census-1 --replace");
     assert!(!sandbox.path("census-1/hands.csv").exists());
 }
 

@@ -44,7 +44,7 @@ fn splits_are_exact_share_no_hand_and_hold_true_rows() {
 
 #[test]
 fn solutions_and_steps_grade_as_solved() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for rules in [
         "--game poker --size all",
         "--deck 0-6 --cards 5 --targets 1-9 --size 500",
@@ -130,7 +130,7 @@ fn an_excluded_file_without_targets_means_the_sets_one_target() {
 
 #[test]
 fn excluded_hands_are_left_out_with_every_target() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     sandbox.ok("dataset --cards 3 --targets 1-20 --size 100 --format csv --out first");
     sandbox.write("typed.txt", "9 1 1\n2 2 2 = 500\n1 2 3 4\n");
     let job = "dataset --game countdown --deck 1-9 --cards 3 --targets 15-40 --size all";
@@ -158,7 +158,7 @@ fn excluded_hands_are_left_out_with_every_target() {
 
 #[test]
 fn both_layouts_are_read_back_in_every_format() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let mut readings = Vec::new();
     for layout in ["plain", "verl"] {
         sandbox.ok(&format!("dataset --targets 5-50 --size 20 --layout {layout} --format jsonl,csv,parquet --out set"));
@@ -186,7 +186,7 @@ fn a_request_that_cannot_be_met_is_refused() {
         ("--size 405", &["exactly 404 "][..]),
         ("--game poker --size 17 --tag fraction", &["exactly 16 "]),
         ("--size 200 --unsolvable 0.5", &["exactly 91 ", "unsolvable"]),
-        ("--deck 6 --targets 1-30 --size 4 --split a=0.5,b=0.5", &["hand in two"]),
+        ("--deck 6 --targets 1-30 --size 4 --split a=0.5,b=0.5", &["a hand or a solution in two"]),
         ("--cards 2 --deck 1-9 --targets 100-1000000000 --size 5", &["draws", "only 0 "]),
         ("--deck 1-100 --targets 1-1000 --size all", &["limit"]),
     ] {

@@ -1,6 +1,7 @@
 //! Kills, failed writes and rival runs lose nothing.
 
 use std::io::{Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -29,7 +30,7 @@ impl LongRun {
     }
 
     fn census(sandbox: &Sandbox) -> Self {
-        let arguments = "census --cards 6 --deck 1-40 --only unsolvable --no-solutions --memory 20M --threads 1 --out out";
+        let arguments = "census --cards 6 --deck 1-40 --only unsolvable --no-solutions --memory 20M --threads 1 --out out --replace";
         Self::start(sandbox, arguments, "out/.make24-work/hands.csv.partial")
     }
 
@@ -69,9 +70,9 @@ fn a_kill_leaves_the_earlier_results_and_the_next_run_clears_up() {
 
 #[test]
 fn an_interrupted_run_removes_its_unfinished_files() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let sandbox = with_earlier_results();
-        let arguments = "sweep --deck 1-150 --per-hand --out out";
+        let arguments = "sweep --deck 1-150 --per-hand --out out --replace";
         let run = LongRun::start(&sandbox, arguments, "out/.make24-work/reach.csv.partial");
         assert!(run.signal(signal).contains("no unfinished file is left"));
         sandbox.assert_same("out", "before");
@@ -87,6 +88,54 @@ fn an_interrupted_run_that_cannot_clear_up_says_so() {
     run.0.stdin.as_mut().unwrap().write_all(&[b'\n'; 200_000]).unwrap();
     assert!(run.signal("INT").contains("hidden files"));
     assert!(!sandbox.path("out.csv").exists());
+}
+
+/// Runs a shell's line, in which `$0` is the program.
+fn shell(sandbox: &Sandbox, line: &str) -> Run {
+    let output =
+        Command::new("sh").args(["-c", line, PROGRAM]).current_dir(sandbox.path(".")).output();
+    Run::new(line, output.unwrap())
+}
+
+#[test]
+fn a_signal_that_was_to_be_ignored_stays_so() {
+    let sandbox = Sandbox::new();
+    // More than a pipe holds has been read by the time of the signals.
+    sandbox.write("hands.txt", "4 6\n".repeat(100_000));
+    let feed = "cat hands.txt; kill -INT $(cat pid); kill -HUP $(cat pid); sleep 0.2; echo 3 8";
+    let run = "echo $$ >pid; exec \"$0\" analyze - --out out.csv";
+    shell(&sandbox, &format!("trap '' INT HUP; ({feed}) | sh -c '{run}' \"$0\"")).exits(0);
+    assert_eq!(sandbox.rows("out.csv").len(), 100_001);
+}
+
+#[test]
+fn a_redirected_stream_is_written_to_and_not_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", "4 6");
+    for (flags, redirection) in [
+        ("--out /dev/stdout --summary /dev/stderr", ">log 2>&1"),
+        ("--out /dev/stdout --summary log", ">>log 2>&1"),
+        ("--out /dev/fd/3 --summary /dev/fd/3", ">>log 3>>log"),
+    ] {
+        let job = format!("echo first; \"$0\" analyze in.txt {flags}; echo last");
+        shell(&sandbox, &format!("rm -f log; ({job}) {redirection}")).exits(0);
+        let log = sandbox.read("log");
+        assert!(log.starts_with("first\n") && log.ends_with("last\n"), "{log}");
+        assert!(log.contains("4 6 = 24") && log.contains("rows,1"), "{log}");
+    }
+}
+
+#[test]
+fn a_rerun_keeps_each_files_permissions() {
+    let sandbox = Sandbox::new();
+    let jobs = ["census --format csv,sqlite --out out", "analyze out/hands.csv --out audit.csv"];
+    let names = ["out/hands.csv", "out/puzzles.sqlite", "out/datapackage.json", "audit.csv"];
+    jobs.iter().for_each(|job| drop(sandbox.ok(job)));
+    shell(&sandbox, &format!("chmod 600 {}", names.join(" "))).exits(0);
+    jobs.iter().for_each(|job| drop(sandbox.ok(job)));
+    for name in names {
+        assert_eq!(sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
 }
 
 #[test]
@@ -139,14 +188,14 @@ fn a_failed_write_leaves_the_earlier_results() {
     std::fs::copy(project("reports/classic/hands.csv"), sandbox.path("hands.csv")).unwrap();
     sandbox.write("out/mine.csv", "earlier").write("before/mine.csv", "earlier");
     for arguments in [
-        "census --game poker --out out",
-        "census --game poker --format parquet --out out",
-        "census --game poker --format sqlite --out out",
-        "dataset --size 400 --out out",
+        "census --game poker --out out --replace",
+        "census --game poker --format parquet --out out --replace",
+        "census --game poker --format sqlite --out out --replace",
+        "dataset --size 400 --out out --replace",
         "analyze hands.csv --out out/mine.csv",
     ] {
         let mut limited = Command::new("sh");
-        limited.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$0\" \"$@\"", PROGRAM]);
+        limited.args(["-c", "ulimit -f 16; exec \"$0\" \"$@\"", PROGRAM]);
         let output = limited.args(words(arguments)).current_dir(sandbox.path(".")).output();
         Run::new(arguments, output.unwrap()).refuses(&["cannot write out/"]);
         sandbox.assert_same("out", "before");
@@ -158,7 +207,7 @@ fn a_rerun_removes_our_stale_files_and_keeps_a_users() {
     let sandbox = with_earlier_results();
     sandbox.write("out/notes.txt", "mine");
     sandbox.edit("out/difficulty.csv", "easy", "simple");
-    sandbox.ok("sweep --out out");
+    sandbox.ok("sweep --out out --replace");
     let expected = [
         "datapackage.json",
         "difficulty.csv",

@@ -7,7 +7,7 @@ use crate::sandbox::{Sandbox, column};
 
 #[test]
 fn ranges_keep_exactly_the_census_rows_within_them() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     sandbox.ok("census --only solvable --out census");
     let census = sandbox.rows("census/hands.csv");
     let known = column(&census, "difficulty");
@@ -33,7 +33,7 @@ fn ranges_keep_exactly_the_census_rows_within_them() {
 
 #[test]
 fn contradictions_are_refused_by_name() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for (flags, phrases) in [
         ("--tag additive --tag division", &["--tag additive contradicts --tag division"][..]),
         ("--tag fraction --steps whole", &["--tag fraction contradicts --steps whole"]),

@@ -77,6 +77,7 @@ fn every_job_reports_its_progress_and_can_be_cancelled_without_harm() {
         ("grade", ("rows", None, 40)),
         ("calibrate", ("fitting steps", Some(6000), 6000)),
     ] {
+        let _ = std::fs::remove_dir_all(sandbox.path("out"));
         let listener = Listener::default();
         write(job, &sandbox, &listener).unwrap();
         assert_eq!(listener.stages.lock().unwrap().last(), Some(&last_stage), "{job}");
@@ -194,7 +195,8 @@ fn jobs_in_memory_follow_their_options() {
         };
         census.run(&solver, &(), count).unwrap();
         swept += sweep.run(&solver, &()).unwrap().targets[23].solvable_hands;
-        reported += census.write(&solver, &sandbox.path("out"), &()).unwrap().solvable_puzzles;
+        reported +=
+            census.write(&solver, &sandbox.path(&index.to_string()), &()).unwrap().solvable_puzzles;
     }
     assert_eq!((listed, swept, reported), (404, 404, 404));
     assert!(Shard::new(0, 3).is_err());
@@ -219,7 +221,7 @@ fn a_set_drawn_with_a_model_in_memory_can_be_rebuilt() {
     let command = card.lines().find_map(|line| line.strip_prefix("    make24 ")).unwrap();
     sandbox.ok(command);
     assert!(sandbox.read("rebuilt/train.jsonl") == sandbox.read("train.jsonl"));
-    sandbox.ok("dataset --size 9 --model rebuilt/model.toml --out rebuilt");
+    sandbox.ok("dataset --size 9 --model rebuilt/model.toml --out rebuilt --replace");
     assert_eq!(sandbox.read("rebuilt/model.toml"), sandbox.read("model.toml"));
 }
 

@@ -34,9 +34,17 @@ fn has_chain(value: i64, cards: &[u32], target: i64, divides: bool) -> bool {
     if cards.is_empty() { value == target } else { (0..cards.len()).any(by_card) }
 }
 
+/// The same from any of a row's cards.
+fn any_chain(row: &Value, divides: bool) -> bool {
+    let (cards, target) = (hand(row), row["target"].as_i64().unwrap());
+    (0..cards.len()).any(|at| {
+        has_chain(cards[at].into(), &[&cards[..at], &cards[at + 1..]].concat(), target, divides)
+    })
+}
+
 #[test]
 fn a_held_out_step_is_never_printed() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for game in ["--deck 0-9 --targets 18-24", "--cards 5 --deck 1-6 --targets 30-33"] {
         sandbox.ok(&format!("dataset {game} --size all --out whole"));
         let whole = split(&sandbox, "whole/train");
@@ -48,25 +56,19 @@ fn a_held_out_step_is_never_printed() {
                 .filter(|row| !texts(&row["tags"]).iter().any(|tag| tags.contains(tag)));
             let easiest =
                 passing.map(|row| (&row["id"], row)).collect::<std::collections::HashMap<_, _>>();
-            assert!(tags.contains(',') || rows.len() == easiest.len());
+            // A puzzle whose only chain needs a forbidden step is left out.
+            let kept = rows.iter().map(|row| &row["id"]).collect::<std::collections::HashSet<_>>();
+            let left_out = easiest.iter().filter(|(id, _)| !kept.contains(*id));
+            for (_, row) in left_out {
+                assert!(tags != "division" && !any_chain(row, !tags.contains("division")), "{row}");
+            }
             let (divides, mut changed) = (!tags.contains("division"), 0);
             for row in &rows {
                 let (cards, target) = (hand(row), row["target"].as_i64().unwrap());
                 let solution = row["solution"].as_str().unwrap();
                 reference::check(solution, &cards, target.into(), &CLASSIC);
                 assert!(divides || !solution.contains('/'), "{solution}");
-                let starts = |at: usize| {
-                    has_chain(
-                        cards[at].into(),
-                        &[&cards[..at], &cards[at + 1..]].concat(),
-                        target,
-                        divides,
-                    )
-                };
-                assert!(
-                    tags == "division" || is_chain(row) || !(0..cards.len()).any(starts),
-                    "{solution}"
-                );
+                assert!(tags == "division" || is_chain(row), "{solution}");
                 let usual = easiest[&row["id"]];
                 assert_eq!(
                     (&row["difficulty"], &row["tags"]),
@@ -86,7 +88,7 @@ fn a_held_out_step_is_never_printed() {
 
 #[test]
 fn the_moves_layout_follows_the_solution_and_agrees_with_the_moves_job() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let house = Rules::default().with_join(true).with_unary("sqrt,fact,neg").unwrap();
     for (flags, rules) in [
         ("--targets 20-30", Rules::default()),
@@ -107,6 +109,7 @@ fn the_moves_layout_follows_the_solution_and_agrees_with_the_moves_job() {
             let target = puzzle["target"].as_u64().unwrap() as u32;
             let solver = Solver::new(rules.clone().with_target(target).unwrap());
             let mut next: Option<make24::Position> = None;
+            let mut last: Option<String> = None;
             assert_eq!(rows[0]["id"], puzzle["id"]);
             for row in rows {
                 let numbers = texts(&row["numbers"]).join(" ");
@@ -118,11 +121,18 @@ fn the_moves_layout_follows_the_solution_and_agrees_with_the_moves_job() {
                     false => it.to_string(),
                 };
                 for (name, wins) in [("winning_moves", true), ("losing_moves", false)] {
-                    let expected = moves.iter().filter(|it| it.wins == wins).map(spell).sorted();
+                    let is_listed = |step: &String| {
+                        let words = step.split(' ').collect_vec();
+                        let goes_on =
+                            last.as_deref().is_none_or(|it| it == words[0] || it == words[2]);
+                        !flags.contains("division") || (words[1] != "/" && goes_on)
+                    };
+                    let those = moves.iter().filter(|it| it.wins == wins).map(spell);
+                    let expected = those.filter(is_listed).sorted();
                     itertools::assert_equal(expected, texts(&row[name]).into_iter().sorted());
                 }
                 let first = &row["winning_moves"][0];
-                assert!(!flags.contains("division") || !first.to_string().contains('/'), "{row}");
+                last = first.as_str().and_then(|step| step.split(' ').nth(4)).map(str::to_owned);
                 next = moves.iter().find(|it| spell(it) == *first).map(|it| it.left.clone());
             }
             let steps = texts(&puzzle["steps"]).len();

@@ -75,6 +75,8 @@ fn run(program: &str, job: &str) -> (Sandbox, String) {
     for file in ["answers.jsonl", "hands.csv"] {
         sandbox.write(file, fs::read(project("tests/fixtures").join(file)).unwrap());
     }
+    let hands = sandbox.read("hands.csv");
+    sandbox.write("readable.csv", hands.lines().filter(|line| !line.contains("error:")).join("\n"));
     // The release refused to search the hands of 12 cards.
     let answers = sandbox.read("answers.jsonl");
     sandbox

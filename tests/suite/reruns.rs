@@ -1,8 +1,11 @@
-//! A run takes nothing of a user's away, and says what it replaces.
+//! A run takes nothing of a user's away, and replaces another job's results only when told to.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, project};
+use crate::sandbox::{Sandbox, files, project};
 
 fn package(sandbox: &Sandbox, folder: &str) -> Value {
     serde_json::from_str(&sandbox.read(&format!("{folder}/datapackage.json"))).unwrap()
@@ -61,7 +64,7 @@ fn additions_to_a_data_package_outlast_any_rerun() {
         sandbox.write("out/datapackage.json", edited.to_string());
 
         for job in ["census", "sweep", "sweep"] {
-            sandbox.ok(&format!("{job} --out out"));
+            sandbox.ok(&format!("{job} --out out --replace"));
             let now = package(&sandbox, "out");
             assert_eq!((&now["name"], &now["licenses"]), (&edited["name"], &edited["licenses"]));
             let resources = now["resources"].as_array().unwrap();
@@ -85,25 +88,95 @@ fn a_package_with_no_list_of_files_still_knows_its_own() {
         sandbox.ok(&format!("{job} --out out"));
         let mut old = package(&sandbox, "out");
         old.as_object_mut().unwrap().remove("files").unwrap();
-        sandbox.write("out/datapackage.json", old.to_string()).ok("census --out out");
+        sandbox.write("out/datapackage.json", old.to_string()).ok("census --out out --replace");
         sandbox.ok("census --out fresh");
         sandbox.assert_same("out", "fresh");
     }
 }
 
 #[test]
-fn only_replacing_a_different_job_gets_a_notice() {
+fn another_jobs_results_go_only_when_that_is_asked_for() {
     let sandbox = Sandbox::new();
-    for (job, notice) in [
-        ("census", None),
-        ("census", None),
-        ("census --target 10", Some("their rules")),
-        ("census --target 10 --shard 1/2", Some("their shard")),
-        ("dataset --size 5", Some("their command")),
-        ("dataset --size 5", None),
+    sandbox.ok("sweep --shard 1/1 --out shard");
+    for (first, second, cause) in [
+        ("census", "census --only unsolvable", "'only'"),
+        ("census", "census --target 10", "their rules"),
+        ("census", "census --tiers 1,2,3", "their model"),
+        ("census", "census --shard 1/2", "their shard"),
+        ("census", "dataset --size 5", "a census"),
+        ("census", "merge shard", "a census"),
+        ("dataset --size 5", "dataset --size 5 --seed 1", "another dataset"),
+        ("census --format sqlite", "census --format sqlite --no-solutions", "'solutions'"),
+        ("sweep --missed", "sweep --per-hand", "'missed'"),
     ] {
-        let run = sandbox.run(&format!("{job} --out out")).exits(0).says(notice.as_slice());
-        assert_eq!(run.err.contains("will replace"), notice.is_some(), "{job}");
+        for out in ["out", "before"] {
+            sandbox.ok(&format!("{first} --out {out} --replace"));
+        }
+        sandbox.run(&format!("{second} --out out")).refuses(&[cause, "--out", "--replace"]);
+        sandbox.assert_same("out", "before");
+        sandbox.ok(&format!("{second} --out out --replace"));
+        std::fs::remove_dir_all(sandbox.path("before")).unwrap();
+        sandbox.ok(&format!("{second} --out before"));
+        sandbox.assert_same("out", "before");
+    }
+}
+
+#[test]
+fn the_same_job_adds_to_its_folder_in_any_order() {
+    for (job, ways) in [
+        ("census", ["", "--format sqlite", "--no-solutions --format csv,jsonl"]),
+        ("sweep", ["", "--per-hand", "--distances"]),
+        ("dataset --size 8", ["", "--format csv,parquet", "--format html"]),
+    ] {
+        for order in ways.iter().permutations(3) {
+            let (sandbox, mut tables) = (Sandbox::new(), BTreeMap::new());
+            for flags in order.iter().chain(&order) {
+                sandbox.ok(&format!("{job} {flags} --out out"));
+                let mut now = files(&sandbox.path("out"));
+                now.remove("datapackage.json");
+                let listed = package(&sandbox, "out")["resources"].as_array().unwrap().clone();
+                let listed = listed.iter().map(|it| it["path"].as_str().unwrap()).sorted();
+                itertools::assert_equal(listed, now.keys());
+                now.retain(|name, _| name != "index.html" && name != "README.md");
+                assert!(tables.iter().all(|(name, bytes)| now.get(name) == Some(bytes)));
+                tables = now;
+            }
+            match job.starts_with("dataset") {
+                true => sandbox.assert_rebuilds("out"),
+                false => {
+                    assert!(tables.keys().all(|it| sandbox.read("out/index.html").contains(it)))
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_job_of_an_earlier_release_is_still_the_same_job() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("census --use any --out out");
+    let mut old = package(&sandbox, "out");
+    old["options"].as_object_mut().unwrap().remove("fewest_cards").unwrap();
+    sandbox.write("out/datapackage.json", old.to_string()).ok("census --use any --out out");
+}
+
+#[test]
+fn a_file_of_finished_results_is_no_other_commands_output() {
+    let sandbox = Sandbox::new();
+    for out in ["out", "before"] {
+        sandbox.ok(&format!("census --only solvable --out {out}"));
+    }
+    for arguments in [
+        "analyze before/hands.csv --out out/hands.csv",
+        "analyze before/hands.csv --summary out/../out/summary.csv",
+        "grade before/hands.csv --out out/datapackage.json --format jsonl",
+        "calibrate before/hands.csv --score-column difficulty --out out/index.html",
+    ] {
+        sandbox.run(arguments).refuses(&["data package", "another name"]);
+        sandbox.assert_same("out", "before");
+    }
+    for _ in [1, 2] {
+        sandbox.ok("analyze before/hands.csv --out out/audit.csv");
     }
 }
 

@@ -138,12 +138,12 @@ fn a_census_of_several_targets_has_the_rows_of_one_for_each() {
             itertools::assert_equal(own, sandbox.rows(&format!("{target}/solutions.csv")));
         }
         for name in ["hands", "solvable_hands", "solvable_deals", "solutions", "tag_large"] {
-            let metric = |folder: String| {
+            let metric = |folder: &str, name: &str| {
                 sandbox.metric(&format!("{folder}/summary.csv"), name).parse::<u64>().unwrap()
             };
             assert_eq!(
-                metric("all".to_owned()),
-                targets.iter().map(u32::to_string).map(metric).sum::<u64>()
+                metric("all", &name.replace("hands", "puzzles")),
+                targets.iter().map(|target| metric(&target.to_string(), name)).sum::<u64>()
             );
         }
     }
@@ -151,7 +151,7 @@ fn a_census_of_several_targets_has_the_rows_of_one_for_each() {
 
 #[test]
 fn a_holding_keeps_some_rows_of_the_whole_census() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     sandbox.ok("census --game poker --out all");
     sandbox.write("faces.toml", "deck = '1-13x4'\ntarget = 24\nholding = ['1-4:11-13', '0:1']");
     let kept = |row: &Row| matches!(cards(&row["hand"])[..], [(2..), .., (11..)]);
@@ -166,7 +166,7 @@ fn a_holding_keeps_some_rows_of_the_whole_census() {
 
 #[test]
 fn the_fewest_cards_are_those_of_the_smallest_part_of_the_hand_that_will_do() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for whole in [false, true] {
         let steps = if whole { "whole" } else { "rational" };
         sandbox.ok(&format!(
@@ -304,7 +304,7 @@ fn each_question_has_a_folder_of_its_own() {
 
 #[test]
 fn shards_of_different_questions_are_refused_by_what_differs() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     sandbox.ok("census --sample 9 --shard 1/2 --out 1");
     for (flags, what) in [
         ("--seed 1", "options, in 'sample'"),

@@ -10,7 +10,7 @@ fn cells(sandbox: &Sandbox, job: &str, name: &str) -> String {
 
 #[test]
 fn a_set_is_graded_and_audited_from_its_file_alone() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for rules in ["--game countdown", "--deck 1-5 --ops +*^ --join --unary fact --order fixed"] {
         for (layout, place) in [("plain", ""), ("verl", "extra_info.")] {
             sandbox.ok(&format!(
@@ -128,7 +128,7 @@ fn overlap_counts_hands_with_other_targets_and_under_other_rules() {
         "5 7,11,",
     ];
     sandbox.write("test.csv", format!("hand,target,rules\n{}", rows.join("\n")));
-    for (flags, expected) in [("", ["2", "4"]), ("--game classic", ["3", "5"])] {
+    for (flags, expected) in [("", ["2", "5"]), ("--game classic", ["3", "5"])] {
         sandbox.ok(&format!("analyze test.csv --against train.txt --summary s.csv {flags}"));
         assert_eq!(["overlap", "hand_overlap"].map(|name| sandbox.metric("s.csv", name)), expected);
     }

@@ -62,7 +62,7 @@ fn a_census_and_a_sweep_of_one_sample_agree() {
 
 #[test]
 fn a_larger_sample_starts_with_a_smaller_one_of_its_seed() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let hands = |flags: &str| {
         sandbox.ok(&format!("census --deck 1-50 {flags} --out out"));
         sandbox.rows("out/hands.csv").into_iter().take(20).collect_vec()
@@ -73,7 +73,7 @@ fn a_larger_sample_starts_with_a_smaller_one_of_its_seed() {
 
 #[test]
 fn every_output_of_a_sample_says_that_it_is_an_estimate() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for job in ["census --format csv,sqlite", "sweep"] {
         for (flags, is_estimate) in [("--sample 30", true), ("", false)] {
             let printed = sandbox.ok(&format!("{job} {flags} --out out"));

@@ -58,15 +58,23 @@ pub fn assert_same_files(a: &Path, b: &Path) {
     }
 }
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    replaces: bool,
+}
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), replaces: false }
+    }
+
+    /// For a test that puts one job after another in a folder. Each is given `--replace`.
+    pub fn replacing() -> Self {
+        Self { replaces: true, ..Self::new() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
@@ -118,7 +126,12 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(PROGRAM);
-        command.args(words(arguments)).current_dir(self.0.path());
+        let writes_folder =
+            ["census", "sweep", "dataset", "merge"].iter().any(|it| arguments.starts_with(it));
+        command
+            .args(words(arguments))
+            .args((self.replaces && writes_folder).then_some("--replace"));
+        command.current_dir(self.folder.path());
         command
     }
 

@@ -41,7 +41,7 @@ fn merged_shards_are_a_single_run() {
 
 #[test]
 fn each_bad_merge_names_its_shard() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     run_shards(&sandbox, "census", 3);
     let refuses = |third: &str, phrases: &[&str]| {
         sandbox.run(&format!("merge s1 {third} s2 --out merged")).refuses(phrases);

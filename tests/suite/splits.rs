@@ -168,7 +168,7 @@ fn a_small_space_gives_nearly_all_that_it_can_with_targets_held_out() {
 
 #[test]
 fn a_scarce_class_is_shared_out_when_all_of_a_mixed_set_is_asked_for() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let job = "dataset --cards 2-3 --steps whole --seed 75 --targets 10-40 --split a=0.5,b=0.3,c=0.2 --unsolvable 0.25";
     let sizes = |size: &str| {
         sandbox.ok(&format!("{job} --size {size} --out set"));

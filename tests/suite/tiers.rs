@@ -31,7 +31,7 @@ fn assert_even(split: [f64; 4], within: f64) {
 
 #[test]
 fn relative_tiers_split_a_game_40_30_20_10() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     // The first is small enough for the sample to be all of it.
     for (rules, within) in [("--game poker", 0.2), ("--deck 1-20 --targets 90-99", 2.0)] {
         let run = sandbox.run(&format!("census {rules} --tiers relative --no-solutions --out out"));
@@ -44,7 +44,7 @@ fn relative_tiers_split_a_game_40_30_20_10() {
 
 #[test]
 fn an_audit_places_them_for_each_size_of_hand() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let mut hands = String::new();
     for cards in [3, 5] {
         sandbox.ok(&format!("census --cards {cards} --no-solutions --out out"));
@@ -102,7 +102,7 @@ fn a_sets_card_rebuilds_it_with_the_thresholds_that_were_used() {
 
 #[test]
 fn a_run_that_is_nearly_all_in_one_tier_says_so() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     let rules = "--cards 5 --deck 1-8 --target 333";
     for job in [
         format!("census {rules} --out census"),
@@ -122,7 +122,7 @@ fn a_run_that_is_nearly_all_in_one_tier_says_so() {
 
 #[test]
 fn countdown_and_krypto_have_tiers_that_split_their_own_puzzles() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::replacing();
     for (game, targets, deals) in [("countdown", "100-999", 30), ("krypto", "1-25", 1000)] {
         let job = format!("census --game {game} --targets {targets} --sample {deals}");
         sandbox.ok(&format!("{job} --no-solutions --out out"));
