@@ -1,0 +1,55 @@
+"""The printouts of a report and of a worksheet."""
+
+import re
+import subprocess
+
+from .controls import shown
+from .reports import PAGE_SIZE, WORKSHEETS, poker_hands, read
+from .tab import Tab
+
+PAPER_CM: dict[str, tuple[float, float]] = {"A4": (21.0, 29.7), "Letter": (21.59, 27.94)}
+# A printed row of a hard hand.
+ROW: re.Pattern[str] = re.compile(r"([\d ]+) \d+ [\d.]+ hard")
+
+
+def print_out(tab: Tab, paper: str) -> list[list[str]]:
+    """The lines of each printed page."""
+    text = subprocess.check_output(
+        ["pdftotext", "-layout", "-", "-"], input=tab.pdf(*PAPER_CM[paper])
+    )
+    pages = text.decode().split("\f")[:-1]
+    return [[" ".join(line.split()) for line in page.splitlines()] for page in pages]
+
+
+def check_print(tab: Tab) -> None:
+    tab.visit("poker")
+    tab.choose("[name=tier]", "hard")
+    pages = print_out(tab, "A4")
+    hands = poker_hands(lambda row: row["tier"] == "hard")
+    assert any(f"{len(hands)} of 1,820 hands: hard." in line for page in pages for line in page)
+    tables = [page for page in pages if any(ROW.match(line) for line in page)]
+    printed = [row[1] for page in tables for row in map(ROW.match, page) if row]
+    # pdftotext reads `1 2 2 9` as one word with wide spacing.
+    assert [hand.replace(" ", "") for hand in printed] == [hand.replace(" ", "") for hand in hands]
+    assert len(tables) > 2
+    assert all("Hand Ways Difficulty Tags Solution" in page for page in tables)
+    assert len(shown(tab)) == PAGE_SIZE
+
+
+def check_worksheet(tab: Tab) -> None:
+    for name, (_, size, to_a_page) in WORKSHEETS.items():
+        tab.visit(name, "train.html")
+        dealt = [cards.split() for cards in tab.texts(".cards")]
+        assert dealt == [row["numbers"].split() for row in read(f"{name}/train.csv")]
+        everyone = list(range(1, size + 1))
+        expected = [everyone[at : at + to_a_page] for at in range(0, size, to_a_page)]
+        for paper in PAPER_CM:
+            pages = ["\n".join(page) for page in print_out(tab, paper)]
+            puzzles, key = pages[: len(expected)], pages[len(expected) :]
+            for wanted, page in zip(expected, puzzles, strict=True):
+                numbers = [int(number) for number in re.findall(r"(\d+)\. ?Make", page)]
+                assert numbers == wanted, (name, paper, numbers)
+                assert "Name" in page and "and brackets." in page and "answer key" not in page
+            assert all("answer key" in page for page in key)
+            numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", "\n".join(key))]
+            assert numbers == everyone

@@ -1,0 +1,43 @@
+"""The results that the checks open, and what their data files say."""
+
+import csv
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+JOBS: dict[str, str] = {
+    "poker": "census --game poker",
+    "drawn": "census --deck 2-9x4 --draw-target",
+    "countdown": "sweep --game countdown --distances",
+    "sample": "sweep --deck 1-50 --targets 1-60 --sample 500",
+    "house": "census --deck 0-5 --order fixed --join --ops +-*/^",
+}
+# Each set's flags, its puzzles, and how many fit a page.
+WORKSHEETS: dict[str, tuple[str, int, int]] = {
+    "four": ("", 60, 8),
+    "six": ("--game countdown", 60, 8),
+    "twelve": ("--cards 12", 60, 6),
+}
+PAGE_SIZE: int = 50
+
+Row = dict[str, str]
+
+
+def write(program: Path) -> None:
+    sets = {
+        out: f"dataset {flags} --size {size} --format html,csv"
+        for out, (flags, size, _) in WORKSHEETS.items()
+    }
+    for out, job in (JOBS | sets).items():
+        subprocess.check_output([program, *job.split(), "--out", out])
+
+
+def read(path: str) -> list[Row]:
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def poker_hands(wanted: Callable[[Row], bool]) -> list[str]:
+    hands = [row["hand"] for row in read("poker/hands.csv") if wanted(row)]
+    assert hands
+    return hands
