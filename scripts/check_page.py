@@ -1,4 +1,5 @@
-"""Works the report page and prints a worksheet in Chromium, and compares them with the data files.
+"""Works the report page and prints a worksheet in Chromium and in Firefox, and compares them with
+the data files.
 
 Usage: python scripts/check_page.py PATH/TO/make24
 """
@@ -12,6 +13,7 @@ from typing import TypeVar
 
 from page_checks import controls, looks, paper, reports
 from page_checks.chromium import chromium
+from page_checks.firefox import firefox
 from page_checks.tab import DESKTOP, Tab
 
 Browser = TypeVar("Browser", bound=Tab)
@@ -26,7 +28,6 @@ CHECKS: list[Callable[[Tab], None]] = [
     controls.check_house_rules,
     controls.check_links,
     paper.check_print,
-    paper.check_worksheet,
     looks.check_phone,
 ]
 
@@ -47,7 +48,9 @@ def main() -> None:
         os.chdir(folder)
         reports.write(program)
         with chromium() as tab:
-            run(tab, *CHECKS, looks.check_themes)
+            run(tab, *CHECKS, paper.check_every_worksheet, looks.check_themes)
+        with firefox() as other:
+            run(other, *CHECKS, paper.check_one_worksheet)
 
 
 if __name__ == "__main__":

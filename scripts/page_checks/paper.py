@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from unicodedata import normalize
 
 from .controls import shown
 from .reports import PAGE_SIZE, WORKSHEETS, poker_hands, read
@@ -17,7 +18,8 @@ def print_out(tab: Tab, paper: str) -> list[list[str]]:
     text = subprocess.check_output(
         ["pdftotext", "-layout", "-", "-"], input=tab.pdf(*PAPER_CM[paper])
     )
-    pages = text.decode().split("\f")[:-1]
+    # Firefox prints the ffi of Difficulty as one character.
+    pages = normalize("NFKC", text.decode()).split("\f")[:-1]
     return [[" ".join(line.split()) for line in page.splitlines()] for page in pages]
 
 
@@ -36,20 +38,30 @@ def check_print(tab: Tab) -> None:
     assert len(shown(tab)) == PAGE_SIZE
 
 
-def check_worksheet(tab: Tab) -> None:
-    for name, (_, size, to_a_page) in WORKSHEETS.items():
-        tab.visit(name, "train.html")
-        dealt = [cards.split() for cards in tab.texts(".cards")]
-        assert dealt == [row["numbers"].split() for row in read(f"{name}/train.csv")]
-        everyone = list(range(1, size + 1))
-        expected = [everyone[at : at + to_a_page] for at in range(0, size, to_a_page)]
+def print_worksheet(tab: Tab, name: str, paper: str) -> None:
+    _, size, to_a_page = WORKSHEETS[name]
+    tab.visit(name, "train.html")
+    dealt = [cards.split() for cards in tab.texts(".cards")]
+    assert dealt == [row["numbers"].split() for row in read(f"{name}/train.csv")]
+    everyone = list(range(1, size + 1))
+    expected = [everyone[at : at + to_a_page] for at in range(0, size, to_a_page)]
+    pages = ["\n".join(page) for page in print_out(tab, paper)]
+    puzzles, key = pages[: len(expected)], pages[len(expected) :]
+    for wanted, page in zip(expected, puzzles, strict=True):
+        numbers = [int(number) for number in re.findall(r"(\d+)\. ?Make", page)]
+        assert numbers == wanted, (name, paper, numbers)
+        assert "Name" in page and "and brackets." in page and "answer key" not in page
+    assert all("answer key" in page for page in key)
+    numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", "\n".join(key))]
+    assert numbers == everyone
+
+
+def check_every_worksheet(tab: Tab) -> None:
+    for name in WORKSHEETS:
         for paper in PAPER_CM:
-            pages = ["\n".join(page) for page in print_out(tab, paper)]
-            puzzles, key = pages[: len(expected)], pages[len(expected) :]
-            for wanted, page in zip(expected, puzzles, strict=True):
-                numbers = [int(number) for number in re.findall(r"(\d+)\. ?Make", page)]
-                assert numbers == wanted, (name, paper, numbers)
-                assert "Name" in page and "and brackets." in page and "answer key" not in page
-            assert all("answer key" in page for page in key)
-            numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", "\n".join(key))]
-            assert numbers == everyone
+            print_worksheet(tab, name, paper)
+
+
+def check_one_worksheet(tab: Tab) -> None:
+    """For Firefox, which pauses for seconds in each printout. Letter is the shorter paper."""
+    print_worksheet(tab, "four", "Letter")
