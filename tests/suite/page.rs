@@ -113,3 +113,35 @@ fn a_table_that_is_left_out_is_explained() {
         assert!(page.contains("too many to list here") && !page.contains("<script"), "{job}");
     }
 }
+
+#[test]
+fn an_estimate_is_a_dot_at_its_share_in_a_band_as_long_as_its_interval() {
+    let number = |element: &str, name: &str| -> f64 {
+        between(element, &format!(" {name}=\""), "\"").next().unwrap().parse().unwrap()
+    };
+    let sandbox = Sandbox::new();
+    for (job, title) in [
+        ("census --deck 1-40 --sample 300", "by card"),
+        ("sweep --deck 1-50 --targets 1-60 --sample 500", "by target"),
+    ] {
+        let page = page(&sandbox, job);
+        assert!(page.contains("Each dot is an estimate"));
+        let chart = picture(&page, title);
+        let scale = between(chart, "\"end\">", "<").last().unwrap().parse::<f64>().unwrap();
+        let lines = between(chart, "class=\"rule\" d=\"", "H")
+            .map(|start| start.split_once(' ').unwrap().1.parse::<f64>().unwrap());
+        let (top, bottom) = lines.minmax().into_option().unwrap();
+        let bands = between(chart, "<rect", ">").filter(|rect| rect.contains("band"));
+        let marks = bands.zip_eq(between(chart, "<circle", ">"));
+        for (tip, (band, dot)) in tips(chart).into_iter().zip_eq(marks) {
+            let percents = tip.split([' ', '(']).filter_map(|word| word.split_once('%'));
+            let (share, _, low, high) =
+                percents.map(|(it, _)| it.parse::<f64>().unwrap()).collect_tuple().unwrap();
+            let (y, height) = (number(band, "y"), number(band, "height"));
+            for (said, y) in [(share, number(dot, "cy")), (low, y + height), (high, y)] {
+                assert!((scale * (bottom - y) / (bottom - top) - said).abs() < 0.2, "{tip}");
+            }
+        }
+        assert!(!between(chart, "<rect", ">").any(|rect| rect.contains("plain")), "{job}");
+    }
+}

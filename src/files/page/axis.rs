@@ -93,13 +93,13 @@ impl<'a> Axis<'a> {
                 .all(|&(other, its_half)| (middle - other).abs() >= half + its_half + SPACE / 2.0)
             {
                 taken.push((middle, half));
-                svg.mark(&format!("M{x:.1} {y}v4"), 1.0);
+                svg.mark(&format!("M{x:.1} {y}v4"));
                 svg.text((middle, y + 17.0), "middle", label);
             }
         }
         for at in self.after_gaps().filter(|_| self.gap >= LEAST_MARKED_GAP) {
             let x = self.starts[at] - self.gap / 2.0;
-            svg.mark(&format!("M{:.1} {}l3 -8m1 8l3 -8", x - 3.5, y + 4.0), 1.0);
+            svg.mark(&format!("M{:.1} {}l3 -8m1 8l3 -8", x - 3.5, y + 4.0));
         }
     }
 }

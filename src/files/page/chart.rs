@@ -10,12 +10,16 @@ const HEIGHT: f64 = 250.0;
 const TOP: f64 = 28.0;
 const BASELINE: f64 = 206.0;
 const RIGHT: f64 = 426.0;
+/// A value above zero always shows.
+const LEAST_HEIGHT: f64 = 0.7;
 
 /// Colours that stay apart for colour-blind readers, and get darker in order for print.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Colour {
     Plain,
     Muted,
+    /// Behind an estimate, and much fainter than it.
+    Band,
     /// One of four ordered steps.
     Step(usize),
 }
@@ -25,6 +29,7 @@ impl Colour {
         match self {
             Self::Plain => r##"class="plain" fill="#2b6cb0""##,
             Self::Muted => r##"fill="#a0aab4""##,
+            Self::Band => r##"class="band" fill="#c9d3dd""##,
             Self::Step(step) => [
                 r##"fill="#8fd0c0""##,
                 r##"fill="#e9a93a""##,
@@ -41,7 +46,7 @@ pub(crate) struct Bar {
     pub(crate) pieces: Vec<(f64, Colour)>,
     /// Shown when the pointer rests on the bar.
     pub(crate) tip: String,
-    /// For a share that is an estimate.
+    /// For a share that is an estimate. It is then drawn as a dot in a band, and not as a bar.
     pub(crate) interval: Option<Interval>,
 }
 
@@ -69,9 +74,12 @@ impl Bar {
         Self { tick, pieces: vec![(height, Colour::Plain)], tip, interval }
     }
 
+    fn height(&self) -> f64 {
+        self.pieces.iter().map(|piece| piece.0).sum()
+    }
+
     fn top(&self) -> f64 {
-        let height = self.pieces.iter().map(|piece| piece.0).sum();
-        self.interval.map_or(height, |interval| 100.0 * interval.high)
+        self.interval.map_or(self.height(), |interval| 100.0 * interval.high)
     }
 }
 
@@ -120,23 +128,28 @@ impl Chart {
     fn draw_bars(&self, svg: &mut Svg, axis: &Axis<'_>, y: impl Fn(f64) -> f64) {
         let gap = if axis.slot > 3.0 { 0.15 * axis.slot } else { -0.1 };
         let width = (axis.slot - gap).min(60.0);
-        for (bar, start) in self.bars.iter().zip(&axis.starts) {
-            let middle = start + axis.slot / 2.0;
+        let block = |svg: &mut Svg, middle: f64, (from, to): (f64, f64), paint: &str| {
+            let height = (y(from) - y(to)).max(LEAST_HEIGHT);
+            svg.rect((middle - width / 2.0, y(from) - height), (width, height), paint);
+        };
+        let bars = self.bars.iter().zip(axis.starts.iter().map(|start| start + axis.slot / 2.0));
+        // The bands come first, since a dot can be wider than its own.
+        for (bar, middle) in bars.clone() {
+            if let Some(Interval { low, high }) = bar.interval {
+                block(svg, middle, (100.0 * low, 100.0 * high), Colour::Band.paint());
+            }
+        }
+        for (bar, middle) in bars {
             svg.with_tip(&bar.tip, |svg| {
+                if bar.interval.is_some() {
+                    block(svg, middle, (0.0, bar.top()), r#"fill="none" pointer-events="all""#);
+                    let radius = (width / 2.0).clamp(1.3, 3.5);
+                    return svg.dot((middle, y(bar.height())), radius, Colour::Plain.paint());
+                }
                 let mut below: f64 = 0.0;
                 for &(value, colour) in bar.pieces.iter().filter(|piece| piece.0 > 0.0) {
-                    // A value above zero always shows.
-                    let height = (y(below) - y(below + value)).max(0.7);
-                    svg.rect(
-                        (middle - width / 2.0, y(below) - height),
-                        (width, height),
-                        colour.paint(),
-                    );
+                    block(svg, middle, (below, below + value), colour.paint());
                     below += value;
-                }
-                if let Some(Interval { low, high }) = bar.interval {
-                    let path = format!("M{middle:.2} {:.1}V{:.1}", y(100.0 * low), y(100.0 * high));
-                    svg.mark(&path, (width / 2.0).min(2.0));
                 }
             });
         }

@@ -36,17 +36,18 @@ impl Svg {
         );
     }
 
+    pub(super) fn dot(&mut self, (x, y): (f64, f64), radius: f64, paint: &str) {
+        let _ = write!(self.0, "<circle cx=\"{x:.2}\" cy=\"{y:.1}\" r=\"{radius:.1}\" {paint}/>");
+    }
+
     /// A line of the grid.
     pub(super) fn rule(&mut self, path: &str) {
         let _ = write!(self.0, "<path class=\"rule\" d=\"{path}\" stroke=\"#dde3e9\"/>");
     }
 
     /// A line in the colour of the text.
-    pub(super) fn mark(&mut self, path: &str, width: f64) {
-        let _ = write!(
-            self.0,
-            "<path class=\"mark\" d=\"{path}\" stroke=\"#3d4852\" stroke-width=\"{width:.2}\"/>"
-        );
+    pub(super) fn mark(&mut self, path: &str) {
+        let _ = write!(self.0, "<path class=\"mark\" d=\"{path}\" stroke=\"#3d4852\"/>");
     }
 
     /// What `draw` adds shows the tip when the pointer rests on it.
