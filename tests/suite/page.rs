@@ -62,7 +62,7 @@ fn a_bar_is_labelled_with_all_that_it_holds() {
     assert!(ranges[0] == "0" && ranges[1].starts_with("1–"), "{ranges:?}");
     assert!(labels(chart)[1..].iter().all(|label| ranges.contains(label)));
     let tags = ["additive", "branching", "division", "fraction", "large", "tag", "unique"];
-    itertools::assert_equal(labels(picture(&census, "call for")).into_iter().sorted(), tags);
+    itertools::assert_equal(labels(picture(&census, "by tag")).into_iter().sorted(), tags);
 
     let sweep = page(&sandbox, "sweep --targets 1-100,144,1000");
     for title in ["by target", "by card and target"] {
@@ -143,5 +143,18 @@ fn an_estimate_is_a_dot_at_its_share_in_a_band_as_long_as_its_interval() {
             }
         }
         assert!(!between(chart, "<rect", ">").any(|rect| rect.contains("plain")), "{job}");
+    }
+}
+
+#[test]
+fn the_chart_of_tags_calls_them_no_demands_and_says_what_each_means() {
+    let sandbox = Sandbox::new();
+    for job in ["census", "census --deck 1-4 --join --ops +-*/^"] {
+        let page = page(&sandbox, job);
+        let section = between(&page, "<h2>The solvable hands by tag", "</section>").next().unwrap();
+        let caption = between(section, "class=\"caption\">", "<").next().unwrap();
+        for tag in labels(section).into_iter().filter(|&label| label != "tag") {
+            assert!(caption.contains(&format!("one tagged “{tag}” ")), "{tag}: {caption}");
+        }
     }
 }

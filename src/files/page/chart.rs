@@ -92,11 +92,14 @@ pub(crate) struct Chart {
     pub(crate) legend: Vec<(&'static str, Colour)>,
     /// Whether a label is where its bar starts, on a scale that has values between the labels.
     pub(crate) is_continuous: bool,
+    pub(crate) caption: Option<String>,
 }
 
 impl Chart {
-    pub(super) fn has_intervals(&self) -> bool {
-        self.bars.iter().any(|bar| bar.interval.is_some())
+    pub(super) fn captions(&self) -> impl Iterator<Item = &str> {
+        let has_intervals = self.bars.iter().any(|bar| bar.interval.is_some());
+        let key = "Each dot is an estimate, and the grey band behind it is its 95% interval.";
+        self.caption.as_deref().into_iter().chain(has_intervals.then_some(key))
     }
 
     pub(super) fn svg(&self) -> String {

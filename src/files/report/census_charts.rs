@@ -1,5 +1,7 @@
 //! The charts of a census's page. `noun` is what one row is: a hand, a puzzle or a deal.
 
+use itertools::Itertools;
+
 use crate::files::page::{AxisTick, Bar, Chart, Colour};
 use crate::jobs::Interval;
 use crate::jobs::census::{Census, CensusStatistics, Distribution, by_solutions};
@@ -47,7 +49,7 @@ fn solutions(statistics: &CensusStatistics, distribution: &Distribution, noun: &
         y_title: format!("{noun}s"),
         bars: bars.collect(),
         legend: vec![("unsolvable", Colour::Muted), ("solvable", Colour::Plain)],
-        is_continuous: false,
+        ..Chart::default()
     }
 }
 
@@ -83,6 +85,7 @@ fn difficulty(distribution: &Distribution, thresholds: Thresholds, noun: &str) -
             .map(|&tier| (tier.as_str(), Colour::Step(tier as usize)))
             .collect(),
         is_continuous: true,
+        caption: None,
     }
 }
 
@@ -118,8 +121,14 @@ fn by_tag(statistics: &CensusStatistics, tags: &[Tag], noun: &str) -> Chart {
         let rows = statistics.by_tag.get(tag as usize).copied().unwrap_or(0);
         Bar::share(AxisTick { place, label: tag.to_string() }, (rows, solvable), &what, None)
     });
+    let meanings =
+        tags.iter().map(|tag| format!("one tagged \u{201c}{tag}\u{201d} {}", tag.meaning()));
     Chart {
-        title: format!("What the {what} call for"),
+        title: format!("The {what} by tag"),
+        caption: Some(format!(
+            "A {noun} may have several tags, or none: {}.",
+            meanings.format("; ")
+        )),
         x_title: "tag".to_owned(),
         y_title: format!("% of {what}"),
         bars: bars.collect(),

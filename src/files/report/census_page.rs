@@ -41,11 +41,6 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
 
 fn notes(census: &Census) -> Vec<String> {
     let (rules, model) = (&census.solver.rules, &census.solver.model);
-    let tags = Tag::possible(rules.moves, census.is_rated);
-    let meanings =
-        tags.iter().map(|tag| format!("one tagged \u{201c}{tag}\u{201d} {}", tag.meaning()));
-    let tags = (!tags.is_empty())
-        .then(|| format!("Tags describe a solvable puzzle: {}.", meanings.format("; ")));
     let (solutions, last) = match census.is_rated {
         true => (
             "Ways are distinct solutions: reordering, rebracketing and steps that change nothing, such as + 7 - 7, do not make a new one.".to_owned(),
@@ -56,7 +51,7 @@ fn notes(census: &Census) -> Vec<String> {
             "Distinct solutions and difficulty are not defined here, so each puzzle shows one checked solution. Made by make24.".to_owned(),
         ),
     };
-    [deals_note(rules), solutions].into_iter().chain(tags).chain([last]).collect()
+    vec![deals_note(rules), solutions, last]
 }
 
 /// What one row is.
