@@ -29,6 +29,7 @@ CHECKS: list[Callable[[Tab], None]] = [
     controls.check_links,
     paper.check_print,
     looks.check_phone,
+    looks.check_heat_map,
 ]
 
 

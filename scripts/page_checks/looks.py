@@ -23,6 +23,20 @@ def check_phone(tab: Tab) -> None:
     assert "unique fraction division" in tab.text("#rows td.words")
 
 
+def check_heat_map(tab: Tab) -> None:
+    tab.resize(*PHONE)
+    tab.visit("countdown")
+    assert tab.each("#heat .scroll", "(node.scrollLeft = node.scrollWidth, node.scrollLeft)")[0] > 0
+    labels = "#heat p, #heat text:not([text-anchor=middle])"
+    assert {"1", "100", "a card that the hand holds", "target"} < set(
+        tab.each(labels, "node.textContent")
+    )
+    assert all(0 <= box["left"] < box["right"] <= PHONE[0] for box in tab.boxes(labels))
+    rows = sorted({(box["top"], box["bottom"]) for box in tab.boxes("#heat .cells g rect")})
+    for (top, bottom), label in zip(rows, tab.boxes("#heat .labels text"), strict=True):
+        assert abs(label["top"] + label["bottom"] - top - bottom) / 2 < 2
+
+
 def check_themes(tab: Chromium) -> None:
     def is_light(selector: str, name: str) -> bool:
         colour = tab.each(selector, f"getComputedStyle(node).{name}")[0]

@@ -67,8 +67,10 @@ fn a_bar_is_labelled_with_all_that_it_holds() {
     let sweep = page(&sandbox, "sweep --targets 1-100,144,1000");
     for title in ["by target", "by card and target"] {
         let labels = labels(picture(&sweep, title));
-        let wanted = ["144", "1000", "target (not to scale)"];
-        assert!(wanted.iter().all(|label| labels.contains(label)), "{labels:?}");
+        assert!(["144", "1000"].iter().all(|label| labels.contains(label)), "{labels:?}");
+        let heading = format!("{title}</h2>");
+        let section = between(&sweep, &heading, "</section>").next().unwrap();
+        assert!(section.contains(">target (not to scale)<"), "{title}");
     }
 }
 
