@@ -100,6 +100,20 @@ fn each_cell_of_the_heat_map_is_what_a_census_counts() {
 }
 
 #[test]
+fn a_cell_of_the_heat_map_with_no_puzzles_is_hatched() {
+    let sandbox = Sandbox::new();
+    // A hand that holds a card leaves none of it to be the target.
+    let sweep = page(&sandbox, "sweep --deck 1-7x1 --draw-target");
+    let cells = between(picture(&sweep, "by card and target"), "<g>", "</g>");
+    let hatched = cells.filter(|cell| cell.contains("url(#hatching)")).flat_map(tips);
+    let expected = (1..=7).map(|card| format!("card {card}, target {card}: no data"));
+    itertools::assert_equal(hatched, expected);
+    let key = picture(&sweep, "The key");
+    assert!(key.contains("<pattern id=\"hatching\"") && key.contains(">no data<"));
+    assert!(!page(&sandbox, "sweep").contains("no data"));
+}
+
+#[test]
 fn ties_are_named() {
     // Two ones make 0, 1 and 2, and nothing else.
     let printed = Sandbox::new().ok("sweep --cards 2 --deck 1 --targets 0-30 --out out");

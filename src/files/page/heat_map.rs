@@ -15,6 +15,8 @@ const BELOW: f64 = 24.0;
 const RIGHT_MARGIN: f64 = 14.0;
 /// From light to dark, so that it also reads in grey.
 const SHADES: [[f64; 3]; 3] = [[250.0, 240.0, 190.0], [65.0, 170.0, 165.0], [35.0, 60.0, 130.0]];
+/// Hatching, for a cell with no puzzles. Any flat colour would pass for a shade in some theme, or in grey.
+const NO_DATA: &str = r#"fill="url(#hatching)""#;
 const KEY_SIZE: (f64, f64) = (360.0, 20.0);
 const KEY_STEPS: usize = 20;
 const KEY_STEP: f64 = 5.0;
@@ -56,9 +58,12 @@ impl HeatMap {
         let size = (axis.slot + 0.5, ROW + 0.5);
         for (row, (label, cells)) in self.rows.iter().enumerate() {
             for ((column, &x), &(part, whole)) in self.columns.iter().zip(&axis.starts).zip(cells) {
-                let Some(share) = share(part, whole) else { continue };
-                let (value, paint) =
-                    (percent(part, whole), shade((100.0 * share - low) / (high - low)));
+                let (value, paint) = match share(part, whole) {
+                    Some(share) => {
+                        (percent(part, whole), shade((100.0 * share - low) / (high - low)))
+                    }
+                    None => ("no data".to_owned(), NO_DATA.to_owned()),
+                };
                 let tip = format!("card {label}, target {}: {value}", column.label);
                 svg.with_tip(&tip, |svg| svg.rect((x, ROW * row as f64), size, &paint));
             }
@@ -79,6 +84,12 @@ impl HeatMap {
             svg.rect((start + KEY_STEP * step as f64, 4.0), (KEY_STEP + 0.5, 12.0), &paint);
         }
         svg.text((end + 5.0, 14.0), "start", &most);
+        if self.shares().contains(&None) {
+            let x = end + width_of(&most) + 20.0;
+            svg.define_hatching();
+            svg.rect((x, 3.0), (18.0, 14.0), NO_DATA);
+            svg.text((x + 23.0, 14.0), "start", "no data");
+        }
         svg.finish()
     }
 

@@ -40,6 +40,16 @@ impl Svg {
         let _ = write!(self.0, "<circle cx=\"{x:.2}\" cy=\"{y:.1}\" r=\"{radius:.1}\" {paint}/>");
     }
 
+    /// Makes `url(#hatching)` a fill, for every picture on the page.
+    pub(super) fn define_hatching(&mut self) {
+        self.0.push_str(
+            "<pattern id=\"hatching\" width=\"4\" height=\"4\" patternUnits=\"userSpaceOnUse\" \
+             patternTransform=\"rotate(45)\"><rect class=\"paper\" width=\"4\" height=\"4\" fill=\"#fff\"/>",
+        );
+        self.mark("M2 0v4");
+        self.0.push_str("</pattern>");
+    }
+
     /// A line of the grid.
     pub(super) fn rule(&mut self, path: &str) {
         let _ = write!(self.0, "<path class=\"rule\" d=\"{path}\" stroke=\"#dde3e9\"/>");
