@@ -23,6 +23,7 @@ CHECKS: list[Callable[[Tab], None]] = [
     controls.check_search,
     controls.check_sorting,
     controls.check_paging,
+    controls.check_show_solutions,
     controls.check_back_and_reload,
     controls.check_targets,
     controls.check_house_rules,

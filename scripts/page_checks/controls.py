@@ -92,6 +92,22 @@ def check_paging(tab: Tab) -> None:
     assert tab.texts("#rows code") and not tab.texts("#rows details:not([open])")
 
 
+def check_show_solutions(tab: Tab) -> None:
+    tab.visit("poker")
+    easiest = {row["hand"]: row["easiest"] for row in read("poker/hands.csv")}
+    hardest = [easiest[hand] for hand in tab.texts(".grid td:first-child")]
+    assert hardest and not tab.texts("code")
+    tab.each("[name=reveal]", "node.scrollIntoView({ block: 'center' })")
+    top = tab.boxes("[name=reveal]")[0]["top"]
+    tab.click("[name=reveal]")
+    assert tab.texts(".grid code") == hardest
+    assert abs(tab.boxes("[name=reveal]")[0]["top"] - top) < 2
+    tab.reload()
+    assert tab.texts(".grid code") == hardest
+    tab.click("[name=reveal]")
+    assert not tab.texts("code")
+
+
 def check_back_and_reload(tab: Tab) -> None:
     tab.visit("poker")
     tab.choose("[name=tier]", "medium")

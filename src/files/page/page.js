@@ -31,10 +31,19 @@ function showDifficulty(row, cell) {
 function showSolutions(row, cell) {
   if (row.ways === 0) return;
   const details = element(cell, "details");
-  details.open = row.isOpen ?? form.elements.reveal.checked;
+  details.open = row.isOpen ?? isRevealed;
   element(details, "summary", "Show").addEventListener("click", () => { row.isOpen = !details.open; });
   row.expressions.forEach((expression) => element(details, "code", expression));
   if (row.ways > row.expressions.length) element(details, "small", `and ${grouped(row.ways - row.expressions.length)} more`);
+}
+
+// The short lists have solutions too. Each stays as the reader leaves it until the box changes.
+let isRevealed = false;
+function followRevealBox() {
+  if (isRevealed === Boolean(form.elements.reveal?.checked)) return;
+  isRevealed = !isRevealed;
+  rows.forEach((row) => delete row.isOpen);
+  for (const details of document.querySelectorAll(".grid details")) details.open = isRevealed;
 }
 
 // A column is sorted by its `key`, at first from the highest down unless it `rises`.
@@ -167,6 +176,7 @@ function restore() {
   const order = view.get("sort") ?? "";
   sorted = columns.find((column) => column.key === order.replace("-", "")) ?? columns[0];
   rising = !order.startsWith("-");
+  followRevealBox();
   search();
   turnTo(Number(view.get("page")));
 }
@@ -199,8 +209,11 @@ const tags = [...new Set(rows.flatMap((row) => row.tags?.split(" ")))].filter(Bo
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
   if (target.name !== "reveal") return searchAgain();
-  rows.forEach((row) => delete row.isOpen);
+  // The short lists are above the box, and must not push it from under the pointer.
+  const top = target.getBoundingClientRect().top;
+  followRevealBox();
   goTo(page);
+  scrollBy(0, target.getBoundingClientRect().top - top);
 });
 for (const button of byId("pager").querySelectorAll("button")) button.addEventListener("click", () => goTo(pageOf(button)));
 byId("page").addEventListener("change", () => goTo(byId("page").valueAsNumber));
