@@ -57,10 +57,30 @@ def check_search(tab: Tab) -> None:
     for typed, cards in [("8383", "3 3 8 8"), ("k, q 12", "12 12 13"), ("[10,10,4]", "4 10 10")]:
         tab.fill("[name=cards]", typed)
         assert listed(tab) == [r["hand"] for r in read("poker/hands.csv") if holds(r, cards)]
-    for typed, why in [("xyz", "“xyz” is not a card"), ("40", "No hand here holds the card 40")]:
+    for typed, why in [("xyz", "“xyz” is not a card"), ("40", "This deck has no card 40.")]:
         tab.fill("[name=cards]", typed)
         assert why in tab.text("#count")
         assert shown(tab) == []
+    tab.fill("[name=cards]", "K1010a")
+    assert shown(tab) == ["1 10 10 13"]
+
+    tab.visit("classic")
+    no_hand = "This deck has no hand 1 11 12 13: it has no card 11, 12 or 13."
+    for typed, why in [
+        ("K Q J A", no_hand),
+        ("1 11 12 13", no_hand),
+        ("kqja", no_hand),
+        ("3 12", "This deck has no card 12."),
+        ("12345", "That reads as the 5 cards 1 2 3 4 5, and a hand has 4."),
+    ]:
+        tab.fill("[name=cards]", typed)
+        assert (tab.text("#count"), shown(tab)) == (why, [])
+
+    tab.visit("few")
+    dealt = {card for row in read("few/hands.csv") for card in row["hand"].split()}
+    undealt = next(str(card) for card in range(111, 1000) if str(card) not in dealt)
+    tab.fill("[name=cards]", undealt)
+    assert tab.text("#count") == f"0 of 60 deals: holding {undealt}."
 
 
 def check_sorting(tab: Tab) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 JOBS: dict[str, str] = {
+    "classic": "census",
+    "few": "census --deck 1-1000 --sample 60",
     "poker": "census --game poker",
     "drawn": "census --deck 2-9x4 --draw-target",
     "countdown": "sweep --game countdown --distances",

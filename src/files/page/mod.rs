@@ -15,6 +15,7 @@ pub(crate) use heat_map::HeatMap;
 pub(crate) use worksheet::{check_worksheet_size, worksheet};
 
 use super::write::jsonl::write_json;
+use crate::game::Deck;
 use crate::jobs::table::Cell;
 use crate::text::{grouped, percent};
 
@@ -55,6 +56,8 @@ pub(crate) struct LongTable {
     pub(crate) noun: &'static str,
     /// Whether its hands have a number of solutions and a difficulty.
     pub(crate) is_rated: bool,
+    /// What its hands are dealt from, if its rows have hands.
+    pub(crate) deck: Option<Deck>,
     /// As JSON, or else why they are left out.
     pub(crate) rows: Result<String, String>,
 }
@@ -72,10 +75,6 @@ impl LongTable {
         }
         // A shard's statistics come from a file, so make sure that nothing can end the script element.
         String::from_utf8_lossy(&out).replace('<', "\\u003c") + "]"
-    }
-
-    fn has_hands(&self) -> bool {
-        matches!(self.kind, "hands" | "puzzles")
     }
 }
 

@@ -5,7 +5,7 @@ const MOST_PRINTED = 2000;
 const FACES = { A: 1, T: 10, J: 11, Q: 12, K: 13 };
 const byId = (id) => document.getElementById(id);
 const grouped = (count) => count.toLocaleString("en");
-const { kind, noun, rated } = byId("data").dataset;
+const { kind, noun, rated, deck } = byId("data").dataset;
 const form = byId("controls");
 
 function element(parent, name, text, className) {
@@ -72,18 +72,30 @@ const rows = JSON.parse(byId("data").textContent).map((values, index) => {
   const row = Object.fromEntries(fields.map((field, at) => [field, values[at]]));
   return { ...row, index, cards: row.hand?.split(" ").map(Number) ?? [] };
 });
-const deck = new Set(rows.flatMap((row) => row.cards));
+// The rows may be only a sample or a shard, so they cannot say which cards there are.
+const deckSpans = deck?.split(",").map((item) => item.split("-").map((end) => parseInt(end)));
+const isInDeck = (card) => deckSpans.some(([first, last = first]) => first <= card && card <= last);
 
 // Each filter turns what its control holds into a test and its name, or into why nothing can match.
 
+// A number is one card. But if it stands alone and the deck lacks it, it may be cards run together, as 8383 is.
+function readCards(word, isAlone) {
+  const parts = word.toUpperCase().match(isInDeck(0) ? /./g : /10|./g).map((part) => FACES[part] ?? Number(part));
+  const isOneCard = /^\d+$/.test(word) && (!isAlone || isInDeck(Number(word)) || !parts.every(isInDeck));
+  return isOneCard ? [Number(word)] : parts;
+}
+
 function byCards(text) {
-  const cards = [];
-  for (const word of text.split(/[\s,;()[\]]+/).filter(Boolean)) {
-    const characters = [...word.toUpperCase()].map((character) => FACES[character] ?? Number(character));
-    if (deck.has(Number(word))) cards.push(Number(word));
-    else if (characters.every((card) => deck.has(card))) cards.push(...characters);
-    else if (!characters.every(Number.isInteger)) return { fault: `“${word}” is not a card. Type numbers with spaces between them, or A, T, J, Q and K.` };
-    else return { fault: `No hand here holds the card ${word}. Put spaces between cards.` };
+  const words = text.split(/[\s,;()[\]]+/).filter(Boolean);
+  const stray = words.find((word) => !/^[\dATJQK]+$/i.test(word));
+  if (stray) return { fault: `“${stray}” is not a card. Type numbers with spaces between them, or A, T, J, Q and K.` };
+  const cards = words.flatMap((word) => readCards(word, words.length === 1));
+  const [ascending, size] = [[...cards].sort((a, b) => a - b), rows[0]?.cards.length];
+  if (cards.length > size) return { fault: `That reads as the ${cards.length} cards ${cards.join(" ")}, and a hand has ${size}.` };
+  const lacking = [...new Set(ascending)].filter((card) => !isInDeck(card));
+  if (lacking.length) {
+    const none = `no card ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(lacking.map(String))}`;
+    return { fault: cards.length === size ? `This deck has no hand ${ascending.join(" ")}: it has ${none}.` : `This deck has ${none}.` };
   }
   const copies = (list, card) => list.filter((other) => other === card).length;
   return { name: `holding ${cards.join(" ")}`, test: (row) => cards.every((card) => copies(row.cards, card) >= copies(cards, card)) };

@@ -185,5 +185,6 @@ fn index(census: &Census, statistics: &CensusStatistics) -> LongTable {
     };
     let rows =
         statistics.listing.map(|_| LongTable::json(&statistics.listed, cells)).ok_or_else(too_many);
-    LongTable { kind, title, noun, rows, is_rated: census.is_rated }
+    let deck = Some(census.solver.rules.deck.clone());
+    LongTable { kind, title, noun, deck, rows, is_rated: census.is_rated }
 }

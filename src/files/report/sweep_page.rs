@@ -194,5 +194,5 @@ fn index(statistics: &SweepStatistics, puzzles: &Puzzles) -> LongTable {
         )),
     };
     let kind = if puzzles.hands.sampling().is_some() { "estimates" } else { "targets" };
-    LongTable { kind, title: "Every target", noun: "target", rows, is_rated: false }
+    LongTable { kind, title: "Every target", noun: "target", deck: None, rows, is_rated: false }
 }
