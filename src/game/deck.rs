@@ -37,7 +37,7 @@ impl Deck {
     }
 
     /// The different cards, as a set.
-    pub(super) fn cards(&self) -> Targets {
+    pub(crate) fn cards(&self) -> Targets {
         Targets::of(self.runs.iter().map(|&(span, _)| span)).expect("a deck has cards")
     }
 

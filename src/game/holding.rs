@@ -1,6 +1,7 @@
 //! A condition on what a hand holds: `2:25-100` is exactly two cards from 25 to 100.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::Targets;
@@ -22,6 +23,14 @@ pub(crate) struct Holding {
 }
 
 impl Holding {
+    pub(crate) fn counts(&self) -> RangeInclusive<u32> {
+        self.counts.first..=self.counts.last
+    }
+
+    pub(crate) fn cards(&self) -> &Targets {
+        &self.cards
+    }
+
     pub(super) fn membership(holdings: &[Self], card: u32) -> Membership {
         let counts_it = |holding: &Self| holding.cards.position(card).is_some();
         holdings.iter().rev().fold(0, |bits, holding| bits << 1 | u8::from(counts_it(holding)))

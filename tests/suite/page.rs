@@ -43,6 +43,42 @@ fn the_heading_and_the_caveat_fit_the_rules() {
 }
 
 #[test]
+fn the_rules_are_in_words_on_the_page_and_as_flags_in_the_terminal() {
+    let sandbox = Sandbox::new();
+    let usual = "Use every card once, with + − × ÷ and brackets. Fractions are allowed.";
+    for (job, dealing, moves) in [
+        ("census", "4 cards from the numbers 1 to 9, which may repeat.", usual),
+        ("census --game poker", "4 cards from a deck that has four each of 1 to 13.", usual),
+        (
+            "sweep --game countdown --cards 3 --holding 1:25-100 --holding 0:1,2",
+            "3 cards from a deck that has two each of 1 to 10, and one each of 25, 50, 75 and 100. \
+             Only hands with exactly 1 card numbered 25 to 100, and with no card numbered 1 or 2 are counted.",
+            "Use any of the cards, each at most once, with + − × ÷ and brackets. No fractions or negative numbers.",
+        ),
+        (
+            "census --deck 4 --order fixed --ops +* --join",
+            "4 cards that are all 4.",
+            "Use every card once, in the order shown, with + ×, joined digits and brackets.",
+        ),
+        (
+            "sweep --deck 2-5x12,9 --draw-target --holding 1-2:3",
+            "4 cards from a deck that has 12 each of 2 to 5, and one of the number 9. Only hands with \
+             1 to 2 cards numbered 3 are counted. One more card is drawn as the target.",
+            usual,
+        ),
+    ] {
+        let page = page(&sandbox, job);
+        let line = between(&page, "</h1>\n<p>", "</p>").next().unwrap();
+        assert_eq!(line, format!("A hand is {dealing} {moves}"));
+    }
+    let printed = sandbox.ok("census --deck 1-6x4 --out out");
+    let heading = "4 cards from 1-6x4: every hand against 24\n\
+                   4 cards from 1-6x4, + - * /, fractions allowed, every card used\n";
+    assert!(printed.starts_with(heading), "{printed}");
+    assert!(sandbox.read("out/index.html").contains("<h1>4 cards from 1-6: every hand"));
+}
+
+#[test]
 fn a_bar_is_labelled_with_all_that_it_holds() {
     let sandbox = Sandbox::new();
     let census = page(&sandbox, "census --cards 5 --deck 1-13 --no-solutions");

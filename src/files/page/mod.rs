@@ -5,6 +5,7 @@ mod axis;
 mod chart;
 mod heat_map;
 mod svg;
+mod words;
 mod worksheet;
 
 use askama::Template;
@@ -12,6 +13,7 @@ use askama::Template;
 pub(crate) use axis::AxisTick;
 pub(crate) use chart::{Bar, Chart, Colour};
 pub(crate) use heat_map::HeatMap;
+pub(crate) use words::rules_in_words;
 pub(crate) use worksheet::{check_worksheet_size, worksheet};
 
 use super::write::jsonl::write_json;
@@ -78,9 +80,16 @@ impl LongTable {
     }
 }
 
+/// What the terminal says of a result. Its heading spells the rules as the flags do.
+pub(crate) struct Brief {
+    pub(crate) heading: [String; 2],
+    pub(crate) figures: Vec<Figure>,
+}
+
 #[derive(Template)]
 #[template(path = "page.html")]
 pub(crate) struct Page {
+    pub(crate) brief: Brief,
     pub(crate) title: String,
     pub(crate) rules: String,
     /// That the figures are of only a shard or a sample. The terminal's summary says these too.

@@ -1,11 +1,10 @@
 //! A split as a worksheet to print: numbered puzzles with room to work, and then the key.
 
 use askama::Template;
-use itertools::Itertools;
 
+use super::words::{moves_in_words, typeset};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::game::Moves;
 use crate::jobs::dataset::{Posed, Request, Splits};
 use crate::text::grouped;
 
@@ -43,28 +42,6 @@ pub(crate) fn check_worksheet_size(puzzles: u64) -> Result<()> {
     ))
 }
 
-/// With the signs that are taught at school.
-fn typeset(text: &str) -> String {
-    text.replace('*', "×").replace('/', "÷").replace('-', "−").replace("sqrt", "√")
-}
-
-fn rules_in_brief(moves: Moves, has_unsolvable: bool) -> String {
-    let cards =
-        if moves.any_cards() { "any of the cards, each at most once" } else { "every card once" };
-    let order = if moves.in_order() { ", in the order shown" } else { "" };
-    let signs = typeset(&moves.ops.iter().join(" "));
-    let unary = moves.unary.iter().map(|unary| unary.noun());
-    let extras =
-        unary.chain(moves.join.then_some("joined digits")).map(|it| format!(", {it}")).join("");
-    let steps = match moves.whole_steps() {
-        true => " No fractions or negative numbers.",
-        false if moves.ops.divide => " Fractions are allowed.",
-        false => "",
-    };
-    let warning = if has_unsolvable { " Some cannot be done." } else { "" };
-    format!("Use {cards}{order}, with {signs}{extras} and brackets.{steps}{warning}")
-}
-
 pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> String {
     let title = match request.targets.len() {
         1 => format!("Make {}", request.targets),
@@ -78,7 +55,8 @@ pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> St
         solution: posed.key.as_ref().map(|key| typeset(&key.to_string())),
         tier: posed.tier.map_or("", |tier| tier.as_str()),
     });
-    let rules = rules_in_brief(request.rules.moves, !request.unsolvable.is_zero());
+    let warning = if request.unsolvable.is_zero() { "" } else { " Some cannot be done." };
+    let rules = moves_in_words(request.rules.moves) + warning;
     let sheet = Worksheet { title, split, rules, puzzles: printed.collect() };
     sheet.render().expect("writing to memory cannot fail") + "\n"
 }

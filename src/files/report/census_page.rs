@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::census_charts;
-use super::notes::{cautions, deals_figure, deals_note, interval_figure, title};
-use crate::files::page::{Figure, Listing, LongTable, Page};
+use super::notes::{brief, cautions, deals_figure, deals_note, interval_figure, title};
+use crate::files::page::{Figure, Listing, LongTable, Page, rules_in_words};
 use crate::game::Rules;
 use crate::jobs::census::{
     Census, CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand, interval,
@@ -20,16 +20,18 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
     let rules = &census.solver.rules;
     let (distribution, noun) = (statistics.distribution(), noun(census));
     let solvable = !distribution.0.is_empty();
+    let figures = figures(census, statistics, &distribution);
     Page {
+        brief: brief(rules, &census.puzzles, &figures),
         title: title(rules, &census.puzzles),
-        rules: rules.describe(),
+        rules: rules_in_words(rules),
         cautions: cautions(&census.puzzles),
         caveat: (solvable && !is_validated(census)).then(|| {
             "Difficulty has been checked against people only for four cards from 1 to 13 and the target 24. \
              Here it is an extrapolation: compare ratings only with others under these rules."
                 .to_owned()
         }),
-        figures: figures(census, statistics, &distribution),
+        figures,
         charts: census_charts::all(census, statistics, &distribution, noun),
         listings: solvable.then(|| hardest(census, statistics)).into_iter().collect(),
         heat_map: None,

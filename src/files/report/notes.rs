@@ -1,18 +1,28 @@
 //! What every report page says.
 
 use super::sample;
-use crate::files::page::Figure;
+use crate::files::page::{Brief, Figure};
 use crate::game::{Puzzles, Rules};
 use crate::jobs::Interval;
 use crate::text::counted;
 
-/// The game, the hands and the targets. A built-in game's name goes only with its own deck and moves.
+pub(super) fn brief(rules: &Rules, puzzles: &Puzzles, figures: &[Figure]) -> Brief {
+    let title = title_with(rules, &rules.deck.to_string(), puzzles);
+    Brief { heading: [title, rules.describe()], figures: figures.to_vec() }
+}
+
+/// It leaves the deck's copies to the line of rules.
 pub(super) fn title(rules: &Rules, puzzles: &Puzzles) -> String {
+    title_with(rules, &rules.deck.cards().to_string(), puzzles)
+}
+
+/// The game, the hands and the targets. A built-in game's name goes only with its own deck and moves.
+fn title_with(rules: &Rules, deck: &str, puzzles: &Puzzles) -> String {
     let is_changed = |game: Rules| {
         (game.cards, &game.deck, game.moves) != (rules.cards, &rules.deck, rules.moves)
     };
     let game = match Rules::game(&rules.name).is_ok_and(is_changed) {
-        true => format!("{} cards from {}", rules.cards, rules.deck),
+        true => format!("{} cards from {deck}", rules.cards),
         false => rules.name.clone(),
     };
     let hands = match puzzles.hands.sampling() {

@@ -215,7 +215,7 @@ impl Draft {
             observer.advise(&remark);
         }
         let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
-        let heading = [page.title, page.rules].into_iter().chain(page.cautions).collect();
+        let heading = page.brief.heading.into_iter().chain(page.cautions).collect();
         Ok(Report {
             folder: path,
             hands,
@@ -227,7 +227,7 @@ impl Draft {
                 files.job().summarise(statistics, &mut summary).map(|()| summary.0)?
             },
             heading,
-            figures: page.figures,
+            figures: page.brief.figures,
         })
     }
 }

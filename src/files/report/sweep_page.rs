@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::notes::{cautions, deals_figure, deals_note, interval_figure, title};
+use super::notes::{brief, cautions, deals_figure, deals_note, interval_figure, title};
 use super::sweep_charts;
-use crate::files::page::{Figure, Listing, LongTable, Page};
+use crate::files::page::{Figure, Listing, LongTable, Page, rules_in_words};
 use crate::game::Puzzles;
 use crate::jobs::Count;
 use crate::jobs::sweep::{FAR, Outcome, SweepStatistics, Sweeper};
@@ -42,8 +42,9 @@ pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
     let house_rules =
         (!rules.moves.is_plain()).then(|| format!("The rules: {}", rules.moves.instructions()));
     Page {
+        brief: brief(rules, puzzles, &figures),
         title: title(rules, puzzles),
-        rules: rules.describe(),
+        rules: rules_in_words(rules),
         cautions: cautions(puzzles),
         caveat: None,
         figures,
