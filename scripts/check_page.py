@@ -26,6 +26,7 @@ CHECKS: list[Callable[[Tab], None]] = [
     controls.check_show_solutions,
     controls.check_back_and_reload,
     controls.check_targets,
+    controls.check_one_hand,
     controls.check_house_rules,
     controls.check_links,
     paper.check_print,

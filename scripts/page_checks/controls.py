@@ -163,6 +163,15 @@ def check_targets(tab: Tab) -> None:
     assert shown(tab, 4)[0] == f"{floor(1000 * low) / 10}% to {ceil(1000 * high) / 10}%"
 
 
+def check_one_hand(tab: Tab) -> None:
+    tab.visit("fours")
+    rows = read("fours/targets.csv")
+    for verdict, hands, word in [("solvable", "1", "yes"), ("unsolvable", "0", "no")]:
+        tab.choose("[name=tier]", verdict)
+        assert set(shown(tab, 2)) == {word}
+        assert listed(tab) == [row["target"] for row in rows if row["solvable_hands"] == hands]
+
+
 def check_house_rules(tab: Tab) -> None:
     tab.visit("house")
     rows = read("house/hands.csv")

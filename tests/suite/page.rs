@@ -150,6 +150,36 @@ fn a_cell_of_the_heat_map_with_no_puzzles_is_hatched() {
 }
 
 #[test]
+fn a_sweep_of_one_hand_names_the_targets_that_it_makes_and_misses() {
+    let sandbox = Sandbox::new();
+    let passages = |page: &str| {
+        ["makes", "misses"]
+            .map(|verb| between(page, &format!("The hand {verb}</h2>\n<p>"), "</p>").join(""))
+    };
+    // Two ones make 0, 1 and 2, and two threes 0, 1, 6 and 9.
+    for (flags, expected) in [
+        ("--deck 1 --targets 0-30", ["0 to 2.", "3 to 30."]),
+        ("--deck 1 --targets 1,2", ["1 and 2.", "None."]),
+        ("--deck 3 --targets 0-10 --distances", ["0, 1, 6 and 9.", "2 to 5, 7, 8 and 10."]),
+        ("--deck 1-6x2 --holding 2:3 --draw-target", ["1 and 6.", "2, 4 and 5."]),
+    ] {
+        assert_eq!(passages(&page(&sandbox, &format!("sweep --cards 2 {flags}"))), expected);
+    }
+    let fours = page(&sandbox, "sweep --game four-fours --targets 0-40");
+    assert!(fours.contains("<h1>four-fours: 4 4 4 4 against 0-40</h1>"));
+    assert_eq!(passages(&fours), ["0 to 38 and 40.", "39."]);
+    let figures = between(&fours, "<dt>", "</b>").map(|it| it.replace("</dt><dd><b>", " "));
+    itertools::assert_equal(figures, ["Targets made 40", "Targets missed 1", "First missed 39"]);
+    assert!(!fours.contains("<svg") && !fours.contains("hardest"));
+
+    let odd = (3..1000).step_by(2).join(",");
+    let many = page(&sandbox, &format!("sweep --cards 2 --deck 1 --targets {odd}"));
+    assert!(
+        passages(&many)[1].ends_with(" and 401; and 299 larger targets, listed in targets.csv.")
+    );
+}
+
+#[test]
 fn ties_are_named() {
     // Two ones make 0, 1 and 2, and nothing else.
     let printed = Sandbox::new().ok("sweep --cards 2 --deck 1 --targets 0-30 --out out");

@@ -13,7 +13,7 @@ use askama::Template;
 pub(crate) use axis::AxisTick;
 pub(crate) use chart::{Bar, Chart, Colour};
 pub(crate) use heat_map::HeatMap;
-pub(crate) use words::rules_in_words;
+pub(crate) use words::{numbers, rules_in_words, runs};
 pub(crate) use worksheet::{check_worksheet_size, worksheet};
 
 use super::write::jsonl::write_json;
@@ -51,7 +51,7 @@ pub(crate) struct Listing {
 
 /// The long table, which a reader can search, sort and page through. `page.js` knows each kind's rows.
 pub(crate) struct LongTable {
-    /// `hands`, `puzzles`, `targets` or `estimates`.
+    /// `hands`, `puzzles`, `targets`, `estimates` or `verdicts`.
     pub(crate) kind: &'static str,
     pub(crate) title: &'static str,
     /// What one row is.
@@ -97,6 +97,8 @@ pub(crate) struct Page {
     /// What a reader should know before relying on some of the figures.
     pub(crate) caveat: Option<String>,
     pub(crate) figures: Vec<Figure>,
+    /// Each has a title and a paragraph.
+    pub(crate) passages: Vec<(&'static str, String)>,
     pub(crate) charts: Vec<Chart>,
     pub(crate) listings: Vec<Listing>,
     /// Or else why there is none; nothing if the job has no use for one.

@@ -66,6 +66,7 @@ const [fields, columns] = {
   puzzles: [HAND_FIELDS, [HAND, TARGET, ...RATING]],
   targets: [TARGET_FIELDS, [TARGET, solvable("Hands"), share("Of hands", "ofHands"), share("Of deals", "ofDeals")]],
   estimates: [TARGET_FIELDS, [TARGET, solvable("Deals"), share("Of deals", "ofDeals"), { heading: "95% interval", text: (row) => row.interval }]],
+  verdicts: [["target", "ways"], [TARGET, ...VERDICT]],
 }[kind];
 
 const rows = JSON.parse(byId("data").textContent).map((values, index) => {

@@ -70,7 +70,9 @@ fn deck_in_words(deck: &Deck) -> String {
 }
 
 /// Ascending numbers, with those that are consecutive joined.
-fn runs(numbers: impl Iterator<Item = u32>) -> impl Iterator<Item = RangeInclusive<u32>> {
+pub(crate) fn runs(
+    numbers: impl Iterator<Item = u32>,
+) -> impl Iterator<Item = RangeInclusive<u32>> {
     numbers.map(|number| number..=number).coalesce(|a, b| match a.end() + 1 == *b.start() {
         true => Ok(*a.start()..=*b.end()),
         false => Err((a, b)),
@@ -78,7 +80,10 @@ fn runs(numbers: impl Iterator<Item = u32>) -> impl Iterator<Item = RangeInclusi
 }
 
 /// `1 to 10, 25, 26 and 50`
-fn numbers(runs: impl IntoIterator<Item = RangeInclusive<u32>>, conjunction: &str) -> String {
+pub(crate) fn numbers(
+    runs: impl IntoIterator<Item = RangeInclusive<u32>>,
+    conjunction: &str,
+) -> String {
     let items = runs.into_iter().flat_map(|run| match run.end() - run.start() {
         0 | 1 => run.map(|number| number.to_string()).collect(),
         _ => vec![format!("{} to {}", run.start(), run.end())],

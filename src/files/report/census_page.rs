@@ -32,6 +32,7 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
                 .to_owned()
         }),
         figures,
+        passages: Vec::new(),
         charts: census_charts::all(census, statistics, &distribution, noun),
         listings: solvable.then(|| hardest(census, statistics)).into_iter().collect(),
         heat_map: None,

@@ -8,6 +8,7 @@ mod gather;
 mod merge;
 mod name;
 mod notes;
+mod one_hand;
 mod publish;
 mod sample;
 mod seal;

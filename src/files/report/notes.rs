@@ -2,33 +2,42 @@
 
 use super::sample;
 use crate::files::page::{Brief, Figure};
-use crate::game::{Puzzles, Rules};
+use crate::game::{Hand, Puzzles, Rules};
 use crate::jobs::Interval;
 use crate::text::counted;
 
 pub(super) fn brief(rules: &Rules, puzzles: &Puzzles, figures: &[Figure]) -> Brief {
-    let title = title_with(rules, &rules.deck.to_string(), puzzles);
+    let title = title_with(rules, &rules.deck.to_string(), &hands(rules, puzzles), puzzles);
     Brief { heading: [title, rules.describe()], figures: figures.to_vec() }
 }
 
 /// It leaves the deck's copies to the line of rules.
 pub(super) fn title(rules: &Rules, puzzles: &Puzzles) -> String {
-    title_with(rules, &rules.deck.cards().to_string(), puzzles)
+    let hands = only_hand(puzzles).map_or_else(|| hands(rules, puzzles), |hand| hand.to_string());
+    title_with(rules, &rules.deck.cards().to_string(), &hands, puzzles)
+}
+
+/// The job's hand, if its rules allow no other.
+pub(super) fn only_hand(Puzzles { hands, .. }: &Puzzles) -> Option<Hand> {
+    (hands.sampling().is_none() && hands.count() == 1).then(|| hands.at(0).hand)
+}
+
+fn hands(rules: &Rules, puzzles: &Puzzles) -> String {
+    match puzzles.hands.sampling() {
+        Some(sampling) => counted(sampling.deals, "random deal"),
+        None if rules.holdings.is_empty() => "every hand".to_owned(),
+        None => counted(puzzles.hands.count(), "hand"),
+    }
 }
 
 /// The game, the hands and the targets. A built-in game's name goes only with its own deck and moves.
-fn title_with(rules: &Rules, deck: &str, puzzles: &Puzzles) -> String {
+fn title_with(rules: &Rules, deck: &str, hands: &str, puzzles: &Puzzles) -> String {
     let is_changed = |game: Rules| {
         (game.cards, &game.deck, game.moves) != (rules.cards, &rules.deck, rules.moves)
     };
     let game = match Rules::game(&rules.name).is_ok_and(is_changed) {
         true => format!("{} cards from {deck}", rules.cards),
         false => rules.name.clone(),
-    };
-    let hands = match puzzles.hands.sampling() {
-        Some(sampling) => counted(sampling.deals, "random deal"),
-        None if rules.holdings.is_empty() => "every hand".to_owned(),
-        None => counted(puzzles.hands.count(), "hand"),
     };
     let drawn = if rules.draws_target { "a card from " } else { "" };
     format!("{game}: {hands} against {drawn}{}", puzzles.targets)

@@ -79,7 +79,7 @@ fn misses(statistics: &SweepStatistics, puzzles: &Puzzles) -> Chart {
 }
 
 /// The solvable puzzles are left out, since they would dwarf the rest.
-fn by_distance(counts: &[Count]) -> Chart {
+pub(super) fn by_distance(counts: &[Count]) -> Chart {
     let bars = (0..).zip(counts).skip(1).map(|(place, count)| {
         let label = format!("{place}{}", if place == FAR as i64 { "+" } else { "" });
         let tip = format!("{label} away: {}", counted(count.hands, "puzzle"));

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::notes::{brief, cautions, deals_figure, deals_note, interval_figure, title};
-use super::sweep_charts;
+use super::notes::{brief, cautions, deals_figure, deals_note, interval_figure, only_hand, title};
+use super::{one_hand, sweep_charts};
 use crate::files::page::{Figure, Listing, LongTable, Page, rules_in_words};
 use crate::game::Puzzles;
 use crate::jobs::Count;
@@ -29,8 +29,8 @@ pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
     figures.extend(total.interval().map(interval_figure));
     let label = if is_sample { "Deals reaching all" } else { "Hands reaching all" };
     figures.push(Figure::out_of(label, statistics.reaching_all(), statistics.all.hands));
-    let mut listings =
-        Vec::from_iter(distances.as_deref().map(|counts| distance_listing(counts, total.all)));
+    let by_distance = || distances.as_deref().map(|counts| distance_listing(counts, total.all));
+    let mut listings = Vec::from_iter(by_distance());
     if puzzles.targets.len() > 1 && statistics.all.hands > 0 {
         for (label, direction) in [("Easiest target", -1.0), ("Hardest target", 1.0)] {
             let ranking = Ranking { statistics, puzzles, direction };
@@ -41,23 +41,40 @@ pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
     }
     let house_rules =
         (!rules.moves.is_plain()).then(|| format!("The rules: {}", rules.moves.instructions()));
-    Page {
+    let notes = house_rules.into_iter().chain(["Made by make24.".to_owned()]).collect_vec();
+    let page = Page {
         brief: brief(rules, puzzles, &figures),
         title: title(rules, puzzles),
         rules: rules_in_words(rules),
         cautions: cautions(puzzles),
         caveat: None,
         figures,
+        passages: Vec::new(),
         charts: sweep_charts::all(statistics, puzzles, distances.as_deref()),
         listings,
         heat_map: Some(sweep_charts::heat_map(statistics, puzzles)),
         index: index(statistics, puzzles),
         files: Vec::new(),
-        notes: [deals_note(rules)]
-            .into_iter()
-            .chain(house_rules)
-            .chain(["Made by make24.".to_owned()])
-            .collect(),
+        notes: [&[deals_note(rules)], &notes[..]].concat(),
+    };
+    // All but one shard of such a sweep have no hand.
+    if only_hand(puzzles).is_none() || statistics.all.hands == 0 {
+        return page;
+    }
+    let verdicts = one_hand::Verdicts { statistics, puzzles };
+    Page {
+        figures: verdicts.figures(),
+        passages: verdicts.passages(),
+        charts: Vec::from_iter(distances.as_deref().map(sweep_charts::by_distance)),
+        listings: Vec::from_iter(by_distance()),
+        heat_map: None,
+        index: LongTable {
+            kind: "verdicts",
+            rows: page.index.rows.map(|_| verdicts.rows()),
+            ..page.index
+        },
+        notes,
+        ..page
     }
 }
 
