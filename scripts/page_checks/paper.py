@@ -8,7 +8,12 @@ from .controls import shown
 from .reports import PAGE_SIZE, WORKSHEETS, poker_hands, read
 from .tab import Tab
 
-PAPER_CM: dict[str, tuple[float, float]] = {"A4": (21.0, 29.7), "Letter": (21.59, 27.94)}
+PAPER_CM: dict[str, tuple[float, float]] = {
+    "A4": (21.0, 29.7),
+    "Letter": (21.59, 27.94),
+    # As little room as Letter has with margins of an inch above and below.
+    "cramped": (21.59, 25.26),
+}
 # A printed row of a hard hand.
 ROW: re.Pattern[str] = re.compile(r"([\d ]+) \d+ [\d.]+ hard")
 
@@ -46,7 +51,12 @@ def print_worksheet(tab: Tab, name: str, paper: str) -> None:
     everyone = list(range(1, size + 1))
     expected = [everyone[at : at + to_a_page] for at in range(0, size, to_a_page)]
     pages = ["\n".join(page) for page in print_out(tab, paper)]
-    puzzles, key = pages[: len(expected)], pages[len(expected) :]
+    # On both sides of the paper, the key starts on the front of a sheet.
+    end, fresh = len(expected), len(expected) + len(expected) % 2
+    puzzles, spare, key = pages[:end], pages[end:fresh], pages[fresh:]
+    assert all(
+        page.startswith("This page is blank") and not re.search(r"\d", page) for page in spare
+    ), (name, paper)
     for wanted, page in zip(expected, puzzles, strict=True):
         numbers = [int(number) for number in re.findall(r"(\d+)\. ?Make", page)]
         assert numbers == wanted, (name, paper, numbers)
@@ -63,5 +73,5 @@ def check_every_worksheet(tab: Tab) -> None:
 
 
 def check_one_worksheet(tab: Tab) -> None:
-    """For Firefox, which pauses for seconds in each printout. Letter is the shorter paper."""
-    print_worksheet(tab, "four", "Letter")
+    """For Firefox, which pauses for seconds in each printout."""
+    print_worksheet(tab, "short", "cramped")

@@ -18,8 +18,10 @@ JOBS: dict[str, str] = {
 # Each set's flags, its puzzles, and how many fit a page.
 WORKSHEETS: dict[str, tuple[str, int, int]] = {
     "four": ("", 60, 8),
+    "short": ("", 24, 8),
     "six": ("--game countdown", 60, 8),
     "twelve": ("--cards 12", 60, 6),
+    "hundred": ("--cards 100 --deck 1-200", 5, 2),
 }
 PAGE_SIZE: int = 50
 

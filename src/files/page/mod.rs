@@ -4,6 +4,7 @@
 mod axis;
 mod chart;
 mod heat_map;
+mod sheets;
 mod svg;
 mod words;
 mod worksheet;

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::sheets::{Row, pages};
 use super::words::{moves_in_words, typeset};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
@@ -18,7 +19,8 @@ struct Worksheet<'a> {
     /// Unless the set has only the default one.
     split: Option<String>,
     rules: String,
-    puzzles: Vec<Printed<'a>>,
+    puzzles: &'a [Printed<'a>],
+    pages: Vec<Vec<Row<'a, Printed<'a>>>>,
 }
 
 struct Printed<'a> {
@@ -57,6 +59,7 @@ pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> St
     });
     let warning = if request.unsolvable.is_zero() { "" } else { " Some cannot be done." };
     let rules = moves_in_words(request.rules.moves) + warning;
-    let sheet = Worksheet { title, split, rules, puzzles: printed.collect() };
+    let puzzles: &[Printed<'_>] = &Vec::from_iter(printed);
+    let sheet = Worksheet { title, split, rules, puzzles, pages: pages(puzzles, |it| it.cards) };
     sheet.render().expect("writing to memory cannot fail") + "\n"
 }
