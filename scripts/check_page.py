@@ -31,6 +31,7 @@ CHECKS: list[Callable[[Tab], None]] = [
     controls.check_links,
     paper.check_print,
     looks.check_phone,
+    looks.check_worksheet_on_a_phone,
     looks.check_heat_map,
 ]
 

@@ -1,7 +1,7 @@
 """The layout on a phone, and the themes."""
 
 from .chromium import Chromium
-from .reports import JOBS
+from .reports import JOBS, WORKSHEETS
 from .tab import Tab
 
 PHONE: tuple[int, int] = (360, 740)
@@ -21,6 +21,21 @@ def check_phone(tab: Tab) -> None:
     tab.visit("poker")
     tab.fill("[name=cards]", "3 3 8 8")
     assert "unique fraction division" in tab.text("#rows td.words")
+
+
+def check_worksheet_on_a_phone(tab: Tab) -> None:
+    tab.resize(*PHONE)
+    for name in WORKSHEETS:
+        tab.visit(name, "train.html")
+        assert fits_the_width(tab), name
+        assert (
+            max(
+                tab.each(
+                    "header h1", "node.offsetHeight / parseFloat(getComputedStyle(node).lineHeight)"
+                )
+            )
+            < 1.5
+        ), name
 
 
 def check_heat_map(tab: Tab) -> None:
