@@ -4,6 +4,8 @@
 use rusqlite::Connection;
 use rusqlite::types::Value;
 
+use itertools::Itertools;
+
 use crate::sandbox::{Row, Sandbox, csv_rows, files, project};
 
 fn with_fixtures() -> Sandbox {
@@ -59,9 +61,17 @@ fn shards_of_later_formats_merge_into_what_their_game_file_gives() {
             sandbox.copy(&project("tests/fixtures").join(format).join(folder), folder);
         }
         for (job, flags) in [("census", "--sample 8 --seed 3"), ("sweep", "--missed --distances")] {
-            sandbox.ok(&format!("merge {job}-1 {job}-2 --out merged"));
-            sandbox.ok(&format!("{job} --game files/game.toml {flags} --out fresh"));
-            sandbox.assert_same("merged", "fresh");
+            sandbox.ok(&format!("merge {job}-1 {job}-2 --out merged --replace"));
+            sandbox.ok(&format!("{job} --game files/game.toml {flags} --out fresh --replace"));
+            if (format, job) != ("format-2", "census") {
+                sandbox.assert_same("merged", "fresh");
+                continue;
+            }
+            // Those shards list a hand's solutions each time that it was dealt.
+            assert_same_but(&sandbox, &["datapackage.json", "solutions.csv"]);
+            let [merged, fresh] =
+                ["merged", "fresh"].map(|it| sandbox.rows(&format!("{it}/solutions.csv")));
+            itertools::assert_equal(merged.iter().unique(), &fresh);
         }
     }
 }

@@ -34,9 +34,20 @@ pub(crate) fn interval(census: &Census, solvable: Count, all: Count) -> Option<I
 pub(crate) fn hands(census: &Census, statistics: &CensusStatistics) -> (u128, Option<u128>) {
     match statistics.of_hands {
         Some([hands, solvable]) => (hands, Some(solvable)),
-        None if census.has_many_targets() => (census.puzzles.hands.count(), None),
+        None if census.has_many_targets() => {
+            (census.puzzles.hands.count(), listed_as_solvable(statistics))
+        }
         None => (statistics.all.hands, Some(statistics.solvable().hands)),
     }
+}
+
+/// For shards that did not count them: the hands that make some target, if the page lists every puzzle.
+fn listed_as_solvable(statistics: &CensusStatistics) -> Option<u128> {
+    statistics.listing?;
+    let solvable = statistics.listed.iter().filter(|it| !it.expressions.is_empty());
+    // A sample has each of a hand's puzzles as often as it has the hand.
+    let times = solvable.counts_by(|it| (it.hand, it.target)).into_iter();
+    Some(times.unique_by(|&((hand, _), _)| hand).map(|(_, times)| times as u128).sum())
 }
 
 fn milli(value: Option<Milli>) -> Cell<'static> {
