@@ -126,7 +126,7 @@ def check_datasets() -> None:
                 if formats != "csv":
                     assert loaded[split].to_list() == rows
     for seed in [1, 2]:
-        make24(f"dataset --size 20 --seed {seed} --out redrawn")
+        make24(f"dataset --size 20 --seed {seed} --out redrawn --replace")
         loaded = datasets.load_dataset("redrawn", cache_dir="cache")
         assert loaded["train"].to_list() == json_lines("redrawn/train.jsonl")
     make24("dataset --size 20 --format html --out worksheet")
@@ -154,6 +154,17 @@ def check_passed_types() -> None:
             ours = pyarrow.parquet.read_table("ours.parquet")
             assert ours.select(table.column_names).equals(table)
             assert ours[column].to_pylist() == [True, second]
+
+
+def check_pandas_types() -> None:
+    columns = {"hand": ["4 6", "1 1"], "error": pandas.array([2**60 + 1, None], "Int64")}
+    theirs = pandas.DataFrame(columns, index=pandas.Index(["a", "b"], name="name"))
+    theirs.to_parquet("theirs.parquet")
+    make24("analyze theirs.parquet --out ours.parquet")
+    ours = pandas.read_parquet("ours.parquet")
+    pandas.testing.assert_frame_equal(
+        ours[["hand", "input_error"]], theirs.rename(columns={"error": "input_error"})
+    )
 
 
 def check_parquet_values() -> None:
@@ -194,7 +205,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         checks = [check_census, check_sweep, check_research, check_datasets, check_passed_types]
-        for check in [*checks, check_parquet_values, check_house_rules]:
+        for check in [*checks, check_pandas_types, check_parquet_values, check_house_rules]:
             check()
             print(f"{check.__name__}: ok")
 

@@ -35,7 +35,7 @@ SETS = [
     {"size": 9, "tier": "easy,hard", "difficulty": "2..", "solutions": "..3"},
     {"size": 20, "targets": "10-40", "hold_out": "targets", "split": "train=0.7,test=0.3"},
     {"size": 3, "cards": 12, "deck": "1-50", "target": 100},
-    {"size": "all", "exclude": EXAMPLES / "puzzles.csv", "faces_ten": True},
+    {"size": "all", "exclude": EXAMPLES / "prompts.csv", "faces_ten": True},
     {"size": "all", "exclude_hands": [EXAMPLES / "prompts.csv", EXAMPLES / "replies.jsonl"]},
 ]
 
@@ -66,9 +66,28 @@ def test_a_census_has_the_programs_tables(options):
     for name, rows in table.tables.items():
         if name in ("hands", "solutions"):
             pyarrow.table(rows).validate(full=True)
-            assert pyarrow.table(rows).equals(pyarrow.parquet.read_table(out / f"{name}.parquet"))
+            theirs = pyarrow.parquet.read_table(out / f"{name}.parquet")
+            assert pyarrow.table(rows).select(theirs.column_names).equals(theirs)
+            is_classic = options.keys().isdisjoint(["use", "steps", "ops"])
+            assert rows.columns == theirs.column_names + ["rules"] * (not is_classic)
         else:
             assert_same_as_csv(rows, out / f"{name}.csv")
+
+
+@pytest.mark.parametrize("rules", [{"steps": "whole"}, {"cards": 3, "unary": "fact"}])
+def test_an_audit_of_a_census_follows_its_rules(rules):
+    table = make24.census(**rules)
+    for rows in [table, table.to_list(), table.to_pandas()]:
+        assert make24.analyze(rows, quiet=True)["solvable"] == table["solvable"]
+
+
+def test_another_jobs_results_are_replaced_only_on_request():
+    make24.census(out="out")
+    with pytest.raises(make24.Error, match="replace="):
+        make24.dataset(5, out="out")
+    assert Path("out/hands.csv").exists()
+    make24.dataset(5, out="out", replace=True)
+    assert not Path("out/hands.csv").exists()
 
 
 @pytest.mark.parametrize("options", SWEEPS)

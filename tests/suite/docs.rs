@@ -1,5 +1,6 @@
 //! The manual is true: its commands run, and print what it shows.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -39,6 +40,31 @@ fn every_console_example_prints_what_it_shows() {
         rusqlite::Connection::open(sandbox.path("recipes.in/poker/puzzles.sqlite")).unwrap();
     let hand: String = database.query_one(block(&recipes, "sql"), [], |row| row.get(0)).unwrap();
     assert!(sandbox.ok(&format!("solve {hand} --json")).contains("\"hard\""));
+}
+
+#[test]
+fn the_examples_can_be_run_again_in_one_folder_and_lose_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&project("data/examples"), "data/examples");
+    sandbox.copy(&project("reports/classic"), "reports/classic");
+    let readme = fs::read(project("README.md")).unwrap();
+    let pages = Vec::from_iter(files(&project("docs")).into_values().chain([readme]));
+    let mut tables: BTreeMap<(String, String), Vec<u8>> = BTreeMap::new();
+    for page in pages.iter().chain(pages.iter().rev()) {
+        let lines = str::from_utf8(page).unwrap().lines();
+        for command in lines.filter_map(|line| line.strip_prefix("$ make24 ")) {
+            let run = sandbox.run(&command.replace('"', "'"));
+            assert!(matches!(run.code, Some(0 | 1)), "{command}: {}", run.err);
+            let Some((_, folder)) = run.out.trim_end().rsplit_once("\nWrote ") else { continue };
+            for (name, bytes) in files(&sandbox.path(folder)) {
+                tables.entry((folder.to_owned(), name)).or_insert(bytes);
+            }
+        }
+    }
+    assert!(tables.len() > 50);
+    for ((folder, name), bytes) in tables {
+        assert!(fs::read(sandbox.path(&folder).join(&name)).unwrap() == bytes, "{folder}/{name}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::sandbox::{Sandbox, cards};
 
 fn page(sandbox: &Sandbox, job: &str) -> String {
-    sandbox.ok(&format!("{job} --out out"));
+    sandbox.ok(&format!("{job} --out out --replace"));
     sandbox.read("out/index.html")
 }
 
@@ -71,7 +71,7 @@ fn the_rules_are_in_words_on_the_page_and_as_flags_in_the_terminal() {
         let line = between(&page, "</h1>\n<p>", "</p>").next().unwrap();
         assert_eq!(line, format!("A hand is {dealing} {moves}"));
     }
-    let printed = sandbox.ok("census --deck 1-6x4 --out out");
+    let printed = sandbox.ok("census --deck 1-6x4 --out out --replace");
     let heading = "4 cards from 1-6x4: every hand against 24\n\
                    4 cards from 1-6x4, + - * /, fractions allowed, every card used\n";
     assert!(printed.starts_with(heading), "{printed}");
@@ -114,7 +114,7 @@ fn a_bar_is_labelled_with_all_that_it_holds() {
 fn each_cell_of_the_heat_map_is_what_a_census_counts() {
     let sandbox = Sandbox::new();
     for rules in ["--deck 1-6 --targets 20-22,90", "--deck 1-5x2 --cards 3 --draw-target"] {
-        sandbox.ok(&format!("census {rules} --out census"));
+        sandbox.ok(&format!("census {rules} --out census --replace"));
         let (rows, page) =
             (sandbox.rows("census/hands.csv"), page(&sandbox, &format!("sweep {rules}")));
         let cells = rows.iter().flat_map(|row| {
