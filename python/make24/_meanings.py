@@ -22,7 +22,7 @@ MEANINGS: dict[str, str] = {
     "model": "A difficulty model's id or file.",
     "tiers": '"relative", or where medium, hard and expert begin.',
     "explain": "Says why the hand is as hard as it is.",
-    "limit": "The most solutions to list.",
+    "limit": "The most solutions to list. House rules give one.",
     "strict": "Reads only a tag, a box, or a reply that is all answer.",
     "allow_unary_minus": "Accepts -1 + 5 * 5.",
     "check_steps": "Finds the first false step and the first dead one.",

@@ -24,8 +24,7 @@ pub struct CensusJob {
     pub shard: Option<Shard>,
     /// How [`Self::write`] stores the hands and the solutions.
     pub formats: Vec<Format>,
-    /// Each hand is solved for all of these, in place of the rules' one target. The statistics then
-    /// count puzzles.
+    /// Each hand is solved for all of these, in place of the rules' one target.
     pub targets: Option<Targets>,
     /// So many independent random deals are solved in place of all, and the shares are estimates.
     pub sample: Option<u64>,

@@ -20,7 +20,7 @@ pub(super) struct AnalyzeCommand {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// Count the rows whose puzzle, and those whose hand, this other file also has
+    /// Count the rows whose puzzle, hand or solution this other file also has; it is read with the same flags
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
 

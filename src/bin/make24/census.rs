@@ -17,7 +17,7 @@ Examples:
   make24 census --cards 6 --deck 1-1000 --sample 10000
   make24 census --cards 5 --deck 1-100 --no-solutions --shard 1/64 --out shards/1")]
 pub(super) struct CensusCommand {
-    /// Solve each hand for all of these, such as 101-999; the statistics then count puzzles
+    /// Solve each hand for all of these, such as 101-999, with a row for each puzzle
     #[arg(long, value_name = "SPEC", conflicts_with = "target", allow_hyphen_values = true)]
     targets: Option<Targets>,
 

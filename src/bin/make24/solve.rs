@@ -28,7 +28,7 @@ pub(super) struct SolveCommand {
     #[arg(long)]
     explain: bool,
 
-    /// Print at most this many solutions
+    /// Print at most this many solutions; house rules give only one
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 
