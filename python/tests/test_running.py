@@ -90,7 +90,7 @@ def test_a_stopped_job_leaves_earlier_results(tmp_path):
     make24.census(out="out")
     before = files()
     with pytest.raises(TimeoutError):
-        make24.census(deck="1-150", no_solutions=True, out="out", progress=stop)
+        make24.census(deck="1-150", no_solutions=True, out="out", replace=True, progress=stop)
     assert files() == before
 
 
