@@ -100,6 +100,11 @@ impl Notation {
         least: usize,
         read: ReadItem<T>,
     ) -> Result<(Vec<T>, Option<u32>)> {
+        /// Far more than the largest hand that can be graded takes.
+        const MOST_BYTES: usize = 1 << 20;
+        if text.len() > MOST_BYTES {
+            return Err(invalid!("{} is over 1 MiB, too long for a hand; check it", quoted(text)));
+        }
         if !text.is_ascii() && text.chars().any(|c| narrow(c) != c) {
             return self.read_list(&text.chars().map(narrow).collect::<String>(), least, read);
         }

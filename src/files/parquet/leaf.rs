@@ -106,6 +106,16 @@ impl Leaves {
         self.rows
     }
 
+    /// What they take once they are assembled, roughly. Until then, equal texts may share their bytes.
+    pub(crate) fn bytes(&self) -> usize {
+        let texts = |leaf: &Leaf| match &leaf.values {
+            Values::Bytes(texts) => texts.iter().map(ByteArray::len).sum(),
+            Values::FixedBytes(texts) => texts.iter().map(|text| text.len()).sum(),
+            _ => 0,
+        };
+        self.leaves.iter().map(|leaf| leaf.definitions.len() + texts(leaf)).sum()
+    }
+
     /// The same rows, with more columns after their own.
     pub(crate) fn beside(mut self, more: Self) -> Self {
         self.leaves.extend(more.leaves);

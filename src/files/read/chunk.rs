@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 
 /// A chunk of rows ends at either of these.
 const CHUNK_ROWS: usize = 1024;
-const CHUNK_BYTES: usize = 1 << 20;
+pub(super) const CHUNK_BYTES: usize = 1 << 20;
 
 /// Some rows, parsed no further than is needed to tell where they end. Workers do the rest.
 pub(crate) enum Chunk {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks};
 use super::columns::is_hand_name;
+use super::limits::ROW_BYTES;
 use super::open::open;
 use super::options::FileOptions;
 use super::outline::Outline;
@@ -21,7 +22,7 @@ use crate::error::{Result, invalid};
 use crate::files::members::members;
 use crate::observer::Observer;
 
-/// How many rows are looked at to find the columns.
+/// How many rows are looked at to find the columns, unless fewer take as much as one row may.
 const SAMPLE_ROWS: usize = 50;
 
 /// Whether the rows are on their way to a format with types.
@@ -134,6 +135,7 @@ impl<'a> Input<'a> {
             });
         let mut first: Vec<Result<PartChunk>> = Vec::new();
         while outline.sample.len() < SAMPLE_ROWS
+            && outline.sample.iter().map(Row::bytes).sum::<usize>() < ROW_BYTES
             && let Some(chunk) = chunks.next().transpose()?
         {
             outline.sample.extend(outline.rows(&chunk)?.into_iter().take(SAMPLE_ROWS));

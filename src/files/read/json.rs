@@ -22,8 +22,9 @@ use crate::game::Notation;
 use crate::parallel::in_order;
 use crate::text::{grouped, quoted};
 
-/// How many items of a stream fix its columns.
+/// How many items of a stream fix its columns, unless fewer take so many bytes.
 const STREAM_SAMPLE: usize = 10_000;
+const STREAM_SAMPLE_BYTES: usize = 4 * ROW_BYTES;
 /// The column of items that are not objects.
 const BARE: &str = "hand";
 
@@ -234,11 +235,13 @@ pub(super) fn open<'a>(reading: Reading<'a>, text: Stream<'a>, style: Style) -> 
             },
         )?;
     } else {
-        let mut seen: usize = 0;
+        let (mut seen, mut bytes): (usize, usize) = (0, 0);
         while seen < STREAM_SAMPLE
+            && bytes < STREAM_SAMPLE_BYTES
             && let Some(chunk) = rest.next().transpose()?
         {
             seen += items_of(&chunk).len();
+            bytes += items_of(&chunk).iter().map(String::len).sum::<usize>();
             keys.extend(keys_of(items_of(&chunk), survey));
             first.push(Ok(chunk));
         }
@@ -275,7 +278,7 @@ pub(super) fn rows(items: &[String], keys: &Keys) -> Result<Vec<Row>> {
                 .map(|_| usual)
                 .or_else(|| places.get(&name[..]).copied());
             let place = place.ok_or_else(|| {
-                invalid!("the key {} first appears after {} rows, too late for a stream; save the input to a file and give its name", quoted(name), grouped(STREAM_SAMPLE))
+                invalid!("the key {} first appears after {} rows or {} MiB, too late for a stream; save the input to a file and give its name", quoted(name), grouped(STREAM_SAMPLE), STREAM_SAMPLE_BYTES >> 20)
             })?;
             if std::mem::replace(&mut row.fields[place], Field::from_json(value.get()))
                 != Field::Null

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::chunk::{Chunk, chunk_rows};
-use super::limits::check_row;
+use super::chunk::{CHUNK_BYTES, Chunk, chunk_rows};
+use super::limits::{check_held, check_row};
 use super::part::{Opened, Part, Reading, Storage};
 use super::source::Stream;
 use super::types::{Keys, Seen};
@@ -30,8 +30,17 @@ pub(super) fn open<'a>(reading: Reading<'_>, stream: Stream<'_>) -> Result<Opene
     let mut reader = guarded(|| ParquetReader::open(file).map_err(unreadable))?;
     let (schema, rows) = (Arc::clone(&reader.schema), chunk_rows(reader.rows()));
     let keys = Keys::all(schema.names(), &Seen::Nothing);
-    let chunks =
-        std::iter::from_fn(move || guarded(|| reader.read(rows).map_err(unreadable)).transpose());
+    // Nothing tells the size of rows before they are read, so each chunk goes by the last.
+    let mut fitting: usize = 1;
+    let mut read = move || {
+        let leaves = guarded(|| reader.read(rows.min(fitting)).map_err(unreadable))?;
+        if let Some((rows, bytes)) = leaves.as_ref().map(|it| (it.rows(), it.bytes())) {
+            check_held(bytes as u64)?;
+            fitting = (CHUNK_BYTES * rows / bytes.max(1)).clamp(1, fitting.saturating_mul(2));
+        }
+        Ok(leaves)
+    };
+    let chunks = std::iter::from_fn(move || read().transpose());
     Ok((reading.part(keys, Storage::Parquet(schema)), Box::new(chunks.map_ok(Chunk::Parquet))))
 }
 
@@ -86,6 +95,5 @@ pub(super) fn rows(leaves: &Leaves, part: &Part) -> Result<Vec<Row>> {
         });
     });
     assembled.map_err(unreadable)?;
-    let bytes = |row: &Row| row.fields.iter().filter_map(Field::text).map(str::len).sum();
-    rows.iter().map(bytes).try_for_each(check_row).map(|()| rows)
+    rows.iter().map(Row::bytes).try_for_each(check_row).map(|()| rows)
 }

@@ -48,6 +48,10 @@ impl Row {
         Self { fields, part: 0, fault: None }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.fields.iter().filter_map(Field::text).map(str::len).sum()
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.fault.as_ref().map_or(Ok(()), |fault| Err(invalid!("{fault}")))
     }
