@@ -20,6 +20,7 @@ fn no_output_replaces_the_runs_game_or_model() {
         "analyze in.csv --model mine/model.toml --summary mine/model.toml",
         "analyze in.csv --model mine/model.toml --out mine/../mine/model.toml",
         "analyze in.csv --game mine/game.toml --out mine/game.toml",
+        "analyze in.csv --game mine/game.toml --out new/../mine/game.toml",
         "grade in.csv --game mine/game.toml --summary mine/game.toml",
         "grade --hand '4 6' --answer 4+6 --game mine/game.toml --out mine/game.toml",
         "calibrate in.csv --score-column seconds --game mine/game.toml --out mine/game.toml",
@@ -168,6 +169,7 @@ fn a_file_of_finished_results_is_no_other_commands_output() {
     }
     for arguments in [
         "analyze before/hands.csv --out out/hands.csv",
+        "analyze before/hands.csv --out out/new/../hands.csv",
         "analyze before/hands.csv --summary out/../out/summary.csv",
         "grade before/hands.csv --out out/datapackage.json --format jsonl",
         "calibrate before/hands.csv --score-column difficulty --out out/index.html",

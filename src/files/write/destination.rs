@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::disk::{flush, inherit_permissions, same_file};
 use super::lock::Lock;
@@ -39,7 +39,7 @@ impl Destination {
             let out = Box::new(stream.map_err(failed)?);
             return Ok(Self { path: path.to_owned(), out, partial: None });
         }
-        let place = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let place = resolved(path);
         if is_listed(&place) {
             return Err(unmet!(
                 Problem::PlaceTaken,
@@ -78,6 +78,19 @@ impl Destination {
         self.write_all(bytes).map_err(|cause| Error::writing(&self.path, &cause))?;
         self.commit()
     }
+}
+
+/// Where a path leads, even through folders that are yet to be made.
+fn resolved(path: &Path) -> PathBuf {
+    let step = |place: PathBuf, part: Component<'_>| {
+        let next = match part {
+            Component::ParentDir => place.parent().unwrap_or(&place).to_owned(),
+            _ => place.join(part),
+        };
+        fs::canonicalize(&next).unwrap_or(next)
+    };
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    whole.components().fold(PathBuf::new(), step)
 }
 
 /// This program's standard output or error, if it leads to the `found` file.
@@ -154,8 +167,10 @@ pub(crate) fn refuse_same_file(output: &Path, other: &Path) -> Result<()> {
         return Ok(());
     }
     let other = if is_dash(other) { Path::new("/dev/stdin") } else { other };
-    let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    let same = match (fs::metadata(output), fs::metadata(other)) {
+    let same = match (
+        fs::metadata(output).or_else(|_| fs::metadata(resolved(output))),
+        fs::metadata(other),
+    ) {
         (Ok(a), Ok(b)) => {
             a.is_file() && same_file(&a, &b).unwrap_or_else(|| resolved(output) == resolved(other))
         }
