@@ -108,10 +108,12 @@ impl AnalyzeJob {
             let rules = Rules { moves: Moves { order, ..moves }, ..solver.rules.clone() };
             let sparing = row_rules.first.iter().copied().find(|it| it.any_cards());
             let mut puzzles = Others::new(sparing.unwrap_or(moves));
+            let first = input.outline.sample.iter().flat_map(|row| columns.puzzle(row, moves));
+            let sizes = first.map(|it| it.position().0.len()).sorted().dedup().collect_vec();
             let rows = other_puzzles(
                 Wanted::Puzzles,
                 &others,
-                options,
+                (&columns.by_names(options), &sizes),
                 &rules,
                 observer,
                 |puzzle, written| puzzles.add(puzzle, rules.moves.in_order(), written),

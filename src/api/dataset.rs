@@ -373,16 +373,23 @@ impl DatasetJob {
             Wanted::Hands => (&self.exclude_hands, Space::exclude_hand, "the hands of "),
         };
         let options = FileOptions { faces_ten: self.faces_ten, ..FileOptions::default() };
+        let sizes = self.cards.as_ref().map_or(vec![rules.cards], |sizes| sizes.iter().collect());
         let mut records: Vec<SourceFile> = Vec::new();
         for path in paths {
             let mut rows: u64 = 0;
             for file in files_of([path])? {
                 let ((source, record), mut inside) = (Source::recorded(&file)?, 0_u64);
-                rows +=
-                    other_puzzles(wanted, &[source], &options, rules, observer, |puzzle, _| {
+                rows += other_puzzles(
+                    wanted,
+                    &[source],
+                    (&options, &sizes),
+                    rules,
+                    observer,
+                    |puzzle, _| {
                         inside +=
                             u64::from(spaces.iter_mut().any(|space| leave_out(space, &puzzle)))
-                    })?;
+                    },
+                )?;
                 let (file, inside) = (file.display(), counted(inside, "row"));
                 observer.notice(&format!(
                     "{file}: {noun}{inside} could have been drawn, and will not be"

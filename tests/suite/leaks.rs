@@ -208,6 +208,19 @@ fn a_second_file_is_read_as_the_main_one_where_it_can_be() {
 }
 
 #[test]
+fn a_second_file_of_another_shape_is_no_false_all_clear() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "id,q,t\n1,3 3 8 8,24");
+    sandbox.write("b.csv", "id,hand,solutions,target\n1,3 3 8 8,1,24");
+    sandbox.ok("analyze a.csv --against b.csv --hand-column 2 --target-column 3 --summary s.csv");
+    assert_eq!(sandbox.metric("s.csv", "overlap"), "1");
+    sandbox.write("c.txt", "3 3 8 8 24");
+    for job in ["analyze b.csv --against c.txt", "dataset --size 5 --exclude c.txt --out set"] {
+        sandbox.run(job).exits(0).says(&["c.txt have 5 numbers", "--target-last"]);
+    }
+}
+
+#[test]
 fn a_second_file_that_cannot_all_be_read_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", "hand\n3 3 8 8");

@@ -295,6 +295,17 @@ impl PuzzleColumns {
         Ok(columns)
     }
 
+    /// The same options, with any column's number as its name, which means the same in another file.
+    pub(crate) fn by_names(&self, options: &FileOptions) -> FileOptions {
+        let hand = self.hand.iter().map(|column| &column.name).join(",");
+        let target = self.target.as_ref().map(|column| column.name.clone());
+        FileOptions {
+            hand_column: options.hand_column.as_ref().and(Some(hand)),
+            target_column: options.target_column.as_ref().and(target),
+            ..options.clone()
+        }
+    }
+
     /// The name of the hand's first column.
     pub(super) fn name(&self) -> &str {
         &self.hand[0].name

@@ -1,9 +1,13 @@
 //! A second file of puzzles, to compare with or to leave out. A row that is misread or passed over there
 //! would hide a leak, so it is read as the main file is, and wholly or not at all.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
 use super::selector::Selector;
 use super::{FileOptions, Input, Outline, PuzzleColumns, Row, Source, Typing, Wanted};
-use crate::advice::{Mention, advice};
+use crate::advice::{Mention, Setting, advice};
 use crate::error::{Error, Problem, Result, invalid};
 use crate::game::{AnyPuzzle, Rules, read_target};
 use crate::observer::Observer;
@@ -58,11 +62,11 @@ impl Outline {
 }
 
 /// Visits the puzzles of a second file, each with the numbers of any solution in its row. `main` is how
-/// the main file is read.
+/// the main file is read, and `sizes` are those of its hands.
 pub(crate) fn other_puzzles(
     wanted: Wanted,
     sources: &[Source],
-    main: &FileOptions,
+    (main, sizes): (&FileOptions, &[usize]),
     rules: &Rules,
     observer: &dyn Observer,
     mut visit: impl FnMut(AnyPuzzle, &dyn Fn() -> Vec<u128>),
@@ -86,14 +90,30 @@ pub(crate) fn other_puzzles(
             ]),
         })?;
     let (solutions, mut rows) = (SolutionColumn::find(&input.outline), 0);
+    let (name, mut own_sizes) = (input.outline.name.clone(), BTreeSet::new());
     input.for_each(|_, row| {
         let puzzle = columns.puzzle(row, rules.moves).map_err(|error| {
             error.at("it cannot be read, and would match nothing; correct or remove it")
         })?;
         rows += 1;
+        own_sizes.insert(puzzle.position().0.len());
         visit(puzzle, &|| solutions.numbers(row));
         Ok(())
     })?;
+    if rows > 0 && !sizes.is_empty() && !sizes.iter().any(|size| own_sizes.contains(size)) {
+        let doubt = format!(
+            "warning: the hands of {name} have {} numbers, and the others {}, so none can match; if only one file's hands end in their target, pass that file through ",
+            own_sizes.iter().format(" or "),
+            sizes.iter().format(" or ")
+        );
+        observer.advise(&advice![
+            doubt,
+            Mention::Job("analyze"),
+            " with ",
+            Setting::TargetLast,
+            " first"
+        ]);
+    }
     Ok(rows)
 }
 
