@@ -217,6 +217,7 @@ impl DatasetJob {
         };
         let splits = make_rows(&spaces, &chosen, &prompt, (&tables, is_printed), observer, write)?;
         let mut resources = writers.finish()?;
+        folder.check_redrawn(&resources, &self.formats, observer)?;
         for (file, split, puzzles) in izip!(&sheets, &splits, &mut printed) {
             if self.sort == Sort::Difficulty {
                 Posed::scatter_unsolvable(puzzles, self.seed);

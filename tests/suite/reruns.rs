@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::sandbox::{Sandbox, files, project};
 
@@ -150,6 +151,40 @@ fn the_same_job_adds_to_its_folder_in_any_order() {
             }
         }
     }
+}
+
+#[test]
+fn a_merge_has_all_that_was_added_to_its_shards() {
+    for (job, first, second, both) in [
+        ("census --tiers relative", "", "--format sqlite --no-solutions", "--format csv,sqlite"),
+        ("sweep", "--missed", "--distances", "--missed --distances"),
+    ] {
+        let sandbox = Sandbox::new();
+        for (flags, shard) in itertools::iproduct!([first, second], 1..=2) {
+            sandbox.ok(&format!("{job} {flags} --shard {shard}/2 --out {shard}"));
+        }
+        sandbox.ok("merge 1 2 --out merged");
+        sandbox.ok(&format!("{job} {both} --out whole"));
+        sandbox.assert_same("merged", "whole");
+    }
+}
+
+#[test]
+fn a_set_that_an_earlier_release_drew_otherwise_is_not_changed_unasked() {
+    let sandbox = Sandbox::new();
+    let job = "dataset --size 9 --out set";
+    sandbox.ok(job);
+    let rows = sandbox.read("set/train.jsonl");
+    let other = rows.lines().rev().map(|row| row.to_owned() + "\n").join("");
+    let digest = |text: &str| Sha256::digest(text).iter().map(|it| format!("{it:02x}")).join("");
+    sandbox.write("set/train.jsonl", &other).edit(
+        "set/datapackage.json",
+        &digest(&rows),
+        &digest(&other),
+    );
+    sandbox.run(&format!("{job} --format csv")).refuses(&["train.jsonl", "--replace"]);
+    assert_eq!(sandbox.read("set/train.jsonl"), other);
+    sandbox.run(job).exits(0).says(&["train.jsonl", "earlier make24"]);
 }
 
 #[test]

@@ -49,9 +49,10 @@ struct CensusRecord {
     sample: SampleRecord,
 }
 
-impl CensusFiles {
-    /// The census that a data package records, given the solver that it records.
-    pub(super) fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
+impl Publish for CensusFiles {
+    type Job = Census;
+
+    fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
         let CensusRecord { formats, only, solutions, fewest_cards, targets, sample, .. } =
             record.options()?;
         let only = only.map(|only| only.parse()).transpose()?;
@@ -62,10 +63,6 @@ impl CensusFiles {
             formats: formats.iter().map(|format| format.parse()).try_collect()?,
         })
     }
-}
-
-impl Publish for CensusFiles {
-    type Job = Census;
 
     fn job(&self) -> &Census {
         &self.census

@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::census::CensusFiles;
 use super::publish::{self, Place, Publish, Report, file_names};
 use super::seal::forged_part;
-use super::sweep;
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::write::{PACKAGE, Package};
-use crate::jobs::{Shard, Solver};
+use crate::jobs::Shard;
+use crate::jobs::sweep::Sweeper;
 use crate::observer::Observer;
 
 struct ShardFolder<'a> {
@@ -40,16 +40,13 @@ pub(crate) fn merge(
     refuse_gaps(&found)?;
     let record = &found[0].package.job;
     let at_first = |error: Error| error.at(found[0].folder.display());
-    let mut solver = Solver::new(record.rules.rules().map_err(at_first)?);
-    if let Some(model) = &record.model {
-        solver = solver.with_model(model.model().map_err(at_first)?);
-    }
+    let solver = record.solver().map_err(at_first)?;
     match record.command.as_str() {
         "census" => {
             join(&CensusFiles::recorded(record, &solver).map_err(at_first)?, &found, out, observer)
         }
         "sweep" => {
-            join(&sweep::recorded(record, &solver).map_err(at_first)?, &found, out, observer)
+            join(&Sweeper::recorded(record, &solver).map_err(at_first)?, &found, out, observer)
         }
         other => {
             Err(at_first(invalid!("it holds a {other}; give the shards of a census or a sweep")))

@@ -13,7 +13,7 @@ use crate::files::frame::{Metric, SummaryOnly};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
-use crate::jobs::{Count, Enumeration, Shard, Share};
+use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
 use crate::observer::Observer;
 use crate::text::{aligned, counted, rough_bytes};
 
@@ -53,8 +53,11 @@ impl fmt::Display for Report {
 type StatisticsOf<P> = <<P as Publish>::Job as Enumeration>::Statistics;
 
 /// What an enumeration's folder holds.
-pub(crate) trait Publish {
+pub(crate) trait Publish: Sized {
     type Job: Enumeration;
+
+    /// The job that a data package records, given the solver that it records.
+    fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self>;
 
     fn job(&self) -> &Self::Job;
 
@@ -99,6 +102,16 @@ fn take_folder<P: Publish>(
     folder.check_ownership(file_names(files, tables, shard).iter()).map(|()| folder)
 }
 
+/// The job with all that its folder already has, if that is more. A merge takes only the files of a
+/// shard's last run, so a shard writes them all again.
+fn widened<P: Publish>(files: &P, folder: &Path) -> Result<Option<P>> {
+    let earlier = Package::read(&folder.join(PACKAGE)).ok().flatten();
+    let Some(record) = earlier.and_then(|it| files.record().widened(&it.job)) else {
+        return Ok(None);
+    };
+    P::recorded(&record, &record.solver()?.with_memory(files.job().solver().memory.0)).map(Some)
+}
+
 /// Runs a job, or one shard of it, into a folder.
 pub(crate) fn write<P: Publish>(
     files: &P,
@@ -106,6 +119,8 @@ pub(crate) fn write<P: Publish>(
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
+    let widened = (shard.is_some() && !out.1).then(|| widened(files, out.0)).transpose()?.flatten();
+    let files = widened.as_ref().unwrap_or(files);
     let (job, share) = (files.job(), files.job().share(shard)?);
     let (tables, plan) = (files.tables()?, job.plan(&share)?);
     let folder = take_folder(files, &tables, out, shard)?;

@@ -42,14 +42,13 @@ struct SweepRecord {
     sample: SampleRecord,
 }
 
-/// The sweep that a data package records, given the solver that it records.
-pub(super) fn recorded(record: &JobRecord, solver: &Solver) -> Result<Sweeper> {
-    let SweepRecord { per_hand, missed, distances, sample } = record.options()?;
-    Sweeper::new(solver, SweepOptions { per_hand, missed, distances, sampling: sample.sample })
-}
-
 impl Publish for Sweeper {
     type Job = Self;
+
+    fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
+        let SweepRecord { per_hand, missed, distances, sample } = record.options()?;
+        Self::new(solver, SweepOptions { per_hand, missed, distances, sampling: sample.sample })
+    }
 
     fn job(&self) -> &Self {
         self

@@ -3,13 +3,17 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::destination::refuse_same_file;
 use super::folder::Folder;
-use super::package::{JobRecord, Package};
+use super::package::{JobRecord, Package, Resource};
 use super::tables::TableSet;
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
+use crate::files::format::Format;
 use crate::jobs::Shard;
+use crate::observer::Observer;
 use crate::text::quoted;
 
 /// What a run brings to a folder.
@@ -74,6 +78,35 @@ impl TableSet {
                 return Err(in_the_way(cause));
             }
         }
+        Ok(())
+    }
+}
+
+impl Folder {
+    /// A set that leaked is no longer drawn as it was. So this refuses to change an earlier table that
+    /// the run was not `asked` to write, and says if it changes one that it was.
+    pub(crate) fn check_redrawn(
+        &self,
+        tables: &[Resource],
+        asked: &[Format],
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let differs = |new: &&Resource| {
+            self.earlier.iter().any(|old| old.path == new.path && old.hash != new.hash)
+        };
+        let is_unasked = |new: &&Resource| {
+            Format::of_extension(new.path.as_ref()).is_some_and(|format| !asked.contains(&format))
+        };
+        let Some(table) = tables.iter().filter(differs).find_or_first(is_unasked) else {
+            return Ok(());
+        };
+        let file = self.path().join(&table.path);
+        let cause =
+            format!("an earlier make24 gave {} other rows than this one does", file.display());
+        if is_unasked(&table) {
+            return Err(in_the_way(cause));
+        }
+        observer.notice(&format!("warning: {cause}; its changelog says which sets have changed"));
         Ok(())
     }
 }

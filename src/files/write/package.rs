@@ -17,8 +17,8 @@ use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
 use crate::files::format::Format;
 use crate::game::{GameFile, Rules};
-use crate::jobs::Shard;
 use crate::jobs::table::{ColumnType, Table};
+use crate::jobs::{Shard, Solver};
 use crate::rating::{Model, ModelFile};
 use crate::text::{hex, quoted, slug};
 
@@ -101,6 +101,28 @@ impl JobRecord {
             }
         }
         job
+    }
+
+    /// This job with the formats and tables of an `earlier` run of it too, if that had more.
+    pub(crate) fn widened(&self, earlier: &Self) -> Option<Self> {
+        let mut job = self.clone();
+        for key in PRESENTATION {
+            match (&self.options[key], &earlier.options[key]) {
+                (Value::Array(own), Value::Array(more)) => {
+                    let all = own.iter().chain(more).filter_map(Value::as_str);
+                    job.options[key] = all.sorted().dedup().collect();
+                }
+                (_, Value::Bool(true)) => job.options[key] = true.into(),
+                _ => {}
+            }
+        }
+        (job != *self && self.essence() == earlier.essence()).then_some(job)
+    }
+
+    /// A solver with its rules and its model.
+    pub(crate) fn solver(&self) -> Result<Solver> {
+        let model = self.model.as_ref().map(ModelFile::model).transpose()?;
+        Ok(model.into_iter().fold(Solver::new(self.rules.rules()?), Solver::with_model))
     }
 
     /// The rules, the model's id and the tiers as keys and values, for a database.
@@ -272,7 +294,7 @@ pub(crate) struct Resource {
     pub(crate) path: String,
     format: String,
     pub(crate) bytes: u64,
-    hash: String,
+    pub(super) hash: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     encoding: Option<String>,
     #[serde(default, skip_serializing_if = "Value::is_null")]
