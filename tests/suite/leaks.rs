@@ -115,7 +115,8 @@ fn nothing_that_is_held_out_is_in_any_row() {
     let sandbox = Sandbox::new();
     let house = "--cards 3 --targets 1-60 --ops +-*/^ --join --unary neg,sqrt,fact";
     let is_fraction = |step: &str| step.split(' ').any(|word| word.len() > 1 && word.contains('/'));
-    let shows: [(_, _, &dyn Fn(&str) -> bool); 8] = [
+    type Shows<'a> = &'a dyn Fn(&str) -> bool;
+    let shows: [(_, _, Shows<'_>); 8] = [
         ("--deck 1-13 --targets 1-9", "division", &|step| step.contains('/')),
         ("--deck 1-13 --targets 1-9", "fraction", &is_fraction),
         ("--deck 1-13 --targets 1-9 --use any", "fraction", &is_fraction),
