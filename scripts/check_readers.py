@@ -107,6 +107,16 @@ def check_house_rules() -> None:
             assert loaded["train"].to_list() == json_lines(f"{folder}/train.jsonl")
 
 
+def hands_met_in_training(split: str) -> set[object]:
+    """The ids of a later split's puzzles whose hands are positions of the first. They may have no row."""
+    earlier = [] if split == "train" else json_lines("moves-jsonl/train.jsonl")
+    positions = {str(row["numbers"]) for row in earlier}
+    puzzles = json_lines(f"plain-jsonl/{split}.jsonl")
+    return {
+        row["id"] for row in puzzles if str([str(n) for n in sorted(row["numbers"])]) in positions
+    }
+
+
 def check_datasets() -> None:
     for layout in ["plain", "verl", "moves"]:
         for formats in ["jsonl", "parquet", "csv", "html,parquet,jsonl,csv"]:
@@ -122,7 +132,10 @@ def check_datasets() -> None:
             for split, puzzles in [("train", 180), ("test", 20)]:
                 rows = json_lines(f"{layout}-jsonl/{split}.jsonl")
                 assert loaded[split].num_rows == len(rows)
-                assert len({row["id"] for row in rows} if layout == "moves" else rows) == puzzles
+                if layout == "moves":
+                    assert len({row["id"] for row in rows} | hands_met_in_training(split)) == puzzles
+                else:
+                    assert len(rows) == puzzles
                 if formats != "csv":
                     assert loaded[split].to_list() == rows
     for seed in [1, 2]:

@@ -111,6 +111,15 @@ fn a_later_split_loses_only_the_positions_that_an_earlier_one_has() {
 }
 
 #[test]
+fn a_puzzle_whose_positions_are_all_taken_is_not_counted() {
+    let sandbox = Sandbox::new();
+    let job = "dataset --cards 2-3 --targets 1-30 --size 200 --split a=0.8,b=0.2 --layout moves";
+    let printed = sandbox.ok(&format!("{job} --out set"));
+    let puzzles = split(&sandbox, "set/b").iter().unique_by(|row| &row["id"]).count();
+    assert!(puzzles < 40 && printed.contains(&format!("from {puzzles} puzzles")), "{printed}");
+}
+
+#[test]
 fn nothing_that_is_held_out_is_in_any_row() {
     let sandbox = Sandbox::new();
     let house = "--cards 3 --targets 1-60 --ops +-*/^ --join --unary neg,sqrt,fact";

@@ -45,7 +45,10 @@ pub struct Split {
 /// What some puzzles of one split come to.
 struct Done<Batch> {
     batch: Batch,
+    /// Of the puzzles that have a row.
     labels: Vec<Option<Labels>>,
+    hand_sizes: Vec<usize>,
+    asked: u64,
     positions: Vec<u128>,
     puzzles: Vec<Posed>,
 }
@@ -71,6 +74,8 @@ pub(crate) fn make_rows<E: Encode>(
         let mut done = Done {
             batch: tables.batch(0),
             labels: Vec::new(),
+            hand_sizes: Vec::new(),
+            asked: entries.len() as u64,
             positions: Vec::new(),
             puzzles: Vec::new(),
         };
@@ -88,6 +93,11 @@ pub(crate) fn make_rows<E: Encode>(
             let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut done.batch);
             if request.layout == Layout::Moves {
                 let positions = positions(&posed, keys.held_out, earlier, &mut answerer.general)?;
+                // Among mixed sizes, even a hand can be an earlier split's position.
+                if positions.is_empty() {
+                    done.puzzles.extend(kept.then_some(posed));
+                    continue;
+                }
                 rows.position_rows(&posed, &positions, push);
                 done.positions.extend(positions.iter().map(|position| position.id));
             } else {
@@ -99,22 +109,21 @@ pub(crate) fn make_rows<E: Encode>(
                 );
             }
             done.labels.push(labels);
+            done.hand_sizes.push(posed.numbers.len());
             done.puzzles.extend(kept.then_some(posed));
         }
         Ok(done)
     };
-    let empty = |(name, entries): (&str, &Vec<Entry>)| Split {
+    let empty = |name: &str| Split {
         name: name.to_owned(),
         rows: 0,
         unsolvable: 0,
         positions: (request.layout == Layout::Moves).then_some(0),
         tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
         tags: zeros(&request.possible_tags(request.sections[0].rules.cards)),
-        hand_sizes: (request.cards.iter().enumerate())
-            .map(|(at, cards)| (cards, entries.iter().filter(|it| it.space == at).count() as u64))
-            .collect(),
+        hand_sizes: request.cards.iter().map(|cards| (cards, 0)).collect(),
     };
-    let mut contents = request.splits.names().zip(splits).map(empty).collect_vec();
+    let mut contents = request.splits.names().map(empty).collect_vec();
     let unit = if request.layout == Layout::Moves { "puzzles" } else { "rows" };
     observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), unit);
     for (at, (entries, split)) in splits.iter().zip(&mut contents).enumerate() {
@@ -125,12 +134,13 @@ pub(crate) fn make_rows<E: Encode>(
             || spaces[0].solvers(),
             |solvers, (first, entries)| work(solvers, (at, first, entries), &earlier),
             |done| {
-                let Done { batch, labels, positions, puzzles } = done?;
+                let Done { batch, labels, hand_sizes, asked, positions, puzzles } = done?;
+                hand_sizes.iter().for_each(|&size| *split.hand_sizes.entry(size).or_default() += 1);
                 split.rows += labels.len() as u64;
                 split.positions = split.positions.map(|before| before + positions.len() as u64);
                 split.unsolvable += count_labels(&labels, &mut split.tiers, &mut split.tags);
                 own.extend(positions.into_iter().filter(|_| at + 1 < splits.len()));
-                observer.step(labels.len() as u64)?;
+                observer.step(asked)?;
                 write(batch, at, puzzles).map(|()| true)
             },
         )?;
