@@ -51,13 +51,21 @@ impl ArrowNote {
     }
 
     /// The note for a table that starts with these columns. `keys` names all the table's columns.
-    pub(super) fn extended(&self, columns: &[Column], keys: &[String]) -> KeyValue {
+    /// Where there is this note, pyarrow looks for any `other` only inside it.
+    pub(super) fn extended(
+        &self,
+        columns: &[Column],
+        keys: &[String],
+        other: Option<KeyValue>,
+    ) -> KeyValue {
         let field = |(at, (column, key)): (usize, (&Column, &String))| match self.0.get(at) {
             Some(passed) => Field { name: Some(key.clone()), ..passed.clone() },
             None => own_field(key, &column.kind),
         };
         let fields = columns.iter().zip(keys).enumerate().map(field).collect();
-        let schema = Schema { fields: Some(fields), ..Schema::default() };
+        let custom_metadata =
+            other.map(|it| vec![arrow::KeyValue { key: Some(it.key), value: it.value }]);
+        let schema = Schema { fields: Some(fields), custom_metadata, ..Schema::default() };
         let message = Message {
             version: arrow::MetadataVersion::V5,
             header: Some(MessageHeader::Schema(Box::new(schema))),
