@@ -190,6 +190,15 @@ def test_bad_input_is_an_error_that_names_its_cause(hand, options, message):
     assert isinstance(pickle.loads(pickle.dumps(caught.value)), ValueError)
 
 
+@pytest.mark.filterwarnings("ignore:tiers for")
+def test_whether_a_hand_is_checked_does_not_depend_on_earlier_calls():
+    hand, options = [1, 2, 3, 4, 5], {"tiers": "relative", "deck": "1-5"}
+    for _ in range(2):
+        assert make24.solve(hand, **options).solvable
+        with pytest.raises(make24.Error, match="not a hand of cards=4"):
+            make24.solve(hand, cards=4, **options)
+
+
 def test_an_unknown_keyword_is_refused():
     with pytest.raises(TypeError, match="'targt'. Did you mean 'target'"):
         make24.is_solvable([4, 6], targt=10)

@@ -98,6 +98,8 @@ impl GameFile {
             name: self.name.clone(),
             cards: 0,
             chosen: Chosen::ALL,
+            checks_cards: false,
+            checks_deck: false,
             deck: self.deck.parse().map_err(key("deck"))?,
             target: self.target.map(checked_target).transpose().map_err(key("target"))?,
             targets: match &self.targets {

@@ -25,9 +25,6 @@ pub(crate) struct Chosen {
     pub(crate) order: bool,
     /// A row's own target holds all the same.
     pub(crate) target: bool,
-    /// Whether a hand that is given must have the rules' size, and be from their deck.
-    pub(crate) cards: bool,
-    pub(crate) deck: bool,
 }
 
 impl PartialEq for Chosen {
@@ -45,8 +42,6 @@ impl Chosen {
         join: true,
         order: true,
         target: true,
-        cards: false,
-        deck: false,
     };
 
     pub(crate) fn is_all(self) -> bool {

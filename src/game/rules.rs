@@ -32,6 +32,10 @@ pub struct Rules {
     pub(crate) targets: Targets,
     pub(crate) moves: Moves,
     pub(crate) chosen: Chosen,
+    /// Whether a hand that is given must have this many cards.
+    pub(crate) checks_cards: bool,
+    /// Whether it must be from the deck.
+    pub(crate) checks_deck: bool,
     pub(crate) holdings: Vec<Holding>,
     pub(crate) draws_target: bool,
     /// On the default model's scale.
@@ -152,15 +156,15 @@ impl Rules {
     /// from their `deck`. By default, any hand is taken as it is.
     #[must_use]
     pub fn with_hands_checked(mut self, cards: bool, deck: bool) -> Self {
-        (self.chosen.cards, self.chosen.deck) = (cards, deck);
+        (self.checks_cards, self.checks_deck) = (cards, deck);
         self
     }
 
     /// Fails if a hand is [checked](Self::with_hands_checked), and could not have been dealt.
     pub(crate) fn check_hand(&self, cards: &[u32]) -> Result<()> {
-        let (cause, setting) = if self.chosen.cards && cards.len() != self.cards {
+        let (cause, setting) = if self.checks_cards && cards.len() != self.cards {
             (format!("{} cards are not a hand of ", cards.len()), Setting::Cards.to(self.cards))
-        } else if let Some(card) = self.chosen.deck.then(|| self.deck.lacks(cards)).flatten() {
+        } else if let Some(card) = self.checks_deck.then(|| self.deck.lacks(cards)).flatten() {
             (
                 format!("the hand has a {card} that cannot be dealt from "),
                 Setting::Deck.to(&self.deck),
@@ -173,7 +177,7 @@ impl Rules {
 
     /// The same for numbers that may be from the middle of a game, as they are if there are fewer.
     pub(crate) fn check_position(&self, position: &Position) -> Result<()> {
-        let is_checked = (self.chosen.cards || self.chosen.deck) && position.0.len() >= self.cards;
+        let is_checked = (self.checks_cards || self.checks_deck) && position.0.len() >= self.cards;
         is_checked
             .then(|| position.cards())
             .flatten()

@@ -58,7 +58,7 @@ impl Solver {
     #[must_use]
     pub fn with_tiers(mut self, tiers: Tiers) -> Self {
         // The deck is then the scale that any hand is put on.
-        self.rules.chosen.deck &= tiers.thresholds.is_some();
+        self.rules.checks_deck &= tiers.thresholds.is_some();
         Self { chosen_tiers: Some(tiers), ..self }
     }
 

@@ -261,10 +261,10 @@ impl PuzzleColumns {
             default_target,
             notation: options.notation(),
             positions: options.positions,
-            checks: (rules.chosen.cards || rules.chosen.deck).then(|| {
+            checks: (rules.checks_cards || rules.checks_deck).then(|| {
                 // A run of digits takes the size as its least.
-                let cards = rules.chosen.cards && !options.digits;
-                rules.clone().with_hands_checked(cards, rules.chosen.deck)
+                let cards = rules.checks_cards && !options.digits;
+                rules.clone().with_hands_checked(cards, rules.checks_deck)
             }),
             least_digits: if options.digits
                 && rules.deck.iter().next().is_some_and(|(least, _)| least == 0)
