@@ -95,18 +95,18 @@ impl FromStr for Deck {
             }
         };
         let items: Vec<(Span, Option<u32>)> = text.split(',').map(item).try_collect()?;
+        let counted = Self::finite(&items);
         if items.iter().any(|(_, copies)| copies.is_some()) {
-            return Ok(Self::finite(&items));
+            return Ok(counted);
         }
-        if let Some((again, _)) = Self::finite(&items).runs.iter().find(|run| run.1 > Some(1)) {
+        if let Some((again, _)) = counted.runs.iter().find(|run| run.1 > Some(1)) {
             return Err(invalid!(
                 "{} is listed twice, but a deck with no x has any number of each card; list it once, or count the copies, as in {}",
                 again.first,
-                quoted(&Self::finite(&items).to_string())
+                quoted(&counted.to_string())
             ));
         }
-        let spans = Span::union(items.into_iter().map(|(span, _)| span).collect());
-        Ok(Self { runs: spans.into_iter().map(|span| (span, None)).collect() })
+        Ok(Self { runs: counted.runs.into_iter().map(|(span, _)| (span, None)).collect() })
     }
 }
 
