@@ -85,11 +85,11 @@ impl<'a> Drawer<'a> {
         else {
             return Ok(Outcome::Fails);
         };
-        let cards = self.space.cards_of(&puzzle, hand);
-        if self.space.excluded_hands.contains(&cards) {
+        let (cards, excluded) = (|| self.space.cards_of(&puzzle, hand), &self.space.excluded_hands);
+        if !excluded.is_empty() && excluded.contains(&cards()) {
             return Ok(Outcome::Fails);
         }
-        let hand = if self.joins_orders { cards } else { hand };
+        let hand = if self.joins_orders { cards() } else { hand };
         let bin = match bins {
             Bins::Pooled => Some(0),
             Bins::BySplit(split_of) => split_of(hand, puzzle.target()),
