@@ -73,8 +73,12 @@ pub(super) fn open<'a>(
     });
     let mut above = skipped + usize::from(is_markdown);
     let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END));
-    let records =
-        records.filter_ok(move |_| above.checked_sub(1).map(|left| above = left).is_none());
+    // Unlike `skip`, this keeps an error in the rows above.
+    let records = records.filter_ok(move |_| {
+        let is_kept = above == 0;
+        above = above.saturating_sub(1);
+        is_kept
+    });
     let records = records.map(|record| {
         let record = record?;
         match record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
