@@ -356,7 +356,7 @@ impl DatasetJob {
         observer: &dyn Observer,
     ) -> Result<(Vec<Space<'r>>, [Vec<SourceFile>; 2])> {
         let mut spaces = Space::all(request, solver.memory)?;
-        let mut exclude = |wanted| self.exclude_from(wanted, &mut spaces, &request.rules, observer);
+        let mut exclude = |wanted| self.exclude_from(wanted, &mut spaces, request, observer);
         let excluded = [exclude(Wanted::Puzzles)?, exclude(Wanted::Hands)?];
         Ok((spaces, excluded))
     }
@@ -366,7 +366,7 @@ impl DatasetJob {
         &self,
         wanted: Wanted,
         spaces: &mut [Space<'_>],
-        rules: &Rules,
+        request: &Request,
         observer: &dyn Observer,
     ) -> Result<Vec<SourceFile>> {
         let (paths, leave_out, noun): (_, fn(&mut _, &_) -> bool, _) = match wanted {
@@ -374,7 +374,7 @@ impl DatasetJob {
             Wanted::Hands => (&self.exclude_hands, Space::exclude_hand, "the hands of "),
         };
         let options = FileOptions { faces_ten: self.faces_ten, ..FileOptions::default() };
-        let sizes = self.cards.as_ref().map_or(vec![rules.cards], |sizes| sizes.iter().collect());
+        let sizes = request.cards.iter().collect_vec();
         let mut records: Vec<SourceFile> = Vec::new();
         for path in paths {
             let mut rows: u64 = 0;
@@ -384,7 +384,7 @@ impl DatasetJob {
                     wanted,
                     &[source],
                     (&options, &sizes),
-                    rules,
+                    &request.rules,
                     observer,
                     |puzzle, _| {
                         inside +=
