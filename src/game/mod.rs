@@ -40,6 +40,7 @@ pub use position::Position;
 pub(crate) use position::{AnyPuzzle, Number, digits_of, joined};
 pub(crate) use puzzles::Puzzles;
 pub use ranges::Targets;
+pub(crate) use ranges::runs;
 pub(crate) use replay::{Misfit, replay, seat, worked_steps};
 pub(crate) use row_rules::Chosen;
 pub use rules::Rules;

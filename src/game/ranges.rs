@@ -10,6 +10,16 @@ use super::MAX_NUMBER;
 use crate::error::{Error, Result, invalid};
 use crate::text::quoted;
 
+/// Ascending numbers, with those that are consecutive joined.
+pub(crate) fn runs(
+    numbers: impl Iterator<Item = u32>,
+) -> impl Iterator<Item = RangeInclusive<u32>> {
+    numbers.map(|number| number..=number).coalesce(|a, b| match a.end() + 1 == *b.start() {
+        true => Ok(*a.start()..=*b.end()),
+        false => Err((a, b)),
+    })
+}
+
 /// The numbers from `first` to `last`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Span {

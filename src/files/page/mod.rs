@@ -14,7 +14,7 @@ use askama::Template;
 pub(crate) use axis::AxisTick;
 pub(crate) use chart::{Bar, Chart, Colour};
 pub(crate) use heat_map::HeatMap;
-pub(crate) use words::{numbers, rules_in_words, runs};
+pub(crate) use words::{numbers, rules_in_words};
 pub(crate) use worksheet::{check_worksheet_size, worksheet};
 
 use super::write::jsonl::write_json;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use crate::game::{Deck, Moves, Rules};
+use crate::game::{Deck, Moves, Rules, runs};
 use crate::text::{counted, grouped};
 
 const SMALL_COUNTS: [&str; 9] =
@@ -67,16 +67,6 @@ fn deck_in_words(deck: &Deck) -> String {
         (false, 1) => format!("that are all {cards}"),
         (false, _) => format!("from the numbers {cards}, which may repeat"),
     }
-}
-
-/// Ascending numbers, with those that are consecutive joined.
-pub(crate) fn runs(
-    numbers: impl Iterator<Item = u32>,
-) -> impl Iterator<Item = RangeInclusive<u32>> {
-    numbers.map(|number| number..=number).coalesce(|a, b| match a.end() + 1 == *b.start() {
-        true => Ok(*a.start()..=*b.end()),
-        false => Err((a, b)),
-    })
 }
 
 /// `1 to 10, 25, 26 and 50`

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::files::page::{Figure, LongTable, numbers, runs};
-use crate::game::Puzzles;
+use crate::files::page::{Figure, LongTable, numbers};
+use crate::game::{Puzzles, runs};
 use crate::jobs::sweep::SweepStatistics;
 use crate::jobs::table::Cell;
 use crate::text::counted;

@@ -1,11 +1,9 @@
 //! A sweep's large table: what each hand reaches.
 
-use std::ops::Range;
-
-use itertools::Itertools;
+use std::ops::{Range, RangeInclusive};
 
 use crate::engine::reach::Rows;
-use crate::game::{Puzzles, Targets};
+use crate::game::{Puzzles, Targets, runs};
 use crate::jobs::puzzle::{deals_column, dealt_hand_column};
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
 
@@ -54,13 +52,9 @@ pub(super) fn push<E: Encode>(
 
 /// Replaces `text` by the targets at these positions, as in `7 11-13`.
 fn list(targets: &Targets, positions: impl Iterator<Item = u32>, text: &mut String) {
-    let join =
-        |a: (u32, u32), b: (u32, u32)| if a.1 + 1 == b.0 { Ok((a.0, b.1)) } else { Err((a, b)) };
     text.clear();
     let mut digits = itoa::Buffer::new();
-    for (first, last) in
-        positions.map(|at| targets.at(at)).map(|target| (target, target)).coalesce(join)
-    {
+    for (first, last) in runs(positions.map(|at| targets.at(at))).map(RangeInclusive::into_inner) {
         text.push_str(digits.format(first));
         if last > first {
             text.push('-');
