@@ -49,15 +49,25 @@ fn random_requests_leak_nothing_in_any_layout_or_game() {
         select(vec!["--targets 12", "--targets 5-9", "--targets 1-40", "--draw-target"]),
         select(vec!["", "--use any", "--use any --steps whole"]),
         select(vec!["", "", "--order fixed"]),
-        select(vec!["", "", "", "--join", "--unary sqrt,neg", "--ops +-*^", "--ops=-*"]),
+        select(vec![
+            "",
+            "",
+            "",
+            "--join",
+            "--unary sqrt,neg",
+            "--unary fact",
+            "--ops +-*^",
+            "--ops=-*",
+        ]),
         select(vec!["--layout plain", "--layout verl", "--layout moves"]),
         select(vec!["", "", "", "--hold-out targets"]),
         select(vec!["", "", "--unsolvable 0.2"]),
+        select(vec!["", "", "", "--holding 1-2:4-6"]),
     ];
     let shares = select(vec![vec![5, 5], vec![8, 2], vec![6, 3, 1]]);
     let asks = (rules, shares, prop::option::weighted(0.9, 1..12_usize), any::<u64>());
     let met = std::cell::Cell::new(0);
-    let check = |(flags, shares, tens, seed): ([&str; 9], Vec<usize>, Option<usize>, u64)| {
+    let check = |(flags, shares, tens, seed): ([&str; 10], Vec<usize>, Option<usize>, u64)| {
         let (sandbox, flags) = (Sandbox::new(), flags.join(" "));
         let tens = tens.or((flags.contains("fixed") || flags.contains("moves")).then_some(12));
         let size = tens.map_or("all".to_owned(), |tens| format!("{tens}0"));
