@@ -1,8 +1,9 @@
 //! An arithmetic expression, stored in postfix order so that no depth of brackets needs recursion.
 
+use std::convert::Infallible;
 use std::fmt;
 
-use super::operator::{Op, Unary};
+use super::operator::{Fault, Op, Unary};
 use super::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,29 @@ impl<N> Item<N> {
             Self::Number(number) => Item::Number(convert(number)),
             Self::Apply(op) => Item::Apply(op),
             Self::Unary(unary) => Item::Unary(unary),
+        }
+    }
+}
+
+/// One part of an [`Expression`], with what a [fold](Expression::fold) has made of its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node<T, N = Value> {
+    /// A card, some joined digits, or a number of a position.
+    Number(N),
+    /// An operator on one operand.
+    Unary(Unary, T),
+    /// An operator between two.
+    Binary(T, Op, T),
+}
+
+impl<N> Node<Value, N> {
+    /// Its exact value, where `number` gives a number's.
+    #[inline]
+    pub(crate) fn value(self, number: impl FnOnce(N) -> Value) -> Result<Value, Fault> {
+        match self {
+            Self::Number(written) => Ok(number(written)),
+            Self::Unary(unary, a) => unary.apply(a),
+            Self::Binary(a, op, b) => op.apply(a, b),
         }
     }
 }
@@ -73,10 +97,56 @@ fn bindings<N: Numeral>(item: &Item<N>) -> [Binding; 3] {
     }
 }
 
-/// A well-formed expression over numbers of type `N`. It prints with the brackets that its order
-/// of steps needs, and with those around any part of a power that is more than a plain number.
+/// A well-formed expression. It prints with the brackets that its order of steps needs, and with those
+/// around any part of a power that is more than a plain number.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Expression<N>(pub(crate) Vec<Item<N>>);
+pub struct Expression<N = Value>(pub(crate) Vec<Item<N>>);
+
+impl<N: Copy> Expression<N> {
+    /// Gives `visit` each part in the order that it is worked out, and returns what it makes of the last.
+    ///
+    /// ```
+    /// use make24::{Node, Solver};
+    ///
+    /// let solution = &Solver::default().expressions(&[3, 3, 8, 8])?[0];
+    /// let prefix = solution.fold(|node| match node {
+    ///     Node::Number(number) => number.to_string(),
+    ///     Node::Unary(unary, a) => format!("({unary} {a})"),
+    ///     Node::Binary(a, op, b) => format!("({op} {a} {b})"),
+    /// });
+    /// assert_eq!(prefix, "(/ 8 (- 3 (/ 8 3)))");
+    /// # Ok::<(), make24::Error>(())
+    /// ```
+    pub fn fold<T>(&self, mut visit: impl FnMut(Node<T, N>) -> T) -> T {
+        let Ok(whole) = self.try_fold(|node| Ok::<T, Infallible>(visit(node)));
+        whole
+    }
+
+    /// The same, up to the first error.
+    pub fn try_fold<T, E>(
+        &self,
+        mut visit: impl FnMut(Node<T, N>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut stack: Vec<T> = Vec::new();
+        let pop = |stack: &mut Vec<T>| stack.pop().expect("the expression is well formed");
+        for &item in &self.0 {
+            let node = match item {
+                Item::Number(number) => Node::Number(number),
+                Item::Unary(unary) => Node::Unary(unary, pop(&mut stack)),
+                Item::Apply(op) => {
+                    let b = pop(&mut stack);
+                    Node::Binary(pop(&mut stack), op, b)
+                }
+            };
+            stack.push(visit(node)?);
+        }
+        Ok(pop(&mut stack))
+    }
+
+    pub(crate) fn fold_some<T>(&self, mut visit: impl FnMut(Node<T, N>) -> Option<T>) -> Option<T> {
+        self.try_fold(|node| visit(node).ok_or(())).ok()
+    }
+}
 
 impl<N> Expression<N> {
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &N> {
@@ -105,29 +175,22 @@ impl Expression<Value> {
                 rest.into_iter().flat_map(|(op, term)| term.into_iter().chain([Item::Apply(op)]));
             first.into_iter().chain(later).collect::<Vec<Item<Value>>>()
         };
-        let mut stack: Vec<Run> = Vec::new();
-        for &item in &self.0 {
-            let mut operand = || stack.pop().expect("it is well formed");
-            let run = match item {
-                Item::Number(_) => (vec![item], Vec::new()),
-                Item::Unary(_) => ([closed(operand()), vec![item]].concat(), Vec::new()),
-                Item::Apply(op) => {
-                    let is_alike = |run: &Run| {
-                        run.1.iter().all(|(other, _)| other.precedence() == op.precedence())
-                    };
-                    let (right, left) = (operand(), operand());
-                    let (first, mut rest) =
-                        if is_alike(&left) { left } else { (closed(left), Vec::new()) };
-                    match op.commutes() && is_alike(&right) {
-                        true => rest.extend([(op, right.0)].into_iter().chain(right.1)),
-                        false => rest.push((op, closed(right))),
-                    }
-                    (first, rest)
+        Self(closed(self.fold(|node| match node {
+            Node::Number(number) => (vec![Item::Number(number)], Vec::new()),
+            Node::Unary(unary, a) => ([closed(a), vec![Item::Unary(unary)]].concat(), Vec::new()),
+            Node::Binary(left, op, right) => {
+                let is_alike = |run: &Run| {
+                    run.1.iter().all(|(other, _)| other.precedence() == op.precedence())
+                };
+                let (first, mut rest) =
+                    if is_alike(&left) { left } else { (closed(left), Vec::new()) };
+                match op.commutes() && is_alike(&right) {
+                    true => rest.extend([(op, right.0)].into_iter().chain(right.1)),
+                    false => rest.push((op, closed(right))),
                 }
-            };
-            stack.push(run);
-        }
-        Self(stack.into_iter().flat_map(closed).collect())
+                (first, rest)
+            }
+        })))
     }
 
     /// As a solution is printed. It never starts with a minus, which a spreadsheet would run.

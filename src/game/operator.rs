@@ -74,8 +74,10 @@ impl Side {
     }
 }
 
+/// An operator between two values. It prints as its sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Op {
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Op {
     Add,
     Subtract,
     Multiply,
@@ -213,9 +215,12 @@ impl fmt::Display for Op {
 
 word_enum! {
     /// An operator on one value.
-    pub(crate) enum Unary {
+    pub enum Unary {
+        /// `-a`
         Negate = "neg",
+        /// `sqrt(a)`
         Root = "sqrt",
+        /// `a!`
         Factorial = "fact",
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::expression::{Expression, Item, Working};
+use super::expression::{Expression, Node, Working};
 use super::moves::Moves;
 use super::position::{Number, Position, digits_of};
 use super::value::Value;
@@ -71,38 +71,31 @@ pub(crate) fn replay(
 ) -> Option<()> {
     let seats = seat(&solution.numbers().copied().collect_vec(), &position.0, moves).ok()?;
     let mut left = position.0.iter().map(|number| Some(number.value)).collect_vec();
-    // Each operand that is waiting, with the places that it takes up.
-    let (mut seats, mut stack): (_, Vec<(Vec<usize>, Value)>) = (seats.into_iter(), Vec::new());
-    for &item in &solution.0 {
-        let (mut places, result, step) = match item {
-            Item::Number(value) => {
-                stack.push((
-                    seats.next().filter(|seat| seat.len() == 1 || moves.admits(value))?,
-                    value,
-                ));
-                continue;
+    let mut seats = seats.into_iter();
+    // An operand is its value, and the places that it takes up.
+    let (value, places) = solution.fold_some(|node: Node<(Value, Vec<usize>)>| {
+        let (step, mut places) = match node {
+            Node::Number(value) => {
+                let seat = seats.next().filter(|seat| seat.len() == 1 || moves.admits(value))?;
+                return Some((value, seat));
             }
-            Item::Unary(unary) if moves.unary.allows(unary) => {
-                let (places, a) = stack.pop()?;
-                let result = unary.apply(a).ok()?;
-                (places, result, Working::Unary(unary, a, result))
+            Node::Unary(unary, (a, places)) if moves.unary.allows(unary) => {
+                (Working::Unary(unary, a, unary.apply(a).ok()?), places)
             }
-            Item::Apply(op) if moves.ops.allows(op) => {
-                let ((more, b), (places, a)) = (stack.pop()?, stack.pop()?);
+            Node::Binary((a, places), op, (b, more)) if moves.ops.allows(op) => {
                 more.into_iter().for_each(|place| left[place] = None);
-                let result = op.apply(a, b).ok()?;
-                (places, result, Working::Binary(a, op, b, result))
+                (Working::Binary(a, op, b, op.apply(a, b).ok()?), places)
             }
             _ => return None,
         };
+        let (Working::Binary(.., result) | Working::Unary(.., result)) = step;
         places.drain(1..).for_each(|place| left[place] = None);
         left[places[0]] = Some(moves.admits(result).then_some(result)?);
-        stack.push((places, result));
         visit(step, &left);
-    }
-    let [(places, value)] = &stack[..] else { return None };
+        Some((result, places))
+    })?;
     let uses_all = left.iter().flatten().count() == places.len();
-    (*value == target.into() && (uses_all || moves.any_cards())).then_some(())
+    (value == target.into() && (uses_all || moves.any_cards())).then_some(())
 }
 
 /// A solution as lines such as `8 / 3 = 8/3 (left: 8/3 3 8)`, which the grader reads back. There are

@@ -10,9 +10,9 @@ use num_integer::{Integer, Roots};
 use num_rational::Ratio;
 use num_traits::ToPrimitive;
 
-/// `top / bottom`, where `bottom` is positive.
+/// An exact fraction in its lowest terms. It prints as `8/3`, or as `24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Value {
+pub struct Value {
     top: i128,
     bottom: i128,
 }
@@ -50,8 +50,8 @@ impl Value {
         Self::whole(top).times(Self::whole(bottom).inverted()?)
     }
 
-    /// Its top and its bottom.
-    pub(crate) fn parts(self) -> (i128, i128) {
+    /// Its top, and its bottom, which is positive.
+    pub fn parts(self) -> (i128, i128) {
         (self.top, self.bottom)
     }
 

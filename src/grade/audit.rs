@@ -10,31 +10,10 @@ use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, parse};
 use super::step::Step;
 use crate::engine::general::General;
-use crate::game::{Item, Moves, Op, Position, Value, seat};
+use crate::game::{Expression, Moves, Node, Op, Position, Value, seat};
 
 /// The most steps that are checked. A hand of 100 cards takes 99.
 pub(super) const MOST_CHECKED: usize = 500;
-
-/// The value of some items, if each step has a result that `admits` accepts.
-fn value_of<N: Copy>(
-    items: &[Item<N>],
-    number: impl Fn(N) -> Option<Value>,
-    admits: impl Fn(Value) -> bool,
-) -> Option<Value> {
-    let mut stack: Vec<Value> = Vec::new();
-    for &item in items {
-        let value = match item {
-            Item::Number(written) => number(written),
-            Item::Unary(unary) => unary.apply(stack.pop()?).ok().filter(|&value| admits(value)),
-            Item::Apply(op) => {
-                let (b, a) = (stack.pop()?, stack.pop()?);
-                op.apply(a, b).ok().filter(|&value| admits(value))
-            }
-        };
-        stack.push(value?);
-    }
-    stack.pop()
-}
 
 /// A decimal exactly as written, and one unit of its last place.
 fn decimal(token: &Token<'_>) -> Option<(Value, f64)> {
@@ -74,10 +53,11 @@ fn readings(side: &[Token<'_>], fractions: &[Value]) -> Option<[Option<Value>; 2
         let parsed =
             parse(side, None, |at| spelled(&side[at..], fractions).map(|(_, len)| (at, len)));
         let number = |origin: Origin| match origin {
-            Origin::Card(number) => Some(as_value(number)),
-            Origin::Step(at) => spelled(&side[at..], fractions).map(|(value, _)| value),
+            Origin::Card(number) => as_value(number),
+            Origin::Step(at) => spelled(&side[at..], fractions).expect("it was parsed so").0,
         };
-        parsed.fault.is_none().then(|| value_of(&parsed.items, number, |_| true))
+        let value = || Expression(parsed.items).try_fold(|node| node.value(number)).ok();
+        parsed.fault.is_none().then(value)
     };
     let kind = |at: usize| side.get(at).map(|token| token.kind);
     side.iter().all(fits).then_some(())?;
@@ -162,14 +142,15 @@ impl Game<'_> {
                 Origin::Card(number) => as_value(number),
                 Origin::Step(step) => results[step],
             };
-            let items = parsed.items.into_iter().map(|item| item.map(number)).collect_vec();
-            let operands = items.iter().filter_map(|item| match *item {
-                Item::Number(value) => Some(value),
-                _ => None,
-            });
+            let step = Expression(parsed.items);
+            let operands = step.numbers().copied().map(number);
             let operands = operands.take(self.start.0.len() + 1).collect_vec();
-            let result = value_of(&items, Some, |value| moves.admits(value));
-            let Some(result) = result.filter(|_| parsed.fault.is_none()) else {
+            let legal = |node: Node<Value, Origin>| {
+                let value = node.value(number).ok()?;
+                (matches!(node, Node::Number(_)) || moves.admits(value)).then_some(value)
+            };
+            let Some(result) = parsed.fault.is_none().then(|| step.fold_some(legal)).flatten()
+            else {
                 return End::Unplayable(at);
             };
             let next =

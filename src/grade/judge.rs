@@ -9,7 +9,7 @@ use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::cards::{MAX_GRADED_CARDS, as_value, card_fault};
 use super::verdict::{Grade, Verdict};
-use crate::game::{BOUND, Expression, Fault, Item, MAX_NUMBER, Moves, Op, Unary, Value};
+use crate::game::{BOUND, Expression, Fault, MAX_NUMBER, Moves, Node, Op, Unary};
 
 pub(super) fn judge(
     expression: &Expression<u128>,
@@ -85,32 +85,21 @@ impl Worked {
     }
 }
 
-fn pop<T>(stack: &mut Vec<T>) -> T {
-    stack.pop().expect("the expression is well formed")
-}
-
 fn work_out(expression: &Expression<u128>, target: u32, moves: Moves) -> Result<Worked, Fault> {
     // Half the range leaves room for a distance.
     let most = if moves.is_bounded() { BOUND } else { i128::MAX as u128 / 2 };
-    let (mut stack, mut illegal_step): (Vec<Value>, Option<String>) = (Vec::new(), None);
-    for &item in &expression.0 {
-        let value = match item {
-            Item::Number(number) => as_value(number),
-            Item::Unary(unary) => unary.apply(pop(&mut stack))?,
-            Item::Apply(op) => {
-                let b = pop(&mut stack);
-                op.apply(pop(&mut stack), b)?
-            }
-        };
+    let mut illegal_step: Option<String> = None;
+    let value = expression.try_fold(|node| {
+        let value = node.value(as_value)?;
         if value.size() > most {
             return Err(Fault::TooLarge);
         }
         if illegal_step.is_none() && !moves.admits(value) {
             illegal_step = Some(value.to_string());
         }
-        stack.push(value);
-    }
-    let (top, bottom) = pop(&mut stack).parts();
+        Ok(value)
+    });
+    let (top, bottom) = value?.parts();
     Ok(Worked::new(&Ratio::new_raw(top, bottom), target.into(), illegal_step))
 }
 
@@ -121,27 +110,22 @@ fn work_out_large(
     target: u32,
     moves: Moves,
 ) -> Result<Worked, Fault> {
-    let (mut stack, mut illegal_step): (Vec<(BigInt, BigInt)>, Option<String>) = (Vec::new(), None);
-    for &item in &expression.0 {
-        let (top, bottom) = match item {
-            Item::Number(number) => (number.into(), BigInt::one()),
-            Item::Unary(Unary::Factorial) | Item::Apply(Op::Power) => return Err(Fault::TooLarge),
-            Item::Unary(Unary::Negate) => {
-                let (a, b) = pop(&mut stack);
-                (-a, b)
-            }
-            Item::Unary(Unary::Root) => large_root(pop(&mut stack))?,
-            Item::Apply(op) => {
-                let ((c, d), (a, b)) = (pop(&mut stack), pop(&mut stack));
-                match op {
-                    Op::Add => (a * &d + c * &b, b * d),
-                    Op::Subtract => (a * &d - c * &b, b * d),
-                    Op::Multiply => (a * c, b * d),
-                    _ if c.is_zero() => return Err(Fault::DivisionByZero),
-                    _ if c.is_negative() => (-a * d, -b * c),
-                    _ => (a * d, b * c),
-                }
-            }
+    let mut illegal_step: Option<String> = None;
+    let (top, bottom) = expression.try_fold(|node: Node<(BigInt, BigInt), u128>| {
+        let (top, bottom) = match node {
+            Node::Number(number) => (number.into(), BigInt::one()),
+            Node::Unary(Unary::Negate, (a, b)) => (-a, b),
+            Node::Unary(Unary::Root, a) => large_root(a)?,
+            Node::Unary(Unary::Factorial, _) => return Err(Fault::TooLarge),
+            Node::Binary((a, b), op, (c, d)) => match op {
+                Op::Add => (a * &d + c * &b, b * d),
+                Op::Subtract => (a * &d - c * &b, b * d),
+                Op::Multiply => (a * c, b * d),
+                Op::Divide if c.is_zero() => return Err(Fault::DivisionByZero),
+                Op::Divide if c.is_negative() => (-a * d, -b * c),
+                Op::Divide => (a * d, b * c),
+                Op::Power => return Err(Fault::TooLarge),
+            },
         };
         if moves.whole_steps()
             && illegal_step.is_none()
@@ -149,9 +133,8 @@ fn work_out_large(
         {
             illegal_step = Some(Ratio::new(top.clone(), bottom.clone()).to_string());
         }
-        stack.push((top, bottom));
-    }
-    let (top, bottom) = pop(&mut stack);
+        Ok((top, bottom))
+    })?;
     Ok(Worked::new(&Ratio::new(top, bottom), target.into(), illegal_step))
 }
 

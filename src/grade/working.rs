@@ -9,7 +9,7 @@ use itertools::iproduct;
 
 use super::lex::{Lexeme, Token};
 use super::parse::{Origin, parse};
-use crate::game::{Expression, Item, Op, Unary};
+use crate::game::{Expression, Node, Op, Unary};
 
 /// Longer expressions are not compared, and a sum or a product has no more choices of terms than this.
 const MOST_NUMBERS: usize = u64::BITS as usize;
@@ -59,19 +59,18 @@ impl Pieces {
         if attempt.0.len() > 2 * MOST_NUMBERS || attempt.numbers().count() > MOST_NUMBERS {
             return None;
         }
-        // Each operand's precedence, and its choices of terms. The last has them all.
-        let mut stack: Vec<(Option<u8>, Vec<Piece>)> = Vec::new();
         let (mut parts, mut bits): (Vec<Piece>, _) = (Vec::new(), (0..).map(|bit| 1 << bit));
-        for &item in &attempt.0 {
-            let (level, choices) = match item {
-                Item::Number(number) => (None, vec![(bits.next()?, number as f64)]),
-                Item::Unary(unary) => {
-                    let (set, value) = stack.pop()?.1.pop()?;
+        // An operand is its precedence, and its choices of terms. The last has them all.
+        attempt.fold_some(|node: Node<(Option<u8>, Vec<Piece>), u128>| {
+            let (level, choices) = match node {
+                Node::Number(number) => (None, vec![(bits.next()?, number as f64)]),
+                Node::Unary(unary, (_, mut choices)) => {
+                    let (set, value) = choices.pop()?;
                     (None, vec![(set, apply_unary(unary, value))])
                 }
-                Item::Apply(op) => {
+                Node::Binary(left, op, right) => {
                     let level = Some(op.precedence()).filter(|_| op != Op::Power);
-                    let [right, left] = [stack.pop()?, stack.pop()?].map(|(own, mut choices)| {
+                    let [left, right] = [left, right].map(|(own, mut choices)| {
                         let is_run = own == level && choices.len() < MOST_CHOICES / 4;
                         choices.split_off(if is_run { 0 } else { choices.len() - 1 })
                     });
@@ -82,8 +81,8 @@ impl Pieces {
                 }
             };
             parts.extend(&choices);
-            stack.push((level, choices));
-        }
+            Some((level, choices))
+        })?;
         Some(Self(parts))
     }
 
@@ -102,34 +101,36 @@ impl Pieces {
         let parsed = (side.len() <= 4 * MOST_NUMBERS)
             .then(|| parse(side, None, |at| is_decimal(at).then_some((at, 1))))
             .filter(|parsed| parsed.fault.is_none())?;
-        // Each operand's parts, and its value if it is written as one number.
-        let mut stack: Vec<(Vec<Piece>, Option<f64>)> = Vec::new();
-        for (at, &item) in parsed.items.iter().enumerate() {
-            let operand = match item {
-                Item::Number(origin) => {
-                    let (value, slack) = match origin {
-                        Origin::Card(number) => (number as f64, 0.0),
-                        Origin::Step(at) => side[at].kind.rounded()?,
-                    };
-                    (self.like(value, slack).take(MOST_CHOICES).collect(), Some(value))
-                }
-                Item::Unary(unary) => {
-                    let parts = stack.pop()?.0.into_iter();
-                    (parts.map(|(set, value)| (set, apply_unary(unary, value))).collect(), None)
-                }
-                Item::Apply(op) => {
-                    let (right, left) = (stack.pop()?, stack.pop()?);
-                    let is_inner = at + 1 < parsed.items.len();
-                    let fraction = left.1.zip(right.1).filter(|_| op == Op::Divide && is_inner);
-                    let as_number = fraction.into_iter().flat_map(|(a, b)| self.like(a / b, 0.0));
-                    let parts = as_number.chain(joined(op, &left.0, &right.0));
-                    (parts.take(MOST_CHOICES).collect(), None)
-                }
-            };
-            stack.push(operand);
-        }
+        let mut unseen = parsed.items.len();
+        // An operand is its parts, and its value if it is written as one number.
+        let (parts, _) = Expression(parsed.items).fold_some(
+            |node: Node<(Vec<Piece>, Option<f64>), Origin>| {
+                unseen -= 1;
+                Some(match node {
+                    Node::Number(origin) => {
+                        let (value, slack) = match origin {
+                            Origin::Card(number) => (number as f64, 0.0),
+                            Origin::Step(at) => side[at].kind.rounded()?,
+                        };
+                        (self.like(value, slack).take(MOST_CHOICES).collect(), Some(value))
+                    }
+                    Node::Unary(unary, (parts, _)) => {
+                        let parts = parts.into_iter();
+                        (parts.map(|(set, value)| (set, apply_unary(unary, value))).collect(), None)
+                    }
+                    Node::Binary(left, op, right) => {
+                        let fraction =
+                            left.1.zip(right.1).filter(|_| op == Op::Divide && unseen > 0);
+                        let as_number =
+                            fraction.into_iter().flat_map(|(a, b)| self.like(a / b, 0.0));
+                        let parts = as_number.chain(joined(op, &left.0, &right.0));
+                        (parts.take(MOST_CHOICES).collect(), None)
+                    }
+                })
+            },
+        )?;
         let is_part = |&(set, value): &Piece| self.like(value, 0.0).any(|(own, _)| own == set);
-        let worked = stack.pop()?.0.into_iter().filter(is_part);
+        let worked = parts.into_iter().filter(is_part);
         let extent = |(set, value): Piece| match set == self.0.last()?.0 {
             true => Some(Extent::All),
             false => {

@@ -1,7 +1,7 @@
 //! The kinds of step that a set's filters leave out, and that none of its rows may show.
 
 use super::request::Request;
-use crate::game::{AnyPuzzle, Expression, Extra, Item, Moves, Op, Play, Steps, Value, Working};
+use crate::game::{AnyPuzzle, Expression, Extra, Moves, Node, Op, Play, Steps, Value, Working};
 use crate::rating::{Tag, Tags};
 
 #[derive(Clone, Copy)]
@@ -72,20 +72,17 @@ fn is_large(value: Value, target: u32) -> bool {
 
 /// Whether a sum has a large product among its terms, or a product a large sum.
 fn has_large_part(solution: &Expression<Value>, target: u32) -> bool {
-    // Each value, and the operator that built it.
-    let mut stack: Vec<(Value, Option<Op>)> = Vec::new();
-    solution.0.iter().any(|item| match *item {
-        Item::Number(number) => {
-            stack.push((number, None));
-            false
+    // An operand is its value, and the operator that built it.
+    let small = solution.fold_some(|node: Node<(Value, Option<Op>)>| match node {
+        Node::Number(number) => Some((number, None)),
+        Node::Unary(_, operand) => Some(operand),
+        Node::Binary(a, op, b) => {
+            let is_small = |(value, by): (Value, Option<Op>)| {
+                by.is_none_or(|by| by.precedence() == op.precedence()) || !is_large(value, target)
+            };
+            let value = op.apply(a.0, b.0).expect("it is a solution");
+            (is_small(a) && is_small(b)).then_some((value, Some(op)))
         }
-        Item::Apply(op) => {
-            let parts = stack.split_off(stack.len() - 2);
-            stack.push((op.apply(parts[0].0, parts[1].0).expect("it is a solution"), Some(op)));
-            parts.iter().any(|&(value, by)| {
-                by.is_some_and(|by| by.precedence() != op.precedence()) && is_large(value, target)
-            })
-        }
-        Item::Unary(_) => false,
-    })
+    });
+    small.is_none()
 }
