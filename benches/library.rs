@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::ops::ControlFlow;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use make24::{GradeOptions, Rules, Solver, Verdict};
+use make24::{CensusJob, GradeOptions, Rules, Solver, SweepJob, Verdict};
 
 fn solver(game: &str, cards: usize, deck: &str) -> Solver {
     Solver::new(
@@ -51,7 +51,7 @@ fn whole_decks(c: &mut Criterion) {
                 solutions += hand.solutions.len();
                 ControlFlow::Continue(())
             };
-            solver.census(count).unwrap();
+            CensusJob::default().run(&solver, &(), count).unwrap();
             assert_eq!(solutions, expected);
         };
         group.bench_function(format!("census of {cards} from {deck}"), |b| b.iter(census));
@@ -59,8 +59,8 @@ fn whole_decks(c: &mut Criterion) {
     let countdown = Solver::new(Rules::game("countdown").unwrap());
     group.bench_function("sweep countdown", |b| {
         b.iter(|| {
-            let hardest = countdown
-                .sweep()
+            let hardest = SweepJob::default()
+                .run(&countdown, &())
                 .unwrap()
                 .targets
                 .into_iter()

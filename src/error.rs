@@ -51,8 +51,7 @@ pub enum Error {
         /// The operating system's reason.
         kind: io::ErrorKind,
     },
-    /// The job needs other settings. The shorthands on [`Solver`](crate::Solver), such as `solve`,
-    /// report this as `Invalid` or `Refused` instead.
+    /// The job needs other settings.
     #[error("{advice}")]
     #[non_exhaustive]
     Unmet {
@@ -75,19 +74,6 @@ impl Error {
         match self {
             Self::Unmet { advice, .. } => advice.spelled(spell),
             _ => self.to_string(),
-        }
-    }
-
-    /// The same error among the three kinds that the first release had, which programs match on.
-    pub(crate) fn untyped(self) -> Self {
-        use Problem::{BadSetting, NoTarget, UnclearColumn, WrongShards};
-        match self {
-            Self::Unmet {
-                problem: NoTarget | BadSetting | UnclearColumn | WrongShards,
-                advice,
-            } => Self::Invalid(advice.to_string()),
-            Self::Unmet { advice, .. } => Self::Refused(advice.to_string()),
-            other => other,
         }
     }
 

@@ -39,6 +39,7 @@
 #![warn(missing_docs)]
 
 mod advice;
+mod answer;
 mod api;
 mod engine;
 mod error;
@@ -49,12 +50,13 @@ mod jobs;
 mod observer;
 mod parallel;
 mod rating;
+mod solver;
 mod text;
 
 pub use advice::{Advice, Mention, Setting};
 pub use api::{
     AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
-    MovesJob, RowPuzzle, Solutions, SolveJob, SweepJob, is_solvable,
+    Nearest, Numbers, RowPuzzle, Solutions, SolveJob, SweepJob,
 };
 pub use error::{Error, Problem, Result};
 pub use files::format::Format;
@@ -63,20 +65,24 @@ pub use files::frame::{Array, Frame, Frames, InMemory, Items, Metric};
 pub use files::output::Output;
 pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
 pub use files::report::Report;
-pub use game::{Faces, Notation, Order, Position, Rules, Steps, Targets, Tiers, Use, WrittenHand};
+pub use game::{
+    Expression, Faces, Node, Notation, Op, Order, Position, Rules, Steps, Targets, Tiers, Unary,
+    Use, Value, WrittenHand,
+};
 pub use grade::{FoundIn, Grade, GradeOptions, Verdict};
+pub use jobs::Shard;
 pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;
 pub use jobs::census::Only;
 pub use jobs::dataset::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort, Split, Splits};
-pub use jobs::moves::Move;
+pub use jobs::fit::Scale;
 pub use jobs::scores::Scores;
-pub use jobs::solve::{Nearest, Solved};
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
-pub use jobs::{MemorySize, Shard, Solver};
 pub use observer::Observer;
-pub use rating::fit::Scale;
 pub use rating::{Model, Tag, Tier};
+pub use solver::moves::{Move, MovesJob};
+pub use solver::solve::{Solved, is_solvable};
+pub use solver::{MemorySize, Solver};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

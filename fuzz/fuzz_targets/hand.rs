@@ -4,7 +4,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use make24::{FileOptions, GradeOptions, Result, Scores, Solver};
+use make24::{GradeJob, Output, Result, Scores, Solver};
 use tempfile::TempDir;
 
 static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::default);
@@ -14,9 +14,9 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 fn read(bytes: &[u8]) -> Result<Scores> {
     let [input, output] = ["in", "out.csv"].map(|name| FOLDER.path().join(name));
     fs::write(&input, bytes).unwrap();
-    let mut options = FileOptions::default();
-    options.answer_column = Some("1".to_owned());
-    SOLVER.grade_file(&input, &output, &options, GradeOptions::default())
+    let mut job = GradeJob::new(input);
+    job.options.answer_column = Some("1".to_owned());
+    job.write(&SOLVER, &Output::to(output), &())
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

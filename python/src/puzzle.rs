@@ -130,7 +130,7 @@ pub(crate) fn is_solvable(hand: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>)
         let (position, rules, work) = puzzle(hand, &options)?;
         let solver = Setup::new(rules, &options)?.solver();
         Runner::new("is_solvable", &options)?
-            .run(work, move |observer| Ok(SolveJob::is_solvable(&solver, &position, observer)?))
+            .run(work, move |observer| Ok(solver.is_solvable(&position, observer)?))
     })
 }
 
@@ -155,12 +155,12 @@ pub(crate) fn solve<'py>(
             // The nearest number can take far longer to find than the verdict.
             let work = if work == Work::Brief { Work::OneThread } else { work };
             let line = runner.run(work, move |observer| {
-                Ok(job.run_position(&solver, &position, observer)?.to_json())
+                Ok(job.run(&solver, make24::Numbers::Position(&position, observer))?.to_json())
             })?;
             return Ok(PyString::new(py, &line).into_any());
         }
         let fields = runner.run(work, move |observer| {
-            let solutions = job.run_position(&solver, &position, observer)?;
+            let solutions = job.run(&solver, make24::Numbers::Position(&position, observer))?;
             let it = solutions.solved();
             let numbers = Some(words(&solutions.position()));
             let numbers =

@@ -52,10 +52,7 @@ pub(crate) fn with_cards(rules: Rules, cards: Option<usize>) -> PyResult<Rules> 
 }
 
 pub(crate) fn with_target(rules: Rules, target: Option<u32>) -> PyResult<Rules> {
-    set(rules, "target", target, |rules, target| match target {
-        0 => Ok(rules.with_target_zero()),
-        _ => rules.with_target(target),
-    })
+    set(rules, "target", target, Rules::with_target)
 }
 
 /// The rules for hands that are given, where a hand may have a target `written` after its `=`.

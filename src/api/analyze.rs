@@ -13,11 +13,11 @@ use crate::files::read::{
     files_of, other_puzzles, refuse_no_puzzles, refuse_stdin_twice,
 };
 use crate::game::{Moves, Order, Rules};
-use crate::jobs::Solver;
 use crate::jobs::analyze::{Answerers, Audit, Auditor};
 use crate::jobs::overlap::Others;
 use crate::observer::Observer;
 use crate::parallel::Turn;
+use crate::solver::Solver;
 
 /// Audits a file of puzzles, as `make24 analyze` does.
 #[derive(Clone, Debug)]

@@ -11,10 +11,10 @@ use crate::files::read::{
 use crate::files::write::{Destination, refuse_same_file};
 use crate::game::Moves;
 use crate::jobs::calibrate::{Harder, Measurements};
-use crate::jobs::{Solver, needs_ratings};
+use crate::jobs::fit::{FOLDS, Fit, Sample, Scale, fit};
 use crate::observer::Observer;
-use crate::rating::fit::{FOLDS, Fit, Sample, Scale, fit};
 use crate::rating::{Milli, Model, Rater};
+use crate::solver::{Solver, needs_ratings};
 use crate::text::{SourceFile, aligned, counted, quoted};
 
 /// Fits the difficulty model to a file of measurements, as `make24 calibrate` does.

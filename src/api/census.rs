@@ -8,9 +8,10 @@ use crate::files::format::Format;
 use crate::files::report::{self, CensusFiles, Report};
 use crate::game::{Sampling, Targets};
 use crate::jobs::census::{Census, CensusOptions, Only};
-use crate::jobs::solve::Solved;
-use crate::jobs::{Enumeration, Shard, Solver};
+use crate::jobs::{Enumeration, Shard};
 use crate::observer::Observer;
+use crate::solver::Solver;
+use crate::solver::solve::Solved;
 
 /// Solves every hand of a deck against a target. The default is what `make24 census` does.
 #[derive(Clone, Debug)]
@@ -91,11 +92,6 @@ impl CensusJob {
     pub fn folder(&self, solver: &Solver) -> PathBuf {
         let rules = Census::rules(&solver.rules, self.targets.as_ref());
         report::census_folder(rules.as_ref().unwrap_or(&solver.rules), solver, self.sampling())
-    }
-
-    /// The [`folder`](Self::folder) of the default job.
-    pub fn default_folder(solver: &Solver) -> PathBuf {
-        Self::default().folder(solver)
     }
 
     fn sampling(&self) -> Option<Sampling> {

@@ -22,9 +22,9 @@ use crate::jobs::dataset::{
     Size, Sort, Space, Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
-use crate::jobs::{Solver, lopsided};
 use crate::observer::Observer;
 use crate::rating::{Model, Tag, Tier};
+use crate::solver::{Solver, lopsided};
 use crate::text::{SourceFile, aligned, counted, grouped, sha256};
 
 /// Where a set keeps a model that is neither built in nor from a file, so that it can be rebuilt.

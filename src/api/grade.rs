@@ -14,12 +14,12 @@ use crate::files::read::{
 };
 use crate::game::{Faces, Position};
 use crate::grade::{Grade, GradeOptions, Grader};
-use crate::jobs::Solver;
 use crate::jobs::grade::{Reply, Scorer};
 use crate::jobs::scores::{Outcome, Scores};
 use crate::jobs::tiering::Tiering;
 use crate::observer::Observer;
 use crate::parallel::Turn;
+use crate::solver::Solver;
 
 #[derive(Clone, Debug)]
 enum Replies {
@@ -99,9 +99,7 @@ impl GradeJob {
         faces: Faces,
         options: GradeOptions,
     ) -> Result<Grade> {
-        if cards.len() >= solver.rules.cards {
-            solver.rules.check_hand(cards)?;
-        }
+        solver.rules.check_dealt(cards)?;
         grade_message(solver.grader(options, faces), cards, solver.rules.required_target()?, reply)
     }
 

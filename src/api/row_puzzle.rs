@@ -4,7 +4,7 @@ use crate::error::{Problem, Result, unmet};
 use crate::files::read::{FileOptions, Message, Outline, Task, TaskColumns, Wanted};
 use crate::game::{Faces, Rules};
 use crate::grade::{Grade, GradeOptions, Grader};
-use crate::jobs::Solver;
+use crate::solver::Solver;
 
 /// The puzzle in one row of a set, found as in a file. It is for a trainer, which grades a row at a time.
 ///

@@ -4,8 +4,9 @@ use crate::error::Result;
 use crate::files::report::{self, Report};
 use crate::game::Sampling;
 use crate::jobs::sweep::{Sweep, SweepOptions, Sweeper};
-use crate::jobs::{Enumeration, Shard, Solver};
+use crate::jobs::{Enumeration, Shard};
 use crate::observer::Observer;
+use crate::solver::Solver;
 
 /// Counts the hands of a deck that make each of the rules' targets, as `make24 sweep` does.
 #[derive(Clone, Debug, Default)]
@@ -62,11 +63,6 @@ impl SweepJob {
     pub fn folder(&self, solver: &Solver) -> PathBuf {
         let rules = Sweeper::rules(&solver.rules);
         report::sweep_folder(rules.as_ref().unwrap_or(&solver.rules), self.options().sampling)
-    }
-
-    /// The [`folder`](Self::folder) of the default job.
-    pub fn default_folder(solver: &Solver) -> PathBuf {
-        Self::default().folder(solver)
     }
 
     fn options(&self) -> SweepOptions {

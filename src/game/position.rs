@@ -175,9 +175,22 @@ impl AnyPuzzle {
         }
     }
 
+    /// Nothing unless it has a rating.
+    pub(crate) fn plain(&self) -> Option<&Puzzle> {
+        if let Self::Plain(puzzle) = self { Some(puzzle) } else { None }
+    }
+
     pub(crate) fn target(&self) -> u32 {
         match *self {
             Self::Plain(Puzzle { target, .. }) | Self::General(_, target) => target,
+        }
+    }
+
+    /// Empty for a position that is no hand.
+    pub(crate) fn cards(&self) -> Vec<u32> {
+        match self {
+            Self::Plain(puzzle) => puzzle.hand.to_vec(),
+            Self::General(position, _) => position.cards().unwrap_or_default(),
         }
     }
 

@@ -59,21 +59,10 @@ impl Rules {
         Ok(self)
     }
 
-    /// Sets the target, from 1 to 10^9. For 0, use [`Self::with_target_zero`].
+    /// Sets the target, from 0 to 10^9. For 0, as under house rules, a puzzle has one solution and no rating.
     pub fn with_target(mut self, target: u32) -> Result<Self> {
-        if target == 0 {
-            return Err(invalid!(
-                "the target 0 has no ratings, so it is set apart; call with_target_zero"
-            ));
-        }
         (self.target, self.chosen.target) = (Some(checked_target(target)?), true);
         Ok(self)
-    }
-
-    /// Sets the target to 0. As under house rules, a puzzle then has one solution and no rating.
-    #[must_use]
-    pub fn with_target_zero(self) -> Self {
-        Self { target: Some(0), chosen: Chosen { target: true, ..self.chosen }, ..self }
     }
 
     /// Sets the targets of a sweep, written like `0-100,144`.
@@ -175,13 +164,14 @@ impl Rules {
         Err(unmet!(Problem::BadSetting, cause, setting, "; correct the hand, or leave that out"))
     }
 
-    /// The same for numbers that may be from the middle of a game, as they are if there are fewer.
+    /// The same for cards that may be from the middle of a game, as they are if there are fewer.
+    pub(crate) fn check_dealt(&self, cards: &[u32]) -> Result<()> {
+        if cards.len() < self.cards { Ok(()) } else { self.check_hand(cards) }
+    }
+
     pub(crate) fn check_position(&self, position: &Position) -> Result<()> {
-        let is_checked = (self.checks_cards || self.checks_deck) && position.0.len() >= self.cards;
-        is_checked
-            .then(|| position.cards())
-            .flatten()
-            .map_or(Ok(()), |cards| self.check_hand(&cards))
+        let cards = (self.checks_cards || self.checks_deck).then(|| position.cards());
+        cards.flatten().map_or(Ok(()), |cards| self.check_dealt(&cards))
     }
 
     /// The game's name.

@@ -76,7 +76,7 @@ impl From<Faces> for Notation {
 impl WrittenHand {
     /// Reads a hand in any spelling that files may use, such as `3 3 8 8` or `[8, 3, 8, 3]`.
     pub fn parse(text: &str, faces: Faces) -> Result<Self> {
-        Notation::from(faces).read(text).map_err(Error::untyped)
+        Notation::from(faces).read(text)
     }
 }
 

@@ -13,9 +13,9 @@ use super::reading::{Offer, Reader};
 use super::tidy::tidy;
 use super::verdict::{FoundIn, Grade, GradeOptions, Verdict};
 use super::words::{FAILS, HEDGES};
+use crate::answer::Decider;
 use crate::engine::Memory;
 use crate::engine::general::General;
-use crate::engine::reach::is_solvable;
 use crate::error::{Result, refused};
 use crate::game::{AnyPuzzle, Faces, Moves, Position, Unary};
 use crate::text::{grouped, quoted};
@@ -190,23 +190,22 @@ impl Grader {
         // A leading minus may make a solution where the row knows of none.
         let known =
             |moves: Moves| self.solvable.filter(|&solvable| solvable || moves == self.moves);
-        match AnyPuzzle::of_cards(cards, target, self.moves)? {
-            AnyPuzzle::Plain(puzzle) => {
-                let mut moves = self.moves;
-                // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
-                moves.ops.subtract |=
-                    self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
-                let known = known(moves).filter(|_| cards.len() > MOST_CARDS_IF_KNOWN);
-                known.map_or_else(|| is_solvable(moves, &puzzle.hand, target), Ok)
+        let puzzle = AnyPuzzle::of_cards(cards, target, self.moves)?;
+        let (moves, known) = if puzzle.plain().is_some() {
+            let mut moves = self.moves;
+            // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
+            moves.ops.subtract |=
+                self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
+            if let Some(known) = known(moves).filter(|_| cards.len() > MOST_CARDS_IF_KNOWN) {
+                return Ok(known);
             }
-            AnyPuzzle::General(position, _) => {
-                let moves = self.moves_with_signs();
-                let known = known(moves);
-                let work = if known.is_some() { MOST_WORK_IF_KNOWN } else { MOST_WORK };
-                let searched = General::bounded(moves, self.memory, work).makes(&position, target);
-                searched.or_else(|error| known.ok_or(error))
-            }
-        }
+            (moves, None)
+        } else {
+            (self.moves_with_signs(), known(self.moves_with_signs()))
+        };
+        let work = if known.is_some() { MOST_WORK_IF_KNOWN } else { MOST_WORK };
+        let searched = Decider::bounded(moves, self.memory, work).makes(&puzzle);
+        searched.or_else(|error| known.ok_or(error))
     }
 
     fn grade_claim(&self, cards: &[u32], target: u32) -> Result<Grade> {

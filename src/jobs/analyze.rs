@@ -7,21 +7,23 @@ use std::sync::Mutex;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Solver;
-use super::answer::{Answered, Answerer};
-use super::count::{Labels, count_labels, zeros};
+use super::count::{count_labels, zeros};
 use super::overlap::Others;
 use super::puzzle::{
-    answer_columns, error_column, fewest_cards_column, nearest_columns, unreadable_line,
+    answer_cells, answer_columns, error_column, fewest_cards_cell, fewest_cards_column,
+    nearest_cells, nearest_columns, unreadable_line,
 };
 use super::table::{Cell, Column, ColumnType, Emit, Metrics};
-use super::tiers::lopsided;
+use crate::answer::{Answered, Answerer, Labels};
 use crate::engine::check_size;
+use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Moves};
 use crate::observer::{Aside, Observer};
 use crate::parallel::{Turn, lock};
 use crate::rating::{Tag, Thresholds, Tier};
+use crate::solver::Solver;
+use crate::solver::lopsided;
 use crate::text::{aligned, counted, part_of};
 
 /// The length of a bar that stands for all the solvable rows.
@@ -290,14 +292,14 @@ impl<'a> Auditor<'a> {
         let answerer = answerers.entry(*moves).or_insert_with(|| {
             Answerer::new(*moves, &self.solver.model, (self.solver.memory, &self.aside))
         });
-        let (answered, nearest) = answerer.answer_with_nearest(puzzle, self.nearest)?;
-        let [a, b, c, d, e, f] = answered.cells(thresholds);
+        let (answered, decider) = answerer.answer_in(puzzle, Detail::Easiest)?;
+        let [a, b, c, d, e, f] = answer_cells(answered, thresholds);
         let first = Cell::or_null(first.map(u128::from), Cell::Count);
-        let fewest_cards = if moves.any_cards() { answered.fewest_cards() } else { none };
+        let fewest_cards = if moves.any_cards() { fewest_cards_cell(answered) } else { none };
         let mut cells = [a, b, c, d, e, f, first, none, text, fewest_cards, none, none];
         let cells = &mut cells[..self.width()];
         if let (true, Some(last)) = (self.nearest, cells.last_chunk_mut()) {
-            *last = nearest;
+            *last = nearest_cells(puzzle, answered, decider);
         }
         emit(cells);
         Ok((answered.labels(thresholds), answered))

@@ -7,8 +7,8 @@ use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::game::{AnyPuzzle, Puzzle};
+use crate::jobs::fit::{Example, Sample, Scale, Scored};
 use crate::observer::Observer;
-use crate::rating::fit::{Example, Sample, Scale, Scored};
 use crate::rating::{Amounts, Rater};
 use crate::text::{counted, grouped, quoted, word_enum};
 

@@ -5,7 +5,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rating::{Tag, Tags, Tier};
+use crate::answer::Labels;
+use crate::rating::{Tag, Tier};
 
 /// A number of hands, and of the deals that give them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,9 +73,6 @@ impl<Key: Ord, Value> Leaders<Key, Value> {
 pub(super) fn zeros<Key: Copy + Ord>(keys: &[Key]) -> BTreeMap<Key, u64> {
     keys.iter().map(|&key| (key, 0)).collect()
 }
-
-/// What a summary counts of a solvable row.
-pub(crate) type Labels = (Option<Tier>, Tags);
 
 /// Counts some rows by tier and by tag, and returns how many rows are unsolvable.
 pub(super) fn count_labels(

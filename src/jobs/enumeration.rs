@@ -4,11 +4,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::table::{Encode, Summaries, Table};
-use super::{Shard, Share, Solver};
+use super::{Shard, Share};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::Targets;
 use crate::observer::Observer;
+use crate::solver::Solver;
 use crate::text::grouped;
 
 /// The most targets in one job.

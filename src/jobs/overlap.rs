@@ -6,12 +6,12 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Solver;
-use super::answer::{Answered, Answerer};
+use crate::answer::{Answered, Answerer};
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Hand, Moves, Value};
 use crate::observer::Observer;
 use crate::parallel::in_order;
+use crate::solver::Solver;
 
 /// How many of the other list's puzzles a thread solves at a time.
 const CHUNK: usize = 64;

@@ -1,6 +1,7 @@
 //! The columns that describe one puzzle, wherever it appears.
 
-use crate::game::Selection;
+use crate::answer::{Answered, Decider};
+use crate::game::{AnyPuzzle, Selection};
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Rated, Tags, Thresholds};
 use crate::text::part_of;
@@ -46,8 +47,8 @@ pub(crate) fn fewest_cards_column() -> Column {
 }
 
 #[inline(always)]
-pub(crate) fn fewest_cards_cell(rated: Rated<'_>) -> Cell<'static> {
-    Cell::or_null(rated.answer.fewest_cards(), |cards| Cell::Count(cards as u128))
+pub(crate) fn fewest_cards_cell(answered: Answered<'_>) -> Cell<'static> {
+    Cell::or_null(answered.fewest_cards(), |cards| Cell::Count(cards as u128))
 }
 
 pub(crate) fn nearest_columns() -> [Column; 2] {
@@ -56,6 +57,18 @@ pub(crate) fn nearest_columns() -> [Column; 2] {
         Column::new("nearest", ColumnType::Integer, nearest),
         Column::new("distance", ColumnType::Integer, "How far that is from the target."),
     ]
+}
+
+/// They are empty where no whole number is known to be the nearest.
+pub(crate) fn nearest_cells(
+    puzzle: &AnyPuzzle,
+    answered: Answered<'_>,
+    decider: &mut Decider<'_>,
+) -> [Cell<'static>; 2] {
+    let target = u128::from(puzzle.target());
+    let value = answered.is_solvable().then_some(target);
+    let value = value.or_else(|| decider.nearest(puzzle).ok().map(|(value, _)| value));
+    value.map_or([Cell::Null; 2], |value| [value, value.abs_diff(target)].map(Cell::Count))
 }
 
 pub(super) fn error_column() -> Column {
@@ -99,6 +112,21 @@ pub(crate) fn answer_columns(is_rated: bool) -> [Column; 6] {
         easiest.about = "One checked solution, with few of the extras and small numbers.";
     }
     columns
+}
+
+/// The cells of [`answer_columns`].
+pub(crate) fn answer_cells(answered: Answered<'_>, thresholds: Thresholds) -> [Cell<'_>; 6] {
+    match answered {
+        Answered::Rated(rated) => rating_cells(rated, thresholds),
+        Answered::Unrated(solution) => [
+            Cell::Bool(solution.is_some()),
+            Cell::Null,
+            Cell::Null,
+            Cell::Null,
+            Cell::Tags(solution.map(|solution| solution.tags).unwrap_or_default()),
+            Cell::or_null(solution, |solution| Cell::Plain(&solution.text)),
+        ],
+    }
 }
 
 /// The cells of [`rating_columns`].

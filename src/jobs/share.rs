@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::Solver;
 use crate::advice::{Setting, advice};
 use crate::engine::Scope;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::Selection;
+use crate::solver::Solver;
 use crate::text::{grouped, quoted};
 
 /// The most hands that one process takes. A census takes a hand once for each target.

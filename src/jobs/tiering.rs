@@ -4,11 +4,11 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use super::Solver;
-use super::answer::Answerer;
+use crate::answer::Answerer;
 use crate::game::{AnyPuzzle, Moves, Rules};
 use crate::parallel::lock;
 use crate::rating::Tier;
+use crate::solver::Solver;
 
 type Known = FxHashMap<(Vec<u32>, u32, Moves), Option<Tier>>;
 

@@ -110,7 +110,7 @@ pub(crate) trait Tally {
 
 /// The amount of every feature.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Amounts(pub(super) [i32; COUNT]);
+pub(crate) struct Amounts(pub(crate) [i32; COUNT]);
 
 impl Default for Amounts {
     fn default() -> Self {
@@ -143,7 +143,7 @@ impl Amounts {
 }
 
 /// Measures a solution by the amount of every feature.
-pub(super) struct CountFeatures;
+pub(crate) struct CountFeatures;
 
 impl Measure for CountFeatures {
     type Amount = Amounts;
@@ -181,7 +181,7 @@ fn divides(divisor: u64, number: u64) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn tally_sum<Factors: Iterator<Item = u64>>(
+pub(crate) fn tally_sum<Factors: Iterator<Item = u64>>(
     group: &Group<'_>,
     card_factors: impl Fn(usize) -> Factors,
     tally: &mut impl Tally,
@@ -276,7 +276,7 @@ fn tally_term_cards<Factors: Iterator<Item = u64>>(
 }
 
 #[inline(always)]
-pub(super) fn tally_product(group: &Group<'_>, tally: &mut impl Tally) {
+pub(crate) fn tally_product(group: &Group<'_>, tally: &mut impl Tally) {
     let len = group.parts.len() as i32;
     let unit = len == 2 && group.value.whole == 1;
     let mut divisors: i32 = 0;
@@ -331,7 +331,7 @@ fn tally_value(
     tally.count(divisor, evenly & (whole <= target));
 }
 
-pub(super) fn tally_spares(spares: Spares, after_sum: bool, tally: &mut impl Tally) {
+pub(crate) fn tally_spares(spares: Spares, after_sum: bool, tally: &mut impl Tally) {
     tally.count(Feature::SpareNeutral, spares.neutral > 0);
     tally.count(Feature::SpareNeutralAgain, spares.neutral.saturating_sub(1));
     tally.count(Feature::SparePair, spares.pairs);
@@ -342,7 +342,7 @@ pub(super) fn tally_spares(spares: Spares, after_sum: bool, tally: &mut impl Tal
 }
 
 /// The features of a hand, given in ascending order, whatever its solutions.
-pub(super) fn tally_hand(cards: &[u32], target: u32, tally: &mut impl Tally) {
+pub(crate) fn tally_hand(cards: &[u32], target: u32, tally: &mut impl Tally) {
     let mut pair_makes_target = false;
     for (i, &card) in cards.iter().enumerate() {
         tally.add(Feature::Oversize, size(card.max(target).into()) - size(target.into()));

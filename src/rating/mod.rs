@@ -5,8 +5,7 @@
 //! `-ln(sum of exp(-cost))`, to which a few features of the hand itself are added.
 
 mod explain;
-mod features;
-pub(crate) mod fit;
+pub(crate) mod features;
 mod labels;
 mod model;
 mod rater;
@@ -18,6 +17,6 @@ pub(crate) use features::Amounts;
 pub(crate) use labels::{Milli, Rating, Tags};
 pub use labels::{Tag, Tier};
 pub use model::Model;
-pub(crate) use model::ModelFile;
+pub(crate) use model::{MAX_WEIGHT, ModelFile};
 pub(crate) use rater::{Rated, Rater};
 pub(crate) use thresholds::Thresholds;

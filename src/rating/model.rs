@@ -19,18 +19,18 @@ const FORMAT_VERSION: i64 = 1;
 const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/difficulty.toml"))];
 
 /// The largest weight, which keeps a cost within 32 bits.
-pub(super) const MAX_WEIGHT: f64 = 20.0;
+pub(crate) const MAX_WEIGHT: f64 = 20.0;
 
 /// A difficulty model: a built-in one, or one that `make24 calibrate` wrote.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) id: String,
+    pub(crate) id: String,
     /// In thousandths.
-    pub(super) weights: [i32; COUNT],
-    pub(super) offset: f64,
-    pub(super) scale: f64,
+    pub(crate) weights: [i32; COUNT],
+    pub(crate) offset: f64,
+    pub(crate) scale: f64,
     /// The least difficulty of each tier after `easy`.
-    pub(super) tiers: [Milli; 3],
+    pub(crate) tiers: [Milli; 3],
     /// The file that it was loaded from, which a dataset's rebuild command must name.
     pub(crate) file: Option<SourceFile>,
 }
@@ -127,7 +127,7 @@ impl Model {
     }
 
     /// A solvable puzzle's difficulty, from the costs of its solutions in any order.
-    pub(super) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
+    pub(crate) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
         let least = costs.iter().copied().fold(i32::MAX, i32::min);
         let hand = self.cost(|cost| tally_hand(cards, target, cost)) as f64;
         let alone = (f64::from(least) + hand) / COST_UNIT;
@@ -148,7 +148,7 @@ impl Model {
         Self { tiers: thresholds.0, ..self.clone() }
     }
 
-    pub(super) fn weight(&self, feature: Feature) -> f64 {
+    pub(crate) fn weight(&self, feature: Feature) -> f64 {
         f64::from(self.weights[feature as usize]) / 1000.0
     }
 

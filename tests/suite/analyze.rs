@@ -1,4 +1,4 @@
-use make24::{FileOptions, Solver, Tag};
+use make24::{AnalyzeJob, Output, Solver, Tag};
 
 use crate::sandbox::{Sandbox, column, csv_rows, project};
 
@@ -42,7 +42,7 @@ fn the_audit_counts_every_row() {
     );
 
     let (input, output) = (sandbox.path("in.csv"), sandbox.path("out.csv"));
-    let audit = Solver::default().analyze(&input, &output, None, &FileOptions::default()).unwrap();
+    let audit = AnalyzeJob::new(input).write(&Solver::default(), &Output::to(output), &()).unwrap();
     assert_eq!((audit.duplicates, audit.overlap, audit.tags[&Tag::Fraction]), (1, None, 2));
     assert_eq!(sandbox.rows("out.csv"), rows);
 }

@@ -71,7 +71,10 @@ fn the_examples_can_be_run_again_in_one_folder_and_lose_nothing() {
 fn the_example_game_file_loads() {
     let page = fs::read_to_string(project("docs/rules.md")).unwrap();
     let rules = make24::Rules::from_toml(block(&page, "toml")).unwrap();
-    assert_eq!(make24::Solver::new(rules).sweep().unwrap().hands, 252);
+    assert_eq!(
+        make24::SweepJob::default().run(&make24::Solver::new(rules), &()).unwrap().hands,
+        252
+    );
 }
 
 #[test]

@@ -131,7 +131,7 @@ proptest! {
         let made = hands.filter(|hand| !finite || dealt(hand)).map(|hand| whole_values(&hand, &plain)).collect_vec();
 
         let targets = format!("{first}-{}", first + count - 1);
-        let sweep = Solver::new(rules.clone().with_targets(&targets)?).sweep()?;
+        let sweep = make24::SweepJob::default().run(&Solver::new(rules.clone().with_targets(&targets)?), &())?;
         prop_assert_eq!((sweep.hands as usize, sweep.targets.len()), (made.len(), count as usize));
         let reaches_all = |values: &&BTreeSet<i128>| (first..first + count).all(|target| values.contains(&target.into()));
         prop_assert_eq!(sweep.hands_reaching_all as usize, made.iter().filter(reaches_all).count());
@@ -140,7 +140,7 @@ proptest! {
             prop_assert_eq!(swept.solvable_hands as usize, expected.iter().filter(|&&makes| makes).count());
             let Ok(rules) = rules.clone().with_target(swept.target) else { continue };
             let (mut solvable, mut solvable_deals) = (Vec::new(), 0);
-            Solver::new(rules).census(|solved, deals| {
+            make24::CensusJob::default().run(&Solver::new(rules), &(), |solved, deals| {
                 solvable.push(solved.tier.is_some());
                 solvable_deals += deals * u128::from(solved.tier.is_some());
                 ControlFlow::Continue(())
@@ -159,7 +159,7 @@ fn every_classic_hand_matches_the_reference() {
         hands += 1;
         ControlFlow::Continue(())
     };
-    Solver::default().census(visit).unwrap();
+    make24::CensusJob::default().run(&Solver::default(), &(), visit).unwrap();
     assert_eq!(hands, 495);
     assert!(tags.contains(&Tag::Large) && tags.contains(&Tag::Branching));
 }

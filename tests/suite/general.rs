@@ -55,11 +55,7 @@ fn solver(rules: &house::Rules, target: u32) -> Solver {
         .with_order(if rules.fixed { Order::Fixed } else { Order::Any })
         .with_steps(if rules.whole { Steps::Whole } else { Steps::Rational })
         .with_use(if rules.any { Use::Any } else { Use::All });
-    Solver::new(if target == 0 {
-        ours.with_target_zero()
-    } else {
-        ours.with_target(target).unwrap()
-    })
+    Solver::new(ours.with_target(target).unwrap())
 }
 
 fn position(numbers: &[Number]) -> Position {
@@ -140,7 +136,7 @@ proptest! {
         let narrower = narrower.collect_vec();
         for target in targets(&made, pick) {
             let (solver, wanted) = (solver(&rules, target), u128::from(target));
-            let solutions = SolveJob::default().run_position(&solver, &position(&numbers), &()).unwrap();
+            let solutions = SolveJob::default().run(&solver, make24::Numbers::Position(&position(&numbers), &())).unwrap();
             let solved = solutions.solved();
             prop_assert_eq!(!solved.solutions.is_empty(), made.contains(&wanted), "{}", target);
             let Some(text) = solved.solutions.first() else {
@@ -205,7 +201,7 @@ proptest! {
         prop_assert_eq!(found.into_grouping_map().max(), expected.into_grouping_map().max());
         prop_assert!(moves.iter().map(|it| it.to_json()).all_unique() && moves.is_sorted_by_key(|it| !it.wins));
         for it in &moves {
-            let read_back = SolveJob::default().run_position(&solver, &it.left.to_string().parse().unwrap(), &());
+            let read_back = SolveJob::default().run(&solver, make24::Numbers::Position(&it.left.to_string().parse().unwrap(), &()));
             prop_assert_eq!(read_back.unwrap().count() > 0, it.wins, "{}", it.left);
         }
 

@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use make24::{FileOptions, Grade, GradeOptions, Solver, Verdict};
+use make24::{Grade, GradeJob, GradeOptions, Output, Solver, Verdict};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -40,12 +40,7 @@ fn the_summary_counts_replies_and_puzzles() {
     );
 
     let (input, output) = (sandbox.path("in.csv"), sandbox.path("out.csv"));
-    let scores = Solver::default().grade_file(
-        &input,
-        &output,
-        &FileOptions::default(),
-        GradeOptions::default(),
-    );
+    let scores = GradeJob::new(input).write(&Solver::default(), &Output::to(output), &());
     assert_eq!(scores.unwrap().verdicts[&Verdict::Unsolvable], 1);
     assert_eq!(sandbox.rows("out.csv"), rows);
 }

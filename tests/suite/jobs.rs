@@ -232,11 +232,12 @@ fn callbacks_that_use_rayon_finish() {
     let census = || {
         let mut hands = 0;
         let visit = |_, _| {
-            hands += Solver::new(small.clone()).sweep().unwrap().hands;
+            hands +=
+                make24::SweepJob::default().run(&Solver::new(small.clone()), &()).unwrap().hands;
             rayon::broadcast(|_| ());
             ControlFlow::Continue(())
         };
-        solver.census(visit).unwrap();
+        make24::CensusJob::default().run(&solver, &(), visit).unwrap();
         hands
     };
     let totals = std::thread::scope(|scope| {

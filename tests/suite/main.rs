@@ -22,8 +22,8 @@ mod house_rules;
 mod input;
 mod jobs;
 mod keys;
-mod layout;
 mod leaks;
+mod library;
 mod logs;
 mod misleading;
 mod page;
@@ -32,7 +32,6 @@ mod reading;
 #[path = "../support/reference.rs"]
 mod reference;
 mod released;
-mod released_api;
 mod replies;
 mod reruns;
 mod research;

@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, column, files};
 /// For each of some targets: the share of 400 seeds whose interval covers the exact share of deals.
 fn coverage(rules: Rules) -> Vec<f64> {
     let solver = Solver::new(rules);
-    let exact = solver.sweep().unwrap().targets;
+    let exact = make24::SweepJob::default().run(&solver, &()).unwrap().targets;
     let mut covered = vec![0; exact.len()];
     for seed in 0..400 {
         let mut job = SweepJob::default();

@@ -86,7 +86,7 @@ impl RuleFlags {
             rules = rules.with_deck(deck).map_err(Failure::in_flag("--deck"))?;
         }
         if let Some(target) = self.target {
-            rules = with_target(rules, target).map_err(Failure::in_flag("--target"))?;
+            rules = rules.with_target(target).map_err(Failure::in_flag("--target"))?;
         }
         if let Some(ops) = &self.ops {
             rules = rules.with_ops(ops).map_err(Failure::in_flag("--ops"))?;
@@ -108,14 +108,10 @@ impl RuleFlags {
             (Some(a), Some(b)) if a != b => Err(Failure::Message(format!(
                 "the hand says = {a}, but --target says {b}; give one target"
             ))),
-            (Some(target), _) => Ok(with_target(self.rules()?, target)?),
+            (Some(target), _) => Ok(self.rules()?.with_target(target)?),
             (None, _) => self.rules(),
         }
     }
-}
-
-fn with_target(rules: Rules, target: u32) -> make24::Result<Rules> {
-    if target == 0 { Ok(rules.with_target_zero()) } else { rules.with_target(target) }
 }
 
 /// The rules for a command that deals its own hands.

@@ -1,5 +1,5 @@
 use clap::Args;
-use make24::SolveJob;
+use make24::{Numbers, SolveJob};
 
 use crate::files::NotationFlags;
 use crate::outcome::{Failure, Status};
@@ -51,7 +51,7 @@ impl SolveCommand {
         job.limit = self.limit;
         job.explain = self.explain;
         let (rules, cards) = (solver.rules(), position.cards().unwrap_or_default());
-        let solutions = job.run_position(&solver, &position, terminal)?;
+        let solutions = job.run(&solver, Numbers::Position(&position, terminal))?;
         if solutions.count() == 0 {
             self.notation.refuse_run_of_digits(&text, rules)?;
         }

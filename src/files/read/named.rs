@@ -7,8 +7,8 @@ use super::source::Source;
 use crate::advice::Setting;
 use crate::error::Result;
 use crate::game::Rules;
-use crate::jobs::Solver;
 use crate::rating::Model;
+use crate::solver::Solver;
 use crate::text::LoadedFrom;
 
 /// Whether a name that nothing built in has was meant as a file's path.

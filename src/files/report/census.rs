@@ -15,8 +15,9 @@ use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::game::Targets;
 use crate::jobs::census::{Census, CensusOptions, CensusStatistics, hands};
-use crate::jobs::{Count, Enumeration, Shard, Share, Solver, lopsided};
+use crate::jobs::{Count, Enumeration, Shard, Share};
 use crate::rating::Milli;
+use crate::solver::{Solver, lopsided};
 
 /// By the size of a hand: how many puzzles make a job large enough to announce.
 const LARGE_JOB: [u64; 9] = [0, 0, 1_000_000, 1_000_000, 1_000_000, 100_000, 10_000, 1000, 100];

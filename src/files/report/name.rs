@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use crate::game::{Op, Rules, Sampling};
-use crate::jobs::Solver;
 use crate::rating::Model;
+use crate::solver::Solver;
 use crate::text::{sha256, slug};
 
 /// The folder for a census, given the rules as it takes them.

@@ -13,8 +13,9 @@ use crate::files::frame::{Metric, SummaryOnly};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
-use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
+use crate::jobs::{Count, Enumeration, Shard, Share};
 use crate::observer::Observer;
+use crate::solver::Solver;
 use crate::text::{aligned, counted, rough_bytes};
 
 /// The page, the summaries and the data package, roughly.

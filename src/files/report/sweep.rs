@@ -13,7 +13,8 @@ use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::jobs::sweep::{SweepOptions, SweepStatistics, Sweeper};
-use crate::jobs::{Count, Enumeration, Shard, Share, Solver};
+use crate::jobs::{Count, Enumeration, Shard, Share};
+use crate::solver::Solver;
 
 /// How many hands, or targets, make a job large enough to announce.
 const LARGE_JOB: u64 = 1_000_000;

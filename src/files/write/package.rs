@@ -17,9 +17,10 @@ use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
 use crate::files::format::Format;
 use crate::game::{GameFile, Rules};
+use crate::jobs::Shard;
 use crate::jobs::table::{ColumnType, Table};
-use crate::jobs::{Shard, Solver};
 use crate::rating::{Model, ModelFile};
+use crate::solver::Solver;
 use crate::text::{hex, quoted, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";

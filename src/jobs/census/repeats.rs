@@ -12,9 +12,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::error::Result;
 use crate::game::{Hand, Selection};
 use crate::jobs::Share;
-use crate::jobs::shuffle::mix;
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order};
+use crate::solver::shuffle::mix;
 
 const DEALS_PER_CHUNK: usize = 4096;
 /// What a hand takes in a set that has just grown.

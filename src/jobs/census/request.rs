@@ -4,10 +4,10 @@ use crate::advice::{Setting, advice};
 use crate::engine::forms::Detail;
 use crate::error::{Error, Result};
 use crate::game::{Puzzles, Rules, Sampling, Targets};
-use crate::jobs::Solver;
 use crate::jobs::enumeration::refuse_too_many;
 use crate::observer::Observer;
 use crate::rating::Thresholds;
+use crate::solver::Solver;
 use crate::text::word_enum;
 
 word_enum! {

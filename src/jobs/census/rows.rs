@@ -2,10 +2,10 @@
 
 use super::request::Census;
 use super::stream::{SolvedPuzzle, UnratedPuzzle};
-use crate::jobs::answer::Answered;
+use crate::answer::Answered;
 use crate::jobs::puzzle::{
-    answer_columns, deals_column, dealt_hand_column, fewest_cards_cell, fewest_cards_column,
-    hand_column, rating_cells, target_column, unsolvable_cells,
+    answer_cells, answer_columns, deals_column, dealt_hand_column, fewest_cards_cell,
+    fewest_cards_column, hand_column, rating_cells, target_column, unsolvable_cells,
 };
 use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
 
@@ -44,7 +44,11 @@ pub(super) fn push<E: Encode>(
         if census.options.fewest_cards {
             let [a, b, c, d, e, f, g, h, i] =
                 row([hand, target, deals], rating_cells(rated, census.thresholds));
-            tables.push_short(HANDS, [a, b, c, d, e, f, g, h, i, fewest_cards_cell(rated)], batch);
+            tables.push_short(
+                HANDS,
+                [a, b, c, d, e, f, g, h, i, fewest_cards_cell(Answered::Rated(rated))],
+                batch,
+            );
         } else if rated.rating.is_some() {
             tables.push_short(
                 HANDS,
@@ -73,8 +77,8 @@ pub(super) fn push_unrated<E: Encode>(
     if census.wants(solution.is_some()) {
         let answered = Answered::Unrated(solution);
         let puzzle = [Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight)];
-        let [a, b, c, d, e, f, g, h, i] = row(puzzle, answered.cells(census.thresholds));
-        let cells = [a, b, c, d, e, f, g, h, i, answered.fewest_cards()];
+        let [a, b, c, d, e, f, g, h, i] = row(puzzle, answer_cells(answered, census.thresholds));
+        let cells = [a, b, c, d, e, f, g, h, i, fewest_cards_cell(answered)];
         tables.push(
             HANDS,
             &cells[..cells.len() - usize::from(!census.options.fewest_cards)],

@@ -7,14 +7,15 @@ use super::request::Census;
 use super::statistics::CensusStatistics;
 use super::stream::{CensusPlan, Fold, SolvedPuzzle, UnratedPuzzle, stream};
 use super::{rows, summaries, unrated};
+use crate::answer::Answered;
 use crate::engine::general::General;
 use crate::error::Result;
 use crate::game::{Deal, Puzzle};
-use crate::jobs::answer::Answered;
-use crate::jobs::solve::Solved;
 use crate::jobs::table::{Encode, Summaries, Table};
-use crate::jobs::{Enumeration, Shard, Share, Solver};
+use crate::jobs::{Enumeration, Shard, Share};
 use crate::observer::Observer;
+use crate::solver::Solver;
+use crate::solver::solve::Solved;
 
 /// Makes rows and statistics.
 struct Tabulate<'a, E> {

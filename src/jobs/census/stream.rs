@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::request::Census;
+use crate::answer::Unrated;
 use crate::engine::forms::{Answer, DeckPlan, DeckSolver, HandSolver};
 use crate::engine::reach::{Rows, SweepPlan};
 use crate::engine::{Memory, Scope};
 use crate::error::Result;
 use crate::game::{Deal, Puzzles};
 use crate::jobs::Share;
-use crate::jobs::answer::Unrated;
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order, lock};
 use crate::rating::{Model, Rated};

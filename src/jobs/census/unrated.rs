@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::request::Census;
 use super::stream::{Fold, UnratedPuzzle};
+use crate::answer::Unrated;
 use crate::engine::general::General;
 use crate::error::Result;
 use crate::game::Position;
 use crate::jobs::Share;
-use crate::jobs::answer::Unrated;
 use crate::observer::{Aside, Observer};
 use crate::parallel::{chunks, in_order};
 

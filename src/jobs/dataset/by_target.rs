@@ -15,8 +15,8 @@ use super::draw::{Bins, Drawer, Pick};
 use super::request::{Mix, Request, total};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::jobs::shuffle::{Purpose, Shuffle};
 use crate::observer::Observer;
+use crate::solver::shuffle::{Purpose, Shuffle};
 use crate::text::grouped;
 
 /// Which split has each target. It is the same for every size of hand.

@@ -13,13 +13,15 @@ use super::rows::RowMaker;
 use super::select::Entry;
 use super::space::Space;
 use super::values::Layout;
+use crate::answer::Labels;
 use crate::error::Result;
-use crate::jobs::count::{Labels, count_labels, zeros};
-use crate::jobs::shuffle::Purpose;
+use crate::jobs::count::{count_labels, zeros};
+use crate::jobs::puzzle::answer_cells;
 use crate::jobs::table::{Cell, Encode};
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::{Tag, Tier};
+use crate::solver::shuffle::Purpose;
 
 /// What one split of a dataset holds. Each figure counts rows, or in the `moves` layout the puzzles
 /// that they come from.
@@ -92,7 +94,8 @@ pub(crate) fn make_rows<E: Encode>(
             );
             let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut done.batch);
             if request.layout == Layout::Moves {
-                let positions = positions(&posed, keys.held_out, earlier, &mut answerer.general)?;
+                let positions =
+                    positions(&posed, keys.held_out, earlier, answerer.decider.general())?;
                 // Among mixed sizes, even a hand can be an earlier split's position.
                 if positions.is_empty() {
                     done.puzzles.extend(kept.then_some(posed));
@@ -103,7 +106,7 @@ pub(crate) fn make_rows<E: Encode>(
             } else {
                 rows.row(
                     &posed,
-                    answered.cells(thresholds),
+                    answer_cells(answered, thresholds),
                     (&request.splits.0[split].0, index),
                     push,
                 );

@@ -97,7 +97,7 @@ impl<'a> Drawer<'a> {
         let Some(bin) = bin else { return Ok(Outcome::Fails) };
         let is_solvable = match (&self.reach, deal) {
             (Some(reach), Some(deal)) => reach.makes(&deal, puzzle.target(), worker),
-            _ => match answerer.general.makes(&puzzle.position(), puzzle.target()) {
+            _ => match answerer.decider.general().makes(&puzzle.position(), puzzle.target()) {
                 Err(_) if deal.is_none() => return Ok(Outcome::Undecided),
                 verdict => verdict?,
             },

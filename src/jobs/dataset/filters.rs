@@ -2,11 +2,11 @@
 
 use super::values::Bounds;
 use crate::advice::{Advice, Setting, advice};
+use crate::answer::Answered;
 use crate::error::{Error, Problem, Result, unmet};
 use crate::game::{MAX_CARDS, Rules};
-use crate::jobs::answer::Answered;
-use crate::jobs::needs_ratings;
 use crate::rating::{Milli, Rated, Tag, Thresholds, Tier};
+use crate::solver::needs_ratings;
 
 /// An additive puzzle has a solution that is one flat sum, and so has none of these tags.
 const NOT_IF_ADDITIVE: [Tag; 4] = [Tag::Division, Tag::Fraction, Tag::Large, Tag::Branching];

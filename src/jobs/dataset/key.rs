@@ -4,13 +4,12 @@ use itertools::Itertools;
 
 use super::held_out::HeldOut;
 use super::request::Request;
+use crate::answer::{Answered, Answerer};
 use crate::engine::forms::Detail;
-use crate::engine::general::General;
 use crate::engine::{Memory, chain};
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Expression, Moves, Ops, Solution, Steps, Value, worked_steps};
-use crate::jobs::answer::{Answered, Answerer};
-use crate::rating::{Rater, Tag};
+use crate::game::{AnyPuzzle, Expression, Moves, Ops, Steps, Value, worked_steps};
+use crate::rating::Tag;
 
 /// One thread's solvers for a set.
 pub(super) struct Solvers<'a> {
@@ -21,17 +20,14 @@ pub(super) struct Solvers<'a> {
 /// Its engines follow the set's rules, less what is held out.
 pub(super) struct Keys<'a> {
     pub(super) held_out: HeldOut,
-    rater: Rater<'a>,
-    general: General<'a>,
+    answerer: Answerer<'a>,
 }
 
 impl<'a> Keys<'a> {
     pub(super) fn new(request: &'a Request, memory: Memory) -> Self {
         let held_out = HeldOut::new(request);
-        let moves = held_out.narrowed();
-        let (rater, general) =
-            (Rater::new(moves, &request.model), General::new(moves, memory, &()));
-        Self { held_out, rater, general }
+        let answerer = Answerer::new(held_out.narrowed(), &request.model, (memory, &()));
+        Self { held_out, answerer }
     }
 
     /// Whether a solvable puzzle has a solution to print. One that needs no division and no branch may
@@ -52,13 +48,14 @@ impl<'a> Keys<'a> {
             return Ok(easiest);
         }
         let (moves, target) = (held_out.narrowed(), puzzle.target());
-        let AnyPuzzle::Plain(plain) = puzzle else {
+        if puzzle.plain().is_none() {
             let hand = puzzle.position();
-            let found = self.general.solve(&hand.clone().under(moves), target)?;
+            let found =
+                self.answerer.decider.general().solve(&hand.clone().under(moves), target)?;
             // Without powers and factorials there is no bound, but the set's own rules still have it.
             let is_legal = |key: &_| worked_steps(key, (&hand, target), held_out.rules).is_some();
             return Ok(found.map(|found| found.solution).filter(is_legal));
-        };
+        }
         let may_branch = !held_out.has(Tag::Branching);
         // The tag overlooks spare cards, and the order inside a sum or a product. A reader does not.
         let mut chained: Vec<Vec<Value>> = Vec::new();
@@ -73,8 +70,8 @@ impl<'a> Keys<'a> {
         };
         for detail in [if may_branch { Detail::Easiest } else { Detail::EasiestChain }, Detail::All]
         {
-            let listed = self.rater.rate(plain, detail)?.answer.listed();
-            if let Some(key) = listed.map(Solution::expression).find_map(&mut printable) {
+            let (answered, _) = self.answerer.answer_in(puzzle, detail)?;
+            if let Some(key) = answered.solutions().find_map(&mut printable) {
                 return Ok(Some(key));
             }
         }

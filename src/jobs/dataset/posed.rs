@@ -3,8 +3,8 @@
 use sha2::{Digest, Sha256};
 
 use crate::game::{AnyPuzzle, Expression, MAX_CARDS, Moves, Value};
-use crate::jobs::shuffle::mix;
 use crate::rating::Tier;
+use crate::solver::shuffle::mix;
 
 fn shuffle(numbers: &mut [u32], seed: u64) {
     let mut noise = seed;

@@ -9,8 +9,8 @@ use super::posed::Posed;
 use crate::engine::general::General;
 use crate::error::Result;
 use crate::game::{Play, Position};
-use crate::jobs::moves::Move;
 use crate::jobs::table::{Column, ColumnType};
+use crate::solver::moves::Move;
 
 /// The columns between a row's id and its rules.
 pub(super) fn position_columns(target: Column) -> [Column; 4] {

@@ -7,9 +7,9 @@ use super::values::{BILLION, HandSizes, HoldOut, Layout, MAX_ROWS, Portion, Size
 use crate::advice::{Advice, Setting, advice};
 use crate::error::{Error, Problem, Result, unmet};
 use crate::game::{AnyPuzzle, MAX_CARDS, Rules, Targets};
-use crate::jobs::needs_ratings;
-use crate::jobs::shuffle::mix;
 use crate::rating::{Model, Tag, Thresholds, Tier};
+use crate::solver::needs_ratings;
+use crate::solver::shuffle::mix;
 use crate::text::counted;
 
 /// In a set of all that pass, a split may be one part in so many off its share.

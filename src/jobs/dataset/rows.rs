@@ -8,8 +8,8 @@ use super::positions::{Judged, position_columns};
 use super::prompt::Prompt;
 use super::request::Request;
 use super::values::Layout;
+use crate::answer::steps;
 use crate::game::Expression;
-use crate::jobs::answer::steps;
 use crate::jobs::puzzle::{answer_columns, target_column};
 use crate::jobs::table::{Cell, Column, ColumnType};
 

@@ -10,9 +10,9 @@ use super::space::Space;
 use super::values::{HoldOut, Size, Sort};
 use super::{by_hand, by_target};
 use crate::error::{Result, refused};
-use crate::jobs::shuffle::Purpose;
 use crate::observer::Observer;
 use crate::rating::Milli;
+use crate::solver::shuffle::Purpose;
 
 /// A chosen puzzle: its space, and its number there.
 #[derive(Clone, Copy)]

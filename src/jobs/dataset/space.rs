@@ -10,13 +10,13 @@ use super::pool::{Pool, in_any_order};
 use super::request::{Request, Section};
 use super::values::{MAX_ROWS, Size};
 use crate::advice::Setting;
+use crate::answer::Answerer;
 use crate::engine::general::General;
 use crate::engine::reach::{Reach, ReachPlan};
 use crate::engine::{Memory, Scope};
 use crate::error::{Problem, Result, unmet};
 use crate::game::{AnyPuzzle, MAX_CARDS};
-use crate::jobs::answer::Answerer;
-use crate::jobs::shuffle::Shuffle;
+use crate::solver::shuffle::Shuffle;
 use crate::text::grouped;
 
 /// How many draws a row is expected to take, which decides only how much is tabled.

@@ -1,13 +1,22 @@
 //! What every job is done with.
 
+mod memory_size;
+pub(crate) mod moves;
+pub(crate) mod shuffle;
+pub(crate) mod solve;
+mod tiers;
+
 use std::sync::{Arc, Mutex};
 
-use super::tiers::relative;
+pub use self::memory_size::MemorySize;
+pub(crate) use self::tiers::lopsided;
+use self::tiers::relative;
 use crate::advice::{Advice, Setting};
+use crate::answer::Answerer;
 use crate::engine::Memory;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::{Faces, MAX_CARDS, Rules, Tiers};
-use crate::grade::{GradeOptions, Grader};
+use crate::grade::{Grade, GradeOptions, Grader};
 use crate::observer::Observer;
 use crate::parallel::lock;
 use crate::rating::{Milli, Model, Rater, Thresholds};
@@ -17,10 +26,6 @@ use crate::rating::{Milli, Model, Rater, Thresholds};
 /// Parallel jobs run on the current rayon pool, and give the same results on any number of threads.
 /// Methods that take cards take them as given, whatever the rules' deck and hand size. All but a
 /// sweep need a target: from the rules, or from the rows of a file.
-///
-/// Its own methods are shorthands, for a job with the default options and no observer. They report
-/// only [`Invalid`](crate::Error::Invalid), [`Refused`](crate::Error::Refused) and
-/// [`Io`](crate::Error::Io).
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     pub(crate) rules: Rules,
@@ -66,6 +71,21 @@ impl Solver {
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Memory(bytes), ..self }
+    }
+
+    /// Grades one reply to a hand of up to 1,000 cards.
+    ///
+    /// ```
+    /// use make24::{GradeOptions, Solver, Verdict};
+    ///
+    /// let reply = r"So the result is \boxed{\frac{8}{3-\frac{8}{3}}}.";
+    /// let grade = Solver::default().grade(&[3, 3, 8, 8], reply, GradeOptions::default())?;
+    /// assert_eq!(grade.verdict, Verdict::Solved);
+    /// assert_eq!(grade.expression.as_deref(), Some("8 / (3 - 8 / 3)"));
+    /// # Ok::<(), make24::Error>(())
+    /// ```
+    pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
+        self.grader(options, Faces::Ranked).grade(cards, self.rules.required_target()?, reply)
     }
 
     /// Its rules.
@@ -141,6 +161,10 @@ impl Solver {
 
     pub(crate) fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
         Grader { moves: self.rules.moves, options, faces, memory: self.memory, solvable: None }
+    }
+
+    pub(crate) fn answerer<'a>(&'a self, observer: &'a dyn Observer) -> Answerer<'a> {
+        Answerer::new(self.rules.moves, &self.model, (self.memory, observer))
     }
 
     pub(crate) fn rater(&self) -> Rater<'_> {

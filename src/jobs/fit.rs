@@ -12,14 +12,12 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 
-use super::features::{Amounts, COUNT, Feature, ONE};
-use super::model::MAX_WEIGHT;
-use super::thresholds::Thresholds;
-use super::{Milli, Model};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::Puzzle;
 use crate::observer::Observer;
+use crate::rating::features::{Amounts, COUNT, Feature, ONE};
+use crate::rating::{MAX_WEIGHT, Milli, Model, Thresholds};
 use crate::text::word_enum;
 
 pub(crate) const FOLDS: usize = 5;

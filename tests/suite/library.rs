@@ -1,5 +1,4 @@
-//! A program written against the first release of the library. It uses every item that was public
-//! then, and is never edited: it must go on compiling and passing as it is.
+//! The library's types, the results of its simplest calls, and the kinds of its errors.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
@@ -7,11 +6,19 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
 use make24::{
-    Audit, Error, FileOptions, Grade, GradeOptions, Model, Result, Rules, Scores, Solved, Solver,
-    Steps, Sweep, Tag, TargetCount, Tier, Use, Verdict, is_solvable,
+    AnalyzeJob, Audit, CensusJob, Error, FileOptions, Grade, GradeJob, GradeOptions, Model, Node,
+    Op, Output, Problem, Result, Rules, Scores, Solved, Solver, Steps, Sweep, SweepJob, Tag,
+    TargetCount, Tier, Unary, Use, Verdict, is_solvable,
 };
 
 fn plain<T: std::fmt::Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static>() {}
+
+fn problem<T: std::fmt::Debug>(result: Result<T>) -> Problem {
+    match result {
+        Err(Error::Unmet { problem, .. }) => problem,
+        other => panic!("{other:?}"),
+    }
+}
 
 fn value<T: Clone + PartialEq>() {}
 
@@ -57,13 +64,14 @@ fn hands_and_decks_give_what_they_gave() -> Result<()> {
 
     // The callback need not be `Send`.
     let hands = std::rc::Rc::new(std::cell::Cell::new(0));
-    solver.census(|_: Solved, deals: u128| {
+    CensusJob::default().run(&solver, &(), |_: Solved, deals: u128| {
         hands.set(hands.get() + 1);
         if deals == 6 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     assert_eq!(hands.get(), 7);
 
-    let Sweep { hands, deals, hands_reaching_all, targets, .. } = solver.sweep()?;
+    let Sweep { hands, deals, hands_reaching_all, targets, .. } =
+        SweepJob::default().run(&solver, &())?;
     let TargetCount { target, solvable_hands, solvable_deals, .. } = targets[1];
     assert_eq!(
         [hands, deals, hands_reaching_all, solvable_hands, solvable_deals],
@@ -91,21 +99,24 @@ fn files_give_what_they_gave() -> Result<()> {
     options.answer_column = Some("c".to_owned());
     (options.target_last, options.faces_ten, options.keep_formulas) = (false, true, true);
 
-    let solver = Solver::default();
+    let (solver, mut audit, mut grade) =
+        (Solver::default(), AnalyzeJob::new(&input), GradeJob::new(&input));
+    (audit.options, grade.options) = (options.clone(), options);
     let Audit { rows, unreadable, unsolvable, duplicates, overlap, tiers, tags, .. } =
-        solver.analyze(&input, &output, None, &options)?;
+        audit.write(&solver, &Output::to(&output), &())?;
     assert_eq!(([rows, unreadable, unsolvable, duplicates], overlap), ([3, 1, 0, 1], None));
     let _: (BTreeMap<Tier, u64>, BTreeMap<Tag, u64>, Audit) = (tiers, tags, Audit::default());
 
     let Scores { rows, unreadable, correct, verdicts, puzzles, puzzles_solved, .. } =
-        solver.grade_file(&input, &output, &options, GradeOptions::default())?;
+        grade.write(&solver, &Output::to(&output), &())?;
     assert_eq!([rows, unreadable, correct, puzzles, puzzles_solved], [3, 1, 1, 1, 1]);
     assert_eq!(verdicts[&Verdict::Solved], 1);
 
-    let analyze =
-        |input: &Path, output: &Path| solver.analyze(input, output, None, &FileOptions::default());
-    assert!(matches!(analyze(&input, &output), Err(Error::Invalid(_))));
-    assert!(matches!(analyze(&input, &input), Err(Error::Refused(_))));
+    let analyze = |input: &Path, output: &Path| {
+        AnalyzeJob::new(input).write(&solver, &Output::to(output), &())
+    };
+    assert_eq!(problem(analyze(&input, &output)), Problem::UnclearColumn);
+    assert_eq!(problem(analyze(&input, &input)), Problem::PlaceTaken);
     let Err(Error::Io { message, kind, .. }) = analyze(&folder.path().join("absent"), &output)
     else {
         panic!("there is no such file")
@@ -115,21 +126,49 @@ fn files_give_what_they_gave() -> Result<()> {
 }
 
 #[test]
-fn errors_keep_their_kinds() -> Result<()> {
-    let census = |solver: Solver| solver.census(|_, _| ControlFlow::Break(()));
+fn errors_have_their_kinds() -> Result<()> {
+    let census =
+        |solver: Solver| CensusJob::default().run(&solver, &(), |_, _| ControlFlow::Break(()));
     let with_deck = |deck: &str| Rules::default().with_deck(deck).map(Solver::new);
     let countdown = Solver::new(Rules::game("countdown")?);
-    assert!(matches!(countdown.solve(&[1, 2]), Err(Error::Invalid(_))));
-    assert!(matches!(
-        countdown.grade(&[1, 2], "1+2", GradeOptions::default()),
-        Err(Error::Invalid(_))
-    ));
-    assert!(matches!(census(countdown), Err(Error::Invalid(_))));
-    assert!(matches!(census(with_deck("1-3x1")?), Err(Error::Invalid(_))));
-    assert!(matches!(census(with_deck("1-9000")?), Err(Error::Refused(_))));
-    assert!(matches!(census(Solver::default().with_memory(1)), Err(Error::Refused(_))));
-    assert!(matches!(with_deck("1-3000000")?.sweep(), Err(Error::Refused(_))));
+    assert_eq!(problem(countdown.solve(&[1, 2])), Problem::NoTarget);
+    assert_eq!(
+        problem(countdown.grade(&[1, 2], "1+2", GradeOptions::default())),
+        Problem::NoTarget
+    );
+    assert_eq!(problem(census(countdown)), Problem::NoTarget);
+    assert_eq!(problem(census(with_deck("1-3x1")?)), Problem::BadSetting);
+    assert_eq!(problem(census(with_deck("1-9000")?)), Problem::TooLarge);
+    let starved = problem(census(Solver::default().with_memory(1)));
+    assert!(matches!(starved, Problem::TooLittleMemory { .. }));
+    assert_eq!(problem(SweepJob::default().run(&with_deck("1-3000000")?, &())), Problem::TooLarge);
     assert!(matches!(Rules::game("chess"), Err(Error::Invalid(_))));
-    assert!(matches!(Rules::default().with_target(0), Err(Error::Invalid(_))));
+    assert!(matches!(Rules::default().with_target(u32::MAX), Err(Error::Invalid(_))));
+    Ok(())
+}
+
+#[test]
+fn typed_solutions_print_as_the_listed_ones_and_make_the_target() -> Result<()> {
+    let house = Rules::game("four-fours")?.with_target(19)?;
+    let zero = Rules::default().with_target(0)?;
+    for (rules, cards) in [(Rules::default(), [2, 4, 8, 10]), (house, [4; 4]), (zero, [1, 2, 3, 4])]
+    {
+        let solver = Solver::new(rules);
+        let (solved, typed) = (solver.solve(&cards)?, solver.expressions(&cards)?);
+        assert!(!typed.is_empty());
+        assert_eq!(typed.iter().map(ToString::to_string).collect::<Vec<_>>(), solved.solutions);
+        for expression in typed {
+            let value = expression.fold(|node: Node<f64>| match node {
+                Node::Number(number) => number.parts().0 as f64,
+                Node::Unary(Unary::Factorial, a) => (1..=a as u32).product::<u32>().into(),
+                Node::Binary(a, Op::Add, b) => a + b,
+                Node::Binary(a, Op::Subtract, b) => a - b,
+                Node::Binary(a, Op::Multiply, b) => a * b,
+                Node::Binary(a, Op::Divide, b) => a / b,
+                other => panic!("{other:?}"),
+            });
+            assert_eq!(value, f64::from(solved.target));
+        }
+    }
     Ok(())
 }

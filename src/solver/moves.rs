@@ -1,0 +1,121 @@
+//! The steps from a position, each with whether it still wins.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::Solver;
+use crate::error::{Result, refused};
+use crate::game::{AnyPuzzle, MAX_CARDS, Moves, Play, Position, Working};
+use crate::observer::{Aside, Observer};
+
+/// One legal step from a position. It prints as `8 / 3 = 8/3`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The numbers that are left after it.
+    pub left: Position,
+    /// Whether the game can still be won after it.
+    pub wins: bool,
+    pub(crate) play: Play,
+    /// Whether the rules join digits, so that the position is more than its numbers.
+    joins: bool,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.play.fmt(f)
+    }
+}
+
+impl Move {
+    /// These steps, the winning ones first, and then those that are easier to see.
+    pub(crate) fn judged(
+        plays: Vec<(Play, Position)>,
+        rules: Moves,
+        mut wins: impl FnMut(&Position) -> Result<bool>,
+    ) -> Result<Vec<Self>> {
+        let judge = |(play, left): (Play, Position)| {
+            Ok(Self { wins: wins(&left)?, left, play, joins: rules.join })
+        };
+        let mut moves = plays.into_iter().map(judge).collect::<Result<Vec<Self>>>()?;
+        moves.sort_by_cached_key(|it| (!it.wins, it.effort()));
+        Ok(moves)
+    }
+
+    /// One JSON object with `step`, `left` and `wins`. Where digits may be joined, `position` follows:
+    /// the text to ask about next, which tells a dealt digit from a result.
+    pub fn to_json(&self) -> String {
+        // No step or number has a character that JSON escapes.
+        let left = self.left.0.iter().map(|number| format!(r#""{number}""#)).join(",");
+        let position = self.joins.then(|| format!(r#","position":"{}""#, self.left));
+        let (wins, position) = (self.wins, position.unwrap_or_default());
+        format!(r#"{{"step":"{self}","left":[{left}],"wins":{wins}{position}}}"#)
+    }
+
+    /// Lower for a step that is easier to see.
+    fn effort(&self) -> (bool, bool, u128) {
+        let is_plain =
+            matches!(self.play, Play::Step(Working::Binary(_, op, ..)) if op.rule().is_none());
+        (!is_plain, self.play.result().natural().is_none(), self.play.result().weight())
+    }
+}
+
+/// Lists every legal step from a position, as `make24 moves` does.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct MovesJob {}
+
+impl MovesJob {
+    /// For a position of 1 to 8 numbers. The winning steps come first, and the very first is the best hint.
+    pub fn run(
+        &self,
+        solver: &Solver,
+        position: &Position,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Move>> {
+        let (rules, target) = (solver.rules.moves, solver.rules.required_target()?);
+        if position.0.len() > MAX_CARDS {
+            let count = position.0.len();
+            return Err(refused!(
+                "{count} numbers are too many to judge every step; give at most {MAX_CARDS}"
+            ));
+        }
+        solver.rules.check_position(position)?;
+        let (position, aside) = (position.clone().checked(rules)?, Aside(observer));
+        let (mut answerer, plays) = (solver.answerer(&aside), position.plays(rules));
+        if position.is_won(target, rules) {
+            observer.notice(&format!("{position} has made {target} already, so it needs no step."));
+        }
+        observer.begin(Some(plays.len() as u64), "steps");
+        let puzzle = AnyPuzzle::of_position(position.clone(), target, rules)?;
+        let solution = answerer.answer(&puzzle)?.solution(0);
+        let wins = |left: &Position| {
+            let wins = solution.is_some() && answerer.decider.general().makes(left, target)?;
+            observer.step(1).map(|()| wins)
+        };
+        let mut moves = Move::judged(plays, rules, wins)?;
+        // The best hint ends the game, or else starts the easiest solution.
+        let path = solution.map(|solution| position.path(&solution, rules)).unwrap_or_default();
+        let first = path.first().map(|(_, left)| left);
+        let hint = moves.iter().position(|it| it.left.is_won(target, rules));
+        if let Some(hint) = hint.or_else(|| moves.iter().position(|it| Some(&it.left) == first)) {
+            moves[..=hint].rotate_right(1);
+        }
+        Ok(moves)
+    }
+}
+
+impl Solver {
+    /// Every legal step from a position, the best hint first.
+    ///
+    /// ```
+    /// let moves = make24::Solver::default().moves(&"8/3 3 8".parse()?)?;
+    /// assert_eq!((moves[0].to_string().as_str(), moves[0].wins), ("3 - 8/3 = 1/3", true));
+    /// assert_eq!(moves[0].left.to_string(), "1/3 8");
+    /// # Ok::<(), make24::Error>(())
+    /// ```
+    pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
+        MovesJob::default().run(self, position, &())
+    }
+}
