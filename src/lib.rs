@@ -47,6 +47,7 @@ mod files;
 mod game;
 mod grade;
 mod jobs;
+mod load;
 mod observer;
 mod parallel;
 mod rating;

@@ -99,13 +99,10 @@ pub(crate) struct SourceFile {
     pub(crate) path: PathBuf,
 }
 
-/// The file that a value was loaded from, which no run may replace. It is no part of the value.
-#[derive(Clone, Debug, Default, Eq)]
-pub(crate) struct LoadedFrom(pub(crate) Option<PathBuf>);
-
-impl PartialEq for LoadedFrom {
-    fn eq(&self, _: &Self) -> bool {
-        true
+impl SourceFile {
+    pub(crate) fn new(path: &Path, sha256: String) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { name, sha256, path: path.to_owned() }
     }
 }
 

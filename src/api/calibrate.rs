@@ -103,7 +103,7 @@ impl CalibrateJob {
         let inputs = files_of([&self.input].into_iter().chain(&self.more_inputs))?;
         inputs
             .iter()
-            .chain(&solver.rules.file.0)
+            .chain(&solver.rules.file)
             .try_for_each(|input| refuse_same_file(file, input))?;
         let (sources, records): (Vec<Source>, Vec<SourceFile>) =
             inputs.iter().map(|input| Source::recorded(input)).collect::<Result<_>>()?;

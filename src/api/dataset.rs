@@ -11,9 +11,7 @@ use crate::files::format::Format;
 #[cfg(feature = "frames")]
 use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
-use crate::files::read::{
-    FileOptions, Source, Wanted, files_of, other_puzzles, read_text, refuse_no_puzzles,
-};
+use crate::files::read::{FileOptions, Source, Wanted, files_of, other_puzzles, refuse_no_puzzles};
 use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet};
 use crate::game::{Rules, Targets};
@@ -22,6 +20,7 @@ use crate::jobs::dataset::{
     Size, Sort, Space, Split, Splits, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
+use crate::load::read_text;
 use crate::observer::Observer;
 use crate::rating::{Model, Tag, Tier};
 use crate::solver::{Solver, lopsided};
@@ -159,8 +158,7 @@ impl DatasetJob {
     ) -> Result<Dataset> {
         let formats = self.checked_formats()?;
         let (request, model) = (self.request(solver, observer)?, &solver.model);
-        let template = self.template.as_deref().map(Source::recorded).transpose()?;
-        let text = template.as_ref().map(|(source, _)| read_text(source)).transpose()?;
+        let (text, template) = self.template.as_deref().map(read_text).transpose()?.unzip();
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
@@ -171,14 +169,14 @@ impl DatasetJob {
             faces_ten: self.faces_ten,
             excluded,
             excluded_hands,
-            template: template.map(|(_, record)| record),
+            template,
             model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
         }
         .with_distinct_names();
         // The set's own copy of its model is written again as it is.
         let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
         let inputs = recipe.texts().chain(model_file).map(|file| &file.path);
-        let inputs = inputs.chain(&request.rules.file.0).collect();
+        let inputs = inputs.chain(&request.rules.file).collect();
         let job = &job_record(&recipe, &prompt);
         let folder = Claim { job, shard: None, inputs, replace: self.replace }.open(folder)?;
         let formats =
@@ -239,8 +237,7 @@ impl DatasetJob {
     pub fn frames(&self, solver: &Solver, observer: &dyn Observer) -> Result<(Frames, Dataset)> {
         self.refuse_needless_template()?;
         let request = self.request(solver, observer)?;
-        let text =
-            self.template.as_deref().map(|path| read_text(&Source::new(path))).transpose()?;
+        let (text, _) = self.template.as_deref().map(read_text).transpose()?.unzip();
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         if let Size::Rows(rows) = self.size {
             let bytes = rows as f64 * (prompt.text.len() + ROW_BYTES) as f64;

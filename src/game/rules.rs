@@ -1,5 +1,7 @@
 //! A rule set: the deck, the target, and what a step may do.
 
+use std::path::PathBuf;
+
 use itertools::Itertools;
 
 use super::holding::{Holding, MAX_HOLDINGS};
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::advice::{Advice, Setting};
 use crate::error::{Problem, Result, invalid, refused, unmet};
-use crate::text::{LoadedFrom, quoted};
+use crate::text::quoted;
 
 /// A rule set. Start from the classic game, a built-in game or a game file, then change what differs.
 ///
@@ -40,7 +42,8 @@ pub struct Rules {
     pub(crate) draws_target: bool,
     /// On the default model's scale.
     pub(crate) tiers: Option<Tiers>,
-    pub(crate) file: LoadedFrom,
+    /// The file that they were loaded from, which no run may replace.
+    pub(crate) file: Option<PathBuf>,
 }
 
 impl Rules {

@@ -22,7 +22,7 @@ const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/diffic
 pub(crate) const MAX_WEIGHT: f64 = 20.0;
 
 /// A difficulty model: a built-in one, or one that `make24 calibrate` wrote.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub(crate) id: String,
     /// In thousandths.
@@ -33,13 +33,6 @@ pub struct Model {
     pub(crate) tiers: [Milli; 3],
     /// The file that it was loaded from, which a dataset's rebuild command must name.
     pub(crate) file: Option<SourceFile>,
-}
-
-impl PartialEq for Model {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.id, &self.weights, self.offset, self.scale, self.tiers)
-            == (&other.id, &other.weights, other.offset, other.scale, other.tiers)
-    }
 }
 
 /// A model as it is stored, in its own file or inside a data package.
@@ -103,7 +96,12 @@ impl Model {
 
     /// Whether it is a released model, which its id alone names.
     pub(crate) fn is_built_in(&self) -> bool {
-        Self::built_in(&self.id).is_ok_and(|built_in| built_in == *self)
+        Self::built_in(&self.id).is_ok_and(|built_in| built_in.rates_as(self))
+    }
+
+    /// Whether they are one model, wherever each came from.
+    pub(crate) fn rates_as(&self, other: &Self) -> bool {
+        ModelFile::from(self) == ModelFile::from(other)
     }
 
     /// A short digest of everything that decides a rating.

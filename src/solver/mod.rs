@@ -6,6 +6,7 @@ pub(crate) mod shuffle;
 pub(crate) mod solve;
 mod tiers;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use self::memory_size::MemorySize;
@@ -113,6 +114,11 @@ impl Solver {
     /// Whether its tiers are relative, so that its first rating of each size of hand must place them.
     pub fn has_relative_tiers(&self) -> bool {
         self.fixed_thresholds().is_none()
+    }
+
+    /// The game file and the model file that it was loaded from, if any.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.rules.file.iter().chain(self.model.file.as_ref().map(|file| &file.path))
     }
 
     /// The same solver, for rules that a job has narrowed.

@@ -27,10 +27,11 @@ fn every_encoding_gives_the_same_rows() {
         CSV.chars().map(|c| c as u8).collect(),
         utf16(&format!("\u{feff}{CSV}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{CSV}"), u16::to_be_bytes),
-        utf16(CSV, u16::to_le_bytes),
     ] {
         assert_eq!(sandbox.write("in.csv", &bytes).ok("analyze in.csv"), expected, "{bytes:?}");
     }
+    let unmarked = sandbox.write("in.csv", utf16(CSV, u16::to_le_bytes)).run("analyze in.csv");
+    unmarked.exits(2).says(&["byte-order mark", "UTF-8"]);
 }
 
 #[test]
@@ -251,12 +252,14 @@ fn an_encoding_is_found_however_late_it_shows() {
     for (end, notice) in [
         (&b"4 6,4\xd76"[..], "windows-1252"),
         (b"4 6,\xbf\xc9\xd2\xd4\xd5\xe2\xd1\xf9\xcb\xe3\xa3\xba4\xa1\xc16", "GBK"),
-        (b"4 6,cut \xe2\x88 \xe2\x86\x92 4\xc3\x976", "damaged"),
     ] {
         let run =
             sandbox.pipe([start.as_bytes(), end].concat(), "grade -").exits(0).says(&[notice]);
         assert_eq!(csv_rows(&run.out)[400]["verdict"], "solved");
     }
+    let cut = b"\xef\xbb\xbfhand,reply\n4 6,cut \xe2\x88 \xe2\x86\x92 4\xc3\x976";
+    let run = sandbox.pipe(cut, "grade -").exits(0).says(&["damaged"]);
+    assert_eq!(csv_rows(&run.out)[0]["verdict"], "solved");
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

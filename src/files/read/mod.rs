@@ -14,7 +14,6 @@ mod json;
 mod limits;
 mod lookup;
 mod message;
-mod named;
 mod open;
 mod options;
 mod others;
@@ -39,7 +38,6 @@ mod wrapped;
 
 pub(crate) use chunk::Chunk;
 pub(crate) use columns::{PuzzleColumns, Wanted};
-pub(crate) use decode::read_text;
 pub(crate) use group::GroupColumn;
 pub(crate) use input::{Input, PartChunk, Typing};
 pub use options::{FileOptions, InputFormat};

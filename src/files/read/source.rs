@@ -72,8 +72,7 @@ impl Source {
         let source = Self::new(path).rereadable()?;
         let (_, digest) =
             digest_of(source.file().unwrap_or(path)).map_err(|cause| source.failed(&cause))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok((source, SourceFile { name, sha256: hex(&digest.finalize()), path: path.to_owned() }))
+        Ok((source, SourceFile::new(path, hex(&digest.finalize()))))
     }
 
     pub(super) fn is_in_memory(&self) -> bool {

@@ -16,13 +16,14 @@ pub(crate) fn census_folder(rules: &Rules, solver: &Solver, sampling: Option<Sam
         None => format!("targets{}", rules.targets),
     };
     let (model, usual) = (&solver.model, Rules::game(&rules.name).ok().and_then(|game| game.tiers));
+    let is_default = model.rates_as(&Model::default());
     let tiers = match solver.tiers() {
         tiers if tiers == usual => None,
         Some(tiers) => Some(format!("tiers{tiers}").replace(',', "_")),
         // A model that is named has its own tiers, even if it is the default one.
-        None => (*model == Model::default()).then(|| slug(model.id())),
+        None => is_default.then(|| slug(model.id())),
     };
-    let model = (*model != Model::default()).then(|| format!("model{}", model.fingerprint()));
+    let model = (!is_default).then(|| format!("model{}", model.fingerprint()));
     folder(rules, None, targets, model.into_iter().chain(tiers).chain(sampling.map(sample)))
 }
 

@@ -1,0 +1,79 @@
+//! Rules and models by the name of a built-in one, or by the path of a small text file.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+use crate::advice::Setting;
+use crate::error::{Error, Result, invalid};
+use crate::game::Rules;
+use crate::rating::Model;
+use crate::text::{SourceFile, is_dash, sha256};
+
+const MOST_BYTES: usize = 1 << 20;
+
+/// The encoding of text that starts with these bytes, and has no byte-order mark.
+pub(crate) fn encoding_of(start: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(start, false);
+    // With a Western domain as its hint, it takes Windows-1252 where a few symbols are all there is.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+}
+
+/// The text of a game, a model or a template, and the record of it that outputs keep. `-` is standard input.
+pub(crate) fn read_text(path: &Path) -> Result<(String, SourceFile)> {
+    let mut bytes: Vec<u8> = Vec::new();
+    let mut read = |file: &mut dyn Read| file.take(MOST_BYTES as u64).read_to_end(&mut bytes);
+    let count = match is_dash(path) {
+        true => read(&mut io::stdin()),
+        false => File::open(path).and_then(|mut file| read(&mut file)),
+    };
+    let refusal = |cause: &str| Err(invalid!("{}: {cause}; check the path", path.display()));
+    if count.map_err(|cause| Error::reading(path, &cause))? == MOST_BYTES {
+        return refusal("it is over 1 MiB, too large for a game, model or template");
+    }
+    let (text, ..) = encoding_of(&bytes).decode(&bytes);
+    if text.contains('\0') {
+        return refusal(
+            "it is not text, or is UTF-16 with no byte-order mark and must be saved as UTF-8",
+        );
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    Ok((text, SourceFile::new(path, sha256(&bytes))))
+}
+
+/// Something built in, or else what `parse` makes of the file, if the name was meant as a path.
+fn load<T>(
+    (name, setting): (&Path, Setting),
+    built_in: fn(&str) -> Result<T>,
+    parse: fn(&str, SourceFile) -> Result<T>,
+) -> Result<T> {
+    match built_in(&name.to_string_lossy()) {
+        Err(_) if name.exists() || name.extension().is_some() || name.components().count() > 1 => {
+            let (text, record) = read_text(name)?;
+            parse(&text, record).map_err(|error| error.at(name.display()))
+        }
+        built_in => built_in.map_err(|error| error.at_setting(setting.into())),
+    }
+}
+
+impl Rules {
+    /// A [built-in game](Self::game) by its name, or else the game file at this path.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        load((name_or_path.as_ref(), Setting::Game), Self::game, |text, file| {
+            Ok(Self { file: Some(file.path), ..Self::from_toml(text)? })
+        })
+    }
+}
+
+impl Model {
+    /// A [built-in model](Self::built_in) by its id, or else the model file at this path.
+    pub fn load(id_or_path: impl AsRef<Path>) -> Result<Self> {
+        load((id_or_path.as_ref(), Setting::Model), Self::built_in, |text, file| {
+            Ok(Self { file: Some(file), ..Self::from_toml(text)? })
+        })
+    }
+}
