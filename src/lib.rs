@@ -38,39 +38,23 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod advice;
-mod answer;
 mod api;
-mod engine;
-mod error;
 mod files;
-mod game;
-mod grade;
 mod jobs;
-mod load;
-mod observer;
-mod parallel;
-mod rating;
-mod solver;
-mod text;
 
-pub use advice::{Advice, Mention, Setting};
+use make24_core::{advice, answer, engine, error, game, grade, load, observer, parallel, rating};
+use make24_core::{solver, text};
+
 pub use api::{
     AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
     Nearest, Numbers, RowPuzzle, Solutions, SolveJob, SweepJob,
 };
-pub use error::{Error, Problem, Result};
 pub use files::format::Format;
 #[cfg(feature = "frames")]
 pub use files::frame::{Array, Frame, Frames, InMemory, Items, Metric};
 pub use files::output::Output;
 pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
 pub use files::report::Report;
-pub use game::{
-    Expression, Faces, Node, Notation, Op, Order, Position, Rules, Steps, Targets, Tiers, Unary,
-    Use, Value, WrittenHand,
-};
-pub use grade::{FoundIn, Grade, GradeOptions, Verdict};
 pub use jobs::Shard;
 pub use jobs::analyze::Audit;
 pub use jobs::calibrate::Harder;
@@ -79,29 +63,15 @@ pub use jobs::dataset::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort,
 pub use jobs::fit::Scale;
 pub use jobs::scores::Scores;
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
-pub use observer::Observer;
-pub use rating::{Model, Tag, Tier};
-pub use solver::moves::{Move, MovesJob};
-pub use solver::solve::{Solved, is_solvable};
-pub use solver::{MemorySize, Solver};
+#[doc(inline)]
+pub use make24_core::{
+    Advice, Error, Expression, Faces, FoundIn, Grade, GradeOptions, MemorySize, Mention, Model,
+    Move, MovesJob, Node, Notation, Observer, Op, Order, Position, Problem, Result, Rules, Setting,
+    Solved, Solver, Steps, Tag, Targets, Tier, Tiers, Unary, Use, Value, Verdict, WrittenHand,
+    is_solvable,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/recipes.md")]
 struct Readme;
-
-#[cfg(test)]
-#[path = "../tests/support/reference.rs"]
-mod reference;
-
-/// Property tests are seeded, so that a failure is the same everywhere.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(24);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
-}

@@ -193,7 +193,8 @@ impl Setting {
     }
 
     /// The setting with a value to try, or with a stand-in for one such as `N`.
-    pub(crate) fn to(self, value: impl fmt::Display) -> Mention {
+    #[doc(hidden)]
+    pub fn to(self, value: impl fmt::Display) -> Mention {
         Mention::Value(self, value.to_string())
     }
 }
@@ -244,7 +245,8 @@ impl Advice {
         text
     }
 
-    pub(crate) fn then(mut self, more: impl Into<Self>) -> Self {
+    #[doc(hidden)]
+    pub fn then(mut self, more: impl Into<Self>) -> Self {
         let (more, start): (Self, usize) = (more.into(), self.text.len());
         self.text += &more.text;
         self.mentions.extend(more.mentions.into_iter().map(|(at, mention)| (start + at, mention)));
@@ -283,8 +285,10 @@ impl From<Setting> for Advice {
 }
 
 /// An [`Advice`] made of texts, settings and mentions, in order.
-macro_rules! advice {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! advice_of {
     ($($piece:expr),+ $(,)?) => { $crate::advice::Advice::default()$(.then($piece))+ };
 }
 
-pub(crate) use advice;
+pub use advice_of as advice;

@@ -12,15 +12,15 @@ use crate::observer::Observer;
 use crate::rating::{Milli, Model, Rated, Rater, Rating, Tag, Tags, Thresholds, Tier, explain};
 
 /// What a summary counts of a solvable puzzle.
-pub(crate) type Labels = (Option<Tier>, Tags);
+pub type Labels = (Option<Tier>, Tags);
 
 /// The one solution of a puzzle that has no rating.
 #[derive(Clone, Debug)]
-pub(crate) struct Unrated {
-    pub(crate) expression: Expression<Value>,
-    pub(crate) text: String,
-    pub(crate) tags: Tags,
-    pub(crate) fewest_cards: Option<usize>,
+pub struct Unrated {
+    pub expression: Expression<Value>,
+    pub text: String,
+    pub tags: Tags,
+    pub fewest_cards: Option<usize>,
 }
 
 impl From<Found> for Unrated {
@@ -32,7 +32,7 @@ impl From<Found> for Unrated {
 
 /// What is known of a puzzle.
 #[derive(Clone, Copy)]
-pub(crate) enum Answered<'a> {
+pub enum Answered<'a> {
     Rated(Rated<'a>),
     /// Its solution, if it has any.
     Unrated(Option<&'a Unrated>),
@@ -40,7 +40,7 @@ pub(crate) enum Answered<'a> {
 
 impl<'a> Answered<'a> {
     /// Nothing if it is unsolvable.
-    pub(crate) fn labels(self, thresholds: Thresholds) -> Option<Labels> {
+    pub fn labels(self, thresholds: Thresholds) -> Option<Labels> {
         match self {
             Self::Rated(rated) => {
                 rated.rating.map(|rating| (Some(thresholds.tier(rating.difficulty)), rating.tags))
@@ -49,19 +49,19 @@ impl<'a> Answered<'a> {
         }
     }
 
-    pub(crate) fn difficulty(self) -> Option<Milli> {
+    pub fn difficulty(self) -> Option<Milli> {
         match self {
             Self::Rated(rated) => rated.rating.map(|rating| rating.difficulty),
             Self::Unrated(_) => None,
         }
     }
 
-    pub(crate) fn is_solvable(self) -> bool {
+    pub fn is_solvable(self) -> bool {
         matches!(self, Self::Rated(Rated { rating: Some(_), .. }) | Self::Unrated(Some(_)))
     }
 
     /// The number of distinct solutions. A puzzle that has no rating has 1 or 0.
-    pub(crate) fn count(self) -> u64 {
+    pub fn count(self) -> u64 {
         match self {
             Self::Rated(rated) => rated.rating.map_or(0, |rating| rating.solutions),
             Self::Unrated(solution) => solution.is_some().into(),
@@ -69,7 +69,7 @@ impl<'a> Answered<'a> {
     }
 
     #[inline]
-    pub(crate) fn fewest_cards(self) -> Option<usize> {
+    pub fn fewest_cards(self) -> Option<usize> {
         match self {
             Self::Rated(rated) => rated.answer.fewest_cards(),
             Self::Unrated(solution) => solution?.fewest_cards,
@@ -77,7 +77,7 @@ impl<'a> Answered<'a> {
     }
 
     /// The first of the listed solutions, as text.
-    pub(crate) fn texts(self, limit: usize) -> Vec<String> {
+    pub fn texts(self, limit: usize) -> Vec<String> {
         match self {
             Self::Rated(rated) => rated.answer.listed().take(limit).map(Solution::text).collect(),
             Self::Unrated(only) => only.iter().take(limit).map(|only| only.text.clone()).collect(),
@@ -85,7 +85,7 @@ impl<'a> Answered<'a> {
     }
 
     /// Every listed solution.
-    pub(crate) fn solutions(self) -> impl Iterator<Item = Expression<Value>> {
+    pub fn solutions(self) -> impl Iterator<Item = Expression<Value>> {
         let (rated, only) = match self {
             Self::Rated(rated) => (Some(rated.answer.listed()), None),
             Self::Unrated(only) => (None, only.map(|only| only.expression.clone())),
@@ -94,7 +94,7 @@ impl<'a> Answered<'a> {
     }
 
     /// A listed solution, counted from 0.
-    pub(crate) fn solution(self, solution: usize) -> Option<Expression<Value>> {
+    pub fn solution(self, solution: usize) -> Option<Expression<Value>> {
         match self {
             Self::Rated(rated) => rated.answer.listed().nth(solution).map(Solution::expression),
             Self::Unrated(only) => {
@@ -104,25 +104,25 @@ impl<'a> Answered<'a> {
     }
 
     /// The same, as steps.
-    pub(crate) fn steps(self, solution: usize, puzzle: &AnyPuzzle, moves: Moves) -> Vec<String> {
+    pub fn steps(self, solution: usize, puzzle: &AnyPuzzle, moves: Moves) -> Vec<String> {
         self.solution(solution).map(|it| steps(&it, puzzle, moves)).unwrap_or_default()
     }
 }
 
 /// A solution as steps. Working it out is also a check of it.
-pub(crate) fn steps(solution: &Expression<Value>, puzzle: &AnyPuzzle, moves: Moves) -> Vec<String> {
+pub fn steps(solution: &Expression<Value>, puzzle: &AnyPuzzle, moves: Moves) -> Vec<String> {
     worked_steps(solution, (&puzzle.position(), puzzle.target()), moves)
         .expect("the engines' solutions are right")
 }
 
 /// An answer that outlives its [`Answerer`].
-pub(crate) enum Kept {
+pub enum Kept {
     Rated(Answer, Option<Rating>),
     Unrated(Option<Unrated>),
 }
 
 impl Kept {
-    pub(crate) fn answered(&self) -> Answered<'_> {
+    pub fn answered(&self) -> Answered<'_> {
         match self {
             Self::Rated(answer, rating) => Answered::Rated(Rated { answer, rating: *rating }),
             Self::Unrated(solution) => Answered::Unrated(solution.as_ref()),
@@ -132,14 +132,14 @@ impl Kept {
 
 /// Answers one puzzle after another, on one thread. Each method fails where there is no verdict: past a
 /// limit, or for a large hand that was not solved.
-pub(crate) struct Answerer<'a> {
+pub struct Answerer<'a> {
     rater: Rater<'a>,
     last: Option<Unrated>,
-    pub(crate) decider: Decider<'a>,
+    pub decider: Decider<'a>,
 }
 
 impl<'a> Answerer<'a> {
-    pub(crate) fn new(
+    pub fn new(
         moves: Moves,
         model: &'a Model,
         (memory, observer): (Memory, &'a dyn Observer),
@@ -149,12 +149,12 @@ impl<'a> Answerer<'a> {
     }
 
     /// With the easiest solution.
-    pub(crate) fn answer(&mut self, puzzle: &AnyPuzzle) -> Result<Answered<'_>> {
+    pub fn answer(&mut self, puzzle: &AnyPuzzle) -> Result<Answered<'_>> {
         Ok(self.answer_in(puzzle, Detail::Easiest)?.0)
     }
 
     /// The decider is free to be asked more while the answer is in use.
-    pub(crate) fn answer_in(
+    pub fn answer_in(
         &mut self,
         puzzle: &AnyPuzzle,
         detail: Detail,
@@ -169,7 +169,7 @@ impl<'a> Answerer<'a> {
         Ok((answered, &mut self.decider))
     }
 
-    pub(crate) fn keep(mut self, puzzle: &AnyPuzzle, detail: Detail) -> Result<Kept> {
+    pub fn keep(mut self, puzzle: &AnyPuzzle, detail: Detail) -> Result<Kept> {
         Ok(match self.answer_in(puzzle, detail)?.0 {
             Answered::Rated(Rated { rating, .. }) => Kept::Rated(self.rater.into_answer(), rating),
             Answered::Unrated(_) => Kept::Unrated(self.last),
@@ -177,7 +177,7 @@ impl<'a> Answerer<'a> {
     }
 
     /// Every solution, and sentences on why the puzzle is as hard as it is.
-    pub(crate) fn explain(
+    pub fn explain(
         mut self,
         puzzle: &AnyPuzzle,
         scale: (&Model, Thresholds),
@@ -197,7 +197,7 @@ impl<'a> Answerer<'a> {
     }
 
     /// The whole number nearest to the target that a puzzle's numbers make, and the easiest way to it.
-    pub(crate) fn nearest(&mut self, puzzle: &AnyPuzzle) -> Result<(u128, String)> {
+    pub fn nearest(&mut self, puzzle: &AnyPuzzle) -> Result<(u128, String)> {
         let (value, any_way) = self.decider.nearest(puzzle)?;
         let target = value.try_into().ok().and_then(|value| checked_target(value).ok());
         let easiest = puzzle.plain().zip(target.filter(|&target| target > 0));
@@ -210,7 +210,7 @@ impl<'a> Answerer<'a> {
 }
 
 /// Answers the questions that need no model.
-pub(crate) struct Decider<'a> {
+pub struct Decider<'a> {
     moves: Moves,
     memory: Memory,
     observer: &'a dyn Observer,
@@ -221,7 +221,7 @@ pub(crate) struct Decider<'a> {
 }
 
 impl<'a> Decider<'a> {
-    pub(crate) fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
+    pub fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
         Self { moves, memory, observer, work: None, general: None }
     }
 
@@ -230,14 +230,14 @@ impl<'a> Decider<'a> {
     }
 
     /// The engine that takes any position.
-    pub(crate) fn general(&mut self) -> &mut General<'a> {
+    pub fn general(&mut self) -> &mut General<'a> {
         self.general.get_or_insert_with(|| match self.work {
             Some(work) => General::bounded(self.moves, self.memory, work),
             None => General::new(self.moves, self.memory, self.observer),
         })
     }
 
-    pub(crate) fn makes(&mut self, puzzle: &AnyPuzzle) -> Result<bool> {
+    pub fn makes(&mut self, puzzle: &AnyPuzzle) -> Result<bool> {
         match puzzle {
             AnyPuzzle::Plain(puzzle) => reach::is_solvable(self.moves, &puzzle.hand, puzzle.target),
             AnyPuzzle::General(position, target) => self.general().makes(position, *target),
@@ -245,7 +245,7 @@ impl<'a> Decider<'a> {
     }
 
     /// The whole number nearest to the target that a puzzle's numbers make, and some way to it.
-    pub(crate) fn nearest(&mut self, puzzle: &AnyPuzzle) -> Result<(u128, String)> {
+    pub fn nearest(&mut self, puzzle: &AnyPuzzle) -> Result<(u128, String)> {
         match puzzle {
             AnyPuzzle::Plain(puzzle) => {
                 nearest(self.moves, puzzle).map(|(value, way)| (value, way.to_string()))

@@ -69,6 +69,11 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    #[doc(hidden)]
+    pub fn unmet(problem: Problem, advice: Advice) -> Self {
+        Self::Unmet { problem, advice }
+    }
+
     /// The message, with each setting that it names as `spell` writes it.
     pub fn spelled(&self, spell: impl Fn(&Mention) -> String) -> String {
         match self {
@@ -77,11 +82,13 @@ impl Error {
         }
     }
 
-    pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
+    #[doc(hidden)]
+    pub fn reading(path: &Path, cause: &io::Error) -> Self {
         Self::io("read", path, cause)
     }
 
-    pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
+    #[doc(hidden)]
+    pub fn writing(path: &Path, cause: &io::Error) -> Self {
         Self::io("write", path, cause)
     }
 
@@ -104,7 +111,8 @@ impl Error {
     }
 
     /// The same error, with the place where it happened in front.
-    pub(crate) fn at(mut self, place: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn at(mut self, place: impl Display) -> Self {
         match &mut self {
             Self::Invalid(message) | Self::Refused(message) | Self::Io { message, .. } => {
                 *message = format!("{place}: {message}");
@@ -116,7 +124,8 @@ impl Error {
     }
 
     /// The same error, with more advice at its end if it has any.
-    pub(crate) fn then(self, more: Advice) -> Self {
+    #[doc(hidden)]
+    pub fn then(self, more: Advice) -> Self {
         match self {
             Self::Unmet { problem, advice } => Self::Unmet { problem, advice: advice.then(more) },
             other => other,
@@ -124,7 +133,8 @@ impl Error {
     }
 
     /// As [`Self::at`], for a place that names a setting.
-    pub(crate) fn at_setting(self, place: Advice) -> Self {
+    #[doc(hidden)]
+    pub fn at_setting(self, place: Advice) -> Self {
         match self {
             Self::Unmet { problem, advice } => {
                 Self::Unmet { problem, advice: advice![place, ": ", advice] }
@@ -138,26 +148,32 @@ impl Error {
 }
 
 /// An [`Error::Invalid`], with the arguments of `format!`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! invalid {
     ($($message:tt)*) => { $crate::error::Error::Invalid(format!($($message)*)) };
 }
 
 /// An [`Error::Refused`], with the arguments of `format!`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! refused {
     ($($message:tt)*) => { $crate::error::Error::Refused(format!($($message)*)) };
 }
 
 /// An [`Error::Unmet`], from a [`Problem`] and the pieces of an [`Advice`].
+#[doc(hidden)]
+#[macro_export]
 macro_rules! unmet {
     ($problem:expr, $($piece:expr),+ $(,)?) => {
-        $crate::error::Error::Unmet { problem: $problem, advice: $crate::advice::advice![$($piece),+] }
+        $crate::error::Error::unmet($problem, $crate::advice::advice![$($piece),+])
     };
 }
 
-pub(crate) use {invalid, refused, unmet};
+pub use {invalid, refused, unmet};
 
 /// Refuses a stored file of a format that this release does not know.
-pub(crate) fn check_format_version(found: i64, newest: i64) -> Result<()> {
+pub fn check_format_version(found: i64, newest: i64) -> Result<()> {
     if found > newest {
         Err(refused!(
             "its format_version is {found}, newer than the {newest} that this make24 reads; upgrade make24"

@@ -6,17 +6,27 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 use crate::advice::Setting;
 use crate::error::{Error, Result, invalid};
 use crate::game::Rules;
 use crate::rating::Model;
-use crate::text::{SourceFile, is_dash, sha256};
+use crate::text::{SourceFile, is_dash};
 
 const MOST_BYTES: usize = 1 << 20;
 
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).join("")
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
 /// The encoding of text that starts with these bytes, and has no byte-order mark.
-pub(crate) fn encoding_of(start: &[u8]) -> &'static Encoding {
+pub fn encoding_of(start: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(start, false);
     // With a Western domain as its hint, it takes Windows-1252 where a few symbols are all there is.
@@ -24,7 +34,7 @@ pub(crate) fn encoding_of(start: &[u8]) -> &'static Encoding {
 }
 
 /// The text of a game, a model or a template, and the record of it that outputs keep. `-` is standard input.
-pub(crate) fn read_text(path: &Path) -> Result<(String, SourceFile)> {
+pub fn read_text(path: &Path) -> Result<(String, SourceFile)> {
     let mut bytes: Vec<u8> = Vec::new();
     let mut read = |file: &mut dyn Read| file.take(MOST_BYTES as u64).read_to_end(&mut bytes);
     let count = match is_dash(path) {

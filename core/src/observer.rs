@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 ///
 /// struct StopAfter(u64, AtomicU64);
 ///
-/// impl make24::Observer for StopAfter {
+/// impl make24_core::Observer for StopAfter {
 ///     fn advance(&self, done: u64) {
 ///         self.1.fetch_add(done, Relaxed);
 ///     }
@@ -22,8 +22,8 @@ use crate::error::{Error, Result};
 ///     }
 /// }
 ///
-/// let stopped = make24::SweepJob::default().run(&Default::default(), &StopAfter(100, 0.into()));
-/// assert!(matches!(stopped, Err(make24::Error::Cancelled)));
+/// let stopped = make24_core::SweepJob::default().run(&Default::default(), &StopAfter(100, 0.into()));
+/// assert!(matches!(stopped, Err(make24_core::Error::Cancelled)));
 /// ```
 pub trait Observer: Sync {
     /// Something that the user should know but that is not part of the results, such as which
@@ -55,27 +55,31 @@ pub trait Observer: Sync {
 impl Observer for () {}
 
 impl dyn Observer + '_ {
-    pub(crate) fn check(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Reports progress, and fails if the job is cancelled.
-    pub(crate) fn step(&self, done: u64) -> Result<()> {
+    #[doc(hidden)]
+    pub fn step(&self, done: u64) -> Result<()> {
         self.advance(done);
         self.check()
     }
 
-    pub(crate) fn advise(&self, advice: &Advice) {
+    #[doc(hidden)]
+    pub fn advise(&self, advice: &Advice) {
         self.notice(&advice.spelled(|mention| self.spell(mention)));
     }
 
-    pub(crate) fn describe(&self, error: &Error) -> String {
+    #[doc(hidden)]
+    pub fn describe(&self, error: &Error) -> String {
         error.spelled(|mention| self.spell(mention))
     }
 }
 
 /// For work in the middle of a stage, whose progress would take that stage's place.
-pub(crate) struct Aside<'a>(pub(crate) &'a dyn Observer);
+pub struct Aside<'a>(pub &'a dyn Observer);
 
 impl Observer for Aside<'_> {
     fn notice(&self, text: &str) {
@@ -88,27 +92,27 @@ impl Observer for Aside<'_> {
 }
 
 /// Reports a stage whose work does not come in whole units.
-pub(crate) struct Meter<'a> {
+pub struct Meter<'a> {
     observer: &'a dyn Observer,
     total: u64,
     done: Cell<f64>,
 }
 
 impl<'a> Meter<'a> {
-    pub(crate) fn begin(observer: &'a dyn Observer, total: u64, unit: &'static str) -> Self {
+    pub fn begin(observer: &'a dyn Observer, total: u64, unit: &'static str) -> Self {
         observer.begin(Some(total), unit);
         Self { observer, total, done: Cell::new(0.0) }
     }
 
     /// Reports progress, and fails if the job is cancelled.
-    pub(crate) fn step(&self, more: f64) -> Result<()> {
+    pub fn step(&self, more: f64) -> Result<()> {
         let before = self.done.get() as u64;
         self.done.set((self.done.get() + more).min(self.total as f64));
         self.observer.step(self.done.get() as u64 - before)
     }
 
     /// Reports whatever rounding has left.
-    pub(crate) fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<()> {
         self.step(self.total as f64)
     }
 }

@@ -20,7 +20,7 @@ const JOBS_PER_THREAD: u128 = 8;
 ///
 /// The calling thread runs `sink`, and takes jobs whenever it has nothing to sink. So one thread
 /// means exactly one, and `sink` need not be `Send`.
-pub(crate) fn in_order<Job, Worker: Send, Done: Send>(
+pub fn in_order<Job, Worker: Send, Done: Send>(
     jobs: impl Iterator<Item = Job> + Send,
     new_worker: impl Fn() -> Worker + Sync,
     work: impl Fn(&mut Worker, Job) -> Done + Sync,
@@ -76,7 +76,7 @@ pub(crate) fn in_order<Job, Worker: Send, Done: Send>(
 }
 
 /// Cuts a range into jobs of at most `most` numbers, and smaller if threads would otherwise idle.
-pub(crate) fn chunks(range: Range<u128>, most: usize) -> impl Iterator<Item = Range<u128>> + Send {
+pub fn chunks(range: Range<u128>, most: usize) -> impl Iterator<Item = Range<u128>> + Send {
     let even = (range.end - range.start) / (JOBS_PER_THREAD * rayon::current_num_threads() as u128);
     let size = even.clamp(1, most.max(1) as u128);
     let end = range.end;
@@ -84,7 +84,7 @@ pub(crate) fn chunks(range: Range<u128>, most: usize) -> impl Iterator<Item = Ra
 }
 
 /// Locks a mutex. Poisoning needs no handling: rayon passes the panic itself on to the caller.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -177,21 +177,21 @@ impl<Jobs, Done> Drop for StopOnPanic<'_, Jobs, Done> {
 
 /// Lets the jobs of [`in_order`] each do one short part of their work in the jobs' order.
 #[derive(Default)]
-pub(crate) struct Turns {
+pub struct Turns {
     /// The number of the job whose turn it is.
     current: Mutex<usize>,
     passed: Condvar,
 }
 
 /// One job's place in the order. Dropping it waits for the turn, and passes it on.
-pub(crate) struct Turn<'a> {
+pub struct Turn<'a> {
     turns: &'a Turns,
-    pub(crate) number: usize,
+    pub number: usize,
 }
 
 impl Turns {
     /// Gives each job its turn, as it is started.
-    pub(crate) fn of<Job>(
+    pub fn of<Job>(
         &self,
         jobs: impl Iterator<Item = Job>,
     ) -> impl Iterator<Item = (Turn<'_>, Job)> {
@@ -201,7 +201,7 @@ impl Turns {
 
 impl Turn<'_> {
     /// Runs `part` after every earlier job's turn, and before any later one's.
-    pub(crate) fn take<T>(self, part: impl FnOnce() -> T) -> T {
+    pub fn take<T>(self, part: impl FnOnce() -> T) -> T {
         drop(self.wait());
         part()
     }

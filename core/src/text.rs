@@ -1,40 +1,38 @@
 //! Small helpers for the text of messages, names and stored TOML.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 use crate::error::{Result, check_format_version, invalid};
 
 /// Whether a file's name is `-`, which stands for standard input or output.
-pub(crate) fn is_dash(path: &Path) -> bool {
+pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 /// A count with thousands separators: `4,421,275`.
-pub(crate) fn grouped(count: impl TryInto<u128>) -> String {
+pub fn grouped(count: impl TryInto<u128>) -> String {
     let digits = count.try_into().unwrap_or(0).to_string();
     let groups = digits.as_bytes().rchunks(3).rev();
     groups.map(String::from_utf8_lossy).join(",")
 }
 
 /// A count and its noun: `1 hand`, `2,380 hands`.
-pub(crate) fn counted(count: impl TryInto<u128>, noun: &str) -> String {
+pub fn counted(count: impl TryInto<u128>, noun: &str) -> String {
     let count = grouped(count);
     let plural = if count == "1" { "" } else { "s" };
     format!("{count} {noun}{plural}")
 }
 
 /// `part / whole`, or nothing when there is no whole.
-pub(crate) fn share(part: u128, whole: u128) -> Option<f64> {
+pub fn share(part: u128, whole: u128) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
 /// A share to one decimal, which never rounds "almost all" to 100% or "a few" to 0%.
-pub(crate) fn percent(part: u128, whole: u128) -> String {
+pub fn percent(part: u128, whole: u128) -> String {
     let text = format!("{:.1}%", 100.0 * share(part, whole).unwrap_or(0.0));
     match text.as_str() {
         "100.0%" if part < whole => ">99.9%".to_owned(),
@@ -44,23 +42,23 @@ pub(crate) fn percent(part: u128, whole: u128) -> String {
 }
 
 /// The least of 1, 2, 5, 10, 20, ... that is at least `value`.
-pub(crate) fn round_step(value: u128) -> u128 {
+pub fn round_step(value: u128) -> u128 {
     let steps = (0..38).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u128.pow(power)));
     steps.into_iter().find(|&step| step >= value).unwrap_or(value)
 }
 
 /// `3 (1.5%)`
-pub(crate) fn part_of(part: u64, whole: u64) -> String {
+pub fn part_of(part: u64, whole: u64) -> String {
     format!("{} ({})", grouped(part), percent(part.into(), whole.into()))
 }
 
 /// Labels and values as two columns.
-pub(crate) fn aligned<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+pub fn aligned<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
     rows.into_iter().map(|(label, value)| format!("  {label:<20}{}", value.trim_end())).join("\n")
 }
 
 /// A rough size such as `170 MB`.
-pub(crate) fn rough_bytes(bytes: f64) -> String {
+pub fn rough_bytes(bytes: f64) -> String {
     let mut size = bytes / 1e3;
     for unit in ["kB", "MB", "GB"] {
         if size < 1e3 {
@@ -72,42 +70,31 @@ pub(crate) fn rough_bytes(bytes: f64) -> String {
 }
 
 /// Someone's text as a message quotes it: on one line, and cut if it is long.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut shown = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = shown.by_ref().take(60).collect();
     let more = if shown.next().is_some() { "..." } else { "" };
     format!("'{start}{more}'")
 }
 
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
-}
-
-pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
 /// An input file as outputs record it: no folders, so that the record is the same anywhere.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub(crate) struct SourceFile {
-    pub(crate) name: String,
-    pub(crate) sha256: String,
+pub struct SourceFile {
+    pub name: String,
+    pub sha256: String,
     #[serde(skip)]
-    pub(crate) path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl SourceFile {
-    pub(crate) fn new(path: &Path, sha256: String) -> Self {
+    pub fn new(path: &Path, sha256: String) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Self { name, sha256, path: path.to_owned() }
     }
 }
 
 /// A name that is safe as part of a path or as a data package's name.
-pub(crate) fn slug(name: &str) -> String {
+pub fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let joined: String = words.format("-").to_string().chars().take(40).collect();
     joined.to_ascii_lowercase()
@@ -140,6 +127,8 @@ pub(crate) fn versioned_toml<T: DeserializeOwned>(text: &str, newest: i64) -> Re
 }
 
 /// Defines an enum whose variants are spelled as single words in flags and files.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! word_enum {
     ($(#[$outer:meta])* $visibility:vis enum $name:ident {
         $($(#[$inner:meta])* $variant:ident = $word:literal,)+
@@ -179,13 +168,9 @@ macro_rules! word_enum {
     };
 }
 
-pub(crate) use word_enum;
+pub use word_enum;
 
-pub(crate) fn parse_word<W: Copy>(
-    word: &str,
-    all: &[W],
-    spell: fn(W) -> &'static str,
-) -> Result<W> {
+pub fn parse_word<W: Copy>(word: &str, all: &[W], spell: fn(W) -> &'static str) -> Result<W> {
     let found = all.iter().copied().find(|&known| spell(known).eq_ignore_ascii_case(word.trim()));
     found.ok_or_else(|| {
         let choices = all.iter().copied().map(spell).join(", ");
@@ -194,11 +179,11 @@ pub(crate) fn parse_word<W: Copy>(
 }
 
 /// The numbers below this have at most three digits.
-pub(crate) const SHORT_NUMBERS: usize = 1000;
+pub const SHORT_NUMBERS: usize = 1000;
 
 /// Each short number's digits in three bytes, and then how many there are. Printing from a table
 /// has no branch to mispredict.
-pub(crate) static SHORT_TEXTS: [[u8; 4]; SHORT_NUMBERS] = {
+pub static SHORT_TEXTS: [[u8; 4]; SHORT_NUMBERS] = {
     const fn digit(number: usize) -> u8 {
         b'0' + (number % 10) as u8
     }

@@ -10,8 +10,8 @@ use crate::game::{Sampling, Targets};
 use crate::jobs::census::{Census, CensusOptions, Only};
 use crate::jobs::{Enumeration, Shard};
 use crate::observer::Observer;
+use crate::solver::Solved;
 use crate::solver::Solver;
-use crate::solver::solve::Solved;
 
 /// Solves every hand of a deck against a target. The default is what `make24 census` does.
 #[derive(Clone, Debug)]

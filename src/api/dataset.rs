@@ -21,10 +21,11 @@ use crate::jobs::dataset::{
 };
 use crate::jobs::table::Table;
 use crate::load::read_text;
+use crate::load::sha256;
 use crate::observer::Observer;
 use crate::rating::{Model, Tag, Tier};
 use crate::solver::{Solver, lopsided};
-use crate::text::{SourceFile, aligned, counted, grouped, sha256};
+use crate::text::{SourceFile, aligned, counted, grouped};
 
 /// Where a set keeps a model that is neither built in nor from a file, so that it can be rebuilt.
 const MODEL: &str = "model.toml";

@@ -15,7 +15,7 @@ use crate::jobs::puzzle::{
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::observer::Observer;
 use crate::rating::Thresholds;
-use crate::solver::solve::Solved;
+use crate::solver::Solved;
 use crate::solver::{Solver, needs_ratings};
 
 /// Lists one hand's distinct solutions, as `make24 solve` does. Under house rules, for the target 0,

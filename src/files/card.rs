@@ -8,7 +8,8 @@ use super::format::Format;
 use super::recipe::{Recipe, argument, command, shell_word};
 use crate::jobs::dataset::{HoldOut, Layout, Prompt, Request, Section, Sort, Split, columns};
 use crate::jobs::table::ColumnType;
-use crate::text::{grouped, sha256};
+use crate::load::sha256;
+use crate::text::grouped;
 
 pub(crate) const CARD: &str = "README.md";
 const GRADING: &str = "To grade replies, add them as a column `reply`. Each row carries its rules, so then run:\n\n    make24 grade replies.jsonl";

@@ -14,7 +14,7 @@ struct Search {
 }
 
 /// A chain of all these cards, under plain rules, with no negative step. It may miss one for large hands.
-pub(crate) fn chain(cards: &[Value], target: u32, moves: Moves) -> Option<Expression<Value>> {
+pub fn chain(cards: &[Value], target: u32, moves: Moves) -> Option<Expression<Value>> {
     let mut cards = cards.to_vec();
     cards.sort_unstable();
     Search { moves, fuel: FUEL }.make(&mut cards, Need::Exactly(target.into())).map(Expression)

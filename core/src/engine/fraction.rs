@@ -44,7 +44,7 @@ impl Width {
 }
 
 /// Refuses a puzzle whose numbers are too large to search exactly.
-pub(crate) fn check_size(puzzle: &Puzzle) -> Result<()> {
+pub fn check_size(puzzle: &Puzzle) -> Result<()> {
     Width::of(&puzzle.hand, puzzle.target).map(drop)
 }
 

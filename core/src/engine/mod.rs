@@ -9,16 +9,16 @@
 
 mod buckets;
 mod chain;
-pub(crate) mod forms;
+pub mod forms;
 mod fraction;
-pub(crate) mod general;
+pub mod general;
 mod nearest;
 mod plan;
-pub(crate) mod reach;
+pub mod reach;
 mod screen;
 mod shape;
 
-pub(crate) use chain::chain;
-pub(crate) use fraction::check_size;
+pub use chain::chain;
+pub use fraction::check_size;
 pub(crate) use nearest::nearest;
-pub(crate) use plan::{Memory, Scope};
+pub use plan::{Memory, Scope};

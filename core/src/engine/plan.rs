@@ -23,7 +23,7 @@ pub(super) const NEEDS_PER_VALUE: f64 = 5.0;
 
 /// A budget in bytes for a whole process.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Memory(pub(crate) u64);
+pub struct Memory(pub u64);
 
 impl Default for Memory {
     fn default() -> Self {
@@ -33,12 +33,12 @@ impl Default for Memory {
 
 /// The hands that one process will be asked about.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    pub(crate) deals: &'a Deals,
+pub struct Scope<'a> {
+    pub deals: &'a Deals,
     /// How many of the deck's hands, roughly.
-    pub(crate) hands: f64,
-    pub(crate) moves: Moves,
-    pub(crate) memory: Memory,
+    pub hands: f64,
+    pub moves: Moves,
+    pub memory: Memory,
 }
 
 /// What an engine's tables cost.

@@ -17,9 +17,9 @@ use crate::error::Result;
 
 /// So many random deals, in place of all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Sampling {
-    pub(crate) deals: u64,
-    pub(crate) seed: u64,
+pub struct Sampling {
+    pub deals: u64,
+    pub seed: u64,
 }
 
 /// Consecutive places of the deck.

@@ -19,9 +19,9 @@ const MAX_DEALS: u128 = 1 << 120;
 
 /// A hand, and the place of each of its cards among the deck's different cards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Deal {
-    pub(crate) hand: Hand,
-    pub(crate) places: [u32; MAX_CARDS],
+pub struct Deal {
+    pub hand: Hand,
+    pub places: [u32; MAX_CARDS],
 }
 
 impl From<Hand> for Deal {
@@ -33,7 +33,7 @@ impl From<Hand> for Deal {
 
 /// All the hands of one size from one deck.
 #[derive(Debug)]
-pub(crate) struct Deals {
+pub struct Deals {
     size: usize,
     cards: Vec<u32>,
     /// The copies of each card; empty for an unlimited deck.
@@ -46,7 +46,7 @@ pub(crate) struct Deals {
 }
 
 impl Deals {
-    pub(crate) fn new(deck: &Deck, size: usize) -> Result<Self> {
+    pub fn new(deck: &Deck, size: usize) -> Result<Self> {
         if size > MAX_CARDS {
             return Err(unmet!(
                 Problem::TooLarge,
@@ -163,17 +163,17 @@ impl Deals {
     }
 
     /// The number of cards in a hand.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.size
     }
 
     /// The deck's different cards, in ascending order.
-    pub(crate) fn cards(&self) -> &[u32] {
+    pub fn cards(&self) -> &[u32] {
         &self.cards
     }
 
     /// The number of hands.
-    pub(crate) fn count(&self) -> u128 {
+    pub fn count(&self) -> u128 {
         self.count_of(self.size)
     }
 
@@ -183,13 +183,13 @@ impl Deals {
     }
 
     /// The last hand that holds the most copies of the largest cards: it bounds every value.
-    pub(crate) fn largest(&self) -> Hand {
+    pub fn largest(&self) -> Hand {
         self.unrank(self.count() - 1).hand
     }
 
     /// How often a hand is dealt: in ordered draws, or in combinations of a finite deck's cards.
     #[inline(always)]
-    pub(crate) fn weight(&self, deal: &Deal) -> u128 {
+    pub fn weight(&self, deal: &Deal) -> u128 {
         if self.copies.is_empty() {
             return self.orders(deal).into();
         }
@@ -212,7 +212,7 @@ impl Deals {
     }
 
     /// A bound on [`Self::weight`].
-    pub(crate) fn weight_bound(&self) -> f64 {
+    pub fn weight_bound(&self) -> f64 {
         self.copies.iter().max().map_or(40_320.0, |&most| (most as f64).powi(self.size as i32))
     }
 
@@ -245,7 +245,7 @@ impl Deals {
     }
 
     /// The number of a hand, if the deck can deal it.
-    pub(crate) fn rank(&self, hand: &Hand) -> Option<u128> {
+    pub fn rank(&self, hand: &Hand) -> Option<u128> {
         if hand.len() != self.size {
             return None;
         }
@@ -308,7 +308,7 @@ impl Deals {
     }
 
     /// Visits the weights of these hands in order, each with a number of hands in a row that have it.
-    pub(crate) fn visit_weights(&self, ranks: Range<u128>, mut visit: impl FnMut(u128, usize)) {
+    pub fn visit_weights(&self, ranks: Range<u128>, mut visit: impl FnMut(u128, usize)) {
         let (last, mut rank, mut deal) = (self.size - 1, ranks.start, Deal::default());
         while rank < ranks.end {
             if rank == ranks.start || !self.step(&mut deal) {

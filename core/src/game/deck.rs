@@ -15,29 +15,29 @@ const MAX_COPIES: u32 = 1_000_000;
 
 /// `1-9` has any number of copies of each card; `1-10x2,25` has two of some and one of another.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Deck {
+pub struct Deck {
     /// Ascending spans that do not overlap, each with its copies; `None` is any number.
     runs: Vec<(Span, Option<u64>)>,
 }
 
 impl Deck {
-    pub(crate) fn is_finite(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
         self.runs[0].1.is_some()
     }
 
     /// The number of different cards.
-    pub(crate) fn values(&self) -> u64 {
+    pub fn values(&self) -> u64 {
         self.runs.iter().map(|(span, _)| span.len()).sum()
     }
 
     /// Each different card in ascending order, with its copies.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, Option<u64>)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, Option<u64>)> {
         let runs = self.runs.iter();
         runs.flat_map(|&(span, copies)| (span.first..=span.last).map(move |card| (card, copies)))
     }
 
     /// The different cards, as a set.
-    pub(crate) fn cards(&self) -> Targets {
+    pub fn cards(&self) -> Targets {
         Targets::of(self.runs.iter().map(|&(span, _)| span)).expect("a deck has cards")
     }
 
@@ -53,7 +53,7 @@ impl Deck {
     }
 
     /// The deck that can deal only this hand.
-    pub(crate) fn of(hand: &Hand) -> Self {
+    pub fn of(hand: &Hand) -> Self {
         Self::finite(&hand.iter().map(|&card| (Span::only(card), None)).collect_vec())
     }
 

@@ -38,7 +38,8 @@ pub enum Node<T, N = Value> {
 impl<N> Node<Value, N> {
     /// Its exact value, where `number` gives a number's.
     #[inline]
-    pub(crate) fn value(self, number: impl FnOnce(N) -> Value) -> Result<Value, Fault> {
+    #[doc(hidden)]
+    pub fn value(self, number: impl FnOnce(N) -> Value) -> Result<Value, Fault> {
         match self {
             Self::Number(written) => Ok(number(written)),
             Self::Unary(unary, a) => unary.apply(a),
@@ -106,7 +107,7 @@ impl<N: Copy> Expression<N> {
     /// Gives `visit` each part in the order that it is worked out, and returns what it makes of the last.
     ///
     /// ```
-    /// use make24::{Node, Solver};
+    /// use make24_core::{Node, Solver};
     ///
     /// let solution = &Solver::default().expressions(&[3, 3, 8, 8])?[0];
     /// let prefix = solution.fold(|node| match node {
@@ -115,7 +116,7 @@ impl<N: Copy> Expression<N> {
     ///     Node::Binary(a, op, b) => format!("({op} {a} {b})"),
     /// });
     /// assert_eq!(prefix, "(/ 8 (- 3 (/ 8 3)))");
-    /// # Ok::<(), make24::Error>(())
+    /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn fold<T>(&self, mut visit: impl FnMut(Node<T, N>) -> T) -> T {
         let Ok(whole) = self.try_fold(|node| Ok::<T, Infallible>(visit(node)));
@@ -143,13 +144,15 @@ impl<N: Copy> Expression<N> {
         Ok(pop(&mut stack))
     }
 
-    pub(crate) fn fold_some<T>(&self, mut visit: impl FnMut(Node<T, N>) -> Option<T>) -> Option<T> {
+    #[doc(hidden)]
+    pub fn fold_some<T>(&self, mut visit: impl FnMut(Node<T, N>) -> Option<T>) -> Option<T> {
         self.try_fold(|node| visit(node).ok_or(())).ok()
     }
 }
 
 impl<N> Expression<N> {
-    pub(crate) fn numbers(&self) -> impl Iterator<Item = &N> {
+    #[doc(hidden)]
+    pub fn numbers(&self) -> impl Iterator<Item = &N> {
         self.0.iter().filter_map(|item| match item {
             Item::Number(number) => Some(number),
             _ => None,
@@ -157,7 +160,8 @@ impl<N> Expression<N> {
     }
 
     /// Whether two results are ever waiting at once, so that its steps are not one chain.
-    pub(crate) fn branches(&self) -> bool {
+    #[doc(hidden)]
+    pub fn branches(&self) -> bool {
         let starts_a_chain = |items: &&[Item<N>]| {
             matches!(items, [Item::Number(_), Item::Number(_), Item::Apply(_)])
         };
@@ -194,7 +198,8 @@ impl Expression<Value> {
     }
 
     /// As a solution is printed. It never starts with a minus, which a spreadsheet would run.
-    pub(crate) fn text(&self) -> String {
+    #[doc(hidden)]
+    pub fn text(&self) -> String {
         let text = self.to_string();
         if text.starts_with('-') { format!("({text})") } else { text }
     }
@@ -252,7 +257,7 @@ impl<N: Numeral> fmt::Display for Expression<N> {
 
 /// One operator with its operands and its result. It prints as `8 / (1/3) = 24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Working {
+pub enum Working {
     Binary(Value, Op, Value, Value),
     Unary(Unary, Value, Value),
 }

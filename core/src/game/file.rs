@@ -28,8 +28,8 @@ const BUILT_IN: [(&str, &str); 7] = [
 /// Rules as they are stored, in a game file or inside a data package.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct GameFile {
-    pub(crate) format_version: i64,
+pub struct GameFile {
+    pub format_version: i64,
     name: String,
     cards: usize,
     deck: String,
@@ -91,7 +91,7 @@ impl Default for GameFile {
 }
 
 impl GameFile {
-    pub(crate) fn rules(&self) -> Result<Rules> {
+    pub fn rules(&self) -> Result<Rules> {
         let key = |name: &'static str| move |error: Error| error.at(format_args!("key {name}"));
         let rules = Rules {
             file: Default::default(),

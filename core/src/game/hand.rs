@@ -10,7 +10,7 @@ use crate::error::{Error, Result, invalid, refused};
 use crate::text::counted;
 
 /// The most cards that a complete search takes, and the most in which one solution is looked for.
-pub(crate) const MAX_CARDS: usize = 8;
+pub const MAX_CARDS: usize = 8;
 pub(crate) const MAX_LARGE_HAND: usize = 100;
 /// The largest card, and the largest target.
 pub(crate) const MAX_NUMBER: u32 = 1_000_000_000;
@@ -27,22 +27,22 @@ pub(crate) fn checked_target(target: u32) -> Result<u32> {
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(into = "Vec<u32>", try_from = "Vec<u32>")]
-pub(crate) struct Hand {
+pub struct Hand {
     pub(super) cards: [u32; MAX_CARDS],
     pub(super) len: u8,
 }
 
 impl Hand {
-    pub(crate) fn new(cards: &[u32]) -> Result<Self> {
+    pub fn new(cards: &[u32]) -> Result<Self> {
         Self::in_order(cards).map(Self::sorted)
     }
 
-    pub(crate) fn sorted(mut self) -> Self {
+    pub fn sorted(mut self) -> Self {
         self.cards[..usize::from(self.len)].sort_unstable();
         self
     }
 
-    pub(crate) fn in_order(cards: &[u32]) -> Result<Self> {
+    pub fn in_order(cards: &[u32]) -> Result<Self> {
         let count = || counted(cards.len(), "card");
         if cards.len() < 2 {
             return Err(invalid!(
@@ -65,21 +65,21 @@ impl Hand {
     }
 
     /// Its smallest cards.
-    pub(crate) fn first(&self, count: usize) -> Self {
+    pub fn first(&self, count: usize) -> Self {
         let cards = std::array::from_fn(|at| if at < count { self.cards[at] } else { 0 });
         Self { cards, len: count as u8 }
     }
 
     /// Bit `i` is set when card `i + 1` repeats card `i`.
     #[inline]
-    pub(crate) fn repeats(&self) -> usize {
+    pub fn repeats(&self) -> usize {
         // Card by card: one wide load would wait for the store of a card that has just changed.
         self.windows(2).rev().fold(0, |bits, pair| 2 * bits + usize::from(pair[0] == pair[1]))
     }
 
     /// As indexing, without its check: the position must be in the hand.
     #[inline(always)]
-    pub(crate) fn card(&self, position: usize) -> u32 {
+    pub fn card(&self, position: usize) -> u32 {
         self.cards[position % MAX_CARDS]
     }
 }
@@ -115,9 +115,9 @@ impl fmt::Display for Hand {
 
 /// A hand and a target. It prints as `3 3 8 8 = 24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Puzzle {
-    pub(crate) hand: Hand,
-    pub(crate) target: u32,
+pub struct Puzzle {
+    pub hand: Hand,
+    pub target: u32,
 }
 
 impl fmt::Display for Puzzle {

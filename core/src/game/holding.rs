@@ -16,18 +16,18 @@ pub(super) const MAX_HOLDINGS: usize = 8;
 pub(super) type Membership = u8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Holding {
+pub struct Holding {
     /// How many of the cards a hand may have.
     pub(super) counts: Span,
     pub(super) cards: Targets,
 }
 
 impl Holding {
-    pub(crate) fn counts(&self) -> RangeInclusive<u32> {
+    pub fn counts(&self) -> RangeInclusive<u32> {
         self.counts.first..=self.counts.last
     }
 
-    pub(crate) fn cards(&self) -> &Targets {
+    pub fn cards(&self) -> &Targets {
         &self.cards
     }
 

@@ -9,7 +9,7 @@ use super::holding::Holding;
 use super::{Rules, Targets};
 use crate::error::Result;
 
-pub(crate) struct LargeHands<'a> {
+pub struct LargeHands<'a> {
     rules: &'a Rules,
     targets: &'a Targets,
     /// Each different card, and how many of the deck's cards are no larger.
@@ -18,7 +18,7 @@ pub(crate) struct LargeHands<'a> {
 }
 
 impl<'a> LargeHands<'a> {
-    pub(crate) fn new(rules: &'a Rules, targets: &'a Targets, seed: u64) -> Result<Self> {
+    pub fn new(rules: &'a Rules, targets: &'a Targets, seed: u64) -> Result<Self> {
         check_deck(&rules.deck, rules.cards + usize::from(rules.draws_target))?;
         let cards = rules.deck.iter().scan(0, |count: &mut u64, (card, copies)| {
             *count += copies.unwrap_or(1);
@@ -28,7 +28,7 @@ impl<'a> LargeHands<'a> {
     }
 
     /// The cards as dealt, and the target; nothing if the deal is outside the holdings or the targets.
-    pub(crate) fn deal(&self, number: u64) -> Option<(Vec<u32>, u32)> {
+    pub fn deal(&self, number: u64) -> Option<(Vec<u32>, u32)> {
         let (Self { rules, targets, cards, .. }, mut random) = (self, self.random.clone());
         random.set_stream(number);
         let mut drawn: Vec<u64> = Vec::new();
@@ -47,12 +47,12 @@ impl<'a> LargeHands<'a> {
         self.allows(&hand, target).then_some((hand, target))
     }
 
-    pub(crate) fn allows(&self, hand: &[u32], target: u32) -> bool {
+    pub fn allows(&self, hand: &[u32], target: u32) -> bool {
         self.targets.position(target).is_some() && self.allows_hand(hand)
     }
 
     /// Whether it has the right size and different cards, and meets the holdings.
-    pub(crate) fn allows_hand(&self, hand: &[u32]) -> bool {
+    pub fn allows_hand(&self, hand: &[u32]) -> bool {
         let holdings = &self.rules.holdings;
         hand.len() == self.rules.cards
             && hand

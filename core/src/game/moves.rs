@@ -43,17 +43,17 @@ word_enum! {
 
 /// The allowed operators on two values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Ops {
-    pub(crate) add: bool,
-    pub(crate) subtract: bool,
-    pub(crate) multiply: bool,
-    pub(crate) divide: bool,
-    pub(crate) power: bool,
+pub struct Ops {
+    pub add: bool,
+    pub subtract: bool,
+    pub multiply: bool,
+    pub divide: bool,
+    pub power: bool,
 }
 
 impl Ops {
     #[inline]
-    pub(crate) fn allows(self, op: Op) -> bool {
+    pub fn allows(self, op: Op) -> bool {
         match op {
             Op::Add => self.add,
             Op::Subtract => self.subtract,
@@ -64,7 +64,7 @@ impl Ops {
     }
 
     /// The operators that either allows.
-    pub(crate) fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         Self {
             add: self.add | other.add,
             subtract: self.subtract | other.subtract,
@@ -75,7 +75,7 @@ impl Ops {
     }
 
     #[inline]
-    pub(crate) fn iter(self) -> impl Iterator<Item = Op> {
+    pub fn iter(self) -> impl Iterator<Item = Op> {
         Op::ALL.into_iter().filter(move |&op| self.allows(op))
     }
 }
@@ -117,27 +117,27 @@ impl fmt::Display for Ops {
 
 /// The allowed operators on one value. It is parsed from, and prints as, `neg,sqrt` or `none`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Unaries(u8);
+pub struct Unaries(u8);
 
 impl Unaries {
     pub(crate) const NONE: Self = Self(0);
 
     #[inline]
-    pub(crate) fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     #[inline]
-    pub(crate) fn allows(self, unary: Unary) -> bool {
+    pub fn allows(self, unary: Unary) -> bool {
         self.0 >> unary as u8 & 1 == 1
     }
 
-    pub(crate) fn with(self, unary: Unary) -> Self {
+    pub fn with(self, unary: Unary) -> Self {
         Self(self.0 | 1 << unary as u8)
     }
 
     #[inline]
-    pub(crate) fn iter(self) -> impl Iterator<Item = Unary> {
+    pub fn iter(self) -> impl Iterator<Item = Unary> {
         Unary::ALL.iter().copied().filter(move |&unary| self.allows(unary))
     }
 }
@@ -162,7 +162,7 @@ impl fmt::Display for Unaries {
 
 /// Something that house rules allow beyond `+ - * /`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extra {
+pub enum Extra {
     Power,
     Join,
     Unary(Unary),
@@ -170,7 +170,7 @@ pub(crate) enum Extra {
 
 impl Extra {
     /// How a message names it.
-    pub(crate) fn setting(self) -> Advice {
+    pub fn setting(self) -> Advice {
         match self {
             Self::Power => Advice::from("^ in ").then(Setting::Ops),
             Self::Join => Setting::Join.into(),
@@ -180,36 +180,36 @@ impl Extra {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Moves {
-    pub(crate) ops: Ops,
-    pub(crate) steps: Steps,
-    pub(crate) usage: Use,
-    pub(crate) unary: Unaries,
+pub struct Moves {
+    pub ops: Ops,
+    pub steps: Steps,
+    pub usage: Use,
+    pub unary: Unaries,
     /// Whether dealt digits may be written together.
-    pub(crate) join: bool,
-    pub(crate) order: Order,
+    pub join: bool,
+    pub order: Order,
 }
 
 impl Moves {
     #[inline]
-    pub(crate) fn whole_steps(self) -> bool {
+    pub fn whole_steps(self) -> bool {
         self.steps == Steps::Whole
     }
 
     #[inline]
-    pub(crate) fn any_cards(self) -> bool {
+    pub fn any_cards(self) -> bool {
         self.usage == Use::Any
     }
 
     #[inline]
-    pub(crate) fn in_order(self) -> bool {
+    pub fn in_order(self) -> bool {
         self.order == Order::Fixed
     }
 
     /// Whether it has no house rule. The fast engines and the ratings take only such rules, under
     /// which `a - (b - c)` may be written as `a - b + c`, and likewise for division.
     #[inline]
-    pub(crate) fn is_plain(self) -> bool {
+    pub fn is_plain(self) -> bool {
         let Ops { add, subtract, multiply, divide, power } = self.ops;
         (add || !subtract)
             && (multiply || !divide)
@@ -218,7 +218,7 @@ impl Moves {
     }
 
     /// How a message names one of its house rules, if it has any.
-    pub(crate) fn house_rule(self) -> Option<Advice> {
+    pub fn house_rule(self) -> Option<Advice> {
         let other = || match self.in_order() {
             true => Setting::Order.to(self.order).into(),
             false => Setting::Ops.to(format!("'{}'", self.ops)).into(),
@@ -239,14 +239,14 @@ impl Moves {
             && (!self.is_bounded() || value.size() <= BOUND)
     }
 
-    pub(crate) fn extras(self) -> impl Iterator<Item = Extra> {
+    pub fn extras(self) -> impl Iterator<Item = Extra> {
         let others = [(self.ops.power, Extra::Power), (self.join, Extra::Join)];
         let others = others.into_iter().filter_map(|(is_on, extra)| is_on.then_some(extra));
         others.chain(self.unary.iter().map(Extra::Unary))
     }
 
     /// The same rules with these extras, and no others.
-    pub(crate) fn with_only(self, extras: impl IntoIterator<Item = Extra>) -> Self {
+    pub fn with_only(self, extras: impl IntoIterator<Item = Extra>) -> Self {
         let ops = Ops { power: false, ..self.ops };
         let mut moves = Self { ops, unary: Unaries::default(), join: false, ..self };
         for extra in extras {
@@ -260,7 +260,7 @@ impl Moves {
     }
 
     /// In a few words, such as `+ - * /, fractions allowed, every card used`.
-    pub(crate) fn describe(self) -> String {
+    pub fn describe(self) -> String {
         let ops = self.ops.iter().join(" ");
         let others = [
             self.join.then_some("joined digits"),
@@ -273,7 +273,7 @@ impl Moves {
     }
 
     /// In sentences, for someone who is to solve a puzzle.
-    pub(crate) fn instructions(self) -> String {
+    pub fn instructions(self) -> String {
         let banned = [
             (!self.join).then_some("no joined digits"),
             (!self.unary.allows(Unary::Negate)).then_some("no minus sign in front of a number"),
@@ -324,7 +324,7 @@ impl Moves {
 #[cfg(test)]
 impl Moves {
     /// With no operator on one value, no joined digits, and the cards in any order.
-    pub(crate) fn new(ops: Ops, steps: Steps, usage: Use) -> Self {
+    pub fn new(ops: Ops, steps: Steps, usage: Use) -> Self {
         Self { ops, steps, usage, ..Self::CLASSIC }
     }
 }

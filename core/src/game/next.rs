@@ -12,13 +12,13 @@ use super::value::Value;
 
 /// One step. It prints as `8 / 3 = 8/3`, or as `join 1 2 = 12`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Play {
+pub enum Play {
     Step(Working),
     Join(Value),
 }
 
 impl Play {
-    pub(crate) fn result(self) -> Value {
+    pub fn result(self) -> Value {
         match self {
             Self::Step(Working::Binary(.., result) | Working::Unary(.., result))
             | Self::Join(result) => result,
@@ -26,7 +26,7 @@ impl Play {
     }
 
     /// Whether they are one step, whichever way round a sum or a product is written.
-    pub(crate) fn is_same(self, other: Self) -> bool {
+    pub fn is_same(self, other: Self) -> bool {
         match self {
             Self::Step(Working::Binary(a, op, b, result)) if op.commutes() => {
                 other == self || other == Self::Step(Working::Binary(b, op, a, result))
@@ -49,7 +49,8 @@ impl fmt::Display for Play {
 
 impl Position {
     /// Each step of one of its solutions, with the position that it leaves. Digits are joined first.
-    pub(crate) fn path(&self, solution: &Expression<Value>, moves: Moves) -> Vec<(Play, Self)> {
+    #[doc(hidden)]
+    pub fn path(&self, solution: &Expression<Value>, moves: Moves) -> Vec<(Play, Self)> {
         let (mut rest, mut path): (_, Vec<(Play, Self)>) = (solution.clone(), Vec::new());
         while let Some(next) =
             path.last().map_or(self, |(_, left)| left).first_play(&mut rest, moves)
@@ -83,7 +84,8 @@ impl Position {
     }
 
     /// Each legal step once, with the position that it leaves. A step from a value to itself is none.
-    pub(crate) fn plays(&self, moves: Moves) -> Vec<(Play, Self)> {
+    #[doc(hidden)]
+    pub fn plays(&self, moves: Moves) -> Vec<(Play, Self)> {
         let (numbers, mut plays) = (&self.0, Vec::with_capacity(36));
         // Of equal numbers in any order, only the first that is free is taken. That is a result if there
         // is one, so a digit is kept for joining.

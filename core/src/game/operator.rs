@@ -21,7 +21,7 @@ const FACTORIALS: [i128; 21] = {
 
 /// Why a step has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub enum Fault {
     DivisionByZero,
     /// It breaks this rule.
     Undefined(&'static str),
@@ -86,11 +86,13 @@ pub enum Op {
 }
 
 impl Op {
-    pub(crate) const ALL: [Self; 5] =
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] =
         [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Power];
 
     /// Operators with a higher precedence bind first.
-    pub(crate) fn precedence(self) -> u8 {
+    #[doc(hidden)]
+    pub fn precedence(self) -> u8 {
         match self {
             Self::Add | Self::Subtract => 1,
             Self::Multiply | Self::Divide => 2,
@@ -109,7 +111,8 @@ impl Op {
     }
 
     /// A name that is safe in a path.
-    pub(crate) fn word(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn word(self) -> &'static str {
         match self {
             Self::Add => "add",
             Self::Subtract => "sub",
@@ -120,7 +123,8 @@ impl Op {
     }
 
     /// What a player must be told of it, if anything.
-    pub(crate) fn rule(self) -> Option<&'static str> {
+    #[doc(hidden)]
+    pub fn rule(self) -> Option<&'static str> {
         (self == Self::Power).then_some(
             "a ^ b is a power: its exponent is an integer, and 0 takes only positive exponents.",
         )
@@ -132,7 +136,8 @@ impl Op {
     }
 
     #[inline]
-    pub(crate) fn apply(self, a: Value, b: Value) -> Result<Value, Fault> {
+    #[doc(hidden)]
+    pub fn apply(self, a: Value, b: Value) -> Result<Value, Fault> {
         let result = match self {
             Self::Add => a.plus(b),
             Self::Subtract => a.plus(b.negated()),
@@ -235,7 +240,8 @@ impl Unary {
         }
     }
 
-    pub(crate) fn noun(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn noun(self) -> &'static str {
         match self {
             Self::Negate => "negation",
             Self::Root => "square roots",
@@ -244,7 +250,8 @@ impl Unary {
     }
 
     /// What a player must be told of it.
-    pub(crate) fn rule(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn rule(self) -> &'static str {
         match self {
             Self::Negate => "You may put a minus sign in front of any value.",
             Self::Root => "You may take sqrt(x) of any value whose square root is rational.",
@@ -252,7 +259,8 @@ impl Unary {
         }
     }
 
-    pub(crate) fn apply(self, value: Value) -> Result<Value, Fault> {
+    #[doc(hidden)]
+    pub fn apply(self, value: Value) -> Result<Value, Fault> {
         match self {
             Self::Negate => Ok(value.negated()),
             Self::Root => value.root(2).ok_or(Fault::IRRATIONAL),

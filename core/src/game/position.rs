@@ -13,18 +13,18 @@ use crate::text::counted;
 
 /// One number of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Number {
-    pub(crate) value: Value,
+pub struct Number {
+    pub value: Value,
     /// Whether it is a dealt card from 0 to 9, which may be joined to others.
     pub(crate) is_digit: bool,
 }
 
 impl Number {
-    pub(crate) fn card(card: u32) -> Self {
+    pub fn card(card: u32) -> Self {
         Self { value: card.into(), is_digit: card <= 9 }
     }
 
-    pub(crate) fn result(value: Value) -> Self {
+    pub fn result(value: Value) -> Self {
         Self { value, is_digit: false }
     }
 
@@ -57,7 +57,7 @@ pub(crate) fn digits_of(value: Value) -> Option<Vec<u8>> {
 /// It is read by [`Notation::read_position`](crate::Notation::read_position) or parsed from text like
 /// `8/3 3 8`. Where the rules join digits, `3/1` is a 3 that a step gave, and so cannot be joined.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Position(pub(crate) Vec<Number>);
+pub struct Position(#[doc(hidden)] pub Vec<Number>);
 
 impl From<&[u32]> for Position {
     fn from(cards: &[u32]) -> Self {
@@ -73,7 +73,8 @@ impl Position {
     }
 
     /// As these rules see it, so that equal positions compare equal.
-    pub(crate) fn under(mut self, moves: Moves) -> Self {
+    #[doc(hidden)]
+    pub fn under(mut self, moves: Moves) -> Self {
         let joins = moves.join && self.0.iter().filter(|number| number.is_digit).count() > 1;
         self.0.iter_mut().for_each(|number| number.is_digit &= joins);
         if !moves.in_order() {
@@ -116,7 +117,8 @@ impl Position {
 
     /// The position after a step that takes the numbers at these places. In a fixed order, any that
     /// lie between them can no longer be used.
-    pub(crate) fn after(&self, places: &[usize], result: Value, moves: Moves) -> Self {
+    #[doc(hidden)]
+    pub fn after(&self, places: &[usize], result: Value, moves: Moves) -> Self {
         let (first, last) =
             places.iter().copied().minmax().into_option().expect("a step has an operand");
         let is_gone = |at: usize| match moves.in_order() {
@@ -151,14 +153,14 @@ impl fmt::Display for Position {
 
 /// Any puzzle, as the engine that takes it wants it. It prints as `8/3 3 8 = 24`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum AnyPuzzle {
+pub enum AnyPuzzle {
     /// Two to eight cards, with no house rule and a target above 0. It has a rating.
     Plain(Puzzle),
     General(Position, u32),
 }
 
 impl AnyPuzzle {
-    pub(crate) fn of_cards(cards: &[u32], target: u32, moves: Moves) -> Result<Self> {
+    pub fn of_cards(cards: &[u32], target: u32, moves: Moves) -> Result<Self> {
         if cards.len() <= MAX_CARDS {
             let hand = Hand::new(cards)?;
             if moves.is_plain() && target > 0 {
@@ -168,7 +170,7 @@ impl AnyPuzzle {
         Ok(Self::General(Position::from(cards).checked(moves)?, target))
     }
 
-    pub(crate) fn of_position(position: Position, target: u32, moves: Moves) -> Result<Self> {
+    pub fn of_position(position: Position, target: u32, moves: Moves) -> Result<Self> {
         match position.cards() {
             Some(cards) if cards.len() > 1 && !moves.join => Self::of_cards(&cards, target, moves),
             _ => Ok(Self::General(position.checked(moves)?, target)),
@@ -176,25 +178,25 @@ impl AnyPuzzle {
     }
 
     /// Nothing unless it has a rating.
-    pub(crate) fn plain(&self) -> Option<&Puzzle> {
+    pub fn plain(&self) -> Option<&Puzzle> {
         if let Self::Plain(puzzle) = self { Some(puzzle) } else { None }
     }
 
-    pub(crate) fn target(&self) -> u32 {
+    pub fn target(&self) -> u32 {
         match *self {
             Self::Plain(Puzzle { target, .. }) | Self::General(_, target) => target,
         }
     }
 
     /// Empty for a position that is no hand.
-    pub(crate) fn cards(&self) -> Vec<u32> {
+    pub fn cards(&self) -> Vec<u32> {
         match self {
             Self::Plain(puzzle) => puzzle.hand.to_vec(),
             Self::General(position, _) => position.cards().unwrap_or_default(),
         }
     }
 
-    pub(crate) fn position(&self) -> Position {
+    pub fn position(&self) -> Position {
         match self {
             Self::Plain(puzzle) => Position::from(&puzzle.hand[..]),
             Self::General(position, _) => position.clone(),

@@ -11,9 +11,7 @@ use crate::error::{Error, Result, invalid};
 use crate::text::quoted;
 
 /// Ascending numbers, with those that are consecutive joined.
-pub(crate) fn runs(
-    numbers: impl Iterator<Item = u32>,
-) -> impl Iterator<Item = RangeInclusive<u32>> {
+pub fn runs(numbers: impl Iterator<Item = u32>) -> impl Iterator<Item = RangeInclusive<u32>> {
     numbers.map(|number| number..=number).coalesce(|a, b| match a.end() + 1 == *b.start() {
         true => Ok(*a.start()..=*b.end()),
         false => Err((a, b)),
@@ -93,7 +91,8 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub(crate) fn only(target: u32) -> Self {
+    #[doc(hidden)]
+    pub fn only(target: u32) -> Self {
         Self { spans: vec![(Span::only(target), 0)], len: 1 }
     }
 
@@ -123,7 +122,8 @@ impl Targets {
     }
 
     /// With every whole number that is this near to one of them.
-    pub(crate) fn widened(&self, radius: u32) -> Self {
+    #[doc(hidden)]
+    pub fn widened(&self, radius: u32) -> Self {
         let widen = |&(span, _): &(Span, u32)| Span {
             first: span.first.saturating_sub(radius),
             last: span.last + radius,
@@ -132,19 +132,23 @@ impl Targets {
     }
 
     /// Each run of consecutive targets, in ascending order.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
+    #[doc(hidden)]
+    pub fn runs(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
         self.spans.iter().map(|(span, _)| span.first..=span.last)
     }
 
-    pub(crate) fn len(&self) -> usize {
+    #[doc(hidden)]
+    pub fn len(&self) -> usize {
         self.len as usize
     }
 
-    pub(crate) fn smallest(&self) -> u32 {
+    #[doc(hidden)]
+    pub fn smallest(&self) -> u32 {
         self.spans[0].0.first
     }
 
-    pub(crate) fn largest(&self) -> u32 {
+    #[doc(hidden)]
+    pub fn largest(&self) -> u32 {
         self.spans[self.spans.len() - 1].0.last
     }
 
@@ -153,14 +157,16 @@ impl Targets {
         self.runs().flatten()
     }
 
-    pub(crate) fn at(&self, position: u32) -> u32 {
+    #[doc(hidden)]
+    pub fn at(&self, position: u32) -> u32 {
         let (span, start) =
             self.spans[self.spans.partition_point(|&(_, start)| start <= position) - 1];
         span.first + (position - start)
     }
 
     #[inline]
-    pub(crate) fn position(&self, target: u32) -> Option<u32> {
+    #[doc(hidden)]
+    pub fn position(&self, target: u32) -> Option<u32> {
         let &(span, start) =
             self.spans.get(self.spans.partition_point(|(span, _)| span.last < target))?;
         Some(start + target.checked_sub(span.first)?)

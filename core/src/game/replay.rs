@@ -100,7 +100,7 @@ pub(crate) fn replay(
 
 /// A solution as lines such as `8 / 3 = 8/3 (left: 8/3 3 8)`, which the grader reads back. There are
 /// none unless it is right.
-pub(crate) fn worked_steps(
+pub fn worked_steps(
     solution: &Expression<Value>,
     puzzle: (&Position, u32),
     moves: Moves,

@@ -16,15 +16,15 @@ const QUOTES: [char; 2] = ['\'', '"'];
 /// The parts of some rules that were asked for, and so take the place of a row's own. They are no part
 /// of the rules' value.
 #[derive(Clone, Copy, Debug, Default, Eq)]
-pub(crate) struct Chosen {
-    pub(crate) ops: bool,
-    pub(crate) steps: bool,
-    pub(crate) usage: bool,
+pub struct Chosen {
+    pub ops: bool,
+    pub steps: bool,
+    pub usage: bool,
     pub(super) unary: bool,
     pub(super) join: bool,
-    pub(crate) order: bool,
+    pub order: bool,
     /// A row's own target holds all the same.
-    pub(crate) target: bool,
+    pub target: bool,
 }
 
 impl PartialEq for Chosen {
@@ -44,16 +44,16 @@ impl Chosen {
         target: true,
     };
 
-    pub(crate) fn is_all(self) -> bool {
+    pub fn is_all(self) -> bool {
         self.ops && self.steps && self.usage && self.unary && self.join && self.order
     }
 
-    pub(crate) fn is_any(self) -> bool {
+    pub fn is_any(self) -> bool {
         self.ops || self.steps || self.usage || self.unary || self.join || self.order
     }
 
     /// The chosen parts of `ours`, and the rest of a `row`'s.
-    pub(crate) fn over(self, ours: Moves, row: Moves) -> Moves {
+    pub fn over(self, ours: Moves, row: Moves) -> Moves {
         let source = |is_chosen: bool| if is_chosen { ours } else { row };
         Moves {
             ops: source(self.ops).ops,
@@ -67,7 +67,7 @@ impl Chosen {
 }
 
 impl Moves {
-    pub(crate) const CLASSIC: Self = Self {
+    pub const CLASSIC: Self = Self {
         ops: Ops { add: true, subtract: true, multiply: true, divide: true, power: false },
         steps: Steps::Rational,
         usage: Use::All,
@@ -76,7 +76,7 @@ impl Moves {
         order: Order::Any,
     };
 
-    pub(crate) fn to_row_text(self) -> String {
+    pub fn to_row_text(self) -> String {
         let parts = [
             Some(format!("ops {}", self.ops)),
             Some(format!("steps {}", self.steps)),
@@ -89,12 +89,12 @@ impl Moves {
     }
 
     /// Whether some text is meant as a row's rules, rightly written or not.
-    pub(crate) fn is_row_text(text: &str) -> bool {
+    pub fn is_row_text(text: &str) -> bool {
         let flag = text.trim_start().trim_start_matches(QUOTES).strip_prefix(MARK);
         flag.is_some_and(|flag| flag.starts_with(char::is_alphabetic))
     }
 
-    pub(crate) fn from_row_text(text: &str) -> Result<Self> {
+    pub fn from_row_text(text: &str) -> Result<Self> {
         let words = text.split(|c: char| c.is_whitespace() || c == '=');
         let mut words =
             words.map(|word| word.trim_matches(QUOTES)).filter(|word| !word.is_empty()).peekable();

@@ -19,31 +19,44 @@ use crate::text::quoted;
 /// been set here. A game that was named or loaded sets everything, and [`Rules::default`] nothing.
 ///
 /// ```
-/// use make24::{Rules, Steps};
+/// use make24_core::{Rules, Steps};
 ///
 /// let rules = Rules::game("poker")?.with_target(36)?.with_steps(Steps::Whole);
 /// assert!(rules.with_deck("9-1").is_err());
-/// # Ok::<(), make24::Error>(())
+/// # Ok::<(), make24_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rules {
-    pub(crate) name: String,
-    pub(crate) cards: usize,
-    pub(crate) deck: Deck,
-    pub(crate) target: Option<u32>,
-    pub(crate) targets: Targets,
-    pub(crate) moves: Moves,
-    pub(crate) chosen: Chosen,
+    #[doc(hidden)]
+    pub name: String,
+    #[doc(hidden)]
+    pub cards: usize,
+    #[doc(hidden)]
+    pub deck: Deck,
+    #[doc(hidden)]
+    pub target: Option<u32>,
+    #[doc(hidden)]
+    pub targets: Targets,
+    #[doc(hidden)]
+    pub moves: Moves,
+    #[doc(hidden)]
+    pub chosen: Chosen,
     /// Whether a hand that is given must have this many cards.
-    pub(crate) checks_cards: bool,
+    #[doc(hidden)]
+    pub checks_cards: bool,
     /// Whether it must be from the deck.
-    pub(crate) checks_deck: bool,
-    pub(crate) holdings: Vec<Holding>,
-    pub(crate) draws_target: bool,
+    #[doc(hidden)]
+    pub checks_deck: bool,
+    #[doc(hidden)]
+    pub holdings: Vec<Holding>,
+    #[doc(hidden)]
+    pub draws_target: bool,
     /// On the default model's scale.
-    pub(crate) tiers: Option<Tiers>,
+    #[doc(hidden)]
+    pub tiers: Option<Tiers>,
     /// The file that they were loaded from, which no run may replace.
-    pub(crate) file: Option<PathBuf>,
+    #[doc(hidden)]
+    pub file: Option<PathBuf>,
 }
 
 impl Rules {
@@ -153,7 +166,8 @@ impl Rules {
     }
 
     /// Fails if a hand is [checked](Self::with_hands_checked), and could not have been dealt.
-    pub(crate) fn check_hand(&self, cards: &[u32]) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_hand(&self, cards: &[u32]) -> Result<()> {
         let (cause, setting) = if self.checks_cards && cards.len() != self.cards {
             (format!("{} cards are not a hand of ", cards.len()), Setting::Cards.to(self.cards))
         } else if let Some(card) = self.checks_deck.then(|| self.deck.lacks(cards)).flatten() {
@@ -168,11 +182,13 @@ impl Rules {
     }
 
     /// The same for cards that may be from the middle of a game, as they are if there are fewer.
-    pub(crate) fn check_dealt(&self, cards: &[u32]) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_dealt(&self, cards: &[u32]) -> Result<()> {
         if cards.len() < self.cards { Ok(()) } else { self.check_hand(cards) }
     }
 
-    pub(crate) fn check_position(&self, position: &Position) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_position(&self, position: &Position) -> Result<()> {
         let cards = (self.checks_cards || self.checks_deck).then(|| position.cards());
         cards.flatten().map_or(Ok(()), |cards| self.check_dealt(&cards))
     }
@@ -238,13 +254,15 @@ impl Rules {
     }
 
     /// How a message names what leaves its hands unrated against these targets, if anything does.
-    pub(crate) fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
+    #[doc(hidden)]
+    pub fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
         (self.moves.house_rule())
             .or_else(|| (self.cards > MAX_CARDS).then(|| Setting::Cards.to(self.cards).into()))
             .or_else(|| (targets.smallest() == 0).then(|| "the target 0".into()))
     }
 
-    pub(crate) fn required_target(&self) -> Result<u32> {
+    #[doc(hidden)]
+    pub fn required_target(&self) -> Result<u32> {
         self.target.ok_or_else(|| {
             unmet!(
                 Problem::NoTarget,
@@ -255,12 +273,14 @@ impl Rules {
     }
 
     /// Its one target, or else its range of them.
-    pub(crate) fn own_targets(&self) -> Targets {
+    #[doc(hidden)]
+    pub fn own_targets(&self) -> Targets {
         self.target.map_or_else(|| self.targets.clone(), Targets::only)
     }
 
     /// Those of these targets that can come up: all, unless the target is drawn from the deck.
-    pub(crate) fn in_play(&self, targets: &Targets) -> Result<Targets> {
+    #[doc(hidden)]
+    pub fn in_play(&self, targets: &Targets) -> Result<Targets> {
         if !self.draws_target {
             return Ok(targets.clone());
         }
@@ -281,12 +301,14 @@ impl Rules {
     }
 
     /// The rules in words, without the target.
-    pub(crate) fn describe(&self) -> String {
+    #[doc(hidden)]
+    pub fn describe(&self) -> String {
         self.describe_with(self.cards)
     }
 
     /// The same, for hands of these sizes.
-    pub(crate) fn describe_with(&self, cards: impl std::fmt::Display) -> String {
+    #[doc(hidden)]
+    pub fn describe_with(&self, cards: impl std::fmt::Display) -> String {
         let holdings = self.holdings.iter().map(|held| format!(", holding {}", held.describe()));
         let drawn = if self.draws_target { ", target drawn from the deck" } else { "" };
         let deck = &self.deck;

@@ -13,11 +13,11 @@ use super::{Deal, Deals, Hand, MAX_CARDS, Rules};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 
-pub(crate) struct Selection {
-    pub(crate) deals: Deals,
+pub struct Selection {
+    pub deals: Deals,
     numbering: Numbering,
     /// Whether a hand is a sequence.
-    pub(crate) in_order: bool,
+    pub in_order: bool,
     /// The deals of all the deck's hands.
     pub(super) total: u128,
 }
@@ -40,7 +40,7 @@ impl Piles for Deals {
 }
 
 impl Selection {
-    pub(crate) fn new(rules: &Rules, sampling: Option<Sampling>) -> Result<Self> {
+    pub fn new(rules: &Rules, sampling: Option<Sampling>) -> Result<Self> {
         let (deals, holdings) = (Deals::new(&rules.deck, rules.cards)?, &rules.holdings);
         let (cards, in_order) = (deals.cards().iter().copied(), rules.moves.in_order());
         let total = if in_order { deals.all_draws()? } else { deals.total() };
@@ -78,7 +78,7 @@ impl Selection {
         Ok(Self { deals, numbering, in_order, total })
     }
 
-    pub(crate) fn count(&self) -> u128 {
+    pub fn count(&self) -> u128 {
         match &self.numbering {
             Numbering::Whole => self.deals.count(),
             Numbering::Held(ways) => ways.count(),
@@ -88,18 +88,18 @@ impl Selection {
     }
 
     /// Whether it is every hand of the deck, so that a hand's number is its rank.
-    pub(crate) fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         matches!(self.numbering, Numbering::Whole)
     }
 
     #[inline(always)]
-    pub(crate) fn sampling(&self) -> Option<Sampling> {
+    pub fn sampling(&self) -> Option<Sampling> {
         if let Numbering::Dealt(dealer) = &self.numbering { Some(dealer.sampling) } else { None }
     }
 
     /// The deals that a hand stands for. In a sample, that is one.
     #[inline(always)]
-    pub(crate) fn weight(&self, deal: &Deal) -> u128 {
+    pub fn weight(&self, deal: &Deal) -> u128 {
         match self.numbering {
             Numbering::Whole | Numbering::Held(_) => self.deals.weight(deal),
             Numbering::Sequences(_) => self.deals.draws(deal),
@@ -107,7 +107,7 @@ impl Selection {
         }
     }
 
-    pub(crate) fn at(&self, number: u128) -> Deal {
+    pub fn at(&self, number: u128) -> Deal {
         match &self.numbering {
             Numbering::Whole => self.deals.unrank(number),
             Numbering::Dealt(dealer) => dealer.deal(&self.deals, number as u64, self.in_order),
@@ -124,7 +124,7 @@ impl Selection {
     }
 
     /// The number of a hand, if it has exactly one.
-    pub(crate) fn number_of(&self, hand: &Hand) -> Option<u128> {
+    pub fn number_of(&self, hand: &Hand) -> Option<u128> {
         if let Numbering::Sequences(all) = &self.numbering {
             return all.number_of(&self.deals, hand);
         }
@@ -163,7 +163,7 @@ impl Selection {
 
     /// Visits the hands with these numbers, in order.
     #[inline(always)]
-    pub(crate) fn visit(&self, numbers: Range<u128>, mut visit: impl FnMut(&Deal)) {
+    pub fn visit(&self, numbers: Range<u128>, mut visit: impl FnMut(&Deal)) {
         let mut deal = Deal::default();
         for offset in 0..(numbers.end - numbers.start) as u64 {
             if offset == 0 || !self.step(&mut deal) {
@@ -185,7 +185,7 @@ impl Selection {
     }
 
     /// Visits the weights of these hands in order, each with a number of hands in a row that have it.
-    pub(crate) fn visit_weights(&self, numbers: Range<u128>, mut visit: impl FnMut(u128, usize)) {
+    pub fn visit_weights(&self, numbers: Range<u128>, mut visit: impl FnMut(u128, usize)) {
         match self.numbering {
             Numbering::Whole => self.deals.visit_weights(numbers, visit),
             Numbering::Held(_) | Numbering::Sequences(_) => {

@@ -11,7 +11,7 @@ use crate::text::{SHORT_NUMBERS, SHORT_TEXTS};
 /// An operator, a bracket, or a card by its place in the hand. A hand may have a million solutions,
 /// so it is one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Symbol(u8);
+pub struct Symbol(u8);
 
 /// The first symbols. They, and then the brackets, are in the order of their texts.
 const OPS: [Op; 4] = [Op::Multiply, Op::Add, Op::Subtract, Op::Divide];
@@ -39,7 +39,7 @@ impl Symbol {
 
     /// One of the hand's cards. Equal cards have the same symbol.
     #[inline(always)]
-    pub(crate) fn card(card: u32, hand: &Hand) -> Self {
+    pub fn card(card: u32, hand: &Hand) -> Self {
         // Comparing all eight places takes no loop. Those past the hand hold 0.
         let unused = (MAX_CARDS - hand.len()) * usize::from(card > 0);
         let place = hand.cards.iter().filter(|&&other| other < card).count() - unused;
@@ -64,8 +64,8 @@ impl Symbol {
 
 /// A well-formed expression over a hand's cards, with the usual precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Solution<'a> {
-    pub(crate) hand: &'a Hand,
+pub struct Solution<'a> {
+    pub hand: &'a Hand,
     pub(crate) symbols: &'a [Symbol],
 }
 
@@ -73,7 +73,7 @@ impl Solution<'_> {
     /// Compares two solutions of one hand as their texts compare. That breaks ties between equally
     /// easy solutions, so released reports depend on it.
     #[inline]
-    pub(crate) fn order(hand: &Hand, a: &[Symbol], b: &[Symbol]) -> Ordering {
+    pub fn order(hand: &Hand, a: &[Symbol], b: &[Symbol]) -> Ordering {
         let Some((a, b)) = a.iter().zip(b).find(|(a, b)| a != b) else {
             return a.len().cmp(&b.len());
         };
@@ -87,7 +87,7 @@ impl Solution<'_> {
     }
 
     /// Appends its text, which is ASCII that no format needs to quote or escape.
-    pub(crate) fn write(self, out: &mut Vec<u8>) {
+    pub fn write(self, out: &mut Vec<u8>) {
         if self.hand.last().is_some_and(|&largest| largest as usize >= SHORT_NUMBERS) {
             return self.write_long(out);
         }
@@ -117,14 +117,14 @@ impl Solution<'_> {
         }
     }
 
-    pub(crate) fn text(self) -> String {
+    pub fn text(self) -> String {
         let mut text: Vec<u8> = Vec::with_capacity(3 * self.symbols.len());
         self.write(&mut text);
         String::from_utf8(text).expect("a solution is ASCII")
     }
 
     /// The same solution in the order that it is worked out.
-    pub(crate) fn expression(self) -> Expression<Value> {
+    pub fn expression(self) -> Expression<Value> {
         let mut items: Vec<Item<Value>> = Vec::with_capacity(self.symbols.len());
         let mut waiting: Vec<Symbol> = Vec::new();
         for &symbol in self.symbols.iter().chain(&[Symbol::CLOSE]) {

@@ -21,11 +21,13 @@ pub enum Faces {
 }
 
 impl Faces {
-    pub(crate) fn new(worth_ten: bool) -> Self {
+    #[doc(hidden)]
+    pub fn new(worth_ten: bool) -> Self {
         if worth_ten { Self::Ten } else { Self::Ranked }
     }
 
-    pub(crate) fn value(self, letter: char) -> Option<u32> {
+    #[doc(hidden)]
+    pub fn value(self, letter: char) -> Option<u32> {
         match (letter.to_ascii_uppercase(), self) {
             ('A', _) => Some(1),
             ('T', _) | ('J' | 'Q' | 'K', Self::Ten) => Some(10),
@@ -40,11 +42,11 @@ impl Faces {
 /// Two or more cards in the order written, and the target if one is written with them.
 ///
 /// ```
-/// use make24::{Faces, WrittenHand};
+/// use make24_core::{Faces, WrittenHand};
 ///
 /// let hand = WrittenHand::parse("A♠ 10♥ Q♦ 4♣ = 36", Faces::Ranked)?;
 /// assert_eq!((hand.cards, hand.target), (vec![1, 10, 12, 4], Some(36)));
-/// # Ok::<(), make24::Error>(())
+/// # Ok::<(), make24_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,7 +66,8 @@ pub struct Notation {
     /// A run of digits such as `1158` is a hand with one card for each.
     pub digits: bool,
     /// Whether one more number may follow such a run, as the target.
-    pub(crate) target_last: bool,
+    #[doc(hidden)]
+    pub target_last: bool,
 }
 
 impl From<Faces> for Notation {
@@ -239,7 +242,7 @@ fn listed(item: &str) -> Result<&str> {
 }
 
 /// One number of a position: a card, any other whole number, or a fraction, with or without a sign.
-pub(crate) fn read_position_number(text: &str, faces: Faces) -> Result<Number> {
+pub fn read_position_number(text: &str, faces: Faces) -> Result<Number> {
     if let Ok(card) = read_card(text, faces) {
         return Ok(Number::card(card));
     }
@@ -261,7 +264,7 @@ pub(crate) fn read_position_number(text: &str, faces: Faces) -> Result<Number> {
 }
 
 /// One card: a whole number, or a playing card with or without its suit.
-pub(crate) fn read_card(text: &str, faces: Faces) -> Result<u32> {
+pub fn read_card(text: &str, faces: Faces) -> Result<u32> {
     if let Ok(card @ 0..=MAX_NUMBER) = text.parse() {
         return Ok(card);
     }
@@ -282,7 +285,7 @@ fn playing_card(text: &str, faces: Faces) -> Option<u32> {
     }
 }
 
-pub(crate) fn read_target(text: &str) -> Result<u32> {
+pub fn read_target(text: &str) -> Result<u32> {
     checked_target(read_number(text.trim(), "target", "a whole number")?)
 }
 

@@ -19,7 +19,8 @@ const MAX_THRESHOLD: f64 = 1e12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiers {
     /// In thousandths; nothing if they are relative.
-    pub(crate) thresholds: Option<[i64; 3]>,
+    #[doc(hidden)]
+    pub thresholds: Option<[i64; 3]>,
 }
 
 impl FromStr for Tiers {

@@ -37,11 +37,14 @@ fn cancelled(a: i64, b: i64) -> (i128, i128) {
 }
 
 impl Value {
-    pub(crate) const ZERO: Self = Self::whole(0);
-    pub(crate) const ONE: Self = Self::whole(1);
+    #[doc(hidden)]
+    pub const ZERO: Self = Self::whole(0);
+    #[doc(hidden)]
+    pub const ONE: Self = Self::whole(1);
 
     /// Any number but `i128::MIN`.
-    pub(crate) const fn whole(number: i128) -> Self {
+    #[doc(hidden)]
+    pub const fn whole(number: i128) -> Self {
         Self { top: number, bottom: 1 }
     }
 
@@ -56,18 +59,21 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn integer(self) -> Option<i128> {
+    #[doc(hidden)]
+    pub fn integer(self) -> Option<i128> {
         (self.bottom == 1).then_some(self.top)
     }
 
     /// The whole number that it is, if it is zero or more.
     #[inline]
-    pub(crate) fn natural(self) -> Option<u128> {
+    #[doc(hidden)]
+    pub fn natural(self) -> Option<u128> {
         self.integer()?.try_into().ok()
     }
 
     #[inline]
-    pub(crate) fn is_zero(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_zero(self) -> bool {
         self.top == 0
     }
 
@@ -79,17 +85,20 @@ impl Value {
     /// The size of its top plus its bottom. A sum, difference, product or quotient weighs at most
     /// the product of its operands' weights.
     #[inline]
-    pub(crate) fn weight(self) -> u128 {
+    #[doc(hidden)]
+    pub fn weight(self) -> u128 {
         self.top.unsigned_abs() + self.bottom as u128
     }
 
     /// The size of its top or of its bottom, whichever is larger.
     #[inline]
-    pub(crate) fn size(self) -> u128 {
+    #[doc(hidden)]
+    pub fn size(self) -> u128 {
         self.top.unsigned_abs().max(self.bottom as u128)
     }
 
-    pub(crate) fn to_f64(self) -> f64 {
+    #[doc(hidden)]
+    pub fn to_f64(self) -> f64 {
         self.top as f64 / self.bottom as f64
     }
 

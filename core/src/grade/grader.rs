@@ -31,18 +31,18 @@ const MOST_WORK_IF_KNOWN: u64 = 100_000;
 const MOST_CARDS_IF_KNOWN: usize = 6;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Grader {
-    pub(crate) moves: Moves,
-    pub(crate) options: GradeOptions,
-    pub(crate) faces: Faces,
-    pub(crate) memory: Memory,
+pub struct Grader {
+    pub moves: Moves,
+    pub options: GradeOptions,
+    pub faces: Faces,
+    pub memory: Memory,
     /// What the row says of its puzzle. It settles a claim that a short search cannot.
-    pub(crate) solvable: Option<bool>,
+    pub solvable: Option<bool>,
 }
 
 impl Grader {
     /// Fails if the hand is too large, or if the reply claims no solution and that cannot be checked.
-    pub(crate) fn grade(&self, cards: &[u32], target: u32, reply: &str) -> Result<Grade> {
+    pub fn grade(&self, cards: &[u32], target: u32, reply: &str) -> Result<Grade> {
         if cards.len() > MAX_GRADED_CARDS {
             return Err(refused!(
                 "a hand of {} cards is too large to grade; give at most {}",
@@ -106,7 +106,7 @@ impl Grader {
     }
 
     /// Whether this text is a whole answer, right or wrong, and not just a step toward one.
-    pub(crate) fn is_whole_answer(&self, cards: &[u32], target: u32, text: &str) -> bool {
+    pub fn is_whole_answer(&self, cards: &[u32], target: u32, text: &str) -> bool {
         if cards.len() > MAX_GRADED_CARDS || text.len() > MAX_REPLY {
             return true;
         }

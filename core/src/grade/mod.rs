@@ -24,5 +24,5 @@ mod verdict;
 mod words;
 mod working;
 
-pub(crate) use grader::Grader;
+pub use grader::Grader;
 pub use verdict::{FoundIn, Grade, GradeOptions, Verdict};

@@ -12,17 +12,17 @@ use itertools::Itertools;
 use crate::engine::forms::{Group, Measure, Number, Part, Spares};
 
 /// The amount of a feature that is present once.
-pub(crate) const ONE: i32 = 64;
+pub const ONE: i32 = 64;
 
 macro_rules! features {
     ($($variant:ident $name:literal $prior:literal $meaning:literal)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Feature {
+        pub enum Feature {
             $($variant,)+
         }
 
         impl Feature {
-            pub(crate) const ALL: &'static [Self] = &[$(Self::$variant,)+];
+            pub const ALL: &'static [Self] = &[$(Self::$variant,)+];
 
             /// Its key in a model file.
             pub(crate) fn name(self) -> &'static str {
@@ -30,7 +30,7 @@ macro_rules! features {
             }
 
             /// The weight that it keeps when the data says nothing about it.
-            pub(crate) fn prior(self) -> f64 {
+            pub fn prior(self) -> f64 {
                 [$($prior,)+][self as usize]
             }
 
@@ -96,7 +96,7 @@ features! {
     Oversize "oversize" 0.3 "cards larger than the target"
 }
 
-pub(crate) const COUNT: usize = Feature::ALL.len();
+pub const COUNT: usize = Feature::ALL.len();
 
 /// Something that features are added to: a cost, or a list of their amounts.
 pub(crate) trait Tally {
@@ -110,7 +110,7 @@ pub(crate) trait Tally {
 
 /// The amount of every feature.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Amounts(pub(crate) [i32; COUNT]);
+pub struct Amounts(pub [i32; COUNT]);
 
 impl Default for Amounts {
     fn default() -> Self {
@@ -137,7 +137,7 @@ impl Amounts {
         amounts
     }
 
-    pub(crate) fn of_hand(cards: &[u32], target: u32) -> Self {
+    pub fn of_hand(cards: &[u32], target: u32) -> Self {
         Self::of(|amounts| tally_hand(cards, target, amounts))
     }
 }

@@ -9,18 +9,18 @@ use crate::text::word_enum;
 
 /// A difficulty in whole thousandths, so that statistics merge exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Milli(pub(crate) i64);
+pub struct Milli(pub i64);
 
 impl Milli {
-    pub(crate) fn nearest(value: f64) -> Self {
+    pub fn nearest(value: f64) -> Self {
         Self((value * 1000.0).round() as i64)
     }
 
-    pub(crate) fn to_f64(self) -> f64 {
+    pub fn to_f64(self) -> f64 {
         self.0 as f64 / 1000.0
     }
 
-    pub(crate) fn write(self, out: &mut Vec<u8>) {
+    pub fn write(self, out: &mut Vec<u8>) {
         if self.0 < 0 {
             out.push(b'-');
         }
@@ -83,9 +83,11 @@ word_enum! {
 
 impl Tag {
     /// Those of a rated puzzle. The others each name an extra.
-    pub(crate) const RATED: &[Self] = Self::ALL.split_at(Self::Power as usize).0;
+    #[doc(hidden)]
+    pub const RATED: &[Self] = Self::ALL.split_at(Self::Power as usize).0;
 
-    pub(crate) fn of(extra: Extra) -> Self {
+    #[doc(hidden)]
+    pub fn of(extra: Extra) -> Self {
         match extra {
             Extra::Power => Self::Power,
             Extra::Join => Self::Join,
@@ -96,12 +98,14 @@ impl Tag {
     }
 
     /// Those that a puzzle can have under these rules, if it is rated or if it is not.
-    pub(crate) fn possible(moves: Moves, is_rated: bool) -> Vec<Self> {
+    #[doc(hidden)]
+    pub fn possible(moves: Moves, is_rated: bool) -> Vec<Self> {
         if is_rated { Self::RATED.to_vec() } else { moves.extras().map(Self::of).collect() }
     }
 
     /// Completes the sentence "The puzzle ...".
-    pub(crate) fn meaning(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn meaning(self) -> &'static str {
         match self {
             Self::Unique => "has only one distinct solution",
             Self::Fraction => "needs a fraction along the way",
@@ -120,26 +124,26 @@ impl Tag {
 
 /// What is known of a solvable puzzle, apart from its solutions. A shard stores this as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Rating {
-    pub(crate) solutions: u64,
-    pub(crate) difficulty: Milli,
-    pub(crate) tags: Tags,
+pub struct Rating {
+    pub solutions: u64,
+    pub difficulty: Milli,
+    pub tags: Tags,
 }
 
 /// A set of tags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Tags(u16);
+pub struct Tags(u16);
 
 impl Tags {
-    pub(crate) fn contains(self, tag: Tag) -> bool {
+    pub fn contains(self, tag: Tag) -> bool {
         self.0 >> tag as u8 & 1 == 1
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0 == 0
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = Tag> {
+    pub fn iter(self) -> impl Iterator<Item = Tag> {
         let used = (u16::BITS - self.0.leading_zeros()) as usize;
         Tag::ALL.iter().copied().take(used).filter(move |&tag| self.contains(tag))
     }

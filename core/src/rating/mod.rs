@@ -5,7 +5,7 @@
 //! `-ln(sum of exp(-cost))`, to which a few features of the hand itself are added.
 
 mod explain;
-pub(crate) mod features;
+pub mod features;
 mod labels;
 mod model;
 mod rater;
@@ -13,10 +13,10 @@ mod relief;
 mod thresholds;
 
 pub(crate) use explain::explain;
-pub(crate) use features::Amounts;
-pub(crate) use labels::{Milli, Rating, Tags};
+pub use features::Amounts;
+pub use labels::{Milli, Rating, Tags};
 pub use labels::{Tag, Tier};
 pub use model::Model;
-pub(crate) use model::{MAX_WEIGHT, ModelFile};
-pub(crate) use rater::{Rated, Rater};
-pub(crate) use thresholds::Thresholds;
+pub use model::{MAX_WEIGHT, ModelFile};
+pub use rater::{Rated, Rater};
+pub use thresholds::Thresholds;

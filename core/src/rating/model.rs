@@ -11,7 +11,7 @@ use super::relief::{COST_UNIT, relief, relief_bounds};
 use super::{Milli, Thresholds};
 use crate::engine::forms::{Group, Measure, Spares};
 use crate::error::{Result, invalid};
-use crate::text::{SourceFile, quoted, sha256, versioned_toml};
+use crate::text::{SourceFile, quoted, versioned_toml};
 
 const FORMAT_VERSION: i64 = 1;
 
@@ -19,26 +19,32 @@ const FORMAT_VERSION: i64 = 1;
 const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/difficulty.toml"))];
 
 /// The largest weight, which keeps a cost within 32 bits.
-pub(crate) const MAX_WEIGHT: f64 = 20.0;
+pub const MAX_WEIGHT: f64 = 20.0;
 
 /// A difficulty model: a built-in one, or one that `make24 calibrate` wrote.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub(crate) id: String,
+    #[doc(hidden)]
+    pub id: String,
     /// In thousandths.
-    pub(crate) weights: [i32; COUNT],
-    pub(crate) offset: f64,
-    pub(crate) scale: f64,
+    #[doc(hidden)]
+    pub weights: [i32; COUNT],
+    #[doc(hidden)]
+    pub offset: f64,
+    #[doc(hidden)]
+    pub scale: f64,
     /// The least difficulty of each tier after `easy`.
-    pub(crate) tiers: [Milli; 3],
+    #[doc(hidden)]
+    pub tiers: [Milli; 3],
     /// The file that it was loaded from, which a dataset's rebuild command must name.
-    pub(crate) file: Option<SourceFile>,
+    #[doc(hidden)]
+    pub file: Option<SourceFile>,
 }
 
 /// A model as it is stored, in its own file or inside a data package.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct ModelFile {
+pub struct ModelFile {
     format_version: i64,
     id: String,
     offset: f64,
@@ -95,17 +101,21 @@ impl Model {
     }
 
     /// Whether it is a released model, which its id alone names.
-    pub(crate) fn is_built_in(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
         Self::built_in(&self.id).is_ok_and(|built_in| built_in.rates_as(self))
     }
 
     /// Whether they are one model, wherever each came from.
-    pub(crate) fn rates_as(&self, other: &Self) -> bool {
+    #[doc(hidden)]
+    pub fn rates_as(&self, other: &Self) -> bool {
         ModelFile::from(self) == ModelFile::from(other)
     }
 
     /// A short digest of everything that decides a rating.
-    pub(crate) fn fingerprint(&self) -> String {
+    #[cfg(feature = "load")]
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
         let numbers = format!(
             "{:?} {} {} {:?}",
             self.weights,
@@ -113,7 +123,7 @@ impl Model {
             self.scale,
             self.tiers.map(|t| t.0)
         );
-        sha256(numbers)[..8].to_owned()
+        crate::load::sha256(numbers)[..8].to_owned()
     }
 
     /// The cost of whatever `features` adds.
@@ -125,7 +135,8 @@ impl Model {
     }
 
     /// A solvable puzzle's difficulty, from the costs of its solutions in any order.
-    pub(crate) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
+    #[doc(hidden)]
+    pub fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
         let least = costs.iter().copied().fold(i32::MAX, i32::min);
         let hand = self.cost(|cost| tally_hand(cards, target, cost)) as f64;
         let alone = (f64::from(least) + hand) / COST_UNIT;
@@ -138,20 +149,24 @@ impl Model {
         if high == low { high } else { with_relief(relief(costs, least)) }
     }
 
-    pub(crate) fn thresholds(&self) -> Thresholds {
+    #[doc(hidden)]
+    pub fn thresholds(&self) -> Thresholds {
         Thresholds(self.tiers)
     }
 
-    pub(crate) fn with_thresholds(&self, thresholds: Thresholds) -> Self {
+    #[doc(hidden)]
+    pub fn with_thresholds(&self, thresholds: Thresholds) -> Self {
         Self { tiers: thresholds.0, ..self.clone() }
     }
 
-    pub(crate) fn weight(&self, feature: Feature) -> f64 {
+    #[doc(hidden)]
+    pub fn weight(&self, feature: Feature) -> f64 {
         f64::from(self.weights[feature as usize]) / 1000.0
     }
 
     /// The text of the model's file, below the comment lines in `notes`.
-    pub(crate) fn to_toml(&self, notes: &[String]) -> String {
+    #[doc(hidden)]
+    pub fn to_toml(&self, notes: &[String]) -> String {
         let mut text: String = notes.iter().map(|note| format!("# {note}\n")).collect();
         let [medium, hard, expert] = self.tiers;
         let _ = write!(
@@ -210,7 +225,7 @@ impl Default for Model {
 }
 
 impl ModelFile {
-    pub(crate) fn model(&self) -> Result<Model> {
+    pub fn model(&self) -> Result<Model> {
         let within = |key: &str, value: f64, limit: f64| match value.abs() <= limit {
             true => Ok(value),
             false => Err(invalid!("key {key} is {value}; give a number from -{limit} to {limit}")),

@@ -9,15 +9,15 @@ use crate::game::{Moves, Puzzle};
 
 /// A puzzle's solutions, and its rating if it has any.
 #[derive(Clone, Copy)]
-pub(crate) struct Rated<'a> {
-    pub(crate) answer: &'a Answer,
-    pub(crate) rating: Option<Rating>,
+pub struct Rated<'a> {
+    pub answer: &'a Answer,
+    pub rating: Option<Rating>,
 }
 
 impl<'a> Rated<'a> {
     /// `answer` must have been found at this model's prices.
     #[inline(always)]
-    pub(crate) fn new(model: &Model, cards: &[u32], target: u32, answer: &'a Answer) -> Self {
+    pub fn new(model: &Model, cards: &[u32], target: u32, answer: &'a Answer) -> Self {
         let solvable = !answer.costs().is_empty();
         Self { answer, rating: solvable.then(|| rating(model, cards, target, answer)) }
     }
@@ -41,23 +41,23 @@ fn rating(model: &Model, cards: &[u32], target: u32, answer: &Answer) -> Rating 
 }
 
 /// Rates one puzzle after another. It fails only on numbers too large to search exactly.
-pub(crate) struct Rater<'a> {
+pub struct Rater<'a> {
     solver: HandSolver<'a, Model>,
     model: &'a Model,
 }
 
 impl<'a> Rater<'a> {
-    pub(crate) fn new(moves: Moves, model: &'a Model) -> Self {
+    pub fn new(moves: Moves, model: &'a Model) -> Self {
         Self { solver: HandSolver::new(moves, model), model }
     }
 
-    pub(crate) fn rate(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<Rated<'_>> {
+    pub fn rate(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<Rated<'_>> {
         let answer = self.solver.solve(puzzle, detail)?;
         Ok(Rated::new(self.model, &puzzle.hand, puzzle.target, answer))
     }
 
     /// Lists every solution, with the features of each in the same order.
-    pub(crate) fn features(&mut self, puzzle: &Puzzle) -> Result<(Rated<'_>, Vec<Amounts>)> {
+    pub fn features(&mut self, puzzle: &Puzzle) -> Result<(Rated<'_>, Vec<Amounts>)> {
         let (answer, features) = self.solver.measure(puzzle, &CountFeatures)?;
         Ok((Rated::new(self.model, &puzzle.hand, puzzle.target, answer), features))
     }

@@ -10,28 +10,28 @@ const SHARES: [f64; 3] = [0.4, 0.7, 0.9];
 
 /// The least difficulty of `medium`, `hard` and `expert`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Thresholds(pub(crate) [Milli; 3]);
+pub struct Thresholds(pub [Milli; 3]);
 
 impl Thresholds {
     /// Those that split some difficulties, in ascending order, 40, 30, 20 and 10%.
-    pub(crate) fn splitting(ascending: &[Milli]) -> Option<Self> {
+    pub fn splitting(ascending: &[Milli]) -> Option<Self> {
         let least = |share: f64| ascending[(share * ascending.len() as f64) as usize];
         (!ascending.is_empty()).then(|| Self(SHARES.map(least)))
     }
 
     #[inline(always)]
-    pub(crate) fn tier(self, difficulty: Milli) -> Tier {
+    pub fn tier(self, difficulty: Milli) -> Tier {
         let passed = self.0.iter().filter(|&&least| difficulty >= least).count();
         [Tier::Easy, Tier::Medium, Tier::Hard, Tier::Expert][passed]
     }
 
     /// The setting that gives these again.
-    pub(crate) fn as_tiers(self) -> Tiers {
+    pub fn as_tiers(self) -> Tiers {
         Tiers { thresholds: Some(self.0.map(|least| least.0)) }
     }
 
     /// Each with the name that a summary gives it.
-    pub(crate) fn named(self) -> impl Iterator<Item = (&'static str, Milli)> {
+    pub fn named(self) -> impl Iterator<Item = (&'static str, Milli)> {
         ["medium_from", "hard_from", "expert_from"].into_iter().zip(self.0)
     }
 }

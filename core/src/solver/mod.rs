@@ -1,16 +1,18 @@
 //! What every job is done with.
 
 mod memory_size;
-pub(crate) mod moves;
-pub(crate) mod shuffle;
-pub(crate) mod solve;
+mod moves;
+pub mod shuffle;
+mod solve;
 mod tiers;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use self::memory_size::MemorySize;
-pub(crate) use self::tiers::lopsided;
+pub use self::moves::{Move, MovesJob};
+pub use self::solve::{Solved, is_solvable};
+pub use self::tiers::lopsided;
 use self::tiers::relative;
 use crate::advice::{Advice, Setting};
 use crate::answer::Answerer;
@@ -29,9 +31,12 @@ use crate::rating::{Milli, Model, Rater, Thresholds};
 /// sweep need a target: from the rules, or from the rows of a file.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
-    pub(crate) rules: Rules,
-    pub(crate) model: Model,
-    pub(crate) memory: Memory,
+    #[doc(hidden)]
+    pub rules: Rules,
+    #[doc(hidden)]
+    pub model: Model,
+    #[doc(hidden)]
+    pub memory: Memory,
     /// Those that were asked for; and the game's, for as long as the model is the default one.
     chosen_tiers: Option<Tiers>,
     games_tiers: Option<Tiers>,
@@ -77,13 +82,13 @@ impl Solver {
     /// Grades one reply to a hand of up to 1,000 cards.
     ///
     /// ```
-    /// use make24::{GradeOptions, Solver, Verdict};
+    /// use make24_core::{GradeOptions, Solver, Verdict};
     ///
     /// let reply = r"So the result is \boxed{\frac{8}{3-\frac{8}{3}}}.";
     /// let grade = Solver::default().grade(&[3, 3, 8, 8], reply, GradeOptions::default())?;
     /// assert_eq!(grade.verdict, Verdict::Solved);
     /// assert_eq!(grade.expression.as_deref(), Some("8 / (3 - 8 / 3)"));
-    /// # Ok::<(), make24::Error>(())
+    /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
         self.grader(options, Faces::Ranked).grade(cards, self.rules.required_target()?, reply)
@@ -117,22 +122,26 @@ impl Solver {
     }
 
     /// The game file and the model file that it was loaded from, if any.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.rules.file.iter().chain(self.model.file.as_ref().map(|file| &file.path))
     }
 
     /// The same solver, for rules that a job has narrowed.
-    pub(crate) fn under(&self, rules: Rules) -> Self {
+    #[doc(hidden)]
+    pub fn under(&self, rules: Rules) -> Self {
         Self { rules, placed: Arc::default(), ..self.clone() }
     }
 
     /// The tiers in force, unless they are the model's own.
-    pub(crate) fn tiers(&self) -> Option<Tiers> {
+    #[doc(hidden)]
+    pub fn tiers(&self) -> Option<Tiers> {
         self.chosen_tiers.or(self.games_tiers)
     }
 
     /// The thresholds for hands of any size, unless they are relative.
-    pub(crate) fn fixed_thresholds(&self) -> Option<Thresholds> {
+    #[doc(hidden)]
+    pub fn fixed_thresholds(&self) -> Option<Thresholds> {
         match self.tiers() {
             Some(tiers) => tiers.thresholds.map(|thousandths| Thresholds(thousandths.map(Milli))),
             None => Some(self.model.thresholds()),
@@ -140,7 +149,8 @@ impl Solver {
     }
 
     /// The thresholds for hands of this size. Relative ones are placed when first asked for.
-    pub(crate) fn thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<Thresholds> {
+    #[doc(hidden)]
+    pub fn thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<Thresholds> {
         if let Some(fixed) = self.fixed_thresholds() {
             return Ok(fixed);
         }
@@ -153,7 +163,8 @@ impl Solver {
     }
 
     /// Refuses a model or tiers that were chosen, if there is a `cause` for having no ratings.
-    pub(crate) fn refuse_ratings(&self, cause: Option<Advice>) -> Result<()> {
+    #[doc(hidden)]
+    pub fn refuse_ratings(&self, cause: Option<Advice>) -> Result<()> {
         let Some(cause) = cause else { return Ok(()) };
         let chosen = [
             (self.chosen_tiers.is_some(), Setting::Tiers),
@@ -165,21 +176,24 @@ impl Solver {
         }
     }
 
-    pub(crate) fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
+    #[doc(hidden)]
+    pub fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
         Grader { moves: self.rules.moves, options, faces, memory: self.memory, solvable: None }
     }
 
-    pub(crate) fn answerer<'a>(&'a self, observer: &'a dyn Observer) -> Answerer<'a> {
+    #[doc(hidden)]
+    pub fn answerer<'a>(&'a self, observer: &'a dyn Observer) -> Answerer<'a> {
         Answerer::new(self.rules.moves, &self.model, (self.memory, observer))
     }
 
-    pub(crate) fn rater(&self) -> Rater<'_> {
+    #[doc(hidden)]
+    pub fn rater(&self) -> Rater<'_> {
         Rater::new(self.rules.moves, &self.model)
     }
 }
 
 /// The error for something that needs ratings, where this `cause` leaves puzzles without them.
-pub(crate) fn needs_ratings(what: Advice, cause: Advice) -> Error {
+pub fn needs_ratings(what: Advice, cause: Advice) -> Error {
     unmet!(
         Problem::BadSetting,
         what,

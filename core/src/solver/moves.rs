@@ -17,7 +17,8 @@ pub struct Move {
     pub left: Position,
     /// Whether the game can still be won after it.
     pub wins: bool,
-    pub(crate) play: Play,
+    #[doc(hidden)]
+    pub play: Play,
     /// Whether the rules join digits, so that the position is more than its numbers.
     joins: bool,
 }
@@ -30,7 +31,8 @@ impl fmt::Display for Move {
 
 impl Move {
     /// These steps, the winning ones first, and then those that are easier to see.
-    pub(crate) fn judged(
+    #[doc(hidden)]
+    pub fn judged(
         plays: Vec<(Play, Position)>,
         rules: Moves,
         mut wins: impl FnMut(&Position) -> Result<bool>,
@@ -110,10 +112,10 @@ impl Solver {
     /// Every legal step from a position, the best hint first.
     ///
     /// ```
-    /// let moves = make24::Solver::default().moves(&"8/3 3 8".parse()?)?;
+    /// let moves = make24_core::Solver::default().moves(&"8/3 3 8".parse()?)?;
     /// assert_eq!((moves[0].to_string().as_str(), moves[0].wins), ("3 - 8/3 = 1/3", true));
     /// assert_eq!(moves[0].left.to_string(), "1/3 8");
-    /// # Ok::<(), make24::Error>(())
+    /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
         MovesJob::default().run(self, position, &())

@@ -13,34 +13,34 @@ const LEAST_HALF_BITS: u32 = 4;
 
 /// What some noise is for. Each takes two keys, starting from this one.
 #[derive(Clone, Copy)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     OrderOfRows = 0,
     OrderOfCards = 2,
     SplitOfHand = 4,
 }
 
-pub(crate) struct Shuffle {
+pub struct Shuffle {
     count: u128,
     half_bits: u32,
     keys: [u64; ROUNDS],
 }
 
 /// The finaliser of Steele, Lea and Flood's SplitMix64.
-pub(crate) fn mix(mut bits: u64) -> u64 {
+pub fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
 }
 
 impl Shuffle {
-    pub(crate) fn new(count: u128, seed: u64) -> Self {
+    pub fn new(count: u128, seed: u64) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let half_bits = (128 - (count - 1).leading_zeros()).div_ceil(2).max(LEAST_HALF_BITS);
         Self { count, half_bits, keys: std::array::from_fn(|_| random.next_u64()) }
     }
 
     /// The number at this position, which must be below the count.
-    pub(crate) fn at(&self, mut number: u128) -> u128 {
+    pub fn at(&self, mut number: u128) -> u128 {
         let mask = u64::MAX >> (64 - self.half_bits);
         loop {
             let (mut left, mut right) = ((number >> self.half_bits) as u64, number as u64 & mask);
@@ -55,7 +55,7 @@ impl Shuffle {
     }
 
     /// Random bits for a number, independent for each `purpose`.
-    pub(crate) fn noise(&self, number: u128, purpose: Purpose) -> u64 {
+    pub fn noise(&self, number: u128, purpose: Purpose) -> u64 {
         let purpose = purpose as usize;
         mix(mix(number as u64 ^ self.keys[purpose]).wrapping_add((number >> 64) as u64)
             ^ self.keys[purpose + 1])

@@ -31,7 +31,8 @@ pub struct Solved {
 
 impl Solved {
     /// With at most `limit` of the solutions.
-    pub(crate) fn new(
+    #[doc(hidden)]
+    pub fn new(
         (hand, target): (Vec<u32>, u32),
         answered: Answered<'_>,
         (solver, thresholds): (&Solver, Thresholds),
@@ -53,9 +54,9 @@ impl Solved {
 /// Whether these cards make the target under the classic rules: every card once, with `+ - * /`.
 ///
 /// ```
-/// assert!(make24::is_solvable(&[4, 1, 8, 7], 24)?);
-/// assert!(!make24::is_solvable(&[1, 2, 1, 2], 24)?);
-/// # Ok::<(), make24::Error>(())
+/// assert!(make24_core::is_solvable(&[4, 1, 8, 7], 24)?);
+/// assert!(!make24_core::is_solvable(&[1, 2, 1, 2], 24)?);
+/// # Ok::<(), make24_core::Error>(())
 /// ```
 ///
 /// # Errors
@@ -73,10 +74,10 @@ impl Solver {
     /// neither a solution nor a proof that there is none.
     ///
     /// ```
-    /// let solved = make24::Solver::default().solve(&[8, 3, 8, 3])?;
+    /// let solved = make24_core::Solver::default().solve(&[8, 3, 8, 3])?;
     /// assert_eq!(solved.solutions, ["8 / (3 - 8 / 3)"]);
-    /// assert_eq!(solved.tier, Some(make24::Tier::Expert));
-    /// # Ok::<(), make24::Error>(())
+    /// assert_eq!(solved.tier, Some(make24_core::Tier::Expert));
+    /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn solve(&self, cards: &[u32]) -> Result<Solved> {
         let (puzzle, kept) = self.solve_fully(cards)?;
@@ -92,8 +93,8 @@ impl Solver {
     /// Only the verdict on a position or a hand, which is much faster than its solutions.
     ///
     /// ```
-    /// assert!(make24::Solver::default().is_solvable(&"1/3 8".parse()?, &())?);
-    /// # Ok::<(), make24::Error>(())
+    /// assert!(make24_core::Solver::default().is_solvable(&"1/3 8".parse()?, &())?);
+    /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn is_solvable(&self, position: &Position, observer: &dyn Observer) -> Result<bool> {
         let puzzle = self.pose(position.clone(), observer)?;
@@ -101,7 +102,8 @@ impl Solver {
     }
 
     /// These numbers as a puzzle under its rules. The observer hears of a search that may be long.
-    pub(crate) fn pose(&self, position: Position, observer: &dyn Observer) -> Result<AnyPuzzle> {
+    #[doc(hidden)]
+    pub fn pose(&self, position: Position, observer: &dyn Observer) -> Result<AnyPuzzle> {
         let target = self.rules.required_target()?;
         self.rules.check_position(&position)?;
         let puzzle = AnyPuzzle::of_position(position, target, self.rules.moves)?;
@@ -112,17 +114,15 @@ impl Solver {
     }
 
     /// The same for a hand, which has at least two cards.
-    pub(crate) fn pose_hand(&self, cards: &[u32]) -> Result<AnyPuzzle> {
+    #[doc(hidden)]
+    pub fn pose_hand(&self, cards: &[u32]) -> Result<AnyPuzzle> {
         let puzzle = AnyPuzzle::of_cards(cards, self.rules.required_target()?, self.rules.moves)?;
         self.rules.check_dealt(cards).map(|()| puzzle)
     }
 
     /// The thresholds that a puzzle is rated by.
-    pub(crate) fn thresholds_of(
-        &self,
-        puzzle: &AnyPuzzle,
-        observer: &dyn Observer,
-    ) -> Result<Thresholds> {
+    #[doc(hidden)]
+    pub fn thresholds_of(&self, puzzle: &AnyPuzzle, observer: &dyn Observer) -> Result<Thresholds> {
         let unused = Ok(self.model.thresholds());
         puzzle.plain().map_or(unused, |puzzle| self.thresholds(puzzle.hand.len(), observer))
     }

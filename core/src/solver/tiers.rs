@@ -81,7 +81,7 @@ fn sample(puzzles: &Puzzles, mut rater: Rater<'_>, observer: &dyn Observer) -> R
 }
 
 /// What to say if nearly all of some puzzles, counted by tier, are in one.
-pub(crate) fn lopsided(counts: impl IntoIterator<Item = (Tier, u128)>) -> Option<Advice> {
+pub fn lopsided(counts: impl IntoIterator<Item = (Tier, u128)>) -> Option<Advice> {
     let by_tier = counts.into_iter().into_grouping_map().sum();
     let all: u128 = by_tier.values().sum();
     let (tier, most) = by_tier.into_iter().max_by_key(|&(_, count)| count)?;

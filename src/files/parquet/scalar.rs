@@ -9,7 +9,7 @@ use parquet::schema::types::ColumnDescriptor;
 use polars_arrow_format::ipc::{self as arrow, Type as ArrowType};
 
 use super::leaf::Values;
-use crate::text::hex;
+use crate::load::hex;
 
 /// Units of time, in nanoseconds.
 const MICROSECOND: i64 = 1000;

@@ -56,7 +56,9 @@ impl FileOptions {
     }
 
     pub(super) fn notation(&self) -> Notation {
-        Notation { faces: self.faces(), digits: self.digits, target_last: self.target_last }
+        let mut notation = Notation::from(self.faces());
+        (notation.digits, notation.target_last) = (self.digits, self.target_last);
+        notation
     }
 
     pub(super) fn is_hand(&self, text: &str) -> bool {

@@ -11,7 +11,8 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
 use crate::files::digest::digest_of;
-use crate::text::{SourceFile, hex, is_dash};
+use crate::load::hex;
+use crate::text::{SourceFile, is_dash};
 
 pub(super) const BUFFER: usize = 1 << 16;
 /// The extensions of compressed files.

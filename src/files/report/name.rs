@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use crate::game::{Op, Rules, Sampling};
+use crate::load::sha256;
 use crate::rating::Model;
 use crate::solver::Solver;
-use crate::text::{sha256, slug};
+use crate::text::slug;
 
 /// The folder for a census, given the rules as it takes them.
 pub(crate) fn census_folder(rules: &Rules, solver: &Solver, sampling: Option<Sampling>) -> PathBuf {

@@ -130,7 +130,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(500))]
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(24), failure_persistence: None, ..ProptestConfig::with_cases(500) })]
 
         #[test]
         fn any_text_survives_a_csv_reader(text in "['=+@1a,;\" \t\r\n-]{0,6}") {

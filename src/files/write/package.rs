@@ -19,9 +19,10 @@ use crate::files::format::Format;
 use crate::game::{GameFile, Rules};
 use crate::jobs::Shard;
 use crate::jobs::table::{ColumnType, Table};
+use crate::load::hex;
 use crate::rating::{Model, ModelFile};
 use crate::solver::Solver;
-use crate::text::{hex, quoted, slug};
+use crate::text::{quoted, slug};
 
 pub(crate) const PACKAGE: &str = "datapackage.json";
 /// The version of everything in a folder of results: columns, shard statistics and this file.

@@ -14,8 +14,8 @@ use crate::game::{Deal, Puzzle};
 use crate::jobs::table::{Encode, Summaries, Table};
 use crate::jobs::{Enumeration, Shard, Share};
 use crate::observer::Observer;
+use crate::solver::Solved;
 use crate::solver::Solver;
-use crate::solver::solve::Solved;
 
 /// Makes rows and statistics.
 struct Tabulate<'a, E> {

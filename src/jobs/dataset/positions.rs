@@ -10,7 +10,7 @@ use crate::engine::general::General;
 use crate::error::Result;
 use crate::game::{Play, Position};
 use crate::jobs::table::{Column, ColumnType};
-use crate::solver::moves::Move;
+use crate::solver::Move;
 
 /// The columns between a row's id and its rules.
 pub(super) fn position_columns(target: Column) -> [Column; 4] {

@@ -11,7 +11,7 @@ use crate::game::{Hand, Solution, Symbol};
 
 /// Which solutions to list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Detail {
+pub enum Detail {
     #[default]
     Easiest,
     /// The easiest in which no sum or product has two built parts, if there is one.
@@ -41,7 +41,7 @@ struct Ranked {
 
 /// The solutions of one puzzle. The default is that of an unsolvable one.
 #[derive(Default)]
-pub(crate) struct Answer {
+pub struct Answer {
     hand: Hand,
     detail: Detail,
     costs: Vec<i32>,
@@ -62,7 +62,7 @@ impl Answer {
 
     /// The fewest cards that make the target, if there is a solution and any of the cards will do.
     #[inline]
-    pub(crate) fn fewest_cards(&self) -> Option<usize> {
+    pub fn fewest_cards(&self) -> Option<usize> {
         (!self.costs.is_empty()).then_some(self.fewest_cards)
     }
 
@@ -78,7 +78,7 @@ impl Answer {
 
     /// As many as the [`Detail`] asked for, easiest first.
     #[inline]
-    pub(crate) fn listed(&self) -> impl Iterator<Item = Solution<'_>> {
+    pub fn listed(&self) -> impl Iterator<Item = Solution<'_>> {
         self.ranked.iter().map(|ranked| Solution {
             hand: &self.hand,
             symbols: &self.symbols[ranked.symbols.clone()],
@@ -86,7 +86,7 @@ impl Answer {
     }
 
     #[inline]
-    pub(crate) fn easiest(&self) -> Option<Solution<'_>> {
+    pub fn easiest(&self) -> Option<Solution<'_>> {
         self.listed().next()
     }
 

@@ -8,10 +8,10 @@ use std::ops::AddAssign;
 
 /// A positive number in a solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Number {
+pub struct Number {
     pub(crate) approx: f64,
     /// Its value if it is whole (capped at `i64::MAX`), else 0.
-    pub(crate) whole: u64,
+    pub whole: u64,
 }
 
 /// A term of a sum, or a factor or divisor of a product.
@@ -25,17 +25,17 @@ pub(crate) struct Part {
 }
 
 /// One flat sum or product of a solution.
-pub(crate) struct Group<'a> {
+pub struct Group<'a> {
     pub(crate) parts: &'a [Part],
-    pub(crate) value: Number,
+    pub value: Number,
     /// Whether it is the whole solution.
-    pub(crate) last: bool,
-    pub(crate) target: u32,
+    pub last: bool,
+    pub target: u32,
 }
 
 /// The cards that a solution has left over, by the way that it uses them up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Spares {
+pub struct Spares {
     /// Cards as in `* 1` or `+ 0`.
     pub(crate) neutral: u8,
     /// Groups as in `+ 7 - 7`.
@@ -48,7 +48,7 @@ pub(crate) struct Spares {
     pub(crate) absorbed: u8,
 }
 
-pub(crate) trait Measure {
+pub trait Measure {
     type Amount: Default + AddAssign;
 
     /// `card_factors(i)` lists the cards among the factors of term `i`, if that term is a product
@@ -66,7 +66,7 @@ pub(crate) trait Measure {
 }
 
 /// The measure by which solutions are ranked: the cheapest is the easiest.
-pub(crate) trait Pricing: Measure<Amount = i64> + Sync {}
+pub trait Pricing: Measure<Amount = i64> + Sync {}
 
 impl<M: Measure<Amount = i64> + Sync> Pricing for M {}
 

@@ -17,8 +17,10 @@ mod spare;
 mod spell;
 mod tables;
 
-pub(crate) use answer::{Answer, Detail};
-pub(crate) use measure::{Group, Measure, Number, Part, Spares};
+pub use answer::{Answer, Detail};
+pub use measure::Number;
+pub(crate) use measure::Part;
+pub use measure::{Group, Measure, Spares};
 
 use self::answer::Measuring;
 use self::form::Goal;
@@ -35,12 +37,12 @@ use crate::game::{Deal, Moves, Puzzle, Targets};
 use crate::observer::Observer;
 
 /// The work of solving a hand of 2 to 8 cards alone, in look-ups.
-pub(crate) fn work_of_a_hand(cards: usize) -> f64 {
+pub fn work_of_a_hand(cards: usize) -> f64 {
     costs::<f64>().with_own_tables(cards, 1.0)
 }
 
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
-pub(crate) struct HandSolver<'a, P> {
+pub struct HandSolver<'a, P> {
     moves: Moves,
     pricing: &'a P,
     workspaces: Workspaces,
@@ -118,7 +120,7 @@ impl Workspaces {
 }
 
 impl<'a, P: Pricing> HandSolver<'a, P> {
-    pub(crate) fn new(moves: Moves, pricing: &'a P) -> Self {
+    pub fn new(moves: Moves, pricing: &'a P) -> Self {
         Self { moves, pricing, workspaces: Workspaces::default(), answer: Answer::default() }
     }
 
@@ -127,7 +129,7 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
     }
 
     /// Fails only if the puzzle's numbers are too large to search exactly.
-    pub(crate) fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
+    pub fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
         self.answer.start(&puzzle.hand, detail);
         self.workspaces.solve_alone(puzzle, self.goal(puzzle.target), &mut self.answer)?;
         self.answer.finish();
@@ -154,14 +156,14 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
 
 /// How a deck's hands will be solved. Making it checks that they can be, and does no work.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct DeckPlan {
+pub struct DeckPlan {
     width: Width,
     depth: Option<usize>,
     largest_target: u32,
 }
 
 impl DeckPlan {
-    pub(crate) fn new(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
+    pub fn new(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
         let largest_target = targets.largest();
         let width = Width::of(&scope.deals.largest(), largest_target)?;
         let costs = if width == Width::Narrow { costs::<f64>() } else { costs::<i128>() };
@@ -170,7 +172,7 @@ impl DeckPlan {
 }
 
 /// Solves a deck's hands, with tables that all hands, targets and threads share.
-pub(crate) struct DeckSolver<'a, P> {
+pub struct DeckSolver<'a, P> {
     goal: Goal<'a, P>,
     width: Width,
     slots: Option<Slots>,
@@ -179,7 +181,7 @@ pub(crate) struct DeckSolver<'a, P> {
 }
 
 impl<'a, P: Pricing> DeckSolver<'a, P> {
-    pub(crate) fn new(
+    pub fn new(
         scope: &Scope<'_>,
         plan: DeckPlan,
         pricing: &'a P,
@@ -208,11 +210,11 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
     }
 
     /// One thread's memory for [`Self::solve`].
-    pub(crate) fn worker(&self) -> HandSolver<'a, P> {
+    pub fn worker(&self) -> HandSolver<'a, P> {
         HandSolver::new(self.goal.moves, self.goal.pricing)
     }
 
-    pub(crate) fn solve<'w>(
+    pub fn solve<'w>(
         &self,
         (deal, target): (&Deal, u32),
         detail: Detail,

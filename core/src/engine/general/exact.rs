@@ -26,8 +26,8 @@ type Costed = (u64, Expression<Value>);
 
 /// One solution, and what no solution can do without.
 #[derive(Clone, Debug)]
-pub(crate) struct Found {
-    pub(crate) solution: Expression<Value>,
+pub struct Found {
+    pub solution: Expression<Value>,
     pub(crate) needed: Vec<Extra>,
     /// If any of the numbers will do, and there are at most eight.
     pub(crate) fewest_numbers: Option<usize>,

@@ -16,7 +16,7 @@ mod ways;
 
 use itertools::Itertools;
 
-pub(crate) use self::exact::Found;
+pub use self::exact::Found;
 use self::exact::{Exact, MOST_WORK};
 use super::Memory;
 use crate::error::{Result, refused};
@@ -40,7 +40,7 @@ fn has_few_groups(cards: &[Number], moves: Moves) -> bool {
 }
 
 /// One thread's tables, which serve one position after another. Each must be as the rules see it.
-pub(crate) struct General<'a> {
+pub struct General<'a> {
     exact: Exact<'a>,
     extras: Vec<Extra>,
     memory: Memory,
@@ -48,7 +48,7 @@ pub(crate) struct General<'a> {
 
 impl<'a> General<'a> {
     /// The observer is advanced by each million steps.
-    pub(crate) fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
+    pub fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
         Self {
             exact: Exact::new(moves, memory, observer),
             extras: moves.extras().collect(),
@@ -66,7 +66,7 @@ impl<'a> General<'a> {
     }
 
     /// Refuses a job whose hands are too large to search, or whose tables would not fit.
-    pub(crate) fn check(hands: &Selection, moves: Moves, memory: Memory) -> Result<()> {
+    pub fn check(hands: &Selection, moves: Moves, memory: Memory) -> Result<()> {
         let spread =
             (0..HANDS_WEIGHED).map(|turn| hands.count() / (2 * HANDS_WEIGHED) * (2 * turn + 1));
         let typical = spread.dedup().map(|number| hands.at(number).hand);
@@ -77,7 +77,7 @@ impl<'a> General<'a> {
     }
 
     /// Fails where there is no verdict: past a limit, or for a large hand that was not solved.
-    pub(crate) fn makes(&mut self, position: &Position, target: u32) -> Result<bool> {
+    pub fn makes(&mut self, position: &Position, target: u32) -> Result<bool> {
         match position.0.len() {
             ..=few::MOST if self.extras.is_empty() => {
                 self.exact.check_size(&position.0, self.exact.game)?;
@@ -101,7 +101,7 @@ impl<'a> General<'a> {
     }
 
     /// Fails as [`Self::makes`] does.
-    pub(crate) fn solve(&mut self, position: &Position, target: u32) -> Result<Option<Found>> {
+    pub fn solve(&mut self, position: &Position, target: u32) -> Result<Option<Found>> {
         let found = match position.0.len() <= MAX_CARDS {
             true => self.exact.solve(&position.0, target.into())?,
             false => self.solve_large(position, target)?,
@@ -164,7 +164,7 @@ impl<'a> General<'a> {
 
     /// The whole number nearest to the target that a position makes (the lower of two), and a way to it.
     /// Nothing if it makes none, or if that takes too long to tell.
-    pub(crate) fn nearest(
+    pub fn nearest(
         &mut self,
         position: &Position,
         target: u32,

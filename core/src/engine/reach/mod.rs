@@ -13,7 +13,8 @@ mod store;
 mod survey;
 mod sweep;
 
-pub(crate) use join::{Marks, Rows, WORD, ones};
-pub(crate) use search::{Reach, ReachPlan, ReachWorker, is_solvable};
-pub(crate) use survey::SurveyPlan;
-pub(crate) use sweep::SweepPlan;
+pub use join::{Marks, Rows, WORD, ones};
+pub(crate) use search::is_solvable;
+pub use search::{Reach, ReachPlan, ReachWorker};
+pub use survey::SurveyPlan;
+pub use sweep::SweepPlan;

@@ -143,7 +143,7 @@ pub(crate) fn is_solvable(moves: Moves, hand: &Hand, target: u32) -> Result<bool
 
 /// How a deck's hands will be searched. Making it checks that they can be, and does no work.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ReachPlan {
+pub struct ReachPlan {
     width: Width,
     /// The largest group whose table all hands share.
     shared: usize,
@@ -155,7 +155,7 @@ pub(crate) struct ReachPlan {
 
 impl ReachPlan {
     /// For asking each hand about one of the targets.
-    pub(crate) fn for_draws(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
+    pub fn for_draws(scope: &Scope<'_>, targets: &Targets) -> Result<Self> {
         let (width, costs) = Self::costs(scope, targets)?;
         let shared = scope.shared_depth(&costs, searches(scope, 1.0))?.unwrap_or(0);
         Ok(Self {
@@ -208,7 +208,7 @@ fn searches(scope: &Scope<'_>, questions: f64) -> f64 {
 }
 
 /// Searches a deck's hands, with tables that all threads share.
-pub(crate) struct Reach {
+pub struct Reach {
     moves: Moves,
     plan: ReachPlan,
     narrow: Store<ValueSet<f64>>,
@@ -217,13 +217,13 @@ pub(crate) struct Reach {
 
 /// One thread's memory.
 #[derive(Default)]
-pub(crate) struct ReachWorker {
+pub struct ReachWorker {
     narrow: Desk<ValueSet<f64>>,
     wide: Desk<ValueSet<i128>>,
 }
 
 impl Reach {
-    pub(crate) fn new(scope: &Scope<'_>, plan: ReachPlan) -> Self {
+    pub fn new(scope: &Scope<'_>, plan: ReachPlan) -> Self {
         let depth_if = |width: Width| if plan.width == width { plan.shared } else { 0 };
         let narrow = Store::new(scope.deals, depth_if(Width::Narrow), plan.most_slots);
         Self {
@@ -234,7 +234,7 @@ impl Reach {
         }
     }
 
-    pub(crate) fn makes(&self, deal: &Deal, target: u32, worker: &mut ReachWorker) -> bool {
+    pub fn makes(&self, deal: &Deal, target: u32, worker: &mut ReachWorker) -> bool {
         self.makes_within(deal, &[(1, target)], &mut { u64::MAX }, worker) == Some(1)
     }
 

@@ -30,7 +30,7 @@ const GENERAL_TIME: f64 = 100.0;
 const GENERAL_GROWTH: f64 = 8.0;
 
 /// Making it checks that the work can be done, and does none.
-pub(crate) struct SurveyPlan<'a> {
+pub struct SurveyPlan<'a> {
     hands: &'a Selection,
     numbers: Range<u128>,
     targets: &'a Targets,
@@ -48,7 +48,7 @@ enum Method<'a> {
 
 impl<'a> SurveyPlan<'a> {
     /// For the hands with these numbers. The caller keeps `reserved` bytes of the scope's memory.
-    pub(crate) fn new(
+    pub fn new(
         scope: &Scope<'a>,
         (hands, numbers): (&'a Selection, Range<u128>),
         targets: &'a Targets,
@@ -97,7 +97,7 @@ impl<'a> SurveyPlan<'a> {
 
     /// Gives `visit` the hands in order, and a row for each with a bit for each target that it makes,
     /// until it returns `false`. The ticks add up to the number of hands.
-    pub(crate) fn run(&self, tick: &mut Tick<'_>, visit: &mut VisitRows<'_>) -> Result<()> {
+    pub fn run(&self, tick: &mut Tick<'_>, visit: &mut VisitRows<'_>) -> Result<()> {
         let Self { hands, numbers, .. } = self;
         match &self.method {
             Method::Joined(join, _) if hands.is_whole() => join.run(tick, visit),

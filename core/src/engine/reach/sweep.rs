@@ -24,7 +24,7 @@ const SHARE_IF_MOSTLY_FULL: f64 = 0.4;
 pub(crate) type VisitRows<'a> = dyn FnMut(Range<u128>, &Rows) -> Result<bool> + 'a;
 
 /// How a share of a deck will be swept. Making it checks that it can be, and does no work.
-pub(crate) struct SweepPlan<'a> {
+pub struct SweepPlan<'a> {
     scope: Scope<'a>,
     ranks: Range<u128>,
     targets: &'a Targets,
@@ -59,7 +59,7 @@ impl<'a> SweepPlan<'a> {
     }
 
     /// A plan that only joins, and takes at most `bytes`.
-    pub(crate) fn of_joins(
+    pub fn of_joins(
         scope: &Scope<'a>,
         ranks: Range<u128>,
         targets: &'a Targets,
@@ -70,7 +70,7 @@ impl<'a> SweepPlan<'a> {
     }
 
     /// The nanoseconds that joining is expected to take for each hand.
-    pub(crate) fn time_per_hand(&self) -> f64 {
+    pub fn time_per_hand(&self) -> f64 {
         self.join.time / self.scope.hands.max(1.0)
     }
 
@@ -81,7 +81,7 @@ impl<'a> SweepPlan<'a> {
 
     /// Gives `visit` each block's hands in order, and a row for each with a bit for each target that
     /// it makes, until it returns `false`. The ticks add up to the number of hands.
-    pub(crate) fn run(&self, tick: &mut Tick<'_>, visit: &mut VisitRows<'_>) -> Result<()> {
+    pub fn run(&self, tick: &mut Tick<'_>, visit: &mut VisitRows<'_>) -> Result<()> {
         let mut join: Option<BlockJoiner<'_>> = None;
         for block in Block::cover(self.join, self.ranks.clone()) {
             let ranks =

@@ -31,5 +31,5 @@ mod yields;
 
 pub(super) use block::{Block, BlockJoiner};
 pub(super) use plan::JoinPlan;
-pub(crate) use rows::{Marks, Rows, WORD, ones};
+pub use rows::{Marks, Rows, WORD, ones};
 pub(crate) use run::Tick;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 /// The bits in a word of a row.
-pub(crate) const WORD: usize = u64::BITS as usize;
+pub const WORD: usize = u64::BITS as usize;
 /// How many marks are written together.
 const BATCH: usize = 256;
 /// How many words a thread clears at a time.
@@ -18,7 +18,7 @@ pub(super) fn set(row: &mut [u64], bit: u32) {
 
 /// The positions of a word's ones, ascending.
 #[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let at = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
@@ -53,7 +53,7 @@ impl Layout {
     }
 }
 
-pub(crate) struct Rows {
+pub struct Rows {
     /// The number of the first row's group.
     pub(super) first: u128,
     pub(super) layout: Layout,
@@ -62,7 +62,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn new(first: u128, count: usize, width: usize) -> Self {
+    pub fn new(first: u128, count: usize, width: usize) -> Self {
         let layout = Layout::of(width);
         // Fresh pages are slow to touch, so all threads share that.
         let words = (0..(count * layout.stride).div_ceil(WORD))
@@ -78,25 +78,25 @@ impl Rows {
 
     /// The row of the group with this number.
     #[inline(always)]
-    pub(crate) fn row_of(&self, rank: u128) -> usize {
+    pub fn row_of(&self, rank: u128) -> usize {
         (rank - self.first) as usize
     }
 
     /// The words in a row.
     #[inline(always)]
-    pub(crate) fn words(&self) -> usize {
+    pub fn words(&self) -> usize {
         self.layout.words
     }
 
     #[inline(always)]
-    pub(crate) fn word(&self, row: usize, word: usize) -> u64 {
+    pub fn word(&self, row: usize, word: usize) -> u64 {
         let bit = row * self.layout.stride + word * WORD;
         self.bits[bit / WORD].load(Relaxed) >> (bit % WORD) & self.layout.mask
     }
 
     /// From 1 to 64 bits of a row, starting at any of them.
     #[inline]
-    pub(crate) fn window(&self, row: usize, start: u32, len: u32) -> u64 {
+    pub fn window(&self, row: usize, start: u32, len: u32) -> u64 {
         let (word, shift) = (start as usize / WORD, start % u64::BITS);
         let mut bits = self.word(row, word) >> shift;
         if shift + len > u64::BITS {
@@ -107,7 +107,7 @@ impl Rows {
 
     /// The positions of a row's bits that are not set, in ascending order.
     #[inline]
-    pub(crate) fn unmarked(&self, row: usize) -> impl Iterator<Item = u32> {
+    pub fn unmarked(&self, row: usize) -> impl Iterator<Item = u32> {
         let of_word = move |word: usize| {
             ones(!self.word(row, word)).map(move |bit| (word * WORD + bit) as u32)
         };
@@ -116,7 +116,7 @@ impl Rows {
 
     /// Sets in `bits` what the group with this number has.
     #[inline]
-    pub(crate) fn add_to(&self, bits: &mut [u64], rank: u128) {
+    pub fn add_to(&self, bits: &mut [u64], rank: u128) {
         let row = self.row_of(rank);
         bits.iter_mut().enumerate().for_each(|(word, bits)| *bits |= self.word(row, word));
     }
@@ -128,13 +128,13 @@ impl Rows {
 
     /// How many of a row's bits are set.
     #[inline]
-    pub(crate) fn marked(&self, row: usize) -> u32 {
+    pub fn marked(&self, row: usize) -> u32 {
         (0..self.words()).map(|word| self.word(row, word).count_ones()).sum()
     }
 
     /// How many of a row's bits are set before the first that is not.
     #[inline]
-    pub(crate) fn first_unmarked(&self, row: usize) -> u32 {
+    pub fn first_unmarked(&self, row: usize) -> u32 {
         let full =
             (0..self.words() - 1).take_while(|&word| self.word(row, word) == u64::MAX).count();
         (full * WORD) as u32 + self.word(row, full).trailing_ones()
@@ -143,7 +143,7 @@ impl Rows {
 
 /// Marks on their way to some [`Rows`]. An atomic write waits for its cache line, so many lines are
 /// read first, all at once, and only the marks that are news are written.
-pub(crate) struct Marks {
+pub struct Marks {
     /// The first `count` are each a word's position, and some of its bits.
     waiting: [(usize, u64); BATCH],
     count: usize,
@@ -157,7 +157,7 @@ impl Default for Marks {
 
 impl Marks {
     #[inline(always)]
-    pub(crate) fn add(&mut self, rows: &Rows, row: usize, word: usize, bits: u64) {
+    pub fn add(&mut self, rows: &Rows, row: usize, word: usize, bits: u64) {
         let bit = row * rows.layout.stride + word * WORD;
         self.waiting[self.count % BATCH] = (bit / WORD, bits << (bit % WORD));
         self.count += usize::from(bits != 0);
@@ -167,12 +167,12 @@ impl Marks {
     }
 
     #[inline(always)]
-    pub(crate) fn add_row(&mut self, rows: &Rows, row: usize, words: &[u64]) {
+    pub fn add_row(&mut self, rows: &Rows, row: usize, words: &[u64]) {
         words.iter().enumerate().for_each(|(word, &bits)| self.add(rows, row, word, bits));
     }
 
     #[inline(never)]
-    pub(crate) fn write(&mut self, rows: &Rows) {
+    pub fn write(&mut self, rows: &Rows) {
         let (waiting, words) =
             (&mut self.waiting[..std::mem::take(&mut self.count)], &rows.bits[..]);
         waiting.iter_mut().for_each(|(word, bits)| *bits &= !words[*word].load(Relaxed));
