@@ -19,7 +19,7 @@
 //!
 //! The `make24` program uses nothing but this library. Each of its commands is a job, which takes
 //! the command's options, and an [`Observer`] that hears notices and progress and can cancel it.
-//! `examples/every_job.rs` runs them all.
+//! `run` gives a job's results as values, and `write` stores them. `examples/every_job.rs` runs them all.
 //!
 //! | command | request | result |
 //! |---|---|---|
@@ -34,41 +34,40 @@
 //! | `calibrate` | [`CalibrateJob`] | [`Calibration`] |
 //!
 //! The features `cli`, `parquet` and `sqlite` are on by default, and the library needs none of them.
-//! With the feature `frames`, the jobs that write tables can give them as columns in memory instead.
+//! With the feature `frames`, the jobs that write tables can write them to memory instead.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 mod api;
 mod files;
 mod jobs;
+mod request;
 
 use make24_core::{advice, answer, engine, error, game, grade, load, observer, parallel, rating};
 use make24_core::{solver, text};
 
-pub use api::{
-    AnalyzeJob, CalibrateJob, Calibration, CensusJob, Dataset, DatasetJob, GradeJob, MergeJob,
-    Nearest, Numbers, RowPuzzle, Solutions, SolveJob, SweepJob,
-};
-pub use files::format::Format;
+pub use api::{Calibration, Dataset, Nearest, Numbers, RowPuzzle, Solutions};
+pub use files::Place;
 #[cfg(feature = "frames")]
-pub use files::frame::{Array, Frame, Frames, InMemory, Items, Metric};
-pub use files::output::Output;
-pub use files::read::{FileOptions, InputFormat, JsonRows, Message};
+pub use files::frame::{Array, Frame, Frames, Items, Metric};
+pub use files::output::Outlet;
+pub use files::read::Message;
 pub use files::report::Report;
-pub use jobs::Shard;
 pub use jobs::analyze::Audit;
-pub use jobs::calibrate::Harder;
-pub use jobs::census::Only;
-pub use jobs::dataset::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort, Split, Splits};
-pub use jobs::fit::Scale;
+pub use jobs::dataset::Split;
 pub use jobs::scores::Scores;
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
 #[doc(inline)]
 pub use make24_core::{
     Advice, Error, Expression, Faces, FoundIn, Grade, GradeOptions, MemorySize, Mention, Model,
-    Move, MovesJob, Node, Notation, Observer, Op, Order, Position, Problem, Result, Rules, Setting,
-    Solved, Solver, Steps, Tag, Targets, Tier, Tiers, Unary, Use, Value, Verdict, WrittenHand,
-    is_solvable,
+    Move, MoveChanges, MovesJob, Node, Notation, Observer, Op, Order, Position, Problem, Result,
+    RuleChanges, Rules, Running, Setting, Setup, Solved, Solver, Steps, Tag, Targets, Tier, Tiers,
+    Unary, Use, Value, Verdict, WrittenHand, is_solvable, options,
+};
+pub use request::{
+    AnalyzeJob, Bounds, CalibrateJob, CensusJob, Command, DatasetJob, FileOptions, Format,
+    GradeJob, HandSizes, Harder, HoldOut, InputFormat, Job, JsonRows, Layout, MergeJob, Only,
+    Output, Portion, Scale, Shard, Size, SolveJob, Sort, Splits, SweepJob,
 };
 
 #[cfg(doctest)]

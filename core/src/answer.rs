@@ -17,10 +17,10 @@ pub type Labels = (Option<Tier>, Tags);
 /// The one solution of a puzzle that has no rating.
 #[derive(Clone, Debug)]
 pub struct Unrated {
-    pub expression: Expression<Value>,
+    pub(crate) expression: Expression<Value>,
     pub text: String,
     pub tags: Tags,
-    pub fewest_cards: Option<usize>,
+    pub(crate) fewest_cards: Option<usize>,
 }
 
 impl From<Found> for Unrated {
@@ -237,7 +237,7 @@ impl<'a> Decider<'a> {
         })
     }
 
-    pub fn makes(&mut self, puzzle: &AnyPuzzle) -> Result<bool> {
+    pub(crate) fn makes(&mut self, puzzle: &AnyPuzzle) -> Result<bool> {
         match puzzle {
             AnyPuzzle::Plain(puzzle) => reach::is_solvable(self.moves, &puzzle.hand, puzzle.target),
             AnyPuzzle::General(position, target) => self.general().makes(position, *target),

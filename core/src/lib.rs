@@ -20,10 +20,12 @@ pub mod grade;
 pub mod load;
 #[doc(hidden)]
 pub mod observer;
+pub mod options;
 #[doc(hidden)]
 pub mod parallel;
 #[doc(hidden)]
 pub mod rating;
+mod running;
 #[doc(hidden)]
 pub mod solver;
 #[doc(hidden)]
@@ -34,11 +36,12 @@ pub use self::{
     advice::{Advice, Mention, Setting},
     error::{Error, Problem, Result},
     game::{Expression, Faces, Node, Notation, Op, Order, Position, Rules, Steps},
-    game::{Targets, Tiers, Unary, Use, Value, WrittenHand},
+    game::{MoveChanges, RuleChanges, Targets, Tiers, Unary, Use, Value, WrittenHand},
     grade::{FoundIn, Grade, GradeOptions, Verdict},
     observer::Observer,
     rating::{Model, Tag, Tier},
-    solver::{MemorySize, Move, MovesJob, Solved, Solver, is_solvable},
+    running::{MemorySize, Running},
+    solver::{Move, MovesJob, Setup, Solved, Solver, is_solvable},
 };
 
 #[cfg(test)]

@@ -11,8 +11,10 @@ use sha2::{Digest, Sha256};
 
 use crate::advice::Setting;
 use crate::error::{Error, Result, invalid};
-use crate::game::Rules;
+use crate::game::{RuleChanges, Rules};
 use crate::rating::Model;
+use crate::running::{MemorySize, Running};
+use crate::solver::{Setup, Solver};
 use crate::text::{SourceFile, is_dash};
 
 const MOST_BYTES: usize = 1 << 20;
@@ -73,7 +75,7 @@ fn load<T>(
 impl Rules {
     /// A [built-in game](Self::game) by its name, or else the game file at this path.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        load((name_or_path.as_ref(), Setting::Game), Self::game, |text, file| {
+        load((name_or_path.as_ref(), RuleChanges::GAME), Self::game, |text, file| {
             Ok(Self { file: Some(file.path), ..Self::from_toml(text)? })
         })
     }
@@ -82,8 +84,33 @@ impl Rules {
 impl Model {
     /// A [built-in model](Self::built_in) by its id, or else the model file at this path.
     pub fn load(id_or_path: impl AsRef<Path>) -> Result<Self> {
-        load((id_or_path.as_ref(), Setting::Model), Self::built_in, |text, file| {
+        load((id_or_path.as_ref(), Setup::MODEL), Self::built_in, |text, file| {
             Ok(Self { file: Some(file), ..Self::from_toml(text)? })
         })
+    }
+}
+
+impl Setup {
+    /// The solver. If it is for hands that are `given`, it holds them to any cards and deck that were asked for.
+    pub fn solver(&self, running: &Running, are_hands_given: bool) -> Result<Solver> {
+        let changes = &self.rules;
+        let mut rules = changes
+            .game
+            .as_ref()
+            .map_or_else(|| Ok(Rules::default()), Rules::load)?
+            .changed(changes)?;
+        rules = self.row_rules.iter().try_fold(rules, |rules, text| {
+            rules.with_row_rules(text).map_err(|error| error.at("rules"))
+        })?;
+        if are_hands_given {
+            rules = rules.with_hands_checked(changes.cards.is_some(), changes.deck.is_some());
+        }
+        let model = self.model.as_ref().map(Model::load).transpose()?;
+        let solver = self.tiers.into_iter().fold(Solver::new(rules), Solver::with_tiers);
+        let solver = model.into_iter().fold(solver, Solver::with_model);
+        Ok(running
+            .memory
+            .into_iter()
+            .fold(solver, |solver, MemorySize(bytes)| solver.with_memory(bytes)))
     }
 }

@@ -22,8 +22,10 @@ use crate::error::{Error, Result};
 ///     }
 /// }
 ///
-/// let stopped = make24_core::SweepJob::default().run(&Default::default(), &StopAfter(100, 0.into()));
+/// let (solver, position) = (make24_core::Solver::default(), "3 3 8 8".parse()?);
+/// let stopped = make24_core::MovesJob::default().run(&solver, &position, &StopAfter(5, 0.into()));
 /// assert!(matches!(stopped, Err(make24_core::Error::Cancelled)));
+/// # Ok::<(), make24_core::Error>(())
 /// ```
 pub trait Observer: Sync {
     /// Something that the user should know but that is not part of the results, such as which

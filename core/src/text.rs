@@ -162,19 +162,21 @@ macro_rules! word_enum {
             type Err = $crate::error::Error;
 
             fn from_str(word: &str) -> $crate::error::Result<Self> {
-                $crate::text::parse_word(word, Self::ALL, Self::as_str)
+                $crate::text::parse_word(word, &[$($word),+]).map(|at| Self::ALL[at])
             }
         }
+
+        $crate::option_value!($name, Word &[$($word),+]);
     };
 }
 
 pub use word_enum;
 
-pub fn parse_word<W: Copy>(word: &str, all: &[W], spell: fn(W) -> &'static str) -> Result<W> {
-    let found = all.iter().copied().find(|&known| spell(known).eq_ignore_ascii_case(word.trim()));
+/// The place of a word among these.
+pub fn parse_word(word: &str, all: &[&str]) -> Result<usize> {
+    let found = all.iter().position(|known| known.eq_ignore_ascii_case(word.trim()));
     found.ok_or_else(|| {
-        let choices = all.iter().copied().map(spell).join(", ");
-        invalid!("{} is not known here; write one of: {choices}", quoted(word))
+        invalid!("{} is not known here; write one of: {}", quoted(word), all.join(", "))
     })
 }
 

@@ -1,96 +1,41 @@
-use std::path::PathBuf;
-
 use itertools::Itertools;
 
-use crate::advice::Setting;
 use crate::error::Result;
-use crate::files::annotate::{Annotation, EmitRow, Outlet};
-#[cfg(feature = "frames")]
-use crate::files::frame::{Frame, InMemory};
-use crate::files::output::Output;
+use crate::files::annotate::{Annotation, EmitRow};
+use crate::files::output::Outlet;
 use crate::files::read::{
-    FileOptions, Input, JsonRows, PuzzleColumns, Row, RulesColumn, SolutionColumn, Source, Wanted,
-    files_of, other_puzzles, refuse_no_puzzles, refuse_stdin_twice,
+    Input, PuzzleColumns, Row, RulesColumn, SolutionColumn, Source, Wanted, files_of,
+    other_puzzles, refuse_no_puzzles, refuse_stdin_twice,
 };
 use crate::game::{Moves, Order, Rules};
 use crate::jobs::analyze::{Answerers, Audit, Auditor};
 use crate::jobs::overlap::Others;
 use crate::observer::Observer;
 use crate::parallel::Turn;
+use crate::request::AnalyzeJob;
 use crate::solver::Solver;
 
-/// Audits a file of puzzles, as `make24 analyze` does.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct AnalyzeJob {
-    /// The file, or a folder of parts; `-` is standard input.
-    pub input: PathBuf,
-    /// More files or folders, whose rows follow as part of the same table.
-    pub more_inputs: Vec<PathBuf>,
-    /// How to read it.
-    pub options: FileOptions,
-    /// Another file of puzzles, to count the rows whose puzzle, hand or solution it also has. It is read
-    /// with the same options, where it has those columns.
-    pub against: Option<PathBuf>,
-    /// Whether each row gets the whole number nearest to its target that its hand makes, and the distance.
-    pub nearest: bool,
-    /// More puzzles to compare with, as part of the same table as `against`.
-    pub against_rows: Option<JsonRows>,
-    /// They take the place of `input`.
-    pub(super) rows: Option<JsonRows>,
-}
-
 impl AnalyzeJob {
-    /// An audit of this file, whose format and columns are found from its contents.
-    pub fn new(input: impl Into<PathBuf>) -> Self {
-        Self {
-            input: input.into(),
-            more_inputs: Vec::new(),
-            options: FileOptions::default(),
-            against: None,
-            nearest: false,
-            against_rows: None,
-            rows: None,
-        }
-    }
-
-    /// An audit of these rows, in place of a file.
-    pub fn of_rows(rows: JsonRows) -> Self {
-        Self { rows: Some(rows), ..Self::new("") }
-    }
-
     /// Writes every row with its rating. A row that cannot be done has an `error`, and the rest go on.
-    pub fn write(
+    pub fn write<'a>(
         &self,
         solver: &Solver,
-        output: &Output,
+        to: impl Into<Outlet<'a>>,
         observer: &dyn Observer,
     ) -> Result<Audit> {
-        self.run(solver, output, observer).map(|((), audit)| audit)
+        self.annotate(solver, to.into(), observer)
     }
 
-    /// Gives the rows that [`Self::write`] would store.
-    #[cfg(feature = "frames")]
-    pub fn frame(
+    fn annotate(
         &self,
         solver: &Solver,
-        keep: &InMemory,
+        output: Outlet<'_>,
         observer: &dyn Observer,
-    ) -> Result<(Frame, Audit)> {
-        self.run(solver, keep, observer)
-    }
-
-    fn run<O: Outlet>(
-        &self,
-        solver: &Solver,
-        output: &O,
-        observer: &dyn Observer,
-    ) -> Result<(O::Kept, Audit)> {
-        let Self { input, more_inputs, options, against, nearest, against_rows, rows } = self;
+    ) -> Result<Audit> {
+        let Self { inputs, options, against, nearest, against_rows, rows } = self;
         solver.refuse_ratings(solver.rules.moves.house_rule())?;
-        let first = rows.is_none().then_some(input);
-        let (files, others) = (files_of(first.into_iter().chain(more_inputs))?, files_of(against)?);
-        refuse_stdin_twice(&files, against.as_deref(), Setting::Against)?;
+        let (files, others) = (files_of(inputs)?, files_of(against)?);
+        refuse_stdin_twice(&files, against.as_deref(), AnalyzeJob::AGAINST)?;
         let summary = output.claim(files.iter().chain(&others).chain(solver.files()))?;
         let sources = rows.iter().map(Source::of_rows).chain(output.sources(&files)?).collect_vec();
         let input = Input::open(&sources, options, output.typing(false)?, observer)?;
@@ -140,8 +85,8 @@ impl AnalyzeJob {
         };
         let annotation: Annotation<'_, Answerers<'_>> =
             Annotation { columns: auditor.columns(), fill: &fill };
-        let kept = output.take(input, annotation, options, observer)?;
+        output.take(input, annotation, options, observer)?;
         let audit = auditor.finish();
-        summary.write(&audit.summary()).map(|()| (kept, audit))
+        summary.write(&audit.summary()).map(|()| audit)
     }
 }

@@ -1,41 +1,20 @@
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::advice::{Mention, Setting, advice};
+use crate::advice::{Mention, advice};
 use crate::error::{Problem, Result, unmet};
-use crate::files::read::{
-    FileOptions, Input, PuzzleColumns, RulesColumn, Source, Typing, files_of, read_score,
-};
+use crate::files::read::{Input, PuzzleColumns, RulesColumn, Source, Typing, files_of, read_score};
 use crate::files::write::{Destination, refuse_same_file};
-use crate::game::Moves;
-use crate::jobs::calibrate::{Harder, Measurements};
-use crate::jobs::fit::{FOLDS, Fit, Sample, Scale, fit};
+use crate::game::{Moves, RuleChanges};
+use crate::jobs::calibrate::Measurements;
+use crate::jobs::fit::{FOLDS, Fit, Sample, fit};
 use crate::observer::Observer;
 use crate::rating::{Milli, Model, Rater};
-use crate::solver::{Solver, needs_ratings};
+use crate::request::CalibrateJob;
+use crate::solver::{Setup, Solver, needs_ratings};
 use crate::text::{SourceFile, aligned, counted, quoted};
-
-/// Fits the difficulty model to a file of measurements, as `make24 calibrate` does.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CalibrateJob {
-    /// A file with a solvable puzzle and a score in each row; `-` is standard input.
-    pub input: PathBuf,
-    /// More files or folders, whose rows follow as part of the same table.
-    pub more_inputs: Vec<PathBuf>,
-    /// How to read it.
-    pub options: FileOptions,
-    /// The column of scores, such as seconds taken or a failure rate.
-    pub score_column: String,
-    /// Which scores mean a harder puzzle.
-    pub harder: Harder,
-    /// What the ratings should match.
-    pub scale: Scale,
-    /// The model's id, which outputs record. The default is a digest of its weights.
-    pub id: Option<String>,
-}
 
 /// A fitted model, and how well it does. It prints as a summary for people.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,19 +57,6 @@ fn refuse_house_rules(moves: Moves) -> Result<()> {
 }
 
 impl CalibrateJob {
-    /// A fit to the order of this column's scores, where higher is harder.
-    pub fn new(input: impl Into<PathBuf>, score_column: &str) -> Self {
-        Self {
-            input: input.into(),
-            more_inputs: Vec::new(),
-            options: FileOptions::default(),
-            score_column: score_column.to_owned(),
-            harder: Harder::Higher,
-            scale: Scale::Rank,
-            id: None,
-        }
-    }
-
     /// Fits a model under the solver's rules, and writes its file; `-` is standard output.
     pub fn write(
         &self,
@@ -100,7 +66,7 @@ impl CalibrateJob {
     ) -> Result<Calibration> {
         refuse_house_rules(solver.rules.moves)?;
         self.options.refuse_positions()?;
-        let inputs = files_of([&self.input].into_iter().chain(&self.more_inputs))?;
+        let inputs = files_of(&self.inputs)?;
         inputs
             .iter()
             .chain(&solver.rules.file)
@@ -114,7 +80,7 @@ impl CalibrateJob {
         if Model::built_in(model.id()).is_ok() && !model.is_built_in() {
             let clash =
                 format!("{} is the id of a released model with other weights", quoted(model.id()));
-            return Err(unmet!(Problem::BadSetting, clash, "; choose another ", Setting::Id));
+            return Err(unmet!(Problem::BadSetting, clash, "; choose another ", CalibrateJob::ID));
         }
         let calibration = Calibration {
             model,
@@ -131,7 +97,7 @@ impl CalibrateJob {
                 format!(
                     "warning: the new model orders these puzzles worse than the default model does ({correlation:.3} against {by_default:.3}); give more rows, or keep the default and move only its tiers with "
                 ),
-                Setting::Tiers
+                Setup::TIERS
             ]);
         }
         Ok(calibration)
@@ -145,7 +111,7 @@ impl CalibrateJob {
     ) -> Result<Sample> {
         let input = Input::open(sources, &self.options, Typing::Untyped, observer)?;
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
-        let scores = input.outline.named(&self.score_column, Setting::ScoreColumn)?;
+        let scores = input.outline.named(&self.score_column, CalibrateJob::SCORE_COLUMN)?;
         let name = input.outline.name.clone();
         let row_rules =
             RulesColumn::find(&input.outline, &columns, &self.options, &solver.rules, observer)?;
@@ -158,7 +124,7 @@ impl CalibrateJob {
             if row_rules.read(row)? != moves {
                 let cause =
                     "its rules are not the first row's; fit one game at a time, or name one with ";
-                return Err(unmet!(Problem::BadSetting, cause, Setting::Game));
+                return Err(unmet!(Problem::BadSetting, cause, RuleChanges::GAME));
             }
             measurements.add(
                 columns.puzzle(row, moves)?,

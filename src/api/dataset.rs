@@ -1,29 +1,30 @@
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::{Itertools, izip};
 use serde_json::json;
 
 use crate::advice::{Mention, Setting, advice};
 use crate::error::{Error, Problem, Result, unmet};
+use crate::files::Place;
 use crate::files::card::{self, CARD};
-use crate::files::format::Format;
 #[cfg(feature = "frames")]
 use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
-use crate::files::read::{FileOptions, Source, Wanted, files_of, other_puzzles, refuse_no_puzzles};
+use crate::files::read::{Source, Wanted, files_of, other_puzzles, refuse_no_puzzles};
 use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet};
-use crate::game::{Rules, Targets};
+use crate::game::{RuleChanges, Rules};
 use crate::jobs::dataset::{
-    Bounds, Entry, Filters, HandSizes, HoldOut, Layout, Portion, Posed, Prompt, Request, Section,
-    Size, Sort, Space, Split, Splits, columns, make_rows, select,
+    Entry, Posed, Prompt, Request, Section, Space, Split, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
-use crate::load::read_text;
-use crate::load::sha256;
+use crate::load::{read_text, sha256};
 use crate::observer::Observer;
-use crate::rating::{Model, Tag, Tier};
+use crate::rating::Model;
+use crate::request::{
+    DatasetJob, FileOptions, Format, HandSizes, HoldOut, Layout, Output, Size, Sort,
+};
 use crate::solver::{Solver, lopsided};
 use crate::text::{SourceFile, aligned, counted, grouped};
 
@@ -31,56 +32,6 @@ use crate::text::{SourceFile, aligned, counted, grouped};
 const MODEL: &str = "model.toml";
 /// What a row takes as text beside its prompt, roughly.
 const ROW_BYTES: usize = 200;
-
-/// Draws a benchmark set whose splits share no hand, as `make24 dataset` does.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DatasetJob {
-    /// The number of puzzles, each of which is one row unless the layout is `moves`.
-    pub size: Size,
-    /// Each of these sizes of hand has an equal share of every split. The default is the rules' size.
-    pub cards: Option<HandSizes>,
-    /// The targets to draw from. The default is the rules' one target, or else their range.
-    pub targets: Option<Targets>,
-    /// The same seed gives the same set, in every release.
-    pub seed: u64,
-    /// The splits' names and shares.
-    pub splits: Splits,
-    /// What no two splits share.
-    pub hold_out: HoldOut,
-    /// The share of each split that is unsolvable.
-    pub unsolvable: Portion,
-    /// Solvable rows are of one of these tiers, or of any if there are none.
-    pub tiers: Vec<Tier>,
-    /// Each tier gets the same number of rows in each split.
-    pub balance_tiers: bool,
-    /// Solvable rows have all these tags.
-    pub tags: Vec<Tag>,
-    /// Solvable rows have none of these tags.
-    pub without_tags: Vec<Tag>,
-    /// Solvable rows have a difficulty in this range.
-    pub difficulty: Option<Bounds>,
-    /// Solvable rows have a number of distinct solutions in this range.
-    pub solutions: Option<Bounds>,
-    /// The puzzles in these files are left out.
-    pub exclude: Vec<PathBuf>,
-    /// The hands in these files are left out, whatever their targets.
-    pub exclude_hands: Vec<PathBuf>,
-    /// In those files, jack, queen and king are worth 10.
-    pub faces_ten: bool,
-    /// The order of each split's rows.
-    pub sort: Sort,
-    /// The columns.
-    pub layout: Layout,
-    /// Any of CSV, JSON Lines and Parquet, of which the dataset card declares the first; and HTML, for a
-    /// worksheet of up to 10,000 puzzles.
-    pub formats: Vec<Format>,
-    /// A text file with the prompt, where `{numbers}`, `{target}` and `{rules}` are filled in.
-    pub template: Option<PathBuf>,
-    /// Whether [`Self::write`] deletes the earlier results in its folder. If not, it adds to the same
-    /// job's, and refuses any other's.
-    pub replace: bool,
-}
 
 /// What a dataset holds. It prints as a summary for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,41 +73,22 @@ impl fmt::Display for Dataset {
 }
 
 impl DatasetJob {
-    /// A set of solvable puzzles with no filters, in one split, as plain JSON Lines.
-    pub fn new(size: Size) -> Self {
-        Self {
-            size,
-            cards: None,
-            targets: None,
-            seed: 0,
-            splits: Splits::default(),
-            hold_out: HoldOut::Hands,
-            unsolvable: Portion::default(),
-            tiers: Vec::new(),
-            balance_tiers: false,
-            tags: Vec::new(),
-            without_tags: Vec::new(),
-            difficulty: None,
-            solutions: None,
-            exclude: Vec::new(),
-            exclude_hands: Vec::new(),
-            faces_ten: false,
-            sort: Sort::Random,
-            layout: Layout::Plain,
-            formats: vec![Format::Jsonl],
-            template: None,
-            replace: false,
+    /// Writes the splits, the dataset card and the data package to a folder. A model that is not
+    /// built in, and did not come from [`Model::load`], is saved there too.
+    pub fn write<'a>(
+        &self,
+        solver: &Solver,
+        to: impl Into<Place<'a>>,
+        observer: &dyn Observer,
+    ) -> Result<Dataset> {
+        match to.into() {
+            Place::Folder(folder) => self.publish(solver, folder, observer),
+            #[cfg(feature = "frames")]
+            Place::Memory(frames) => self.gather(solver, frames, observer),
         }
     }
 
-    /// Writes the splits, the dataset card and the data package to a folder. A model that is not
-    /// built in, and did not come from [`Model::load`], is saved there too.
-    pub fn write(
-        &self,
-        solver: &Solver,
-        folder: &Path,
-        observer: &dyn Observer,
-    ) -> Result<Dataset> {
+    fn publish(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Dataset> {
         let formats = self.checked_formats()?;
         let (request, model) = (self.request(solver, observer)?, &solver.model);
         let (text, template) = self.template.as_deref().map(read_text).transpose()?.unzip();
@@ -167,7 +99,6 @@ impl DatasetJob {
         let recipe = Recipe {
             request: &request,
             formats: &formats,
-            faces_ten: self.faces_ten,
             excluded,
             excluded_hands,
             template,
@@ -186,6 +117,7 @@ impl DatasetJob {
         let tables = TableSet::new(tables(&request), &recipe.table_formats())?;
         let is_printed = formats.contains(&Format::Html);
         let sheets = request
+            .job
             .splits
             .names()
             .filter(|_| is_printed)
@@ -200,7 +132,13 @@ impl DatasetJob {
             let bytes = rows as f64 * (texts * (prompt.text.len() + ROW_BYTES)) as f64;
             folder.require_room(
                 bytes,
-                advice!["lower ", Setting::Size, ", pass ", Setting::Format.to("parquet"), ", or "],
+                advice![
+                    "lower ",
+                    DatasetJob::SIZE,
+                    ", pass ",
+                    Output::FORMAT.to("parquet"),
+                    ", or "
+                ],
             )?;
         }
         let (chosen, redrawn) = choose(&spaces, observer)?;
@@ -233,23 +171,27 @@ impl DatasetJob {
         Ok(self.conclude(&request, splits, observer))
     }
 
-    /// Gives the splits that [`Self::write`] would store, each as a table.
     #[cfg(feature = "frames")]
-    pub fn frames(&self, solver: &Solver, observer: &dyn Observer) -> Result<(Frames, Dataset)> {
+    fn gather(
+        &self,
+        solver: &Solver,
+        frames: &mut Frames,
+        observer: &dyn Observer,
+    ) -> Result<Dataset> {
         self.refuse_needless_template()?;
         let request = self.request(solver, observer)?;
         let (text, _) = self.template.as_deref().map(read_text).transpose()?.unzip();
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         if let Size::Rows(rows) = self.size {
             let bytes = rows as f64 * (prompt.text.len() + ROW_BYTES) as f64;
-            refuse_too_large(bytes, advice!["lower ", Setting::Size, ", or "])?;
+            refuse_too_large(bytes, advice!["lower ", DatasetJob::SIZE, ", or "])?;
         }
         let (spaces, _) = self.spaces(&request, solver, observer)?;
         let ((chosen, _), set) = (choose(&spaces, observer)?, FrameSet(tables(&request)));
-        let mut frames = set.start();
+        *frames = set.start();
         let keep = |batch, _, _| frames.add(batch);
         let splits = make_rows(&spaces, &chosen, &prompt, (&set, false), observer, keep)?;
-        Ok((frames, self.conclude(&request, splits, observer)))
+        Ok(self.conclude(&request, splits, observer))
     }
 
     fn conclude(&self, request: &Request, splits: Vec<Split>, observer: &dyn Observer) -> Dataset {
@@ -272,12 +214,12 @@ impl DatasetJob {
                 _ => format.require_own_file()?,
             }
         }
-        let html = Setting::Format.to(Format::Html);
+        let html = Output::FORMAT.to(Format::Html);
         match (&formats[..], self.layout, &self.template) {
             ([], ..) => Err(Format::none_chosen()),
-            ([Format::Html], _, Some(_)) => Err(needless(html, "prompt", Setting::Template)),
+            ([Format::Html], _, Some(_)) => Err(needless(html, "prompt", DatasetJob::TEMPLATE)),
             ([Format::Html], Layout::Verl | Layout::Moves, _) => {
-                Err(needless(html, "columns", Setting::Layout))
+                Err(needless(html, "columns", DatasetJob::LAYOUT))
             }
             _ => self.refuse_needless_template().map(|()| formats),
         }
@@ -285,7 +227,9 @@ impl DatasetJob {
 
     fn refuse_needless_template(&self) -> Result<()> {
         match self.layout == Layout::Moves && self.template.is_some() {
-            true => Err(needless(Setting::Layout.to(self.layout), "prompt", Setting::Template)),
+            true => {
+                Err(needless(DatasetJob::LAYOUT.to(self.layout), "prompt", DatasetJob::TEMPLATE))
+            }
             false => Ok(()),
         }
     }
@@ -294,11 +238,11 @@ impl DatasetJob {
         if self.faces_ten && self.exclude.is_empty() && self.exclude_hands.is_empty() {
             return Err(unmet!(
                 Problem::BadSetting,
-                Setting::FacesTen,
+                DatasetJob::FACES_TEN,
                 " is only for reading the files of ",
-                Setting::Exclude,
+                DatasetJob::EXCLUDE,
                 "; leave it out, and to draw from a pack whose faces are worth 10, pass ",
-                Setting::Deck.to("1-9x4,10x16")
+                RuleChanges::DECK.to("1-9x4,10x16")
             ));
         }
         let mut rules = solver.rules.clone();
@@ -315,25 +259,11 @@ impl DatasetJob {
             cards,
             targets,
             model: solver.model.clone(),
-            size: self.size,
-            seed: self.seed,
-            splits: self.splits.clone(),
-            hold_out: self.hold_out,
-            unsolvable: self.unsolvable,
-            filters: Filters {
-                tiers: self.tiers.clone(),
-                balance_tiers: self.balance_tiers,
-                tags: self.tags.clone(),
-                without_tags: self.without_tags.clone(),
-                difficulty: self.difficulty,
-                solutions: self.solutions,
-            },
-            sort: self.sort,
-            layout: self.layout,
+            job: self.clone(),
         };
         request.check()?;
         if self.hold_out == HoldOut::Targets && self.splits.names().count() == 1 {
-            let remedy = Setting::Split.to("train=0.9,test=0.1");
+            let remedy = DatasetJob::SPLIT.to("train=0.9,test=0.1");
             observer.advise(&advice!["with one split, no target is held out; pass ", remedy]);
         }
         solver.refuse_ratings(request.rules.unrated_by(&request.targets))?;
@@ -411,7 +341,7 @@ fn earlier_formats(folder: &Folder) -> impl Iterator<Item = Format> {
 }
 
 fn tables(request: &Request) -> Vec<Table> {
-    request.splits.names().map(|name| Table::new(name, columns(request))).collect()
+    request.job.splits.names().map(|name| Table::new(name, columns(request))).collect()
 }
 
 /// Each split's puzzles, and a remark if some large hands were passed over.

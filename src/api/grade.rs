@@ -1,177 +1,57 @@
-use std::path::PathBuf;
-
 use itertools::Itertools;
 
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::files::annotate::{Annotation, EmitRow, Outlet};
-#[cfg(feature = "frames")]
-use crate::files::frame::{Frame, InMemory};
-use crate::files::output::Output;
+use crate::files::annotate::{Annotation, EmitRow};
+use crate::files::output::Outlet;
 use crate::files::read::{
-    FileOptions, GroupColumn, Input, JsonRows, Message, ReplyColumn, Row, Sample, Source, Task,
-    TaskColumns, TaskFile, Tasks, Typing, Wanted, files_of, refuse_stdin_twice,
+    GroupColumn, Input, ReplyColumn, Row, Sample, Source, Task, TaskColumns, TaskFile, Tasks,
+    Typing, Wanted, files_of, refuse_stdin_twice,
 };
-use crate::game::{Faces, Position};
-use crate::grade::{Grade, GradeOptions, Grader};
+use crate::game::Position;
+use crate::grade::Grader;
 use crate::jobs::grade::{Reply, Scorer};
 use crate::jobs::scores::{Outcome, Scores};
 use crate::jobs::tiering::Tiering;
 use crate::observer::Observer;
 use crate::parallel::Turn;
+use crate::request::{FileOptions, GradeJob, JsonRows};
 use crate::solver::Solver;
 
-#[derive(Clone, Debug)]
-enum Replies {
-    File(PathBuf),
-    Rows(JsonRows),
-    One { cards: Vec<u32>, reply: String },
-}
-
-/// Grades replies and writes them as rows, as `make24 grade` does. For one reply's verdict as a
-/// value, use [`Solver::grade`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GradeJob {
-    replies: Replies,
-    /// More files or folders, whose rows follow as part of the same table.
-    pub more_inputs: Vec<PathBuf>,
-    /// How to read the file.
-    pub options: FileOptions,
-    /// How to read each reply.
-    pub grading: GradeOptions,
-    /// A cell may hold a list of replies. Each gets a row of its own, and a column `sample` numbers them.
-    pub samples: bool,
-    /// Columns with commas between them, for each of whose values the scores are also given. The summary's
-    /// file then holds those, as `group,metric,value`. Where no column has the name, `file` is the row's
-    /// file, `hand_size` its number of cards, and `tier` its puzzle's tier.
-    pub by: Option<String>,
-    /// A file or folder that gives each row's hand, target and rules: its row whose `id` is the
-    /// [`key`](Self::key), or, if it has neither an `id` nor the key's own column, its row of that
-    /// number, from 0.
-    pub puzzles: Option<PathBuf>,
-    /// The same, for rows in memory.
-    pub puzzle_rows: Option<JsonRows>,
-    /// The column that says which of those puzzles a row is about. The default is `custom_id`, or else `id`.
-    pub key: Option<String>,
-}
-
-pub(super) fn grade_message(
-    grader: Grader,
-    cards: &[u32],
-    target: u32,
-    reply: Message<'_>,
-) -> Result<Grade> {
-    let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
-    grader.grade(cards, target, &text)
-}
-
 impl GradeJob {
-    /// Grades the replies in this file or folder of parts; `-` is standard input.
-    pub fn new(input: impl Into<PathBuf>) -> Self {
-        Self::of(Replies::File(input.into()))
-    }
-
-    /// Grades the replies in these rows.
-    pub fn of_rows(rows: JsonRows) -> Self {
-        Self::of(Replies::Rows(rows))
-    }
-
-    /// Grades one reply, as the row of a file with the columns `hand`, `target` and `answer`.
-    pub fn of_one(cards: &[u32], reply: &str) -> Self {
-        Self::of(Replies::One { cards: cards.to_vec(), reply: reply.to_owned() })
-    }
-
-    /// The judgement of one reply, which is read as a row's is. [`Solver::grade`] takes its text as it stands.
-    ///
-    /// ```
-    /// use make24::{Faces, GradeJob, Message, Solver};
-    ///
-    /// let message = Message::Json(r#"{"role": "assistant", "content": "Q * 2"}"#);
-    /// let grade = GradeJob::judge(&Solver::default(), &[2, 12], message, Faces::Ranked, Default::default())?;
-    /// assert!(grade.verdict.is_correct());
-    /// # Ok::<(), make24::Error>(())
-    /// ```
-    pub fn judge(
-        solver: &Solver,
-        cards: &[u32],
-        reply: Message<'_>,
-        faces: Faces,
-        options: GradeOptions,
-    ) -> Result<Grade> {
-        solver.rules.check_dealt(cards)?;
-        grade_message(solver.grader(options, faces), cards, solver.rules.required_target()?, reply)
-    }
-
-    fn of(replies: Replies) -> Self {
-        Self {
-            replies,
-            more_inputs: Vec::new(),
-            options: FileOptions::default(),
-            grading: GradeOptions::default(),
-            samples: false,
-            by: None,
-            puzzles: None,
-            puzzle_rows: None,
-            key: None,
-        }
-    }
-
     /// Writes every row with its verdict. A row that cannot be done has an `error`, and the rest go on.
-    pub fn write(
+    pub fn write<'a>(
         &self,
         solver: &Solver,
-        output: &Output,
+        to: impl Into<Outlet<'a>>,
         observer: &dyn Observer,
     ) -> Result<Scores> {
-        self.run(solver, output, observer).map(|((), scores)| scores)
+        self.annotate(solver, to.into(), observer)
     }
 
-    /// Gives the rows that [`Self::write`] would store.
-    #[cfg(feature = "frames")]
-    pub fn frame(
+    fn annotate(
         &self,
         solver: &Solver,
-        keep: &InMemory,
+        output: Outlet<'_>,
         observer: &dyn Observer,
-    ) -> Result<(Frame, Scores)> {
-        self.run(solver, keep, observer)
-    }
-
-    fn refuse_clashes(&self, files: &[PathBuf]) -> Result<()> {
-        if self.key.is_some() && self.puzzles.is_none() && self.puzzle_rows.is_none() {
-            return Err(unmet!(
-                Problem::BadSetting,
-                Setting::Key,
-                " finds a row in a file of puzzles; give that with ",
-                Setting::Puzzles
-            ));
-        }
-        refuse_stdin_twice(files, self.puzzles.as_deref(), Setting::Puzzles)
-    }
-
-    fn run<O: Outlet>(
-        &self,
-        solver: &Solver,
-        output: &O,
-        observer: &dyn Observer,
-    ) -> Result<(O::Kept, Scores)> {
-        let (rules, options) = (&solver.rules, &self.options);
+    ) -> Result<Scores> {
+        let (rules, options, is_one) = (&solver.rules, &self.options, self.one.is_some());
         options.refuse_positions()?;
-        let (rows, first) = match &self.replies {
-            Replies::File(path) => (None, Some(path)),
-            Replies::Rows(rows) => (Some(Source::of_rows(rows)), None),
-            Replies::One { cards, reply } => {
+        if self.key.is_some() && self.puzzles.is_none() && self.puzzle_rows.is_none() {
+            let cause = " finds a row in a file of puzzles; give that with ";
+            return Err(unmet!(Problem::BadSetting, Self::KEY, cause, Self::PUZZLES));
+        }
+        let rows = match &self.one {
+            Some((cards, reply)) => {
                 let hand = Position::from(&cards[..]).under(rules.moves).to_string();
                 let target = rules.required_target()?;
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
-                (Some(Source::of_rows(&JsonRows::new("the reply", &row.to_string()))), None)
+                Some(Source::of_rows(&JsonRows::new("the reply", &row.to_string())))
             }
+            None => self.rows.as_ref().map(Source::of_rows),
         };
-        let is_one = matches!(self.replies, Replies::One { .. });
-        let files = files_of(first.into_iter().chain(&self.more_inputs).filter(|_| !is_one))?;
+        let files = files_of(self.inputs.iter().filter(|_| !is_one))?;
         let set = files_of(&self.puzzles)?;
-        self.refuse_clashes(&files)?;
+        refuse_stdin_twice(&files, self.puzzles.as_deref(), Self::PUZZLES)?;
         let summary = output.claim(files.iter().chain(&set).chain(solver.files()))?;
         let sources: Vec<Source> = rows.into_iter().chain(output.sources(&files)?).collect();
         let set = set.iter().map(|file| Source::new(file));
@@ -243,13 +123,13 @@ impl GradeJob {
             sheet.hand_in();
         };
         let annotation = Annotation { columns: scorer.columns(), fill: &fill };
-        let kept = output.take(input, annotation, options, observer)?;
+        output.take(input, annotation, options, observer)?;
         let scores = scorer.finish();
         match self.by {
             Some(_) => summary
                 .write_groups(scores.groups.iter().map(|(name, of)| (name.as_str(), of.summary()))),
             None => summary.write(&scores.summary()),
         }
-        .map(|()| (kept, scores))
+        .map(|()| scores)
     }
 }

@@ -1,4 +1,4 @@
-//! The front door: a request and a result for each command. They join jobs to files.
+//! The front door: how each request is run, and its result. They join jobs to files.
 
 mod analyze;
 mod calibrate;
@@ -10,12 +10,7 @@ mod row_puzzle;
 mod solve;
 mod sweep;
 
-pub use analyze::AnalyzeJob;
-pub use calibrate::{CalibrateJob, Calibration};
-pub use census::CensusJob;
-pub use dataset::{Dataset, DatasetJob};
-pub use grade::GradeJob;
-pub use merge::MergeJob;
+pub use calibrate::Calibration;
+pub use dataset::Dataset;
 pub use row_puzzle::RowPuzzle;
-pub use solve::{Nearest, Numbers, Solutions, SolveJob};
-pub use sweep::SweepJob;
+pub use solve::{Nearest, Numbers, Solutions};

@@ -1,9 +1,8 @@
-use super::grade::grade_message;
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::files::read::{FileOptions, Message, Outline, Task, TaskColumns, Wanted};
-use crate::game::{Faces, Rules};
+use crate::files::read::{Message, Outline, Task, TaskColumns, Wanted};
+use crate::game::{Faces, RuleChanges, Rules};
 use crate::grade::{Grade, GradeOptions, Grader};
+use crate::request::FileOptions;
 use crate::solver::Solver;
 
 /// The puzzle in one row of a set, found as in a file. It is for a trainer, which grades a row at a time.
@@ -42,11 +41,22 @@ impl RowPuzzle {
             return Err(unmet!(
                 Problem::BadSetting,
                 "the row is from a set of make24, and has lost its `rules`; keep that column, or `extra_info`, or choose the rules with ",
-                Setting::Game
+                RuleChanges::GAME
             ));
         }
         let has_target = columns.puzzle.has_targets(&outline);
         Ok(Some(Self { task, faces: options.faces(), has_target }))
+    }
+
+    /// A hand that comes with no row, against the rules' target.
+    pub fn new(cards: &[u32], rules: &Rules, faces: Faces) -> Result<Self> {
+        rules.check_dealt(cards)?;
+        let (cards, target) = (cards.to_vec(), rules.required_target()?);
+        Ok(Self {
+            task: Task { cards, target, moves: rules.moves, solvable: None },
+            faces,
+            has_target: false,
+        })
     }
 
     /// Its hand.
@@ -73,6 +83,7 @@ impl RowPuzzle {
     ) -> Result<Grade> {
         let Task { ref cards, target, moves, solvable } = self.task;
         let grader = Grader { moves, solvable, ..solver.grader(options, self.faces) };
-        grade_message(grader, cards, target, reply)
+        let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
+        grader.grade(cards, target, &text)
     }
 }

@@ -2,7 +2,6 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::advice::Setting;
 use crate::answer::{Answered, Decider, Kept, steps};
 use crate::engine::forms::Detail;
 use crate::error::Result;
@@ -15,32 +14,8 @@ use crate::jobs::puzzle::{
 use crate::jobs::table::{Cell, Column, ColumnType, Table};
 use crate::observer::Observer;
 use crate::rating::Thresholds;
-use crate::solver::Solved;
-use crate::solver::{Solver, needs_ratings};
-
-/// Lists one hand's distinct solutions, as `make24 solve` does. Under house rules, for the target 0,
-/// for a position and for more than 8 cards, it gives one solution and no rating.
-///
-/// ```
-/// let (solver, mut job) = (make24::Solver::default(), make24::SolveJob::default());
-/// job.explain = true;
-/// let solutions = job.run(&solver, &[3, 3, 8, 8])?;
-/// assert_eq!(solutions.steps(0)[0], "8 / 3 = 8/3 (left: 8/3 3 8)");
-/// assert_eq!(job.run(&solver, &[1, 1, 1, 1])?.nearest()?.value, 4);
-///
-/// let numbers = make24::Numbers::Position(&"1/3 8".parse()?, &());
-/// assert_eq!(job.run(&solver, numbers)?.solved().solutions, ["8 / (1/3)"]);
-/// # Ok::<(), make24::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct SolveJob {
-    /// At most this many solutions are listed. All are still counted and rated. House rules give only
-    /// one, so they refuse more.
-    pub limit: Option<usize>,
-    /// Whether to say why the hand is as hard as it is, and to print each solution's steps.
-    pub explain: bool,
-}
+use crate::request::SolveJob;
+use crate::solver::{Solved, Solver, needs_ratings};
 
 /// What is to be solved. A reference to any list of cards converts to it.
 pub enum Numbers<'a> {
@@ -66,7 +41,7 @@ impl SolveJob {
         solver.refuse_ratings(solver.rules.moves.house_rule())?;
         let many = self.limit.filter(|&limit| limit > 1);
         if let Some((limit, cause)) = many.zip(solver.rules.moves.house_rule()) {
-            return Err(needs_ratings(Setting::Limit.to(limit).into(), cause));
+            return Err(needs_ratings(SolveJob::LIMIT.to(limit).into(), cause));
         }
         let (puzzle, observer): (_, &dyn Observer) = match numbers.into() {
             Numbers::Hand(cards) => (solver.pose_hand(cards)?, &()),

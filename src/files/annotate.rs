@@ -1,11 +1,10 @@
 //! What `analyze` and `grade` share: every row comes back in order, with more columns.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::read::{Chunk, Field, FileOptions, Input, Outline, PartChunk, Row, Source, Typing};
+use super::read::{Chunk, Field, Input, Outline, PartChunk, Row};
 use super::write::Destination;
 use super::write::csv::to_csv;
 use crate::error::Result;
@@ -24,34 +23,6 @@ pub(crate) type Fill<'a, Worker> =
 pub(crate) struct Annotation<'a, Worker> {
     pub(crate) columns: Vec<Column>,
     pub(crate) fill: &'a Fill<'a, Worker>,
-}
-
-/// Where the rows go.
-pub(crate) trait Outlet {
-    /// What is left of the rows in memory.
-    type Kept;
-
-    /// Checks that the run would replace none of its own files, and takes the summary's.
-    fn claim<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<SummaryFile>;
-
-    /// With `splits_rows`, the job may give several changed rows for one.
-    fn typing(&self, splits_rows: bool) -> Result<Typing>;
-
-    /// Takes every row, with its added columns.
-    fn take<Worker: Default + Send>(
-        &self,
-        input: Input<'_>,
-        annotation: Annotation<'_, Worker>,
-        options: &FileOptions,
-        observer: &dyn Observer,
-    ) -> Result<Self::Kept>;
-
-    /// The inputs. Typed rows need every row's types first, so a stream is then copied to disk.
-    fn sources(&self, files: &[PathBuf]) -> Result<Vec<Source>> {
-        let is_typed = self.typing(false)? != Typing::Untyped;
-        let sources = files.iter().map(|file| Source::new(file));
-        sources.map(|source| if is_typed { source.rereadable() } else { Ok(source) }).collect()
-    }
 }
 
 /// The summary's file, if there is one, held from before the work until after it.

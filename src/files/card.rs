@@ -4,11 +4,11 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::format::Format;
 use super::recipe::{Recipe, argument, command, shell_word};
-use crate::jobs::dataset::{HoldOut, Layout, Prompt, Request, Section, Sort, Split, columns};
+use crate::jobs::dataset::{Prompt, Request, Section, Split, columns};
 use crate::jobs::table::ColumnType;
 use crate::load::sha256;
+use crate::request::{Format, HoldOut, Layout, Sort};
 use crate::text::grouped;
 
 pub(crate) const CARD: &str = "README.md";
@@ -46,6 +46,7 @@ fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
 fn front_matter(request: &Request, format: Format, text: &str) -> String {
     let digest = &sha256(text)[..16];
     let files = request
+        .job
         .splits
         .names()
         .map(|split| format!("  - split: \"{split}\"\n    path: {split}.{format}\n"))
@@ -70,7 +71,7 @@ pub(crate) fn card(
     redrawn: Option<&str>,
 ) -> String {
     let (request, format) = (recipe.request, recipe.table_formats().first().copied());
-    let has_prompt = format.is_some() && request.layout != Layout::Moves;
+    let has_prompt = format.is_some() && request.job.layout != Layout::Moves;
     let opening = match format {
         None => "Each puzzle asks for an expression that makes a target from some numbers.",
         Some(_) if has_prompt => {
@@ -81,8 +82,12 @@ pub(crate) fn card(
         }
     };
     let sheets = recipe.formats.contains(&Format::Html).then(|| {
-        let files =
-            request.splits.names().map(|split| format!("[{split}.html]({split}.html)")).join(", ");
+        let files = request
+            .job
+            .splits
+            .names()
+            .map(|split| format!("[{split}.html]({split}.html)"))
+            .join(", ");
         format!("To print, with the answer key on pages of its own: {files}.")
     });
     let lines = prompt.text.lines().map(|line| format!("    {line}"));
@@ -97,7 +102,7 @@ pub(crate) fn card(
         Some(format!("## Rebuilding{}", if has_prompt { " and grading" } else { "" })),
         Some(rebuilding(recipe)),
         has_prompt.then(|| GRADING.to_owned()),
-        (has_prompt && request.layout == Layout::Verl).then(|| VERL.to_owned()),
+        (has_prompt && request.job.layout == Layout::Verl).then(|| VERL.to_owned()),
     ];
     let text = parts.into_iter().flatten().join("\n\n") + "\n";
     format.map(|format| front_matter(request, format, &text) + "\n").unwrap_or_default() + &text
@@ -109,13 +114,13 @@ fn method(request: &Request, redrawn: Option<&str>) -> String {
         None => ("drawn uniformly", "a complete search found nothing"),
     };
     let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };
-    let apart = match request.hold_out {
+    let apart = match request.job.hold_out {
         HoldOut::Hands => "No hand is in two splits.",
         HoldOut::Targets => {
             "Each split drew from hands and targets of its own, so neither is in two splits."
         }
     };
-    let order = match request.sort {
+    let order = match request.job.sort {
         Sort::Random => "",
         Sort::Difficulty => " Each split runs from its easiest puzzle to its hardest.",
     };

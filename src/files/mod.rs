@@ -3,7 +3,6 @@
 pub(crate) mod annotate;
 pub(crate) mod card;
 mod digest;
-pub(crate) mod format;
 #[cfg(feature = "frames")]
 pub(crate) mod frame;
 mod guard;
@@ -12,9 +11,12 @@ pub(crate) mod output;
 pub(crate) mod page;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod place;
 pub(crate) mod read;
 pub(crate) mod recipe;
 pub(crate) mod report;
 #[cfg(any(feature = "parquet", feature = "frames"))]
 mod typed;
 pub(crate) mod write;
+
+pub use place::Place;

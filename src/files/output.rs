@@ -5,34 +5,37 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::annotate::{Annotation, Outlet, SummaryFile, output_table};
-use super::format::Format;
-use super::read::{Chunk, FileOptions, Input, Outline, Typing};
+use super::annotate::{Annotation, SummaryFile, output_table};
+#[cfg(feature = "frames")]
+use super::frame::{FrameSet, Frames};
+use super::read::{Chunk, Input, Outline, Source, Typing};
 use super::write::{Destination, Encoded, Encoder, Sink, is_stream, refuse_same_file};
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
 use crate::jobs::table::Table;
 use crate::observer::Observer;
+use crate::request::{FileOptions, Format, Output};
 use crate::text::is_dash;
 
-/// Where the rows of an audit or of grading go. A file appears only when it is complete.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Output {
-    /// The file, or nothing for standard output.
-    pub path: Option<PathBuf>,
-    /// CSV, JSON Lines or Parquet. The default is that of the file's extension, or else CSV.
-    pub format: Option<Format>,
-    /// A file for the summary's figures, as `metric,value`; `-` is standard output.
-    pub summary: Option<PathBuf>,
+/// Where the rows of an audit or of grading go. A reference to an [`Output`] converts to it.
+#[derive(Debug)]
+pub struct Outlet<'a> {
+    output: &'a Output,
+    /// Where they are kept in its place, and whether the input's columns are left blank.
+    #[cfg(feature = "frames")]
+    memory: Option<(&'a mut Frames, bool)>,
+}
+
+impl<'a> From<&'a Output> for Outlet<'a> {
+    fn from(output: &'a Output) -> Self {
+        Self {
+            output,
+            #[cfg(feature = "frames")]
+            memory: None,
+        }
+    }
 }
 
 impl Output {
-    /// The rows go to this file, and there is no summary.
-    pub fn to(path: impl Into<PathBuf>) -> Self {
-        Self { path: Some(path.into()), ..Self::default() }
-    }
-
     fn format(&self) -> Result<Format> {
         let misleading = ["json", "tsv", "xlsx", "xls", "sqlite", "db", "gz", "zst"];
         let format = match (self.format, self.path.as_deref()) {
@@ -48,7 +51,7 @@ impl Output {
                         "cannot write the format that {} suggests; end it in .csv, .jsonl or .parquet, or pass ",
                         path.display()
                     ),
-                    Setting::Format
+                    Output::FORMAT
                 ));
             }
             (None, path) => path.and_then(Format::of_extension).unwrap_or(Format::Csv),
@@ -57,44 +60,78 @@ impl Output {
     }
 }
 
-impl Outlet for Output {
-    type Kept = ();
+impl<'a> Outlet<'a> {
+    /// The rows become the one table of these frames, and only the output's summary is written. The input's
+    /// columns get the types that their values have as JSON, and one with no common type is text. For a caller
+    /// who has them already, `blank_input` leaves [nothing](crate::Items::Nothing) in them.
+    #[cfg(feature = "frames")]
+    pub fn in_memory(output: &'a Output, frames: &'a mut Frames, blank_input: bool) -> Self {
+        Self { output, memory: Some((frames, blank_input)) }
+    }
 
-    fn claim<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<SummaryFile> {
+    /// Checks that the run would replace none of its own files, and takes the summary's.
+    pub(crate) fn claim<'p>(
+        &self,
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> Result<SummaryFile> {
         let inputs = inputs.into_iter().collect_vec();
-        if let Some(summary) = &self.summary {
-            let rows = self.path.as_ref().filter(|path| !is_stream(path));
+        if let Some(summary) = &self.output.summary {
+            let rows = self.output.path.as_ref().filter(|path| !is_stream(path));
             let mut others = inputs.iter().copied().chain(rows);
             others.try_for_each(|other| refuse_same_file(summary, other))?;
         }
-        if let Some(path) = &self.path {
+        if let Some(path) = &self.output.path {
             inputs.iter().try_for_each(|input| refuse_same_file(path, input))?;
         }
-        self.summary.as_deref().map(Destination::create).transpose().map(SummaryFile)
+        self.output.summary.as_deref().map(Destination::create).transpose().map(SummaryFile)
     }
 
-    fn typing(&self, splits_rows: bool) -> Result<Typing> {
-        Ok(match self.format()? {
+    /// With `splits_rows`, the job may give several changed rows for one.
+    pub(crate) fn typing(&self, splits_rows: bool) -> Result<Typing> {
+        #[cfg(feature = "frames")]
+        if let Some((_, blank_input)) = self.memory {
+            return Ok(if blank_input { Typing::Untyped } else { Typing::Rebuilt });
+        }
+        Ok(match self.output.format()? {
             Format::Parquet if splits_rows => Typing::Rebuilt,
             Format::Parquet => Typing::Copied,
             _ => Typing::Untyped,
         })
     }
 
-    fn take<Worker: Default + Send>(
-        &self,
+    /// The inputs. Typed rows need every row's types first, so a stream is then copied to disk.
+    pub(crate) fn sources(&self, files: &[PathBuf]) -> Result<Vec<Source>> {
+        let is_typed = self.typing(false)? != Typing::Untyped;
+        let sources = files.iter().map(|file| Source::new(file));
+        sources.map(|source| if is_typed { source.rereadable() } else { Ok(source) }).collect()
+    }
+
+    /// Takes every row, with its added columns.
+    pub(crate) fn take<Worker: Default + Send>(
+        self,
         input: Input<'_>,
         annotation: Annotation<'_, Worker>,
         options: &FileOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let (format, outline) = (self.format()?, &input.outline);
+        #[cfg(feature = "frames")]
+        if let Some((frames, blank_input)) = self.memory {
+            let (mut table, passed) =
+                (output_table(&input.outline, &annotation.columns), input.outline.columns.len());
+            let blank = table.columns[..passed].iter_mut().filter(|_| blank_input);
+            blank.for_each(|column| column.kind = crate::jobs::table::ColumnType::Null);
+            let set = FrameSet(vec![table]);
+            *frames = set.start();
+            return annotation.apply(input, (&set, passed), observer, |_, batch| frames.add(batch));
+        }
+        let (format, outline) = (self.output.format()?, &input.outline);
         let mut destination = self
+            .output
             .path
             .as_deref()
             .map_or_else(|| Ok(Destination::standard_output()), Destination::create)?;
         // A summary's file is of all the rows, even if the reader wants only the first few.
-        if self.summary.as_deref().is_some_and(|summary| !is_dash(summary)) {
+        if self.output.summary.as_deref().is_some_and(|summary| !is_dash(summary)) {
             destination = destination.outlasting_reader();
         }
         let path = destination.path.clone();

@@ -1,21 +1,27 @@
 //! What a set was made from, and the command that rebuilds it.
 
-use std::fmt::Write;
-use std::path::Component;
+use std::path::{Component, PathBuf};
 
 use itertools::Itertools;
+use make24_core::options::{Options, place_in};
 
-use super::format::Format;
-use crate::game::Rules;
-use crate::jobs::dataset::{HandSizes, HoldOut, Portion, Request, Sort};
+use crate::game::{MoveChanges, Moves, Rules};
+use crate::jobs::dataset::Request;
 use crate::rating::Model;
+use crate::request::{Command, DatasetJob, Format};
 use crate::text::{SourceFile, is_dash};
+
+/// The order of a command's flags. A rerun knows its own set by the command, so it never changes.
+const FLAGS: &str = "game cards deck ops steps use unary join no_join order targets size seed split unsolvable \
+    target hold_out tier tag without_tag difficulty solutions sort template model tiers layout format exclude \
+    exclude_hands holding balance_tiers faces_ten draw_target";
+/// The flags that it has even where they are the default.
+const ALWAYS: [&str; 5] = ["size", "seed", "split", "layout", "format"];
 
 /// All that it takes to make a set again.
 pub(crate) struct Recipe<'a> {
     pub(crate) request: &'a Request,
     pub(crate) formats: &'a [Format],
-    pub(crate) faces_ten: bool,
     pub(crate) excluded: Vec<SourceFile>,
     pub(crate) excluded_hands: Vec<SourceFile>,
     pub(crate) template: Option<SourceFile>,
@@ -74,87 +80,55 @@ pub(super) fn shell_word(word: &str) -> String {
     }
 }
 
-/// The rule flags, all spelled out, so that the command needs no game file.
-fn rule_flags(rules: &Rules, cards: &HandSizes) -> String {
-    let game = Rules::game(&rules.name).ok();
-    let (moves, usual) = (rules.moves, game.as_ref().unwrap_or(&Rules::default()).moves);
-    let house = [
-        (moves.unary != usual.unary || !moves.unary.is_empty())
-            .then(|| format!(" --unary {}", moves.unary)),
-        (moves.join || usual.join)
-            .then(|| if moves.join { " --join" } else { " --no-join" }.to_owned()),
-        (moves.in_order() || usual.in_order()).then(|| format!(" --order {}", moves.order)),
-    ];
-    format!(
-        "{}--cards {cards} --deck {} --ops '{}' --steps {} --use {}{}",
-        game.map(|game| format!("--game {} ", game.name)).unwrap_or_default(),
-        rules.deck,
-        moves.ops,
-        moves.steps,
-        moves.usage,
-        house.into_iter().flatten().format("")
-    )
+impl Recipe<'_> {
+    /// The job with everything spelled out, so that it needs no game file, and no folder in a file's name.
+    fn spelled_out(&self) -> Command<DatasetJob> {
+        let (request, path) = (self.request, |file: &SourceFile| PathBuf::from(argument(file)));
+        let (model, game) = (&request.model, Rules::game(&request.rules.name).ok());
+        let mut command = Command::default();
+        command.job = DatasetJob {
+            cards: Some(request.cards.clone()),
+            targets: Some(request.targets.clone()),
+            formats: self.formats.to_vec(),
+            exclude: self.excluded.iter().map(path).collect(),
+            exclude_hands: self.excluded_hands.iter().map(path).collect(),
+            template: self.template.as_ref().map(path),
+            replace: false,
+            ..request.job.clone()
+        };
+        let setup = &mut command.setup;
+        setup.rules =
+            request.rules.spelling(game.as_ref().map_or(Moves::CLASSIC, |game| game.moves));
+        setup.rules.game = game.map(|game| game.name.into());
+        setup.rules.target.take_if(|_| self.excluded.is_empty());
+        let named = if model.is_built_in() {
+            Some(model.id().into())
+        } else {
+            self.model.as_ref().map(path)
+        };
+        setup.model = named.filter(|_| request.is_rated());
+        // The model is always named, and so brings its own tiers unless these say otherwise.
+        setup.tiers = match request.thresholds() {
+            Some(own) => (own != model.thresholds()).then(|| own.as_tiers()),
+            None => "relative".parse().ok(),
+        };
+        command
+    }
 }
 
 pub(crate) fn command(recipe: &Recipe<'_>) -> String {
-    let request = recipe.request;
-    let Request { targets, size, seed, splits, layout, model, filters, .. } = request;
-    let mut command = format!(
-        "make24 dataset {} --targets {targets} --size {size} --seed {seed} --split {splits}",
-        rule_flags(&request.rules, &request.cards)
-    );
-    let valued = [
-        (
-            "unsolvable",
-            Some(request.unsolvable).filter(|share| *share != Portion::default()).iter().join(""),
-        ),
-        ("target", request.rules.target.filter(|_| !recipe.excluded.is_empty()).iter().join("")),
-        ("hold-out", Some(request.hold_out).filter(|&what| what != HoldOut::Hands).iter().join("")),
-        ("tier", filters.tiers.iter().join(",")),
-        ("tag", filters.tags.iter().join(",")),
-        ("without-tag", filters.without_tags.iter().join(",")),
-        ("difficulty", filters.difficulty.iter().join("")),
-        ("solutions", filters.solutions.iter().join("")),
-        ("sort", Some(request.sort).filter(|&sort| sort != Sort::Random).iter().join("")),
-        ("template", recipe.template.iter().map(argument).join("")),
-        (
-            "model",
-            if !request.is_rated() {
-                String::new()
-            } else if model.is_built_in() {
-                model.id().to_owned()
-            } else {
-                recipe.model.iter().map(argument).join("")
-            },
-        ),
-        // The model is always named, and so brings its own tiers unless these say otherwise.
-        (
-            "tiers",
-            match request.thresholds() {
-                Some(own) if own == model.thresholds() => String::new(),
-                Some(thresholds) => thresholds.as_tiers().to_string(),
-                None => "relative".to_owned(),
-            },
-        ),
-        ("layout", layout.to_string()),
-        ("format", recipe.formats.iter().join(",")),
-    ];
-    let excluded = recipe.excluded.iter().map(|file| ("exclude", argument(file)));
-    let hands = recipe.excluded_hands.iter().map(|file| ("exclude-hands", argument(file)));
-    let holdings = request.rules.holdings.iter().map(|held| ("holding", held.to_string()));
-    let all = valued.into_iter().chain(excluded).chain(hands).chain(holdings);
-    for (flag, value) in all.filter(|(_, value)| !value.is_empty()) {
-        let _ = write!(command, " --{flag} {}", shell_word(&value));
-    }
-    for (flag, _) in [
-        ("balance-tiers", filters.balance_tiers),
-        ("faces-ten", recipe.faces_ten),
-        ("draw-target", request.rules.draws_target),
-    ]
-    .into_iter()
-    .filter(|&(_, on)| on)
-    {
-        let _ = write!(command, " --{flag}");
-    }
-    command + " --out rebuilt"
+    let options =
+        recipe.spelled_out().texts().into_iter().zip(Command::<DatasetJob>::default().texts());
+    let options = options.filter_map(|((option, texts), (_, usual))| {
+        (texts != usual || ALWAYS.contains(&option.setting.as_str())).then_some((option, texts))
+    });
+    let options = options.sorted_by_key(|(option, _)| place_in(FLAGS, option.setting.as_str()));
+    let mut words = options.flat_map(|(option, texts)| {
+        let quote = |text: String| match option.setting {
+            MoveChanges::OPS => format!("'{text}'"),
+            _ => shell_word(&text),
+        };
+        option.flags(texts.into_iter().map(quote).collect()).flatten()
+    });
+    format!("make24 dataset {} --out rebuilt", words.join(" "))
 }

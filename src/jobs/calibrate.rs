@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::advice::Setting;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::game::{AnyPuzzle, Puzzle};
-use crate::jobs::fit::{Example, Sample, Scale, Scored};
+use crate::jobs::fit::{Example, Sample, Scored};
 use crate::observer::Observer;
 use crate::rating::{Amounts, Rater};
-use crate::text::{counted, grouped, quoted, word_enum};
+use crate::request::{CalibrateJob, Harder, Scale};
+use crate::text::{counted, grouped, quoted};
 
 /// With fewer different puzzles, a fit says nothing.
 const LEAST_PUZZLES: usize = 30;
@@ -18,16 +18,6 @@ const LEAST_PUZZLES: usize = 30;
 const MOST_SOLUTIONS: u64 = 1_000_000;
 /// On the linear scale, some score must be this far from the first for three decimals to tell.
 const LEAST_SPREAD: f64 = 0.05;
-
-word_enum! {
-    /// Which scores mean a harder puzzle.
-    pub enum Harder {
-        /// As with seconds taken, or a failure rate.
-        Higher = "higher",
-        /// As with a share who solved it.
-        Lower = "lower",
-    }
-}
 
 pub(crate) struct Measurements<'a> {
     /// With the default model, which the fit is compared to.
@@ -111,7 +101,7 @@ impl<'a> Measurements<'a> {
                     "{name}: every score in {} is the same, so there is nothing to fit; check ",
                     quoted(score_column)
                 ),
-                Setting::ScoreColumn
+                CalibrateJob::SCORE_COLUMN
             ));
         }
         let first = rows[0].score;
@@ -122,7 +112,7 @@ impl<'a> Measurements<'a> {
                 format!(
                     "{name}: the scores differ too little for ratings with three decimals; multiply them by 1,000 or use "
                 ),
-                Setting::Scale.to("rank")
+                CalibrateJob::SCALE.to("rank")
             ));
         }
         if scale == Scale::Linear && self.harder == Harder::Lower {

@@ -3,12 +3,12 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Share;
 use super::table::{Encode, Summaries, Table};
-use super::{Shard, Share};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::Targets;
 use crate::observer::Observer;
+use crate::request::{CensusJob, Shard};
 use crate::solver::Solver;
 use crate::text::grouped;
 
@@ -26,11 +26,11 @@ pub(super) fn refuse_too_many(targets: &Targets, job: &str) -> Result<()> {
             grouped(targets.len()),
             grouped(MAX_TARGETS)
         ),
-        Setting::Targets,
+        CensusJob::TARGETS,
         " at a time (",
-        Setting::Shard,
+        CensusJob::SHARD,
         " and ",
-        Setting::Sample,
+        CensusJob::SAMPLE,
         " divide only the hands)"
     ))
 }

@@ -12,13 +12,12 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::Puzzle;
 use crate::observer::Observer;
 use crate::rating::features::{Amounts, COUNT, Feature, ONE};
 use crate::rating::{MAX_WEIGHT, Milli, Model, Thresholds};
-use crate::text::word_enum;
+use crate::request::{CalibrateJob, Scale};
 
 pub(crate) const FOLDS: usize = 5;
 /// How strongly a weight is pulled toward its prior, against errors in units of the scores' spread.
@@ -30,17 +29,6 @@ const MOST_STEPS: u64 = 1000;
 /// The parameters are the weights, then these two.
 const OFFSET: usize = COUNT;
 const LOG_SCALE: usize = COUNT + 1;
-
-word_enum! {
-    /// What the ratings should match.
-    pub enum Scale {
-        /// The order of the scores: 5 plus the log-odds of being harder than another measured puzzle.
-        Rank = "rank",
-        /// The scores themselves, in their own units. Where lower is harder, how far they fall short of
-        /// the best, which is 1 for shares.
-        Linear = "linear",
-    }
-}
 
 /// The features that are present, with their amounts.
 #[derive(Clone)]
@@ -238,7 +226,7 @@ fn minimise(
         unmet!(
             Problem::BadSetting,
             format!("the fit failed ({cause}); check the scores for extreme values, or use "),
-            Setting::Scale.to("rank")
+            CalibrateJob::SCALE.to("rank")
         )
     };
     let outcome = Executor::new(&loss, solver)

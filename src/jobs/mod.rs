@@ -21,5 +21,4 @@ pub(crate) mod tiering;
 pub(crate) use count::Count;
 pub(crate) use enumeration::Enumeration;
 pub(crate) use estimate::Interval;
-pub use share::Shard;
 pub(crate) use share::Share;

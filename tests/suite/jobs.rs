@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use make24::{
-    AnalyzeJob, CalibrateJob, CensusJob, DatasetJob, Error, Format, GradeJob, Mention, MergeJob,
-    Model, Observer, Only, Output, Problem, Result, Rules, Setting, Shard, Size, SolveJob, Solver,
-    Steps, SweepJob, Use,
+    AnalyzeJob, CalibrateJob, CensusJob, DatasetJob, Error, FileOptions, Format, GradeJob, Mention,
+    MergeJob, Model, Observer, Only, Output, Problem, Result, RuleChanges, Rules, Shard, Size,
+    SolveJob, Solver, Steps, SweepJob, Use,
 };
 
 use crate::sandbox::{Sandbox, column, files, project};
@@ -108,30 +108,26 @@ fn an_error_says_what_is_wrong_and_which_settings_to_change() {
         (
             census(&Solver::new(Rules::game("countdown").unwrap())),
             Problem::NoTarget,
-            Some(Setting::Target),
+            Some(RuleChanges::TARGET),
         ),
         (
             census(&Solver::new(Rules::default().with_deck("1-9000").unwrap())),
             Problem::TooLarge,
-            Some(Setting::Shard),
+            Some(CensusJob::SHARD),
         ),
-        (Rules::load("chess").map(drop), Problem::BadSetting, Some(Setting::Game)),
-        (dataset(sqlite), Problem::BadSetting, Some(Setting::Format)),
-        (
-            no_format.write(&classic, &out, &()).map(drop),
-            Problem::BadSetting,
-            Some(Setting::Format),
-        ),
-        (dataset(DatasetJob::new(Size::Rows(405))), Problem::TooFewPuzzles, Some(Setting::Size)),
+        (Rules::load("chess").map(drop), Problem::BadSetting, Some(RuleChanges::GAME)),
+        (dataset(sqlite), Problem::BadSetting, Some(Output::FORMAT)),
+        (no_format.write(&classic, &out, &()).map(drop), Problem::BadSetting, Some(Output::FORMAT)),
+        (dataset(DatasetJob::new(Size::Rows(405))), Problem::TooFewPuzzles, Some(DatasetJob::SIZE)),
         (
             rows.write(&classic, &Output::to(&out), &()).map(drop),
             Problem::UnclearColumn,
-            Some(Setting::HandColumn),
+            Some(FileOptions::HAND_COLUMN),
         ),
         (
             SweepJob::default().write(&classic, &sandbox.path("file"), &()).map(drop),
             Problem::PlaceTaken,
-            Some(Setting::Out),
+            Some(Output::OUT),
         ),
         (MergeJob::new([""; 0]).write(&out, &()).map(drop), Problem::WrongShards, None),
     ] {
@@ -269,9 +265,12 @@ fn a_search_for_rare_puzzles_says_when_it_should_end() {
 }
 
 #[test]
-fn a_census_takes_every_format() {
+fn a_census_takes_every_format_of_tables() {
     let (sandbox, mut job) = (Sandbox::new(), CensusJob::default());
     job.formats = Format::ALL.to_vec();
+    let refusal = job.write(&Solver::default(), &sandbox.path("out"), &()).unwrap_err();
+    assert!(refusal.to_string().contains("html") && !sandbox.path("out").exists());
+    job.formats.retain(|&format| format != Format::Html);
     job.write(&Solver::default(), &sandbox.path("out"), &()).unwrap();
     assert!(sandbox.path("out/index.html").exists() && sandbox.path("out/hands.parquet").exists());
 }

@@ -1,5 +1,6 @@
 //! How much to table: the fastest depth that fits the memory budget. It never changes a result.
 
+use crate::Running;
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::{Deals, Moves};
@@ -100,11 +101,11 @@ impl Scope<'_> {
                     "this job needs {} on {threads} thread(s) even with no shared tables, and ",
                     rough_bytes(least)
                 ),
-                Setting::Memory,
+                Running::MEMORY,
                 format!(" allows {}; pass ", rough_bytes(self.memory.0 as f64)),
-                Setting::Memory.to(format!("{}M", (least / MIB).ceil())),
+                Running::MEMORY.to(format!("{}M", (least / MIB).ceil())),
                 " or fewer ",
-                if reserved > least / 2.0 { Setting::Targets } else { Setting::Threads }
+                if reserved > least / 2.0 { Setting::TARGETS } else { Running::THREADS }
             ));
         }
         Ok(TABLE_SHARE * (self.memory.0 as f64 - least))

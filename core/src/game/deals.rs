@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Deck, Hand, MAX_CARDS};
-use crate::advice::{Mention, Setting};
+use super::{Deck, Hand, MAX_CARDS, RuleChanges};
+use crate::advice::Mention;
 use crate::error::{Problem, Result, unmet};
 use crate::text::{counted, grouped};
 
@@ -46,14 +46,14 @@ pub struct Deals {
 }
 
 impl Deals {
-    pub fn new(deck: &Deck, size: usize) -> Result<Self> {
+    pub(crate) fn new(deck: &Deck, size: usize) -> Result<Self> {
         if size > MAX_CARDS {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!(
                     "hands of {size} cards are too large to search completely; choose 2 to {MAX_CARDS} "
                 ),
-                Setting::Cards,
+                RuleChanges::CARDS,
                 ", or draw larger hands with ",
                 Mention::Job("dataset")
             ));
@@ -79,9 +79,9 @@ impl Deals {
                 format!(
                     "hands of {size} from the deck {deck} have too many deals to count exactly; choose a smaller "
                 ),
-                Setting::Deck,
+                RuleChanges::DECK,
                 " or ",
-                Setting::Cards
+                RuleChanges::CARDS
             ));
         };
         deals.total = total;
@@ -155,9 +155,9 @@ impl Deals {
             unmet!(
                 Problem::TooLarge,
                 "the deck has too many ordered draws to count exactly; choose a smaller ",
-                Setting::Deck,
+                RuleChanges::DECK,
                 " or ",
-                Setting::Cards
+                RuleChanges::CARDS
             )
         })
     }
@@ -183,13 +183,13 @@ impl Deals {
     }
 
     /// The last hand that holds the most copies of the largest cards: it bounds every value.
-    pub fn largest(&self) -> Hand {
+    pub(crate) fn largest(&self) -> Hand {
         self.unrank(self.count() - 1).hand
     }
 
     /// How often a hand is dealt: in ordered draws, or in combinations of a finite deck's cards.
     #[inline(always)]
-    pub fn weight(&self, deal: &Deal) -> u128 {
+    pub(crate) fn weight(&self, deal: &Deal) -> u128 {
         if self.copies.is_empty() {
             return self.orders(deal).into();
         }
@@ -212,7 +212,7 @@ impl Deals {
     }
 
     /// A bound on [`Self::weight`].
-    pub fn weight_bound(&self) -> f64 {
+    pub(crate) fn weight_bound(&self) -> f64 {
         self.copies.iter().max().map_or(40_320.0, |&most| (most as f64).powi(self.size as i32))
     }
 
@@ -245,7 +245,7 @@ impl Deals {
     }
 
     /// The number of a hand, if the deck can deal it.
-    pub fn rank(&self, hand: &Hand) -> Option<u128> {
+    pub(crate) fn rank(&self, hand: &Hand) -> Option<u128> {
         if hand.len() != self.size {
             return None;
         }
@@ -308,7 +308,7 @@ impl Deals {
     }
 
     /// Visits the weights of these hands in order, each with a number of hands in a row that have it.
-    pub fn visit_weights(&self, ranks: Range<u128>, mut visit: impl FnMut(u128, usize)) {
+    pub(crate) fn visit_weights(&self, ranks: Range<u128>, mut visit: impl FnMut(u128, usize)) {
         let (last, mut rank, mut deal) = (self.size - 1, ranks.start, Deal::default());
         while rank < ranks.end {
             if rank == ranks.start || !self.step(&mut deal) {
@@ -360,7 +360,7 @@ pub(super) fn check_deck(deck: &Deck, size: usize) -> Result<()> {
                 grouped(deck.values()),
                 grouped(MAX_VALUES)
             ),
-            Setting::Deck
+            RuleChanges::DECK
         ));
     }
     let physical: u64 = deck.iter().take(size).filter_map(|(_, copies)| copies).sum();
@@ -371,9 +371,9 @@ pub(super) fn check_deck(deck: &Deck, size: usize) -> Result<()> {
                 "the deck {deck} has {}, too few for a hand of {size}; add cards to ",
                 counted(physical, "card")
             ),
-            Setting::Deck,
+            RuleChanges::DECK,
             " or lower ",
-            Setting::Cards
+            RuleChanges::CARDS
         ));
     }
     Ok(())

@@ -53,7 +53,7 @@ impl Deck {
     }
 
     /// The deck that can deal only this hand.
-    pub fn of(hand: &Hand) -> Self {
+    pub(crate) fn of(hand: &Hand) -> Self {
         Self::finite(&hand.iter().map(|&card| (Span::only(card), None)).collect_vec())
     }
 

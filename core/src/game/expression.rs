@@ -38,8 +38,7 @@ pub enum Node<T, N = Value> {
 impl<N> Node<Value, N> {
     /// Its exact value, where `number` gives a number's.
     #[inline]
-    #[doc(hidden)]
-    pub fn value(self, number: impl FnOnce(N) -> Value) -> Result<Value, Fault> {
+    pub(crate) fn value(self, number: impl FnOnce(N) -> Value) -> Result<Value, Fault> {
         match self {
             Self::Number(written) => Ok(number(written)),
             Self::Unary(unary, a) => unary.apply(a),

@@ -4,16 +4,19 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use toml::Value;
+use toml::de::DeTable;
 
-use super::{Chosen, MAX_CARDS, Moves, Rules, Targets, checked_target};
+use super::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules};
+use crate::advice::Mention;
 use crate::error::{Error, Result, invalid};
+use crate::options::{Kind, Options, place_in};
 use crate::text::{quoted, versioned_toml};
 
 /// Format 2 adds the keys `holding`, `draw_target` and `tiers`. Format 3 adds house rules, the target 0
 /// and large hands. Rules are written in the first format that can express them.
 const FORMAT_VERSION: i64 = 3;
 const TIER_KEYS: [&str; 3] = ["medium", "hard", "expert"];
-const USUAL_TARGETS: &str = "1-100";
 
 const BUILT_IN: [(&str, &str); 7] = [
     ("classic", include_str!("../../data/games/classic.toml")),
@@ -25,144 +28,112 @@ const BUILT_IN: [(&str, &str); 7] = [
     ("four-fours", include_str!("../../data/games/four-fours.toml")),
 ];
 
-/// Rules as they are stored, in a game file or inside a data package.
+/// The order of the keys, on which the bytes of a data package depend.
+const KEYS: &str =
+    "format_version name cards deck target targets ops steps use holding draw_target tiers";
+
+/// Rules as they are stored, in a game file or inside a data package. Beside the keys of [`RuleChanges`],
+/// they have a `format_version`, a `name`, `targets` and `tiers`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct GameFile {
-    pub format_version: i64,
-    name: String,
-    cards: usize,
-    deck: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<u32>,
-    targets: Option<String>,
-    ops: String,
-    steps: String,
-    #[serde(rename = "use")]
-    usage: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    holding: Vec<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    draw_target: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tiers: Option<toml::Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unary: Option<toml::Value>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    join: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    order: Option<String>,
-}
+pub struct GameFile(toml::Table);
 
 /// A value as the flag of its name would take it: `[6, 8.5, 11]` is `6,8.5,11`, and so is a model
 /// file's table of tiers.
-fn as_flag(value: &toml::Value) -> String {
+fn as_flag(value: &Value) -> String {
     match value {
-        toml::Value::String(text) => text.clone(),
-        toml::Value::Array(items) => items.iter().map(as_flag).join(","),
-        toml::Value::Table(table) if table.len() == TIER_KEYS.len() => {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_flag).join(","),
+        Value::Table(table) if table.len() == TIER_KEYS.len() => {
             TIER_KEYS.iter().filter_map(|&key| table.get(key)).map(as_flag).join(",")
         }
         other => other.to_string(),
     }
 }
 
-impl Default for GameFile {
-    /// What a key means when a file leaves it out.
-    fn default() -> Self {
-        Self {
-            format_version: 1,
-            name: "custom".to_owned(),
-            cards: 4,
-            deck: "1-9".to_owned(),
-            target: None,
-            targets: None,
-            ops: "+-*/".to_owned(),
-            steps: "rational".to_owned(),
-            usage: "all".to_owned(),
-            holding: Vec::new(),
-            draw_target: false,
-            tiers: None,
-            unary: None,
-            join: false,
-            order: None,
-        }
-    }
-}
-
 impl GameFile {
+    pub fn format_version(&self) -> i64 {
+        self.0.get("format_version").and_then(Value::as_integer).unwrap_or(1)
+    }
+
     pub fn rules(&self) -> Result<Rules> {
-        let key = |name: &'static str| move |error: Error| error.at(format_args!("key {name}"));
+        self.read(&|key| format!("key {key}"))
+    }
+
+    /// `place` says where a key is, for a message.
+    fn read(&self, place: &dyn Fn(&str) -> String) -> Result<Rules> {
+        let at = |key: &'static str| move |error: Error| error.at(place(key));
+        let with_keys = |error: Error| {
+            Error::Invalid(error.spelled(|mention| match mention {
+                Mention::Place(setting) | Mention::Setting(setting) => place(setting.as_str()),
+                other => other.to_string(),
+            }))
+        };
+        let mut known = vec!["format_version", "name", "targets", "tiers"];
+        let (changes, _) = RuleChanges::from_texts::<Error>(|option| {
+            let key = (option.setting != RuleChanges::GAME).then_some(option.setting.as_str());
+            known.extend(key);
+            Ok(key.and_then(|key| self.0.get(key)).map(|value| match value {
+                Value::Array(items) => items.iter().map(|item| as_flag(item).into()).collect(),
+                one => vec![as_flag(one).into()],
+            }))
+        })
+        .map_err(with_keys)?;
+        if let Some(key) = self.0.keys().find(|key| !known.contains(&key.as_str())) {
+            let (place, known) = (place(&key.escape_debug().to_string()), known.join(", "));
+            return Err(invalid!("{place}: there is no such key; write some of {known}"));
+        }
+        let tiers = self.0.get("tiers").map(|tiers| as_flag(tiers).parse());
         let rules = Rules {
-            file: Default::default(),
-            name: self.name.clone(),
-            cards: 0,
-            chosen: Chosen::ALL,
+            name: self.0.get("name").map_or_else(|| "custom".to_owned(), as_flag),
+            cards: 4,
+            deck: "1-9".parse()?,
+            target: None,
+            targets: "1-100".parse()?,
+            moves: Moves::CLASSIC,
+            chosen: MoveChanges::default(),
+            has_chosen_target: true,
             checks_cards: false,
             checks_deck: false,
-            deck: self.deck.parse().map_err(key("deck"))?,
-            target: self.target.map(checked_target).transpose().map_err(key("target"))?,
-            targets: match &self.targets {
-                Some(targets) => targets.parse().map_err(key("targets"))?,
-                None if self.draw_target => Targets::any(),
-                None => USUAL_TARGETS.parse()?,
-            },
             holdings: Vec::new(),
-            draws_target: self.draw_target,
-            tiers: self
-                .tiers
-                .as_ref()
-                .map(|tiers| as_flag(tiers).parse())
-                .transpose()
-                .map_err(key("tiers"))?,
-            moves: Moves {
-                ops: self.ops.parse().map_err(key("ops"))?,
-                steps: self.steps.parse().map_err(key("steps"))?,
-                usage: self.usage.parse().map_err(key("use"))?,
-                unary: self
-                    .unary
-                    .as_ref()
-                    .map(as_flag)
-                    .unwrap_or_default()
-                    .parse()
-                    .map_err(key("unary"))?,
-                join: self.join,
-                order: self.order.as_deref().unwrap_or("any").parse().map_err(key("order"))?,
-            },
+            draws_target: false,
+            tiers: tiers.transpose().map_err(at("tiers"))?,
+            file: None,
         };
-        let rules = rules.with_cards(self.cards).map_err(key("cards"))?;
-        rules.with_holdings(&self.holding).map_err(key("holding"))
+        let rules = rules.changed(&changes).map_err(with_keys)?.with_moves_fixed();
+        match self.0.get("targets") {
+            Some(targets) => rules.with_targets(&as_flag(targets)).map_err(at("targets")),
+            None => Ok(rules),
+        }
     }
 }
 
 impl From<&Rules> for GameFile {
     fn from(rules: &Rules) -> Self {
-        let moves = rules.moves;
         let format_version =
-            if !moves.is_plain() || rules.target == Some(0) || rules.cards > MAX_CARDS {
+            if !rules.moves.is_plain() || rules.target == Some(0) || rules.cards > MAX_CARDS {
                 3
             } else if !rules.holdings.is_empty() || rules.draws_target || rules.tiers.is_some() {
                 2
             } else {
                 1
             };
-        Self {
-            format_version,
-            name: rules.name.clone(),
-            cards: rules.cards,
-            deck: rules.deck.to_string(),
-            target: rules.target,
-            targets: Some(rules.targets.to_string()),
-            ops: rules.moves.ops.to_string(),
-            steps: rules.moves.steps.to_string(),
-            usage: rules.moves.usage.to_string(),
-            holding: rules.holdings.iter().map(ToString::to_string).collect(),
-            draw_target: rules.draws_target,
-            tiers: rules.tiers.map(|tiers| tiers.to_string().into()),
-            unary: (!moves.unary.is_empty()).then(|| moves.unary.to_string().into()),
-            join: moves.join,
-            order: moves.in_order().then(|| moves.order.to_string()),
+        let mut entries: Vec<(&str, Value)> = vec![
+            ("format_version", format_version.into()),
+            ("name", rules.name.as_str().into()),
+            ("targets", rules.targets.to_string().into()),
+        ];
+        entries.extend(rules.tiers.map(|tiers| ("tiers", tiers.to_string().into())));
+        for (option, texts) in rules.spelling(Moves::CLASSIC).texts() {
+            let value = texts.first().map(|text| match option.kind {
+                _ if option.is_list => texts.clone().into(),
+                Kind::Switch => true.into(),
+                Kind::Whole => text.parse::<i64>().expect("it is whole").into(),
+                _ => text.as_str().into(),
+            });
+            entries.extend(value.map(|value| (option.setting.as_str(), value)));
         }
+        entries.sort_by_key(|(key, _)| place_in(KEYS, key));
+        Self(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 }
 
@@ -184,7 +155,11 @@ impl Rules {
 
     /// The rules in the text of a game file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        versioned_toml::<GameFile>(text, FORMAT_VERSION)?.rules()
+        GameFile(versioned_toml(text, FORMAT_VERSION)?).read(&|key| {
+            let table = DeTable::parse(text).expect("it has been parsed");
+            let start = table.get_ref().get(key).map_or(0, |value| value.span().start);
+            format!("line {}, key {key}", text[..start].matches('\n').count() + 1)
+        })
     }
 
     /// The text of a game file that holds these rules.
@@ -197,6 +172,6 @@ impl Default for Rules {
     /// The classic game: make 24 from four cards from 1 to 9.
     fn default() -> Self {
         let classic = Self::game("classic").expect("it is built in");
-        Self { chosen: Chosen::default(), ..classic }
+        Self { chosen: MoveChanges::default(), has_chosen_target: false, ..classic }
     }
 }

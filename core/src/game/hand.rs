@@ -15,7 +15,7 @@ pub(crate) const MAX_LARGE_HAND: usize = 100;
 /// The largest card, and the largest target.
 pub(crate) const MAX_NUMBER: u32 = 1_000_000_000;
 
-pub(crate) fn checked_target(target: u32) -> Result<u32> {
+pub fn checked_target(target: u32) -> Result<u32> {
     match target {
         ..=MAX_NUMBER => Ok(target),
         _ => Err(invalid!("the target cannot be {target}; choose 0 to {MAX_NUMBER}")),
@@ -33,7 +33,7 @@ pub struct Hand {
 }
 
 impl Hand {
-    pub fn new(cards: &[u32]) -> Result<Self> {
+    pub(crate) fn new(cards: &[u32]) -> Result<Self> {
         Self::in_order(cards).map(Self::sorted)
     }
 
@@ -65,21 +65,21 @@ impl Hand {
     }
 
     /// Its smallest cards.
-    pub fn first(&self, count: usize) -> Self {
+    pub(crate) fn first(&self, count: usize) -> Self {
         let cards = std::array::from_fn(|at| if at < count { self.cards[at] } else { 0 });
         Self { cards, len: count as u8 }
     }
 
     /// Bit `i` is set when card `i + 1` repeats card `i`.
     #[inline]
-    pub fn repeats(&self) -> usize {
+    pub(crate) fn repeats(&self) -> usize {
         // Card by card: one wide load would wait for the store of a card that has just changed.
         self.windows(2).rev().fold(0, |bits, pair| 2 * bits + usize::from(pair[0] == pair[1]))
     }
 
     /// As indexing, without its check: the position must be in the hand.
     #[inline(always)]
-    pub fn card(&self, position: usize) -> u32 {
+    pub(crate) fn card(&self, position: usize) -> u32 {
         self.cards[position % MAX_CARDS]
     }
 }

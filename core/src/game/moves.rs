@@ -7,9 +7,10 @@ use itertools::Itertools;
 
 use super::operator::{BOUND, Op, Unary};
 use super::value::Value;
-use crate::advice::{Advice, Setting};
+use crate::advice::Advice;
 use crate::error::{Error, Result, invalid};
 use crate::text::{quoted, word_enum};
+use crate::{option_value, options};
 
 word_enum! {
     /// What a step may give.
@@ -53,7 +54,7 @@ pub struct Ops {
 
 impl Ops {
     #[inline]
-    pub fn allows(self, op: Op) -> bool {
+    pub(crate) fn allows(self, op: Op) -> bool {
         match op {
             Op::Add => self.add,
             Op::Subtract => self.subtract,
@@ -64,7 +65,7 @@ impl Ops {
     }
 
     /// The operators that either allows.
-    pub fn or(self, other: Self) -> Self {
+    pub(crate) fn or(self, other: Self) -> Self {
         Self {
             add: self.add | other.add,
             subtract: self.subtract | other.subtract,
@@ -128,11 +129,11 @@ impl Unaries {
     }
 
     #[inline]
-    pub fn allows(self, unary: Unary) -> bool {
+    pub(crate) fn allows(self, unary: Unary) -> bool {
         self.0 >> unary as u8 & 1 == 1
     }
 
-    pub fn with(self, unary: Unary) -> Self {
+    pub(crate) fn with(self, unary: Unary) -> Self {
         Self(self.0 | 1 << unary as u8)
     }
 
@@ -170,11 +171,11 @@ pub enum Extra {
 
 impl Extra {
     /// How a message names it.
-    pub fn setting(self) -> Advice {
+    pub(crate) fn setting(self) -> Advice {
         match self {
-            Self::Power => Advice::from("^ in ").then(Setting::Ops),
-            Self::Join => Setting::Join.into(),
-            Self::Unary(unary) => Setting::Unary.to(unary).into(),
+            Self::Power => Advice::from("^ in ").then(MoveChanges::OPS),
+            Self::Join => MoveChanges::JOIN.into(),
+            Self::Unary(unary) => MoveChanges::UNARY.to(unary).into(),
         }
     }
 }
@@ -190,7 +191,97 @@ pub struct Moves {
     pub order: Order,
 }
 
+option_value!(Ops, Text "");
+option_value!(Unaries, Text ",");
+
+options! {
+    /// The part of some [`RuleChanges`](crate::RuleChanges) that says what a step may do.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct MoveChanges in "Rules" {
+        /// The operators: some of +-*/^.
+        pub ops: Option<Ops> => OPS;
+        /// With whole, every step gives a whole number, zero or more.
+        pub steps: Option<Steps> => STEPS;
+        /// Whether a solution holds every card, or any of them.
+        pub usage: Option<Use> => USE;
+        /// Operators on one value: some of neg,sqrt,fact, or none.
+        pub(super) unary: Option<Unaries> => UNARY.value("LIST").under("House rules");
+        /// Dealt cards from 0 to 9 may be written together as one number.
+        pub(super) join: Option<bool> => JOIN.not_with(&[Self::NO_JOIN]).under("House rules");
+        /// Digits may not be joined, whatever the game says.
+        pub(super) no_join: bool => NO_JOIN.under("House rules");
+        /// With fixed, a solution keeps the cards in the order dealt.
+        pub order: Option<Order> => ORDER.under("House rules");
+    }
+}
+
+#[doc(hidden)]
+impl MoveChanges {
+    /// They leave nothing open.
+    pub(super) fn all(Moves { ops, steps, usage, unary, join, order }: Moves) -> Self {
+        let (unary, join, order) = (Some(unary), Some(join), Some(order));
+        Self { unary, join, order, ..Self::plain(ops, steps, usage) }
+    }
+
+    /// They spell out the plain rules, and any house rule that either these moves or the `usual` ones have.
+    pub(super) fn spelling(moves: Moves, usual: Moves) -> Self {
+        Self {
+            unary: (!moves.unary.is_empty() || !usual.unary.is_empty()).then_some(moves.unary),
+            join: moves.join.then_some(true),
+            no_join: usual.join && !moves.join,
+            order: (moves.in_order() || usual.in_order()).then_some(moves.order),
+            ..Self::plain(moves.ops, moves.steps, moves.usage)
+        }
+    }
+
+    fn plain(ops: Ops, steps: Steps, usage: Use) -> Self {
+        Self { ops: Some(ops), steps: Some(steps), usage: Some(usage), ..Self::default() }
+    }
+
+    /// These, and the `earlier` ones wherever these say nothing.
+    pub(super) fn or(self, earlier: Self) -> Self {
+        Self {
+            ops: self.ops.or(earlier.ops),
+            steps: self.steps.or(earlier.steps),
+            usage: self.usage.or(earlier.usage),
+            unary: self.unary.or(earlier.unary),
+            join: self.no_join.then_some(false).or(self.join).or(earlier.join),
+            no_join: false,
+            order: self.order.or(earlier.order),
+        }
+    }
+
+    /// Those moves, changed so.
+    pub fn over(self, moves: Moves) -> Moves {
+        Moves {
+            ops: self.ops.unwrap_or(moves.ops),
+            steps: self.steps.unwrap_or(moves.steps),
+            usage: self.usage.unwrap_or(moves.usage),
+            unary: self.unary.unwrap_or(moves.unary),
+            join: !self.no_join && self.join.unwrap_or(moves.join),
+            order: self.order.unwrap_or(moves.order),
+        }
+    }
+
+    pub fn is_all(self) -> bool {
+        self == Self::all(self.over(Moves::CLASSIC))
+    }
+
+    pub fn is_any(self) -> bool {
+        self != Self::default()
+    }
+}
+
 impl Moves {
+    pub const CLASSIC: Self = Self {
+        ops: Ops { add: true, subtract: true, multiply: true, divide: true, power: false },
+        steps: Steps::Rational,
+        usage: Use::All,
+        unary: Unaries::NONE,
+        join: false,
+        order: Order::Any,
+    };
+
     #[inline]
     pub fn whole_steps(self) -> bool {
         self.steps == Steps::Whole
@@ -220,8 +311,8 @@ impl Moves {
     /// How a message names one of its house rules, if it has any.
     pub fn house_rule(self) -> Option<Advice> {
         let other = || match self.in_order() {
-            true => Setting::Order.to(self.order).into(),
-            false => Setting::Ops.to(format!("'{}'", self.ops)).into(),
+            true => MoveChanges::ORDER.to(self.order).into(),
+            false => MoveChanges::OPS.to(format!("'{}'", self.ops)).into(),
         };
         (!self.is_plain()).then(|| self.extras().next().map_or_else(other, Extra::setting))
     }
@@ -324,7 +415,7 @@ impl Moves {
 #[cfg(test)]
 impl Moves {
     /// With no operator on one value, no joined digits, and the cards in any order.
-    pub fn new(ops: Ops, steps: Steps, usage: Use) -> Self {
+    pub(crate) fn new(ops: Ops, steps: Steps, usage: Use) -> Self {
         Self { ops, steps, usage, ..Self::CLASSIC }
     }
 }

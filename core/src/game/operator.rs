@@ -86,8 +86,7 @@ pub enum Op {
 }
 
 impl Op {
-    #[doc(hidden)]
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Power];
 
     /// Operators with a higher precedence bind first.
@@ -123,8 +122,7 @@ impl Op {
     }
 
     /// What a player must be told of it, if anything.
-    #[doc(hidden)]
-    pub fn rule(self) -> Option<&'static str> {
+    pub(crate) fn rule(self) -> Option<&'static str> {
         (self == Self::Power).then_some(
             "a ^ b is a power: its exponent is an integer, and 0 takes only positive exponents.",
         )
@@ -250,8 +248,7 @@ impl Unary {
     }
 
     /// What a player must be told of it.
-    #[doc(hidden)]
-    pub fn rule(self) -> &'static str {
+    pub(crate) fn rule(self) -> &'static str {
         match self {
             Self::Negate => "You may put a minus sign in front of any value.",
             Self::Root => "You may take sqrt(x) of any value whose square root is rational.",
@@ -259,8 +256,7 @@ impl Unary {
         }
     }
 
-    #[doc(hidden)]
-    pub fn apply(self, value: Value) -> Result<Value, Fault> {
+    pub(crate) fn apply(self, value: Value) -> Result<Value, Fault> {
         match self {
             Self::Negate => Ok(value.negated()),
             Self::Root => value.root(2).ok_or(Fault::IRRATIONAL),

@@ -20,11 +20,11 @@ pub struct Number {
 }
 
 impl Number {
-    pub fn card(card: u32) -> Self {
+    pub(crate) fn card(card: u32) -> Self {
         Self { value: card.into(), is_digit: card <= 9 }
     }
 
-    pub fn result(value: Value) -> Self {
+    pub(crate) fn result(value: Value) -> Self {
         Self { value, is_digit: false }
     }
 
@@ -117,8 +117,7 @@ impl Position {
 
     /// The position after a step that takes the numbers at these places. In a fixed order, any that
     /// lie between them can no longer be used.
-    #[doc(hidden)]
-    pub fn after(&self, places: &[usize], result: Value, moves: Moves) -> Self {
+    pub(crate) fn after(&self, places: &[usize], result: Value, moves: Moves) -> Self {
         let (first, last) =
             places.iter().copied().minmax().into_option().expect("a step has an operand");
         let is_gone = |at: usize| match moves.in_order() {

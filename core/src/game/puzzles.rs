@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::dealer::Sampling;
-use super::{Deal, Hand, Puzzle, Rules, Selection, Targets};
+use super::{Deal, Hand, Puzzle, RuleChanges, Rules, Selection, Targets};
 use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
 
@@ -29,11 +29,11 @@ impl Puzzles {
             return Err(unmet!(
                 Problem::BadSetting,
                 format!("a hand takes the whole deck {}, and leaves no card for ", rules.deck),
-                Setting::DrawTarget,
+                RuleChanges::DRAW_TARGET,
                 "; choose a larger ",
-                Setting::Deck,
+                RuleChanges::DECK,
                 " or fewer ",
-                Setting::Cards
+                RuleChanges::CARDS
             ));
         }
         Ok(Self { hands, targets, copies })
@@ -123,8 +123,8 @@ fn too_many() -> Error {
     unmet!(
         Problem::TooLarge,
         "these rules have over 2^128 puzzles or deals, too many to count; choose fewer ",
-        Setting::Targets,
+        Setting::TARGETS,
         " or a smaller ",
-        Setting::Deck
+        RuleChanges::DECK
     )
 }

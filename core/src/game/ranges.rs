@@ -173,6 +173,8 @@ impl Targets {
     }
 }
 
+crate::option_value!(Targets, Text ",");
+
 impl FromStr for Targets {
     type Err = Error;
 

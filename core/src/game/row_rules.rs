@@ -5,87 +5,19 @@
 
 use itertools::Itertools;
 
-use super::moves::{Moves, Ops, Order, Steps, Unaries, Use};
+use super::moves::{MoveChanges, Moves, Order};
 use crate::error::{Result, invalid};
+use crate::options::Options;
 use crate::text::quoted;
 
 const MARK: &str = "--";
 /// A shell needs quotes around the operators, and a CSV file has one in front of the whole text.
 const QUOTES: [char; 2] = ['\'', '"'];
 
-/// The parts of some rules that were asked for, and so take the place of a row's own. They are no part
-/// of the rules' value.
-#[derive(Clone, Copy, Debug, Default, Eq)]
-pub struct Chosen {
-    pub ops: bool,
-    pub steps: bool,
-    pub usage: bool,
-    pub(super) unary: bool,
-    pub(super) join: bool,
-    pub order: bool,
-    /// A row's own target holds all the same.
-    pub target: bool,
-}
-
-impl PartialEq for Chosen {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Chosen {
-    pub(super) const ALL: Self = Self {
-        ops: true,
-        steps: true,
-        usage: true,
-        unary: true,
-        join: true,
-        order: true,
-        target: true,
-    };
-
-    pub fn is_all(self) -> bool {
-        self.ops && self.steps && self.usage && self.unary && self.join && self.order
-    }
-
-    pub fn is_any(self) -> bool {
-        self.ops || self.steps || self.usage || self.unary || self.join || self.order
-    }
-
-    /// The chosen parts of `ours`, and the rest of a `row`'s.
-    pub fn over(self, ours: Moves, row: Moves) -> Moves {
-        let source = |is_chosen: bool| if is_chosen { ours } else { row };
-        Moves {
-            ops: source(self.ops).ops,
-            steps: source(self.steps).steps,
-            usage: source(self.usage).usage,
-            unary: source(self.unary).unary,
-            join: source(self.join).join,
-            order: source(self.order).order,
-        }
-    }
-}
-
 impl Moves {
-    pub const CLASSIC: Self = Self {
-        ops: Ops { add: true, subtract: true, multiply: true, divide: true, power: false },
-        steps: Steps::Rational,
-        usage: Use::All,
-        unary: Unaries::NONE,
-        join: false,
-        order: Order::Any,
-    };
-
     pub fn to_row_text(self) -> String {
-        let parts = [
-            Some(format!("ops {}", self.ops)),
-            Some(format!("steps {}", self.steps)),
-            Some(format!("use {}", self.usage)),
-            (!self.unary.is_empty()).then(|| format!("unary {}", self.unary)),
-            self.join.then(|| "join".to_owned()),
-            self.in_order().then(|| format!("order {}", self.order)),
-        ];
-        parts.into_iter().flatten().map(|part| MARK.to_owned() + &part).join(" ")
+        let options = MoveChanges::spelling(self, Self::CLASSIC).texts().into_iter();
+        options.flat_map(|(option, texts)| option.flags(texts)).concat().join(" ")
     }
 
     /// Whether some text is meant as a row's rules, rightly written or not.
@@ -98,34 +30,38 @@ impl Moves {
         let words = text.split(|c: char| c.is_whitespace() || c == '=');
         let mut words =
             words.map(|word| word.trim_matches(QUOTES)).filter(|word| !word.is_empty()).peekable();
-        let mut moves = Self::CLASSIC;
+        let mut changes = MoveChanges::default();
         while let Some(flag) = words.next() {
             let value = words.peeking_take_while(|word| !Self::is_row_text(word)).join(" ");
-            let name = flag.strip_prefix(MARK).unwrap_or_default().to_ascii_lowercase();
-            match (name.as_str(), value.is_empty()) {
-                ("ops", false) => moves.ops = value.parse()?,
-                ("steps", false) => moves.steps = value.parse()?,
-                ("use", false) => moves.usage = value.parse()?,
-                ("unary", false) => moves.unary = value.parse()?,
-                ("order", false) => moves.order = value.parse()?,
-                ("join" | "no-join", true) => moves.join = name == "join",
-                _ => {
-                    let unary = "neg".parse()?;
-                    let fullest = Self { unary, join: true, order: Order::Fixed, ..Self::CLASSIC };
-                    return Err(invalid!(
-                        "{} is no rule; write some of {}",
-                        quoted(format!("{flag} {value}").trim_end()),
-                        fullest.to_row_text()
-                    ));
+            let name =
+                flag.strip_prefix(MARK).unwrap_or_default().to_ascii_lowercase().replace('-', "_");
+            let (mut change, mut outcome): (_, Option<Result<()>>) = (MoveChanges::default(), None);
+            change.visit(&mut |option, field| {
+                if option.setting.as_str() == name && option.setting.is_switch() == value.is_empty()
+                {
+                    outcome =
+                        Some(field.set(&[if value.is_empty() { "true" } else { &value }.into()]));
                 }
-            }
+            });
+            outcome.unwrap_or_else(|| {
+                let fullest = Self {
+                    unary: "neg".parse()?,
+                    join: true,
+                    order: Order::Fixed,
+                    ..Self::CLASSIC
+                };
+                let written = quoted(format!("{flag} {value}").trim_end());
+                Err(invalid!("{written} is no rule; write some of {}", fullest.to_row_text()))
+            })?;
+            changes = change.or(changes);
         }
-        Ok(moves)
+        Ok(changes.over(Self::CLASSIC))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::moves::{Ops, Steps, Unaries, Use};
     use super::*;
 
     #[test]

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::changes::Cards;
 use super::holding::{Holding, MAX_HOLDINGS};
 use super::{
-    Chosen, Deck, MAX_CARDS, MAX_LARGE_HAND, Moves, Order, Position, Steps, Targets, Tiers, Use,
+    Deck, MAX_CARDS, MoveChanges, Moves, Order, Position, RuleChanges, Steps, Targets, Tiers, Use,
     checked_target,
 };
-use crate::advice::{Advice, Setting};
-use crate::error::{Problem, Result, invalid, refused, unmet};
+use crate::advice::{Advice, Mention, Setting};
+use crate::error::{Error, Problem, Result, refused, unmet};
 use crate::text::quoted;
 
 /// A rule set. Start from the classic game, a built-in game or a game file, then change what differs.
@@ -39,8 +40,12 @@ pub struct Rules {
     pub targets: Targets,
     #[doc(hidden)]
     pub moves: Moves,
+    /// What was asked for, and so takes the place of a row's own rules.
     #[doc(hidden)]
-    pub chosen: Chosen,
+    pub chosen: MoveChanges,
+    /// A row's own target holds all the same.
+    #[doc(hidden)]
+    pub has_chosen_target: bool,
     /// Whether a hand that is given must have this many cards.
     #[doc(hidden)]
     pub checks_cards: bool,
@@ -61,12 +66,8 @@ pub struct Rules {
 
 impl Rules {
     /// Sets the number of cards in a hand, from 2 to 100. A census and a sweep take at most 8.
-    pub fn with_cards(mut self, cards: usize) -> Result<Self> {
-        if !(2..=MAX_LARGE_HAND).contains(&cards) {
-            return Err(invalid!("a hand cannot have {cards} cards; choose 2 to {MAX_LARGE_HAND}"));
-        }
-        self.cards = cards;
-        Ok(self)
+    pub fn with_cards(self, cards: usize) -> Result<Self> {
+        Ok(Self { cards: Cards::new(cards)?.0, ..self })
     }
 
     /// Sets the deck, written like `1-9`, `1-13x4` or `1-10x2,25,50,75,100`.
@@ -77,7 +78,7 @@ impl Rules {
 
     /// Sets the target, from 0 to 10^9. For 0, as under house rules, a puzzle has one solution and no rating.
     pub fn with_target(mut self, target: u32) -> Result<Self> {
-        (self.target, self.chosen.target) = (Some(checked_target(target)?), true);
+        (self.target, self.has_chosen_target) = (Some(checked_target(target)?), true);
         Ok(self)
     }
 
@@ -88,63 +89,98 @@ impl Rules {
     }
 
     /// Sets the operators: some of `+-*/^`.
-    pub fn with_ops(mut self, ops: &str) -> Result<Self> {
-        (self.moves.ops, self.chosen.ops) = (ops.parse()?, true);
-        Ok(self)
+    pub fn with_ops(self, ops: &str) -> Result<Self> {
+        Ok(self.with_moves(MoveChanges { ops: Some(ops.parse()?), ..MoveChanges::default() }))
     }
 
     /// Sets the operators on one value: some of `neg,sqrt,fact`, or `none`.
-    pub fn with_unary(mut self, unary: &str) -> Result<Self> {
-        (self.moves.unary, self.chosen.unary) = (unary.parse()?, true);
-        Ok(self)
+    pub fn with_unary(self, unary: &str) -> Result<Self> {
+        Ok(self.with_moves(MoveChanges { unary: Some(unary.parse()?), ..MoveChanges::default() }))
     }
 
     /// Sets whether dealt cards from 0 to 9 may be written together as one number.
     #[must_use]
-    pub fn with_join(mut self, join: bool) -> Self {
-        (self.moves.join, self.chosen.join) = (join, true);
-        self
+    pub fn with_join(self, join: bool) -> Self {
+        self.with_moves(MoveChanges { join: Some(join), ..MoveChanges::default() })
     }
 
     /// Sets whether a solution must keep the cards in the order dealt.
     #[must_use]
-    pub fn with_order(mut self, order: Order) -> Self {
-        (self.moves.order, self.chosen.order) = (order, true);
-        self
+    pub fn with_order(self, order: Order) -> Self {
+        self.with_moves(MoveChanges { order: Some(order), ..MoveChanges::default() })
     }
 
     /// Sets what a step may give.
     #[must_use]
-    pub fn with_steps(mut self, steps: Steps) -> Self {
-        (self.moves.steps, self.chosen.steps) = (steps, true);
-        self
+    pub fn with_steps(self, steps: Steps) -> Self {
+        self.with_moves(MoveChanges { steps: Some(steps), ..MoveChanges::default() })
     }
 
     /// Sets whether a solution must hold every card.
     #[must_use]
-    pub fn with_use(mut self, usage: Use) -> Self {
-        (self.moves.usage, self.chosen.usage) = (usage, true);
-        self
+    pub fn with_use(self, usage: Use) -> Self {
+        self.with_moves(MoveChanges { usage: Some(usage), ..MoveChanges::default() })
+    }
+
+    fn with_moves(self, changes: MoveChanges) -> Self {
+        Self { moves: changes.over(self.moves), chosen: changes.or(self.chosen), ..self }
     }
 
     /// Follows a row's own rules, written like `--ops +-*/ --steps whole --use any`, except in whatever has
     /// been set here.
-    pub fn with_row_rules(mut self, text: &str) -> Result<Self> {
-        self.moves = self.chosen.over(self.moves, Moves::from_row_text(text)?);
-        Ok(self)
+    pub fn with_row_rules(self, text: &str) -> Result<Self> {
+        Ok(Self { moves: self.chosen.over(Moves::from_row_text(text)?), ..self })
+    }
+
+    /// Sets all that a step may do as it is now, so that no row's own rules are followed.
+    #[must_use]
+    pub fn with_moves_fixed(self) -> Self {
+        Self { chosen: MoveChanges::all(self.moves), ..self }
+    }
+
+    /// Makes every change but that of the game.
+    pub fn changed(mut self, changes: &RuleChanges) -> Result<Self> {
+        let at =
+            |setting: Setting| move |error: Error| error.at_setting(Mention::Place(setting).into());
+        if changes.draw_target {
+            self = self.with_drawn_target();
+        }
+        if !changes.holding.is_empty() {
+            self = self.holding(changes.holding.clone()).map_err(at(RuleChanges::HOLDING))?;
+        }
+        if let Some(target) = changes.target {
+            self = self.with_target(target).map_err(at(RuleChanges::TARGET))?;
+        }
+        self.cards = changes.cards.map_or(self.cards, |Cards(cards)| cards);
+        self.deck = changes.deck.clone().unwrap_or(self.deck);
+        Ok(self.with_moves(changes.moves))
+    }
+
+    /// The changes that spell them out, so that they give these rules from the `usual` ones.
+    #[doc(hidden)]
+    pub fn spelling(&self, usual: Moves) -> RuleChanges {
+        RuleChanges {
+            game: None,
+            cards: Some(Cards(self.cards)),
+            deck: Some(self.deck.clone()),
+            target: self.target,
+            moves: MoveChanges::spelling(self.moves, usual),
+            holding: self.holdings.clone(),
+            draw_target: self.draws_target,
+        }
     }
 
     /// Keeps only the hands that meet all of up to 8 conditions, in place of any earlier ones.
     /// `2:25-100` is exactly two cards from 25 to 100, and `1-4:11-13` is one to four from 11 to 13.
-    pub fn with_holdings(mut self, holdings: &[impl AsRef<str>]) -> Result<Self> {
-        if holdings.len() > MAX_HOLDINGS {
-            return Err(refused!(
-                "there are {} holdings; give at most {MAX_HOLDINGS}",
-                holdings.len()
-            ));
+    pub fn with_holdings(self, holdings: &[impl AsRef<str>]) -> Result<Self> {
+        self.holding(holdings.iter().map(|text| text.as_ref().parse()).try_collect()?)
+    }
+
+    fn holding(self, holdings: Vec<Holding>) -> Result<Self> {
+        match holdings.len() {
+            ..=MAX_HOLDINGS => Ok(Self { holdings, ..self }),
+            count => Err(refused!("there are {count} holdings; give at most {MAX_HOLDINGS}")),
         }
-        self.holdings = holdings.iter().map(|text| text.as_ref().parse()).try_collect()?;
-        Ok(self)
     }
 
     /// Makes the target one more card from the deck, in place of the game's own targets. Setting a
@@ -169,11 +205,11 @@ impl Rules {
     #[doc(hidden)]
     pub fn check_hand(&self, cards: &[u32]) -> Result<()> {
         let (cause, setting) = if self.checks_cards && cards.len() != self.cards {
-            (format!("{} cards are not a hand of ", cards.len()), Setting::Cards.to(self.cards))
+            (format!("{} cards are not a hand of ", cards.len()), RuleChanges::CARDS.to(self.cards))
         } else if let Some(card) = self.checks_deck.then(|| self.deck.lacks(cards)).flatten() {
             (
                 format!("the hand has a {card} that cannot be dealt from "),
-                Setting::Deck.to(&self.deck),
+                RuleChanges::DECK.to(&self.deck),
             )
         } else {
             return Ok(());
@@ -257,7 +293,7 @@ impl Rules {
     #[doc(hidden)]
     pub fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
         (self.moves.house_rule())
-            .or_else(|| (self.cards > MAX_CARDS).then(|| Setting::Cards.to(self.cards).into()))
+            .or_else(|| (self.cards > MAX_CARDS).then(|| RuleChanges::CARDS.to(self.cards).into()))
             .or_else(|| (targets.smallest() == 0).then(|| "the target 0".into()))
     }
 
@@ -267,7 +303,7 @@ impl Rules {
             unmet!(
                 Problem::NoTarget,
                 format!("the game {} has no fixed target; give one with ", quoted(&self.name)),
-                Setting::Target.to("N")
+                RuleChanges::TARGET.to("N")
             )
         })
     }
@@ -287,14 +323,14 @@ impl Rules {
         targets.among(&self.deck.cards()).ok_or_else(|| {
             unmet!(
                 Problem::BadSetting,
-                Setting::DrawTarget,
+                RuleChanges::DRAW_TARGET,
                 format!(
                     " takes the target from the deck {}, which has no {targets}; leave out ",
                     self.deck
                 ),
-                Setting::Target,
+                RuleChanges::TARGET,
                 " and ",
-                Setting::Targets,
+                Setting::TARGETS,
                 ", in a game file too, or choose among its cards"
             )
         })

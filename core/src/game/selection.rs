@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::dealer::{Dealer, Sampling};
 use super::sequences::Sequences;
 use super::ways::{Piles, Ways};
-use super::{Deal, Deals, Hand, MAX_CARDS, Rules};
+use super::{Deal, Deals, Hand, MAX_CARDS, RuleChanges, Rules};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 
@@ -40,7 +40,7 @@ impl Piles for Deals {
 }
 
 impl Selection {
-    pub fn new(rules: &Rules, sampling: Option<Sampling>) -> Result<Self> {
+    pub(crate) fn new(rules: &Rules, sampling: Option<Sampling>) -> Result<Self> {
         let (deals, holdings) = (Deals::new(&rules.deck, rules.cards)?, &rules.holdings);
         let (cards, in_order) = (deals.cards().iter().copied(), rules.moves.in_order());
         let total = if in_order { deals.all_draws()? } else { deals.total() };
@@ -49,7 +49,7 @@ impl Selection {
                 return Err(unmet!(
                     Problem::BadSetting,
                     "a sample of 0 deals says nothing; try ",
-                    Setting::Sample.to(10_000)
+                    Setting::SAMPLE.to(10_000)
                 ));
             }
             Some(sampling) => Numbering::Dealt(Box::new(Dealer::new(&deals, holdings, sampling)?)),
@@ -72,7 +72,7 @@ impl Selection {
                     rules.deck,
                     holdings.iter().map(|holding| holding.describe()).format(" and ")
                 ),
-                Setting::Holding
+                RuleChanges::HOLDING
             ));
         }
         Ok(Self { deals, numbering, in_order, total })

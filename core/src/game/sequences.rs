@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::holding::{Holding, Membership};
-use super::{Deal, Deals, Hand, MAX_CARDS};
+use super::{Deal, Deals, Hand, MAX_CARDS, RuleChanges};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 
@@ -60,11 +60,11 @@ impl Sequences {
             None => Err(unmet!(
                 Problem::TooLarge,
                 "this deck has too many kinds of card to number its sequences; give fewer of ",
-                Setting::Holding,
+                RuleChanges::HOLDING,
                 " or ",
-                Setting::Cards,
+                RuleChanges::CARDS,
                 ", or take a ",
-                Setting::Sample
+                Setting::SAMPLE
             )),
         }
     }

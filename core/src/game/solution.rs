@@ -39,7 +39,7 @@ impl Symbol {
 
     /// One of the hand's cards. Equal cards have the same symbol.
     #[inline(always)]
-    pub fn card(card: u32, hand: &Hand) -> Self {
+    pub(crate) fn card(card: u32, hand: &Hand) -> Self {
         // Comparing all eight places takes no loop. Those past the hand hold 0.
         let unused = (MAX_CARDS - hand.len()) * usize::from(card > 0);
         let place = hand.cards.iter().filter(|&&other| other < card).count() - unused;
@@ -65,7 +65,7 @@ impl Symbol {
 /// A well-formed expression over a hand's cards, with the usual precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solution<'a> {
-    pub hand: &'a Hand,
+    pub(crate) hand: &'a Hand,
     pub(crate) symbols: &'a [Symbol],
 }
 
@@ -73,7 +73,7 @@ impl Solution<'_> {
     /// Compares two solutions of one hand as their texts compare. That breaks ties between equally
     /// easy solutions, so released reports depend on it.
     #[inline]
-    pub fn order(hand: &Hand, a: &[Symbol], b: &[Symbol]) -> Ordering {
+    pub(crate) fn order(hand: &Hand, a: &[Symbol], b: &[Symbol]) -> Ordering {
         let Some((a, b)) = a.iter().zip(b).find(|(a, b)| a != b) else {
             return a.len().cmp(&b.len());
         };
@@ -124,7 +124,7 @@ impl Solution<'_> {
     }
 
     /// The same solution in the order that it is worked out.
-    pub fn expression(self) -> Expression<Value> {
+    pub(crate) fn expression(self) -> Expression<Value> {
         let mut items: Vec<Item<Value>> = Vec::with_capacity(self.symbols.len());
         let mut waiting: Vec<Symbol> = Vec::new();
         for &symbol in self.symbols.iter().chain(&[Symbol::CLOSE]) {

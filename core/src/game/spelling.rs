@@ -1,10 +1,12 @@
 //! Hands, cards and targets as people write them: `[8, 3, 8, 3]`, `A♠ 10♥ Q♦ 4♣`, `3 3 8 8 = 24`.
 
+use std::ffi::OsString;
+
 use itertools::Itertools;
 
 use super::{MAX_NUMBER, Number, Position, Value, checked_target};
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::options::{Kind, OptionValue};
 use crate::text::{narrow, quoted};
 
 const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
@@ -26,8 +28,7 @@ impl Faces {
         if worth_ten { Self::Ten } else { Self::Ranked }
     }
 
-    #[doc(hidden)]
-    pub fn value(self, letter: char) -> Option<u32> {
+    pub(crate) fn value(self, letter: char) -> Option<u32> {
         match (letter.to_ascii_uppercase(), self) {
             ('A', _) => Some(1),
             ('T', _) | ('J' | 'Q' | 'K', Self::Ten) => Some(10),
@@ -57,17 +58,30 @@ pub struct WrittenHand {
     pub target: Option<u32>,
 }
 
-/// How hands are written, where the text alone cannot tell.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Notation {
-    /// What jack, queen and king are worth.
-    pub faces: Faces,
-    /// A run of digits such as `1158` is a hand with one card for each.
-    pub digits: bool,
-    /// Whether one more number may follow such a run, as the target.
-    #[doc(hidden)]
-    pub target_last: bool,
+crate::options! {
+    /// How hands are written, where the text alone cannot tell.
+    #[derive(Clone, Copy, Debug)]
+    #[non_exhaustive]
+    pub struct Notation in "Reading" {
+        /// J, Q and K are worth 10, not 11, 12 and 13.
+        pub faces: Faces => FACES_TEN;
+        /// A run of digits such as 1158 is a hand with one card for each.
+        pub digits: bool => DIGITS;
+        /// Whether one more number may follow such a run, as the target.
+        pub target_last: bool => no_option;
+    }
+}
+
+impl OptionValue for Faces {
+    const KIND: Kind = Kind::Switch;
+
+    fn read(texts: &[OsString]) -> Result<Self> {
+        bool::read(texts).map(Self::new)
+    }
+
+    fn write(&self) -> Vec<String> {
+        (*self == Self::Ten).write()
+    }
 }
 
 impl From<Faces> for Notation {
@@ -166,7 +180,7 @@ fn one_card(list: &str) -> Error {
             Problem::BadSetting,
             cause,
             ", or pass ",
-            Setting::Digits,
+            Notation::DIGITS,
             " if each digit is a card"
         ),
         false => Error::Invalid(cause),

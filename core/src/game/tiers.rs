@@ -19,8 +19,7 @@ const MAX_THRESHOLD: f64 = 1e12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiers {
     /// In thousandths; nothing if they are relative.
-    #[doc(hidden)]
-    pub thresholds: Option<[i64; 3]>,
+    pub(crate) thresholds: Option<[i64; 3]>,
 }
 
 impl FromStr for Tiers {
@@ -54,3 +53,5 @@ impl fmt::Display for Tiers {
         }
     }
 }
+
+crate::option_value!(Tiers, Text ",");

@@ -37,10 +37,8 @@ fn cancelled(a: i64, b: i64) -> (i128, i128) {
 }
 
 impl Value {
-    #[doc(hidden)]
-    pub const ZERO: Self = Self::whole(0);
-    #[doc(hidden)]
-    pub const ONE: Self = Self::whole(1);
+    pub(crate) const ZERO: Self = Self::whole(0);
+    pub(crate) const ONE: Self = Self::whole(1);
 
     /// Any number but `i128::MIN`.
     #[doc(hidden)]
@@ -72,8 +70,7 @@ impl Value {
     }
 
     #[inline]
-    #[doc(hidden)]
-    pub fn is_zero(self) -> bool {
+    pub(crate) fn is_zero(self) -> bool {
         self.top == 0
     }
 
@@ -85,20 +82,17 @@ impl Value {
     /// The size of its top plus its bottom. A sum, difference, product or quotient weighs at most
     /// the product of its operands' weights.
     #[inline]
-    #[doc(hidden)]
-    pub fn weight(self) -> u128 {
+    pub(crate) fn weight(self) -> u128 {
         self.top.unsigned_abs() + self.bottom as u128
     }
 
     /// The size of its top or of its bottom, whichever is larger.
     #[inline]
-    #[doc(hidden)]
-    pub fn size(self) -> u128 {
+    pub(crate) fn size(self) -> u128 {
         self.top.unsigned_abs().max(self.bottom as u128)
     }
 
-    #[doc(hidden)]
-    pub fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         self.top as f64 / self.bottom as f64
     }
 

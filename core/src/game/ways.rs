@@ -8,8 +8,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::RuleChanges;
 use super::holding::{Holding, MAX_HOLDINGS, Membership};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::text::grouped;
 
@@ -61,9 +61,9 @@ impl Ways {
                     "{} different cards are too many for these holdings; choose a smaller ",
                     grouped(by_pile.len())
                 ),
-                Setting::Deck,
+                RuleChanges::DECK,
                 ", or give fewer of ",
-                Setting::Holding
+                RuleChanges::HOLDING
             ));
         };
         let mut ways = Self { classes: by_pile.iter().map(class).collect(), stages };

@@ -55,16 +55,18 @@ impl Verdict {
     }
 }
 
-/// How replies are read.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct GradeOptions {
-    /// Only a tag, a box, or a reply that is nothing but an answer is read.
-    pub strict: bool,
-    /// A leading minus, as in `-1 + 5 * 5`, is legal.
-    pub allow_unary_minus: bool,
-    /// Each step that the reply shows is checked too, for the first that is false and the first that is dead.
-    pub check_steps: bool,
+crate::options! {
+    /// How replies are read.
+    #[derive(Clone, Copy, Debug)]
+    #[non_exhaustive]
+    pub struct GradeOptions in "Grading" {
+        /// Read only an answer tag, a box, or a reply that is nothing but an answer.
+        pub strict: bool => STRICT.common();
+        /// Accept a leading minus, as in -1 + 5 * 5.
+        pub allow_unary_minus: bool => ALLOW_UNARY_MINUS;
+        /// Find the first step whose result is untrue, and the first after which the game cannot be won.
+        pub check_steps: bool => CHECK_STEPS;
+    }
 }
 
 /// The judgement of one reply.

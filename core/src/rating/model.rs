@@ -135,8 +135,7 @@ impl Model {
     }
 
     /// A solvable puzzle's difficulty, from the costs of its solutions in any order.
-    #[doc(hidden)]
-    pub fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
+    pub(crate) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
         let least = costs.iter().copied().fold(i32::MAX, i32::min);
         let hand = self.cost(|cost| tally_hand(cards, target, cost)) as f64;
         let alone = (f64::from(least) + hand) / COST_UNIT;
@@ -159,8 +158,7 @@ impl Model {
         Self { tiers: thresholds.0, ..self.clone() }
     }
 
-    #[doc(hidden)]
-    pub fn weight(&self, feature: Feature) -> f64 {
+    pub(crate) fn weight(&self, feature: Feature) -> f64 {
         f64::from(self.weights[feature as usize]) / 1000.0
     }
 

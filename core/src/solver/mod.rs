@@ -1,7 +1,7 @@
 //! What every job is done with.
 
-mod memory_size;
 mod moves;
+mod setup;
 pub mod shuffle;
 mod solve;
 mod tiers;
@@ -9,12 +9,12 @@ mod tiers;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-pub use self::memory_size::MemorySize;
 pub use self::moves::{Move, MovesJob};
+pub use self::setup::Setup;
 pub use self::solve::{Solved, is_solvable};
 pub use self::tiers::lopsided;
 use self::tiers::relative;
-use crate::advice::{Advice, Setting};
+use crate::advice::Advice;
 use crate::answer::Answerer;
 use crate::engine::Memory;
 use crate::error::{Error, Problem, Result, invalid, unmet};
@@ -111,7 +111,7 @@ impl Solver {
             return Err(invalid!("a hand of {cards} cards has no rating; choose 2 to {MAX_CARDS}"));
         }
         if let Some(cause) = self.rules.moves.house_rule() {
-            return Err(needs_ratings(Setting::Tiers.into(), cause));
+            return Err(needs_ratings(Setup::TIERS.into(), cause));
         }
         Ok(self.thresholds(cards, observer)?.0.map(Milli::to_f64))
     }
@@ -166,10 +166,8 @@ impl Solver {
     #[doc(hidden)]
     pub fn refuse_ratings(&self, cause: Option<Advice>) -> Result<()> {
         let Some(cause) = cause else { return Ok(()) };
-        let chosen = [
-            (self.chosen_tiers.is_some(), Setting::Tiers),
-            (self.has_chosen_model, Setting::Model),
-        ];
+        let chosen =
+            [(self.chosen_tiers.is_some(), Setup::TIERS), (self.has_chosen_model, Setup::MODEL)];
         match chosen.into_iter().find(|&(is_chosen, _)| is_chosen) {
             Some((_, setting)) => Err(needs_ratings(setting.into(), cause)),
             None => Ok(()),

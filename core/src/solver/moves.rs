@@ -8,6 +8,7 @@ use super::Solver;
 use crate::error::{Result, refused};
 use crate::game::{AnyPuzzle, MAX_CARDS, Moves, Play, Position, Working};
 use crate::observer::{Aside, Observer};
+use crate::options::{Options, Visitor};
 
 /// One legal step from a position. It prints as `8 / 3 = 8/3`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +68,10 @@ impl Move {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct MovesJob {}
+
+impl Options for MovesJob {
+    fn visit(&mut self, _: &mut Visitor<'_>) {}
+}
 
 impl MovesJob {
     /// For a position of 1 to 8 numbers. The winning steps come first, and the very first is the best hint.

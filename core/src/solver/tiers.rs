@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::Setup;
 use super::shuffle::Shuffle;
-use crate::advice::{Advice, Setting, advice};
+use crate::advice::{Advice, advice};
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::{Puzzle, Puzzles, Rules};
@@ -93,9 +94,9 @@ pub fn lopsided(counts: impl IntoIterator<Item = (Tier, u128)>) -> Option<Advice
                 counted(all, "solvable puzzle"),
                 percent(most, all)
             ),
-            Setting::Tiers.to("relative"),
+            Setup::TIERS.to("relative"),
             " fits them to the rules, and ",
-            Setting::Tiers.to("A,B,C"),
+            Setup::TIERS.to("A,B,C"),
             " sets them"
         ]
     })

@@ -1,30 +1,20 @@
-//! The `make24` program: arguments, progress and exit codes, with one file for each command.
+//! The `make24` program: arguments, progress and exit codes.
 #![deny(unsafe_code)]
 
-mod analyze;
-mod calibrate;
-mod census;
-mod dataset;
-mod files;
-mod grade;
+mod commands;
+mod flags;
 mod manual;
-mod merge;
-mod moves;
 mod outcome;
-mod rules;
 mod signals;
-mod solve;
-mod sweep;
 mod terminal;
-mod values;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use clap::{CommandFactory, Parser, Subcommand};
-use make24::MemorySize;
+use clap::{Arg, ArgAction, ArgMatches};
+use make24::Running;
 
 use self::outcome::{Failure, Status};
 use self::terminal::Terminal;
@@ -33,49 +23,28 @@ use self::terminal::Terminal;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// An exact, fast census of arithmetic card puzzles: the 24 game, Countdown, Krypto and your own rules.
-#[derive(Parser)]
-#[command(
-    name = "make24",
-    version,
-    max_term_width = 100,
-    after_help = "\
+const EXAMPLES: &str = "\
 Examples:
   make24 census
   make24 solve 3 3 8 8 --explain
 
-Exit status: 0 done; 1 done, but `solve` found nothing or some rows have an error; 2 could not run."
-)]
-struct Program {
-    #[command(subcommand)]
-    command: Command,
+`make24 COMMAND -h` shows a command's common flags, and --help all of them.
+Exit status: 0 done; 1 done, but `solve` found nothing or some rows have an error; 2 could not run.";
 
-    /// Threads to use; the output is the same for any number [default: one a core]
-    #[arg(long, global = true, value_name = "N", help_heading = "Running", display_order = 900, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-
-    /// Memory for tables; with less, it gives the same result more slowly [default: 256M]
-    #[arg(long, global = true, value_name = "SIZE", help_heading = "Running", display_order = 901)]
-    memory: Option<MemorySize>,
-
-    /// Show no progress bar
-    #[arg(long, short, global = true, help_heading = "Running", display_order = 902)]
-    quiet: bool,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Census(census::CensusCommand),
-    Solve(solve::SolveCommand),
-    Moves(moves::MovesCommand),
-    Sweep(sweep::SweepCommand),
-    Analyze(analyze::AnalyzeCommand),
-    Grade(grade::GradeCommand),
-    Dataset(dataset::DatasetCommand),
-    Calibrate(calibrate::CalibrateCommand),
-    Merge(merge::MergeCommand),
-    Completions(manual::Completions),
-    Man(manual::Man),
+fn program() -> clap::Command {
+    let quiet = Arg::new("quiet").long("quiet").short('q').action(ArgAction::SetTrue);
+    let quiet = quiet.help("Show no progress bar").help_heading("Running").hide_short_help(true);
+    let running = flags::of::<Running>().chain([quiet]);
+    clap::Command::new("make24")
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .version(env!("CARGO_PKG_VERSION"))
+        .max_term_width(100)
+        .after_help(EXAMPLES)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .args(running.map(|flag| flag.global(true).display_order(900)))
+        .subcommands(commands::all().map(|(definition, _)| definition))
+        .subcommands(manual::commands())
 }
 
 fn main() -> ExitCode {
@@ -99,9 +68,9 @@ fn main() -> ExitCode {
 }
 
 fn run_to_exit() -> ExitCode {
-    let program = Program::parse_from(values::with_negative_fractions(std::env::args_os()));
-    let terminal = Terminal::new(program.quiet);
-    let outcome = run(program, &terminal);
+    let matches = program().get_matches_from(flags::with_negative_fractions(std::env::args_os()));
+    let terminal = Terminal::new(matches.get_flag("quiet"));
+    let outcome = run(&matches, &terminal);
     if signals::is_caught() {
         drop(terminal);
         signals::end(match outcome {
@@ -120,35 +89,16 @@ fn run_to_exit() -> ExitCode {
     }
 }
 
-fn run(program: Program, terminal: &Terminal) -> Result<Status, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(program.threads.map_or(0, usize::from))
-        .use_current_thread();
+fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Status, Failure> {
+    let (running, _) = flags::read::<Running>(matches)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(running.threads()?).use_current_thread();
     pool.build_global().map_err(|cause| {
         Failure::Message(format!("cannot start the threads: {cause}; lower --threads"))
     })?;
-    let writes_files = match &program.command {
-        Command::Analyze(arguments) => arguments.write.names_a_file(),
-        Command::Grade(arguments) => arguments.write.names_a_file(),
-        Command::Solve(_) | Command::Moves(_) | Command::Completions(_) | Command::Man(_) => false,
-        _ => true,
-    };
-    if writes_files {
-        signals::catch();
-    }
-    let memory = program.memory.map(|MemorySize(bytes)| bytes);
-    match program.command {
-        Command::Census(arguments) => arguments.run(memory, terminal),
-        Command::Solve(arguments) => arguments.run(memory, terminal),
-        Command::Moves(arguments) => arguments.run(memory, terminal),
-        Command::Sweep(arguments) => arguments.run(memory, terminal),
-        Command::Analyze(arguments) => arguments.run(memory, terminal),
-        Command::Grade(arguments) => arguments.run(memory, terminal),
-        Command::Dataset(arguments) => arguments.run(memory, terminal),
-        Command::Calibrate(arguments) => arguments.run(terminal),
-        Command::Merge(arguments) => arguments.run(terminal),
-        Command::Completions(arguments) => arguments.run(Program::command(), terminal),
-        Command::Man(arguments) => arguments.run(Program::command(), terminal),
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    match commands::all().into_iter().find(|(definition, _)| definition.get_name() == name) {
+        Some((_, run)) => run(matches, &running, terminal),
+        None => terminal.print(manual::text(program(), matches)).map(|()| Status::Done),
     }
 }
 
@@ -158,8 +108,9 @@ mod tests {
 
     #[test]
     fn every_command_has_an_example_that_parses() {
-        Program::command().debug_assert();
-        for command in Program::command().get_subcommands() {
+        let mut built = program().disable_help_subcommand(true);
+        built.build();
+        for command in built.get_subcommands() {
             let help = command.get_after_help().unwrap().to_string();
             let examples: Vec<_> =
                 help.lines().filter_map(|line| line.strip_prefix("  make24 ")).collect();
@@ -174,7 +125,7 @@ mod tests {
                     if i % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }
                 });
                 assert!(
-                    Program::try_parse_from(["make24"].into_iter().chain(words)).is_ok(),
+                    program().try_get_matches_from(["make24"].into_iter().chain(words)).is_ok(),
                     "{example}"
                 );
             }

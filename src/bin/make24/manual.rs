@@ -2,52 +2,32 @@
 
 use std::io;
 
-use clap::Args;
+use clap::{Arg, ArgMatches, value_parser};
 use clap_complete::Shell;
 
-use crate::outcome::{Failure, Status};
-use crate::terminal::Terminal;
-
-/// Print a shell's completion script
-#[derive(Args)]
-#[command(after_help = "\
-Example:
-  make24 completions bash > ~/.local/share/bash-completion/completions/make24")]
-pub(super) struct Completions {
-    /// The shell
-    shell: Shell,
+pub(super) fn commands() -> [clap::Command; 2] {
+    let shell = Arg::new("shell").value_name("SHELL").help("The shell").required(true);
+    [
+        clap::Command::new("completions")
+            .about("Print a shell's completion script")
+            .arg(shell.value_parser(value_parser!(Shell)))
+            .after_help("Example:\n  make24 completions bash > ~/.local/share/bash-completion/completions/make24"),
+        clap::Command::new("man")
+            .about("Print the man page, which covers every command")
+            .after_help("Examples:\n  make24 man | man -l -\n  make24 man > ~/.local/share/man/man1/make24.1"),
+    ]
 }
 
-/// Print the man page, which covers every command
-#[derive(Args)]
-#[command(after_help = "\
-Examples:
-  make24 man | man -l -
-  make24 man > ~/.local/share/man/man1/make24.1")]
-pub(super) struct Man {}
-
-impl Completions {
-    pub(super) fn run(
-        self,
-        mut program: clap::Command,
-        terminal: &Terminal,
-    ) -> Result<Status, Failure> {
-        let mut script: Vec<u8> = Vec::new();
-        clap_complete::generate(self.shell, &mut program, "make24", &mut script);
-        terminal.print(script).map(|()| Status::Done)
-    }
-}
-
-impl Man {
-    pub(super) fn run(
-        self,
-        program: clap::Command,
-        terminal: &Terminal,
-    ) -> Result<Status, Failure> {
-        terminal
-            .print(page(&program).expect("writing to memory cannot fail"))
-            .map(|()| Status::Done)
-    }
+/// What one of those prints.
+pub(super) fn text(mut program: clap::Command, matches: &ArgMatches) -> Vec<u8> {
+    let Ok(Some(&shell)) = matches.try_get_one::<Shell>("shell") else {
+        program = program.disable_help_subcommand(true);
+        program.build();
+        return page(&program).expect("writing to memory cannot fail");
+    };
+    let mut script: Vec<u8> = Vec::new();
+    clap_complete::generate(shell, &mut program, "make24", &mut script);
+    script
 }
 
 /// One page with a section for each command, rather than references to pages that are not installed.

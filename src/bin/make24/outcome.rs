@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use make24::{Error, Mention, Setting};
+use make24::{Error, GradeJob, Mention, Setting};
 
 /// How a command that ran to its end went.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,9 +43,12 @@ impl From<Error> for Failure {
 
 /// A setting or a job as it is typed on the command line.
 pub(super) fn as_flag(mention: &Mention) -> String {
-    let flag = |setting: &Setting| format!("--{}", setting.as_str().replace('_', "-"));
+    let flag = |setting: &Setting| match *setting {
+        GradeJob::INPUTS => "a FILE".to_owned(),
+        _ => format!("--{}", setting.as_str().replace('_', "-")),
+    };
     match mention {
-        Mention::Setting(setting) => flag(setting),
+        Mention::Setting(setting) | Mention::Place(setting) => flag(setting),
         Mention::Value(setting, value) => format!("{} {value}", flag(setting)),
         Mention::Job(command) => format!("`make24 {command}`"),
         other => other.to_string(),

@@ -1,15 +1,14 @@
 //! Standard output for data; standard error for notices and, on a terminal, a progress bar.
 
-use std::fmt::{self, Display};
+use std::fmt;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use make24::{Mention, Observer};
 
-use crate::outcome::{Failure, Status, as_flag};
+use crate::outcome::{Failure, as_flag};
 use crate::signals;
 
 /// A stage that ends sooner than this shows no bar.
@@ -57,11 +56,6 @@ impl Terminal {
     pub(super) fn say(&self, text: &str) {
         self.end_stage();
         self.notice(text);
-    }
-
-    /// Prints a job's summary, and where its files are.
-    pub(super) fn report(&self, summary: &dyn Display, folder: &Path) -> Result<Status, Failure> {
-        self.print(format!("{summary}\n\nWrote {}\n", folder.display())).map(|()| Status::Done)
     }
 }
 

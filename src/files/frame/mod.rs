@@ -2,12 +2,10 @@
 
 mod array;
 mod metric;
-mod rows;
 mod set;
 
 pub use array::{Array, Items};
 pub use metric::Metric;
 pub(crate) use metric::SummaryOnly;
-pub use rows::InMemory;
 pub use set::{Frame, Frames};
 pub(crate) use set::{FrameSet, refuse_too_large};

@@ -3,10 +3,10 @@
 use itertools::izip;
 
 use super::array::Array;
-use super::metric::{Metric, SummaryOnly};
-use crate::advice::{Advice, Setting};
+use crate::advice::Advice;
 use crate::error::{Problem, Result, unmet};
 use crate::jobs::table::{Cell, Encode, Summaries, Table};
+use crate::request::Output;
 use crate::text::{quoted, rough_bytes};
 
 /// The most that one job's frames may take.
@@ -30,8 +30,6 @@ pub struct Frame {
 pub struct Frames {
     /// Every table but the summary.
     pub tables: Vec<Frame>,
-    /// The summary's figures by name.
-    pub summary: Vec<(String, Metric)>,
     bytes: usize,
 }
 
@@ -48,7 +46,7 @@ pub(crate) fn refuse_too_large(bytes: f64, ways: Advice) -> Result<()> {
         ),
         ways,
         "write them to disk with ",
-        Setting::Out
+        Output::OUT
     ))
 }
 
@@ -107,7 +105,7 @@ impl Frames {
                 format!(
                     "a value of {column} does not fit its column, whose numbers have 64 bits; write the rows as text with "
                 ),
-                Setting::Out
+                Output::OUT
             ));
         }
         for (frame, mut chunk) in self.tables.iter_mut().zip(tables) {
@@ -128,8 +126,7 @@ impl Summaries for Frames {
         rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
     ) -> Result<()> {
         if table.name == Table::summary().name {
-            let mut summary = SummaryOnly::default();
-            return summary.put(table, rows).map(|()| self.summary = summary.0);
+            return Ok(());
         }
         let set = FrameSet(vec![table.clone()]);
         let (mut alone, mut batch) = (set.start(), set.batch(0));

@@ -4,9 +4,9 @@ use askama::Template;
 
 use super::sheets::{Row, pages};
 use super::words::{moves_in_words, typeset};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::jobs::dataset::{Posed, Request, Splits};
+use crate::jobs::dataset::{Posed, Request};
+use crate::request::{DatasetJob, Output, Splits};
 use crate::text::grouped;
 
 /// The most puzzles in one set's worksheets: over a thousand pages.
@@ -38,9 +38,9 @@ pub(crate) fn check_worksheet_size(puzzles: u64) -> Result<()> {
     Err(unmet!(
         Problem::TooLarge,
         format!("{} puzzles are too many to print, and ", grouped(puzzles)),
-        Setting::Format.to("html"),
+        Output::FORMAT.to("html"),
         format!(" takes at most {}; lower ", grouped(MOST_PUZZLES)),
-        Setting::Size
+        DatasetJob::SIZE
     ))
 }
 
@@ -49,7 +49,7 @@ pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> St
         1 => format!("Make {}", request.targets),
         _ => "Make the target".to_owned(),
     };
-    let split = (request.splits != Splits::default()).then(|| split.replace('_', " "));
+    let split = (request.job.splits != Splits::default()).then(|| split.replace('_', " "));
     let printed = (1..).zip(puzzles).map(|(number, posed)| Printed {
         number,
         cards: &posed.numbers,
@@ -57,7 +57,7 @@ pub(crate) fn worksheet(request: &Request, split: &str, puzzles: &[Posed]) -> St
         solution: posed.key.as_ref().map(|key| typeset(&key.to_string())),
         tier: posed.tier.map_or("", |tier| tier.as_str()),
     });
-    let warning = if request.unsolvable.is_zero() { "" } else { " Some cannot be done." };
+    let warning = if request.job.unsolvable.is_zero() { "" } else { " Some cannot be done." };
     let rules = moves_in_words(request.rules.moves) + warning;
     let puzzles: &[Printed<'_>] = &Vec::from_iter(printed);
     let sheet = Worksheet { title, split, rules, puzzles, pages: pages(puzzles, |it| it.cards) };

@@ -1,9 +1,10 @@
 //! Which column holds the replies to grade.
 
+use super::Outline;
 use super::selector::{Selector, plain};
-use super::{FileOptions, Outline};
-use crate::advice::{Setting, advice};
+use crate::advice::advice;
 use crate::error::Result;
+use crate::request::FileOptions;
 use crate::text::quoted;
 
 const REPLY_NAMES: &[&str] =
@@ -56,7 +57,7 @@ pub(super) fn is_own_key(column: &Selector) -> bool {
 impl Outline {
     pub(super) fn answer_column(&self, options: &FileOptions) -> Result<Selector> {
         if let Some(name) = &options.answer_column {
-            return self.named(name, Setting::AnswerColumn);
+            return self.named(name, FileOptions::ANSWER_COLUMN);
         }
         let has_objects = |names: &&[&str]| {
             self.find(names[0]).is_some_and(|column| self.holds(&column, |text| text.contains('{')))
@@ -65,12 +66,12 @@ impl Outline {
         let mut groups =
             [REPLY_NAMES].into_iter().chain(OWN_ANSWERS.chunks(1)).chain([LIST_NAMES]).chain(last);
         let Some(found) = groups
-            .find_map(|names| self.usual(names, Setting::AnswerColumn).transpose())
+            .find_map(|names| self.usual(names, FileOptions::ANSWER_COLUMN).transpose())
             .transpose()?
         else {
             return Err(self.ask(
                 "no column has a usual name for the answer",
-                advice!["name it with ", Setting::AnswerColumn],
+                advice!["name it with ", FileOptions::ANSWER_COLUMN],
             ));
         };
         match self.rival(&found) {
@@ -80,7 +81,7 @@ impl Outline {
                     quoted(&found.name),
                     quoted(rival)
                 ),
-                advice!["choose with ", Setting::AnswerColumn],
+                advice!["choose with ", FileOptions::ANSWER_COLUMN],
             )),
             None => Ok(found),
         }

@@ -6,14 +6,15 @@ use itertools::Itertools;
 
 use super::places::{BESIDE, Distance};
 use super::selector::{Selector, plain};
-use super::{FileOptions, Outline, Row};
-use crate::advice::{Advice, Mention, Setting, advice};
+use super::{Outline, Row};
+use crate::advice::{Advice, Mention, advice};
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::{
-    AnyPuzzle, Faces, Moves, Notation, Position, Rules, read_card, read_position_number,
-    read_target,
+    AnyPuzzle, Faces, Moves, Notation, Position, RuleChanges, Rules, read_card,
+    read_position_number, read_target,
 };
 use crate::observer::Observer;
+use crate::request::{FileOptions, GradeJob};
 use crate::text::quoted;
 
 const HAND_NAMES: &[&str] = &["hand", "hands", "cards", "puzzles", "numbers", "nums"];
@@ -77,7 +78,7 @@ impl Outline {
         places.retain(|&(distance, place)| {
             distance == BESIDE || self.holds(place, |text| read_target(text).is_ok())
         });
-        self.nearest(&places, Setting::TargetColumn)
+        self.nearest(&places, FileOptions::TARGET_COLUMN)
     }
 
     /// Refuses to take a `default` where a place such as `target_sum` has another number.
@@ -96,7 +97,8 @@ impl Outline {
         let Some((_, place)) = places.iter().find(|(_, place)| differs(place)) else {
             return Ok(());
         };
-        let (column, target) = (Setting::TargetColumn.to(&place.name), Setting::Target.to(default));
+        let (column, target) =
+            (FileOptions::TARGET_COLUMN.to(&place.name), RuleChanges::TARGET.to(default));
         let doubt = format!("{} may hold the targets", quoted(&place.name));
         Err(self.ask(&doubt, advice!["pass ", column, " if it does, or else ", target]))
     }
@@ -118,18 +120,19 @@ impl Outline {
         has_target: bool,
     ) -> Result<Option<Vec<Selector>>> {
         if let Some(name) = &options.hand_column {
-            let each = || name.split(',').map(|name| self.named(name.trim(), Setting::HandColumn));
+            let each =
+                || name.split(',').map(|name| self.named(name.trim(), FileOptions::HAND_COLUMN));
             return self.find(name).map_or_else(|| each().collect(), |it| Ok(vec![it])).map(Some);
         }
         if options.positions
-            && let Some(column) = self.usual(POSITION_NAMES, Setting::HandColumn)?
+            && let Some(column) = self.usual(POSITION_NAMES, FileOptions::HAND_COLUMN)?
         {
             return Ok(Some(vec![column]));
         }
         let cards = card_columns(&self.names())
             .map(|places| places.into_iter().map(|column| self.selector(column)).collect());
         let fallback = || self.find("puzzle").or_else(|| self.find("input").filter(|_| has_target));
-        let usual = self.usual(HAND_NAMES, Setting::HandColumn)?;
+        let usual = self.usual(HAND_NAMES, FileOptions::HAND_COLUMN)?;
         // Beside `card1`, `card2` and so on, a column `hand` or `cards` may be a label or a count.
         let holds_hands = |column: &Selector| self.holds(column, |text| options.is_hand(text));
         let usual = usual.filter(|column| cards.is_none() || holds_hands(column));
@@ -141,7 +144,7 @@ impl Outline {
         nested.retain(|(distance, place)| {
             matches!(distance, Distance::Apart(_)) && holds_hands(place)
         });
-        Ok(self.nearest(&nested, Setting::HandColumn)?.map(|place| vec![place]).or(found))
+        Ok(self.nearest(&nested, FileOptions::HAND_COLUMN)?.map(|place| vec![place]).or(found))
     }
 
     /// Whether some row has anything where a hand is usually found, other than prose.
@@ -159,21 +162,28 @@ impl Outline {
             return Ok(());
         }
         let doubt = format!("{} holds prose, from which no hand is guessed", quoted(&hand.name));
-        Err(self.ask(&doubt, advice!["name a column of hands with ", Setting::HandColumn, more]))
+        Err(self
+            .ask(&doubt, advice!["name a column of hands with ", FileOptions::HAND_COLUMN, more]))
     }
 
     fn ask_for_the_hand(&self, more: Advice) -> Error {
-        use Setting::{HandColumn, Target, TargetColumn, TargetLast};
+        let (hand, target) = (FileOptions::HAND_COLUMN, FileOptions::TARGET_COLUMN);
         if self.find("input").is_some_and(|input| !self.holds(&input, is_prose)) {
             let doubt = "'input' may or may not include the target, and there is no 'target' column to tell";
-            let ways = advice![TargetColumn.to("NAME"), ", ", TargetLast, " or ", Target.to("N")];
-            return self.ask(doubt, advice!["pass ", HandColumn.to("input"), ", with ", ways]);
+            let ways = advice![
+                target.to("NAME"),
+                ", ",
+                FileOptions::TARGET_LAST,
+                " or ",
+                RuleChanges::TARGET.to("N")
+            ];
+            return self.ask(doubt, advice!["pass ", hand.to("input"), ", with ", ways]);
         }
         let remedy = advice![
             "pass ",
-            HandColumn.to("NAME"),
+            hand.to("NAME"),
             " (or NAME,NAME,... for one column a card), and ",
-            TargetColumn.to("NAME"),
+            target.to("NAME"),
             " if the file has targets",
             more
         ];
@@ -229,16 +239,17 @@ impl PuzzleColumns {
         let spelled = unasked.then(|| outline.spelled_puzzles()).flatten();
         let is_spelled = spelled.is_some();
         let named = options.target_column.as_ref();
-        let named = named.map(|name| outline.named(name, Setting::TargetColumn)).transpose()?;
+        let named =
+            named.map(|name| outline.named(name, FileOptions::TARGET_COLUMN)).transpose()?;
         let has_target = named.is_some()
             || options.target_last
             || outline.names().iter().any(|name| TARGET_NAMES.contains(&&plain(name)[..]));
         let more = || match wanted {
             Wanted::OfLog => advice![
                 "; or take each row's puzzle from its set, with ",
-                Setting::Puzzles.to("FILE"),
+                GradeJob::PUZZLES.to("FILE"),
                 " and ",
-                Setting::Key.to("COLUMN")
+                GradeJob::KEY.to("COLUMN")
             ],
             _ => Advice::default(),
         };
@@ -286,11 +297,14 @@ impl PuzzleColumns {
             _ => columns.describe_targets(outline, options, rules)?,
         };
         observer.notice(&format!("{}: {hands}; {targets}", outline.name));
-        if let Some(other) =
-            outline.usual(HAND_NAMES, Setting::HandColumn).ok().flatten().filter(|_| is_spelled)
+        if let Some(other) = outline
+            .usual(HAND_NAMES, FileOptions::HAND_COLUMN)
+            .ok()
+            .flatten()
+            .filter(|_| is_spelled)
         {
             let doubt = format!("{}: if you have edited {}", outline.name, quoted(&other.name));
-            observer.advise(&advice![doubt, ", read it with ", Setting::HandColumn]);
+            observer.advise(&advice![doubt, ", read it with ", FileOptions::HAND_COLUMN]);
         }
         Ok(columns)
     }
@@ -335,7 +349,7 @@ impl PuzzleColumns {
                 let differs = |&given: &u32| {
                     outline.holds(column, |text| read_target(text).is_ok_and(|own| own != given))
                 };
-                let given = rules.target.filter(|_| rules.chosen.target).filter(differs);
+                let given = rules.target.filter(|_| rules.has_chosen_target).filter(differs);
                 let instead = given.map(|target| format!(", in place of {target}"));
                 format!("targets from {}{}", quoted(&column.name), instead.unwrap_or_default())
             }
@@ -348,7 +362,7 @@ impl PuzzleColumns {
                 let target = rules.required_target().map_err(|error| {
                     error.at(format_args!("{} has no column of targets", outline.name))
                 })?;
-                if !rules.chosen.target {
+                if !rules.has_chosen_target {
                     outline.refuse_other_target(&self.hand[0], options, target)?;
                 }
                 format!("no column of targets, so the target is {target}")
@@ -366,7 +380,7 @@ impl PuzzleColumns {
                     quoted(text),
                     self.least_digits
                 ),
-                Setting::Cards.to(digits.len())
+                RuleChanges::CARDS.to(digits.len())
             ));
         }
         Ok(())
@@ -436,7 +450,7 @@ impl PuzzleColumns {
                 unmet!(
                     Problem::NoTarget,
                     "the row has no target; write it like 3 3 8 8 = 24, or pass ",
-                    Setting::Target.to("N")
+                    RuleChanges::TARGET.to("N")
                 )
             })?,
         ))
@@ -467,7 +481,7 @@ impl PuzzleColumns {
                     ", or have ",
                     Mention::Job("analyze"),
                     " read it with ",
-                    Setting::Positions
+                    FileOptions::POSITIONS
                 ))
             }
             Err(error) => Err(error),

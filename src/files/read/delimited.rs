@@ -11,9 +11,10 @@ use super::limits::{Meter, check_columns};
 use super::part::{Opened, Reading, Storage};
 use super::source::Stream;
 use super::types::{Keys, Seen};
-use super::{Field, FileOptions, Row};
+use super::{Field, Row};
 use crate::error::{Result, invalid};
 use crate::files::guard::unguard;
+use crate::request::FileOptions;
 use crate::text::{counted, quoted};
 
 /// A last line that the reader adds. If it ends up inside a cell, a quote was never closed.

@@ -5,11 +5,11 @@ use std::io::Read;
 use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
+use super::Source;
 use super::columns::names_a_hand;
-use super::{FileOptions, InputFormat, Source};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::game::{Faces, read_card};
+use crate::request::{FileOptions, InputFormat};
 
 /// A delimiter for files of one column, whose cells may then hold commas.
 pub(super) const NO_DELIMITER: u8 = 0x1f;
@@ -206,9 +206,9 @@ pub(super) fn dialect(
         return Err(unmet!(
             Problem::UnclearColumn,
             "no header says which of its columns are cards; pass ",
-            Setting::InputFormat.to("text"),
+            FileOptions::INPUT_FORMAT.to("text"),
             " if each line is one hand, or ",
-            Setting::TargetLast,
+            FileOptions::TARGET_LAST,
             " if each line ends in its target"
         ));
     }

@@ -1,9 +1,9 @@
 //! What divides a file's rows into groups.
 
 use super::selector::{Selector, plain};
-use super::{FileOptions, Outline, Row};
-use crate::advice::Setting;
+use super::{Outline, Row};
 use crate::error::Result;
+use crate::request::{FileOptions, GradeJob};
 
 pub(crate) enum GroupColumn {
     InLog(Selector),
@@ -32,7 +32,7 @@ impl GroupColumn {
                 (None, "file") => Ok(Self::InLog(log.file_names())),
                 (None, "handsize") => Ok(Self::HandSize),
                 (None, "tier") => Ok(Self::Tier),
-                (None, _) => log.named(name, Setting::By).map(Self::InLog),
+                (None, _) => log.named(name, GradeJob::BY).map(Self::InLog),
             }
         };
         match log.find(names) {

@@ -8,7 +8,6 @@ use super::chunk::{Chunk, Chunks};
 use super::columns::is_hand_name;
 use super::limits::ROW_BYTES;
 use super::open::open;
-use super::options::FileOptions;
 use super::outline::Outline;
 #[cfg(feature = "parquet")]
 use super::parquet;
@@ -21,6 +20,7 @@ use super::{delimited, json};
 use crate::error::{Result, invalid};
 use crate::files::members::members;
 use crate::observer::Observer;
+use crate::request::FileOptions;
 
 /// How many rows are looked at to find the columns, unless fewer take as much as one row may.
 const SAMPLE_ROWS: usize = 50;

@@ -1,12 +1,11 @@
 //! Opens one file in whatever format it has.
 
 use super::decode::decoded;
-use super::options::{FileOptions, InputFormat};
 use super::part::{Opened, Reading};
 use super::source::{Stream, peek};
 use super::{delimited, inspect, json, workbook};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, invalid, unmet};
+use crate::request::{FileOptions, InputFormat};
 
 /// How much text is looked at to tell a file's outline.
 const SAMPLE_BYTES: usize = 1 << 18;
@@ -84,7 +83,7 @@ fn refuse_rows(options: &FileOptions) -> Result<()> {
         Some(_) => Err(unmet!(
             Problem::BadSetting,
             "it is neither one JSON object nor a workbook, so it has only one table; leave out ",
-            Setting::Rows
+            FileOptions::ROWS
         )),
         None => Ok(()),
     }

@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::selector::Selector;
-use super::{FileOptions, Input, Outline, PuzzleColumns, Row, Source, Typing, Wanted};
-use crate::advice::{Mention, Setting, advice};
+use super::{Input, Outline, PuzzleColumns, Row, Source, Typing, Wanted};
+use crate::advice::{Mention, advice};
 use crate::error::{Error, Problem, Result, invalid};
 use crate::game::{AnyPuzzle, Rules, read_target};
 use crate::observer::Observer;
+use crate::request::FileOptions;
 
 /// A column of solutions, as a set or an audit writes it.
 pub(crate) struct SolutionColumn(Option<Selector>);
@@ -110,7 +111,7 @@ pub(crate) fn other_puzzles(
             doubt,
             Mention::Job("analyze"),
             " with ",
-            Setting::TargetLast,
+            FileOptions::TARGET_LAST,
             " first"
         ]);
     }

@@ -2,10 +2,10 @@
 
 use super::chunk::Chunks;
 use super::context::{self, Context};
-use super::options::FileOptions;
 use super::source::Source;
 use super::types::Keys;
 use crate::observer::Observer;
+use crate::request::FileOptions;
 
 /// How a file is to be opened.
 #[derive(Clone, Copy)]

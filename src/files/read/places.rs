@@ -6,9 +6,10 @@ use itertools::Itertools;
 use super::answer_column::may_hold_replies;
 use super::context::walk;
 use super::selector::{Selector, plain};
-use super::{Field, FileOptions, Outline};
+use super::{Field, Outline};
 use crate::advice::Setting;
 use crate::error::Result;
+use crate::request::FileOptions;
 
 /// How far a place is from the hand. The number counts levels of objects.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

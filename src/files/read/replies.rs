@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::answer_column::is_own_key;
 use super::message::{Item, Otherwise, Said, Texts, said};
 use super::selector::{Selector, plain};
-use super::{Field, FileOptions, Outline, Row, python};
-use crate::advice::Setting;
+use super::{Field, Outline, Row, python};
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::observer::Observer;
+use crate::request::{FileOptions, GradeJob};
 use crate::text::quoted;
 
 /// Where a model that was asked for JSON puts its answer, the likeliest first.
@@ -144,7 +144,7 @@ impl ReplyColumn {
             return Err(unmet!(
                 Problem::BadSetting,
                 format!("the row holds {} replies; pass ", list.items.len()),
-                Setting::Samples,
+                GradeJob::SAMPLES,
                 " to grade each on a row of its own"
             ));
         }
@@ -188,7 +188,7 @@ impl ReplyColumn {
             Some((_, path)) => unmet!(
                 Problem::UnclearColumn,
                 format!("{doubt}; name the text to grade, as in "),
-                Setting::AnswerColumn.to(format_args!("{}{path}", self.column.name))
+                FileOptions::ANSWER_COLUMN.to(format_args!("{}{path}", self.column.name))
             ),
             None => invalid!("{doubt}, and has no text to grade; check whether its request failed"),
         }

@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::selector::Selector;
 use super::stated::Stated;
-use super::{FileOptions, Outline, PuzzleColumns, Row};
+use super::{Outline, PuzzleColumns, Row};
 use crate::error::Result;
-use crate::game::{Chosen, Moves, Rules};
+use crate::game::{MoveChanges, Moves, Rules};
 use crate::observer::Observer;
+use crate::request::FileOptions;
 use crate::text::quoted;
 
 const NAME: &str = "rules";
@@ -20,7 +21,7 @@ pub(crate) struct RulesColumn {
     column: Option<Selector>,
     /// The caller's.
     moves: Moves,
-    chosen: Chosen,
+    chosen: MoveChanges,
     /// Each text of rules in the first rows, with what it says. Unless there is one, the
     /// column may be someone's own, which is for [`Stated`] to judge.
     known: Vec<(String, Moves)>,
@@ -70,7 +71,7 @@ impl RulesColumn {
                 format!("{name} is not written like {}, so the rules are", moves.to_row_text())
             } else if own.is_empty() && found.may_vary() {
                 format!("the rules in {name} cannot be read, and rows with none have")
-            } else if own.iter().all(|&(_, own)| chosen.over(moves, own) == own) {
+            } else if own.iter().all(|&(_, own)| chosen.over(own) == own) {
                 format!("rules from {name}")
             } else {
                 format!("the rules that you gave override those in {name}, so they are")
@@ -110,7 +111,7 @@ impl RulesColumn {
             return Ok(self.moves);
         }
         match self.own(row)? {
-            Some(own) => Ok(self.chosen.over(self.moves, own)),
+            Some(own) => Ok(self.chosen.over(own)),
             None => self.stated.check(row, self.moves).map(|()| self.moves),
         }
     }

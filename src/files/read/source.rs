@@ -12,6 +12,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::error::{Error, Result};
 use crate::files::digest::digest_of;
 use crate::load::hex;
+use crate::request::JsonRows;
 use crate::text::{SourceFile, is_dash};
 
 pub(super) const BUFFER: usize = 1 << 16;
@@ -19,20 +20,6 @@ pub(super) const BUFFER: usize = 1 << 16;
 const PACKED: &[&str] = &["gz", "zst"];
 
 pub(super) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
-
-/// Rows that are in memory, for an audit or for grading.
-#[derive(Clone, Debug)]
-pub struct JsonRows {
-    name: String,
-    lines: Arc<[u8]>,
-}
-
-impl JsonRows {
-    /// Each line is one JSON value: an object, or a hand. Messages call them by this `name`.
-    pub fn new(name: &str, lines: &str) -> Self {
-        Self { name: name.to_owned(), lines: lines.as_bytes().into() }
-    }
-}
 
 pub(crate) struct Source {
     /// As messages name it.

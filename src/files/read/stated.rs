@@ -1,10 +1,11 @@
 //! Rules that rows seem to state in another way than ours. They are not followed, so they must not differ.
 
 use super::selector::Selector;
-use super::{FileOptions, Outline, Row};
+use super::{Outline, Row};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
-use crate::game::{Chosen, Moves, Ops, Rules};
+use crate::game::{MoveChanges, Moves, Ops, RuleChanges, Rules};
+use crate::request::FileOptions;
 use crate::text::quoted;
 
 const OPS_NAMES: &[&str] = &["ops", "operators", "operations"];
@@ -12,13 +13,13 @@ const OPS_NAMES: &[&str] = &["ops", "operators", "operations"];
 /// Places that may state rules, each with the setting that would settle the matter.
 pub(super) struct Stated(Vec<(Selector, Setting)>);
 
-fn setting(name: &str, chosen: Chosen) -> Option<Setting> {
+fn setting(name: &str, chosen: MoveChanges) -> Option<Setting> {
     let (setting, is_chosen) = match name.trim_start_matches("allowed") {
-        name if OPS_NAMES.contains(&name) => (Setting::Ops, chosen.ops),
-        "steps" => (Setting::Steps, chosen.steps),
-        "use" => (Setting::Use, chosen.usage),
-        "order" => (Setting::Order, chosen.order),
-        "game" | "rules" => (Setting::Game, chosen.is_any()),
+        name if OPS_NAMES.contains(&name) => (MoveChanges::OPS, chosen.ops.is_some()),
+        "steps" => (MoveChanges::STEPS, chosen.steps.is_some()),
+        "use" => (MoveChanges::USE, chosen.usage.is_some()),
+        "order" => (MoveChanges::ORDER, chosen.order.is_some()),
+        "game" | "rules" => (RuleChanges::GAME, chosen.is_any()),
         _ => return None,
     };
     (!is_chosen).then_some(setting)
@@ -28,14 +29,14 @@ fn setting(name: &str, chosen: Chosen) -> Option<Setting> {
 fn differs(place: &Selector, setting: Setting, text: &str, moves: Moves) -> bool {
     let text = text.trim().to_lowercase();
     match setting {
-        Setting::Ops => {
+        MoveChanges::OPS => {
             let signs = text.replace(['[', ']', '(', ')', '"', '\''], " ").replace("**", "^");
             let signs = signs.replace(['×', 'x'], "*").replace('÷', "/").replace('−', "-");
             signs.parse::<Ops>().is_ok_and(|ops| ops != moves.ops)
         }
-        Setting::Steps => text.parse().is_ok_and(|steps| moves.steps != steps),
-        Setting::Use => text.parse().is_ok_and(|usage| moves.usage != usage),
-        Setting::Order => text.parse().is_ok_and(|order| moves.order != order),
+        MoveChanges::STEPS => text.parse().is_ok_and(|steps| moves.steps != steps),
+        MoveChanges::USE => text.parse().is_ok_and(|usage| moves.usage != usage),
+        MoveChanges::ORDER => text.parse().is_ok_and(|order| moves.order != order),
         _ if place.own_name.ends_with("rules") && Rules::game(&text).is_err() => true,
         _ => Rules::game(&text).is_ok_and(|game| game.moves != moves),
     }
@@ -46,7 +47,7 @@ impl Stated {
         outline: &Outline,
         hand: &str,
         options: &FileOptions,
-        chosen: Chosen,
+        chosen: MoveChanges,
     ) -> Self {
         let places = outline.near(hand, options, |name| setting(name, chosen).is_some());
         let with_settings = places

@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::group::GroupColumn;
 use super::selector::Selector;
-use super::{FileOptions, Input, Outline, PuzzleColumns, Row, RulesColumn, Wanted};
-use crate::advice::{Setting, advice};
+use super::{Input, Outline, PuzzleColumns, Row, RulesColumn, Wanted};
+use crate::advice::advice;
 use crate::error::{Problem, Result, invalid, unmet};
 use crate::game::{Moves, Rules};
 use crate::observer::Observer;
+use crate::request::{FileOptions, GradeJob};
 use crate::text::{counted, quoted};
 
 /// Where a log has its key, if nobody says.
@@ -121,11 +122,11 @@ impl TaskFile {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let key = match key {
-            Some(key) => log.named(key, Setting::Key)?,
+            Some(key) => log.named(key, GradeJob::KEY)?,
             None => KEY_NAMES.iter().find_map(|name| log.find(name)).ok_or_else(|| {
                 log.ask(
                     "no column has a usual name for the key",
-                    advice!["name it with ", Setting::Key],
+                    advice!["name it with ", GradeJob::KEY],
                 )
             })?,
         };
@@ -178,14 +179,14 @@ impl TaskFile {
                     )
                 }
             };
-            return Err(unmet!(Problem::BadSetting, cause, "; check ", Setting::Key));
+            return Err(unmet!(Problem::BadSetting, cause, "; check ", GradeJob::KEY));
         };
         let task = task.clone().map_err(|cause| invalid!("{name}, row {}: {cause}", quoted(&key)));
         let (task, own) = (task?, self.own_hand.as_ref().and_then(|it| it.read(row).ok()));
         if own.is_some_and(|(own, _)| !own.iter().sorted().eq(task.cards.iter().sorted())) {
             let cause =
                 format!("the row's own hand is not the {} of {name}", task.cards.iter().join(" "));
-            return Err(unmet!(Problem::BadSetting, cause, "; check ", Setting::Key));
+            return Err(unmet!(Problem::BadSetting, cause, "; check ", GradeJob::KEY));
         }
         Ok((task, groups))
     }

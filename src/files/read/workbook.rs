@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::columns::names_a_hand;
 use super::limits::{check_columns, check_held};
 use super::part::Reading;
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::request::FileOptions;
 use crate::text::quoted;
 
 /// How many of a sheet's cells are looked at for a header.
@@ -79,7 +79,7 @@ fn choose_sheet(book: &mut Xlsx<BufReader<File>>, reading: Reading<'_>) -> Resul
             Problem::UnclearColumn,
             doubt,
             "; choose with ",
-            Setting::Rows.to("SHEET"),
+            FileOptions::ROWS.to("SHEET"),
             format!(" (its sheets: {names})")
         )
     };

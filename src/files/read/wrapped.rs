@@ -11,9 +11,9 @@ use super::context::{Context, MOST_DEPTH, walk};
 use super::part::Reading;
 use super::row::Field;
 use super::selector::{member, plain};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, invalid, unmet};
 use crate::files::members::{Members, items, members};
+use crate::request::FileOptions;
 use crate::text::quoted;
 
 /// A longer value beside the rows is data of its own, and no setting.
@@ -36,7 +36,7 @@ pub(super) fn unwrap(object: &str, reading: Reading<'_>) -> Result<Wrapped> {
                 unmet!(
                     Problem::UnclearColumn,
                     cause,
-                    Setting::Rows,
+                    FileOptions::ROWS,
                     format!(" (its lists of rows: {})", lists())
                 )
             };
@@ -78,7 +78,7 @@ pub(super) fn unwrap(object: &str, reading: Reading<'_>) -> Result<Wrapped> {
                 "its rows may be in {}; choose one with ",
                 several.take(30).map(|(path, _)| quoted(&path)).join(" or ")
             ),
-            Setting::Rows.to("PATH")
+            FileOptions::ROWS.to("PATH")
         )),
     }
 }

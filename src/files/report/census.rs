@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::census_page;
 use super::publish::Publish;
 use super::sample::SampleRecord;
-use crate::advice::{Advice, Setting, advice};
+use crate::advice::{Advice, advice};
 use crate::error::{Problem, Result, unmet};
-use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::game::Targets;
 use crate::jobs::census::{Census, CensusOptions, CensusStatistics, hands};
-use crate::jobs::{Count, Enumeration, Shard, Share};
+use crate::jobs::{Count, Enumeration, Share};
 use crate::rating::Milli;
+use crate::request::{CensusJob, Format, Output, Shard};
 use crate::solver::{Solver, lopsided};
 
 /// By the size of a hand: how many puzzles make a job large enough to announce.
@@ -100,7 +100,7 @@ impl Publish for CensusFiles {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!("a hand's deals may pass the 64 bits that {format} can hold; use "),
-                Setting::Format.to("csv"),
+                Output::FORMAT.to("csv"),
                 " or jsonl"
             ));
         }
@@ -121,14 +121,14 @@ impl Publish for CensusFiles {
 
     fn ways_to_write_less(&self) -> Advice {
         let ways = [
-            (self.census.lists_solutions(), Setting::NoSolutions.into()),
+            (self.census.lists_solutions(), CensusJob::NO_SOLUTIONS.into()),
             (
                 self.census.options.only.is_none(),
-                advice![Setting::Only.to("solvable"), " (or unsolvable)"],
+                advice![CensusJob::ONLY.to("solvable"), " (or unsolvable)"],
             ),
             (
                 self.formats.iter().any(|&format| format != Format::Parquet),
-                Setting::Format.to("parquet").into(),
+                Output::FORMAT.to("parquet").into(),
             ),
         ];
         let open = ways.into_iter().filter(|(is_open, _)| *is_open);

@@ -7,14 +7,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::census::CensusFiles;
-use super::publish::{self, Place, Publish, Report, file_names};
+use super::publish::{self, Out, Publish, Report, file_names};
 use super::seal::forged_part;
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::write::{PACKAGE, Package};
-use crate::jobs::Shard;
 use crate::jobs::sweep::Sweeper;
 use crate::observer::Observer;
+use crate::request::{CensusJob, Output, Shard};
 
 struct ShardFolder<'a> {
     folder: &'a Path,
@@ -22,11 +21,7 @@ struct ShardFolder<'a> {
     package: Package,
 }
 
-pub(crate) fn merge(
-    folders: &[PathBuf],
-    out: Place<'_>,
-    observer: &dyn Observer,
-) -> Result<Report> {
+pub(crate) fn merge(folders: &[PathBuf], out: Out<'_>, observer: &dyn Observer) -> Result<Report> {
     if folders.is_empty() {
         return Err(unmet!(
             Problem::WrongShards,
@@ -57,7 +52,7 @@ pub(crate) fn merge(
 fn join<P: Publish>(
     files: &P,
     found: &[ShardFolder<'_>],
-    out: Place<'_>,
+    out: Out<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     let names = file_names(files, &files.tables()?, Some(found[0].shard));
@@ -93,7 +88,7 @@ fn open<'a>(folder: &'a Path, out: &Path) -> Result<ShardFolder<'a>> {
         return Err(unmet!(
             Problem::PlaceTaken,
             format!("{shown} is both a shard and "),
-            Setting::Out,
+            Output::OUT,
             "; merge into another folder"
         ));
     }
@@ -102,7 +97,7 @@ fn open<'a>(folder: &'a Path, out: &Path) -> Result<ShardFolder<'a>> {
         None => Err(unmet!(
             Problem::WrongShards,
             format!("{shown} holds a whole result, not a shard; give only folders written with "),
-            Setting::Shard
+            CensusJob::SHARD
         )),
     }
 }
@@ -158,7 +153,7 @@ fn refuse_gaps(sorted: &[ShardFolder<'_>]) -> Result<()> {
         1 => Err(unmet!(
             Problem::WrongShards,
             format!("shard {named} is missing; run it with "),
-            Setting::Shard.to(&named),
+            CensusJob::SHARD.to(&named),
             ", and give its folder too"
         )),
         missing @ ..=10 => Err(unmet!(

@@ -3,8 +3,6 @@
 mod census;
 mod census_charts;
 mod census_page;
-#[cfg(feature = "frames")]
-mod gather;
 mod merge;
 mod name;
 mod notes;
@@ -17,8 +15,6 @@ mod sweep_charts;
 mod sweep_page;
 
 pub(crate) use census::CensusFiles;
-#[cfg(feature = "frames")]
-pub(crate) use gather::gather;
 pub(crate) use merge::merge;
 pub(crate) use name::{census_folder, sweep_folder};
 pub use publish::Report;

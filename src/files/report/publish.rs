@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::seal::{STATISTICS, read_statistics, sealed};
-use crate::advice::{Advice, Setting, advice};
+use crate::advice::{Advice, advice};
 use crate::error::Result;
+use crate::files::Place;
 #[cfg(feature = "frames")]
-use crate::files::frame::{Metric, SummaryOnly};
+use crate::files::frame::{FrameSet, Frames, Metric, SummaryOnly, refuse_too_large};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
-use crate::jobs::{Count, Enumeration, Shard, Share};
+use crate::jobs::{Count, Enumeration, Share};
 use crate::observer::Observer;
+use crate::request::{CensusJob, Shard};
 use crate::solver::Solver;
 use crate::text::{aligned, counted, rough_bytes};
 
@@ -27,7 +29,7 @@ const LARGE_FILE_BYTES: f64 = 1e6;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// Where the files are.
+    /// Where the files are. It is empty if the tables are in memory.
     pub folder: PathBuf,
     /// The hands that it covers.
     pub hands: u128,
@@ -89,12 +91,12 @@ pub(crate) trait Publish: Sized {
 }
 
 /// A folder to write, and whether any job's results in it may be replaced.
-pub(crate) type Place<'a> = (&'a Path, bool);
+pub(crate) type Out<'a> = (&'a Path, bool);
 
 fn take_folder<P: Publish>(
     files: &P,
     tables: &TableSet,
-    (out, replace): Place<'_>,
+    (out, replace): Out<'_>,
     shard: Option<Shard>,
 ) -> Result<Folder> {
     let inputs = files.job().solver().files().collect();
@@ -113,10 +115,45 @@ fn widened<P: Publish>(files: &P, folder: &Path) -> Result<Option<P>> {
     P::recorded(&record, &record.solver()?.with_memory(files.job().solver().memory.0)).map(Some)
 }
 
-/// Runs a job, or one shard of it, into a folder.
+/// Runs a job, or one shard of it.
 pub(crate) fn write<P: Publish>(
     files: &P,
-    out: Place<'_>,
+    (place, replace): (Place<'_>, bool),
+    shard: Option<Shard>,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    match place {
+        Place::Folder(folder) => write_folder(files, (folder, replace), shard, observer),
+        #[cfg(feature = "frames")]
+        Place::Memory(frames) => gather(files, frames, shard, observer),
+    }
+}
+
+#[cfg(feature = "frames")]
+fn gather<P: Publish>(
+    files: &P,
+    frames: &mut Frames,
+    shard: Option<Shard>,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    /// Roughly the least that rows take in memory, for each byte that they take as CSV.
+    const BYTES_PER_CSV_BYTE: f64 = 1.5;
+    let (job, share) = (files.job(), files.job().share(shard)?);
+    let (set, plan) = (FrameSet(job.tables()), job.plan(&share)?);
+    if let Some(bytes) =
+        files.bytes(&share, &TableSet::new(job.tables(), &[crate::Format::Csv])?, None)
+    {
+        refuse_too_large(bytes * BYTES_PER_CSV_BYTE, advice![files.ways_to_write_less(), "or "])?;
+    }
+    *frames = set.start();
+    let statistics = job.run(&share, plan, &set, observer, |batch| frames.add(batch))?;
+    job.summarise(&statistics, frames)?;
+    report(files, &statistics, files.page(&statistics), (PathBuf::new(), shard), observer)
+}
+
+fn write_folder<P: Publish>(
+    files: &P,
+    out: Out<'_>,
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
@@ -132,7 +169,7 @@ pub(crate) fn write<P: Publish>(
             advice![
                 files.ways_to_write_less(),
                 "split the job among disks with ",
-                Setting::Shard.to("I/N"),
+                CensusJob::SHARD.to("I/N"),
                 ", or "
             ],
         )?;
@@ -149,7 +186,7 @@ pub(super) fn join<P: Publish>(
     files: &P,
     shards: &[&Path],
     bytes: u64,
-    out: Place<'_>,
+    out: Out<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     let tables = files.tables()?;
@@ -227,23 +264,32 @@ impl Draft {
         }
         let path = folder.path().to_owned();
         folder.publish(Package::new(files.record(), shard, resources))?;
-        if let Some(remark) = shard.is_none().then(|| files.remark(statistics)).flatten() {
-            observer.advise(&remark);
-        }
-        let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
-        let heading = page.brief.heading.into_iter().chain(page.cautions).collect();
-        Ok(Report {
-            folder: path,
-            hands,
-            deals,
-            solvable_puzzles,
-            #[cfg(feature = "frames")]
-            summary: {
-                let mut summary = SummaryOnly::default();
-                files.job().summarise(statistics, &mut summary).map(|()| summary.0)?
-            },
-            heading,
-            figures: page.brief.figures,
-        })
+        report(files, statistics, page, (path, shard), observer)
     }
+}
+
+fn report<P: Publish>(
+    files: &P,
+    statistics: &StatisticsOf<P>,
+    page: Page,
+    (folder, shard): (PathBuf, Option<Shard>),
+    observer: &dyn Observer,
+) -> Result<Report> {
+    if let Some(remark) = shard.is_none().then(|| files.remark(statistics)).flatten() {
+        observer.advise(&remark);
+    }
+    let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
+    Ok(Report {
+        folder,
+        hands,
+        deals,
+        solvable_puzzles,
+        #[cfg(feature = "frames")]
+        summary: {
+            let mut summary = SummaryOnly::default();
+            files.job().summarise(statistics, &mut summary).map(|()| summary.0)?
+        },
+        heading: page.brief.heading.into_iter().chain(page.cautions).collect(),
+        figures: page.brief.figures,
+    })
 }

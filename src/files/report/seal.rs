@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result, invalid};
 use crate::files::page::PAGE;
 use crate::files::write::JobRecord;
-use crate::jobs::Shard;
+use crate::request::Shard;
 
 pub(super) const STATISTICS: &str = "shard.json";
 

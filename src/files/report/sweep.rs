@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::publish::Publish;
 use super::sample::SampleRecord;
 use super::sweep_page;
-use crate::advice::{Advice, Setting, advice};
+use crate::advice::{Advice, advice};
 use crate::error::Result;
-use crate::files::format::Format;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
 use crate::jobs::sweep::{SweepOptions, SweepStatistics, Sweeper};
-use crate::jobs::{Count, Enumeration, Shard, Share};
+use crate::jobs::{Count, Enumeration, Share};
+use crate::request::{CensusJob, Format, Shard, SweepJob};
 use crate::solver::Solver;
 
 /// How many hands, or targets, make a job large enough to announce.
@@ -95,9 +95,9 @@ impl Publish for Sweeper {
 
     fn ways_to_write_less(&self) -> Advice {
         match self.options {
-            SweepOptions { missed: true, .. } => advice!["leave out ", Setting::Missed, ", "],
-            SweepOptions { per_hand: true, .. } => advice!["leave out ", Setting::PerHand, ", "],
-            _ => advice!["choose fewer ", Setting::Targets, ", "],
+            SweepOptions { missed: true, .. } => advice!["leave out ", SweepJob::MISSED, ", "],
+            SweepOptions { per_hand: true, .. } => advice!["leave out ", SweepJob::PER_HAND, ", "],
+            _ => advice!["choose fewer ", CensusJob::TARGETS, ", "],
         }
     }
 

@@ -9,11 +9,9 @@ use super::destination::refuse_same_file;
 use super::folder::Folder;
 use super::package::{JobRecord, Package, Resource};
 use super::tables::TableSet;
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::files::format::Format;
-use crate::jobs::Shard;
 use crate::observer::Observer;
+use crate::request::{CensusJob, Format, Output, Shard};
 use crate::text::quoted;
 
 /// What a run brings to a folder.
@@ -31,9 +29,9 @@ fn in_the_way(cause: String) -> Error {
         Problem::PlaceTaken,
         cause,
         "; choose another ",
-        Setting::Out,
+        Output::OUT,
         ", or pass ",
-        Setting::Replace,
+        CensusJob::REPLACE,
         " to delete the earlier results"
     )
 }

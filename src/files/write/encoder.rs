@@ -5,12 +5,12 @@ use super::jsonl::JsonEncoder;
 #[cfg(feature = "sqlite")]
 use super::sqlite::SqlRows;
 use crate::error::Result;
-use crate::files::format::Format;
 #[cfg(feature = "parquet")]
 use crate::files::parquet::Shredder;
 #[cfg(feature = "parquet")]
 use crate::jobs::table::Column;
 use crate::jobs::table::{Cell, Encode, Table};
+use crate::request::Format;
 
 pub(crate) enum Encoder {
     Csv(Box<CsvEncoder>),

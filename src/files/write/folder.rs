@@ -20,10 +20,10 @@ use super::csv::to_csv;
 use super::disk::{flush, flush_folder, inherit_permissions};
 use super::lock::Lock;
 use super::package::{PACKAGE, Package, Resource};
-use crate::advice::{Advice, Setting};
+use crate::advice::Advice;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::files::format::Format;
 use crate::jobs::table::{Cell, Table};
+use crate::request::{Format, Output};
 use crate::text::{is_dash, rough_bytes};
 
 const LOCK: &str = ".make24-lock";
@@ -91,14 +91,14 @@ impl Folder {
             return Err(unmet!(
                 Problem::BadSetting,
                 "a folder of results cannot go to standard output; give a folder's name as ",
-                Setting::Out
+                Output::OUT
             ));
         }
         if path.exists() && !path.is_dir() {
             return Err(unmet!(
                 Problem::PlaceTaken,
                 format!("{} is a file, not a folder; choose another ", path.display()),
-                Setting::Out
+                Output::OUT
             ));
         }
         let mut folder =
@@ -135,7 +135,7 @@ impl Folder {
                 ),
                 ways_out,
                 "choose a larger disk with ",
-                Setting::Out
+                Output::OUT
             )),
             _ => Ok(()),
         }
@@ -165,7 +165,7 @@ impl Folder {
                     "{} {cause}, so it will not be overwritten; move or delete it, or choose another ",
                     shown.display()
                 ),
-                Setting::Out
+                Output::OUT
             ));
         }
         Ok(())

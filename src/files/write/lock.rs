@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::disk::{is_unsupported, same_file};
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, unmet};
+use crate::request::Output;
 
 /// Removes its file when dropped.
 pub(super) struct Lock {
@@ -33,7 +33,7 @@ impl Lock {
                             "another make24 run is writing to {}; wait for it, or choose another ",
                             guarded.display()
                         ),
-                        Setting::Out
+                        Output::OUT
                     ));
                 }
                 // Some cluster file systems have no locks at all, and must still be usable.

@@ -2,9 +2,8 @@
 //!
 //! It is also how make24 knows its own files in a folder, and how `merge` checks a shard.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -15,12 +14,11 @@ use sha2::{Digest, Sha256};
 use super::additions::{files_of_first_release, keep_additions};
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
-use crate::files::format::Format;
 use crate::game::{GameFile, Rules};
-use crate::jobs::Shard;
 use crate::jobs::table::{ColumnType, Table};
 use crate::load::hex;
 use crate::rating::{Model, ModelFile};
+use crate::request::{Format, Shard};
 use crate::solver::Solver;
 use crate::text::{quoted, slug};
 
@@ -72,7 +70,7 @@ impl JobRecord {
         let mut options = self.options.as_object().into_iter().flatten();
         let is_first = options.all(|(key, _)| FIRST_OPTIONS.contains(&key.as_str()));
         let of_options = if self.options[UNRATED] == true { 3 } else { 2 - i64::from(is_first) };
-        of_options.max(self.rules.format_version)
+        of_options.max(self.rules.format_version())
     }
 
     /// What sets another job apart from this one, if anything.

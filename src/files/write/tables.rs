@@ -8,8 +8,8 @@ use super::folder::{Folder, Staged};
 use super::package::{JobRecord, Resource};
 use super::sink::Sink;
 use crate::error::{Error, Result};
-use crate::files::format::Format;
 use crate::jobs::table::{Cell, Encode, Table};
+use crate::request::Format;
 
 /// The file that holds all the tables when they are written as SQLite.
 const DATABASE: &str = "puzzles.sqlite";

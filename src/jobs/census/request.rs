@@ -1,24 +1,14 @@
 //! What a census is asked for.
 
-use crate::advice::{Setting, advice};
+use crate::advice::advice;
 use crate::engine::forms::Detail;
 use crate::error::{Error, Result};
 use crate::game::{Puzzles, Rules, Sampling, Targets};
 use crate::jobs::enumeration::refuse_too_many;
 use crate::observer::Observer;
 use crate::rating::Thresholds;
+use crate::request::{CensusJob, Only};
 use crate::solver::Solver;
-use crate::text::word_enum;
-
-word_enum! {
-    /// Which hands of a census are given.
-    pub enum Only {
-        /// Those that make the target.
-        Solvable = "solvable",
-        /// Those that do not.
-        Unsolvable = "unsolvable",
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct CensusOptions {
@@ -66,7 +56,7 @@ impl Census {
         if self.solver.rules.moves.is_plain() && self.has_many_targets() && !self.is_rated {
             observer.advise(&advice![
                 "the target 0 has no ratings, so no puzzle of this census gets one; for ratings, start ",
-                Setting::Targets,
+                CensusJob::TARGETS,
                 " from 1"
             ]);
         }
@@ -80,7 +70,7 @@ impl Census {
     pub(crate) fn rules(rules: &Rules, targets: Option<&Targets>) -> Result<Rules> {
         if targets.is_none() && !rules.draws_target {
             let or_many = |error: Error| {
-                error.then(advice![", or several with ", Setting::Targets.to(&rules.targets)])
+                error.then(advice![", or several with ", CensusJob::TARGETS.to(&rules.targets)])
             };
             rules.required_target().map_err(or_many)?;
         }

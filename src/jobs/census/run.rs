@@ -12,10 +12,10 @@ use crate::engine::general::General;
 use crate::error::Result;
 use crate::game::{Deal, Puzzle};
 use crate::jobs::table::{Encode, Summaries, Table};
-use crate::jobs::{Enumeration, Shard, Share};
+use crate::jobs::{Enumeration, Share};
 use crate::observer::Observer;
-use crate::solver::Solved;
-use crate::solver::Solver;
+use crate::request::Shard;
+use crate::solver::{Solved, Solver};
 
 /// Makes rows and statistics.
 struct Tabulate<'a, E> {

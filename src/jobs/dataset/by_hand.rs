@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::divide::{divide, regroup};
 use super::draw::{Bins, Drawer, Pick};
 use super::request::{Mix, total};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 use crate::observer::Observer;
+use crate::request::DatasetJob;
 
 /// The puzzles chosen so far.
 pub(super) struct Chosen {
@@ -62,9 +62,9 @@ impl Chosen {
             false => Err(unmet!(
                 Problem::TooFewPuzzles,
                 "enough puzzles pass, but no way was found to give each split its exact size without putting a hand or a solution in two; lower ",
-                Setting::Size,
+                DatasetJob::SIZE,
                 ", or use ",
-                Setting::Size.to("all")
+                DatasetJob::SIZE.to("all")
             )),
         }
     }

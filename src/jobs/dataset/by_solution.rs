@@ -94,7 +94,7 @@ pub(super) fn separate(
             *split = solution.and_then(|it| owners.get(&it).copied()).unwrap_or(new);
         }
     }
-    placed.sort_by_key(|&(_, split, _)| (request.splits.0[split].1.0, split));
+    placed.sort_by_key(|&(_, split, _)| (request.job.splits.0[split].1.0, split));
     let mut chosen = Chosen::new(quotas.unwrap_or(&vec![[u64::MAX; 5]; splits.len()]));
     for (pick, split, solution) in placed {
         let split = chosen.place(pick, Some(split));

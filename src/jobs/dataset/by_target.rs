@@ -13,9 +13,10 @@ use rustc_hash::FxBuildHasher;
 use super::divide::regroup;
 use super::draw::{Bins, Drawer, Pick};
 use super::request::{Mix, Request, total};
-use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
+use crate::game::RuleChanges;
 use crate::observer::Observer;
+use crate::request::DatasetJob;
 use crate::solver::shuffle::{Purpose, Shuffle};
 use crate::text::grouped;
 
@@ -30,13 +31,13 @@ struct Owners<'a> {
 impl<'a> Owners<'a> {
     fn new(request: &'a Request) -> Self {
         let all = request.targets.len() as u64;
-        let mut counts = request.splits.apportion(all);
+        let mut counts = request.job.splits.apportion(all);
         while let Some(empty) = counts.iter().position(|&count| count == 0) {
             let richest =
                 (0..counts.len()).min_by_key(|&split| Reverse(counts[split])).unwrap_or(0);
             (counts[richest], counts[empty]) = (counts[richest] - 1, 1);
         }
-        Self { request, shuffle: Shuffle::new(all.into(), !request.seed), counts }
+        Self { request, shuffle: Shuffle::new(all.into(), !request.job.seed), counts }
     }
 
     fn split_of(&self, target: u32) -> Option<usize> {
@@ -50,7 +51,7 @@ impl<'a> Owners<'a> {
 
     /// For each split but the last, the random bits below which a hand is in its group or an earlier one.
     fn group_ends(&self) -> Vec<u64> {
-        let shares = self.request.splits.0.iter().map(|(_, share)| share.0 as f64);
+        let shares = self.request.job.splits.0.iter().map(|(_, share)| share.0 as f64);
         let sizes = shares.zip(&self.counts).map(|(share, &targets)| share / targets as f64);
         let sizes = sizes.collect_vec();
         let up_to = |end: usize| sizes[..end].iter().sum::<f64>();
@@ -113,17 +114,17 @@ fn refuse_shortage(request: &Request, held: &[Mix], quotas: &[Mix]) -> Result<()
         Problem::TooFewPuzzles,
         format!(
             "with no hand or target in two splits, the best division that was found gives {} only {} of the {} {} puzzles that it needs; lower ",
-            request.splits.0[split].0,
+            request.job.splits.0[split].0,
             grouped(held[split][class]),
             grouped(quotas[split][class]),
             request.describe(class)
         ),
-        Setting::Size,
+        DatasetJob::SIZE,
         ", widen ",
-        Setting::Deck,
+        RuleChanges::DECK,
         " or ",
-        Setting::Targets,
+        DatasetJob::TARGETS,
         ", or try another ",
-        Setting::Seed
+        DatasetJob::SEED
     ))
 }

@@ -12,7 +12,6 @@ use super::prompt::Prompt;
 use super::rows::RowMaker;
 use super::select::Entry;
 use super::space::Space;
-use super::values::Layout;
 use crate::answer::Labels;
 use crate::error::Result;
 use crate::jobs::count::{count_labels, zeros};
@@ -21,6 +20,7 @@ use crate::jobs::table::{Cell, Encode};
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::{Tag, Tier};
+use crate::request::Layout;
 use crate::solver::shuffle::Purpose;
 
 /// What one split of a dataset holds. Each figure counts rows, or in the `moves` layout the puzzles
@@ -93,7 +93,7 @@ pub(crate) fn make_rows<E: Encode>(
                 (noise, request.rules.moves),
             );
             let push = |cells: &[Cell<'_>]| tables.push(split, cells, &mut done.batch);
-            if request.layout == Layout::Moves {
+            if request.job.layout == Layout::Moves {
                 let positions =
                     positions(&posed, keys.held_out, earlier, answerer.decider.general())?;
                 // Among mixed sizes, even a hand can be an earlier split's position.
@@ -107,7 +107,7 @@ pub(crate) fn make_rows<E: Encode>(
                 rows.row(
                     &posed,
                     answer_cells(answered, thresholds),
-                    (&request.splits.0[split].0, index),
+                    (&request.job.splits.0[split].0, index),
                     push,
                 );
             }
@@ -121,13 +121,13 @@ pub(crate) fn make_rows<E: Encode>(
         name: name.to_owned(),
         rows: 0,
         unsolvable: 0,
-        positions: (request.layout == Layout::Moves).then_some(0),
+        positions: (request.job.layout == Layout::Moves).then_some(0),
         tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
         tags: zeros(&request.possible_tags(request.sections[0].rules.cards)),
         hand_sizes: request.cards.iter().map(|cards| (cards, 0)).collect(),
     };
-    let mut contents = request.splits.names().map(empty).collect_vec();
-    let unit = if request.layout == Layout::Moves { "puzzles" } else { "rows" };
+    let mut contents = request.job.splits.names().map(empty).collect_vec();
+    let unit = if request.job.layout == Layout::Moves { "puzzles" } else { "rows" };
     observer.begin(Some(splits.iter().map(|entries| entries.len() as u64).sum()), unit);
     for (at, (entries, split)) in splits.iter().zip(&mut contents).enumerate() {
         let jobs = (0..).step_by(step).zip(entries.chunks(step));

@@ -11,13 +11,13 @@ use super::patience::Patience;
 use super::pool::{Drawn, Pool};
 use super::request::{Mix, total};
 use super::space::Space;
-use super::values::Sort;
-use crate::advice::Setting;
 use crate::engine::reach::{Reach, ReachWorker};
 use crate::error::{Problem, Result, unmet};
+use crate::game::RuleChanges;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::Milli;
+use crate::request::{DatasetJob, Sort};
 use crate::text::{counted, grouped};
 
 /// It sorts last.
@@ -103,11 +103,13 @@ impl<'a> Drawer<'a> {
             },
         };
         let (class, difficulty) = match is_solvable {
-            false => ((request.unsolvable.0 > 0).then_some(0), None),
-            true if request.filters.are_off() && request.sort == Sort::Random => (Some(1), None),
+            false => ((request.job.unsolvable.0 > 0).then_some(0), None),
+            true if request.job.has_no_filters() && request.job.sort == Sort::Random => {
+                (Some(1), None)
+            }
             true => {
                 let answered = answerer.answer(&puzzle)?;
-                let class = request.filters.class(answered, self.space.section.thresholds);
+                let class = request.job.class(answered, self.space.section.thresholds);
                 if class.is_none() || !keys.has_one(&puzzle, answered)? {
                     return Ok(Outcome::Fails);
                 }
@@ -142,7 +144,7 @@ impl<'a> Drawer<'a> {
         let mut seen = matches!(self.space.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
         let mut taken: Vec<Mix> = match bins {
             Bins::Pooled => vec![[0; 5]],
-            Bins::BySplit(_) => vec![[0; 5]; self.space.request.splits.0.len()],
+            Bins::BySplit(_) => vec![[0; 5]; self.space.request.job.splits.0.len()],
         };
         let patience = Patience::new(&self.space.section.rules, count, wanted.unwrap_or_default());
         observer.begin(wanted.is_none().then_some(count as u64), "puzzles tried");
@@ -185,13 +187,13 @@ impl<'a> Drawer<'a> {
                 self.space.request.describe(class),
                 grouped(wanted[class])
             ),
-            Setting::Size,
+            DatasetJob::SIZE,
             ", ",
             self.space.request.loosen(class),
             ", or widen ",
-            Setting::Deck,
+            RuleChanges::DECK,
             " or ",
-            Setting::Targets
+            DatasetJob::TARGETS
         ))
     }
 
@@ -210,8 +212,8 @@ impl<'a> Drawer<'a> {
         let Some((bin, class)) = iproduct!(0..wanted.len(), 0..5).find(is_spent) else {
             return Ok(());
         };
-        let split =
-            (wanted.len() > 1).then(|| format!(" and fit the split {}", request.splits.0[bin].0));
+        let split = (wanted.len() > 1)
+            .then(|| format!(" and fit the split {}", request.job.splits.0[bin].0));
         Err(unmet!(
             Problem::TooFewPuzzles,
             format!(
@@ -223,11 +225,11 @@ impl<'a> Drawer<'a> {
                 request.describe(class),
                 grouped(wanted[bin][class])
             ),
-            Setting::Size,
+            DatasetJob::SIZE,
             ", ",
             request.loosen(class),
             " or widen ",
-            Setting::Targets
+            DatasetJob::TARGETS
         ))
     }
 }

@@ -1,26 +1,15 @@
 //! Which solvable puzzles a set may hold, and the filters that no puzzle can pass.
 
-use super::values::Bounds;
 use crate::advice::{Advice, Setting, advice};
 use crate::answer::Answered;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::game::{MAX_CARDS, Rules};
+use crate::game::{MAX_CARDS, MoveChanges, RuleChanges, Rules};
 use crate::rating::{Milli, Rated, Tag, Thresholds, Tier};
-use crate::solver::needs_ratings;
+use crate::request::{Bounds, DatasetJob};
+use crate::solver::{Setup, needs_ratings};
 
 /// An additive puzzle has a solution that is one flat sum, and so has none of these tags.
 const NOT_IF_ADDITIVE: [Tag; 4] = [Tag::Division, Tag::Fraction, Tag::Large, Tag::Branching];
-
-#[derive(Clone)]
-pub(crate) struct Filters {
-    /// Empty for all tiers.
-    pub(crate) tiers: Vec<Tier>,
-    pub(crate) balance_tiers: bool,
-    pub(crate) tags: Vec<Tag>,
-    pub(crate) without_tags: Vec<Tag>,
-    pub(crate) difficulty: Option<Bounds>,
-    pub(crate) solutions: Option<Bounds>,
-}
 
 pub(super) fn none_can_pass(cause: Advice) -> Error {
     unmet!(Problem::BadSetting, "0 puzzles can pass, since ", cause)
@@ -30,7 +19,7 @@ fn clash(one: impl Into<Advice>, other: impl Into<Advice>, why: &str) -> Advice 
     advice![one, " contradicts ", other, format!(": {why}; change one of them")]
 }
 
-impl Filters {
+impl DatasetJob {
     pub(super) fn wants(&self, tier: Tier) -> bool {
         self.tiers.is_empty() || self.tiers.contains(&tier)
     }
@@ -38,16 +27,16 @@ impl Filters {
     /// The first filter that asks for a rating's figures.
     fn on_ratings(&self) -> Option<Setting> {
         let all = [
-            (!self.tiers.is_empty(), Setting::Tier),
-            (self.balance_tiers, Setting::BalanceTiers),
-            (self.difficulty.is_some(), Setting::Difficulty),
-            (self.solutions.is_some(), Setting::Solutions),
+            (!self.tiers.is_empty(), Self::TIER),
+            (self.balance_tiers, Self::BALANCE_TIERS),
+            (self.difficulty.is_some(), Self::DIFFICULTY),
+            (self.solutions.is_some(), Self::SOLUTIONS),
         ];
         all.into_iter().find_map(|(is_on, setting)| is_on.then_some(setting))
     }
 
     /// Whether every solvable puzzle passes, and is of one class.
-    pub(super) fn are_off(&self) -> bool {
+    pub(super) fn has_no_filters(&self) -> bool {
         self.on_ratings().is_none() && self.tags.is_empty() && self.without_tags.is_empty()
     }
 
@@ -66,18 +55,17 @@ impl Filters {
     }
 
     /// Refuses a filter on something that the puzzles of these rules, with their targets, do not have.
-    pub(super) fn check(&self, rules: &Rules, possible: &[Tag]) -> Result<()> {
+    pub(super) fn check_filters(&self, rules: &Rules, possible: &[Tag]) -> Result<()> {
         let cause = rules.unrated_by(&rules.targets);
         if let Some((setting, cause)) = self.on_ratings().zip(cause.clone()) {
             return Err(needs_ratings(setting.into(), cause));
         }
         if let Some(bounds) = self.solutions.filter(|bounds| !bounds.are_counts()) {
             let remedy = " is no range of counts; give whole numbers, such as 1..3";
-            return Err(unmet!(Problem::BadSetting, Setting::Solutions.to(bounds), remedy));
+            return Err(unmet!(Problem::BadSetting, Self::SOLUTIONS.to(bounds), remedy));
         }
-        let with = self.tags.iter().map(|&tag| (Setting::Tag, tag));
-        let mut filters =
-            with.chain(self.without_tags.iter().map(|&tag| (Setting::WithoutTag, tag)));
+        let with = self.tags.iter().map(|&tag| (Self::TAG, tag));
+        let mut filters = with.chain(self.without_tags.iter().map(|&tag| (Self::WITHOUT_TAG, tag)));
         if let Some((setting, tag)) = filters.find(|(_, tag)| !possible.contains(tag)) {
             let filter: Advice = setting.to(tag).into();
             return Err(match cause {
@@ -86,7 +74,7 @@ impl Filters {
                     Problem::BadSetting,
                     filter,
                     format!(" needs a complete search, which takes at most {MAX_CARDS} "),
-                    Setting::Cards,
+                    RuleChanges::CARDS,
                     "; leave it out"
                 ),
                 _ => unmet!(
@@ -99,7 +87,7 @@ impl Filters {
         let Some(tag) = self.tags.iter().find(|tag| self.without_tags.contains(tag)) else {
             return Ok(());
         };
-        let (with, without) = (Setting::Tag, Setting::WithoutTag);
+        let (with, without) = (Self::TAG, Self::WITHOUT_TAG);
         Err(none_can_pass(advice![
             format!("{tag} is in both "),
             with,
@@ -113,13 +101,13 @@ impl Filters {
     pub(super) fn contradiction(&self, rules: &Rules) -> Option<Advice> {
         let by_rules = |&tag: &Tag| {
             let (setting, why) = rules_out(rules, tag)?;
-            Some(clash(Setting::Tag.to(tag), setting, why))
+            Some(clash(Self::TAG.to(tag), setting, why))
         };
         let ops = rules.moves.ops;
         let all_additive =
             (!ops.multiply && self.without_tags.contains(&Tag::Additive)).then(|| {
                 let (filter, ops) =
-                    (Setting::WithoutTag.to(Tag::Additive), Setting::Ops.to(format!("'{ops}'")));
+                    (Self::WITHOUT_TAG.to(Tag::Additive), MoveChanges::OPS.to(format!("'{ops}'")));
                 clash(filter, ops, "every solution is a sum")
             });
         self.among_tags()
@@ -129,7 +117,7 @@ impl Filters {
     }
 
     fn among_tags(&self) -> Option<Advice> {
-        let (has, with) = (|tag: &Tag| self.tags.contains(tag), |tag: Tag| Setting::Tag.to(tag));
+        let (has, with) = (|tag: &Tag| self.tags.contains(tag), |tag: Tag| Self::TAG.to(tag));
         if let Some(other) = NOT_IF_ADDITIVE.into_iter().find(has).filter(|_| has(&Tag::Additive)) {
             return Some(clash(
                 with(Tag::Additive),
@@ -140,7 +128,7 @@ impl Filters {
         (has(&Tag::Fraction) && self.without_tags.contains(&Tag::Division)).then(|| {
             clash(
                 with(Tag::Fraction),
-                Setting::WithoutTag.to(Tag::Division),
+                Self::WITHOUT_TAG.to(Tag::Division),
                 "only dividing gives a fraction",
             )
         })
@@ -148,19 +136,18 @@ impl Filters {
 
     fn on_solutions(&self) -> Option<Advice> {
         let (bounds, unique) = (self.solutions?, Tag::Unique);
-        let filter = Setting::Solutions.to(bounds);
+        let filter = Self::SOLUTIONS.to(bounds);
         if bounds.most < 1.0 {
             Some(advice![
                 filter,
                 " filters solvable rows, which have at least one; for the others, pass ",
-                Setting::Unsolvable.to("SHARE")
+                Self::UNSOLVABLE.to("SHARE")
             ])
         } else if self.tags.contains(&unique) && bounds.least > 1.0 {
-            Some(clash(filter, Setting::Tag.to(unique), "that tag means one solution"))
+            Some(clash(filter, Self::TAG.to(unique), "that tag means one solution"))
         } else {
-            (self.without_tags.contains(&unique) && bounds.most < 2.0).then(|| {
-                clash(filter, Setting::WithoutTag.to(unique), "that tag means one solution")
-            })
+            (self.without_tags.contains(&unique) && bounds.most < 2.0)
+                .then(|| clash(filter, Self::WITHOUT_TAG.to(unique), "that tag means one solution"))
         }
     }
 
@@ -182,12 +169,11 @@ impl Filters {
             .find(is_empty)
             .filter(|_| self.balance_tiers || wanted.all(|it| is_empty(&it)))?;
         let filter = match self.tiers.is_empty() {
-            true => Advice::from(Setting::BalanceTiers),
-            false => Setting::Tier.to(tier).into(),
+            true => Advice::from(Self::BALANCE_TIERS),
+            false => Self::TIER.to(tier).into(),
         };
-        let other = self
-            .difficulty
-            .map_or(Setting::Tiers.into(), |it| Advice::from(Setting::Difficulty.to(it)));
+        let other =
+            self.difficulty.map_or(Setup::TIERS.into(), |it| Advice::from(Self::DIFFICULTY.to(it)));
         Some(clash(
             filter,
             other,
@@ -199,9 +185,9 @@ impl Filters {
 /// The setting under which no puzzle has this tag, and why, if there is one.
 fn rules_out(rules: &Rules, tag: Tag) -> Option<(Advice, &'static str)> {
     let (moves, ops) = (rules.moves, rules.moves.ops);
-    let by_ops = |why: &'static str| Some((Setting::Ops.to(format!("'{ops}'")).into(), why));
-    let by_cards = |why: &'static str| Some((Setting::Cards.to(rules.cards).into(), why));
-    let by_steps = |why: &'static str| Some((Setting::Steps.to(moves.steps).into(), why));
+    let by_ops = |why: &'static str| Some((MoveChanges::OPS.to(format!("'{ops}'")).into(), why));
+    let by_cards = |why: &'static str| Some((RuleChanges::CARDS.to(rules.cards).into(), why));
+    let by_steps = |why: &'static str| Some((MoveChanges::STEPS.to(moves.steps).into(), why));
     match tag {
         Tag::Fraction if moves.whole_steps() => by_steps("no step may give a fraction"),
         Tag::Negation if moves.whole_steps() => by_steps("no step may be negative"),

@@ -14,7 +14,7 @@ pub(super) struct HeldOut {
 impl HeldOut {
     pub(super) fn new(request: &Request) -> Self {
         let is_a_step = |tag: &Tag| !matches!(tag, Tag::Unique | Tag::Additive);
-        let tags = request.filters.without_tags.iter().copied().filter(is_a_step).collect();
+        let tags = request.job.without_tags.iter().copied().filter(is_a_step).collect();
         Self { tags, rules: request.rules.moves }
     }
 

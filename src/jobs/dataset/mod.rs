@@ -18,15 +18,12 @@ mod request;
 mod rows;
 mod select;
 mod space;
-mod values;
 
 pub use contents::Split;
 pub(crate) use contents::make_rows;
-pub(crate) use filters::Filters;
 pub(crate) use posed::Posed;
 pub(crate) use prompt::Prompt;
 pub(crate) use request::{Request, Section};
 pub(crate) use rows::columns;
 pub(crate) use select::{Entry, select};
 pub(crate) use space::Space;
-pub use values::{Bounds, HandSizes, HoldOut, Layout, Portion, Size, Sort, Splits};

@@ -36,7 +36,7 @@ impl Prompt {
             ));
         }
         let mut rules = request.rules.moves.instructions();
-        if request.unsolvable.0 > 0 {
+        if request.job.unsolvable.0 > 0 {
             rules += " If it cannot be done, answer \"no solution\".";
         }
         let text = template.replace("{rules}", &rules);

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::filters::{Filters, none_can_pass};
-use super::values::{BILLION, HandSizes, HoldOut, Layout, MAX_ROWS, Portion, Size, Sort, Splits};
-use crate::advice::{Advice, Setting, advice};
+use super::filters::none_can_pass;
+use crate::advice::{Advice, advice};
 use crate::error::{Error, Problem, Result, unmet};
-use crate::game::{AnyPuzzle, MAX_CARDS, Rules, Targets};
+use crate::game::{AnyPuzzle, MAX_CARDS, RuleChanges, Rules, Targets};
 use crate::rating::{Model, Tag, Thresholds, Tier};
+use crate::request::values::{BILLION, MAX_ROWS};
+use crate::request::{DatasetJob, HandSizes, HoldOut, Layout, Size, Sort};
 use crate::solver::needs_ratings;
 use crate::solver::shuffle::mix;
 use crate::text::counted;
@@ -57,52 +58,45 @@ pub(crate) struct Request {
     pub(crate) sections: Vec<Section>,
     pub(crate) model: Model,
     pub(crate) targets: Targets,
-    pub(crate) size: Size,
-    pub(crate) seed: u64,
-    pub(crate) splits: Splits,
-    pub(crate) hold_out: HoldOut,
-    pub(crate) unsolvable: Portion,
-    pub(crate) filters: Filters,
-    pub(crate) sort: Sort,
-    pub(crate) layout: Layout,
+    pub(crate) job: DatasetJob,
 }
 
 impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         // A size that was not parsed is held to the same limits.
-        self.size.to_string().parse::<Size>()?;
-        self.filters.check(&self.drawn_under(), &self.possible_tags(self.rules.cards))?;
+        self.job.size.to_string().parse::<Size>()?;
+        self.job.check_filters(&self.drawn_under(), &self.possible_tags(self.rules.cards))?;
         if let Some(cause) =
-            self.rules.unrated_by(&self.targets).filter(|_| self.sort == Sort::Difficulty)
+            self.rules.unrated_by(&self.targets).filter(|_| self.job.sort == Sort::Difficulty)
         {
-            return Err(needs_ratings(Setting::Sort.to(self.sort).into(), cause));
+            return Err(needs_ratings(DatasetJob::SORT.to(self.job.sort).into(), cause));
         }
-        if self.layout == Layout::Moves && self.rules.cards > MAX_CARDS {
+        if self.job.layout == Layout::Moves && self.rules.cards > MAX_CARDS {
             return Err(unmet!(
                 Problem::BadSetting,
-                Setting::Layout.to(self.layout),
+                DatasetJob::LAYOUT.to(self.job.layout),
                 format!(
                     " judges every step by a complete search, which takes at most {MAX_CARDS} "
                 ),
-                Setting::Cards,
+                RuleChanges::CARDS,
                 "; choose fewer"
             ));
         }
         self.check_hold_out()?;
-        self.refuse_contradictions(|section| self.filters.contradiction(&section.rules))
+        self.refuse_contradictions(|section| self.job.contradiction(&section.rules))
     }
 
     fn check_hold_out(&self) -> Result<()> {
-        let (targets, splits) = (self.targets.len(), self.splits.0.len());
-        if self.hold_out == HoldOut::Targets && targets < splits {
+        let (targets, splits) = (self.targets.len(), self.job.splits.0.len());
+        if self.job.hold_out == HoldOut::Targets && targets < splits {
             return Err(unmet!(
                 Problem::BadSetting,
-                Setting::HoldOut.to(self.hold_out),
+                DatasetJob::HOLD_OUT.to(self.job.hold_out),
                 format!(
                     " needs a target for each of the {splits} splits, but the set has {}; give more with ",
                     counted(targets, "target")
                 ),
-                Setting::Targets
+                DatasetJob::TARGETS
             ));
         }
         Ok(())
@@ -110,11 +104,11 @@ impl Request {
 
     /// The same, once its thresholds are known.
     pub(crate) fn check_tiers(&self) -> Result<()> {
-        self.refuse_contradictions(|section| self.filters.empty_tier(section.thresholds))
+        self.refuse_contradictions(|section| self.job.empty_tier(section.thresholds))
     }
 
     fn refuse_contradictions(&self, find: impl Fn(&Section) -> Option<Advice>) -> Result<()> {
-        let rows = if let Size::Rows(rows) = self.size { rows } else { MAX_ROWS };
+        let rows = if let Size::Rows(rows) = self.job.size { rows } else { MAX_ROWS };
         // Filters apply only to solvable rows.
         let is_filtered = total(&self.split_mixes(rows))[0] < rows;
         let cause = self.sections.iter().find_map(find).filter(|_| is_filtered);
@@ -142,7 +136,7 @@ impl Request {
     pub(super) fn can_lay_out(&self, puzzle: &AnyPuzzle) -> bool {
         let holds_target =
             || puzzle.position().cards().is_some_and(|cards| cards.contains(&puzzle.target()));
-        !(self.layout == Layout::Moves && self.rules.moves.any_cards() && holds_target())
+        !(self.job.layout == Layout::Moves && self.rules.moves.any_cards() && holds_target())
     }
 
     /// Whether its puzzles have ratings.
@@ -167,7 +161,7 @@ impl Request {
     pub(super) fn describe(&self, class: usize) -> String {
         match class {
             0 => "unsolvable".to_owned(),
-            _ if self.filters.balance_tiers => Tier::ALL[class - 1].to_string(),
+            _ if self.job.balance_tiers => Tier::ALL[class - 1].to_string(),
             _ => "solvable".to_owned(),
         }
     }
@@ -175,19 +169,19 @@ impl Request {
     /// What would let fewer puzzles of a class be enough, or more of them pass.
     pub(super) fn loosen(&self, class: usize) -> Advice {
         match class {
-            0 => advice!["lower ", Setting::Unsolvable],
+            0 => advice!["lower ", DatasetJob::UNSOLVABLE],
             _ => "loosen the filters".into(),
         }
     }
 
     /// The rows of each class in a split of this size.
     pub(super) fn mix(&self, rows: u64) -> Mix {
-        let mut mix: Mix = [(rows * self.unsolvable.0 + BILLION / 2) / BILLION, 0, 0, 0, 0];
+        let mut mix: Mix = [(rows * self.job.unsolvable.0 + BILLION / 2) / BILLION, 0, 0, 0, 0];
         let solvable = rows - mix[0];
-        let classes = match self.filters.balance_tiers {
+        let classes = match self.job.balance_tiers {
             true => Tier::ALL
                 .iter()
-                .positions(|&tier| self.filters.wants(tier))
+                .positions(|&tier| self.job.wants(tier))
                 .map(|tier| 1 + tier)
                 .collect_vec(),
             false => vec![1],
@@ -206,7 +200,7 @@ impl Request {
 
     /// Each split's rows of each class, in a set of this size.
     fn split_mixes(&self, rows: u64) -> Vec<Mix> {
-        self.splits.apportion(rows).into_iter().map(|rows| self.mix(rows)).collect()
+        self.job.splits.apportion(rows).into_iter().map(|rows| self.mix(rows)).collect()
     }
 
     /// The same for a set that is too large for rounding to matter.
@@ -216,8 +210,8 @@ impl Request {
 
     /// Each split's share of these rows.
     pub(super) fn shares_of(&self, rows: &Mix) -> Vec<Mix> {
-        let by_class = rows.map(|rows| self.splits.apportion(rows));
-        (0..self.splits.0.len())
+        let by_class = rows.map(|rows| self.job.splits.apportion(rows));
+        (0..self.job.splits.0.len())
             .map(|split| by_class.each_ref().map(|sizes| sizes[split]))
             .collect()
     }
@@ -241,7 +235,7 @@ impl Request {
         let deal = |before: &mut u64, rows: u64| {
             Some(self.deal(rows, std::mem::replace(before, *before + rows)))
         };
-        self.splits.apportion(rows).into_iter().scan(0, deal).collect()
+        self.job.splits.apportion(rows).into_iter().scan(0, deal).collect()
     }
 
     /// By split, then by section: the most rows with the right mix that these can supply. Each split
@@ -260,11 +254,11 @@ impl Request {
         }
         let alone = |rows: u64| vec![self.mix(rows)];
         let sizes = available.iter().map(|split| most_rows(split, alone)).collect_vec();
-        let shares = self.splits.apportion(sizes.iter().sum());
+        let shares = self.job.splits.apportion(sizes.iter().sum());
         let is_near =
             |(rows, share): (&u64, &u64)| rows.abs_diff(*share) <= (share / LEEWAY).max(1);
         let has_all = self.least().iter().sum::<u64>() == 1
-            && self.hold_out == HoldOut::Hands
+            && self.job.hold_out == HoldOut::Hands
             && !(self.rules.moves.any_cards() && self.targets.len() > 1);
         (has_all || sizes.iter().zip(&shares).all(is_near))
             .then(|| sizes.into_iter().map(alone).collect())

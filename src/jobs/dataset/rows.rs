@@ -7,11 +7,11 @@ use super::posed::Posed;
 use super::positions::{Judged, position_columns};
 use super::prompt::Prompt;
 use super::request::Request;
-use super::values::Layout;
 use crate::answer::steps;
 use crate::game::Expression;
 use crate::jobs::puzzle::{answer_columns, target_column};
 use crate::jobs::table::{Cell, Column, ColumnType};
+use crate::request::Layout;
 
 fn id_column() -> Column {
     Column::new("id", ColumnType::Text, "A digest of the hand and target.")
@@ -59,7 +59,7 @@ fn extra_info(request: &Request) -> Vec<Column> {
 }
 
 pub(crate) fn columns(request: &Request) -> Vec<Column> {
-    if request.layout == Layout::Moves {
+    if request.job.layout == Layout::Moves {
         let id = Column {
             about: "A digest of the puzzle's hand and target, which all its rows have.",
             ..id_column()
@@ -70,7 +70,7 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
             .chain([rules_column()])
             .collect();
     }
-    if request.layout == Layout::Plain {
+    if request.job.layout == Layout::Plain {
         let about = if request.rules.moves.in_order() {
             "The cards, in their fixed order."
         } else {
@@ -166,7 +166,7 @@ impl<'a> RowMaker<'a> {
         let solution = Cell::or_null(solution.as_deref(), Cell::Plain);
         let answer =
             answer.into_iter().chain([solution, Cell::Lines(&steps), Cell::Text(&self.rules)]);
-        if self.request.layout == Layout::Plain {
+        if self.request.job.layout == Layout::Plain {
             let question = [id, Cell::Cards(numbers), target, Cell::Text(&prompt)];
             return push(&question.into_iter().chain(answer).collect_vec());
         }

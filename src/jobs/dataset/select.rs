@@ -7,11 +7,11 @@ use super::by_solution::{self, Owners};
 use super::draw::{Drawer, Pick};
 use super::request::{Mix, Request, total};
 use super::space::Space;
-use super::values::{HoldOut, Size, Sort};
 use super::{by_hand, by_target};
 use crate::error::{Result, refused};
 use crate::observer::Observer;
 use crate::rating::Milli;
+use crate::request::{HoldOut, Size, Sort};
 use crate::solver::shuffle::Purpose;
 
 /// A chosen puzzle: its space, and its number there.
@@ -25,13 +25,13 @@ pub(crate) struct Entry {
 /// Each split's puzzles.
 pub(crate) fn select(spaces: &[Space<'_>], observer: &dyn Observer) -> Result<Vec<Vec<Entry>>> {
     let request = spaces[0].request;
-    let exact = match request.size {
+    let exact = match request.job.size {
         Size::Rows(rows) => Some(request.quotas(rows)),
         Size::All => None,
     };
     exact.iter().try_for_each(|quotas| refuse_empty_split(request, quotas))?;
     // By split, then by space.
-    let mut picks: Vec<Vec<Vec<Pick>>> = vec![Vec::new(); request.splits.0.len()];
+    let mut picks: Vec<Vec<Vec<Pick>>> = vec![Vec::new(); request.job.splits.0.len()];
     let mut solutions = Owners::default();
     for (at, space) in spaces.iter().enumerate() {
         let quotas =
@@ -54,7 +54,7 @@ fn choose(
     observer: &dyn Observer,
 ) -> Result<Vec<Vec<Pick>>> {
     let (request, mut drawer) = (space.request, Drawer::new(space));
-    let divided = |drawer: &Drawer<'_>| match (request.hold_out, quotas) {
+    let divided = |drawer: &Drawer<'_>| match (request.job.hold_out, quotas) {
         (HoldOut::Hands, Some(quotas)) => by_hand::exactly(drawer, quotas, observer),
         (HoldOut::Hands, None) => by_hand::all(drawer, observer),
         (HoldOut::Targets, quotas) => by_target::choose(drawer, quotas, observer),
@@ -70,7 +70,7 @@ fn choose(
             splits = divided(&drawer)?;
         }
     }
-    match moves.any_cards() && request.hold_out == HoldOut::Hands {
+    match moves.any_cards() && request.job.hold_out == HoldOut::Hands {
         true => by_solution::separate(&drawer, (splits, quotas), solutions, observer),
         false => Ok(splits),
     }
@@ -114,7 +114,7 @@ fn in_row_order(spaces: &[Space<'_>], picks: Vec<Vec<Pick>>) -> Vec<Entry> {
     let mut entries = entries.collect_vec();
     entries
         .sort_by_cached_key(|it| spaces[it.space].shuffle.noise(it.number, Purpose::OrderOfRows));
-    if spaces[0].request.sort == Sort::Difficulty {
+    if spaces[0].request.job.sort == Sort::Difficulty {
         entries.sort_by_key(|entry| entry.difficulty);
     }
     entries
@@ -124,7 +124,7 @@ fn refuse_empty_split(request: &Request, quotas: &[Vec<Mix>]) -> Result<()> {
     match quotas.iter().position(|split| total(split) == [0; 5]) {
         Some(split) => Err(refused!(
             "the split {} would have no rows; raise its share or the size of the set",
-            request.splits.0[split].0
+            request.job.splits.0[split].0
         )),
         None => Ok(()),
     }

@@ -8,14 +8,14 @@ use super::key::{Keys, Solvers};
 use super::patience::SLOWER_IF_GENERAL;
 use super::pool::{Pool, in_any_order};
 use super::request::{Request, Section};
-use super::values::{MAX_ROWS, Size};
-use crate::advice::Setting;
 use crate::answer::Answerer;
 use crate::engine::general::General;
 use crate::engine::reach::{Reach, ReachPlan};
 use crate::engine::{Memory, Scope};
 use crate::error::{Problem, Result, unmet};
-use crate::game::{AnyPuzzle, MAX_CARDS};
+use crate::game::{AnyPuzzle, MAX_CARDS, RuleChanges};
+use crate::request::values::MAX_ROWS;
+use crate::request::{DatasetJob, Size};
 use crate::solver::shuffle::Shuffle;
 use crate::text::grouped;
 
@@ -56,13 +56,13 @@ impl<'a> Space<'a> {
     fn new(request: &'a Request, section: &'a Section, memory: Memory) -> Result<Self> {
         let pool = Pool::new(section, &request.targets)?;
         let (count, moves) = (pool.count()?, request.rules.moves);
-        let draws = match request.size {
+        let draws = match request.job.size {
             Size::All if request.rules.cards > MAX_CARDS => {
                 return Err(unmet!(
                     Problem::BadSetting,
-                    Setting::Size.to("all"),
+                    DatasetJob::SIZE.to("all"),
                     format!(" takes at most {MAX_CARDS} "),
-                    Setting::Cards,
+                    RuleChanges::CARDS,
                     ", since larger hands are dealt at random; give a number of rows"
                 ));
             }
@@ -73,7 +73,7 @@ impl<'a> Space<'a> {
             Size::All => {
                 return Err(unmet!(
                     Problem::TooLarge,
-                    Setting::Size.to("all"),
+                    DatasetJob::SIZE.to("all"),
                     format!(
                         " would search {} puzzles, and the limit is {}; give a number of rows",
                         grouped(count),

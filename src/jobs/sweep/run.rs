@@ -13,9 +13,10 @@ use crate::error::Result;
 use crate::game::{Puzzles, Rules, Sampling, Targets};
 use crate::jobs::enumeration::refuse_too_many;
 use crate::jobs::table::{Encode, Summaries, Table};
-use crate::jobs::{Enumeration, Shard, Share};
+use crate::jobs::{Enumeration, Share};
 use crate::observer::{Meter, Observer};
 use crate::parallel::{chunks, in_order, lock};
+use crate::request::Shard;
 use crate::solver::Solver;
 
 /// What the statistics of one target take, with their copy in a result or a shard's file; twice that

@@ -62,7 +62,7 @@ impl Answer {
 
     /// The fewest cards that make the target, if there is a solution and any of the cards will do.
     #[inline]
-    pub fn fewest_cards(&self) -> Option<usize> {
+    pub(crate) fn fewest_cards(&self) -> Option<usize> {
         (!self.costs.is_empty()).then_some(self.fewest_cards)
     }
 

@@ -11,7 +11,7 @@ use std::ops::AddAssign;
 pub struct Number {
     pub(crate) approx: f64,
     /// Its value if it is whole (capped at `i64::MAX`), else 0.
-    pub whole: u64,
+    pub(crate) whole: u64,
 }
 
 /// A term of a sum, or a factor or divisor of a product.
@@ -27,10 +27,10 @@ pub(crate) struct Part {
 /// One flat sum or product of a solution.
 pub struct Group<'a> {
     pub(crate) parts: &'a [Part],
-    pub value: Number,
+    pub(crate) value: Number,
     /// Whether it is the whole solution.
-    pub last: bool,
-    pub target: u32,
+    pub(crate) last: bool,
+    pub(crate) target: u32,
 }
 
 /// The cards that a solution has left over, by the way that it uses them up.

@@ -120,7 +120,7 @@ impl Workspaces {
 }
 
 impl<'a, P: Pricing> HandSolver<'a, P> {
-    pub fn new(moves: Moves, pricing: &'a P) -> Self {
+    pub(crate) fn new(moves: Moves, pricing: &'a P) -> Self {
         Self { moves, pricing, workspaces: Workspaces::default(), answer: Answer::default() }
     }
 
@@ -129,7 +129,7 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
     }
 
     /// Fails only if the puzzle's numbers are too large to search exactly.
-    pub fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
+    pub(crate) fn solve(&mut self, puzzle: &Puzzle, detail: Detail) -> Result<&Answer> {
         self.answer.start(&puzzle.hand, detail);
         self.workspaces.solve_alone(puzzle, self.goal(puzzle.target), &mut self.answer)?;
         self.answer.finish();

@@ -6,7 +6,8 @@ use super::groups::{Id, height};
 use super::search::Search;
 use super::tables::{Spent, Tables};
 use super::ways::Ways;
-use crate::advice::{Advice, Setting, advice};
+use crate::Running;
+use crate::advice::{Advice, advice};
 use crate::engine::Memory;
 use crate::error::{Error, Problem, Result, refused, unmet};
 use crate::game::{Expression, Extra, MAX_CARDS, Moves, Need, Number, Position, Value};
@@ -133,11 +134,11 @@ impl<'a> Exact<'a> {
                 Position(numbers.to_vec()),
                 rough_bytes(bytes)
             ),
-            Setting::Memory,
+            Running::MEMORY,
             format!(" allows {}; ", rough_bytes(most)),
             drop.map_or_else(Advice::default, |drop| advice!["drop ", drop, ", "]),
             "take fewer cards, or pass ",
-            Setting::Memory.to(format!("{}M", (bytes / MIB).ceil()))
+            Running::MEMORY.to(format!("{}M", (bytes / MIB).ceil()))
         )
     }
 

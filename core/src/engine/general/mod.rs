@@ -164,7 +164,7 @@ impl<'a> General<'a> {
 
     /// The whole number nearest to the target that a position makes (the lower of two), and a way to it.
     /// Nothing if it makes none, or if that takes too long to tell.
-    pub fn nearest(
+    pub(crate) fn nearest(
         &mut self,
         position: &Position,
         target: u32,

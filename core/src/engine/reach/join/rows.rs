@@ -116,7 +116,7 @@ impl Rows {
 
     /// Sets in `bits` what the group with this number has.
     #[inline]
-    pub fn add_to(&self, bits: &mut [u64], rank: u128) {
+    pub(crate) fn add_to(&self, bits: &mut [u64], rank: u128) {
         let row = self.row_of(rank);
         bits.iter_mut().enumerate().for_each(|(word, bits)| *bits |= self.word(row, word));
     }
@@ -157,7 +157,7 @@ impl Default for Marks {
 
 impl Marks {
     #[inline(always)]
-    pub fn add(&mut self, rows: &Rows, row: usize, word: usize, bits: u64) {
+    pub(crate) fn add(&mut self, rows: &Rows, row: usize, word: usize, bits: u64) {
         let bit = row * rows.layout.stride + word * WORD;
         self.waiting[self.count % BATCH] = (bit / WORD, bits << (bit % WORD));
         self.count += usize::from(bits != 0);

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::advice::Setting;
 use crate::error::{Error, Problem, Result, invalid, unmet};
+use crate::request::Output;
 use crate::text::word_enum;
 
 word_enum! {
@@ -38,12 +38,12 @@ impl Format {
             Self::Sqlite => Err(unmet!(
                 Problem::BadSetting,
                 "only a census is written as sqlite; choose another ",
-                Setting::Format
+                Output::FORMAT
             )),
             Self::Html => Err(unmet!(
                 Problem::BadSetting,
                 "only a dataset is written as html; choose another ",
-                Setting::Format
+                Output::FORMAT
             )),
             Self::Parquet if !cfg!(feature = "parquet") => Err(self.left_out()),
             _ => Ok(()),
@@ -51,7 +51,7 @@ impl Format {
     }
 
     pub(crate) fn none_chosen() -> Error {
-        unmet!(Problem::BadSetting, "no format is chosen for the rows; give a ", Setting::Format)
+        unmet!(Problem::BadSetting, "no format is chosen for the rows; give a ", Output::FORMAT)
     }
 
     pub(crate) fn left_out(self) -> Error {

@@ -5,14 +5,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
+use make24_core::option_value;
 
 use crate::error::{Error, Result, invalid};
 use crate::game::{Rules, Targets};
 use crate::text::{grouped, quoted, word_enum};
 
 /// The most rows in one set.
-pub(super) const MAX_ROWS: u64 = 50_000_000;
-pub(super) const BILLION: u64 = 1_000_000_000;
+pub(crate) const MAX_ROWS: u64 = 50_000_000;
+pub(crate) const BILLION: u64 = 1_000_000_000;
 
 word_enum! {
     /// The columns of a set.
@@ -46,10 +47,16 @@ word_enum! {
     }
 }
 
+option_value!(Portion, Text ",");
+option_value!(Size, Name);
+option_value!(HandSizes, Text ",");
+option_value!(Splits, Text ",");
+option_value!(Bounds, Range);
+
 /// A share from 0 to 1, parsed from text like `0.1` or `10%`. It is held in billionths, so that row
 /// counts involve no floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Portion(pub(super) u64);
+pub struct Portion(pub(crate) u64);
 
 impl FromStr for Portion {
     type Err = Error;
@@ -151,7 +158,7 @@ impl fmt::Display for HandSizes {
 
 /// Named shares that add up to 1, parsed from text like `train=0.9,test=0.1`. The default is `train=1`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Splits(pub(super) Vec<(String, Portion)>);
+pub struct Splits(pub(crate) Vec<(String, Portion)>);
 
 impl FromStr for Splits {
     type Err = Error;
@@ -216,7 +223,7 @@ impl Splits {
     }
 
     /// Divides rows among the splits by largest remainder.
-    pub(super) fn apportion(&self, rows: u64) -> Vec<u64> {
+    pub(crate) fn apportion(&self, rows: u64) -> Vec<u64> {
         let total: u64 = self.0.iter().map(|(_, share)| share.0).sum();
         let mut sizes = self.0.iter().map(|(_, share)| rows * share.0 / total).collect_vec();
         let by_remainder =
@@ -232,18 +239,18 @@ impl Splits {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     /// Infinite where an end is left out.
-    pub(super) least: f64,
-    pub(super) most: f64,
+    pub(crate) least: f64,
+    pub(crate) most: f64,
 }
 
 impl Bounds {
-    pub(super) const ANY: Self = Self { least: f64::NEG_INFINITY, most: f64::INFINITY };
+    pub(crate) const ANY: Self = Self { least: f64::NEG_INFINITY, most: f64::INFINITY };
 
-    pub(super) fn contain(self, value: f64) -> bool {
+    pub(crate) fn contain(self, value: f64) -> bool {
         (self.least..=self.most).contains(&value)
     }
 
-    pub(super) fn are_counts(self) -> bool {
+    pub(crate) fn are_counts(self) -> bool {
         [self.least, self.most].iter().all(|end| end.is_infinite() || *end == end.abs().floor())
     }
 }
