@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, overload
 
 from make24 import _native, _options
 from make24._frames import labels, readable
-from make24._options import Path, Whole, takes
 from make24._table import Report, Table
+from make24._types import Path, Whole, takes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

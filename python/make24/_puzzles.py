@@ -9,7 +9,7 @@ from json import loads
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, overload
 
 from make24 import _native, _options
-from make24._options import takes
+from make24._types import takes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

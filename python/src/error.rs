@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use make24::{Mention, Setting};
+use make24::Mention;
 use pyo3::create_exception;
 use pyo3::exceptions::{PyUserWarning, PyValueError};
 use pyo3::prelude::*;
@@ -29,15 +29,9 @@ pub(crate) use bad;
 
 /// A setting or a job as it is typed in Python.
 pub(crate) fn as_keyword(mention: &Mention) -> String {
-    use Setting::{
-        BalanceTiers, Digits, DrawTarget, Join, Missed, NoSolutions, PerHand, Positions, Samples,
-        TargetLast,
-    };
     match mention {
-        Mention::Setting(
-            switch @ (BalanceTiers | Digits | DrawTarget | Join | Missed | NoSolutions | PerHand
-            | Positions | Samples | TargetLast),
-        ) => format!("{}=True", switch.as_str()),
+        Mention::Place(setting) => setting.as_str().to_owned(),
+        Mention::Setting(switch) if switch.is_switch() => format!("{}=True", switch.as_str()),
         Mention::Setting(setting) => format!("{}=", setting.as_str()),
         Mention::Value(setting, value) if value == "N" || value.parse::<f64>().is_ok() => {
             format!("{}={value}", setting.as_str())
@@ -50,11 +44,6 @@ pub(crate) fn as_keyword(mention: &Mention) -> String {
 
 pub(crate) fn raised(error: make24::Error) -> PyErr {
     Error::new_err(error.spelled(as_keyword))
-}
-
-/// For an error in the value of this keyword.
-pub(crate) fn in_keyword(name: &str) -> impl Fn(make24::Error) -> PyErr {
-    move |error| bad!("{name}: {}", error.spelled(as_keyword))
 }
 
 pub(crate) fn in_arrow(cause: impl Display) -> PyErr {

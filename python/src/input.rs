@@ -26,12 +26,6 @@ pub(crate) enum Input {
     Arrow(Vec<RecordBatch>, &'static str),
 }
 
-/// The same, as the library takes it.
-pub(crate) enum Readable {
-    Files(Vec<PathBuf>),
-    Rows(JsonRows),
-}
-
 impl Input {
     pub(crate) fn of(name: &'static str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
         let empty = || bad!("{name}: there are no rows; give at least one");
@@ -70,11 +64,14 @@ impl Input {
         Ok(Self::Listed(JsonRows::new(name, &String::from_utf8(lines)?)))
     }
 
-    /// This runs on the job's threads.
-    pub(crate) fn readable(&self, observer: &dyn Observer) -> Result<Readable, Failure> {
+    /// Its files, or else its rows. This runs on the job's threads.
+    pub(crate) fn readable(
+        &self,
+        observer: &dyn Observer,
+    ) -> Result<(Vec<PathBuf>, Option<JsonRows>), Failure> {
         let (batches, name) = match self {
-            Self::Files(files) => return Ok(Readable::Files(files.clone())),
-            Self::Listed(rows) => return Ok(Readable::Rows(rows.clone())),
+            Self::Files(files) => return Ok((files.clone(), None)),
+            Self::Listed(rows) => return Ok((Vec::new(), Some(rows.clone()))),
             Self::Arrow(batches, name) => (batches, name),
         };
         let steps = batches.iter().flat_map(|batch| {
@@ -92,7 +89,7 @@ impl Input {
         let parts: Vec<Vec<u8>> =
             steps.collect_vec().into_par_iter().map(encode).collect::<Result<_, _>>()?;
         let lines = itertools::concat(parts);
-        Ok(Readable::Rows(JsonRows::new(name, str::from_utf8(&lines).map_err(in_arrow)?)))
+        Ok((Vec::new(), Some(JsonRows::new(name, str::from_utf8(&lines).map_err(in_arrow)?))))
     }
 }
 

@@ -9,12 +9,12 @@ mod error;
 mod frames;
 mod input;
 mod json;
+mod keywords;
 mod lines;
 mod options;
 mod outcome;
 mod puzzle;
 mod rows;
-mod rules;
 mod run;
 
 #[pyo3::pymodule(gil_used = true)]
@@ -24,6 +24,7 @@ mod _native {
         batches::Batches,
         decks::{census, dataset, sweep},
         error::{Error, Notice},
+        keywords::keywords,
         puzzle::{grade, grade_row, is_solvable, moves, solve},
         rows::{analyze, grade_batch},
         run::fault,

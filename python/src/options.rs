@@ -1,198 +1,169 @@
-//! A call's keywords. Each value becomes the text that its flag takes, so the library parses both alike.
+//! A call's keywords. Each value becomes the text that its flag takes, so the library reads both alike.
 
-use std::cell::RefCell;
+use std::ffi::OsString;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use itertools::Itertools;
-use make24::Bounds;
+use make24::options::{Declared, Given, Kind, Options};
+use make24::{Command, Job, Running, Solver, options};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyBool, PyDict, PyInt, PyMapping, PyRange, PyRangeMethods, PyString};
+use pyo3::types::{PyBool, PyDict, PyMapping, PyRange, PyRangeMethods, PyString};
 
-use crate::error::{bad, in_keyword, shown};
+use crate::error::{bad, raised, shown};
+use crate::run::{Failure, Runner};
 
 /// The most items in one value, which is as many as a deck has cards.
 const MOST_ITEMS: usize = 2_000_000;
+/// A bare number of MiB from this up was surely meant as bytes.
+const MOST_BARE_MEMORY: u64 = 1 << 20;
 
-pub(crate) struct Options<'py> {
-    pub(crate) py: Python<'py>,
-    given: Vec<(PyBackedStr, Bound<'py, PyAny>)>,
-    /// Every keyword that the function has asked for, if any was given.
-    asked: RefCell<Vec<&'static str>>,
+options! {
+    /// The keywords that every function has.
+    struct Calling in "" {
+        /// A row's own rules. The other keywords override them.
+        rules: Option<String> => RULES;
+        running: Running => flatten;
+        /// True, or a function of done, total and unit.
+        progress: bool => PROGRESS;
+        /// Give no notices.
+        quiet: bool => QUIET;
+    }
 }
 
-impl<'py> Options<'py> {
-    pub(crate) fn new(keywords: &Bound<'py, PyDict>) -> PyResult<Self> {
-        let given = keywords.iter().map(|(name, value)| PyResult::Ok((name.extract()?, value)));
-        let given: Vec<_> = given.try_collect()?;
-        let asked = Vec::with_capacity(if given.is_empty() { 0 } else { 64 }).into();
-        Ok(Self { py: keywords.py(), given, asked })
+/// What a function was asked: a job, and more options of its own.
+pub(crate) struct Call<'py, J, More> {
+    pub(crate) command: Command<J>,
+    pub(crate) more: More,
+    pub(crate) given: Given,
+    pub(crate) runner: Runner<'py>,
+    /// The value of the keyword that takes rows.
+    pub(crate) rows: Option<Bound<'py, PyAny>>,
+    running: Running,
+}
+
+impl<'py, J: Job, More: Options> Call<'py, J, More> {
+    /// Every keyword.
+    pub(crate) fn declared() -> Vec<&'static Declared> {
+        let all = <((Command<J>, More), Calling)>::default().texts().into_iter();
+        all.map(|(option, _)| option).filter(|option| !option.is_positional).collect()
+    }
+
+    pub(crate) fn new(function: &str, keywords: &Bound<'py, PyDict>) -> PyResult<Self> {
+        let mut unread = Unread::new(keywords)?;
+        let (((mut command, more), calling), given) =
+            <((Command<J>, More), Calling)>::from_texts(|option| {
+                unread.take(option).map_err(Failure::from)
+            })?;
+        if let Some((name, _)) = unread.keywords.first() {
+            return Err(unknown(keywords.py(), (function, name), &Self::declared())?);
+        }
+        let Calling { rules, running, quiet, .. } = calling;
+        command.setup.row_rules = rules;
+        let runner =
+            Runner::new(keywords.py(), running.threads().map_err(raised)?, unread.progress, quiet)?;
+        Ok(Self { command, more, given, runner, rows: unread.rows, running })
+    }
+
+    pub(crate) fn solver(&self) -> PyResult<Solver> {
+        self.command.solver(&self.running).map_err(raised)
+    }
+}
+
+/// The keywords that no option has taken yet, and the values that are no text.
+struct Unread<'py> {
+    keywords: Vec<(PyBackedStr, Bound<'py, PyAny>)>,
+    rows: Option<Bound<'py, PyAny>>,
+    progress: Option<Bound<'py, PyAny>>,
+}
+
+impl<'py> Unread<'py> {
+    fn new(keywords: &Bound<'py, PyDict>) -> PyResult<Self> {
+        let keywords = keywords.iter().map(|(name, value)| PyResult::Ok((name.extract()?, value)));
+        Ok(Self { keywords: keywords.try_collect()?, rows: None, progress: None })
     }
 
     /// `None` is the same as leaving a keyword out.
-    pub(crate) fn get(&self, name: &'static str) -> Option<&Bound<'py, PyAny>> {
-        if !self.given.is_empty() {
-            self.asked.borrow_mut().push(name);
+    fn take(&mut self, option: &Declared) -> PyResult<Option<Vec<OsString>>> {
+        let is_its = |(name, _): &(PyBackedStr, _)| **name == *option.setting.as_str();
+        let at = self.keywords.iter().position(is_its).filter(|_| !option.is_positional);
+        let value = at.map(|at| self.keywords.remove(at).1).filter(|value| !value.is_none());
+        match value {
+            Some(value) if option.setting == Calling::PROGRESS => self.progress = Some(value),
+            Some(value) if option.kind == Kind::Rows => self.rows = Some(value),
+            Some(value) => return texts(option, &value),
+            None => {}
         }
-        let (_, value) = self.given.iter().find(|(given, _)| **given == *name)?;
-        (!value.is_none()).then_some(value)
-    }
-
-    /// Refuses any keyword that was not asked for.
-    pub(crate) fn finish(&self, function: &str) -> PyResult<()> {
-        let asked = self.asked.borrow();
-        let Some((name, _)) = self.given.iter().find(|(name, _)| !asked.contains(&&**name)) else {
-            return Ok(());
-        };
-        let alike = self
-            .py
-            .import("difflib")?
-            .call_method1("get_close_matches", (&**name, &asked[..], 1))?;
-        let hint =
-            alike.extract::<Vec<String>>()?.pop().map(|it| format!(". Did you mean '{it}'?"));
-        let hint = hint.unwrap_or_default();
-        Err(PyTypeError::new_err(format!(
-            "{function}() got an unexpected keyword argument '{name}'{hint}"
-        )))
-    }
-
-    fn is_set(&self, name: &'static str) -> bool {
-        self.get(name).is_some_and(|value| !matches!(value.extract::<bool>(), Ok(false)))
-    }
-
-    pub(crate) fn refuse_both(&self, one: &'static str, other: &'static str) -> PyResult<()> {
-        match self.is_set(one) && self.is_set(other) {
-            true => Err(bad!("{one}= cannot go with {other}=; leave one of them out")),
-            false => Ok(()),
-        }
-    }
-
-    pub(crate) fn refuse_without(&self, one: &'static str, needed: &'static str) -> PyResult<()> {
-        match self.is_set(one) && !self.is_set(needed) {
-            true => {
-                Err(bad!("{one}= does nothing without {needed}=; give that too, or leave it out"))
-            }
-            false => Ok(()),
-        }
-    }
-
-    pub(crate) fn choice(&self, name: &'static str) -> PyResult<Option<bool>> {
-        let read = |value: &Bound<'_, PyAny>| {
-            value
-                .extract()
-                .map_err(|_| bad!("{name}: {} is no switch; write True or False", shown(value)))
-        };
-        self.get(name).map(read).transpose()
-    }
-
-    pub(crate) fn switch(&self, name: &'static str) -> PyResult<bool> {
-        Ok(self.choice(name)?.unwrap_or_default())
-    }
-
-    pub(crate) fn number<T: TryFrom<u64>>(&self, name: &'static str) -> PyResult<Option<T>> {
-        let read = |value: &Bound<'_, PyAny>| {
-            let whole = match value.is_exact_instance_of::<PyInt>() {
-                true => value.extract().ok(),
-
-                false => item_text(value)?.trim().parse().ok(),
-            };
-            let number = whole.and_then(|whole: u64| whole.try_into().ok());
-            number.ok_or_else(|| {
-                bad!(
-                    "{name}: {} is no whole number from 0 up, or is too large; correct it",
-                    shown(value)
-                )
-            })
-        };
-        self.get(name).map(read).transpose()
-    }
-
-    /// One text, or several.
-    pub(crate) fn texts(&self, name: &'static str) -> PyResult<Option<Vec<String>>> {
-        let read = |value: &Bound<'_, PyAny>| {
-            if let Ok(mapping) = value.cast::<PyMapping>() {
-                let pairs =
-                    mapping.items()?.extract::<Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>>()?;
-                return Ok(pairs.iter().map(|(key, value)| format!("{key}={value}")).collect());
-            }
-            let is_one = value.is_instance_of::<PyString>() || ends(value).is_some();
-            match (!is_one).then(|| value.try_iter().ok()).flatten() {
-                Some(items) => limited(name, items)?.iter().map(item_text).collect(),
-                None => Ok(vec![item_text(value)?]),
-            }
-        };
-        self.get(name).map(read).transpose()
-    }
-
-    /// The items of a list have commas between them.
-    pub(crate) fn text(&self, name: &'static str) -> PyResult<Option<String>> {
-        self.joined(name, ",")
-    }
-
-    pub(crate) fn joined(&self, name: &'static str, separator: &str) -> PyResult<Option<String>> {
-        Ok(self.texts(name)?.map(|texts| texts.join(separator)))
-    }
-
-    pub(crate) fn parsed<T: FromStr<Err = make24::Error>>(
-        &self,
-        name: &'static str,
-    ) -> PyResult<Option<T>> {
-        self.parsed_with(name, ",")
-    }
-
-    pub(crate) fn parsed_with<T: FromStr<Err = make24::Error>>(
-        &self,
-        name: &'static str,
-        separator: &str,
-    ) -> PyResult<Option<T>> {
-        self.joined(name, separator)?.map(|text| text.parse().map_err(in_keyword(name))).transpose()
-    }
-
-    /// A range of numbers, as text, as a `range`, or as its two ends.
-    pub(crate) fn bounds(&self, name: &'static str) -> PyResult<Option<Bounds>> {
-        let text = match self.get(name).and_then(ends) {
-            Some((first, last)) => Some(format!("{first}..{last}")),
-            None => self
-                .joined(name, "..")?
-                .map(|text| text.replace("-inf..", "..").replace("..inf", "..")),
-        };
-        text.filter(|text| text != "..")
-            .map(|text| text.parse().map_err(in_keyword(name)))
-            .transpose()
-    }
-
-    /// A list of words, or one text with commas between them.
-    pub(crate) fn words<T: FromStr<Err = make24::Error>>(
-        &self,
-        name: &'static str,
-    ) -> PyResult<Option<Vec<T>>> {
-        let read = |texts: Vec<String>| {
-            let words = texts.iter().flat_map(|text| text.split(','));
-            words.map(|word| word.parse().map_err(in_keyword(name))).collect()
-        };
-        self.texts(name)?.map(read).transpose()
-    }
-
-    pub(crate) fn path(&self, name: &'static str) -> PyResult<Option<PathBuf>> {
-        self.get(name).map(|value| path(name, value)).transpose()
-    }
-
-    /// One path, or several.
-    pub(crate) fn paths(&self, name: &'static str) -> PyResult<Vec<PathBuf>> {
-        let Some(value) = self.get(name) else { return Ok(Vec::new()) };
-        match (path(name, value), value.try_iter()) {
-            (Err(_), Ok(items)) => items.map(|item| path(name, &item?)).collect(),
-            (one, _) => Ok(vec![one?]),
-        }
+        Ok(None)
     }
 }
 
-fn path(name: &str, value: &Bound<'_, PyAny>) -> PyResult<PathBuf> {
-    value
-        .extract()
-        .map_err(|_| bad!("{name}: {} is no path; give the name of a file", shown(value)))
+fn unknown(py: Python<'_>, (function, name): (&str, &str), known: &[&Declared]) -> PyResult<PyErr> {
+    let known = known.iter().map(|option| option.setting.as_str()).collect_vec();
+    let alike = py.import("difflib")?.call_method1("get_close_matches", (name, known, 1))?;
+    let hint = alike.extract::<Vec<String>>()?.pop().map(|it| format!(". Did you mean '{it}'?"));
+    let hint = hint.unwrap_or_default();
+    Ok(PyTypeError::new_err(format!(
+        "{function}() got an unexpected keyword argument '{name}'{hint}"
+    )))
+}
+
+/// Nothing for a range with neither end.
+fn texts(option: &Declared, value: &Bound<'_, PyAny>) -> PyResult<Option<Vec<OsString>>> {
+    let name = option.setting.as_str();
+    if option.setting == Running::MEMORY
+        && let Ok(bare @ MOST_BARE_MEMORY..) = item_text(value)?.trim().parse()
+    {
+        return Err(bad!(
+            "memory: a bare number is MiB, and {bare} is too many; write it like \"512M\""
+        ));
+    }
+    let path = |value: &Bound<'_, PyAny>| {
+        let path = value.extract::<PathBuf>().map(OsString::from);
+        path.map_err(|_| bad!("{name}: {} is no path; give the name of a file", shown(value)))
+    };
+    Ok(Some(match option.kind {
+        Kind::Switch => match value.extract::<bool>() {
+            Ok(is_on) => vec![is_on.to_string().into()],
+            Err(_) => {
+                return Err(bad!("{name}: {} is no switch; write True or False", shown(value)));
+            }
+        },
+        Kind::Path => match path(value) {
+            Err(wrong) if option.is_list => {
+                value.try_iter().map_err(|_| wrong)?.map(|item| path(&item?)).try_collect()?
+            }
+            one => vec![one?],
+        },
+        Kind::Whole => vec![item_text(value)?.into()],
+        Kind::Range => {
+            let text = match ends(value) {
+                Some((first, last)) => format!("{first}..{last}"),
+                None => Kind::Range
+                    .join(&items(name, value)?)
+                    .replace("-inf..", "..")
+                    .replace("..inf", ".."),
+            };
+            return Ok((text != "..").then(|| vec![text.into()]));
+        }
+        _ => items(name, value)?,
+    }))
+}
+
+/// One text, or several.
+fn items(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<OsString>> {
+    let is_one = value.is_instance_of::<PyString>() || ends(value).is_some();
+    if !is_one && let Ok(mapping) = value.cast::<PyMapping>() {
+        let pairs = mapping.items()?.extract::<Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>>()?;
+        return Ok(pairs.iter().map(|(key, value)| format!("{key}={value}").into()).collect());
+    }
+    match (!is_one).then(|| value.try_iter().ok()).flatten() {
+        Some(items) => {
+            limited(name, items)?.iter().map(|item| Ok(item_text(item)?.into())).collect()
+        }
+        None => Ok(vec![item_text(value)?.into()]),
+    }
 }
 
 pub(crate) fn limited<'py>(

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use make24::{Frame, Metric};
+use make24::{Frame, Frames, Metric};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -13,7 +13,6 @@ use crate::error::in_arrow;
 use crate::frames::batches;
 
 /// Figures by name, which become a `dict`.
-#[derive(Default)]
 pub(crate) struct Summary(pub(crate) Vec<(String, Metric)>);
 
 impl<'py> IntoPyObject<'py> for Summary {
@@ -36,7 +35,7 @@ impl<'py> IntoPyObject<'py> for Summary {
 }
 
 /// It becomes a `dict`. The rows were either kept or written.
-#[derive(Default, IntoPyObject)]
+#[derive(IntoPyObject)]
 pub(crate) struct Outcome {
     pub(crate) rows: Option<Batches>,
     pub(crate) tables: Vec<(String, Batches)>,
@@ -47,29 +46,26 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub(crate) fn written(
-        path: PathBuf,
+    /// The rows are at the `path` if there is one. If not, they are those of the first of the `frames`.
+    pub(crate) fn new(
+        (path, frames): (Option<PathBuf>, Frames),
         text: &dyn Display,
-        summary: Vec<(String, Metric)>,
-    ) -> Self {
-        Self {
-            written: Some((path, text.to_string())),
-            summary: Summary(summary),
-            ..Self::default()
-        }
-    }
-
-    /// Its rows are those of the `main` table, if there is one.
-    pub(crate) fn kept(
-        frames: Vec<Frame>,
-        main: &str,
         summary: Vec<(String, Metric)>,
     ) -> PyResult<Self> {
         let table =
             |frame: Frame| Ok((frame.name.clone(), Batches(batches(frame).map_err(in_arrow)?)));
         let tables: Vec<(String, Batches)> =
-            frames.into_iter().map(table).collect::<PyResult<_>>()?;
-        let rows = tables.iter().find(|(name, _)| name == main).map(|(_, rows)| rows.clone());
-        Ok(Self { rows, tables, summary: Summary(summary), ..Self::default() })
+            frames.tables.into_iter().map(table).collect::<PyResult<_>>()?;
+        let (rows, written) = (
+            tables.first().map(|(_, rows)| rows.clone()),
+            path.map(|path| (path, text.to_string())),
+        );
+        Ok(Self { rows, tables, written, summary: Summary(summary), groups: Vec::new() })
+    }
+
+    /// Its rows are those of this table, if it was kept.
+    pub(crate) fn led_by(self, main: &str) -> Self {
+        let rows = self.tables.iter().find(|(name, _)| name == main).map(|(_, rows)| rows.clone());
+        Self { rows, ..self }
     }
 }

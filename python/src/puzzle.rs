@@ -1,9 +1,11 @@
 //! The calls on one puzzle. Each gives a tuple, in the order of its result's fields.
 
+use std::sync::Mutex;
+
 use itertools::Itertools;
 use make24::{
-    FileOptions, Grade, GradeJob, GradeOptions, Message, MovesJob, Notation, Position, RowPuzzle,
-    Rules, Setting, SolveJob,
+    FileOptions, Grade, GradeJob, Job, Message, Model, Notation, Position, RowPuzzle, Rules, Setup,
+    Solver,
 };
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
@@ -12,11 +14,12 @@ use pyo3::types::{
 };
 
 use crate::error::{as_keyword, bad, raised, shown};
-use crate::json;
-use crate::options::{Options, item_text, limited};
-use crate::rules::{Setup, notation, rules};
-use crate::run::{Runner, Work, guarded};
+use crate::options::{Call, item_text, limited};
+use crate::run::{Work, guarded, lock};
+use crate::{json, keywords};
 
+/// How many solvers keep the relative tiers that they have placed.
+const KEPT_SOLVERS: usize = 16;
 /// The most numbers whose puzzle is [brief](Work::Brief): with `+ - * /` alone, and with more.
 const BRIEF_PLAIN: usize = 6;
 const BRIEF_WITH_EXTRAS: usize = 4;
@@ -86,28 +89,47 @@ fn gives_other_items(value: &Bound<'_, PyAny>) -> PyResult<bool> {
         || value.hasattr(pyo3::intern!(value.py(), "columns"))?)
 }
 
-/// A position, its rules, and how much work it is.
-fn puzzle(numbers: &Bound<'_, PyAny>, options: &Options<'_>) -> PyResult<(Position, Rules, Work)> {
-    let notation = notation(options)?;
-    let (position, count, rules) = match Numbers::of(numbers)? {
-        Numbers::Cards(cards) => (Position::from(&cards[..]), cards.len(), rules(options, None)?),
+/// A position, its solver, and how much work it is.
+fn puzzle<J: Job>(
+    numbers: &Bound<'_, PyAny>,
+    call: &mut Call<'_, J, Notation>,
+) -> PyResult<(Position, Solver, Work)> {
+    let (position, count, solver) = match Numbers::of(numbers)? {
+        Numbers::Cards(cards) => (Position::from(&cards[..]), cards.len(), call.solver()?),
         Numbers::Text(text) => {
-            let (position, written) = notation.read_position(&text).map_err(raised)?;
-            let (count, rules) = (words(&position).len(), rules(options, written)?);
+            let (position, written) = call.more.read_position(&text).map_err(raised)?;
+            call.command.follow(written).map_err(raised)?;
+            let (count, solver) = (words(&position).len(), call.solver()?);
             // A lone 4187 is far more likely a hand without its spaces than a position.
-            let is_run =
-                text.len() == rules.cards() && text.bytes().all(|byte| byte.is_ascii_digit());
+            let is_run = text.len() == solver.rules().cards()
+                && text.bytes().all(|byte| byte.is_ascii_digit());
             if is_run
                 && numbers.is_instance_of::<PyString>() | numbers.is_instance_of::<PyInt>()
-                && rules.target() != text.parse().ok()
+                && solver.rules().target() != text.parse().ok()
             {
-                notation.read(&text).map_err(raised)?;
+                call.more.read(&text).map_err(raised)?;
             }
-            (position, count, rules)
+            (position, count, solver)
         }
     };
-    let work = work(count, &rules);
-    Ok((position, rules, work))
+    let work = work(count, solver.rules());
+    Ok((position, solver, work))
+}
+
+/// The same solver as last time. Placing relative tiers takes seconds, and a solver keeps them.
+fn kept(solver: Solver, setup: &Setup, _holds_gil: Python<'_>) -> Solver {
+    /// A parent's solver may be locked, so a child process has its own. A file may have changed since.
+    type Key = (u32, Setup, Rules, Model);
+    // The GIL keeps a fork from finding this locked.
+    static KEPT: Mutex<Vec<(Key, Solver)>> = Mutex::new(Vec::new());
+    let key = (std::process::id(), setup.clone(), solver.rules().clone(), solver.model().clone());
+    let mut kept = lock(&KEPT);
+    if let Some((_, earlier)) = kept.iter().find(|(known, _)| *known == key) {
+        return earlier.clone();
+    }
+    kept.insert(0, (key, solver.clone()));
+    kept.truncate(KEPT_SOLVERS);
+    solver
 }
 
 fn work(numbers: usize, rules: &Rules) -> Work {
@@ -126,11 +148,9 @@ fn words(position: &Position) -> Vec<String> {
 #[pyfunction]
 pub(crate) fn is_solvable(hand: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> PyResult<bool> {
     guarded(|| {
-        let options = Options::new(keywords)?;
-        let (position, rules, work) = puzzle(hand, &options)?;
-        let solver = Setup::new(rules, &options)?.solver();
-        Runner::new("is_solvable", &options)?
-            .run(work, move |observer| Ok(solver.is_solvable(&position, observer)?))
+        let mut call = keywords::Puzzle::new("is_solvable", keywords)?;
+        let (position, solver, work) = puzzle(hand, &mut call)?;
+        call.runner.run(work, move |observer| Ok(solver.is_solvable(&position, observer)?))
     })
 }
 
@@ -142,15 +162,12 @@ pub(crate) fn solve<'py>(
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
     guarded(|| {
-        let (py, options) = (keywords.py(), Options::new(keywords)?);
-        let (position, rules, mut work) = puzzle(hand, &options)?;
-        let (setup, mut job) = (Setup::rated(rules, &options)?, SolveJob::default());
-        (job.limit, job.explain) = (options.number("limit")?, options.switch("explain")?);
-        let mut solver = setup.clone().solver();
+        let (py, mut call) = (keywords.py(), keywords::Solve::new("solve", keywords)?);
+        let (position, mut solver, mut work) = puzzle(hand, &mut call)?;
         if solver.has_relative_tiers() {
-            (solver, work) = (setup.kept_solver(py), Work::Parallel);
+            (solver, work) = (kept(solver, &call.command.setup, py), Work::Parallel);
         }
-        let runner = Runner::new("solve", &options)?;
+        let (runner, job) = (call.runner, call.command.job);
         if json {
             // The nearest number can take far longer to find than the verdict.
             let work = if work == Work::Brief { Work::OneThread } else { work };
@@ -197,11 +214,11 @@ pub(crate) fn moves(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Vec<(String, Vec<String>, bool, String)>> {
     guarded(|| {
-        let options = Options::new(keywords)?;
-        let (position, rules, work) = puzzle(position, &options)?;
-        let solver = Setup::new(rules, &options)?.solver();
-        Runner::new("moves", &options)?.run(work, move |observer| {
-            let moves = MovesJob::default().run(&solver, &position, observer)?;
+        let mut call = keywords::Puzzle::new("moves", keywords)?;
+        let (position, solver, work) = puzzle(position, &mut call)?;
+        let job = call.command.job;
+        call.runner.run(work, move |observer| {
+            let moves = job.run(&solver, &position, observer)?;
             let line = |it: &make24::Move| if json { it.to_json() } else { String::new() };
             Ok(moves
                 .iter()
@@ -209,14 +226,6 @@ pub(crate) fn moves(
                 .collect())
         })
     })
-}
-
-pub(crate) fn grading(options: &Options<'_>) -> PyResult<GradeOptions> {
-    let mut grading = GradeOptions::default();
-    grading.strict = options.switch("strict")?;
-    grading.allow_unary_minus = options.switch("allow_unary_minus")?;
-    grading.check_steps = options.switch("check_steps")?;
-    Ok(grading)
 }
 
 type Graded = (
@@ -261,15 +270,14 @@ pub(crate) fn grade(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Graded> {
     guarded(|| {
-        let options = Options::new(keywords)?;
-        let (notation, grading) = (notation(&options)?, grading(&options)?);
-        let (cards, written) = Numbers::of(hand)?.hand(notation)?;
-        let solver = Setup::new(rules(&options, written)?, &options)?.solver();
-        let runner = Runner::new("grade", &options)?;
-        let (reply, is_text) = reply(answer)?;
-        runner.run(grading_work(&reply, &cards, solver.rules()), move |_| {
-            let message = message(&reply, is_text);
-            let grade = GradeJob::judge(&solver, &cards, message, notation.faces, grading);
+        let mut call = keywords::Grade::new("grade", keywords)?;
+        let (cards, written) = Numbers::of(hand)?.hand(call.more)?;
+        call.command.follow(written).map_err(raised)?;
+        let (solver, grading, (reply, is_text)) =
+            (call.solver()?, call.command.job, reply(answer)?);
+        let puzzle = RowPuzzle::new(&cards, solver.rules(), call.more.faces).map_err(raised)?;
+        call.runner.run(grading_work(&reply, &cards, solver.rules()), move |_| {
+            let grade = puzzle.grade(&solver, message(&reply, is_text), grading);
             Ok(fields(grade.map_err(for_one_reply)?))
         })
     })
@@ -284,44 +292,35 @@ pub(crate) fn grade_row(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Option<(bool, Option<Graded>)>> {
     guarded(|| {
-        let options = Options::new(keywords)?;
-        let (mut reading, grading) = (FileOptions::default(), grading(&options)?);
+        let (call, mut reading) =
+            (keywords::Grade::new("grade", keywords)?, FileOptions::default());
         (reading.faces_ten, reading.digits) =
-            (options.switch("faces_ten")?, options.switch("digits")?);
-        let mut rules = rules(&options, None)?;
-        if options.get("rules").is_some() {
-            rules = all_chosen(rules).map_err(raised)?;
-        }
-        let solver = Setup::new(rules, &options)?.solver();
-        let runner = Runner::new("grade", &options)?;
-        let Some(puzzle) =
-            RowPuzzle::read(&as_json(row)?, solver.rules(), &reading).map_err(raised)?
-        else {
+            (call.more.faces == make24::Faces::Ten, call.more.digits);
+        let (solver, grading) = (call.solver()?, call.command.job);
+        // Rules that were given as a row's take the place of all of the row's own.
+        let fixed = call
+            .command
+            .setup
+            .row_rules
+            .is_some()
+            .then(|| solver.rules().clone().with_moves_fixed());
+        let rules = fixed.as_ref().unwrap_or(solver.rules());
+        let Some(puzzle) = RowPuzzle::read(&as_json(row)?, rules, &reading).map_err(raised)? else {
             return Ok(None);
         };
         let has_target = puzzle.has_target();
         let (reply, is_text) = match reply(answer) {
-            Err(error) if error.is_instance_of::<PyException>(options.py) => {
+            Err(error) if error.is_instance_of::<PyException>(keywords.py()) => {
                 return Ok(Some((has_target, None)));
             }
             reply => reply?,
         };
         let work = grading_work(&reply, puzzle.cards(), &puzzle.rules(solver.rules()));
-        runner.run(work, move |_| {
+        call.runner.run(work, move |_| {
             let grade = puzzle.grade(&solver, message(&reply, is_text), grading);
             Ok(Some((has_target, grade.ok().map(fields))))
         })
     })
-}
-
-/// The same rules, which now take the place of all of a row's own.
-fn all_chosen(rules: Rules) -> make24::Result<Rules> {
-    let same = rules.clone().with_ops(&rules.ops())?.with_unary(&rules.unary())?;
-    Ok(same
-        .with_join(rules.join())
-        .with_order(rules.order())
-        .with_steps(rules.steps())
-        .with_use(rules.usage()))
 }
 
 fn as_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
@@ -344,7 +343,7 @@ fn for_one_reply(error: make24::Error) -> PyErr {
         make24::Error::Unmet { advice, .. }
             if advice
                 .settings()
-                .any(|it| matches!(it, Setting::Samples | Setting::AnswerColumn)) =>
+                .any(|it| matches!(it, GradeJob::SAMPLES | FileOptions::ANSWER_COLUMN)) =>
         {
             bad!(
                 "give one reply's text, or use make24.grade_batch(): {}",

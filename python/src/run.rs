@@ -16,9 +16,7 @@ use pyo3::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use crate::error::{Notice, as_keyword, bad, raised, shown};
-use crate::options::Options;
 
-const MOST_THREADS: usize = 1024;
 /// How often a waiting call looks for Ctrl-C and shows progress.
 const TICK: Duration = Duration::from_millis(100);
 /// How long a cancelled job has to clear up. One that is deep in a search is then left to end by itself.
@@ -107,17 +105,13 @@ pub(crate) struct Runner<'py> {
 }
 
 impl<'py> Runner<'py> {
-    /// Takes the last of a function's keywords.
-    pub(crate) fn new(function: &str, options: &Options<'py>) -> PyResult<Self> {
-        let (py, threads, quiet) =
-            (options.py, options.number("threads")?, options.switch("quiet")?);
-        if let Some(wrong) = threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
-            return Err(bad!("threads: cannot use {wrong}; choose 1 to {MOST_THREADS}"));
-        }
-        let (progress, draws_line) = match options
-            .get("progress")
-            .map(|it| (it, it.extract::<bool>()))
-        {
+    pub(crate) fn new(
+        py: Python<'py>,
+        threads: usize,
+        progress: Option<Bound<'py, PyAny>>,
+        quiet: bool,
+    ) -> PyResult<Self> {
+        let (progress, draws_line) = match progress.as_ref().map(|it| (it, it.extract::<bool>())) {
             None | Some((_, Ok(false))) => (None, false),
             Some((_, Ok(true))) => {
                 (Some(py.import("make24._progress")?.call_method0("Line")?), true)
@@ -130,8 +124,7 @@ impl<'py> Runner<'py> {
                 ));
             }
         };
-        options.finish(function)?;
-        Ok(Self { py, threads: threads.unwrap_or(0), progress, draws_line, quiet })
+        Ok(Self { py, threads, progress, draws_line, quiet })
     }
 
     pub(crate) fn run<T: Send + 'static>(
