@@ -34,13 +34,17 @@ impl CensusJob {
         to: impl Into<Place<'a>>,
         observer: &dyn Observer,
     ) -> Result<Report> {
+        self.publish(solver, to.into(), observer)
+    }
+
+    fn publish(&self, solver: &Solver, to: Place<'_>, observer: &dyn Observer) -> Result<Report> {
         if self.formats.contains(&Format::Html) {
             let cause = " is for a dataset, and a census always has its page; leave it out";
             return Err(unmet!(Problem::BadSetting, Self::FORMAT.to(Format::Html), cause));
         }
         let formats = self.formats.iter().copied().sorted_unstable().dedup().collect();
         let files = CensusFiles { census: self.census(solver, observer)?, formats };
-        report::write(&files, (to.into(), self.replace), self.shard, observer)
+        report::write(&files, (to, self.replace), self.shard, observer)
     }
 
     /// A folder under `reports/` that is named for the rules, the model, the tiers, the targets and the sample.

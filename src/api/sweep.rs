@@ -28,8 +28,12 @@ impl SweepJob {
         to: impl Into<Place<'a>>,
         observer: &dyn Observer,
     ) -> Result<Report> {
+        self.publish(solver, to.into(), observer)
+    }
+
+    fn publish(&self, solver: &Solver, to: Place<'_>, observer: &dyn Observer) -> Result<Report> {
         let sweeper = Sweeper::new(&self.aimed(solver)?, self.options())?;
-        report::write(&sweeper, (to.into(), self.replace), self.shard, observer)
+        report::write(&sweeper, (to, self.replace), self.shard, observer)
     }
 
     /// A folder under `reports/` that is named for the rules and the sample.

@@ -18,5 +18,5 @@ pub use labels::{Milli, Rating, Tags};
 pub use labels::{Tag, Tier};
 pub use model::Model;
 pub use model::{MAX_WEIGHT, ModelFile};
-pub use rater::{Rated, Rater};
+pub use rater::{DeckRater, Rated, Rater};
 pub use thresholds::Thresholds;

@@ -3,9 +3,11 @@
 use super::features::{Amounts, CountFeatures};
 use super::labels::{Rating, Tag};
 use super::model::Model;
-use crate::engine::forms::{Answer, Detail, HandSolver};
+use crate::engine::Scope;
+use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, HandSolver};
 use crate::error::Result;
-use crate::game::{Moves, Puzzle};
+use crate::game::{Deal, Moves, Puzzle};
+use crate::observer::Observer;
 
 /// A puzzle's solutions, and its rating if it has any.
 #[derive(Clone, Copy)]
@@ -17,7 +19,7 @@ pub struct Rated<'a> {
 impl<'a> Rated<'a> {
     /// `answer` must have been found at this model's prices.
     #[inline(always)]
-    pub fn new(model: &Model, cards: &[u32], target: u32, answer: &'a Answer) -> Self {
+    pub(crate) fn new(model: &Model, cards: &[u32], target: u32, answer: &'a Answer) -> Self {
         let solvable = !answer.costs().is_empty();
         Self { answer, rating: solvable.then(|| rating(model, cards, target, answer)) }
     }
@@ -65,5 +67,37 @@ impl<'a> Rater<'a> {
     /// The solutions of the last puzzle.
     pub(crate) fn into_answer(self) -> Answer {
         self.solver.into_answer()
+    }
+}
+
+/// Rates a deck's puzzles, with tables that all hands, targets and threads share.
+pub struct DeckRater<'a> {
+    shared: DeckSolver<'a, Model>,
+    model: &'a Model,
+}
+
+impl<'a> DeckRater<'a> {
+    pub fn new(
+        scope: &Scope<'_>,
+        plan: DeckPlan,
+        model: &'a Model,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        Ok(Self { shared: DeckSolver::new(scope, plan, model, observer)?, model })
+    }
+
+    /// Each thread has a `worker` of its own, with the same rules and model.
+    pub fn rate<'w>(
+        &self,
+        (deal, target): (&Deal, u32),
+        detail: Detail,
+        worker: &'w mut Rater<'_>,
+    ) -> Rated<'w> {
+        Rated::new(
+            self.model,
+            &deal.hand,
+            target,
+            self.shared.solve((deal, target), detail, &mut worker.solver),
+        )
     }
 }

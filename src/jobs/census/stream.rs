@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::request::Census;
 use crate::answer::Unrated;
-use crate::engine::forms::{Answer, DeckPlan, DeckSolver, HandSolver};
+use crate::engine::forms::{Answer, DeckPlan};
 use crate::engine::reach::{Rows, SweepPlan};
 use crate::engine::{Memory, Scope};
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::game::{Deal, Puzzles};
 use crate::jobs::Share;
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order, lock};
-use crate::rating::{Model, Rated};
+use crate::rating::{DeckRater, Rated, Rater};
 
 /// By the size of a hand: how many puzzles make a few milliseconds of work, and of rows.
 const PUZZLES_PER_CHUNK: [usize; 9] = [0, 0, 4096, 4096, 4096, 256, 24, 2, 1];
@@ -88,12 +88,12 @@ pub(super) trait Fold: Sync {
 /// One thread's memory.
 struct CensusWorker<'a, Totals> {
     totals: Totals,
-    solver: HandSolver<'a, Model>,
+    solver: Rater<'a>,
 }
 
 struct PuzzleStream<'a, F: Fold> {
     census: &'a Census,
-    shared: DeckSolver<'a, Model>,
+    shared: DeckRater<'a>,
     fold: &'a F,
     /// Those that rest between one block of hands and the next.
     workers: Mutex<Vec<CensusWorker<'a, F::Totals>>>,
@@ -107,7 +107,7 @@ pub(super) fn stream<F: Fold>(
     observer: &dyn Observer,
     mut sink: impl FnMut(F::Chunk) -> Result<bool>,
 ) -> Result<Vec<F::Totals>> {
-    let shared = DeckSolver::new(&share.scope, plan.deck, &census.solver.model, observer)?;
+    let shared = DeckRater::new(&share.scope, plan.deck, &census.solver.model, observer)?;
     let stream = PuzzleStream { census, shared, fold, workers: Mutex::default() };
     let mut solve = |hands: Range<u128>, solvable: Option<&Rows>| {
         stream.solve(hands, solvable, |chunk, puzzles| {
@@ -139,7 +139,7 @@ impl<F: Fold> PuzzleStream<'_, F> {
             let rested = lock(&self.workers).pop();
             rested.unwrap_or_else(|| CensusWorker {
                 totals: self.fold.totals(),
-                solver: self.shared.worker(),
+                solver: self.census.solver.rater(),
             })
         };
         let work = |worker: &mut CensusWorker<'_, F::Totals>, numbers: Range<u128>| {
@@ -163,7 +163,7 @@ impl<F: Fold> PuzzleStream<'_, F> {
         solvable: Option<&Rows>,
         CensusWorker { totals, solver }: &mut CensusWorker<'_, F::Totals>,
     ) -> F::Chunk {
-        let (puzzles, model) = (&self.census.puzzles, &self.census.solver.model);
+        let puzzles = &self.census.puzzles;
         let (each, first) = (puzzles.targets.len() as u32, puzzles.hand_number(numbers.start));
         let mut start = (numbers.start - first * u128::from(each)) as u32;
         let mut end = start + (numbers.end - numbers.start) as u32;
@@ -180,11 +180,7 @@ impl<F: Fold> PuzzleStream<'_, F> {
                     Some(rows) if rows.window(row, position, 1) == 0 => {
                         Rated { answer: &unsolvable, rating: None }
                     }
-                    _ => {
-                        let answer =
-                            self.shared.solve((deal, target), self.census.detail(), solver);
-                        Rated::new(model, &deal.hand, target, answer)
-                    }
+                    _ => self.shared.rate((deal, target), self.census.detail(), solver),
                 };
                 let weight = deals * u128::from(left);
                 self.fold.add(

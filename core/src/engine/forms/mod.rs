@@ -209,11 +209,6 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
         Ok(solver)
     }
 
-    /// One thread's memory for [`Self::solve`].
-    pub fn worker(&self) -> HandSolver<'a, P> {
-        HandSolver::new(self.goal.moves, self.goal.pricing)
-    }
-
     pub fn solve<'w>(
         &self,
         (deal, target): (&Deal, u32),
@@ -267,7 +262,7 @@ mod tests {
                     &(),
                 )
                 .unwrap();
-                let mut worker = shared.worker();
+                let mut worker = HandSolver::new(rules.moves, &model);
                 for deal in (0..deals.count()).map(|rank| deals.unrank(rank)) {
                     let expected =
                         alone.solve(&Puzzle { hand: deal.hand, target }, Detail::All).unwrap();
