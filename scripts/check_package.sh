@@ -8,11 +8,8 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 export MAKE24 CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target} PYTHONDONTWRITEBYTECODE=1
-# The tests' own profile builds sooner, and checks its arithmetic. Only the engine needs optimising.
-export MATURIN_PEP517_ARGS='--profile dev --config profile.dev.debug=false'
-for crate in arrow-{array,buffer,cast,data,ipc,json,ord,schema,select} make24-python parquet pyo3; do
-    MATURIN_PEP517_ARGS+=" --config profile.dev.package.$crate.opt-level=0"
-done
+# The tests' own profile builds sooner, and checks its arithmetic.
+export MATURIN_PEP517_ARGS='--profile dev'
 
 python -m pip wheel --quiet --no-deps "git+file://$root"
 python -m venv alone

@@ -3,17 +3,16 @@
 use std::ffi::CStr;
 
 use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
-use arrow_array::{RecordBatch, RecordBatchIterator};
-use arrow_ipc::reader::StreamReader;
-use arrow_ipc::writer::StreamWriter;
-
+use arrow_array::{RecordBatch, RecordBatchIterator, StructArray};
 use itertools::Itertools;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule};
 
 use crate::error::{bad, in_arrow};
+use crate::frames::joined;
 use crate::lines::json_lines;
 use crate::run::guarded;
+use crate::stored::Stored;
 
 const STREAM: &CStr = c"arrow_array_stream";
 
@@ -24,24 +23,19 @@ pub(crate) struct Batches(pub(crate) Vec<RecordBatch>);
 
 #[pymethods]
 impl Batches {
-    /// From Arrow's IPC stream, which is how it is pickled.
+    /// From a pickle.
     #[new]
-    fn new(stream: &[u8]) -> PyResult<Self> {
-        guarded(|| {
-            StreamReader::try_new(stream, None)
-                .and_then(Iterator::collect)
-                .map(Self)
-                .map_err(in_arrow)
-        })
+    fn new(stored: Vec<Stored>) -> PyResult<Self> {
+        let batch = |rows: &Stored| rows.array().map(|rows| StructArray::from(rows).into());
+        guarded(|| stored.iter().map(batch).try_collect().map(Self).map_err(in_arrow))
     }
 
-    fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
-        let write = || {
-            let mut writer = StreamWriter::try_new(Vec::new(), self.0[0].schema_ref())?;
-            self.0.iter().try_for_each(|batch| writer.write(batch))?;
-            writer.into_inner().map(|bytes| (bytes,))
-        };
-        guarded(|| py.detach(write).map_err(in_arrow))
+    fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<Stored>,)> {
+        // A copy of a slice has none of the other rows' values.
+        let store = |batch| joined(std::slice::from_ref(batch)).map(|rows| Stored::of(&rows));
+        guarded(|| {
+            py.detach(|| self.0.iter().map(store).try_collect()).map(|all| (all,)).map_err(in_arrow)
+        })
     }
 
     fn __len__(&self) -> usize {

@@ -7,6 +7,8 @@ use arrow_array::{
     StringArray, StructArray,
 };
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
+use arrow_data::ArrayData;
+use arrow_data::transform::MutableArrayData;
 use arrow_schema::{ArrowError, Field, Fields, Schema};
 use itertools::Itertools;
 use make24::{Array, Frame, Items};
@@ -28,7 +30,24 @@ pub(crate) fn batches(frame: Frame) -> Result<Vec<RecordBatch>, ArrowError> {
         rows *= usize::from(goes_on);
         goes_on
     });
-    runs.map(|run| arrow_select::concat::concat_batches(run[0].schema_ref(), run)).collect()
+    let join = |run: &[RecordBatch]| match run {
+        [only] => Ok(only.clone()),
+        _ => joined(run).map(|rows| StructArray::from(rows).into()),
+    };
+    runs.map(join).collect()
+}
+
+/// A copy of these batches' rows, as one array of records.
+pub(crate) fn joined(batches: &[RecordBatch]) -> Result<ArrayData, ArrowError> {
+    let parts =
+        batches.iter().map(|batch| ArrayData::from(StructArray::from(batch.clone()))).collect_vec();
+    let mut all = MutableArrayData::new(
+        parts.iter().collect(),
+        false,
+        parts.iter().map(ArrayData::len).sum(),
+    );
+    parts.iter().enumerate().try_for_each(|(at, part)| all.try_extend(at, 0, part.len()))?;
+    Ok(all.freeze())
 }
 
 fn fields(names: &[String], arrays: &[ArrayRef]) -> Fields {

@@ -16,6 +16,7 @@ mod outcome;
 mod puzzle;
 mod rows;
 mod run;
+mod stored;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
