@@ -1,14 +1,11 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use itertools::Itertools;
-
 use crate::error::{Problem, Result, unmet};
 use crate::files::Place;
-use crate::files::report::{self, CensusFiles, Report};
-use crate::game::Sampling;
+use crate::files::report::{self, Report};
 use crate::jobs::Enumeration;
-use crate::jobs::census::{Census, CensusOptions};
+use crate::jobs::census::Census;
 use crate::observer::Observer;
 use crate::request::{CensusJob, Format};
 use crate::solver::{Solved, Solver};
@@ -42,9 +39,8 @@ impl CensusJob {
             let cause = " is for a dataset, and a census always has its page; leave it out";
             return Err(unmet!(Problem::BadSetting, Self::FORMAT.to(Format::Html), cause));
         }
-        let formats = self.formats.iter().copied().sorted_unstable().dedup().collect();
-        let files = CensusFiles { census: self.census(solver, observer)?, formats };
-        report::write(&files, (to, self.replace), self.shard, observer)
+        let census = self.census(solver, observer)?;
+        report::write(&census, (to, self.replace), self.shard, observer)
     }
 
     /// A folder under `reports/` that is named for the rules, the model, the tiers, the targets and the sample.
@@ -53,18 +49,9 @@ impl CensusJob {
         report::census_folder(rules.as_ref().unwrap_or(&solver.rules), solver, self.sampling())
     }
 
-    fn sampling(&self) -> Option<Sampling> {
-        self.sample.map(|deals| Sampling { deals, seed: self.seed })
-    }
-
     fn census(&self, solver: &Solver, observer: &dyn Observer) -> Result<Census> {
-        let options = CensusOptions {
-            only: self.only,
-            solutions: self.solutions,
-            fewest_cards: solver.rules.moves.any_cards(),
-            sampling: self.sampling(),
-        };
-        let census = Census::new(solver, self.targets.as_ref(), options)?;
+        let formats = Format::ALL.iter().copied().filter(|format| self.formats.contains(format));
+        let census = Census::new(solver, Self { formats: formats.collect(), ..self.clone() })?;
         // A job that is too large is refused before its tiers are placed.
         census.share(self.shard)?;
         census.with_tiers(observer)

@@ -6,15 +6,15 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::census_page;
+use super::notes::caution;
 use super::publish::Publish;
-use super::sample::SampleRecord;
 use crate::advice::{Advice, advice};
 use crate::error::{Problem, Result, unmet};
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
-use crate::game::Targets;
-use crate::jobs::census::{Census, CensusOptions, CensusStatistics, hands};
-use crate::jobs::{Count, Enumeration, Share};
+use crate::game::Sampling;
+use crate::jobs::census::{Census, CensusStatistics, hands};
+use crate::jobs::{Count, Share};
 use crate::rating::Milli;
 use crate::request::{CensusJob, Format, Output, Shard};
 use crate::solver::{Solver, lopsided};
@@ -25,11 +25,6 @@ const LARGE_JOB: [u64; 9] = [0, 0, 1_000_000, 1_000_000, 1_000_000, 100_000, 10_
 const SPECIMENS: [u64; 9] = [0, 0, 400, 400, 400, 200, 20, 3, 3];
 /// Safely below the largest 64-bit integer.
 const LARGEST_TYPED_COUNT: f64 = 9e18;
-
-pub(crate) struct CensusFiles {
-    pub(crate) census: Census,
-    pub(crate) formats: Vec<Format>,
-}
 
 /// The options as a data package stores them.
 #[derive(Serialize, Deserialize)]
@@ -46,27 +41,27 @@ struct CensusRecord {
     /// Whether puzzles have only a verdict and one solution.
     #[serde(default, skip_serializing_if = "Not::not")]
     unrated: bool,
-    #[serde(flatten)]
-    sample: SampleRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sample: Option<Sampling>,
+    /// The same in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<String>,
 }
 
-impl Publish for CensusFiles {
-    type Job = Census;
-
+impl Publish for Census {
     fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
         let CensusRecord { formats, only, solutions, fewest_cards, targets, sample, .. } =
             record.options()?;
-        let only = only.map(|only| only.parse()).transpose()?;
-        let targets: Option<Targets> = targets.map(|targets| targets.parse()).transpose()?;
-        let options = CensusOptions { only, solutions, fewest_cards, sampling: sample.sample };
-        Ok(Self {
-            census: Census::new(solver, targets.as_ref(), options)?,
+        let job = CensusJob {
+            only: only.map(|only| only.parse()).transpose()?,
+            solutions,
+            targets: targets.map(|targets| targets.parse()).transpose()?,
+            sample: sample.map(|it| it.deals),
+            seed: sample.map_or(0, |it| it.seed),
             formats: formats.iter().map(|format| format.parse()).try_collect()?,
-        })
-    }
-
-    fn job(&self) -> &Census {
-        &self.census
+            ..CensusJob::default()
+        };
+        Ok(Self { fewest_cards, ..Self::new(solver, job)? })
     }
 
     fn summaries(&self) -> &'static [&'static str] {
@@ -74,28 +69,30 @@ impl Publish for CensusFiles {
     }
 
     fn record(&self) -> JobRecord {
-        let Census { solver, puzzles, options, thresholds, is_rated } = &self.census;
+        let Self { solver, puzzles, job, fewest_cards, thresholds, is_rated } = self;
         let options = CensusRecord {
-            formats: self.formats.iter().map(Format::to_string).collect(),
-            only: options.only.map(|only| only.to_string()),
-            solutions: self.census.lists_solutions(),
+            formats: job.formats.iter().map(Format::to_string).collect(),
+            only: job.only.map(|only| only.to_string()),
+            solutions: self.lists_solutions(),
             unrated: !is_rated,
-            fewest_cards: options.fewest_cards,
-            targets: self.census.has_many_targets().then(|| puzzles.targets.to_string()),
-            sample: SampleRecord::new(options.sampling),
+            fewest_cards: *fewest_cards,
+            targets: self.has_many_targets().then(|| puzzles.targets.to_string()),
+            sample: job.sampling(),
+            estimate: job.sampling().map(caution),
         };
         let model = is_rated.then(|| solver.model.with_thresholds(*thresholds));
         JobRecord::new("census", &solver.rules, model.as_ref(), serde_json::json!(options))
     }
 
-    fn tables(&self) -> Result<TableSet> {
-        if self.formats.is_empty() {
+    fn formats(&self) -> Result<&[Format]> {
+        let formats = &self.job.formats;
+        if formats.is_empty() {
             return Err(Format::none_chosen());
         }
         let typed =
-            self.formats.iter().find(|format| matches!(format, Format::Parquet | Format::Sqlite));
+            formats.iter().find(|format| matches!(format, Format::Parquet | Format::Sqlite));
         if let Some(format) = typed
-            && self.census.puzzles.weight_bound() > LARGEST_TYPED_COUNT
+            && self.puzzles.weight_bound() > LARGEST_TYPED_COUNT
         {
             return Err(unmet!(
                 Problem::TooLarge,
@@ -104,30 +101,26 @@ impl Publish for CensusFiles {
                 " or jsonl"
             ));
         }
-        TableSet::new(self.census.tables(), &self.formats)
+        Ok(formats)
     }
 
     fn bytes(&self, share: &Share<'_>, tables: &TableSet, _: Option<Shard>) -> Option<f64> {
         let size = share.scope.deals.size();
-        let puzzles = share.len() * self.census.puzzles.targets.len() as u64;
+        let puzzles = share.len() * self.puzzles.targets.len() as u64;
         if puzzles < LARGE_JOB[size] {
             return None;
         }
-        let bytes = tables.disk_bytes(|tables, batch| {
-            self.census.push_specimens(share, SPECIMENS[size], tables, batch)
-        });
+        let bytes = tables
+            .disk_bytes(|tables, batch| self.push_specimens(share, SPECIMENS[size], tables, batch));
         Some(bytes.ok()? / SPECIMENS[size] as f64 * puzzles as f64)
     }
 
     fn ways_to_write_less(&self) -> Advice {
         let ways = [
-            (self.census.lists_solutions(), CensusJob::NO_SOLUTIONS.into()),
+            (self.lists_solutions(), CensusJob::NO_SOLUTIONS.into()),
+            (self.job.only.is_none(), advice![CensusJob::ONLY.to("solvable"), " (or unsolvable)"]),
             (
-                self.census.options.only.is_none(),
-                advice![CensusJob::ONLY.to("solvable"), " (or unsolvable)"],
-            ),
-            (
-                self.formats.iter().any(|&format| format != Format::Parquet),
+                self.job.formats.iter().any(|&format| format != Format::Parquet),
                 Output::FORMAT.to("parquet").into(),
             ),
         ];
@@ -138,17 +131,17 @@ impl Publish for CensusFiles {
     }
 
     fn totals(&self, statistics: &CensusStatistics) -> (Count, u128) {
-        let (hands, _) = hands(&self.census, statistics);
+        let (hands, _) = hands(self, statistics);
         (Count { hands, ..statistics.all }, statistics.solvable().hands)
     }
 
     fn remark(&self, statistics: &CensusStatistics) -> Option<Advice> {
-        let tier = |difficulty: Milli| self.census.thresholds.tier(difficulty);
+        let tier = |difficulty: Milli| self.thresholds.tier(difficulty);
         let distribution = statistics.distribution().0.into_iter();
         lopsided(distribution.map(|(difficulty, group)| (tier(difficulty), group.count.hands)))
     }
 
     fn page(&self, statistics: &CensusStatistics) -> Page {
-        census_page::page(&self.census, statistics)
+        census_page::page(self, statistics)
     }
 }

@@ -97,7 +97,7 @@ fn cards(census: &Census, statistics: &CensusStatistics, noun: &str) -> Chart {
         let place = if statistics.card_shift == 0 { cards[0] } else { group };
         let tick = AxisTick::span(place, cards[0], cards[cards.len() - 1]);
         let (part, whole) = (solvable.into(), (solvable + unsolvable).into());
-        let each = census.options.sampling.map(|_| census.puzzles.targets.len() as u128);
+        let each = census.job.sample.map(|_| census.puzzles.targets.len() as u128);
         let what = format!("{noun}s that hold {} are solvable", tick.label);
         Bar::share(
             tick,

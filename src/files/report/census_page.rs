@@ -59,7 +59,7 @@ fn notes(census: &Census) -> Vec<String> {
 
 /// What one row is.
 fn noun(census: &Census) -> &'static str {
-    match census.options.sampling {
+    match census.job.sample {
         _ if census.has_many_targets() => "puzzle",
         Some(_) => "deal",
         None => "hand",
@@ -88,7 +88,7 @@ fn figures(
 ) -> Vec<Figure> {
     let (all, solvable, many) = (statistics.all, statistics.solvable(), census.has_many_targets());
     let label = if many { "Solvable puzzles" } else { "Solvable hands" };
-    let (rules, is_sample) = (&census.solver.rules, census.options.sampling.is_some());
+    let (rules, is_sample) = (&census.solver.rules, census.job.sample.is_some());
     let mut figures = Vec::new();
     // Unless its targets are drawn, a sample's rows and deals are the same count.
     if !is_sample || many {

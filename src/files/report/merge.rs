@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::census::CensusFiles;
 use super::publish::{self, Out, Publish, Report, file_names};
 use super::seal::forged_part;
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::files::write::{PACKAGE, Package};
+use crate::files::write::{PACKAGE, Package, TableSet};
+use crate::jobs::census::Census;
 use crate::jobs::sweep::Sweeper;
 use crate::observer::Observer;
 use crate::request::{CensusJob, Output, Shard};
@@ -38,7 +38,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: Out<'_>, observer: &dyn Observer) 
     let solver = record.solver().map_err(at_first)?;
     match record.command.as_str() {
         "census" => {
-            join(&CensusFiles::recorded(record, &solver).map_err(at_first)?, &found, out, observer)
+            join(&Census::recorded(record, &solver).map_err(at_first)?, &found, out, observer)
         }
         "sweep" => {
             join(&Sweeper::recorded(record, &solver).map_err(at_first)?, &found, out, observer)
@@ -55,7 +55,8 @@ fn join<P: Publish>(
     out: Out<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let names = file_names(files, &files.tables()?, Some(found[0].shard));
+    let names =
+        file_names(files, &TableSet::new(files.tables(), files.formats()?)?, Some(found[0].shard));
     let checks: Vec<Result<()>> = found
         .par_iter()
         .map(|found| observer.check().and_then(|()| refuse_damaged(found, &names)))

@@ -8,13 +8,11 @@ mod name;
 mod notes;
 mod one_hand;
 mod publish;
-mod sample;
 mod seal;
 mod sweep;
 mod sweep_charts;
 mod sweep_page;
 
-pub(crate) use census::CensusFiles;
 pub(crate) use merge::merge;
 pub(crate) use name::{census_folder, sweep_folder};
 pub use publish::Report;

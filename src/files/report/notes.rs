@@ -1,8 +1,7 @@
 //! What every report page says.
 
-use super::sample;
 use crate::files::page::{Brief, Figure};
-use crate::game::{Hand, Puzzles, Rules};
+use crate::game::{Hand, Puzzles, Rules, Sampling};
 use crate::jobs::Interval;
 use crate::text::counted;
 
@@ -44,7 +43,14 @@ fn title_with(rules: &Rules, deck: &str, hands: &str, puzzles: &Puzzles) -> Stri
 }
 
 pub(super) fn cautions(puzzles: &Puzzles) -> Vec<String> {
-    puzzles.hands.sampling().map(sample::caution).into_iter().collect()
+    puzzles.hands.sampling().map(caution).into_iter().collect()
+}
+
+pub(super) fn caution(Sampling { deals, seed }: Sampling) -> String {
+    format!(
+        "An estimate from {} (seed {seed}), not a complete count.",
+        counted(deals, "random deal")
+    )
 }
 
 pub(super) fn deals_figure(rules: &Rules, solvable: u128, all: u128) -> Figure {

@@ -16,7 +16,7 @@ use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, 
 use crate::jobs::table::{Cell, Summaries, Table};
 use crate::jobs::{Count, Enumeration, Share};
 use crate::observer::Observer;
-use crate::request::{CensusJob, Shard};
+use crate::request::{CensusJob, Format, Shard};
 use crate::solver::Solver;
 use crate::text::{aligned, counted, rough_bytes};
 
@@ -53,16 +53,10 @@ impl fmt::Display for Report {
     }
 }
 
-type StatisticsOf<P> = <<P as Publish>::Job as Enumeration>::Statistics;
-
 /// What an enumeration's folder holds.
-pub(crate) trait Publish: Sized {
-    type Job: Enumeration;
-
+pub(crate) trait Publish: Enumeration + Sized {
     /// The job that a data package records, given the solver that it records.
     fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self>;
-
-    fn job(&self) -> &Self::Job;
 
     /// The files of the job's small tables.
     fn summaries(&self) -> &'static [&'static str];
@@ -70,8 +64,8 @@ pub(crate) trait Publish: Sized {
     /// The job as its data package records it.
     fn record(&self) -> JobRecord;
 
-    /// The job's large tables in their formats.
-    fn tables(&self) -> Result<TableSet>;
+    /// The formats of the job's large tables, if those can hold them.
+    fn formats(&self) -> Result<&[Format]>;
 
     /// The bytes of the files that grow with the job, roughly; nothing if the job is small.
     fn bytes(&self, share: &Share<'_>, tables: &TableSet, shard: Option<Shard>) -> Option<f64>;
@@ -80,94 +74,92 @@ pub(crate) trait Publish: Sized {
     fn ways_to_write_less(&self) -> Advice;
 
     /// All the hands, and the number of solvable puzzles.
-    fn totals(&self, statistics: &StatisticsOf<Self>) -> (Count, u128);
+    fn totals(&self, statistics: &Self::Statistics) -> (Count, u128);
 
     /// Anything that a user should know about the whole result.
-    fn remark(&self, _: &StatisticsOf<Self>) -> Option<Advice> {
+    fn remark(&self, _: &Self::Statistics) -> Option<Advice> {
         None
     }
 
-    fn page(&self, statistics: &StatisticsOf<Self>) -> Page;
+    fn page(&self, statistics: &Self::Statistics) -> Page;
 }
 
 /// A folder to write, and whether any job's results in it may be replaced.
 pub(crate) type Out<'a> = (&'a Path, bool);
 
 fn take_folder<P: Publish>(
-    files: &P,
+    job: &P,
     tables: &TableSet,
     (out, replace): Out<'_>,
     shard: Option<Shard>,
 ) -> Result<Folder> {
-    let inputs = files.job().solver().files().collect();
-    let folder = Claim { job: &files.record(), shard, inputs, replace }.open(out)?;
+    let inputs = job.solver().files().collect();
+    let folder = Claim { job: &job.record(), shard, inputs, replace }.open(out)?;
     tables.refuse_loss(&folder)?;
-    folder.check_ownership(file_names(files, tables, shard).iter()).map(|()| folder)
+    folder.check_ownership(file_names(job, tables, shard).iter()).map(|()| folder)
 }
 
 /// The job with all that its folder already has, if that is more. A merge takes only the files of a
 /// shard's last run, so a shard writes them all again.
-fn widened<P: Publish>(files: &P, folder: &Path) -> Result<Option<P>> {
+fn widened<P: Publish>(job: &P, folder: &Path) -> Result<Option<P>> {
     let earlier = Package::read(&folder.join(PACKAGE)).ok().flatten();
-    let Some(record) = earlier.and_then(|it| files.record().widened(&it.job)) else {
+    let Some(record) = earlier.and_then(|it| job.record().widened(&it.job)) else {
         return Ok(None);
     };
-    P::recorded(&record, &record.solver()?.with_memory(files.job().solver().memory.0)).map(Some)
+    P::recorded(&record, &record.solver()?.with_memory(job.solver().memory.0)).map(Some)
 }
 
 /// Runs a job, or one shard of it.
 pub(crate) fn write<P: Publish>(
-    files: &P,
+    job: &P,
     (place, replace): (Place<'_>, bool),
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     match place {
-        Place::Folder(folder) => write_folder(files, (folder, replace), shard, observer),
+        Place::Folder(folder) => write_folder(job, (folder, replace), shard, observer),
         #[cfg(feature = "frames")]
-        Place::Memory(frames) => gather(files, frames, shard, observer),
+        Place::Memory(frames) => gather(job, frames, shard, observer),
     }
 }
 
 #[cfg(feature = "frames")]
 fn gather<P: Publish>(
-    files: &P,
+    job: &P,
     frames: &mut Frames,
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
     /// Roughly the least that rows take in memory, for each byte that they take as CSV.
     const BYTES_PER_CSV_BYTE: f64 = 1.5;
-    let (job, share) = (files.job(), files.job().share(shard)?);
+    let share = job.share(shard)?;
     let (set, plan) = (FrameSet(job.tables()), job.plan(&share)?);
-    if let Some(bytes) =
-        files.bytes(&share, &TableSet::new(job.tables(), &[crate::Format::Csv])?, None)
-    {
-        refuse_too_large(bytes * BYTES_PER_CSV_BYTE, advice![files.ways_to_write_less(), "or "])?;
+    if let Some(bytes) = job.bytes(&share, &TableSet::new(job.tables(), &[Format::Csv])?, None) {
+        refuse_too_large(bytes * BYTES_PER_CSV_BYTE, advice![job.ways_to_write_less(), "or "])?;
     }
     *frames = set.start();
     let statistics = job.run(&share, plan, &set, observer, |batch| frames.add(batch))?;
     job.summarise(&statistics, frames)?;
-    report(files, &statistics, files.page(&statistics), (PathBuf::new(), shard), observer)
+    report(job, &statistics, job.page(&statistics), (PathBuf::new(), shard), observer)
 }
 
 fn write_folder<P: Publish>(
-    files: &P,
+    job: &P,
     out: Out<'_>,
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let widened = (shard.is_some() && !out.1).then(|| widened(files, out.0)).transpose()?.flatten();
-    let files = widened.as_ref().unwrap_or(files);
-    let (job, share) = (files.job(), files.job().share(shard)?);
-    let (tables, plan) = (files.tables()?, job.plan(&share)?);
-    let folder = take_folder(files, &tables, out, shard)?;
-    if let Some(bytes) = files.bytes(&share, &tables, shard) {
+    let widened = (shard.is_some() && !out.1).then(|| widened(job, out.0)).transpose()?.flatten();
+    let job = widened.as_ref().unwrap_or(job);
+    let share = job.share(shard)?;
+    let (tables, plan) = (TableSet::new(job.tables(), job.formats()?)?, job.plan(&share)?);
+    let folder = take_folder(job, &tables, out, shard)?;
+    if let Some(bytes) = job.bytes(&share, &tables, shard) {
         let bytes = SMALL_FILE_BYTES + bytes;
         folder.require_room(
             bytes,
             advice![
-                files.ways_to_write_less(),
+                job.ways_to_write_less(),
                 "split the job among disks with ",
                 CensusJob::SHARD.to("I/N"),
                 ", or "
@@ -176,45 +168,45 @@ fn write_folder<P: Publish>(
         let (hands, disk) = (counted(share.len(), "hand"), rough_bytes(bytes));
         observer.notice(&format!("{hands}; the results will take roughly {disk} of disk"));
     }
-    let mut writers = tables.open(&folder, &files.record())?;
+    let mut writers = tables.open(&folder, &job.record())?;
     let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
-    Draft { resources: writers.finish()?, folder }.publish(files, &statistics, shard, observer)
+    Draft { resources: writers.finish()?, folder }.publish(job, &statistics, shard, observer)
 }
 
 /// Joins checked shards, given in order, into what a single run writes, of about so many `bytes`.
 pub(super) fn join<P: Publish>(
-    files: &P,
+    job: &P,
     shards: &[&Path],
     bytes: u64,
     out: Out<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let tables = files.tables()?;
-    let folder = take_folder(files, &tables, out, None)?;
+    let tables = TableSet::new(job.tables(), job.formats()?)?;
+    let folder = take_folder(job, &tables, out, None)?;
     folder.require_room(bytes as f64, Advice::default())?;
-    let mut writers = tables.open(&folder, &files.record())?;
-    let mut total: Option<StatisticsOf<P>> = None;
+    let mut writers = tables.open(&folder, &job.record())?;
+    let mut total: Option<P::Statistics> = None;
     observer.begin(Some(shards.len() as u64), "shards");
     for shard in shards {
         let part = read_statistics(shard)?;
         match &mut total {
-            Some(total) => P::Job::merge(total, part),
+            Some(total) => P::merge(total, part),
             None => total = Some(part),
         }
         writers.append(shard)?;
         observer.step(1)?;
     }
     let total = total.expect("a job has at least one shard");
-    Draft { resources: writers.finish()?, folder }.publish(files, &total, None, observer)
+    Draft { resources: writers.finish()?, folder }.publish(job, &total, None, observer)
 }
 
 /// The files of a job's folder, apart from the data package.
 pub(super) fn file_names<P: Publish>(
-    files: &P,
+    job: &P,
     tables: &TableSet,
     shard: Option<Shard>,
 ) -> Vec<String> {
-    let others = files.summaries().iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
+    let others = job.summaries().iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
     tables.file_names().chain(others.map(str::to_owned)).collect()
 }
 
@@ -239,14 +231,14 @@ impl Draft {
     /// Adds the small files, and makes them all the folder's results.
     fn publish<P: Publish>(
         mut self,
-        files: &P,
-        statistics: &StatisticsOf<P>,
+        job: &P,
+        statistics: &P::Statistics,
         shard: Option<Shard>,
         observer: &dyn Observer,
     ) -> Result<Report> {
-        files.job().summarise(statistics, &mut self)?;
+        job.summarise(statistics, &mut self)?;
         let Self { folder, mut resources } = self;
-        let mut page = files.page(statistics);
+        let mut page = job.page(statistics);
         page.cautions.extend(shard.map(|shard| {
             format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
         }));
@@ -260,25 +252,25 @@ impl Draft {
         page.files = links.chain([(PACKAGE.to_owned(), None)]).collect();
         resources.push(folder.put(PAGE, page.to_html().as_bytes())?);
         if let Some(shard) = shard {
-            resources.push(folder.put(STATISTICS, &sealed(statistics, files.record(), shard))?);
+            resources.push(folder.put(STATISTICS, &sealed(statistics, job.record(), shard))?);
         }
         let path = folder.path().to_owned();
-        folder.publish(Package::new(files.record(), shard, resources))?;
-        report(files, statistics, page, (path, shard), observer)
+        folder.publish(Package::new(job.record(), shard, resources))?;
+        report(job, statistics, page, (path, shard), observer)
     }
 }
 
 fn report<P: Publish>(
-    files: &P,
-    statistics: &StatisticsOf<P>,
+    job: &P,
+    statistics: &P::Statistics,
     page: Page,
     (folder, shard): (PathBuf, Option<Shard>),
     observer: &dyn Observer,
 ) -> Result<Report> {
-    if let Some(remark) = shard.is_none().then(|| files.remark(statistics)).flatten() {
+    if let Some(remark) = shard.is_none().then(|| job.remark(statistics)).flatten() {
         observer.advise(&remark);
     }
-    let (Count { hands, deals }, solvable_puzzles) = files.totals(statistics);
+    let (Count { hands, deals }, solvable_puzzles) = job.totals(statistics);
     Ok(Report {
         folder,
         hands,
@@ -287,7 +279,7 @@ fn report<P: Publish>(
         #[cfg(feature = "frames")]
         summary: {
             let mut summary = SummaryOnly::default();
-            files.job().summarise(statistics, &mut summary).map(|()| summary.0)?
+            job.summarise(statistics, &mut summary).map(|()| summary.0)?
         },
         heading: page.brief.heading.into_iter().chain(page.cautions).collect(),
         figures: page.brief.figures,

@@ -4,15 +4,16 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::notes::caution;
 use super::publish::Publish;
-use super::sample::SampleRecord;
 use super::sweep_page;
 use crate::advice::{Advice, advice};
 use crate::error::Result;
 use crate::files::page::Page;
 use crate::files::write::{JobRecord, TableSet};
-use crate::jobs::sweep::{SweepOptions, SweepStatistics, Sweeper};
-use crate::jobs::{Count, Enumeration, Share};
+use crate::game::Sampling;
+use crate::jobs::sweep::{SweepStatistics, Sweeper};
+use crate::jobs::{Count, Share};
 use crate::request::{CensusJob, Format, Shard, SweepJob};
 use crate::solver::Solver;
 
@@ -39,43 +40,42 @@ struct SweepRecord {
     missed: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     distances: bool,
-    #[serde(flatten)]
-    sample: SampleRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sample: Option<Sampling>,
+    /// The same in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<String>,
 }
 
 impl Publish for Sweeper {
-    type Job = Self;
-
     fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
-        let SweepRecord { per_hand, missed, distances, sample } = record.options()?;
-        Self::new(solver, SweepOptions { per_hand, missed, distances, sampling: sample.sample })
-    }
-
-    fn job(&self) -> &Self {
-        self
+        let SweepRecord { per_hand, missed, distances, sample, .. } = record.options()?;
+        let (sample, seed) = (sample.map(|it| it.deals), sample.map_or(0, |it| it.seed));
+        let job = SweepJob { per_hand, missed, distances, sample, seed, ..SweepJob::default() };
+        Self::new(solver, job)
     }
 
     fn summaries(&self) -> &'static [&'static str] {
-        match self.options.distances {
+        match self.job.distances {
             true => &["targets.csv", "summary.csv", "distances.csv"],
             false => &["targets.csv", "summary.csv"],
         }
     }
 
     fn record(&self) -> JobRecord {
-        let SweepOptions { per_hand, missed, distances, sampling } = self.options;
+        let SweepJob { per_hand, missed, distances, .. } = self.job;
+        let sample = self.job.sampling();
         let options =
-            SweepRecord { per_hand, missed, distances, sample: SampleRecord::new(sampling) };
+            SweepRecord { per_hand, missed, distances, sample, estimate: sample.map(caution) };
         JobRecord::new("sweep", &self.solver.rules, None, serde_json::json!(options))
     }
 
-    fn tables(&self) -> Result<TableSet> {
-        TableSet::new(Enumeration::tables(self), &[Format::Csv])
+    fn formats(&self) -> Result<&[Format]> {
+        Ok(&[Format::Csv])
     }
 
     fn bytes(&self, share: &Share<'_>, _: &TableSet, shard: Option<Shard>) -> Option<f64> {
-        let (targets, SweepOptions { per_hand, missed, .. }) =
-            (&self.puzzles.targets, self.options);
+        let (targets, &SweepJob { per_hand, missed, .. }) = (&self.puzzles.targets, &self.job);
         let listed = if missed { targets.len() as f64 * share.scope.hands } else { 0.0 };
         let is_large =
             share.len() >= LARGE_JOB || targets.len() >= MANY_TARGETS || listed >= MANY_LISTED;
@@ -94,9 +94,9 @@ impl Publish for Sweeper {
     }
 
     fn ways_to_write_less(&self) -> Advice {
-        match self.options {
-            SweepOptions { missed: true, .. } => advice!["leave out ", SweepJob::MISSED, ", "],
-            SweepOptions { per_hand: true, .. } => advice!["leave out ", SweepJob::PER_HAND, ", "],
+        match self.job {
+            SweepJob { missed: true, .. } => advice!["leave out ", SweepJob::MISSED, ", "],
+            SweepJob { per_hand: true, .. } => advice!["leave out ", SweepJob::PER_HAND, ", "],
             _ => advice!["choose fewer ", CensusJob::TARGETS, ", "],
         }
     }

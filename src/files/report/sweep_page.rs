@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 4;
 
 pub(super) fn page(sweeper: &Sweeper, statistics: &SweepStatistics) -> Page {
     let (rules, puzzles) = (&sweeper.solver.rules, &sweeper.puzzles);
-    let is_sample = sweeper.options.sampling.is_some();
+    let is_sample = sweeper.job.sample.is_some();
     let (total, distances) = (statistics.total(puzzles), statistics.by_distance(puzzles));
     let mut figures =
         vec![Figure::out_of("Solvable puzzles", total.solvable.hands, total.all.hands)];

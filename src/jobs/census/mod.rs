@@ -9,6 +9,6 @@ mod stream;
 mod summaries;
 mod unrated;
 
-pub(crate) use request::{Census, CensusOptions};
+pub(crate) use request::Census;
 pub(crate) use statistics::{CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand};
 pub(crate) use summaries::{by_solutions, hands, interval};

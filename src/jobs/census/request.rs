@@ -10,43 +10,38 @@ use crate::rating::Thresholds;
 use crate::request::{CensusJob, Only};
 use crate::solver::Solver;
 
-#[derive(Clone, Copy)]
-pub(crate) struct CensusOptions {
-    pub(crate) only: Option<Only>,
-    /// Whether every solution is listed, and not just the easiest.
-    pub(crate) solutions: bool,
-    /// Whether the table of hands has the column `fewest_cards`.
-    pub(crate) fewest_cards: bool,
-    pub(crate) sampling: Option<Sampling>,
+impl CensusJob {
+    pub(crate) fn sampling(&self) -> Option<Sampling> {
+        self.sample.map(|deals| Sampling { deals, seed: self.seed })
+    }
 }
 
 pub(crate) struct Census {
     /// Its rules have a `target` exactly if the census has only one.
     pub(crate) solver: Solver,
     pub(crate) puzzles: Puzzles,
-    pub(crate) options: CensusOptions,
+    pub(crate) job: CensusJob,
+    /// Whether the table of hands has the column `fewest_cards`.
+    pub(crate) fewest_cards: bool,
     pub(crate) thresholds: Thresholds,
     /// Otherwise a puzzle gets only a verdict and one solution.
     pub(crate) is_rated: bool,
 }
 
 impl Census {
-    /// Against these targets, or else the rules' one target, or any that they draw.
-    pub(crate) fn new(
-        solver: &Solver,
-        targets: Option<&Targets>,
-        options: CensusOptions,
-    ) -> Result<Self> {
-        let rules = Self::rules(&solver.rules, targets)?;
-        let puzzles = Puzzles::new(&rules, &rules.own_targets(), options.sampling)?;
+    /// Against the job's targets, or else the rules' one target, or any that they draw.
+    pub(crate) fn new(solver: &Solver, job: CensusJob) -> Result<Self> {
+        let rules = Self::rules(&solver.rules, job.targets.as_ref())?;
+        let puzzles = Puzzles::new(&rules, &rules.own_targets(), job.sampling())?;
         puzzles.check_deals()?;
         let unrated_by = rules.unrated_by(&puzzles.targets);
         solver.refuse_ratings(unrated_by.clone())?;
         Ok(Self {
             is_rated: unrated_by.is_none(),
+            fewest_cards: rules.moves.any_cards(),
             solver: solver.under(rules),
             puzzles,
-            options,
+            job,
             thresholds: solver.model.thresholds(),
         })
     }
@@ -89,15 +84,15 @@ impl Census {
 
     /// Whether it has a table of every solution.
     pub(crate) fn lists_solutions(&self) -> bool {
-        self.options.solutions && self.is_rated
+        self.job.solutions && self.is_rated
     }
 
     pub(super) fn detail(&self) -> Detail {
-        if self.options.solutions { Detail::All } else { Detail::Easiest }
+        if self.job.solutions { Detail::All } else { Detail::Easiest }
     }
 
     #[inline(always)]
     pub(super) fn wants(&self, is_solvable: bool) -> bool {
-        self.options.only.is_none_or(|only| (only == Only::Solvable) == is_solvable)
+        self.job.only.is_none_or(|only| (only == Only::Solvable) == is_solvable)
     }
 }

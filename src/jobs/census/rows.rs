@@ -18,7 +18,7 @@ pub(super) fn tables(census: &Census) -> Vec<Table> {
     let deals = deals_column(&census.puzzles.hands, census.puzzles.are_limited());
     let (hand, target) = (dealt_hand_column(census.puzzles.hands.in_order), target_column());
     let columns = [hand, target, solvable, solutions, deals, difficulty, tier, tags, easiest];
-    let fewest_cards = census.options.fewest_cards.then(fewest_cards_column);
+    let fewest_cards = census.fewest_cards.then(fewest_cards_column);
     let mut tables = vec![Table::new("hands", columns.into_iter().chain(fewest_cards))];
     if census.lists_solutions() {
         let rank = Column::new("rank", ColumnType::Integer, "1 for the hand's easiest solution.");
@@ -41,7 +41,7 @@ pub(super) fn push<E: Encode>(
         (Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight));
     // Each call is compiled for its own types of cell.
     if census.wants(rated.rating.is_some()) {
-        if census.options.fewest_cards {
+        if census.fewest_cards {
             let [a, b, c, d, e, f, g, h, i] =
                 row([hand, target, deals], rating_cells(rated, census.thresholds));
             tables.push_short(
@@ -59,7 +59,7 @@ pub(super) fn push<E: Encode>(
             tables.push_short(HANDS, row([hand, target, deals], unsolvable_cells()), batch);
         }
     }
-    if census.options.solutions && !is_repeated {
+    if census.job.solutions && !is_repeated {
         for (rank, expression) in (1..).zip(rated.answer.listed()) {
             let cells = [hand, target, Cell::Count(rank), Cell::Solution(expression)];
             tables.push_short(SOLUTIONS, cells, batch);
@@ -79,11 +79,7 @@ pub(super) fn push_unrated<E: Encode>(
         let puzzle = [Cell::Cards(&deal.hand), Cell::Count(target.into()), Cell::Count(weight)];
         let [a, b, c, d, e, f, g, h, i] = row(puzzle, answer_cells(answered, census.thresholds));
         let cells = [a, b, c, d, e, f, g, h, i, fewest_cards_cell(answered)];
-        tables.push(
-            HANDS,
-            &cells[..cells.len() - usize::from(!census.options.fewest_cards)],
-            batch,
-        );
+        tables.push(HANDS, &cells[..cells.len() - usize::from(!census.fewest_cards)], batch);
     }
 }
 

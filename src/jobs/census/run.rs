@@ -204,7 +204,7 @@ impl Enumeration for Census {
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
     ) -> Result<CensusStatistics> {
-        let repeats = match self.options.sampling.is_some() && self.lists_solutions() {
+        let repeats = match self.job.sample.is_some() && self.lists_solutions() {
             true => Repeats::find(&self.puzzles.hands, share, observer)?,
             false => Repeats::default(),
         };
@@ -237,7 +237,7 @@ impl Enumeration for Census {
 mod tests {
     use super::*;
     use crate::game::{Rules, Steps, Use};
-    use crate::jobs::census::CensusOptions;
+    use crate::request::CensusJob;
 
     #[test]
     fn a_sieved_census_gives_what_each_puzzle_gives_alone() {
@@ -245,11 +245,8 @@ mod tests {
         let countdown = classic.clone().with_steps(Steps::Whole).with_use(Use::Any);
         let few = countdown.clone().with_deck("1-7,25").unwrap();
         for (rules, targets) in [(classic, "24"), (countdown, "317"), (few, "1-70,300-400")] {
-            let options =
-                CensusOptions { only: None, solutions: true, fewest_cards: false, sampling: None };
-            let census =
-                Census::new(&Solver::new(rules.clone()), Some(&targets.parse().unwrap()), options)
-                    .unwrap();
+            let job = CensusJob { targets: Some(targets.parse().unwrap()), ..CensusJob::default() };
+            let census = Census::new(&Solver::new(rules.clone()), job).unwrap();
             let share = census.share(None).unwrap();
             assert!(census.plan(&share).unwrap().unwrap().sieve.is_some());
             let (mut alone, mut puzzles) = (Solver::new(rules), 0);

@@ -26,7 +26,7 @@ pub(super) fn write(
 
 /// Where the share of all deals that are solvable lies, if the census is of a sample.
 pub(crate) fn interval(census: &Census, solvable: Count, all: Count) -> Option<Interval> {
-    census.options.sampling?;
+    census.job.sample?;
     Interval::of(solvable.deals, all.deals, census.puzzles.all_copies())
 }
 
@@ -73,7 +73,7 @@ fn summary(
 ) -> Result<()> {
     let (all, solvable) = (statistics.all, statistics.solvable());
     let if_rated = |cell: Cell<'static>| if census.is_rated { cell } else { Cell::Null };
-    let sampling = census.options.sampling;
+    let sampling = census.job.sampling();
     // A sample is of deals, and would overstate the hands that are often dealt.
     let share_of = |part: Option<u128>, all: u128| {
         let share = part.and_then(|part| share(part, all)).filter(|_| sampling.is_none());

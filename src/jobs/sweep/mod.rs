@@ -11,5 +11,5 @@ mod tally;
 
 pub(crate) use by_card::CardMap;
 pub use result::{DistanceCount, Sweep, TargetCount};
-pub(crate) use run::{SweepOptions, Sweeper};
+pub(crate) use run::Sweeper;
 pub(crate) use statistics::{FAR, Outcome, SweepStatistics};

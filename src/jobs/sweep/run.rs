@@ -10,13 +10,13 @@ use super::tally::{BitTally, HANDS_PER_CHUNK};
 use super::{rows, summaries};
 use crate::engine::reach::{Rows, SurveyPlan};
 use crate::error::Result;
-use crate::game::{Puzzles, Rules, Sampling, Targets};
+use crate::game::{Puzzles, Rules, Sampling, Targets, checked_target};
 use crate::jobs::enumeration::refuse_too_many;
 use crate::jobs::table::{Encode, Summaries, Table};
 use crate::jobs::{Enumeration, Share};
 use crate::observer::{Meter, Observer};
 use crate::parallel::{chunks, in_order, lock};
-use crate::request::Shard;
+use crate::request::{Shard, SweepJob};
 use crate::solver::Solver;
 
 /// What the statistics of one target take, with their copy in a result or a shard's file; twice that
@@ -27,38 +27,38 @@ const PUZZLES_PER_CHUNK: usize = 1 << 18;
 /// The share of the progress that goes to deciding the puzzles, and not to counting them.
 const DECIDING: f64 = 0.8;
 
-#[derive(Clone, Copy)]
-pub(crate) struct SweepOptions {
-    /// Whether each hand gets a row, and whether that lists all that it misses.
-    pub(crate) per_hand: bool,
-    pub(crate) missed: bool,
-    pub(crate) distances: bool,
-    pub(crate) sampling: Option<Sampling>,
+impl SweepJob {
+    pub(crate) fn sampling(&self) -> Option<Sampling> {
+        self.sample.map(|deals| Sampling { deals, seed: self.seed })
+    }
 }
 
 pub(crate) struct Sweeper {
     pub(crate) solver: Solver,
     pub(crate) puzzles: Puzzles,
-    pub(crate) options: SweepOptions,
+    /// If it has `missed`, it has `per_hand` too.
+    pub(crate) job: SweepJob,
     /// What the engine is asked for.
     asked: Targets,
 }
 
 impl Sweeper {
-    pub(crate) fn new(solver: &Solver, options: SweepOptions) -> Result<Self> {
-        let rules = Self::rules(&solver.rules)?;
+    pub(crate) fn new(solver: &Solver, job: SweepJob) -> Result<Self> {
+        let rules = Self::rules(&solver.rules, &job)?;
         refuse_too_many(&rules.targets, "sweep")?;
-        let puzzles = Puzzles::new(&rules, &rules.targets, options.sampling)?;
-        if rules.draws_target || options.distances {
+        let puzzles = Puzzles::new(&rules, &rules.targets, job.sampling())?;
+        if rules.draws_target || job.distances {
             puzzles.check_deals()?;
         }
-        let asked = puzzles.targets.widened(if options.distances { RADIUS } else { 0 });
-        Ok(Self { solver: solver.under(rules), puzzles, options, asked })
+        let asked = puzzles.targets.widened(if job.distances { RADIUS } else { 0 });
+        Ok(Self { solver: solver.under(rules), puzzles, job, asked })
     }
 
-    /// The rules as a sweep takes them.
-    pub(crate) fn rules(rules: &Rules) -> Result<Rules> {
-        Ok(Rules { targets: rules.in_play(&rules.targets)?, ..rules.clone() })
+    /// The rules as a sweep takes them. It records only its targets, so they keep their own one.
+    pub(crate) fn rules(rules: &Rules, job: &SweepJob) -> Result<Rules> {
+        let only = job.target.map(checked_target).transpose()?.map(Targets::only);
+        let targets = job.targets.as_ref().or(only.as_ref()).unwrap_or(&rules.targets);
+        Ok(Rules { targets: rules.in_play(targets)?, ..rules.clone() })
     }
 }
 
@@ -75,11 +75,7 @@ impl Enumeration for Sweeper {
     }
 
     fn tables(&self) -> Vec<Table> {
-        self.options
-            .per_hand
-            .then(|| rows::table(&self.puzzles, self.options.missed))
-            .into_iter()
-            .collect()
+        Vec::from_iter(self.job.per_hand.then(|| rows::table(&self.puzzles, self.job.missed)))
     }
 
     fn plan<'p>(&'p self, share: &Share<'p>) -> Result<SurveyPlan<'p>> {
@@ -102,9 +98,7 @@ impl Enumeration for Sweeper {
         observer: &dyn Observer,
         mut write: impl FnMut(E::Batch) -> Result<()>,
     ) -> Result<SweepStatistics> {
-        let Self {
-            puzzles, options: SweepOptions { per_hand, missed, distances, .. }, asked, ..
-        } = self;
+        let Self { puzzles, job: SweepJob { per_hand, missed, distances, .. }, asked, .. } = self;
         let narrowing = (*distances || puzzles.are_limited())
             .then(|| Narrowing::new(puzzles, asked, *distances));
         let most_hands = match narrowing.is_some() || *missed {
