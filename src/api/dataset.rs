@@ -125,7 +125,7 @@ impl DatasetJob {
             .collect_vec();
         let small_files = [CARD].into_iter().chain(own_model.as_ref().map(|_| MODEL));
         let names = tables.file_names().chain(sheets.clone()).chain(small_files.map(str::to_owned));
-        folder.check_ownership(names.collect_vec().iter())?;
+        folder.check_ownership(&names.collect_vec())?;
         let record = job_record(&recipe, &prompt);
         if let Size::Rows(rows) = self.size {
             let texts = formats.iter().filter(|&&format| format != Format::Parquet).count();

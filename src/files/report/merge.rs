@@ -1,13 +1,13 @@
 //! Joins the shards of one census or sweep, after checking every one of them.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::publish::{self, Out, Publish, Report, file_names};
-use super::seal::forged_part;
+use super::publish::{Draft, Out, Publish, Report, file_names, publish, take_folder};
+use super::seal::{forged_part, read_statistics};
+use crate::advice::Advice;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::write::{PACKAGE, Package, TableSet};
 use crate::jobs::census::Census;
@@ -49,30 +49,34 @@ pub(crate) fn merge(folders: &[PathBuf], out: Out<'_>, observer: &dyn Observer) 
     }
 }
 
+/// Joins shards, given in order, into what a single run writes.
 fn join<P: Publish>(
-    files: &P,
+    job: &P,
     found: &[ShardFolder<'_>],
     out: Out<'_>,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let names =
-        file_names(files, &TableSet::new(files.tables(), files.formats()?)?, Some(found[0].shard));
-    let checks: Vec<Result<()>> = found
-        .par_iter()
-        .map(|found| observer.check().and_then(|()| refuse_damaged(found, &names)))
-        .collect();
-    checks.into_iter().collect::<Result<()>>()?;
-    let bytes = found
-        .iter()
-        .flat_map(|found| &found.package.resources)
-        .fold(0, |sum: u64, file| sum.saturating_add(file.bytes));
-    publish::join(
-        files,
-        &found.iter().map(|found| found.folder).collect_vec(),
-        bytes,
-        out,
-        observer,
-    )
+    let tables = TableSet::new(job.tables(), job.formats()?)?;
+    let names = file_names(job.summaries(), &tables, Some(found[0].shard));
+    refuse_any_damaged(found, &names, observer)?;
+    let folder = take_folder(job, &tables, out, None)?;
+    let files = found.iter().flat_map(|found| &found.package.resources);
+    let bytes = files.fold(0, |sum: u64, file| sum.saturating_add(file.bytes));
+    folder.require_room(bytes as f64, Advice::default())?;
+    let mut writers = tables.open(&folder, &job.record())?;
+    let mut total: Option<P::Statistics> = None;
+    observer.begin(Some(found.len() as u64), "shards");
+    for shard in found {
+        let part = read_statistics(shard.folder)?;
+        match &mut total {
+            Some(total) => P::merge(total, part),
+            None => total = Some(part),
+        }
+        writers.append(shard.folder)?;
+        observer.step(1)?;
+    }
+    let total = total.expect("a job has at least one shard");
+    publish(job, &total, Draft { resources: writers.finish()?, folder, shard: None }, observer)
 }
 
 fn open<'a>(folder: &'a Path, out: &Path) -> Result<ShardFolder<'a>> {
@@ -112,14 +116,16 @@ fn difference(a: &ShardFolder<'_>, b: &ShardFolder<'_>) -> Option<String> {
 
 /// The job that most shards share is taken to be the intended one.
 fn refuse_foreign(found: &[ShardFolder<'_>]) -> Result<()> {
-    let mut jobs: BTreeMap<usize, usize> = BTreeMap::new();
-    for (i, shard) in found.iter().enumerate() {
-        let first_alike =
-            jobs.keys().copied().find(|&first| difference(&found[first], shard).is_none());
-        *jobs.entry(first_alike.unwrap_or(i)).or_default() += 1;
+    // Each job's first shard, and how many it has.
+    let mut jobs: Vec<(&ShardFolder<'_>, usize)> = Vec::new();
+    for shard in found {
+        match jobs.iter_mut().find(|(first, _)| difference(first, shard).is_none()) {
+            Some((_, count)) => *count += 1,
+            None => jobs.push((shard, 1)),
+        }
     }
-    let usual =
-        &found[jobs.iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(&first, _)| first)];
+    let (usual, _) =
+        jobs.into_iter().rev().max_by_key(|&(_, count)| count).expect("there is a shard");
     match found.iter().find_map(|shard| Some((shard, difference(usual, shard)?))) {
         Some((foreign, what)) => Err(unmet!(
             Problem::WrongShards,
@@ -157,17 +163,22 @@ fn refuse_gaps(sorted: &[ShardFolder<'_>]) -> Result<()> {
             CensusJob::SHARD.to(&named),
             ", and give its folder too"
         )),
-        missing @ ..=10 => Err(unmet!(
-            Problem::WrongShards,
-            format!("{missing} shards are missing: {named}; run them, and give their folders too")
-        )),
-        missing => Err(unmet!(
-            Problem::WrongShards,
-            format!(
-                "{missing} shards are missing: {named} and more; run them, and give their folders too"
-            )
-        )),
+        missing => {
+            let more = if missing > 10 { " and more" } else { "" };
+            let cause = format!("{missing} shards are missing: {named}{more}");
+            Err(unmet!(Problem::WrongShards, cause + "; run them, and give their folders too"))
+        }
     }
+}
+
+/// The error is the first damaged shard's, on any number of threads.
+fn refuse_any_damaged(
+    found: &[ShardFolder<'_>],
+    names: &[String],
+    observer: &dyn Observer,
+) -> Result<()> {
+    let check = |found| observer.check().and_then(|()| refuse_damaged(found, names));
+    found.par_iter().map(check).collect::<Vec<Result<()>>>().into_iter().collect()
 }
 
 fn refuse_damaged(found: &ShardFolder<'_>, names: &[String]) -> Result<()> {

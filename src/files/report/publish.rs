@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::seal::{STATISTICS, read_statistics, sealed};
+use super::seal::{STATISTICS, sealed};
 use crate::advice::{Advice, advice};
 use crate::error::Result;
 use crate::files::Place;
@@ -87,7 +87,7 @@ pub(crate) trait Publish: Enumeration + Sized {
 /// A folder to write, and whether any job's results in it may be replaced.
 pub(crate) type Out<'a> = (&'a Path, bool);
 
-fn take_folder<P: Publish>(
+pub(super) fn take_folder<P: Publish>(
     job: &P,
     tables: &TableSet,
     (out, replace): Out<'_>,
@@ -96,7 +96,7 @@ fn take_folder<P: Publish>(
     let inputs = job.solver().files().collect();
     let folder = Claim { job: &job.record(), shard, inputs, replace }.open(out)?;
     tables.refuse_loss(&folder)?;
-    folder.check_ownership(file_names(job, tables, shard).iter()).map(|()| folder)
+    folder.check_ownership(&file_names(job.summaries(), tables, shard)).map(|()| folder)
 }
 
 /// The job with all that its folder already has, if that is more. A merge takes only the files of a
@@ -170,50 +170,24 @@ fn write_folder<P: Publish>(
     }
     let mut writers = tables.open(&folder, &job.record())?;
     let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
-    Draft { resources: writers.finish()?, folder }.publish(job, &statistics, shard, observer)
-}
-
-/// Joins checked shards, given in order, into what a single run writes, of about so many `bytes`.
-pub(super) fn join<P: Publish>(
-    job: &P,
-    shards: &[&Path],
-    bytes: u64,
-    out: Out<'_>,
-    observer: &dyn Observer,
-) -> Result<Report> {
-    let tables = TableSet::new(job.tables(), job.formats()?)?;
-    let folder = take_folder(job, &tables, out, None)?;
-    folder.require_room(bytes as f64, Advice::default())?;
-    let mut writers = tables.open(&folder, &job.record())?;
-    let mut total: Option<P::Statistics> = None;
-    observer.begin(Some(shards.len() as u64), "shards");
-    for shard in shards {
-        let part = read_statistics(shard)?;
-        match &mut total {
-            Some(total) => P::merge(total, part),
-            None => total = Some(part),
-        }
-        writers.append(shard)?;
-        observer.step(1)?;
-    }
-    let total = total.expect("a job has at least one shard");
-    Draft { resources: writers.finish()?, folder }.publish(job, &total, None, observer)
+    publish(job, &statistics, Draft { resources: writers.finish()?, folder, shard }, observer)
 }
 
 /// The files of a job's folder, apart from the data package.
-pub(super) fn file_names<P: Publish>(
-    job: &P,
+pub(super) fn file_names(
+    summaries: &[&str],
     tables: &TableSet,
     shard: Option<Shard>,
 ) -> Vec<String> {
-    let others = job.summaries().iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
+    let others = summaries.iter().copied().chain([PAGE]).chain(shard.map(|_| STATISTICS));
     tables.file_names().chain(others.map(str::to_owned)).collect()
 }
 
 /// A folder, and the files that are ready to be published in it.
-struct Draft {
-    folder: Folder,
-    resources: Vec<Resource>,
+pub(super) struct Draft {
+    pub(super) folder: Folder,
+    pub(super) resources: Vec<Resource>,
+    pub(super) shard: Option<Shard>,
 }
 
 impl Summaries for Draft {
@@ -228,17 +202,9 @@ impl Summaries for Draft {
 }
 
 impl Draft {
-    /// Adds the small files, and makes them all the folder's results.
-    fn publish<P: Publish>(
-        mut self,
-        job: &P,
-        statistics: &P::Statistics,
-        shard: Option<Shard>,
-        observer: &dyn Observer,
-    ) -> Result<Report> {
-        job.summarise(statistics, &mut self)?;
-        let Self { folder, mut resources } = self;
-        let mut page = job.page(statistics);
+    /// Adds the page, which gets its links, and makes all the files the folder's results.
+    fn finish(self, page: &mut Page, record: JobRecord, seal: Option<Vec<u8>>) -> Result<()> {
+        let Self { folder, mut resources, shard } = self;
         page.cautions.extend(shard.map(|shard| {
             format!("Shard {shard} only. `make24 merge` joins the shards into the whole result.")
         }));
@@ -251,13 +217,24 @@ impl Draft {
             .map(|file| (file.path.clone(), large(file.bytes as f64)));
         page.files = links.chain([(PACKAGE.to_owned(), None)]).collect();
         resources.push(folder.put(PAGE, page.to_html().as_bytes())?);
-        if let Some(shard) = shard {
-            resources.push(folder.put(STATISTICS, &sealed(statistics, job.record(), shard))?);
-        }
-        let path = folder.path().to_owned();
-        folder.publish(Package::new(job.record(), shard, resources))?;
-        report(job, statistics, page, (path, shard), observer)
+        resources.extend(seal.map(|seal| folder.put(STATISTICS, &seal)).transpose()?);
+        folder.publish(Package::new(record, shard, resources))
     }
+}
+
+/// Adds the small files to the large tables, and publishes them all.
+pub(super) fn publish<P: Publish>(
+    job: &P,
+    statistics: &P::Statistics,
+    mut draft: Draft,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    job.summarise(statistics, &mut draft)?;
+    let (mut page, path, shard) =
+        (job.page(statistics), draft.folder.path().to_owned(), draft.shard);
+    let seal = shard.map(|shard| sealed(statistics, job.record(), shard));
+    draft.finish(&mut page, job.record(), seal)?;
+    report(job, statistics, page, (path, shard), observer)
 }
 
 fn report<P: Publish>(

@@ -146,13 +146,10 @@ impl Folder {
     }
 
     /// Refuses to overwrite a file that is not as make24 wrote it.
-    pub(crate) fn check_ownership<'a>(
-        &self,
-        names: impl Iterator<Item = &'a String>,
-    ) -> Result<()> {
+    pub(crate) fn check_ownership(&self, names: &[String]) -> Result<()> {
         let manifest = self.path.join(PACKAGE);
         let old = self.package()?.map_or_else(Vec::new, |package| package.resources);
-        for name in names.filter(|name| self.path.join(name).symlink_metadata().is_ok()) {
+        for name in names.iter().filter(|name| self.path.join(name).symlink_metadata().is_ok()) {
             let cause = match old.iter().find(|resource| resource.path == *name) {
                 Some(resource) if self.is_ours(resource, &manifest) => continue,
                 Some(_) => "has been changed since make24 wrote it",
@@ -218,7 +215,7 @@ impl Folder {
     pub(crate) fn publish(self, mut package: Package) -> Result<()> {
         let written = package.resources.iter().map(|file| file.path.clone()).collect_vec();
         // A long run leaves time for someone to put a file in the way.
-        self.check_ownership(written.iter())?;
+        self.check_ownership(&written)?;
         let names = written.iter().map(String::as_str).chain([PACKAGE]).collect_vec();
         package.add(self.kept(&names).cloned());
         let replaced = self.package()?;
