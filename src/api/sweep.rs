@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::Place;
 use crate::files::report::{self, Report};
+use crate::files::write::TableSet;
 use crate::jobs::Enumeration;
 use crate::jobs::sweep::{Sweep, Sweeper};
 use crate::observer::Observer;
@@ -15,7 +16,8 @@ impl SweepJob {
         let sweeper =
             Sweeper::new(solver, Self { per_hand: false, missed: false, ..self.clone() })?;
         let share = sweeper.share(self.shard)?;
-        let statistics = sweeper.run(&share, sweeper.plan(&share)?, &(), observer, Ok)?;
+        let (plan, no_tables) = (sweeper.plan(&share)?, TableSet::new(Vec::new(), &[])?);
+        let statistics = sweeper.run(&share, plan, &no_tables, observer, &mut |_| Ok(()))?;
         Ok(Sweep::new(&statistics, &sweeper.puzzles))
     }
 

@@ -62,7 +62,7 @@ pub(crate) trait Enumeration {
         plan: Self::Plan<'_>,
         encode: &E,
         observer: &dyn Observer,
-        write: impl FnMut(E::Batch) -> Result<()>,
+        write: &mut dyn FnMut(E::Batch) -> Result<()>,
     ) -> Result<Self::Statistics>;
 
     fn merge(total: &mut Self::Statistics, part: Self::Statistics);

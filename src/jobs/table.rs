@@ -140,15 +140,6 @@ pub(crate) trait Encode: Sync {
     }
 }
 
-/// Keeps no rows.
-impl Encode for () {
-    type Batch = ();
-
-    fn batch(&self, _: usize) {}
-
-    fn push(&self, _: usize, _: &[Cell<'_>], (): &mut ()) {}
-}
-
 /// Where a job's small tables go, each whole.
 pub(crate) trait Summaries {
     fn put<'a>(

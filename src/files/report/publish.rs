@@ -138,7 +138,7 @@ fn gather<P: Publish>(
         refuse_too_large(bytes * BYTES_PER_CSV_BYTE, advice![job.ways_to_write_less(), "or "])?;
     }
     *frames = set.start();
-    let statistics = job.run(&share, plan, &set, observer, |batch| frames.add(batch))?;
+    let statistics = job.run(&share, plan, &set, observer, &mut |batch| frames.add(batch))?;
     job.summarise(&statistics, frames)?;
     report(job, &statistics, job.page(&statistics), (PathBuf::new(), shard), observer)
 }
@@ -169,7 +169,7 @@ fn write_folder<P: Publish>(
         observer.notice(&format!("{hands}; the results will take roughly {disk} of disk"));
     }
     let mut writers = tables.open(&folder, &job.record())?;
-    let statistics = job.run(&share, plan, &tables, observer, |batch| writers.write(batch))?;
+    let statistics = job.run(&share, plan, &tables, observer, &mut |batch| writers.write(batch))?;
     publish(job, &statistics, Draft { resources: writers.finish()?, folder, shard }, observer)
 }
 

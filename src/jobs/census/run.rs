@@ -202,7 +202,7 @@ impl Enumeration for Census {
         plan: Option<CensusPlan<'_>>,
         encode: &E,
         observer: &dyn Observer,
-        mut write: impl FnMut(E::Batch) -> Result<()>,
+        write: &mut dyn FnMut(E::Batch) -> Result<()>,
     ) -> Result<CensusStatistics> {
         let repeats = match self.job.sample.is_some() && self.lists_solutions() {
             true => Repeats::find(&self.puzzles.hands, share, observer)?,

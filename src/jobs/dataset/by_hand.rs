@@ -76,8 +76,8 @@ pub(super) fn exactly(
     quotas: &[Mix],
     observer: &dyn Observer,
 ) -> Result<Vec<Vec<Pick>>> {
-    let (picks, found) = draw(drawer, Some(&[total(quotas)]), observer)?;
-    drawer.refuse_shortage(&found, &total(quotas))?;
+    let picks = drawer.picks((Bins::Pooled, Some(&[total(quotas)])), observer)?.remove(0);
+    drawer.refuse_shortage(&Pick::mix(&picks), &total(quotas))?;
     let mut chosen = Chosen::new(quotas);
     for (&pick, split) in picks.iter().zip(splits_of(&picks, |hands| divide(hands, quotas))) {
         chosen.add(pick, chosen.place(pick, Some(split)));
@@ -87,7 +87,8 @@ pub(super) fn exactly(
 
 /// Every puzzle that passes, by split, as near to the splits' shares as whole hands allow.
 pub(super) fn all(drawer: &Drawer<'_>, observer: &dyn Observer) -> Result<Vec<Vec<Pick>>> {
-    let (request, (picks, found)) = (drawer.space.request, draw(drawer, None, observer)?);
+    let picks = drawer.picks((Bins::Pooled, None), observer)?.remove(0);
+    let (request, found) = (drawer.space.request, Pick::mix(&picks));
     drawer.refuse_shortage(&found, &request.least())?;
     let shares = request.shares_of(&found);
     let mut splits: Vec<Vec<Pick>> = vec![Vec::new(); shares.len()];
@@ -107,19 +108,6 @@ pub(super) fn all(drawer: &Drawer<'_>, observer: &dyn Observer) -> Result<Vec<Ve
         .zip(splits_of(&picks, division))
         .for_each(|(&pick, split)| splits[split].push(pick));
     Ok(splits)
-}
-
-fn draw(
-    drawer: &Drawer<'_>,
-    wanted: Option<&[Mix]>,
-    observer: &dyn Observer,
-) -> Result<(Vec<Pick>, Mix)> {
-    let mut picks: Vec<Pick> = Vec::new();
-    let found = drawer.draw((Bins::Pooled, wanted), observer, |pick, _| {
-        picks.push(pick);
-        true
-    })?;
-    Ok((picks, found[0]))
 }
 
 /// The split of each puzzle's hand, by a `division` of the hands' rows.

@@ -78,16 +78,11 @@ pub(super) fn choose(
         let split_of = |hand: u128, target: u32| {
             owners.split_of(target).filter(|&split| group_of(hand) == Some(split))
         };
-        let mut picks: Vec<Vec<Pick>> = vec![Vec::new(); splits];
-        let found = drawer.draw((Bins::BySplit(&split_of), quotas), observer, |pick, split| {
-            picks[split].push(pick);
-            true
-        });
-        found.map(|found| (picks, found))
+        drawer.picks((Bins::BySplit(&split_of), quotas), observer)
     };
     if let Some(quotas) = quotas
-        && let (picks, found) = draw(&|hand| Some(group_of(hand)))?
-        && found == quotas
+        && let picks = draw(&|hand| Some(group_of(hand)))?
+        && picks.iter().zip(quotas).all(|(picks, quota)| Pick::mix(picks) == *quota)
     {
         return Ok(picks);
     }
@@ -104,7 +99,7 @@ pub(super) fn choose(
     let aims = quotas.map_or_else(|| request.proportions(), <[Mix]>::to_vec);
     let held = regroup(|hand, split| supplies[hand][split], &aims, &mut groups);
     quotas.map_or(Ok(()), |quotas| refuse_shortage(request, &held, quotas))?;
-    Ok(draw(&|hand| Some(groups[supplies.get_index_of(&hand)?]))?.0)
+    draw(&|hand| Some(groups[supplies.get_index_of(&hand)?]))
 }
 
 fn refuse_shortage(request: &Request, held: &[Mix], quotas: &[Mix]) -> Result<()> {

@@ -51,6 +51,8 @@ enum Outcome {
     Undecided,
 }
 
+type ChunkSink<'a> = dyn FnMut((Range<u128>, Result<Vec<Outcome>>)) -> Result<bool> + 'a;
+
 /// Where passing puzzles are counted.
 #[derive(Clone, Copy)]
 pub(super) enum Bins<'a> {
@@ -122,14 +124,8 @@ impl<'a> Drawer<'a> {
         }))
     }
 
-    /// Offers passing puzzles and their bins, in the seed's order, to `take`, which says whether it took
-    /// each, until every bin has what is `wanted` or the space ends. Returns what it took, by bin.
-    pub(super) fn draw(
-        &self,
-        (bins, wanted): (Bins<'_>, Option<&[Mix]>),
-        observer: &dyn Observer,
-        mut take: impl FnMut(Pick, usize) -> bool,
-    ) -> Result<Vec<Mix>> {
+    /// Gives `sink` each chunk of the seed's order, with its draws that did not fail, until it returns `false`.
+    fn classify_all(&self, bins: Bins<'_>, sink: &mut ChunkSink<'_>) -> Result<()> {
         let (step, count) = (self.space.draws_per_chunk(), self.space.count);
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
         let new_worker = || (ReachWorker::default(), self.space.solvers());
@@ -138,17 +134,47 @@ impl<'a> Drawer<'a> {
                 .clone()
                 .map(|position| self.classify((self.space.shuffle.at(position), bins), worker));
             let telling = outcomes.filter(|outcome| !matches!(outcome, Ok(Outcome::Fails)));
-            (positions, telling.collect::<Result<Vec<Outcome>>>())
+            (positions, telling.collect())
         };
+        in_order(jobs, new_worker, work, sink).map(drop)
+    }
+
+    fn count_of(&self, bins: Bins<'_>) -> usize {
+        match bins {
+            Bins::Pooled => 1,
+            Bins::BySplit(_) => self.space.request.job.splits.0.len(),
+        }
+    }
+
+    /// All that [`Self::draw`] offers, by bin.
+    pub(super) fn picks(
+        &self,
+        (bins, wanted): (Bins<'_>, Option<&[Mix]>),
+        observer: &dyn Observer,
+    ) -> Result<Vec<Vec<Pick>>> {
+        let mut picks: Vec<Vec<Pick>> = vec![Vec::new(); self.count_of(bins)];
+        self.draw((bins, wanted), observer, |pick, bin| {
+            picks[bin].push(pick);
+            true
+        })?;
+        Ok(picks)
+    }
+
+    /// Offers passing puzzles and their bins, in the seed's order, to `take`, which says whether it took
+    /// each, until every bin has what is `wanted` or the space ends. Returns what it took, by bin.
+    pub(super) fn draw(
+        &self,
+        (bins, wanted): (Bins<'_>, Option<&[Mix]>),
+        observer: &dyn Observer,
+        mut take: impl FnMut(Pick, usize) -> bool,
+    ) -> Result<Vec<Mix>> {
+        let count = self.space.count;
         // Only random deals can repeat a puzzle.
         let mut seen = matches!(self.space.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
-        let mut taken: Vec<Mix> = match bins {
-            Bins::Pooled => vec![[0; 5]],
-            Bins::BySplit(_) => vec![[0; 5]; self.space.request.job.splits.0.len()],
-        };
+        let mut taken: Vec<Mix> = vec![[0; 5]; self.count_of(bins)];
         let patience = Patience::new(&self.space.section.rules, count, wanted.unwrap_or_default());
         observer.begin(wanted.is_none().then_some(count as u64), "puzzles tried");
-        in_order(jobs, new_worker, work, |(positions, outcomes)| {
+        self.classify_all(bins, &mut |(positions, outcomes)| {
             self.space.draws.fetch_add((positions.end - positions.start) as u64, Relaxed);
             for outcome in outcomes? {
                 let Outcome::Passes(pick, key, bin) = outcome else {

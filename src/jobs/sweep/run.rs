@@ -96,7 +96,7 @@ impl Enumeration for Sweeper {
         plan: SurveyPlan<'_>,
         encode: &E,
         observer: &dyn Observer,
-        mut write: impl FnMut(E::Batch) -> Result<()>,
+        write: &mut dyn FnMut(E::Batch) -> Result<()>,
     ) -> Result<SweepStatistics> {
         let Self { puzzles, job: SweepJob { per_hand, missed, distances, .. }, asked, .. } = self;
         let narrowing = (*distances || puzzles.are_limited())
