@@ -7,6 +7,7 @@ use make24_core::options::{Options, place_in};
 
 use crate::game::{MoveChanges, Moves, Rules};
 use crate::jobs::dataset::Request;
+use crate::jobs::sort_few;
 use crate::rating::Model;
 use crate::request::{Command, DatasetJob, Format};
 use crate::text::{SourceFile, is_dash};
@@ -122,8 +123,9 @@ pub(crate) fn command(recipe: &Recipe<'_>) -> String {
     let options = options.filter_map(|((option, texts), (_, usual))| {
         (texts != usual || ALWAYS.contains(&option.setting.as_str())).then_some((option, texts))
     });
-    let options = options.sorted_by_key(|(option, _)| place_in(FLAGS, option.setting.as_str()));
-    let mut words = options.flat_map(|(option, texts)| {
+    let mut options = options.collect_vec();
+    sort_few(&mut options, |(option, _)| place_in(FLAGS, option.setting.as_str()) as u64);
+    let mut words = options.into_iter().flat_map(|(option, texts)| {
         let quote = |text: String| match option.setting {
             MoveChanges::OPS => format!("'{text}'"),
             _ => shell_word(&text),

@@ -173,15 +173,15 @@ impl<'a> Auditor<'a> {
         let is_rated = first.iter().any(|moves| moves.is_plain());
         let fixed = solver.fixed_thresholds().filter(|_| is_rated);
         let tags = first.iter().flat_map(|&moves| Tag::possible(moves, moves.is_plain()));
-        let audit = Mutex::new(Audit {
+        let mut audit = Audit {
             overlap: others.as_ref().map(|_| 0),
             hand_overlap: others.as_ref().map(|_| 0),
             solution_overlap: others.as_ref().filter(|it| it.compares_solutions()).map(|_| 0),
             tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
             tags: zeros(&tags.collect_vec()),
-            thresholds: fixed.map(|fixed| (None, fixed)).into_iter().collect(),
             ..Audit::default()
-        });
+        };
+        audit.thresholds.extend(fixed.map(|fixed| (None, fixed)));
         Self {
             solver,
             observer,
@@ -190,7 +190,7 @@ impl<'a> Auditor<'a> {
             fewest_cards: first.iter().any(|moves| moves.any_cards()),
             nearest,
             seen: Mutex::default(),
-            audit,
+            audit: Mutex::new(audit),
         }
     }
 

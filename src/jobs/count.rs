@@ -71,7 +71,10 @@ impl<Key: Ord, Value> Leaders<Key, Value> {
 
 /// A count of 0 for each of these, so that a summary also lists those that never occur.
 pub(super) fn zeros<Key: Copy + Ord>(keys: &[Key]) -> BTreeMap<Key, u64> {
-    keys.iter().map(|&key| (key, 0)).collect()
+    // Collecting would compile a sort for each type of key.
+    let mut counts = BTreeMap::new();
+    counts.extend(keys.iter().map(|&key| (key, 0)));
+    counts
 }
 
 /// Counts some rows by tier and by tag, and returns how many rows are unsolvable.

@@ -216,6 +216,8 @@ impl Tally {
             self.puzzles.into_values().flat_map(FxHashMap::into_values).collect();
         let mut verdicts = zeros(Verdict::ALL);
         verdicts.extend(self.verdicts);
+        let mut found = BTreeMap::new();
+        found.extend(FoundIn::ALL.iter().copied().zip(self.found));
         let correct = verdicts.iter().filter(|(verdict, _)| verdict.is_correct());
         let order = |a: &String, b: &String| {
             let [x, y] = [a, b].map(|name| name.parse::<f64>().unwrap_or(f64::INFINITY));
@@ -223,7 +225,7 @@ impl Tally {
                 .map(|name| Tier::ALL.iter().take_while(|tier| tier.as_str() != name).count());
             x.total_cmp(&y).then((s, a).cmp(&(t, b)))
         };
-        let groups = groups.into_iter().sorted_by(|(a, _), (b, _)| {
+        let groups = groups.into_iter().sorted_unstable_by(|(a, _), (b, _)| {
             a.iter().zip(b).map(|(a, b)| order(a, b)).fold(Ordering::Equal, Ordering::then)
         });
         let groups =
@@ -233,7 +235,7 @@ impl Tally {
             unreadable: self.unreadable,
             undecided: self.undecided,
             first_error: None,
-            found: FoundIn::ALL.iter().copied().zip(self.found).collect(),
+            found,
             correct: correct.map(|(_, rows)| rows).sum(),
             puzzles: rates.puzzles(),
             puzzles_solved: rates.solved(),

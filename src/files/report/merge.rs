@@ -11,6 +11,7 @@ use crate::advice::Advice;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::files::write::{PACKAGE, Package, TableSet};
 use crate::jobs::census::Census;
+use crate::jobs::sort_few;
 use crate::jobs::sweep::Sweeper;
 use crate::observer::Observer;
 use crate::request::{CensusJob, Output, Shard};
@@ -31,7 +32,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: Out<'_>, observer: &dyn Observer) 
     let mut found: Vec<ShardFolder<'_>> =
         folders.iter().map(|folder| open(folder, out.0)).try_collect()?;
     refuse_foreign(&found)?;
-    found.sort_by_key(|found| found.shard.index);
+    sort_few(&mut found, |found| found.shard.index);
     refuse_gaps(&found)?;
     let record = &found[0].package.job;
     let at_first = |error: Error| error.at(found[0].folder.display());

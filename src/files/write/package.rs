@@ -110,7 +110,7 @@ impl JobRecord {
             match (&self.options[key], &earlier.options[key]) {
                 (Value::Array(own), Value::Array(more)) => {
                     let all = own.iter().chain(more).filter_map(Value::as_str);
-                    job.options[key] = all.sorted().dedup().collect();
+                    job.options[key] = all.sorted_unstable().dedup().collect();
                 }
                 (_, Value::Bool(true)) => job.options[key] = true.into(),
                 _ => {}

@@ -18,6 +18,7 @@ use super::space::Space;
 use crate::error::Result;
 use crate::game::Value;
 use crate::jobs::overlap::solution_cards;
+use crate::jobs::sort_few;
 use crate::observer::Observer;
 use crate::parallel::in_order;
 
@@ -94,12 +95,16 @@ pub(super) fn separate(
             *split = solution.and_then(|it| owners.get(&it).copied()).unwrap_or(new);
         }
     }
-    placed.sort_by_key(|&(_, split, _)| (request.job.splits.0[split].1.0, split));
+    let mut smallest_first = (0..splits.len()).collect_vec();
+    sort_few(&mut smallest_first, |&split| request.job.splits.0[split].1.0);
     let mut chosen = Chosen::new(quotas.unwrap_or(&vec![[u64::MAX; 5]; splits.len()]));
-    for (pick, split, solution) in placed {
-        let split = chosen.place(pick, Some(split));
-        chosen.add(pick, split.filter(|&split| claim(owners, solution, split)));
+    for turn in smallest_first {
+        for &(pick, split, solution) in placed.iter().filter(|&&(_, split, _)| split == turn) {
+            let split = chosen.place(pick, Some(split));
+            chosen.add(pick, split.filter(|&split| claim(owners, solution, split)));
+        }
     }
+    drop(placed);
     if quotas.is_some() {
         let (mut solvers, mut failure) = (space.solvers(), None);
         let topped_up = chosen.top_up(drawer, observer, |pick, split| {

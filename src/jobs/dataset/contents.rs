@@ -124,7 +124,7 @@ pub(crate) fn make_rows<E: Encode>(
         positions: (request.job.layout == Layout::Moves).then_some(0),
         tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
         tags: zeros(&request.possible_tags(request.sections[0].rules.cards)),
-        hand_sizes: request.cards.iter().map(|cards| (cards, 0)).collect(),
+        hand_sizes: zeros(&request.cards.iter().collect_vec()),
     };
     let mut contents = request.job.splits.names().map(empty).collect_vec();
     let unit = if request.job.layout == Layout::Moves { "puzzles" } else { "rows" };

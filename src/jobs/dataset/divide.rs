@@ -69,11 +69,9 @@ fn improve(
     let candidates = |split: usize| {
         let own =
             splits.iter().positions(|&other| other == split).map(|hand| (hands[hand], Some(hand)));
-        own.chain([([0; 5], None)])
-            .collect::<BTreeMap<Mix, Option<usize>>>()
-            .into_iter()
-            .take(SWAP_CANDIDATES)
-            .collect_vec()
+        let mut by_mix: BTreeMap<Mix, Option<usize>> = BTreeMap::new();
+        by_mix.extend(own.chain([([0; 5], None)]));
+        by_mix.into_iter().take(SWAP_CANDIDATES).collect_vec()
     };
     let after = |from_a: &Mix, from_b: &Mix| {
         (exchanged(&filled[a], from_a, from_b), exchanged(&filled[b], from_b, from_a))

@@ -9,6 +9,7 @@ use super::posed::Posed;
 use crate::engine::general::General;
 use crate::error::Result;
 use crate::game::{Play, Position};
+use crate::jobs::sort_few;
 use crate::jobs::table::{Column, ColumnType};
 use crate::solver::Move;
 
@@ -58,8 +59,10 @@ pub(super) fn positions(
         });
         let mut moves = Move::judged(plays, rules, wins)?;
         if let Some((play, left)) = path.get(turn) {
-            moves.sort_by_key(|it| {
-                (it.left != *left, it.left == *left && !Play::is_same(it.play, *play))
+            sort_few(&mut moves, |it| match it.left == *left {
+                true if Play::is_same(it.play, *play) => 0,
+                true => 1,
+                false => 2,
             });
         }
         // In a fixed order, equal numbers at two places give the same step, and perhaps only one wins.
