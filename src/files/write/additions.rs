@@ -35,42 +35,39 @@ fn keep_keys(new: &mut Value, old: &Value, except: &[&str]) {
     }
 }
 
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
+pub(super) fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
 /// The files of a package that has no list of them, which its job decides.
 pub(super) fn files_of_first_release(package: &Value) -> Vec<String> {
     let (options, is_shard) = (&package["options"], package["shard"].is_object());
-    let mut listed = package["resources"].as_array().into_iter().flatten();
-    let has_model = listed.any(|resource| resource["name"] == "model-toml");
+    let has_model = list(&package["resources"]).any(|resource| resource["name"] == "model-toml");
     let flag = |name: &str| {
         let after = options["command"].as_str().and_then(|command| command.split_once(name));
         after.and_then(|(_, after)| after.split(' ').next()).unwrap_or_default().split(',')
     };
-    let (tables, formats, others): (Vec<&str>, Vec<&str>, &str) = match package["command"]
-        .as_str()
-        .unwrap_or_default()
-    {
-        "census" => (
-            ["hands"]
-                .into_iter()
-                .chain((options["solutions"] == true).then_some("solutions"))
-                .collect(),
-            options["formats"].as_array().into_iter().flatten().filter_map(Value::as_str).collect(),
-            "summary.csv solution_counts.csv difficulty.csv index.html",
-        ),
-        "sweep" => (
-            Vec::from_iter((options["per_hand"] == true).then_some("reach")),
-            vec!["csv"],
-            "targets.csv summary.csv index.html",
-        ),
-        _ => (
-            flag(" --split ").filter_map(|split| split.split('=').next()).collect(),
-            flag(" --format ").collect(),
-            if has_model { "README.md model.toml" } else { "README.md" },
-        ),
-    };
+    let (tables, formats, others): (Vec<&str>, Vec<&str>, &str) =
+        match package["command"].as_str().unwrap_or_default() {
+            "census" => (
+                ["hands"]
+                    .into_iter()
+                    .chain((options["solutions"] == true).then_some("solutions"))
+                    .collect(),
+                list(&options["formats"]).filter_map(Value::as_str).collect(),
+                "summary.csv solution_counts.csv difficulty.csv index.html",
+            ),
+            "sweep" => (
+                Vec::from_iter((options["per_hand"] == true).then_some("reach")),
+                vec!["csv"],
+                "targets.csv summary.csv index.html",
+            ),
+            _ => (
+                flag(" --split ").filter_map(|split| split.split('=').next()).collect(),
+                flag(" --format ").collect(),
+                if has_model { "README.md model.toml" } else { "README.md" },
+            ),
+        };
     let large = itertools::iproduct!(tables, formats).map(|(table, format)| match format {
         "sqlite" => "puzzles.sqlite".to_owned(),
         _ => format!("{table}.{format}"),

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::additions::{files_of_first_release, keep_additions};
+use super::additions::{files_of_first_release, keep_additions, list};
 use crate::error::{Error, Result, check_format_version, invalid};
 use crate::files::digest::digest_of;
 use crate::game::{GameFile, Rules};
@@ -162,19 +162,17 @@ struct ShardRecord {
     count: u64,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct Package {
     name: String,
     format_version: i64,
     pub(crate) program: Maker,
     #[serde(flatten)]
     pub(crate) job: JobRecord,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<ShardRecord>,
     /// The resources that make24 wrote. A user may list more.
-    #[serde(default)]
     files: Vec<String>,
-    #[serde(skip_deserializing)]
     pub(crate) resources: Vec<Resource>,
     /// The whole of a package that was read.
     #[serde(skip)]
@@ -213,24 +211,33 @@ impl Package {
         let stored = parsed(&bytes).ok_or_else(foreign)?;
         let version = stored["format_version"].as_i64().ok_or_else(foreign)?;
         check_format_version(version, FORMAT_VERSION).map_err(|error| error.at(path.display()))?;
-        let mut package = Self::deserialize(&stored).map_err(|_| foreign())?;
-        if stored.get("files").is_none() {
-            package.files = files_of_first_release(&stored);
-        }
-        let listed = stored["resources"].as_array().ok_or_else(foreign)?.iter();
-        let own =
-            listed.filter(|resource| package.files.iter().any(|file| resource["path"] == *file));
-        package.resources = own.map(Resource::deserialize).try_collect().map_err(|_| foreign())?;
+        Self::of_stored(stored, version).map(Some).ok_or_else(foreign)
+    }
+
+    /// Nothing if it is damaged.
+    fn of_stored(stored: Value, format_version: i64) -> Option<Self> {
+        let files = match stored.get("files") {
+            Some(files) => Vec::deserialize(files).ok()?,
+            None => files_of_first_release(&stored),
+        };
+        let listed = stored["resources"].as_array()?.iter();
+        let own = listed.filter(|resource| files.iter().any(|file| resource["path"] == *file));
+        let package = Self {
+            name: stored["name"].as_str()?.to_owned(),
+            format_version,
+            program: Maker::deserialize(&stored["program"]).ok()?,
+            job: JobRecord::deserialize(&stored).ok()?,
+            shard: Option::deserialize(&stored["shard"]).ok()?,
+            resources: own.map(Resource::deserialize).try_collect().ok()?,
+            files,
+            stored,
+        };
         let inside = |resource: &Resource| {
             Path::new(&resource.path).file_name().is_some_and(|name| name == resource.path.as_str())
         };
         let shard_is_sound =
             package.shard.is_none_or(|shard| (1..=shard.count).contains(&shard.index));
-        if package.resources.iter().all(inside) && shard_is_sound {
-            Ok(Some(Self { stored, ..package }))
-        } else {
-            Err(foreign())
-        }
+        (package.resources.iter().all(inside) && shard_is_sound).then_some(package)
     }
 
     pub(super) fn add(&mut self, resources: impl Iterator<Item = Resource>) {
@@ -263,7 +270,7 @@ impl Package {
 pub(super) fn is_listed(file: &Path) -> bool {
     let bytes = fs::read(file.with_file_name(PACKAGE)).unwrap_or_default();
     let package = parsed(&bytes).unwrap_or_default();
-    let resources = package["resources"].as_array().into_iter().flatten();
+    let resources = list(&package["resources"]);
     let mut names = resources.filter_map(|resource| resource["path"].as_str()).chain([PACKAGE]);
     names.any(|name| file.file_name() == Some(name.as_ref())) && !package.is_null()
 }
@@ -344,9 +351,9 @@ impl Resource {
 
     /// The names of its columns, or of its tables if it is a database.
     pub(super) fn parts(&self) -> impl Iterator<Item = &str> {
-        let fields = self.schema["fields"].as_array().into_iter().flatten();
+        let fields = list(&self.schema["fields"]).filter_map(|field| field["name"].as_str());
         let tables = self.tables.as_object().into_iter().flatten();
-        (fields.filter_map(|field| field["name"].as_str())).chain(tables.map(|(name, _)| &name[..]))
+        fields.chain(tables.map(|(name, _)| &name[..]))
     }
 
     pub(super) fn with_table(self, table: &Table, format: Format) -> Self {
