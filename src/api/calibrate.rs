@@ -9,30 +9,12 @@ use crate::files::read::{Input, PuzzleColumns, RulesColumn, Source, Typing, file
 use crate::files::write::{Destination, refuse_same_file};
 use crate::game::{Moves, RuleChanges};
 use crate::jobs::calibrate::Measurements;
-use crate::jobs::fit::{FOLDS, Fit, Sample, fit};
+use crate::jobs::fit::{Calibration, FOLDS, Sample, fit};
 use crate::observer::Observer;
 use crate::rating::{Milli, Model, Rater};
 use crate::request::CalibrateJob;
 use crate::solver::{Setup, Solver, needs_ratings};
 use crate::text::{SourceFile, aligned, counted, quoted};
-
-/// A fitted model, and how well it does. It prints as a summary for people.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Calibration {
-    /// The model, as its file holds it.
-    pub model: Model,
-    /// The rows behind it.
-    pub rows: u64,
-    /// The different puzzles among them.
-    pub puzzles: u64,
-    /// Spearman's correlation of each puzzle's mean score with ratings in five-fold cross-validation.
-    pub correlation: f64,
-    /// The same for the rule that fewer solutions are harder.
-    pub baseline: f64,
-    /// The same for the default model, as it is.
-    pub default_correlation: f64,
-}
 
 impl fmt::Display for Calibration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -75,23 +57,15 @@ impl CalibrateJob {
             inputs.iter().map(|input| Source::recorded(input)).collect::<Result<_>>()?;
         let sample = self.sample(&sources, solver, observer)?;
         let destination = Destination::create(file)?;
-        let Fit { model, correlation, baseline, by_default } =
-            fit(&sample, self.scale, self.id.as_deref(), observer)?;
+        let calibration = fit(&sample, self.scale, self.id.as_deref(), observer)?;
+        let Calibration { ref model, correlation, default_correlation: by_default, .. } =
+            calibration;
         if Model::built_in(model.id()).is_ok() && !model.is_built_in() {
             let clash =
                 format!("{} is the id of a released model with other weights", quoted(model.id()));
             return Err(unmet!(Problem::BadSetting, clash, "; choose another ", CalibrateJob::ID));
         }
-        let calibration = Calibration {
-            model,
-            rows: sample.rows.len() as u64,
-            puzzles: sample.examples.len() as u64,
-            correlation,
-            baseline,
-            default_correlation: by_default,
-        };
-        destination
-            .put(calibration.model.to_toml(&self.notes(&records, &calibration)).as_bytes())?;
+        destination.put(model.to_toml(&self.notes(&records, &calibration)).as_bytes())?;
         if Milli::nearest(correlation) < Milli::nearest(by_default) {
             observer.advise(&advice![
                 format!(

@@ -10,7 +10,8 @@ mod row_puzzle;
 mod solve;
 mod sweep;
 
-pub use calibrate::Calibration;
 pub use dataset::Dataset;
 pub use row_puzzle::RowPuzzle;
 pub use solve::{Nearest, Numbers, Solutions};
+
+pub use crate::jobs::fit::Calibration;

@@ -110,15 +110,22 @@ impl Example {
     }
 }
 
-/// A fitted model, and how well its kind of fit orders puzzles that it has not seen.
-pub(crate) struct Fit {
-    pub(crate) model: Model,
-    /// Spearman's correlation of the cross-validated ratings with the puzzles' mean scores.
-    pub(crate) correlation: f64,
-    /// The same for "fewer solutions are harder".
-    pub(crate) baseline: f64,
-    /// The same for the default model.
-    pub(crate) by_default: f64,
+/// A fitted model, and how well it does. It prints as a summary for people.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Calibration {
+    /// The model, as its file holds it.
+    pub model: Model,
+    /// The rows behind it.
+    pub rows: u64,
+    /// The different puzzles among them.
+    pub puzzles: u64,
+    /// Spearman's correlation of each puzzle's mean score with ratings in five-fold cross-validation.
+    pub correlation: f64,
+    /// The same for the rule that fewer solutions are harder.
+    pub baseline: f64,
+    /// The same for the default model, as it is.
+    pub default_correlation: f64,
 }
 
 /// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
@@ -127,7 +134,7 @@ pub(crate) fn fit(
     scale: Scale,
     id: Option<&str>,
     observer: &dyn Observer,
-) -> Result<Fit> {
+) -> Result<Calibration> {
     let Sample { examples, rows } = sample;
     observer.begin(Some((FOLDS as u64 + 1) * MOST_STEPS), "fitting steps");
     let folds = folds(examples);
@@ -149,11 +156,13 @@ pub(crate) fn fit(
     let scores = sample.mean_scores();
     let fewness = examples.iter().map(|example| -(example.solutions.len() as f64));
     let by_default = examples.iter().map(|example| example.by_default.to_f64());
-    Ok(Fit {
+    Ok(Calibration {
         model: rounded_model(fits[FOLDS].clone(), sample, id),
+        rows: rows.len() as u64,
+        puzzles: examples.len() as u64,
         correlation: spearman(&ratings, &scores),
         baseline: spearman(&fewness.collect_vec(), &scores),
-        by_default: spearman(&by_default.collect_vec(), &scores),
+        default_correlation: spearman(&by_default.collect_vec(), &scores),
     })
 }
 
