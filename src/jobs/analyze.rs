@@ -75,30 +75,26 @@ impl Audit {
     }
 
     pub(crate) fn summary(&self) -> Metrics {
-        let counts = [
-            ("rows", self.rows),
-            ("unreadable", self.unreadable),
-            ("unsolvable", self.unsolvable),
-            ("duplicates", self.duplicates),
+        let count = |name: &str, rows: u64| (name.to_owned(), Cell::Count(rows.into()));
+        let mut figures = vec![
+            count("rows", self.rows),
+            count("unreadable", self.unreadable),
+            count("unsolvable", self.unsolvable),
+            count("duplicates", self.duplicates),
         ];
-        let counts = counts
-            .into_iter()
-            .chain(self.overlap.map(|overlap| ("overlap", overlap)))
-            .chain([("solvable", self.solvable())]);
-        let tiers = self.tiers.iter().map(|(tier, &rows)| (format!("tier_{tier}"), rows));
-        let tags = self.tags.iter().map(|(tag, &rows)| (format!("tag_{tag}"), rows));
-        let all = counts.map(|(name, rows)| (name.to_owned(), rows)).chain(tiers).chain(tags);
-        let thresholds = self.thresholds.iter().flat_map(|(size, thresholds)| {
+        figures.extend(self.overlap.map(|rows| count("overlap", rows)));
+        figures.push(count("solvable", self.solvable()));
+        figures.extend(self.tiers.iter().map(|(tier, &rows)| count(&format!("tier_{tier}"), rows)));
+        figures.extend(self.tags.iter().map(|(tag, &rows)| count(&format!("tag_{tag}"), rows)));
+        for (size, thresholds) in &self.thresholds {
             let size = size.map(|size| format!("_{size}_cards")).unwrap_or_default();
-            thresholds
-                .named()
-                .map(move |(name, least)| (format!("{name}{size}"), Cell::Milli(least)))
-        });
-        let count = |(name, rows): (String, u64)| (name, Cell::Count(rows.into()));
-        let later =
-            [("hand_overlap", self.hand_overlap), ("solution_overlap", self.solution_overlap)];
-        let later = later.into_iter().filter_map(|(name, rows)| Some((name.to_owned(), rows?)));
-        all.map(count).chain(thresholds).chain(later.map(count)).collect()
+            for (name, least) in thresholds.named() {
+                figures.push((format!("{name}{size}"), Cell::Milli(least)));
+            }
+        }
+        figures.extend(self.hand_overlap.map(|rows| count("hand_overlap", rows)));
+        figures.extend(self.solution_overlap.map(|rows| count("solution_overlap", rows)));
+        figures
     }
 }
 

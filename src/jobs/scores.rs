@@ -64,36 +64,34 @@ impl Scores {
     }
 
     pub(crate) fn summary(&self) -> Metrics {
-        let count = |count: u64| Cell::Count(count.into());
-        let ratio =
-            |part: u64, whole: u64| Cell::or_null(share(part.into(), whole.into()), Cell::Float);
-        let figures = [
-            ("rows", count(self.rows)),
-            ("unreadable", count(self.unreadable)),
-            ("correct", count(self.correct)),
-            ("accuracy", ratio(self.correct, self.graded())),
-            ("puzzles", count(self.puzzles)),
-            ("puzzles_solved", count(self.puzzles_solved)),
-            ("share_of_puzzles_solved", ratio(self.puzzles_solved, self.puzzles)),
+        let count = |name: &str, rows: u64| (name.to_owned(), Cell::Count(rows.into()));
+        let rate =
+            |name: &str, rate: Option<f64>| (name.to_owned(), Cell::or_null(rate, Cell::Float));
+        let mut figures = vec![
+            count("rows", self.rows),
+            count("unreadable", self.unreadable),
+            count("correct", self.correct),
+            rate("accuracy", share(self.correct.into(), self.graded().into())),
+            count("puzzles", self.puzzles),
+            count("puzzles_solved", self.puzzles_solved),
+            rate("share_of_puzzles_solved", share(self.puzzles_solved.into(), self.puzzles.into())),
         ];
         // Scripts may read the figures by their places, so newer ones go at the end.
-        let (newer, verdicts): (Vec<_>, Vec<_>) = self
-            .verdicts
-            .iter()
-            .partition(|(verdict, _)| matches!(verdict, Verdict::Unclear | Verdict::FalseStep));
-        let named = |(verdict, &rows): (&Verdict, &u64)| (verdict.to_string(), count(rows));
-        let figures = figures.into_iter().map(|(name, value)| (name.to_owned(), value));
-        let found = self.found.iter().map(|(place, &rows)| (format!("found_{place}"), count(rows)));
-        let rates =
-            self.rates.usual_ks().into_iter().map(|k| (format!("pass_at_{k}"), self.pass_at(k)));
-        let rates = rates.chain([("pass_at_1_se".to_owned(), self.pass_at_1_se())]);
+        let mut newer = Metrics::new();
+        for (verdict, &rows) in &self.verdicts {
+            let is_newer = matches!(verdict, Verdict::Unclear | Verdict::FalseStep);
+            let list = if is_newer { &mut newer } else { &mut figures };
+            list.push(count(verdict.as_str(), rows));
+        }
+        for k in self.rates.usual_ks() {
+            figures.push(rate(&format!("pass_at_{k}"), self.pass_at(k)));
+        }
+        figures.push(rate("pass_at_1_se", self.pass_at_1_se()));
+        figures.append(&mut newer);
+        figures.push(count("undecided", self.undecided));
         figures
-            .chain(verdicts.into_iter().map(named))
-            .chain(rates.map(|(name, rate)| (name, Cell::or_null(rate, Cell::Float))))
-            .chain(newer.into_iter().map(named))
-            .chain([("undecided".to_owned(), count(self.undecided))])
-            .chain(found)
-            .collect()
+            .extend(self.found.iter().map(|(place, &rows)| count(&format!("found_{place}"), rows)));
+        figures
     }
 
     fn accuracy(&self) -> String {

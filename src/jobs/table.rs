@@ -147,6 +147,11 @@ pub(crate) trait Summaries {
         table: &Table,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
     ) -> Result<()>;
+
+    /// Puts these figures as [`Table::summary`].
+    fn put_summary(&mut self, figures: &[(&str, Cell<'_>)]) -> Result<()> {
+        self.put(&Table::summary(), figures.iter().map(|&(name, value)| [Cell::Plain(name), value]))
+    }
 }
 
 /// A job's figures by name, as the rows of [`Table::summary`].

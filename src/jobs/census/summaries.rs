@@ -80,7 +80,7 @@ fn summary(
         Cell::or_null(share, Cell::Float)
     };
     let (hands, solvable_hands) = hands(census, statistics);
-    let figures = [
+    let mut figures = vec![
         ("hands", Cell::Count(hands)),
         ("solvable_hands", Cell::or_null(solvable_hands, Cell::Count)),
         ("deals", Cell::Count(all.deals)),
@@ -97,29 +97,25 @@ fn summary(
         ("difficulty_max", milli(distribution.quantile(100))),
     ];
     let tag_names = Tag::ALL.iter().map(|tag| format!("tag_{tag}")).collect_vec();
-    let mut tags = tag_names
-        .iter()
-        .zip(&statistics.by_tag)
-        .map(|(name, &hands)| (name.as_str(), Cell::Count(hands)));
-    let rated_tags = tags
-        .by_ref()
-        .take(Tag::RATED.len())
-        .map(|(name, cell)| (name, if_rated(cell)))
-        .collect_vec();
-    let by_puzzle = census.has_many_targets().then_some([
-        ("targets", Cell::Count(census.puzzles.targets.len() as u128)),
-        ("puzzles", Cell::Count(all.hands)),
-        ("solvable_puzzles", Cell::Count(solvable.hands)),
-    ]);
-    let estimate =
-        sampling.map(|sampling| sample_metrics(sampling, interval(census, solvable, all)));
-    let rows = (figures.into_iter().chain(rated_tags))
-        .chain(census.thresholds.named().map(|(name, least)| (name, if_rated(Cell::Milli(least)))))
-        .chain(by_puzzle.into_iter().flatten())
-        .chain(estimate.into_iter().flatten())
-        .chain(tags)
-        .chain(by_puzzle.map(|_| ("share_of_puzzles", share_of(Some(solvable.hands), all.hands))));
-    out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
+    let counts = statistics.by_tag.iter().map(|&hands| Cell::Count(hands));
+    let mut tags = tag_names.iter().map(String::as_str).zip(counts);
+    figures.extend(tags.by_ref().take(Tag::RATED.len()).map(|(name, cell)| (name, if_rated(cell))));
+    figures.extend(
+        census.thresholds.named().map(|(name, least)| (name, if_rated(Cell::Milli(least)))),
+    );
+    if census.has_many_targets() {
+        figures.push(("targets", Cell::Count(census.puzzles.targets.len() as u128)));
+        figures.push(("puzzles", Cell::Count(all.hands)));
+        figures.push(("solvable_puzzles", Cell::Count(solvable.hands)));
+    }
+    if let Some(sampling) = sampling {
+        figures.extend(sample_metrics(sampling, interval(census, solvable, all)));
+    }
+    figures.extend(tags);
+    if census.has_many_targets() {
+        figures.push(("share_of_puzzles", share_of(Some(solvable.hands), all.hands)));
+    }
+    out.put_summary(&figures)
 }
 
 /// Hands by their number of solutions, from 0 up, where there are any.

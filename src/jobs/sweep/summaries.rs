@@ -1,8 +1,8 @@
 //! A sweep's small tables.
 
+use super::run::Sweeper;
 use super::statistics::{Outcome, SweepStatistics};
 use crate::error::Result;
-use crate::game::Puzzles;
 use crate::jobs::estimate::sample_metrics;
 use crate::jobs::puzzle::target_column;
 use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
@@ -10,22 +10,21 @@ use crate::jobs::{Count, Interval};
 use crate::text::share;
 
 pub(super) fn write(
+    sweeper: &Sweeper,
     statistics: &SweepStatistics,
-    puzzles: &Puzzles,
-    draws_target: bool,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    targets(statistics, puzzles, draws_target, out)?;
-    summary(statistics, puzzles, draws_target, out)?;
-    statistics.by_distance(puzzles).map_or(Ok(()), |counts| distances(&counts, out))
+    targets(sweeper, statistics, out)?;
+    summary(sweeper, statistics, out)?;
+    statistics.by_distance(&sweeper.puzzles).map_or(Ok(()), |counts| distances(&counts, out))
 }
 
 fn targets(
+    sweeper: &Sweeper,
     statistics: &SweepStatistics,
-    puzzles: &Puzzles,
-    draws_target: bool,
     out: &mut impl Summaries,
 ) -> Result<()> {
+    let (puzzles, draws_target) = (&sweeper.puzzles, sweeper.solver.rules.draws_target);
     let is_sample = puzzles.hands.sampling().is_some();
     let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
     let number = |name: &str, about: &'static str| Column::new(name, ColumnType::Number, about);
@@ -68,12 +67,11 @@ fn targets(
 }
 
 fn summary(
+    sweeper: &Sweeper,
     statistics: &SweepStatistics,
-    puzzles: &Puzzles,
-    draws_target: bool,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    let total = statistics.total(puzzles);
+    let (puzzles, total) = (&sweeper.puzzles, statistics.total(&sweeper.puzzles));
     let counts = [
         ("hands", statistics.all.hands),
         ("targets", puzzles.targets.len() as u128),
@@ -82,17 +80,17 @@ fn summary(
         ("puzzles", total.all.hands),
         ("deals", statistics.all.deals),
     ];
-    let drawn = draws_target.then_some([
-        ("puzzle_deals", total.all.deals),
-        ("solvable_puzzle_deals", total.solvable.deals),
-    ]);
-    let counts = counts.into_iter().chain(drawn.into_iter().flatten());
-    let estimate = puzzles.hands.sampling().into_iter().flat_map(|sampling| {
-        let share = Cell::or_null(share(total.solvable.deals, total.all.deals), Cell::Float);
-        [("share_of_deals", share)].into_iter().chain(sample_metrics(sampling, total.interval()))
-    });
-    let rows = counts.map(|(name, count)| (name, Cell::Count(count))).chain(estimate);
-    out.put(&Table::summary(), rows.map(|(name, value)| [Cell::Plain(name), value]))
+    let mut figures = counts.map(|(name, count)| (name, Cell::Count(count))).to_vec();
+    if sweeper.solver.rules.draws_target {
+        figures.push(("puzzle_deals", Cell::Count(total.all.deals)));
+        figures.push(("solvable_puzzle_deals", Cell::Count(total.solvable.deals)));
+    }
+    if let Some(sampling) = puzzles.hands.sampling() {
+        let share = share(total.solvable.deals, total.all.deals);
+        figures.push(("share_of_deals", Cell::or_null(share, Cell::Float)));
+        figures.extend(sample_metrics(sampling, total.interval()));
+    }
+    out.put_summary(&figures)
 }
 
 fn distances(counts: &[Count], out: &mut impl Summaries) -> Result<()> {
