@@ -13,7 +13,7 @@ use super::puzzle::{
     answer_cells, answer_columns, error_column, fewest_cards_cell, fewest_cards_column,
     nearest_cells, nearest_columns, unreadable_line,
 };
-use super::table::{Cell, Column, ColumnType, Emit, Metrics};
+use super::table::{Cell, Column, Emit, Metrics};
 use crate::answer::{Answered, Answerer, Labels};
 use crate::engine::check_size;
 use crate::engine::forms::Detail;
@@ -194,9 +194,9 @@ impl<'a> Auditor<'a> {
     pub(crate) fn columns(&self) -> Vec<Column> {
         let first = "The first row of data with the same puzzle, counted from 1.";
         let own = [
-            Column::new("duplicate_of", ColumnType::Integer, first),
+            Column::integer("duplicate_of", first),
             error_column(),
-            Column::new("puzzle", ColumnType::Text, "The hand and target as understood."),
+            Column::text("puzzle", "The hand and target as understood."),
         ];
         let fewest_cards = self.fewest_cards.then(fewest_cards_column);
         let nearest = self.nearest.then(nearest_columns).into_iter().flatten();

@@ -54,27 +54,22 @@ impl<'a> Scorer<'a> {
 
     /// The columns that it adds.
     pub(crate) fn columns(&self) -> Vec<Column> {
-        let sample =
-            Column::new("sample", ColumnType::Integer, "Which of its row's replies it is, from 1.");
+        let sample = Column::integer("sample", "Which of its row's replies it is, from 1.");
         let columns = [
             Column::new("correct", ColumnType::Bool, "Whether the reply is right."),
-            Column::new("verdict", ColumnType::Text, "The first verdict that applies."),
-            Column::new(
-                "expression",
-                ColumnType::Text,
-                "What was graded, as one ASCII expression.",
-            ),
-            Column::new("value", ColumnType::Text, "Its exact value."),
-            Column::new("reason", ColumnType::Text, "The verdict as a sentence."),
+            Column::text("verdict", "The first verdict that applies."),
+            Column::text("expression", "What was graded, as one ASCII expression."),
+            Column::text("value", "Its exact value."),
+            Column::text("reason", "The verdict as a sentence."),
             error_column(),
         ];
         let distance = "How far its value is from the target, if it is legal in every other way.";
-        let distance = Column::new("distance", ColumnType::Number, distance);
+        let distance = Column::number("distance", distance);
         let checks = [
             ("first_false_step", "The first step whose written result is untrue, counted from 1."),
             ("first_dead_step", "The first step after which the game cannot be won."),
         ];
-        let checks = checks.map(|(name, about)| Column::new(name, ColumnType::Integer, about));
+        let checks = checks.map(|(name, about)| Column::integer(name, about));
         let checks = checks.into_iter().filter(|_| self.check_steps);
         let found = "Where the answer was: tag, box, label, whole or prose.";
         columns
@@ -82,7 +77,7 @@ impl<'a> Scorer<'a> {
             .chain(self.samples.then_some(sample))
             .chain([distance])
             .chain(checks)
-            .chain([Column::new("found", ColumnType::Text, found)])
+            .chain([Column::text("found", found)])
             .collect()
     }
 

@@ -20,7 +20,7 @@ pub(crate) fn dealt_hand_column(in_order: bool) -> Column {
 }
 
 pub(crate) fn target_column() -> Column {
-    Column::new("target", ColumnType::Integer, "The number to make.")
+    Column::integer("target", "The number to make.")
 }
 
 /// If they are `weighted`, a row is a puzzle whose target is drawn from a finite deck.
@@ -39,11 +39,11 @@ pub(crate) fn deals_column(hands: &Selection, weighted: bool) -> Column {
         (true, false) => "1, since each row is one random deal of a sample.",
         (true, true) => "The copies of the target that this random deal of a sample leaves.",
     };
-    Column::new("deals", ColumnType::Integer, about)
+    Column::integer("deals", about)
 }
 
 pub(crate) fn fewest_cards_column() -> Column {
-    Column::new("fewest_cards", ColumnType::Integer, "The fewest cards that make the target.")
+    Column::integer("fewest_cards", "The fewest cards that make the target.")
 }
 
 #[inline(always)]
@@ -54,8 +54,8 @@ pub(crate) fn fewest_cards_cell(answered: Answered<'_>) -> Cell<'static> {
 pub(crate) fn nearest_columns() -> [Column; 2] {
     let nearest = "The whole number nearest to the target that the hand makes; the lower of two.";
     [
-        Column::new("nearest", ColumnType::Integer, nearest),
-        Column::new("distance", ColumnType::Integer, "How far that is from the target."),
+        Column::integer("nearest", nearest),
+        Column::integer("distance", "How far that is from the target."),
     ]
 }
 
@@ -72,7 +72,7 @@ pub(crate) fn nearest_cells(
 }
 
 pub(super) fn error_column() -> Column {
-    Column::new("error", ColumnType::Text, "Why the row could not be done.")
+    Column::text("error", "Why the row could not be done.")
 }
 
 /// The line of a summary that counts the rows with an error.
@@ -83,19 +83,18 @@ pub(super) fn unreadable_line(rows: u64, whole: u64) -> (&'static str, String) {
 pub(crate) fn rating_columns() -> [Column; 6] {
     [
         Column::new("solvable", ColumnType::Bool, "Whether the hand makes the target."),
-        Column::new("solutions", ColumnType::Integer, "The number of distinct solutions."),
-        Column::new(
+        Column::integer("solutions", "The number of distinct solutions."),
+        Column::number(
             "difficulty",
-            ColumnType::Number,
             "The model's rating; higher is harder. Missing if there is no solution.",
         ),
-        Column::new("tier", ColumnType::Text, "easy, medium, hard or expert."),
+        Column::text("tier", "easy, medium, hard or expert."),
         Column::new(
             "tags",
             ColumnType::Text.list(),
             "Any of unique, fraction, division, additive, large and branching.",
         ),
-        Column::new("easiest", ColumnType::Text, "The solution that the model finds easiest."),
+        Column::text("easiest", "The solution that the model finds easiest."),
     ]
 }
 

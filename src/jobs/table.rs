@@ -40,6 +40,18 @@ impl Column {
     pub(crate) fn new(name: &str, kind: ColumnType, about: &'static str) -> Self {
         Self { name: name.to_owned(), kind, about }
     }
+
+    pub(crate) fn integer(name: &str, about: &'static str) -> Self {
+        Self::new(name, ColumnType::Integer, about)
+    }
+
+    pub(crate) fn number(name: &str, about: &'static str) -> Self {
+        Self::new(name, ColumnType::Number, about)
+    }
+
+    pub(crate) fn text(name: &str, about: &'static str) -> Self {
+        Self::new(name, ColumnType::Text, about)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +67,8 @@ impl Table {
 
     /// The two columns of a summary.
     pub(crate) fn summary() -> Self {
-        let metric = Column::new("metric", ColumnType::Text, "The name of a figure.");
-        Self::new("summary", [metric, Column::new("value", ColumnType::Number, "Its value.")])
+        let metric = Column::text("metric", "The name of a figure.");
+        Self::new("summary", [metric, Column::number("value", "Its value.")])
     }
 
     /// The column names, made unique and non-empty for the formats that need that.

@@ -7,7 +7,7 @@ use crate::jobs::puzzle::{
     answer_cells, answer_columns, deals_column, dealt_hand_column, fewest_cards_cell,
     fewest_cards_column, hand_column, rating_cells, target_column, unsolvable_cells,
 };
-use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
+use crate::jobs::table::{Cell, Column, Encode, Table};
 
 /// The numbers of the two tables.
 const HANDS: usize = 0;
@@ -21,8 +21,8 @@ pub(super) fn tables(census: &Census) -> Vec<Table> {
     let fewest_cards = census.fewest_cards.then(fewest_cards_column);
     let mut tables = vec![Table::new("hands", columns.into_iter().chain(fewest_cards))];
     if census.lists_solutions() {
-        let rank = Column::new("rank", ColumnType::Integer, "1 for the hand's easiest solution.");
-        let expression = Column::new("expression", ColumnType::Text, "One distinct solution.");
+        let rank = Column::integer("rank", "1 for the hand's easiest solution.");
+        let expression = Column::text("expression", "One distinct solution.");
         tables.push(Table::new("solutions", [hand_column(), target_column(), rank, expression]));
     }
     tables

@@ -6,7 +6,7 @@ use super::request::Census;
 use super::statistics::{CensusStatistics, Distribution};
 use crate::error::Result;
 use crate::jobs::estimate::sample_metrics;
-use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
+use crate::jobs::table::{Cell, Column, Summaries, Table};
 use crate::jobs::{Count, Interval};
 use crate::rating::{Milli, Tag, Tier};
 use crate::text::share;
@@ -59,10 +59,7 @@ fn count_columns(census: &Census) -> [Column; 2] {
         true => "The number of such puzzles: a hand counts once for each target.",
         false => "The number of such hands.",
     };
-    [
-        Column::new("hands", ColumnType::Integer, about),
-        Column::new("deals", ColumnType::Integer, "The deals that give them."),
-    ]
+    [Column::integer("hands", about), Column::integer("deals", "The deals that give them.")]
 }
 
 fn summary(
@@ -133,8 +130,7 @@ fn solution_counts(
     counts: Vec<(u64, Count)>,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    let solutions =
-        Column::new("solutions", ColumnType::Integer, "A number of distinct solutions.");
+    let solutions = Column::integer("solutions", "A number of distinct solutions.");
     let rows = counts
         .into_iter()
         .map(|(solutions, count)| [solutions.into(), count.hands, count.deals].map(Cell::Count));
@@ -148,17 +144,13 @@ fn tiers(census: &Census, distribution: &Distribution, out: &mut impl Summaries)
     let [hands, deals] = count_columns(census);
     let tiers = if census.is_rated { Tier::ALL } else { &[] };
     let columns = [
-        Column::new("tier", ColumnType::Text, "A band of difficulty."),
+        Column::text("tier", "A band of difficulty."),
         hands,
         deals,
-        Column::new("difficulty_min", ColumnType::Number, "The lowest difficulty among them."),
-        Column::new("difficulty_mean", ColumnType::Number, "Their mean difficulty."),
-        Column::new("difficulty_max", ColumnType::Number, "The highest difficulty among them."),
-        Column::new(
-            "solutions_mean",
-            ColumnType::Number,
-            "Their mean number of distinct solutions.",
-        ),
+        Column::number("difficulty_min", "The lowest difficulty among them."),
+        Column::number("difficulty_mean", "Their mean difficulty."),
+        Column::number("difficulty_max", "The highest difficulty among them."),
+        Column::number("solutions_mean", "Their mean number of distinct solutions."),
     ];
     let rows = tiers.iter().map(|&tier| {
         let band = distribution.band(census.thresholds, tier);

@@ -14,15 +14,11 @@ use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::request::Layout;
 
 fn id_column() -> Column {
-    Column::new("id", ColumnType::Text, "A digest of the hand and target.")
+    Column::text("id", "A digest of the hand and target.")
 }
 
 fn rules_column() -> Column {
-    Column::new(
-        "rules",
-        ColumnType::Text,
-        "What a step may do, as the flags that make24 follows for this row.",
-    )
+    Column::text("rules", "What a step may do, as the flags that make24 follows for this row.")
 }
 
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
@@ -50,11 +46,7 @@ fn key_columns(request: &Request) -> [Column; 8] {
 }
 
 fn extra_info(request: &Request) -> Vec<Column> {
-    let place = [
-        Column::new("split", ColumnType::Text, ""),
-        Column::new("index", ColumnType::Integer, ""),
-        id_column(),
-    ];
+    let place = [Column::text("split", ""), Column::integer("index", ""), id_column()];
     place.into_iter().chain(key_columns(request)).collect()
 }
 
@@ -77,7 +69,7 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
             "The cards, shuffled."
         };
         let numbers = Column::new("numbers", ColumnType::Integer.list(), about);
-        let prompt = Column::new("prompt", ColumnType::Text, "The puzzle and its rules in words.");
+        let prompt = Column::text("prompt", "The puzzle and its rules in words.");
         return [id_column(), numbers, target_column(), prompt]
             .into_iter()
             .chain(key_columns(request))
@@ -90,13 +82,13 @@ pub(crate) fn columns(request: &Request) -> Vec<Column> {
     ]);
     let extra = extra_info(request).into_iter().map(|column| (column.name, column.kind)).collect();
     vec![
-        Column::new("data_source", ColumnType::Text, "Always make24."),
+        Column::text("data_source", "Always make24."),
         Column::new(
             "prompt",
             ColumnType::record([("role", ColumnType::Text), ("content", ColumnType::Text)]).list(),
             "One message from the user.",
         ),
-        Column::new("ability", ColumnType::Text, "Always math."),
+        Column::text("ability", "Always math."),
         Column::new(
             "reward_model",
             ColumnType::record([("style", ColumnType::Text), ("ground_truth", ground_truth)]),

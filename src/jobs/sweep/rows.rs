@@ -5,21 +5,16 @@ use std::ops::{Range, RangeInclusive};
 use crate::engine::reach::Rows;
 use crate::game::{Puzzles, Targets, runs};
 use crate::jobs::puzzle::{deals_column, dealt_hand_column};
-use crate::jobs::table::{Cell, Column, ColumnType, Encode, Table};
+use crate::jobs::table::{Cell, Column, Encode, Table};
 
 pub(super) fn table(puzzles: &Puzzles, lists_misses: bool) -> Table {
-    let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
     let columns = [
         dealt_hand_column(puzzles.hands.in_order),
         deals_column(&puzzles.hands, false),
-        count("targets_reached", "How many of the targets the hand makes."),
-        count("first_missed", "The least target that it does not make."),
+        Column::integer("targets_reached", "How many of the targets the hand makes."),
+        Column::integer("first_missed", "The least target that it does not make."),
     ];
-    let missed = Column::new(
-        "missed",
-        ColumnType::Text,
-        "Every target that it does not make, as in 7 11-13.",
-    );
+    let missed = Column::text("missed", "Every target that it does not make, as in 7 11-13.");
     Table::new("reach", columns.into_iter().chain(lists_misses.then_some(missed)))
 }
 

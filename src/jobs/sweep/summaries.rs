@@ -5,7 +5,7 @@ use super::statistics::{Outcome, SweepStatistics};
 use crate::error::Result;
 use crate::jobs::estimate::sample_metrics;
 use crate::jobs::puzzle::target_column;
-use crate::jobs::table::{Cell, Column, ColumnType, Summaries, Table};
+use crate::jobs::table::{Cell, Column, Summaries, Table};
 use crate::jobs::{Count, Interval};
 use crate::text::share;
 
@@ -26,8 +26,6 @@ fn targets(
 ) -> Result<()> {
     let (puzzles, draws_target) = (&sweeper.puzzles, sweeper.solver.rules.draws_target);
     let is_sample = puzzles.hands.sampling().is_some();
-    let count = |name: &str, about: &'static str| Column::new(name, ColumnType::Integer, about);
-    let number = |name: &str, about: &'static str| Column::new(name, ColumnType::Number, about);
     let [of_hands, of_deals] = match draws_target {
         true => ["Solvable hands over this row's hands.", "Solvable deals over this row's deals."],
         false => ["Solvable hands over all hands.", "Solvable deals over all deals."],
@@ -35,21 +33,21 @@ fn targets(
     let of_hands = if is_sample { "Empty, since a sample is of deals." } else { of_hands };
     let mut columns = vec![
         target_column(),
-        count("solvable_hands", "The hands that make it."),
-        count("solvable_deals", "The deals that make it."),
-        number("share_of_hands", of_hands),
-        number("share_of_deals", of_deals),
+        Column::integer("solvable_hands", "The hands that make it."),
+        Column::integer("solvable_deals", "The deals that make it."),
+        Column::number("share_of_hands", of_hands),
+        Column::number("share_of_deals", of_deals),
     ];
     if is_sample {
         columns.extend([
-            number("share_of_deals_low", "The share is an estimate from a sample, and this is the low end of its 95% Wilson interval."),
-            number("share_of_deals_high", "The high end."),
+            Column::number("share_of_deals_low", "The share is an estimate from a sample, and this is the low end of its 95% Wilson interval."),
+            Column::number("share_of_deals_high", "The high end."),
         ]);
     }
     if draws_target {
         columns.extend([
-            count("hands", "The hands that leave a copy of it to draw."),
-            count("deals", "Their deals, each once for every copy that it leaves."),
+            Column::integer("hands", "The hands that leave a copy of it to draw."),
+            Column::integer("deals", "Their deals, each once for every copy that it leaves."),
         ]);
     }
     let rows = statistics.by_target(puzzles).map(|(target, outcome)| {
@@ -94,15 +92,13 @@ fn summary(
 }
 
 fn distances(counts: &[Count], out: &mut impl Summaries) -> Result<()> {
+    let distance =
+        "From the target to the nearest whole number that the hand makes; 11 means 11 or more.";
     let columns = [
-        (
-            "distance",
-            "From the target to the nearest whole number that the hand makes; 11 means 11 or more.",
-        ),
-        ("puzzles", "The pairs of a hand and a target that are so far apart."),
-        ("deals", "The deals that give them."),
+        Column::integer("distance", distance),
+        Column::integer("puzzles", "The pairs of a hand and a target that are so far apart."),
+        Column::integer("deals", "The deals that give them."),
     ];
-    let columns = columns.map(|(name, about)| Column::new(name, ColumnType::Integer, about));
     let rows = (0..)
         .zip(counts)
         .map(|(distance, count)| [distance, count.hands, count.deals].map(Cell::Count));
