@@ -28,7 +28,7 @@ pub(crate) fn solution_cards(numbers: impl Iterator<Item = u128>, moves: Moves) 
 
 /// The cards of a solution that has these `written` numbers, if the puzzle has them.
 fn written_cards(written: &[u128], puzzle: &AnyPuzzle, moves: Moves) -> Option<Vec<u32>> {
-    let hand = puzzle.position().cards()?.into_iter().map(u128::from);
+    let hand = puzzle.cards().into_iter().map(u128::from);
     let mut hand = solution_cards(hand, moves).into_iter();
     let cards = solution_cards(written.iter().copied(), moves);
     (!cards.is_empty() && cards.iter().all(|card| hand.contains(card))).then_some(cards)

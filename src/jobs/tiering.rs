@@ -27,9 +27,8 @@ impl Tiering {
 
     /// Nothing for a puzzle that has no solution or no rating.
     pub(crate) fn tier(&self, cards: &[u32], target: u32, moves: Moves) -> Option<Tier> {
-        let puzzle @ AnyPuzzle::Plain(_) = AnyPuzzle::of_cards(cards, target, moves).ok()? else {
-            return None;
-        };
+        let puzzle =
+            AnyPuzzle::of_cards(cards, target, moves).ok().filter(|it| it.plain().is_some())?;
         let key = (cards.to_vec(), target, moves);
         if let Some(&tier) = lock(&self.known).get(&key) {
             return tier;

@@ -33,7 +33,7 @@ impl Posed {
         (key, tier): (Option<Expression<Value>>, Option<Tier>),
         (noise, moves): (u64, Moves),
     ) -> Self {
-        let mut numbers = puzzle.position().cards().expect("a set's puzzles are hands");
+        let mut numbers = puzzle.cards();
         if !moves.in_order() {
             shuffle(&mut numbers, noise);
         }

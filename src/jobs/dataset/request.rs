@@ -134,8 +134,7 @@ impl Request {
 
     /// A game that is won as it is dealt has no step to judge, and would pass for an unsolvable one.
     pub(super) fn can_lay_out(&self, puzzle: &AnyPuzzle) -> bool {
-        let holds_target =
-            || puzzle.position().cards().is_some_and(|cards| cards.contains(&puzzle.target()));
+        let holds_target = || puzzle.cards().contains(&puzzle.target());
         !(self.job.layout == Layout::Moves && self.rules.moves.any_cards() && holds_target())
     }
 
