@@ -9,7 +9,7 @@ use crate::files::read::{Input, PuzzleColumns, RulesColumn, Source, Typing, file
 use crate::files::write::{Destination, refuse_same_file};
 use crate::game::{Moves, RuleChanges};
 use crate::jobs::calibrate::Measurements;
-use crate::jobs::fit::{Calibration, FOLDS, Sample, fit};
+use crate::jobs::fit::{Calibration, FOLDS, TrainingData, fit};
 use crate::observer::Observer;
 use crate::rating::{Milli, Model, Rater};
 use crate::request::CalibrateJob;
@@ -82,7 +82,7 @@ impl CalibrateJob {
         sources: &[Source],
         solver: &Solver,
         observer: &dyn Observer,
-    ) -> Result<Sample> {
+    ) -> Result<TrainingData> {
         let input = Input::open(sources, &self.options, Typing::Untyped, observer)?;
         let columns = PuzzleColumns::find(&input.outline, &self.options, &solver.rules, observer)?;
         let scores = input.outline.named(&self.score_column, CalibrateJob::SCORE_COLUMN)?;

@@ -38,7 +38,7 @@ const MOST_COLUMNS: usize = 12;
 const MOST_ANSWERERS: usize = 4;
 
 /// A row's puzzle, and its rules.
-pub(crate) type RowPuzzle = (AnyPuzzle, Moves);
+pub(crate) type RuledPuzzle = (AnyPuzzle, Moves);
 /// One thread's engines, for the rules that it has met last.
 pub(crate) type Answerers<'a> = FxHashMap<Moves, Answerer<'a>>;
 
@@ -153,7 +153,7 @@ pub(crate) struct Auditor<'a> {
     fewest_cards: bool,
     /// Whether rows say how near their hand comes to their target.
     nearest: bool,
-    seen: Mutex<Seen>,
+    seen: Mutex<FirstRows>,
     audit: Mutex<Audit>,
 }
 
@@ -214,11 +214,11 @@ impl<'a> Auditor<'a> {
         &'s self,
         answerers: &mut Answerers<'s>,
         turn: Turn<'_>,
-        puzzles: impl Iterator<Item = Result<RowPuzzle>>,
+        puzzles: impl Iterator<Item = Result<RuledPuzzle>>,
         written: impl Fn(usize) -> Vec<u128>,
         emit: &mut Emit<'_>,
     ) {
-        let searchable = |puzzle: RowPuzzle| match &puzzle.0 {
+        let searchable = |puzzle: RuledPuzzle| match &puzzle.0 {
             AnyPuzzle::Plain(plain) => check_size(plain).map(|()| puzzle),
             AnyPuzzle::General(..) => Ok(puzzle),
         };
@@ -249,7 +249,7 @@ impl<'a> Auditor<'a> {
             emit(&cells[..self.width()]);
         }
         let in_others =
-            |(puzzle, moves): &RowPuzzle| self.others.as_ref()?.find(puzzle, moves.in_order());
+            |(puzzle, moves): &RuledPuzzle| self.others.as_ref()?.find(puzzle, moves.in_order());
         let shared = puzzles.iter().flatten().filter_map(in_others).collect_vec();
         let overlap = shared.iter().filter(|&&has_target| has_target).count();
         let mut audit = lock(&self.audit);
@@ -271,7 +271,7 @@ impl<'a> Auditor<'a> {
     /// Gives `emit` the cells of a row that could be read, and whose puzzle the row `first` also has.
     fn rate<'s, 'r>(
         &'s self,
-        (puzzle, moves): &RowPuzzle,
+        (puzzle, moves): &RuledPuzzle,
         first: Option<u64>,
         answerers: &'r mut Answerers<'s>,
         emit: &mut Emit<'_>,
@@ -324,16 +324,16 @@ impl<'a> Auditor<'a> {
 
 /// The puzzles so far, each with the number of its first row.
 #[derive(Default)]
-struct Seen {
+struct FirstRows {
     rows: u64,
     /// By their rules, which would otherwise make every entry larger.
     puzzles: FxHashMap<Moves, FxHashMap<AnyPuzzle, u64>>,
 }
 
-impl Seen {
+impl FirstRows {
     /// For each of the next rows, the first row with the same puzzle, if that is an earlier one.
-    fn first_rows(&mut self, puzzles: &[Result<RowPuzzle>]) -> Vec<Option<u64>> {
-        let first_row = |puzzle: &Result<RowPuzzle>| {
+    fn first_rows(&mut self, puzzles: &[Result<RuledPuzzle>]) -> Vec<Option<u64>> {
+        let first_row = |puzzle: &Result<RuledPuzzle>| {
             self.rows += 1;
             let (puzzle, moves) = puzzle.as_ref().ok()?;
             let under_rules = self.puzzles.entry(*moves).or_default();

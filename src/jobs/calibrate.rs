@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
 use crate::game::{AnyPuzzle, Puzzle};
-use crate::jobs::fit::{Example, Sample, Scored};
+use crate::jobs::fit::{Example, Scored, TrainingData};
 use crate::observer::Observer;
 use crate::rating::{Amounts, Rater};
 use crate::request::{CalibrateJob, Harder, Scale};
@@ -23,7 +23,7 @@ pub(crate) struct Measurements<'a> {
     /// With the default model, which the fit is compared to.
     rater: Rater<'a>,
     harder: Harder,
-    sample: Sample,
+    sample: TrainingData,
     /// Where each puzzle is among the examples.
     places: FxHashMap<Puzzle, usize>,
     solutions: u64,
@@ -34,7 +34,7 @@ impl<'a> Measurements<'a> {
         Self {
             rater,
             harder,
-            sample: Sample::default(),
+            sample: TrainingData::default(),
             places: FxHashMap::default(),
             solutions: 0,
         }
@@ -86,7 +86,7 @@ impl<'a> Measurements<'a> {
         scale: Scale,
         (name, score_column): (&str, &str),
         observer: &dyn Observer,
-    ) -> Result<Sample> {
+    ) -> Result<TrainingData> {
         let (puzzles, rows) = (self.sample.examples.len(), &self.sample.rows);
         if puzzles < LEAST_PUZZLES {
             return Err(invalid!(

@@ -64,7 +64,7 @@ pub(crate) struct Example {
 
 /// What a model is fitted to. A log has many rows for each puzzle, and a step costs only the puzzles.
 #[derive(Default)]
-pub(crate) struct Sample {
+pub(crate) struct TrainingData {
     /// In the order of their first rows.
     pub(crate) examples: Vec<Example>,
     pub(crate) rows: Vec<Scored>,
@@ -77,7 +77,7 @@ pub(crate) struct Scored {
     pub(crate) score: f64,
 }
 
-impl Sample {
+impl TrainingData {
     /// By puzzle. One trial is mostly luck, so a correlation over rows would say little of the model.
     fn mean_scores(&self) -> Vec<f64> {
         let mut totals: Vec<(f64, f64)> = vec![(0.0, 0.0); self.examples.len()];
@@ -130,12 +130,12 @@ pub struct Calibration {
 
 /// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
 pub(crate) fn fit(
-    sample: &Sample,
+    sample: &TrainingData,
     scale: Scale,
     id: Option<&str>,
     observer: &dyn Observer,
 ) -> Result<Calibration> {
-    let Sample { examples, rows } = sample;
+    let TrainingData { examples, rows } = sample;
     observer.begin(Some((FOLDS as u64 + 1) * MOST_STEPS), "fitting steps");
     let folds = folds(examples);
     // Run `FOLDS` leaves nothing out, and gives the model.
@@ -176,7 +176,7 @@ fn folds(examples: &[Example]) -> Vec<usize> {
     examples.iter().map(|example| shuffled[place(example)] % FOLDS).collect()
 }
 
-fn rounded_model(mut parameters: Vec<f64>, sample: &Sample, id: Option<&str>) -> Model {
+fn rounded_model(mut parameters: Vec<f64>, sample: &TrainingData, id: Option<&str>) -> Model {
     let weights: [i32; COUNT] = std::array::from_fn(|i| {
         Milli::nearest(parameters[i].clamp(-MAX_WEIGHT, MAX_WEIGHT)).0 as i32
     });
@@ -206,7 +206,7 @@ fn rounded_model(mut parameters: Vec<f64>, sample: &Sample, id: Option<&str>) ->
 
 /// The best parameters, with the offset and scale in the units of the ratings.
 fn minimise(
-    sample: &Sample,
+    sample: &TrainingData,
     rows: &[Scored],
     scale: Scale,
     observer: &dyn Observer,
@@ -271,7 +271,7 @@ struct Loss<'a> {
 
 impl<'a> Loss<'a> {
     fn new(
-        sample: &'a Sample,
+        sample: &'a TrainingData,
         rows: &[Scored],
         goals: &[f64],
         scale: Scale,
