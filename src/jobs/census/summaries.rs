@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::request::Census;
-use super::statistics::{CensusStatistics, Distribution};
+use super::statistics::{CensusStatistics, Distribution, ListedHand};
 use crate::error::Result;
 use crate::jobs::estimate::sample_metrics;
 use crate::jobs::table::{Cell, Column, Summaries, Table};
@@ -44,10 +44,12 @@ pub(crate) fn hands(census: &Census, statistics: &CensusStatistics) -> (u128, Op
 /// For shards that did not count them: the hands that make some target, if the page lists every puzzle.
 fn listed_as_solvable(statistics: &CensusStatistics) -> Option<u128> {
     statistics.listing?;
-    let solvable = statistics.listed.iter().filter(|it| !it.expressions.is_empty());
     // A sample has each of a hand's puzzles as often as it has the hand.
-    let times = solvable.counts_by(|it| (it.hand, it.target)).into_iter();
-    Some(times.unique_by(|&((hand, _), _)| hand).map(|(_, times)| times as u128).sum())
+    let times = |puzzles: &[ListedHand]| {
+        let solvable = puzzles.iter().find(|it| !it.expressions.is_empty())?;
+        Some(puzzles.iter().filter(|it| it.target == solvable.target).count() as u128)
+    };
+    Some(statistics.listed.chunk_by(|a, b| a.hand == b.hand).filter_map(times).sum())
 }
 
 fn milli(value: Option<Milli>) -> Cell<'static> {
