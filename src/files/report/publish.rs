@@ -12,6 +12,7 @@ use crate::files::Place;
 #[cfg(feature = "frames")]
 use crate::files::frame::{FrameSet, Frames, Metric, SummaryOnly, refuse_too_large};
 use crate::files::page::{Figure, PAGE, Page};
+use crate::files::write::csv::to_csv;
 use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
 use crate::jobs::table::{Cell, Summaries, Table};
 use crate::jobs::{Count, Enumeration, Share};
@@ -196,7 +197,8 @@ impl Summaries for Draft {
         table: &Table,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
     ) -> Result<()> {
-        self.resources.push(self.folder.put_table(table, rows)?);
+        let file = self.folder.put(&format!("{}.csv", table.name), &to_csv(table, rows))?;
+        self.resources.push(file.with_table(table, Format::Csv));
         Ok(())
     }
 }

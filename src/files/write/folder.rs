@@ -16,14 +16,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::csv::to_csv;
 use super::disk::{flush, flush_folder, inherit_permissions};
 use super::lock::Lock;
 use super::package::{PACKAGE, Package, Resource};
 use crate::advice::Advice;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::jobs::table::{Cell, Table};
-use crate::request::{Format, Output};
+use crate::request::Output;
 use crate::text::{is_dash, rough_bytes};
 
 const LOCK: &str = ".make24-lock";
@@ -198,17 +196,6 @@ impl Folder {
         let mut file = self.create(name)?;
         file.write_all(bytes).map_err(self.failed(name))?;
         Ok(file.finish())
-    }
-
-    /// Writes a small table as CSV.
-    pub(crate) fn put_table<'a>(
-        &self,
-        table: &Table,
-        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
-    ) -> Result<Resource> {
-        Ok(self
-            .put(&format!("{}.csv", table.name), &to_csv(table, rows))?
-            .with_table(table, Format::Csv))
     }
 
     /// Makes the package's files, and any that are kept, the folder's results.

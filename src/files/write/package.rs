@@ -356,7 +356,7 @@ impl Resource {
         fields.chain(tables.map(|(name, _)| &name[..]))
     }
 
-    pub(super) fn with_table(self, table: &Table, format: Format) -> Self {
+    pub(crate) fn with_table(self, table: &Table, format: Format) -> Self {
         // Validators guess a dialect that is not stated, and a hand's spaces mislead them.
         let dialect = if format == Format::Csv {
             json!({"delimiter": ",", "doubleQuote": true, "skipInitialSpace": false})
