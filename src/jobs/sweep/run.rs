@@ -141,6 +141,6 @@ impl Enumeration for Sweeper {
     }
 
     fn summarise(&self, statistics: &SweepStatistics, out: &mut impl Summaries) -> Result<()> {
-        summaries::write(self, statistics, out)
+        summaries::write(statistics, &self.puzzles, self.solver.rules.draws_target, out)
     }
 }

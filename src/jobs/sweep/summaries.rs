@@ -1,8 +1,8 @@
 //! A sweep's small tables.
 
-use super::run::Sweeper;
 use super::statistics::{Outcome, SweepStatistics};
 use crate::error::Result;
+use crate::game::Puzzles;
 use crate::jobs::estimate::sample_metrics;
 use crate::jobs::puzzle::target_column;
 use crate::jobs::table::{Cell, Column, Summaries, Table};
@@ -10,21 +10,22 @@ use crate::jobs::{Count, Interval};
 use crate::text::share;
 
 pub(super) fn write(
-    sweeper: &Sweeper,
     statistics: &SweepStatistics,
+    puzzles: &Puzzles,
+    draws_target: bool,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    targets(sweeper, statistics, out)?;
-    summary(sweeper, statistics, out)?;
-    statistics.by_distance(&sweeper.puzzles).map_or(Ok(()), |counts| distances(&counts, out))
+    targets(statistics, puzzles, draws_target, out)?;
+    summary(statistics, puzzles, draws_target, out)?;
+    statistics.by_distance(puzzles).map_or(Ok(()), |counts| distances(&counts, out))
 }
 
 fn targets(
-    sweeper: &Sweeper,
     statistics: &SweepStatistics,
+    puzzles: &Puzzles,
+    draws_target: bool,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    let (puzzles, draws_target) = (&sweeper.puzzles, sweeper.solver.rules.draws_target);
     let is_sample = puzzles.hands.sampling().is_some();
     let [of_hands, of_deals] = match draws_target {
         true => ["Solvable hands over this row's hands.", "Solvable deals over this row's deals."],
@@ -65,11 +66,12 @@ fn targets(
 }
 
 fn summary(
-    sweeper: &Sweeper,
     statistics: &SweepStatistics,
+    puzzles: &Puzzles,
+    draws_target: bool,
     out: &mut impl Summaries,
 ) -> Result<()> {
-    let (puzzles, total) = (&sweeper.puzzles, statistics.total(&sweeper.puzzles));
+    let total = statistics.total(puzzles);
     let counts = [
         ("hands", statistics.all.hands),
         ("targets", puzzles.targets.len() as u128),
@@ -79,7 +81,7 @@ fn summary(
         ("deals", statistics.all.deals),
     ];
     let mut figures = counts.map(|(name, count)| (name, Cell::Count(count))).to_vec();
-    if sweeper.solver.rules.draws_target {
+    if draws_target {
         figures.push(("puzzle_deals", Cell::Count(total.all.deals)));
         figures.push(("solvable_puzzle_deals", Cell::Count(total.solvable.deals)));
     }
