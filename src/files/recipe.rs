@@ -10,6 +10,7 @@ use crate::jobs::dataset::Request;
 use crate::jobs::sort_few;
 use crate::rating::Model;
 use crate::request::{Command, DatasetJob, Format};
+use crate::solver::Setup;
 use crate::text::{SourceFile, is_dash};
 
 /// The order of a command's flags. A rerun knows its own set by the command, so it never changes.
@@ -86,8 +87,7 @@ impl Recipe<'_> {
     fn spelled_out(&self) -> Command<DatasetJob> {
         let (request, path) = (self.request, |file: &SourceFile| PathBuf::from(argument(file)));
         let (model, game) = (&request.model, Rules::game(&request.rules.name).ok());
-        let mut command = Command::default();
-        command.job = DatasetJob {
+        let job = DatasetJob {
             cards: Some(request.cards.clone()),
             targets: Some(request.targets.clone()),
             formats: self.formats.to_vec(),
@@ -97,23 +97,22 @@ impl Recipe<'_> {
             replace: false,
             ..request.job.clone()
         };
-        let setup = &mut command.setup;
-        setup.rules =
+        let mut rules =
             request.rules.spelling(game.as_ref().map_or(Moves::CLASSIC, |game| game.moves));
-        setup.rules.game = game.map(|game| game.name.into());
-        setup.rules.target.take_if(|_| self.excluded.is_empty());
+        rules.game = game.map(|game| game.name.into());
+        rules.target.take_if(|_| self.excluded.is_empty());
         let named = if model.is_built_in() {
             Some(model.id().into())
         } else {
             self.model.as_ref().map(path)
         };
-        setup.model = named.filter(|_| request.is_rated());
+        let named = named.filter(|_| request.is_rated());
         // The model is always named, and so brings its own tiers unless these say otherwise.
-        setup.tiers = match request.thresholds() {
+        let tiers = match request.thresholds() {
             Some(own) => (own != model.thresholds()).then(|| own.as_tiers()),
             None => "relative".parse().ok(),
         };
-        command
+        Command { job, setup: Setup { rules, row_rules: None, model: named, tiers } }
     }
 }
 
