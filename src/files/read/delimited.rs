@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::chunk::{Chunk, chunked};
 use super::dialect::{Dialect, dialect, is_blank, reader, starts_by_counting, title_lines};
-use super::limits::{Meter, check_columns};
+use super::limits::{ROW_BYTES, check_columns, row_too_long};
 use super::part::{Opened, Reading, Storage};
 use super::source::Stream;
 use super::types::{Keys, Seen};
@@ -19,6 +19,8 @@ use crate::text::{counted, quoted};
 
 /// A last line that the reader adds. If it ends up inside a cell, a quote was never closed.
 const END: &str = "\u{1e}end\u{1e}";
+/// Once so many bytes have been read since the last row ended, the text is cut off.
+const TOO_LONG: u64 = ROW_BYTES as u64 + 1;
 
 pub(super) fn open<'a>(
     reading: Reading<'a>,
@@ -60,37 +62,36 @@ pub(super) fn open<'a>(
         None if is_text => Keys::all(["hand"], &Seen::Text),
         None => Keys::all((1..=width).map(|number| format!("column_{number}")), &Seen::Text),
     };
-    let meter = Meter::default();
-    let records = reader(
-        meter.on(text).chain(io::Cursor::new(format!("\n{END}"))),
-        delimiter,
-        !is_text && !is_markdown,
-    )
-    .into_records();
-    let records = records.map(move |record| {
-        meter.end_row()?;
-        let record = record.map_err(|cause| source.failed(&cause.into()))?;
-        check_columns(record.len()).map(|()| record)
-    });
+    let text = text.take(TOO_LONG).chain(io::Cursor::new(format!("\n{END}")));
+    let mut records = reader(text, delimiter, !is_text && !is_markdown).into_records();
     let mut above = skipped + usize::from(is_markdown);
-    let records = records.filter_ok(|record| !is_blank(record) && record.get(0) != Some(END));
-    // Unlike `skip`, this keeps an error in the rows above.
-    let records = records.filter_ok(move |_| {
-        let is_kept = above == 0;
-        above = above.saturating_sub(1);
-        is_kept
-    });
-    let records = records.map(|record| {
-        let record = record?;
-        match record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
-            true => Err(invalid!(
-                "a quote that opens in the row at line {} is never closed; close it, or double a quote that is text",
-                record.position().map_or(0, csv::Position::line)
-            )),
-            false => Ok(record),
+    let mut next_row = move || {
+        while let Some(record) = records.next() {
+            let (text, _) = records.reader_mut().get_mut().get_mut();
+            if text.limit() == 0 {
+                return Err(row_too_long());
+            }
+            text.set_limit(TOO_LONG);
+            let record = record.map_err(|cause| source.failed(&cause.into()))?;
+            check_columns(record.len())?;
+            if is_blank(&record) || record.get(0) == Some(END) {
+                continue;
+            }
+            if above > 0 {
+                above -= 1;
+                continue;
+            }
+            if record.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
+                return Err(invalid!(
+                    "a quote that opens in the row at line {} is never closed; close it, or double a quote that is text",
+                    record.position().map_or(0, csv::Position::line)
+                ));
+            }
+            return Ok(Some(tidied(record)));
         }
-    });
-    let records = records.map_ok(tidied);
+        Ok(None)
+    };
+    let records = std::iter::from_fn(move || next_row().transpose());
     let part = reading.part(keys, if is_text { Storage::Lines } else { Storage::Table });
     Ok((part, chunked(records, |record| record.as_slice().len(), Chunk::Records)))
 }

@@ -1,10 +1,6 @@
 //! How large a row may be. A small compressed file can hold a huge one, so each reader stops at the
 //! limit, and does not wait for the row's end.
 
-use std::io::{self, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use crate::error::{Error, Result, refused};
 use crate::text::grouped;
 
@@ -44,34 +40,5 @@ pub(super) fn check_held(bytes: u64) -> Result<()> {
             HELD_BYTES >> 30
         )),
         false => Ok(()),
-    }
-}
-
-/// The bytes that have been read since the last row ended.
-#[derive(Clone, Default)]
-pub(super) struct Meter(Arc<AtomicUsize>);
-
-impl Meter {
-    /// The same text, which ends early once a row is too long.
-    pub(super) fn on<R: Read>(&self, text: R) -> impl Read + use<R> {
-        Metered(text, self.clone())
-    }
-
-    pub(super) fn end_row(&self) -> Result<()> {
-        let bytes = self.0.load(Relaxed);
-        self.0.store(0, Relaxed);
-        check_row(bytes)
-    }
-}
-
-struct Metered<R>(R, Meter);
-
-impl<R: Read> Read for Metered<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Self(text, Meter(bytes)) = self;
-        if bytes.load(Relaxed) > ROW_BYTES {
-            return Ok(0);
-        }
-        text.read(buffer).inspect(|&len| _ = bytes.fetch_add(len, Relaxed))
     }
 }
