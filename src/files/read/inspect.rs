@@ -14,8 +14,7 @@ use crate::files::members::members;
 const KEPT: &[&str] = &["id", "epoch", "target", "metadata", "output", "scores", "error"];
 
 /// Each sample as a JSON object. Nothing if it is another kind of archive.
-pub(super) fn samples(file: &File) -> Result<Option<Vec<String>>> {
-    let Ok(mut archive) = ZipArchive::new(BufReader::new(file)) else { return Ok(None) };
+pub(super) fn samples(archive: &mut ZipArchive<BufReader<File>>) -> Result<Option<Vec<String>>> {
     let names = archive.file_names().flatten().map(|name| name.into_owned()).collect_vec();
     if !names.iter().any(|name| name == "header.json" || name == "_journal/start.json") {
         return Ok(None);

@@ -1,6 +1,11 @@
 //! Opens one file in whatever format it has.
 
+use std::io::{self, BufReader};
+
+use zip::ZipArchive;
+
 use super::decode::decoded;
+use super::limits::check_held;
 use super::part::{Opened, Reading};
 use super::source::{Stream, peek};
 use super::{delimited, inspect, json, workbook};
@@ -22,14 +27,21 @@ pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
         match (options.input_format, &magic[..]) {
             (_, b"PK\x03\x04") => {
                 let file = source.seekable(bytes)?;
-                if let Some(samples) = inspect::samples(&file)? {
-                    return refuse_rows(options).and_then(|()| json::open_items(reading, samples));
+                // The workbook's reader has this type of archive too, so zip is compiled once.
+                let copy = file.try_clone().map_err(|cause| source.failed(&cause))?;
+                if let Ok(mut archive) = ZipArchive::new(BufReader::new(copy)) {
+                    if let Some(samples) = inspect::samples(&mut archive)? {
+                        return refuse_rows(options)
+                            .and_then(|()| json::open_items(reading, samples));
+                    }
+                    let unpacked = archive.decompressed_size().unwrap_or(0);
+                    check_held(unpacked.try_into().unwrap_or(u64::MAX))?;
                 }
                 let text = workbook::sheet_as_tsv(reading, file)?;
                 let as_text = options.input_format.filter(|&format| format == InputFormat::Text);
                 let input_format = as_text.or(Some(InputFormat::Tsv));
                 let options = FileOptions { input_format, rows: None, ..options.clone() };
-                open_text(reading, Box::new(std::io::Cursor::new(text)), &options)
+                open_text(reading, Box::new(io::Cursor::new(text)), &options)
             }
             (Some(InputFormat::Parquet), _) | (None, b"PAR1") => {
                 refuse_rows(options)?;
@@ -49,7 +61,7 @@ fn open_text<'a>(
     mut text: Stream<'a>,
     options: &FileOptions,
 ) -> Result<Opened<'a>> {
-    let failed = |cause: std::io::Error| reading.source.failed(&cause);
+    let failed = |cause: io::Error| reading.source.failed(&cause);
     let (sample, whole) = peek(&mut text, SAMPLE_BYTES).map_err(failed)?;
     let sample = String::from_utf8_lossy(&sample);
     // A cut line could mislead.

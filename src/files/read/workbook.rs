@@ -33,8 +33,6 @@ fn unreadable(cause: XlsxError) -> Error {
 }
 
 pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> {
-    let unpacked = zip::ZipArchive::new(&file).ok().and_then(|archive| archive.decompressed_size());
-    check_held(unpacked.unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
     let mut book = Xlsx::new(BufReader::new(file)).map_err(unreadable)?;
     let name = choose_sheet(&mut book, reading)?;
     reading.notice(format!("rows from the sheet {}", quoted(&name)));
