@@ -5,10 +5,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::source::{BUFFER, Source, Stream, peek};
+use super::part::Reading;
+use super::source::{BUFFER, Stream, peek};
 use crate::error::{Result, invalid};
 use crate::load::encoding_of;
-use crate::observer::Observer;
 
 /// Files that are sometimes given as tables, by their first bytes.
 const NOT_READ: &[(&[u8], &str)] = &[
@@ -22,8 +22,7 @@ struct Decoder<'a> {
     bytes: Stream<'a>,
     is_chosen: bool,
     has_warned: bool,
-    name: &'a str,
-    observer: &'a dyn Observer,
+    reading: Reading<'a>,
 }
 
 impl Decoder<'_> {
@@ -40,13 +39,9 @@ impl Decoder<'_> {
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if !self.is_chosen && !self.bytes.fill_buf()?.is_ascii() {
-            let encoding = encoding_of(&peek(&mut self.bytes, 2 * BUFFER)?.0);
+            let encoding = encoding_of(&peek(&mut self.bytes, 2 * BUFFER)?);
             if encoding != UTF_8 {
-                self.observer.notice(&format!(
-                    "{}: not UTF-8, so read as {}",
-                    self.name,
-                    encoding.name()
-                ));
+                self.reading.notice(format!("not UTF-8, so read as {}", encoding.name()));
             }
             self.choose(encoding);
         }
@@ -56,22 +51,15 @@ impl Read for Decoder<'_> {
             && memchr::memmem::find(&buffer[..len], "\u{fffd}".as_bytes()).is_some()
         {
             self.has_warned = true;
-            self.observer.notice(&format!(
-                "{}: some characters are damaged, and are read as \u{fffd}; check how the file was saved",
-                self.name
-            ));
+            self.reading.notice("some characters are damaged, and are read as \u{fffd}; check how the file was saved");
         }
         Ok(len)
     }
 }
 
 /// The text of a source's bytes.
-pub(super) fn decoded<'a>(
-    source: &'a Source,
-    mut bytes: Stream<'a>,
-    observer: &'a dyn Observer,
-) -> Result<Stream<'a>> {
-    let (start, _) = peek(&mut bytes, 4096).map_err(|cause| source.failed(&cause))?;
+pub(super) fn decoded<'a>(reading: Reading<'a>, mut bytes: Stream<'a>) -> Result<Stream<'a>> {
+    let start = reading.source.peek(&mut bytes, 4096)?;
     if let Some((_, what)) = NOT_READ.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(invalid!("it is {what}"));
     }
@@ -82,8 +70,7 @@ pub(super) fn decoded<'a>(
             "it is not text, or is UTF-16 with no byte-order mark; give CSV, TSV, JSON or plain text in UTF-8, or Parquet or .xlsx"
         ));
     }
-    let mut decoder =
-        Decoder { bytes, is_chosen: false, has_warned: false, name: &source.name, observer };
+    let mut decoder = Decoder { bytes, is_chosen: false, has_warned: false, reading };
     known.into_iter().for_each(|encoding| decoder.choose(encoding));
     Ok(Box::new(BufReader::with_capacity(BUFFER, decoder)))
 }

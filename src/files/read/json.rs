@@ -221,8 +221,8 @@ pub(super) fn open<'a>(reading: Reading<'a>, text: Stream<'a>, style: Style) -> 
     if survey == Survey::Nothing {
         return Ok((reading.part(keys, Storage::Json), rest));
     } else if source.is_rereadable() {
-        let bytes = source.open()?;
-        let text = if source.is_in_memory() { bytes } else { decoded(source, bytes, &())? };
+        let (bytes, quietly) = (source.open()?, Reading { observer: &(), ..reading });
+        let text = if source.is_in_memory() { bytes } else { decoded(quietly, bytes)? };
         let again = chunks(source, text, style);
         let scan = |(): &mut (), chunk: Result<Chunk>| Ok(keys_of(items_of(&chunk?), survey));
         in_order(

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use super::decode::decoded;
 use super::limits::check_held;
 use super::part::{Opened, Reading};
-use super::source::{Stream, peek};
+use super::source::Stream;
 use super::{delimited, inspect, json, workbook};
 use crate::error::{Problem, Result, invalid, unmet};
 use crate::request::{FileOptions, InputFormat};
@@ -16,15 +16,14 @@ use crate::request::{FileOptions, InputFormat};
 const SAMPLE_BYTES: usize = 1 << 18;
 
 pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
-    let Reading { source, options, observer, .. } = reading;
+    let Reading { source, options, .. } = reading;
     let open = || {
         let mut bytes = source.open()?;
         if source.is_in_memory() {
             return refuse_rows(options)
                 .and_then(|()| json::open(reading, bytes, json::Style::Lines));
         }
-        let (magic, _) = peek(&mut bytes, 4).map_err(|cause| source.failed(&cause))?;
-        match (options.input_format, &magic[..]) {
+        match (options.input_format, &source.peek(&mut bytes, 4)?[..]) {
             (_, b"PK\x03\x04") => {
                 let file = source.seekable(bytes)?;
                 // The workbook's reader has this type of archive too, so zip is compiled once.
@@ -50,7 +49,7 @@ pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
                 #[cfg(not(feature = "parquet"))]
                 Err(crate::files::format::Format::Parquet.left_out())
             }
-            _ => open_text(reading, decoded(source, bytes, observer)?, options),
+            _ => open_text(reading, decoded(reading, bytes)?, options),
         }
     };
     open().map_err(|error| source.locate(error))
@@ -61,8 +60,8 @@ fn open_text<'a>(
     mut text: Stream<'a>,
     options: &FileOptions,
 ) -> Result<Opened<'a>> {
-    let failed = |cause: io::Error| reading.source.failed(&cause);
-    let (sample, whole) = peek(&mut text, SAMPLE_BYTES).map_err(failed)?;
+    let sample = reading.source.peek(&mut text, SAMPLE_BYTES)?;
+    let whole = sample.len() < SAMPLE_BYTES;
     let sample = String::from_utf8_lossy(&sample);
     // A cut line could mislead.
     let end = sample.rfind(['\n', '\r']).filter(|_| !whole);

@@ -83,7 +83,7 @@ impl Source {
     /// Its bytes, unpacked if they are compressed.
     pub(super) fn open<'a>(&self) -> Result<Stream<'a>> {
         let (mut bytes, failed) = (self.stored_bytes()?, |cause: io::Error| self.failed(&cause));
-        let unpacked: Box<dyn Read + Send> = match peek(&mut bytes, 4).map_err(failed)?.0[..] {
+        let unpacked: Box<dyn Read + Send> = match self.peek(&mut bytes, 4)?[..] {
             [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(bytes)),
             // The second is a frame to skip, which parallel compressors write first.
             [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
@@ -96,16 +96,19 @@ impl Source {
 
     /// The same bytes as `stream`, which has not been read yet, in a file that can be read in any order.
     pub(super) fn seekable(&self, mut stream: Stream<'_>) -> Result<File> {
-        let failed = |cause: io::Error| self.failed(&cause);
         match self.file() {
             Some(path)
-                if peek(&mut self.stored_bytes()?, 4).map_err(failed)?
-                    == peek(&mut stream, 4).map_err(failed)? =>
+                if self.peek(&mut self.stored_bytes()?, 4)? == self.peek(&mut stream, 4)? =>
             {
-                File::open(path).map_err(failed)
+                File::open(path).map_err(|cause| self.failed(&cause))
             }
             _ => Ok(self.spool(stream)?.into_file()),
         }
+    }
+
+    /// The first bytes of one of its streams, which stay in that.
+    pub(super) fn peek(&self, stream: &mut Stream<'_>, most: usize) -> Result<Vec<u8>> {
+        peek(stream, most).map_err(|cause| self.failed(&cause))
     }
 
     fn stored_bytes<'a>(&self) -> Result<Stream<'a>> {
@@ -160,13 +163,12 @@ pub(super) fn extension(path: &Path) -> String {
     }
 }
 
-/// The first bytes of a stream, which stay in it, and whether they are all of it.
-pub(super) fn peek(stream: &mut Stream<'_>, most: usize) -> io::Result<(Vec<u8>, bool)> {
+/// The first bytes of a stream, which stay in it.
+pub(super) fn peek(stream: &mut Stream<'_>, most: usize) -> io::Result<Vec<u8>> {
     let mut start: Vec<u8> = Vec::new();
     stream.take(most as u64).read_to_end(&mut start)?;
     put_back(stream, start.clone());
-    let whole = start.len() < most;
-    Ok((start, whole))
+    Ok(start)
 }
 
 pub(super) fn put_back(stream: &mut Stream<'_>, bytes: Vec<u8>) {
