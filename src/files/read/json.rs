@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::chunk::{Chunk, Chunks, chunked};
 use super::decode::decoded;
-use super::limits::{HELD_BYTES, ROW_BYTES, check_held, check_row, row_too_long};
+use super::limits::{HELD_BYTES, ROW_BYTES, check_held, check_row};
 use super::part::{Opened, Reading, Storage, Survey};
 use super::source::{Stream, put_back};
 use super::types::{Keys, Seen};
@@ -64,14 +64,14 @@ fn is_remark(line: &str) -> bool {
 }
 
 /// Cuts text into items, and leaves it to the workers to check that each is JSON.
-struct Items<R> {
-    text: R,
+struct Items<'a> {
+    text: Stream<'a>,
     style: Style,
     /// Whether the array's `[` has been read, and its `]` has not.
     inside: bool,
 }
 
-impl<R: BufRead> Items<R> {
+impl Items<'_> {
     /// The next item, which may be blank, and whether the text ended with it. One that is too long is cut.
     fn cut(&mut self) -> io::Result<(Vec<u8>, bool)> {
         let mut item: Vec<u8> = Vec::new();
@@ -117,32 +117,23 @@ impl<R: BufRead> Items<R> {
     }
 }
 
-fn chunks<'a>(source: &'a Source, text: impl BufRead + Send + 'a, style: Style) -> Chunks<'a> {
+fn chunks<'a>(source: &'a Source, text: Stream<'a>, style: Style) -> Chunks<'a> {
     let mut items = Items { text, style, inside: false };
-    let items = std::iter::from_fn(move || {
-        loop {
-            match items.cut() {
-                Err(cause) => return Some(Err(source.failed(&cause))),
-                Ok((item, _)) if item.len() > ROW_BYTES => return Some(Err(row_too_long())),
-                Ok((_, true)) if std::mem::take(&mut items.inside) => {
-                    return Some(Err(invalid!(
-                        "its JSON array never ends; check whether the file was cut short, or has an unclosed quote or bracket"
-                    )));
-                }
-                Ok((item, ended)) if item.trim_ascii().is_empty() => {
-                    if ended {
-                        return None;
-                    }
-                }
-                Ok((item, _)) => {
-                    return Some(Ok(str::from_utf8(item.trim_ascii())
-                        .expect("decoded text is cut at ASCII bytes")
-                        .to_owned()));
-                }
-            }
+    let mut next_item = move || loop {
+        let (item, ended) = items.cut().map_err(|cause| source.failed(&cause))?;
+        check_row(item.len())?;
+        if ended && std::mem::take(&mut items.inside) {
+            return Err(invalid!(
+                "its JSON array never ends; check whether the file was cut short, or has an unclosed quote or bracket"
+            ));
         }
-    });
-    chunked(items, String::len, Chunk::Json)
+        match str::from_utf8(item.trim_ascii()).expect("decoded text is cut at ASCII bytes") {
+            "" if ended => return Ok(None),
+            "" => {}
+            item => return Ok(Some(item.to_owned())),
+        }
+    };
+    chunked(std::iter::from_fn(move || next_item().transpose()), String::len, Chunk::Json)
 }
 
 /// An object's members in order. Any other value is the one member [`BARE`].
@@ -154,9 +145,9 @@ fn fields(item: &str) -> serde_json::Result<Members<'_>> {
     }
 }
 
-fn keys_of(items: &[impl AsRef<str>], survey: Survey) -> Keys {
+fn keys_of(items: &[String], survey: Survey) -> Keys {
     let mut keys = Keys::default();
-    for members in items.iter().filter_map(|item| fields(item.as_ref()).ok()) {
+    for members in items.iter().filter_map(|item| fields(item).ok()) {
         for (place, (name, value)) in members.into_iter().enumerate() {
             let seen =
                 if survey == Survey::Types { Seen::of_json(value.get()) } else { Seen::Nothing };

@@ -125,7 +125,7 @@ impl Source {
     }
 
     /// Copies a stream to a temporary file.
-    fn spool(&self, mut stream: impl BufRead) -> Result<NamedTempFile> {
+    fn spool(&self, mut stream: Stream<'_>) -> Result<NamedTempFile> {
         let mut copy =
             NamedTempFile::new().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
         io::copy(&mut stream, &mut copy).map_err(|cause| self.failed(&cause))?;
@@ -143,9 +143,9 @@ impl Source {
 }
 
 /// Reports a decompressor's failures as damage to the file.
-struct Unpacked<R>(R);
+struct Unpacked(Box<dyn Read + Send>);
 
-impl<R: Read> Read for Unpacked<R> {
+impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(|cause| match cause.raw_os_error() {
             None => io::Error::new(io::ErrorKind::InvalidData, cause),
