@@ -51,9 +51,9 @@ impl RulesColumn {
         let places = places.into_iter().map(|(_, place)| place.clone());
         let column = places.chain(in_verl).find_or_first(has_rules);
         let texts = column.as_ref().map(texts).unwrap_or_default();
-        let own = texts.iter().filter_map(|text| Some((text, Moves::from_row_text(text).ok()?)));
-        let (moves, chosen, own) = (rules.moves, rules.chosen, own.collect_vec());
-        let known = own.iter().map(|&(text, own)| (text.clone(), own)).collect();
+        let read = |text: &String| Some((text.clone(), Moves::from_row_text(text).ok()?));
+        let (moves, chosen, known) =
+            (rules.moves, rules.chosen, texts.iter().filter_map(read).collect());
         let stated = Stated::find(outline, puzzles.name(), options, chosen);
         let mut found = Self { column, moves, chosen, known, stated, first: Vec::new() };
         for row in outline.sample.iter().filter(|row| found.text(row).is_none()) {
@@ -69,9 +69,9 @@ impl RulesColumn {
                 (quoted(name), found.first.iter().map(|it| it.describe()).join("; or "));
             let remark = if !texts.iter().any(|text| Moves::is_row_text(text)) {
                 format!("{name} is not written like {}, so the rules are", moves.to_row_text())
-            } else if own.is_empty() && found.may_vary() {
+            } else if found.known.is_empty() && found.may_vary() {
                 format!("the rules in {name} cannot be read, and rows with none have")
-            } else if own.iter().all(|&(_, own)| chosen.over(own) == own) {
+            } else if found.known.iter().all(|&(_, own)| chosen.over(own) == own) {
                 format!("rules from {name}")
             } else {
                 format!("the rules that you gave override those in {name}, so they are")
