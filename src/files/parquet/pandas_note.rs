@@ -15,14 +15,11 @@ impl PandasNote {
     }
 
     /// The note for the same columns, each under its new name.
-    pub(super) fn renamed<'a>(
-        &self,
-        names: impl Iterator<Item = (&'a str, &'a String)>,
-    ) -> KeyValue {
-        let names: FxHashMap<&str, &String> = names.collect();
+    pub(super) fn renamed<'a>(&self, names: impl Iterator<Item = (&'a str, &'a str)>) -> KeyValue {
+        let names: FxHashMap<&str, &str> = names.collect();
         let rename = |name: &mut Value| {
-            if let Some(new) = name.as_str().and_then(|old| names.get(old)) {
-                *name = new.as_str().into();
+            if let Some(&new) = name.as_str().and_then(|old| names.get(old)) {
+                *name = new.into();
             }
         };
         let mut note = self.0.clone();

@@ -165,7 +165,8 @@ impl<W: Write + Send> ParquetWriter<W> {
         let fields = fields.collect::<Result<_>>().map_err(io_error)?;
         let schema =
             Type::group_type_builder("schema").with_fields(fields).build().map_err(io_error)?;
-        let pandas = passed.and_then(|it| Some(it.pandas.as_ref()?.renamed(it.names().zip(&keys))));
+        let names = keys.iter().map(String::as_str);
+        let pandas = passed.and_then(|it| Some(it.pandas.as_ref()?.renamed(it.names().zip(names))));
         let arrow = passed.and_then(|it| it.note.as_ref());
         let arrow = arrow.map(|note| note.extended(&table.columns, &keys, pandas.clone()));
         let notes = Vec::from_iter(pandas.into_iter().chain(arrow));

@@ -121,13 +121,9 @@ fn named_header(records: &[StringRecord], delimiter: u8, options: &FileOptions) 
 
 /// A table by its shape alone: it starts at the first record of the usual width.
 fn any_table(records: &[StringRecord], delimiter: u8, options: &FileOptions) -> Option<Dialect> {
-    let width = records
-        .iter()
-        .map(StringRecord::len)
-        .counts()
-        .into_iter()
-        .max_by_key(|&(width, count)| (count, width))?
-        .0;
+    let widths = records.iter().map(StringRecord::len);
+    let count = |width: usize| widths.clone().filter(|&other| other == width).count();
+    let width = widths.clone().max_by_key(|&width| (count(width), width))?;
     let at = records.iter().position(|record| {
         is_data(record, options) || (record.len() == width && (width == 1 || filled(record) > 1))
     })?;

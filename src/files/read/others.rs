@@ -1,8 +1,6 @@
 //! A second file of puzzles, to compare with or to leave out. A row that is misread or passed over there
 //! would hide a leak, so it is read as the main file is, and wholly or not at all.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::selector::Selector;
@@ -91,13 +89,16 @@ pub(crate) fn other_puzzles(
             ]),
         })?;
     let (solutions, mut rows) = (SolutionColumn::find(&input.outline), 0);
-    let (name, mut own_sizes) = (input.outline.name.clone(), BTreeSet::new());
+    let (name, mut own_sizes) = (input.outline.name.clone(), Vec::new());
     input.for_each(|_, row| {
         let puzzle = columns.puzzle(row, rules.moves).map_err(|error| {
             error.at("it cannot be read, and would match nothing; correct or remove it")
         })?;
         rows += 1;
-        own_sizes.insert(puzzle.position().0.len());
+        let size = puzzle.position().0.len();
+        if let Err(at) = own_sizes.binary_search(&size) {
+            own_sizes.insert(at, size);
+        }
         visit(puzzle, &|| solutions.numbers(row));
         Ok(())
     })?;

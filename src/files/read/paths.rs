@@ -86,14 +86,14 @@ fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
             packed.display()
         ));
     }
-    let kinds =
-        parts.iter().map(|part| format!(".{}", extension(part))).unique().sorted().collect_vec();
+    let kinds = parts.iter().map(|part| format!(".{}", extension(part)));
+    let kinds = kinds.sorted_unstable().dedup().collect_vec();
     match kinds.len() {
         0 => Err(invalid!(
             "{} is a folder with no data files, such as .csv, .jsonl or .parquet; name the files",
             folder.display()
         )),
-        1 => Ok(parts.into_iter().sorted_by_cached_key(|part| in_natural_order(part)).collect()),
+        1 => Ok(parts.into_iter().map(with_key).sorted_unstable().map(|(_, part)| part).collect()),
         _ => Err(invalid!(
             "{} holds {} files, which may be copies of the same rows; name the ones to read",
             folder.display(),
@@ -102,13 +102,13 @@ fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     }
 }
 
-/// A key that puts `part-2` before `part-10`.
-fn in_natural_order(path: &Path) -> (String, PathBuf) {
+/// A path after a key that puts `part-2` before `part-10`.
+fn with_key(path: PathBuf) -> (String, PathBuf) {
     let name = path.to_string_lossy();
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let padded = runs.map(|run| match run[0].is_ascii_digit() {
         true => format!("{:0>20}", String::from_utf8_lossy(run)),
         false => String::from_utf8_lossy(run).into_owned(),
     });
-    (padded.collect(), path.to_owned())
+    (padded.collect(), path)
 }

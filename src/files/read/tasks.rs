@@ -183,7 +183,8 @@ impl TaskFile {
         };
         let task = task.clone().map_err(|cause| invalid!("{name}, row {}: {cause}", quoted(&key)));
         let (task, own) = (task?, self.own_hand.as_ref().and_then(|it| it.read(row).ok()));
-        if own.is_some_and(|(own, _)| !own.iter().sorted().eq(task.cards.iter().sorted())) {
+        let sorted = |cards: &[u32]| cards.iter().copied().sorted_unstable();
+        if own.is_some_and(|(own, _)| !sorted(&own).eq(sorted(&task.cards))) {
             let cause =
                 format!("the row's own hand is not the {} of {name}", task.cards.iter().join(" "));
             return Err(unmet!(Problem::BadSetting, cause, "; check ", GradeJob::KEY));

@@ -43,13 +43,11 @@ pub(super) fn sheet_as_tsv(reading: Reading<'_>, file: File) -> Result<Vec<u8>> 
             row + 1
         ));
     }
-    let filled = cells.iter().map(|cell| cell.1).unique().collect_vec();
-    let numbered = filled
-        .iter()
-        .max()
-        .filter(|_| filled.len() > 1)
-        .map_or(0, |&last| last.min(NUMBERED_COLUMNS));
-    let columns = (0..numbered).chain(filled).sorted().dedup().collect_vec();
+    let mut columns = cells.iter().map(|cell| cell.1).sorted_unstable().dedup().collect_vec();
+    if let [_, .., last] = columns[..] {
+        let numbered = last.min(NUMBERED_COLUMNS);
+        columns = (0..numbered).merge(columns).dedup().collect();
+    }
     check_columns(columns.len())?;
     let mut tsv = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
     for row in cells.chunk_by(|a, b| a.0 == b.0) {

@@ -86,7 +86,8 @@ pub(super) fn unwrap(object: &str, reading: Reading<'_>) -> Result<Wrapped> {
 /// The values of an object outside its `rows`. One that stands on the way to them has its bare name, and
 /// hides any of that name further out. Other lists' own settings are left out.
 fn around(object: &str, rows: &str) -> Context {
-    let (mut found, rows): (Vec<(usize, String, Field)>, _) = (Vec::new(), plain(rows));
+    // By how much of the way to the rows they share.
+    let (mut found, rows): ([Context; MOST_DEPTH], _) = (Default::default(), plain(rows));
     walk(object, &mut Vec::new(), &mut |path, json| {
         let shared = path.iter().zip(rows.split('.')).take_while(|(a, b)| plain(a) == *b).count();
         if shared == path.len() {
@@ -94,12 +95,11 @@ fn around(object: &str, rows: &str) -> Context {
         }
         if !json.starts_with('{') {
             let value = if json.len() > LONGEST_SETTING { &json[..1] } else { json };
-            found.push((shared, path[shared..].join("."), Field::from_json(value)));
+            found[shared].push((path[shared..].join("."), Field::from_json(value)));
         }
         rows.rsplit('.').next().is_none_or(|list| member(json, list).is_none())
     });
-    found.sort_by_key(|&(shared, ..)| std::cmp::Reverse(shared));
-    found.into_iter().map(|(_, name, value)| (name, value)).collect()
+    found.into_iter().rev().flatten().collect()
 }
 
 /// A copy of each row in a list, or in an object that holds them under keys.
