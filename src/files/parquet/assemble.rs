@@ -8,14 +8,6 @@ use parquet::schema::types::Type;
 use super::leaf::{Leaf, Place};
 use super::scalar::{Meaning, Spelling};
 
-/// One row's value in one column.
-pub(crate) enum Assembled {
-    Null,
-    Text(String),
-    /// A number, boolean, list or object.
-    Json(String),
-}
-
 /// A column, or a part of one.
 pub(super) struct Node {
     leaves: Range<usize>,
@@ -134,17 +126,13 @@ impl<'a> Assembler<'a> {
         Self { leaves, meanings, places: vec![Place::default(); leaves.len()], last_length: 0 }
     }
 
-    /// The column's value in the next row.
-    pub(super) fn next(&mut self, column: &Node) -> Option<Assembled> {
+    /// The text of the column's value in the next row.
+    pub(super) fn next(&mut self, column: &Node) -> Option<(Spelling, String)> {
         let is_nested = !matches!(column.content, Content::Scalar);
         let mut text = String::with_capacity(if is_nested { self.last_length } else { 0 });
         let spelling = self.write(column, Depth::default(), &mut text)?;
         self.last_length = text.len();
-        Some(match spelling {
-            Spelling::Null => Assembled::Null,
-            Spelling::String => Assembled::Text(text),
-            Spelling::Literal => Assembled::Json(text),
-        })
+        Some((spelling, text))
     }
 
     /// Whether the rows so far have used up all of the column's entries.
@@ -253,8 +241,8 @@ mod tests {
         let mut assembler = Assembler::new(&leaves, &[Meaning::Plain; 2]);
         let rows = levels[0].1.iter().filter(|&&level| level == 0).map(|_| {
             match assembler.next(&node)? {
-                Assembled::Null => Some("null".to_owned()),
-                Assembled::Text(text) | Assembled::Json(text) => Some(text),
+                (Spelling::Null, _) => Some("null".to_owned()),
+                (_, text) => Some(text),
             }
         });
         rows.collect::<Option<_>>().filter(|_| assembler.has_finished(&node))

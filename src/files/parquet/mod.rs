@@ -13,8 +13,8 @@ mod scalar;
 mod shred;
 mod writer;
 
-pub(crate) use assemble::Assembled;
 pub(crate) use leaf::Leaves;
 pub(crate) use reader::{FileSchema, ParquetReader};
+pub(crate) use scalar::Spelling;
 pub(crate) use shred::Shredder;
 pub(crate) use writer::ParquetWriter;

@@ -9,10 +9,10 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::SchemaDescPtr;
 
 use super::arrow_note::ArrowNote;
-use super::assemble::{Assembled, Assembler, Depth, Node};
+use super::assemble::{Assembler, Depth, Node};
 use super::leaf::{Leaf, Leaves, Values, by_physical_type};
 use super::pandas_note::PandasNote;
-use super::scalar::Meaning;
+use super::scalar::{Meaning, Spelling};
 use crate::text::quoted;
 
 fn damaged(cause: &str) -> ParquetError {
@@ -60,7 +60,7 @@ impl FileSchema {
     pub(crate) fn assemble(
         &self,
         rows: &Leaves,
-        mut visit: impl FnMut(usize, Assembled),
+        mut visit: impl FnMut(usize, (Spelling, String)),
     ) -> Result<()> {
         let mut assembler = Assembler::new(&rows.leaves, &self.meanings);
         for (column, name) in self.columns.iter().zip(self.names()) {

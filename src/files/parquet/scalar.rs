@@ -52,8 +52,9 @@ pub(super) enum Meaning {
 
 /// What a value's text is in JSON.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(crate) enum Spelling {
     Null,
+    /// A number, boolean, list or object.
     Literal,
     String,
 }

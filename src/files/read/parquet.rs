@@ -12,7 +12,7 @@ use super::source::Stream;
 use super::types::{Keys, Seen};
 use super::{Field, Row};
 use crate::error::{Error, Result, invalid};
-use crate::files::parquet::{Assembled, FileSchema, Leaves, ParquetReader};
+use crate::files::parquet::{FileSchema, Leaves, ParquetReader, Spelling};
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
     invalid!(
@@ -87,11 +87,11 @@ pub(super) fn rows(leaves: &Leaves, part: &Part) -> Result<Vec<Row>> {
     let (schema, width) = (schema(part).expect("the file is Parquet"), part.keys.fields.len());
     let row = |_| Row::new(Vec::with_capacity(width));
     let mut rows = (0..leaves.rows()).map(row).collect_vec();
-    let assembled = schema.assemble(leaves, |row, value| {
-        rows[row].fields.push(match value {
-            Assembled::Null => Field::Null,
-            Assembled::Text(text) => Field::Text(text),
-            Assembled::Json(json) => Field::Json(json),
+    let assembled = schema.assemble(leaves, |row, (spelling, text)| {
+        rows[row].fields.push(match spelling {
+            Spelling::Null => Field::Null,
+            Spelling::String => Field::Text(text),
+            Spelling::Literal => Field::Json(text),
         });
     });
     assembled.map_err(unreadable)?;
