@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parquet::column::reader::ColumnReader;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::schema::types::SchemaDescPtr;
+use parquet::schema::types::{SchemaDescPtr, TypePtr};
 
 use super::arrow_note::ArrowNote;
 use super::assemble::{Assembler, Depth, Node};
@@ -21,7 +21,7 @@ fn damaged(cause: &str) -> ParquetError {
 
 /// A file's columns, and how to read their values.
 pub(crate) struct FileSchema {
-    pub(super) stored: SchemaDescPtr,
+    stored: SchemaDescPtr,
     pub(super) note: Option<ArrowNote>,
     pub(super) pandas: Option<PandasNote>,
     columns: Vec<Node>,
@@ -47,12 +47,15 @@ impl FileSchema {
 
     /// Whether the other's leaves can be written as this one's.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.stored.root_schema().get_fields() == other.stored.root_schema().get_fields()
-            && self.meanings == other.meanings
+        self.fields() == other.fields() && self.meanings == other.meanings
+    }
+
+    pub(super) fn fields(&self) -> &[TypePtr] {
+        self.stored.root_schema().get_fields()
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.stored.root_schema().get_fields().iter().map(|field| field.name())
+        self.fields().iter().map(|field| field.name())
     }
 
     /// Visits each row's number and value, one column after another. This also checks every level,

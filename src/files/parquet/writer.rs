@@ -89,6 +89,29 @@ fn renamed(field: &TypePtr, name: &str) -> Result<TypePtr> {
     field.map(Arc::new)
 }
 
+/// A file's schema, and its compression and notes.
+fn describe(
+    table: &Table,
+    passed: Option<&FileSchema>,
+) -> Result<(TypePtr, Arc<WriterProperties>)> {
+    let (keys, passed_fields) = (table.keys(), passed.map_or(&[][..], FileSchema::fields));
+    let fields = keys.iter().enumerate().map(|(at, key)| match passed_fields.get(at) {
+        Some(field) => renamed(field, key),
+        None => own_field(key, &table.columns[at].kind),
+    });
+    let fields = fields.collect::<Result<_>>()?;
+    let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
+    let names = keys.iter().map(String::as_str);
+    let pandas = passed.and_then(|it| Some(it.pandas.as_ref()?.renamed(it.names().zip(names))));
+    let arrow = passed.and_then(|it| it.note.as_ref());
+    let arrow = arrow.map(|note| note.extended(&table.columns, &keys, pandas.clone()));
+    let notes = Vec::from_iter(pandas.into_iter().chain(arrow));
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_key_value_metadata(Some(notes).filter(|notes| !notes.is_empty()));
+    Ok((schema.into(), properties.build().into()))
+}
+
 /// One leaf's pages, which wait in memory because a row group holds its leaves one after another.
 #[derive(Clone)]
 struct Pages(Arc<Mutex<TrackedWrite<Vec<u8>>>>);
@@ -155,26 +178,8 @@ pub(crate) struct ParquetWriter<W: Write + Send> {
 impl<W: Write + Send> ParquetWriter<W> {
     /// The table's first columns are those of `passed`, with the types that they have there.
     pub(crate) fn new(out: W, table: &Table, passed: Option<&FileSchema>) -> io::Result<Self> {
-        let keys = table.keys();
-        let passed_fields =
-            passed.map_or(&[][..], |passed| passed.stored.root_schema().get_fields());
-        let fields = keys.iter().enumerate().map(|(at, key)| match passed_fields.get(at) {
-            Some(field) => renamed(field, key),
-            None => own_field(key, &table.columns[at].kind),
-        });
-        let fields = fields.collect::<Result<_>>().map_err(io_error)?;
-        let schema =
-            Type::group_type_builder("schema").with_fields(fields).build().map_err(io_error)?;
-        let names = keys.iter().map(String::as_str);
-        let pandas = passed.and_then(|it| Some(it.pandas.as_ref()?.renamed(it.names().zip(names))));
-        let arrow = passed.and_then(|it| it.note.as_ref());
-        let arrow = arrow.map(|note| note.extended(&table.columns, &keys, pandas.clone()));
-        let notes = Vec::from_iter(pandas.into_iter().chain(arrow));
-        let properties = WriterProperties::builder()
-            .set_compression(Compression::SNAPPY)
-            .set_key_value_metadata(Some(notes).filter(|notes| !notes.is_empty()));
-        let file = SerializedFileWriter::new(out, schema.into(), properties.build().into())
-            .map_err(io_error)?;
+        let (schema, properties) = describe(table, passed).map_err(io_error)?;
+        let file = SerializedFileWriter::new(out, schema, properties).map_err(io_error)?;
         if file.schema_descr().num_columns() > MOST_LEAVES {
             let cause = "its objects have too many different keys for Parquet; write JSON Lines";
             return Err(io::Error::other(cause));
@@ -203,8 +208,7 @@ impl<W: Write + Send> ParquetWriter<W> {
     /// Adds the rows of a file of the same table.
     pub(crate) fn append(&mut self, path: &Path) -> io::Result<()> {
         let mut reader = ParquetReader::open(File::open(path)?).map_err(io_error)?;
-        let theirs = reader.schema.stored.root_schema().get_fields();
-        if theirs != self.file.schema_descr().root_schema().get_fields() {
+        if reader.schema.fields() != self.file.schema_descr().root_schema().get_fields() {
             return Err(io::Error::other("it has other columns"));
         }
         while let Some(rows) = reader.read(STEP_ROWS).map_err(io_error)? {
@@ -216,10 +220,9 @@ impl<W: Write + Send> ParquetWriter<W> {
     /// Encodes the rows that wait for a full step. Rows that may be very long should not pile up.
     pub(crate) fn catch_up(&mut self) -> io::Result<()> {
         if self.waiting_rows > 0 {
-            self.encode(self.waiting_rows).map_err(io_error)
-        } else {
-            Ok(())
+            self.encode(self.waiting_rows).map_err(io_error)?;
         }
+        Ok(())
     }
 
     pub(crate) fn finish(mut self) -> io::Result<W> {
@@ -236,10 +239,9 @@ impl<W: Write + Send> ParquetWriter<W> {
         self.group_rows += rows;
         let bytes: usize = self.leaves.iter().map(|leaf| lock(&leaf.pages.0).bytes_written()).sum();
         if self.group_rows >= GROUP_ROWS || bytes >= GROUP_BYTES {
-            self.end_group()
-        } else {
-            Ok(())
+            self.end_group()?;
         }
+        Ok(())
     }
 
     fn end_group(&mut self) -> Result<()> {
