@@ -19,6 +19,9 @@ pub(crate) type EmitRow<'a> = dyn FnMut(&Row, &[Cell<'_>]) + 'a;
 pub(crate) type Fill<'a, Worker> =
     dyn Fn(&mut Worker, Turn<'_>, &[Row], &mut EmitRow<'_>) + Sync + 'a;
 
+/// A [`Fill`] with one thread's worker inside, so that what calls it is compiled once for all jobs.
+pub(super) type Filler<'a> = Box<dyn FnMut(Turn<'_>, &[Row], &mut EmitRow<'_>) + Send + 'a>;
+
 /// The columns that a job adds to each row.
 pub(crate) struct Annotation<'a, Worker> {
     pub(crate) columns: Vec<Column>,
@@ -49,42 +52,39 @@ impl SummaryFile {
     }
 }
 
-impl<Worker: Default + Send> Annotation<'_, Worker> {
-    /// Gives `write` each chunk in order, with its rows encoded: their first so many `copied` fields,
-    /// and then the added cells.
-    pub(super) fn apply<E: Encode>(
-        &self,
-        Input { outline, chunks }: Input<'_>,
-        (encode, copied): (&E, usize),
-        observer: &dyn Observer,
-        mut write: impl FnMut(Chunk, E::Batch) -> Result<()>,
-    ) -> Result<()> {
-        let work =
-            |worker: &mut Worker, (turn, chunk): (Turn<'_>, Result<PartChunk>)| -> Result<_> {
-                let chunk = chunk?;
-                let rows = outline.rows(&chunk)?;
-                let mut out = encode.batch(rows.len());
-                (self.fill)(worker, turn, &rows, &mut |row, cells| {
-                    let fields = row.fields.iter().zip(&outline.columns).take(copied);
-                    let passed = fields.map(|(field, column)| match field {
-                        Field::Null => Cell::Null,
-                        Field::Json(json) if column.kind != ColumnType::Mixed => Cell::Json(json),
-                        Field::Text(text) | Field::Json(text) => Cell::Text(text),
-                    });
-                    encode.push(0, &passed.chain(cells.iter().copied()).collect_vec(), &mut out);
-                });
-                Ok((chunk.chunk, out, rows.len()))
-            };
-        observer.begin(None, "rows");
-        let turns = Turns::default();
-        in_order(turns.of(chunks), Worker::default, work, |done| {
-            let (chunk, encoded, rows) = done?;
-            observer.step(rows as u64)?;
-            write(chunk, encoded).map(|()| true)
-        })?;
-        // Ctrl-C also stops whatever feeds a pipe, so its early end must not pass for the real one.
-        observer.check()
-    }
+/// Gives `write` each chunk in order, with its rows encoded: their first so many `copied` fields,
+/// and then the added cells.
+pub(super) fn annotate<'a, E: Encode>(
+    Input { outline, chunks }: Input<'_>,
+    new_filler: &(dyn Fn() -> Filler<'a> + Sync),
+    (encode, copied): (&E, usize),
+    observer: &dyn Observer,
+    mut write: impl FnMut(Chunk, E::Batch) -> Result<()>,
+) -> Result<()> {
+    let work = |fill: &mut Filler<'a>, (turn, chunk): (Turn<'_>, Result<PartChunk>)| -> Result<_> {
+        let chunk = chunk?;
+        let rows = outline.rows(&chunk)?;
+        let mut out = encode.batch(rows.len());
+        fill(turn, &rows, &mut |row, cells| {
+            let fields = row.fields.iter().zip(&outline.columns).take(copied);
+            let passed = fields.map(|(field, column)| match field {
+                Field::Null => Cell::Null,
+                Field::Json(json) if column.kind != ColumnType::Mixed => Cell::Json(json),
+                Field::Text(text) | Field::Json(text) => Cell::Text(text),
+            });
+            encode.push(0, &passed.chain(cells.iter().copied()).collect_vec(), &mut out);
+        });
+        Ok((chunk.chunk, out, rows.len()))
+    };
+    observer.begin(None, "rows");
+    let turns = Turns::default();
+    in_order(turns.of(chunks), new_filler, work, |done| {
+        let (chunk, encoded, rows) = done?;
+        observer.step(rows as u64)?;
+        write(chunk, encoded).map(|()| true)
+    })?;
+    // Ctrl-C also stops whatever feeds a pipe, so its early end must not pass for the real one.
+    observer.check()
 }
 
 /// The input's columns, then ours. An input column with one of our names gets `input_` in front.

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::annotate::{Annotation, SummaryFile, output_table};
+use super::annotate::{Annotation, Filler, SummaryFile, annotate, output_table};
 #[cfg(feature = "frames")]
 use super::frame::{FrameSet, Frames};
 use super::read::{Chunk, Input, Outline, Source, Typing};
 use super::write::{Destination, Encoded, Encoder, Sink, is_stream, refuse_same_file};
 use crate::error::{Error, Problem, Result, unmet};
-use crate::jobs::table::Table;
+use crate::jobs::table::{Column, Table};
 use crate::observer::Observer;
 use crate::request::{FileOptions, Format, Output};
 use crate::text::is_dash;
@@ -110,19 +110,35 @@ impl<'a> Outlet<'a> {
     pub(crate) fn take<Worker: Default + Send>(
         self,
         input: Input<'_>,
-        annotation: Annotation<'_, Worker>,
+        Annotation { columns, fill }: Annotation<'_, Worker>,
+        options: &FileOptions,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let new_filler = || -> Filler<'_> {
+            let mut worker = Worker::default();
+            Box::new(move |turn, rows, emit| fill(&mut worker, turn, rows, emit))
+        };
+        self.take_filled(input, (&columns, &new_filler), options, observer)
+    }
+
+    fn take_filled<'f>(
+        self,
+        input: Input<'_>,
+        (added, new_filler): (&[Column], &(dyn Fn() -> Filler<'f> + Sync)),
         options: &FileOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
         #[cfg(feature = "frames")]
         if let Some((frames, blank_input)) = self.memory {
             let (mut table, passed) =
-                (output_table(&input.outline, &annotation.columns), input.outline.columns.len());
+                (output_table(&input.outline, added), input.outline.columns.len());
             let blank = table.columns[..passed].iter_mut().filter(|_| blank_input);
             blank.for_each(|column| column.kind = crate::jobs::table::ColumnType::Null);
             let set = FrameSet(vec![table]);
             *frames = set.start();
-            return annotation.apply(input, (&set, passed), observer, |_, batch| frames.add(batch));
+            return annotate(input, new_filler, (&set, passed), observer, |_, batch| {
+                frames.add(batch)
+            });
         }
         let (format, outline) = (self.output.format()?, &input.outline);
         let mut destination = self
@@ -136,15 +152,13 @@ impl<'a> Outlet<'a> {
         }
         let path = destination.path.clone();
         let failed = |cause: io::Error| Error::writing(&path, &cause);
-        let (table, is_copied) =
-            (output_table(outline, &annotation.columns), outline.copies_leaves());
+        let (table, is_copied) = (output_table(outline, added), outline.copies_leaves());
         // From Parquet to Parquet, the input's columns pass as they are, beside the encoder.
         let copied = if is_copied { 0 } else { outline.columns.len() };
-        let encoded =
-            if copied == 0 { &Table::new("", annotation.columns.clone()) } else { &table };
+        let encoded = if copied == 0 { &Table::new("", added.to_vec()) } else { &table };
         let encoder = Encoder::new(encoded, format, !options.keep_formulas)?;
         let mut sink = sink(destination, outline, &table, &encoder).map_err(failed)?;
-        annotation.apply(input, (&encoder, copied), observer, |chunk, encoded| {
+        annotate(input, new_filler, (&encoder, copied), observer, |chunk, encoded| {
             write(&mut sink, chunk, encoded, is_copied).map_err(failed)
         })?;
         sink.finish().map_err(failed)?.commit()
