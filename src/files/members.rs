@@ -12,8 +12,8 @@ pub(super) type Members<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
 pub(super) fn members(object: &str) -> serde_json::Result<Members<'_>> {
     #[derive(serde::Deserialize)]
     struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-    struct Object;
-    impl<'a> Visitor<'a> for Object {
+    struct InOrder;
+    impl<'a> Visitor<'a> for InOrder {
         type Value = Members<'a>;
 
         fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -27,7 +27,7 @@ pub(super) fn members(object: &str) -> serde_json::Result<Members<'_>> {
         }
     }
     let mut reader = serde_json::Deserializer::from_str(object);
-    let members = reader.deserialize_map(Object)?;
+    let members = reader.deserialize_map(InOrder)?;
     reader.end().map(|()| members)
 }
 

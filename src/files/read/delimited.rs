@@ -10,7 +10,7 @@ use super::dialect::{Dialect, dialect, is_blank, reader, starts_by_counting, tit
 use super::limits::{ROW_BYTES, check_columns, row_too_long};
 use super::part::{Opened, Reading, Storage};
 use super::source::Stream;
-use super::types::{Keys, Seen};
+use super::types::{Inferred, Keys};
 use super::{Field, Row};
 use crate::error::{Result, invalid};
 use crate::files::guard::unguard;
@@ -58,9 +58,9 @@ pub(super) fn open<'a>(
     let unguarded =
         |name: &str| if options.keep_formulas { name.to_owned() } else { unguard(name).to_owned() };
     let keys = match &header {
-        Some(header) => Keys::all(header.iter().map(unguarded), &Seen::Text),
-        None if is_text => Keys::all(["hand"], &Seen::Text),
-        None => Keys::all((1..=width).map(|number| format!("column_{number}")), &Seen::Text),
+        Some(header) => Keys::all(header.iter().map(unguarded), &Inferred::Text),
+        None if is_text => Keys::all(["hand"], &Inferred::Text),
+        None => Keys::all((1..=width).map(|number| format!("column_{number}")), &Inferred::Text),
     };
     let text = text.take(TOO_LONG).chain(io::Cursor::new(format!("\n{END}")));
     let mut records = reader(text, delimiter, !is_text && !is_markdown).into_records();

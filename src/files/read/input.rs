@@ -11,11 +11,11 @@ use super::open::open;
 use super::outline::Outline;
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::part::{Part, Reading, Storage, Survey};
+use super::part::{PartFile, Reading, Storage, Survey};
 use super::row::{Field, Row};
 use super::selector::plain;
 use super::source::Source;
-use super::types::{Keys, Seen};
+use super::types::{Inferred, Keys};
 use super::{delimited, json};
 use crate::error::{Result, invalid};
 use crate::files::members::members;
@@ -50,9 +50,13 @@ impl Outline {
         if members.is_empty() {
             return Ok(None);
         }
-        let keys = Keys::all(members.iter().map(|(name, _)| &name[..]), &Seen::Nothing);
-        let part =
-            Part { name: "the row".to_owned(), keys, storage: Storage::Json, context: Vec::new() };
+        let keys = Keys::all(members.iter().map(|(name, _)| &name[..]), &Inferred::Nothing);
+        let part = PartFile {
+            name: "the row".to_owned(),
+            keys,
+            storage: Storage::Json,
+            context: Vec::new(),
+        };
         let mut outline = Self::new(vec![part], false)?;
         outline.sample =
             vec![Row::new(members.iter().map(|(_, it)| Field::from_json(it.get())).collect())];
@@ -100,7 +104,7 @@ impl<'a> Input<'a> {
         let survey = if typing == Typing::Untyped { Survey::Names } else { Survey::Types };
         let reading = move |source: &'a Source| Reading { source, options, survey, observer };
         // There may be more files than can be open at once, so the later ones are opened twice.
-        let mut parts: Vec<Part> = Vec::new();
+        let mut parts: Vec<PartFile> = Vec::new();
         let mut kept: Vec<Option<Chunks<'a>>> = Vec::new();
         for source in sources {
             observer.check()?;

@@ -13,7 +13,7 @@ use super::decode::decoded;
 use super::limits::{HELD_BYTES, ROW_BYTES, check_held, check_row};
 use super::part::{Opened, Reading, Storage, Survey};
 use super::source::{Stream, put_back};
-use super::types::{Keys, Seen};
+use super::types::{Inferred, Keys};
 use super::wrapped::{Wrapped, unwrap};
 use super::{Field, Row, Source};
 use crate::error::{Error, Result, invalid};
@@ -149,8 +149,11 @@ fn keys_of(items: &[String], survey: Survey) -> Keys {
     let mut keys = Keys::default();
     for members in items.iter().filter_map(|item| fields(item).ok()) {
         for (place, (name, value)) in members.into_iter().enumerate() {
-            let seen =
-                if survey == Survey::Types { Seen::of_json(value.get()) } else { Seen::Nothing };
+            let seen = if survey == Survey::Types {
+                Inferred::of_json(value.get())
+            } else {
+                Inferred::Nothing
+            };
             keys.add(place, &name, seen);
         }
     }

@@ -62,9 +62,9 @@ pub(super) fn said(json: &str) -> Option<Said<'_>> {
     value(json.trim(), MOST_DEPTH)
 }
 
-struct Object<'j>(Members<'j>);
+struct JsonObject<'j>(Members<'j>);
 
-impl<'j> Object<'j> {
+impl<'j> JsonObject<'j> {
     /// Any other value has no members.
     fn of(json: &'j str) -> Self {
         Self(if json.starts_with('{') { members(json).unwrap_or_default() } else { Vec::new() })
@@ -108,7 +108,7 @@ fn value(json: &str, depth: usize) -> Option<Said<'_>> {
     match json.as_bytes().first()? {
         b'"' => string(json).map(Said::Text),
         b'n' => Some(Said::Text(String::new())),
-        b'{' => object(&Object::of(json), depth),
+        b'{' => object(&JsonObject::of(json), depth),
         b'[' => list(json, depth),
         _ => None,
     }
@@ -132,7 +132,7 @@ fn string(json: &str) -> Option<String> {
         .ok()
 }
 
-fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
+fn object<'j>(object: &JsonObject<'j>, depth: usize) -> Option<Said<'j>> {
     let nothing = || Some(Said::Text(String::new()));
     // A model that ran out of tokens has failed, and not its request.
     let is_empty = |name| object.get(&[name]).is_some_and(|json| ["[]", "{}"].contains(&json));
@@ -166,18 +166,18 @@ fn object<'j>(object: &Object<'j>, depth: usize) -> Option<Said<'j>> {
 fn blocks<'j>(blocks: &[&str], depth: usize) -> Option<Said<'j>> {
     let text = |block: &&str| {
         let text = value(block, depth).and_then(Said::text);
-        text.filter(|_| !Object::of(block).is_hidden()).unwrap_or_else(|| "\n".to_owned())
+        text.filter(|_| !JsonObject::of(block).is_hidden()).unwrap_or_else(|| "\n".to_owned())
     };
     Some(Said::Text(blocks.iter().map(text).collect()))
 }
 
 fn list(json: &str, depth: usize) -> Option<Said<'_>> {
     let items = items(json)?;
-    let objects = items.iter().map(|item| Object::of(item)).collect_vec();
-    let is_bare = |(item, object): (&&str, &Object<'_>)| {
+    let objects = items.iter().map(|item| JsonObject::of(item)).collect_vec();
+    let is_bare = |(item, object): (&&str, &JsonObject<'_>)| {
         item.starts_with(['"', 'n']) || object.get(&["text", "content"]).is_some()
     };
-    let is_reply = |object: &Object<'_>| {
+    let is_reply = |object: &JsonObject<'_>| {
         object.is_assistant() == Some(true)
             && !object.is_hidden()
             && object.get(&["tool_calls"]).is_none_or(|calls| calls == "[]")
@@ -189,7 +189,7 @@ fn list(json: &str, depth: usize) -> Option<Said<'_>> {
         let mut turn = turn.take_while(|object| object.is_assistant() != Some(false));
         let last = turn.find(|object| object.is_assistant() == Some(true) && !object.is_hidden());
         last.map_or(Some(Said::Text(String::new())), |message| object(message, depth))
-    } else if objects.iter().any(Object::is_block) {
+    } else if objects.iter().any(JsonObject::is_block) {
         blocks(&items, depth)
     } else if items.iter().zip(&objects).all(is_bare) {
         texts(json, items, Otherwise::Steps, depth)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::limits::check_columns;
-use super::part::{Part, Storage};
+use super::part::{PartFile, Storage};
 use super::row::Row;
 use super::selector::Selector;
 use super::types::Keys;
@@ -21,7 +21,7 @@ pub(crate) struct Outline {
     /// Every place where one of those has a value.
     pub(super) places: Vec<Selector>,
     /// Each file, and the places of its columns.
-    pub(super) parts: Vec<(Part, Vec<usize>)>,
+    pub(super) parts: Vec<(PartFile, Vec<usize>)>,
     pub(super) unguard: bool,
     /// The schema of all the files, if their leaves can be copied to Parquet as they are.
     #[cfg(feature = "parquet")]
@@ -29,13 +29,13 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(super) fn new(parts: Vec<Part>, unguard: bool) -> Result<Self> {
+    pub(super) fn new(parts: Vec<PartFile>, unguard: bool) -> Result<Self> {
         let name = match &parts[..] {
             [only] => only.name.clone(),
             _ => format!("{} and {}", parts[0].name, counted(parts.len() - 1, "more file")),
         };
         let mut keys: Keys = parts[0].keys.clone();
-        let mut placed: Vec<(Part, Vec<usize>)> = Vec::new();
+        let mut placed: Vec<(PartFile, Vec<usize>)> = Vec::new();
         for part in parts {
             let known = keys.fields.len();
             let places = keys.extend(part.keys.clone());

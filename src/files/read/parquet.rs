@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::chunk::{CHUNK_BYTES, Chunk, chunk_rows};
 use super::limits::{check_held, check_row};
-use super::part::{Opened, Part, Reading, Storage};
+use super::part::{Opened, PartFile, Reading, Storage};
 use super::source::Stream;
-use super::types::{Keys, Seen};
+use super::types::{Inferred, Keys};
 use super::{Field, Row};
 use crate::error::{Error, Result, invalid};
 use crate::files::parquet::{FileSchema, Leaves, ParquetReader, Spelling};
@@ -29,7 +29,7 @@ pub(super) fn open<'a>(reading: Reading<'_>, stream: Stream<'_>) -> Result<Opene
     let file = reading.source.seekable(stream)?;
     let mut reader = guarded(|| ParquetReader::open(file).map_err(unreadable))?;
     let (schema, rows) = (Arc::clone(&reader.schema), chunk_rows(reader.rows()));
-    let keys = Keys::all(schema.names(), &Seen::Nothing);
+    let keys = Keys::all(schema.names(), &Inferred::Nothing);
     // Nothing tells the size of rows before they are read, so each chunk goes by the last.
     let mut fitting: usize = 1;
     let mut read = move || {
@@ -44,7 +44,7 @@ pub(super) fn open<'a>(reading: Reading<'_>, stream: Stream<'_>) -> Result<Opene
     Ok((reading.part(keys, Storage::Parquet(schema)), Box::new(chunks.map_ok(Chunk::Parquet))))
 }
 
-fn schema(part: &Part) -> Option<&Arc<FileSchema>> {
+fn schema(part: &PartFile) -> Option<&Arc<FileSchema>> {
     match &part.storage {
         Storage::Parquet(schema) => Some(schema),
         _ => None,
@@ -52,7 +52,7 @@ fn schema(part: &Part) -> Option<&Arc<FileSchema>> {
 }
 
 /// The schema that all these files have, if they do.
-pub(super) fn common_schema(parts: &[Part]) -> Option<Arc<FileSchema>> {
+pub(super) fn common_schema(parts: &[PartFile]) -> Option<Arc<FileSchema>> {
     let first = schema(parts.first()?)?;
     parts
         .iter()
@@ -61,7 +61,7 @@ pub(super) fn common_schema(parts: &[Part]) -> Option<Arc<FileSchema>> {
 }
 
 /// If the file is Parquet, gives its columns the types that their values have as JSON.
-pub(super) fn find_types(part: &mut Part, reading: Reading<'_>) -> Result<()> {
+pub(super) fn find_types(part: &mut PartFile, reading: Reading<'_>) -> Result<()> {
     if schema(part).is_none() {
         return Ok(());
     }
@@ -71,9 +71,9 @@ pub(super) fn find_types(part: &mut Part, reading: Reading<'_>) -> Result<()> {
             for row in rows(&leaves, part)? {
                 for (field, (_, seen)) in row.fields.iter().zip(&mut part.keys.fields) {
                     *seen = std::mem::take(seen).and(match field {
-                        Field::Null => Seen::Nothing,
-                        Field::Text(_) => Seen::Text,
-                        Field::Json(json) => Seen::of_json(json),
+                        Field::Null => Inferred::Nothing,
+                        Field::Text(_) => Inferred::Text,
+                        Field::Json(json) => Inferred::of_json(json),
                     });
                 }
             }
@@ -83,7 +83,7 @@ pub(super) fn find_types(part: &mut Part, reading: Reading<'_>) -> Result<()> {
     scan().map_err(|error| reading.source.locate(error))
 }
 
-pub(super) fn rows(leaves: &Leaves, part: &Part) -> Result<Vec<Row>> {
+pub(super) fn rows(leaves: &Leaves, part: &PartFile) -> Result<Vec<Row>> {
     let (schema, width) = (schema(part).expect("the file is Parquet"), part.keys.fields.len());
     let row = |_| Row::new(Vec::with_capacity(width));
     let mut rows = (0..leaves.rows()).map(row).collect_vec();

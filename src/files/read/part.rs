@@ -26,7 +26,7 @@ pub(super) enum Survey {
 }
 
 /// What is known of a file once it has been opened.
-pub(super) struct Part {
+pub(super) struct PartFile {
     /// The file as messages name it.
     pub(super) name: String,
     pub(super) keys: Keys,
@@ -43,12 +43,12 @@ pub(super) enum Storage {
     Parquet(std::sync::Arc<crate::files::parquet::FileSchema>),
 }
 
-pub(super) type Opened<'a> = (Part, Chunks<'a>);
+pub(super) type Opened<'a> = (PartFile, Chunks<'a>);
 
 impl Reading<'_> {
-    pub(super) fn part(&self, keys: Keys, storage: Storage) -> Part {
+    pub(super) fn part(&self, keys: Keys, storage: Storage) -> PartFile {
         let context = self.source.path.as_deref().map(context::of_path).unwrap_or_default();
-        Part { name: self.source.name.clone(), keys, storage, context }
+        PartFile { name: self.source.name.clone(), keys, storage, context }
     }
 
     pub(super) fn notice(&self, text: impl std::fmt::Display) {

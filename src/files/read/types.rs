@@ -11,7 +11,7 @@ const EXACT_IN_A_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
 
 /// The narrowest type that holds all the values seen so far.
 #[derive(Clone, Default, PartialEq)]
-pub(super) enum Seen {
+pub(super) enum Inferred {
     #[default]
     Nothing,
     Bool,
@@ -19,12 +19,12 @@ pub(super) enum Seen {
     Integer,
     Float,
     Text,
-    List(Box<Seen>),
+    List(Box<Inferred>),
     Record(Keys),
     Mixed,
 }
 
-impl Seen {
+impl Inferred {
     pub(super) fn of_json(json: &str) -> Self {
         serde_json::from_str(json).map_or(Self::Mixed, |value| Self::of(&value))
     }
@@ -86,24 +86,24 @@ impl Seen {
 /// Names with their types, in order of first appearance.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Keys {
-    pub(super) fields: Vec<(String, Seen)>,
+    pub(super) fields: Vec<(String, Inferred)>,
     /// Filled in once a name is not where it usually is.
     places: HashMap<String, usize>,
 }
 
 impl Keys {
     /// A header may have a name twice.
-    pub(super) fn new(fields: impl IntoIterator<Item = (String, Seen)>) -> Self {
+    pub(super) fn new(fields: impl IntoIterator<Item = (String, Inferred)>) -> Self {
         Self { fields: fields.into_iter().collect(), places: HashMap::new() }
     }
 
     /// Columns of one type.
-    pub(super) fn all(names: impl IntoIterator<Item = impl Into<String>>, seen: &Seen) -> Self {
+    pub(super) fn all(names: impl IntoIterator<Item = impl Into<String>>, seen: &Inferred) -> Self {
         Self::new(names.into_iter().map(|name| (name.into(), seen.clone())))
     }
 
     /// Notes a value, and returns its column's place.
-    pub(super) fn add(&mut self, usual_place: usize, name: &str, seen: Seen) -> usize {
+    pub(super) fn add(&mut self, usual_place: usize, name: &str, seen: Inferred) -> usize {
         let is_usual = self.fields.get(usual_place).is_some_and(|field| field.0 == name);
         let place = if is_usual { usual_place } else { self.place(name) };
         self.fields[place].1 = std::mem::take(&mut self.fields[place].1).and(seen);
@@ -116,7 +116,7 @@ impl Keys {
         }
         self.places.get(name).copied().unwrap_or_else(|| {
             self.places.insert(name.to_owned(), self.fields.len());
-            self.fields.push((name.to_owned(), Seen::Nothing));
+            self.fields.push((name.to_owned(), Inferred::Nothing));
             self.fields.len() - 1
         })
     }
@@ -135,7 +135,7 @@ impl Keys {
     }
 
     pub(super) fn columns(&self) -> Vec<Column> {
-        let column = |(name, seen): &(String, Seen)| {
+        let column = |(name, seen): &(String, Inferred)| {
             Column::new(name, seen.stored().unwrap_or(ColumnType::Mixed), "")
         };
         self.fields.iter().map(column).collect()
