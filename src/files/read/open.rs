@@ -47,7 +47,7 @@ pub(super) fn open(reading: Reading<'_>) -> Result<Opened<'_>> {
                 #[cfg(feature = "parquet")]
                 return super::parquet::open(reading, bytes);
                 #[cfg(not(feature = "parquet"))]
-                Err(crate::files::format::Format::Parquet.left_out())
+                Err(crate::request::Format::Parquet.left_out())
             }
             _ => open_text(reading, decoded(reading, bytes)?, options),
         }
