@@ -1,5 +1,6 @@
 //! Writes leaves as a Parquet file, with Snappy compression.
 
+use std::any::Any;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
@@ -168,17 +169,27 @@ impl LeafWriter {
     }
 }
 
-pub(crate) struct ParquetWriter<W: Write + Send> {
-    file: SerializedFileWriter<W>,
+/// Where a file goes. Parquet's writer is large, so it is compiled for this alone.
+trait Stream: Write + Send + Any {}
+
+impl<W: Write + Send + Any> Stream for W {}
+
+pub(crate) struct ParquetWriter {
+    file: SerializedFileWriter<Box<dyn Stream>>,
     leaves: Vec<LeafWriter>,
     waiting_rows: usize,
     group_rows: usize,
 }
 
-impl<W: Write + Send> ParquetWriter<W> {
+impl ParquetWriter {
     /// The table's first columns are those of `passed`, with the types that they have there.
-    pub(crate) fn new(out: W, table: &Table, passed: Option<&FileSchema>) -> io::Result<Self> {
+    pub(crate) fn new(
+        out: impl Write + Send + Any,
+        table: &Table,
+        passed: Option<&FileSchema>,
+    ) -> io::Result<Self> {
         let (schema, properties) = describe(table, passed).map_err(io_error)?;
+        let out: Box<dyn Stream> = Box::new(out);
         let file = SerializedFileWriter::new(out, schema, properties).map_err(io_error)?;
         if file.schema_descr().num_columns() > MOST_LEAVES {
             let cause = "its objects have too many different keys for Parquet; write JSON Lines";
@@ -225,12 +236,14 @@ impl<W: Write + Send> ParquetWriter<W> {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> io::Result<W> {
+    /// Gives back the stream that it was made with.
+    pub(crate) fn finish<W: Any>(mut self) -> io::Result<W> {
         self.catch_up()?;
         if self.group_rows > 0 {
             self.end_group().map_err(io_error)?;
         }
-        self.file.into_inner().map_err(io_error)
+        let out: Box<dyn Any> = self.file.into_inner().map_err(io_error)?;
+        Ok(*out.downcast().expect("it is of that type"))
     }
 
     fn encode(&mut self, rows: usize) -> Result<()> {

@@ -18,10 +18,10 @@ pub(crate) enum Sink<W: Write + Send> {
         has_header: bool,
     },
     #[cfg(feature = "parquet")]
-    Parquet(Box<ParquetWriter<W>>),
+    Parquet(Box<ParquetWriter>),
 }
 
-impl<W: Write + Send> Sink<W> {
+impl<W: Write + Send + 'static> Sink<W> {
     /// A sink for what this encoder makes, which is not for a database.
     pub(crate) fn new(mut out: W, table: &Table, encoder: &Encoder) -> io::Result<Self> {
         match encoder {
