@@ -3,8 +3,6 @@
 //! No thread of the pool ever waits for the sink. A helper that finds the window full goes back to
 //! the pool, and is called again when there is room. So a sink may itself use rayon.
 
-use std::collections::BTreeMap;
-use std::iter::{Enumerate, Fuse};
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -26,49 +24,27 @@ pub fn in_order<Job, Worker: Send, Done: Send>(
     work: impl Fn(&mut Worker, Job) -> Done + Sync,
     mut sink: impl FnMut(Done) -> Result<bool>,
 ) -> Result<Vec<Worker>> {
-    let threads = rayon::current_num_threads();
-    let queue = Queue {
-        jobs: Mutex::new(jobs.fuse().enumerate()),
-        window: WINDOW_PER_THREAD * threads,
-        state: Mutex::new(State {
-            held: 0,
-            done: BTreeMap::new(),
-            helpers: 0,
-            stopped: false,
-            panicked: false,
-        }),
-        finished_one: Condvar::new(),
+    let (queue, jobs) = (Queue::new(), Mutex::new(jobs.fuse().enumerate()));
+    let results: Vec<Mutex<Option<Done>>> = (0..queue.slots()).map(|_| Mutex::new(None)).collect();
+    let run_one = |worker: &mut Worker| {
+        queue.run_one(&mut || {
+            let (number, job) = lock(&jobs).next()?;
+            let (slot, done) = (number % results.len(), work(worker, job));
+            *lock(&results[slot]) = Some(done);
+            Some(slot)
+        })
     };
     let resting: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
     let help = || {
-        let _stop = StopOnPanic(&queue);
         let rested = lock(&resting).pop();
         let mut worker = rested.unwrap_or_else(&new_worker);
-        while queue.run_one(|job| work(&mut worker, job)) {}
+        while run_one(&mut worker) {}
         lock(&resting).push(worker);
-        lock(&queue.state).helpers -= 1;
     };
     let mut worker = Apart(new_worker());
-    rayon::in_place_scope(|scope| {
-        let _stop = StopOnPanic(&queue);
-        let mut next: usize = 0;
-        let outcome = loop {
-            let done = queue.take(next);
-            for _ in 0..queue.call_helpers(threads - 1) {
-                scope.spawn(|_| help());
-            }
-            if let Some(done) = done {
-                next += 1;
-                match sink(done) {
-                    Ok(true) => {}
-                    last => break last.map(drop),
-                }
-            } else if !queue.run_one(|job| work(&mut worker.0, job)) && !queue.wait_for(next) {
-                break Ok(());
-            }
-        };
-        queue.stop();
-        outcome
+    queue.lead(&help, &mut || run_one(&mut worker.0), &mut |slot| {
+        let done = lock(&results[slot]).take();
+        sink(done.expect("its job is done"))
     })?;
     let mut workers = resting.into_inner().unwrap_or_else(PoisonError::into_inner);
     workers.push(worker.0);
@@ -92,17 +68,21 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[repr(align(128))]
 struct Apart<T>(T);
 
-struct Queue<Jobs, Done> {
-    jobs: Mutex<Enumerate<Fuse<Jobs>>>,
+/// Decides who works and what is sunk. It knows a job only by the slot that its result goes to, so
+/// it is compiled once for all kinds of job.
+struct Queue {
+    threads: usize,
     window: usize,
-    state: Mutex<State<Done>>,
+    state: Mutex<State>,
     finished_one: Condvar,
 }
 
-struct State<Done> {
+#[derive(Default)]
+struct State {
     /// The jobs that have been started and not yet taken for the sink.
     held: usize,
-    done: BTreeMap<usize, Done>,
+    /// By slot: whether a result is waiting there.
+    done: Vec<bool>,
     /// The helpers that are at work or on their way.
     helpers: usize,
     /// Whether no more jobs may start, because there are none or because they are not wanted.
@@ -110,62 +90,102 @@ struct State<Done> {
     panicked: bool,
 }
 
-impl<Jobs: Iterator, Done> Queue<Jobs, Done> {
-    /// Runs the next job, if there is one and there is room for its result.
-    fn run_one(&self, work: impl FnOnce(Jobs::Item) -> Done) -> bool {
+impl Queue {
+    fn new() -> Self {
+        let threads = rayon::current_num_threads();
+        let window = WINDOW_PER_THREAD * threads;
+        // A full window may be started while the sink has yet to empty the slot before it.
+        let state = State { done: vec![false; window + 1], ..State::default() };
+        Self { threads, window, state: Mutex::new(state), finished_one: Condvar::new() }
+    }
+
+    /// Jobs take this many slots by turns.
+    fn slots(&self) -> usize {
+        lock(&self.state).done.len()
+    }
+
+    /// The calling thread's part: it sinks each slot in turn, calls helpers, and otherwise works.
+    fn lead(
+        &self,
+        help: &(dyn Fn() + Sync),
+        run_one: &mut dyn FnMut() -> bool,
+        sink: &mut dyn FnMut(usize) -> Result<bool>,
+    ) -> Result<()> {
+        rayon::in_place_scope(|scope| {
+            let _stop = StopOnPanic(self);
+            let (mut next, slots) = (0, self.slots());
+            let outcome = loop {
+                let is_done = self.take(next);
+                for _ in 0..self.call_helpers() {
+                    scope.spawn(|_| {
+                        let _stop = StopOnPanic(self);
+                        help();
+                        lock(&self.state).helpers -= 1;
+                    });
+                }
+                if is_done {
+                    match sink(next) {
+                        Ok(true) => next = (next + 1) % slots,
+                        last => break last.map(drop),
+                    }
+                } else if !run_one() && !self.wait_for(next) {
+                    break Ok(());
+                }
+            };
+            lock(&self.state).stopped = true;
+            outcome
+        })
+    }
+
+    /// Runs the next job, if there is one and there is room for its result. `work` gives its slot.
+    fn run_one(&self, work: &mut dyn FnMut() -> Option<usize>) -> bool {
         let mut state = lock(&self.state);
         if state.stopped || state.held == self.window {
             return false;
         }
         state.held += 1;
         drop(state);
-        let job = lock(&self.jobs).next();
-        let done = job.map(|(number, job)| (number, work(job)));
+        let slot = work();
         let mut state = lock(&self.state);
         self.finished_one.notify_one();
-        let Some((number, done)) = done else {
+        let Some(slot) = slot else {
             state.held -= 1;
             state.stopped = true;
             return false;
         };
-        state.done.insert(number, done);
+        state.done[slot] = true;
         true
     }
 
-    fn take(&self, number: usize) -> Option<Done> {
+    /// Claims a slot's result for the sink, and returns whether there is one.
+    fn take(&self, slot: usize) -> bool {
         let mut state = lock(&self.state);
-        let done = state.done.remove(&number)?;
-        state.held -= 1;
-        Some(done)
+        let is_done = std::mem::take(&mut state.done[slot]);
+        state.held -= usize::from(is_done);
+        is_done
     }
 
-    /// How many more helpers should start, so that there are `most` of them while there is room.
-    fn call_helpers(&self, most: usize) -> usize {
+    /// How many more helpers should start, so that every thread works while there is room.
+    fn call_helpers(&self) -> usize {
         let mut state = lock(&self.state);
         let room = if state.stopped { 0 } else { self.window - state.held };
-        let called = (most - state.helpers).min(room);
+        let called = (self.threads - 1 - state.helpers).min(room);
         state.helpers += called;
         called
     }
 
-    /// Waits until a job is done, and returns `false` if it never will be.
-    fn wait_for(&self, number: usize) -> bool {
-        let awaited = |state: &mut State<Done>| {
-            state.held > 0 && !state.panicked && !state.done.contains_key(&number)
-        };
+    /// Waits until a slot's job is done, and returns `false` if it never will be.
+    fn wait_for(&self, slot: usize) -> bool {
+        let awaited = |state: &mut State| state.held > 0 && !state.panicked && !state.done[slot];
         let state = self.finished_one.wait_while(lock(&self.state), awaited);
-        state.unwrap_or_else(PoisonError::into_inner).done.contains_key(&number)
-    }
-
-    fn stop(&self) {
-        lock(&self.state).stopped = true;
+        state.unwrap_or_else(PoisonError::into_inner).done[slot]
     }
 }
 
 /// Ends the work if this thread panics, so that the panic is reported and nothing hangs.
-struct StopOnPanic<'a, Jobs, Done>(&'a Queue<Jobs, Done>);
+struct StopOnPanic<'a>(&'a Queue);
 
-impl<Jobs, Done> Drop for StopOnPanic<'_, Jobs, Done> {
+impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let mut state = lock(&self.0.state);
