@@ -65,10 +65,10 @@ impl Deck {
             *changes.entry(span.first).or_default() += copies;
             *changes.entry(span.last + 1).or_default() -= copies;
         }
-        changes.retain(|_, change| *change != 0);
+        let changes = changes.into_iter().filter(|&(_, change)| change != 0);
         let mut copies: i64 = 0;
         let mut runs = Vec::new();
-        for ((&first, change), (&next, _)) in changes.iter().tuple_windows() {
+        for ((first, change), (next, _)) in changes.tuple_windows() {
             copies += change;
             if copies > 0 {
                 runs.push((Span { first, last: next - 1 }, Some(copies as u64)));

@@ -107,7 +107,7 @@ pub fn worked_steps(
 ) -> Option<Vec<String>> {
     let mut lines: Vec<String> = Vec::new();
     replay(solution, puzzle, moves, |step, left| {
-        let mut left = left.iter().flatten().collect_vec();
+        let mut left = left.iter().flatten().copied().collect_vec();
         if !moves.in_order() {
             left.sort_unstable();
         }

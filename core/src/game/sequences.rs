@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::holding::{Holding, Membership};
-use super::{Deal, Deals, Hand, MAX_CARDS, RuleChanges};
+use super::{Deal, Deals, Hand, MAX_CARDS, RuleChanges, sort_few_by};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 
@@ -73,7 +73,7 @@ impl Sequences {
     fn extended(&self, mut beginning: Beginning, (kind, times): (u16, u8)) -> Option<Beginning> {
         let is_it = |&(other, count): &(u16, u8)| count == times && (other == kind || times == 0);
         *beginning.iter_mut().find(|card| is_it(card))? = (kind, times + 1);
-        beginning.sort_unstable_by(|a, b| b.cmp(a));
+        sort_few_by(&mut beginning, |a, b| b.cmp(a));
         (usize::from(times) < self.kinds[usize::from(kind)].0.most).then_some(beginning)
     }
 

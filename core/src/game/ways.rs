@@ -51,7 +51,9 @@ impl Ways {
         size: usize,
     ) -> Result<Self> {
         let by_pile = cards.map(|card| Holding::membership(holdings, card)).collect_vec();
-        let memberships = by_pile.iter().copied().sorted_unstable().dedup().collect_vec();
+        let mut occurs = [false; 1 << Membership::BITS];
+        by_pile.iter().for_each(|&bits| occurs[usize::from(bits)] = true);
+        let memberships = (0..=Membership::MAX).filter(|&bits| occurs[bits as usize]).collect_vec();
         let class = |bits: &Membership| memberships.partition_point(|other| other < bits) as u8;
         let most_stages = MAX_COUNTS / (by_pile.len() + memberships.len());
         let Some(stages) = stages(holdings, &memberships, size, most_stages) else {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::features::{Amounts, Feature, ONE};
 use super::{Model, Rating, Tag, Thresholds};
-use crate::game::Puzzle;
+use crate::game::{Puzzle, sort_few_by};
 use crate::text::counted;
 
 /// The least that a feature must add to a cost, or take from it, to be named as a reason.
@@ -40,10 +40,10 @@ pub(crate) fn explain(
         use Feature::{Add, DifferentCards, Divide, Multiply, Subtract};
         !matches!(feature, Add | Subtract | Multiply | Divide | DifferentCards)
     });
-    let ranked =
-        telling.sorted_by(|&a, &b| effect(b).abs().total_cmp(&effect(a).abs())).collect_vec();
+    let mut ranked = telling.filter(|&feature| effect(feature).abs() >= TELLING_COST).collect_vec();
+    sort_few_by(&mut ranked, |&a, &b| effect(b).abs().total_cmp(&effect(a).abs()));
     for (sign, heading) in [(1.0, "What makes it harder"), (-1.0, "What makes it easier")] {
-        let strong = ranked.iter().filter(|&&feature| sign * effect(feature) >= TELLING_COST);
+        let strong = ranked.iter().filter(|&&feature| sign * effect(feature) > 0.0);
         let reasons = strong.take(MOST_REASONS).map(|feature| feature.meaning()).join("; ");
         if !reasons.is_empty() {
             sentences.push(format!("{heading}: {reasons}."));

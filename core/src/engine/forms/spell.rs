@@ -12,7 +12,7 @@ use super::search::FormSearch;
 use super::spare::{Known, Role};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::shape::Cards;
-use crate::game::{Hand, MAX_CARDS, Op, Solution, Symbol};
+use crate::game::{Hand, MAX_CARDS, Op, Solution, Symbol, sort_few_by};
 
 /// A part of a printed sum or product.
 #[derive(Clone, Copy, Default)]
@@ -105,7 +105,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
     #[inline(never)]
     fn break_ties(&self, line: &mut [Placed]) {
         for tied in line.chunk_by_mut(|a, b| a.key == b.key) {
-            tied.sort_unstable_by(|a, b| {
+            sort_few_by(tied, |a, b| {
                 Solution::order(self.hand, &self.symbols(a.id), &self.symbols(b.id))
             });
         }

@@ -11,7 +11,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::exact::Exact;
 use super::groups::height;
 use crate::game::{
-    Expression, Extra, Item, Moves, Need, Number, Op, Side, Steps, Unary, Value, seat,
+    Expression, Extra, Item, Moves, Need, Number, Op, Side, Steps, Unary, Value, seat, sort_few_by,
 };
 
 /// The attempts with `+ - * /` in any order. Where a search has fewer ways to try, it is far faster
@@ -94,7 +94,7 @@ impl Attempt<'_> {
             self.step(size, game)?;
         }
         if !self.moves.in_order() {
-            self.parts.sort_by_key(|part| part.number);
+            sort_few_by(&mut self.parts, |a, b| a.number.cmp(&b.number));
         }
         let numbers = self.parts.iter().map(|part| part.number).collect_vec();
         let (_, last) = exact.way(&numbers, self.moves, target).ok()??;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::groups::{Cut, Group, Id};
 use super::tables::{Spent, Tables, VALUE_BYTES};
-use crate::game::{Need, Op, Side, Unary, Value, digits_of};
+use crate::game::{Need, Op, Side, Unary, Value, digits_of, sort_few_by};
 
 /// A group of fewer numbers is searched again faster than its answers are kept.
 const LEAST_REMEMBERED: usize = 4;
@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
         is_as_long && {
             let mut digits = digits_of(value).unwrap_or_default();
             if !moves.in_order() {
-                digits.sort_unstable();
+                sort_few_by(&mut digits, u8::cmp);
             }
             self.tables.digits(id) == Some(digits)
         }
