@@ -96,39 +96,33 @@ pub(super) fn sort_into<T: Copy>(
     }
 }
 
-/// Values, each with a label, that can be looked up.
-pub(super) struct Index<I, Label> {
+/// Values that can be looked up.
+pub(super) struct ValueSet<I> {
     buckets: Vec<Bucket>,
-    pub(super) entries: Vec<(Fraction<I>, Label)>,
+    pub(super) entries: Vec<Fraction<I>>,
 }
 
-impl<I: Int, Label: Copy> Index<I, Label> {
-    pub(super) fn new(entries: &[(Fraction<I>, Label)]) -> Self {
-        let mut index = Self { buckets: Vec::new(), entries: Vec::new() };
-        sort_into(
-            entries,
-            |(value, _)| value.hash(),
-            &mut index.buckets,
-            &mut index.entries,
-            &mut Vec::new(),
-        );
-        index
+impl<I: Int> ValueSet<I> {
+    pub(super) fn new(entries: &[Fraction<I>]) -> Self {
+        let (mut buckets, mut sorted) = (Vec::new(), Vec::new());
+        sort_into(entries, |value| value.hash(), &mut buckets, &mut sorted, &mut Vec::new());
+        Self { buckets, entries: sorted }
     }
 
     /// The entries that may have this value, last given first.
     #[inline(always)]
-    pub(super) fn candidates(&self, value: Fraction<I>) -> &[(Fraction<I>, Label)] {
+    pub(super) fn candidates(&self, value: Fraction<I>) -> &[Fraction<I>] {
         let (buckets, hash) = (Buckets(&self.buckets), value.hash());
         if buckets.passes(hash) { &self.entries[buckets.range(hash)] } else { &[] }
     }
 
-    /// The same index with only one entry of each value.
+    /// The same set with only one entry of each value.
     pub(super) fn distinct(&self) -> Self {
-        let mut kept: Vec<(Fraction<I>, Label)> = Vec::with_capacity(self.entries.len());
+        let mut kept: Vec<Fraction<I>> = Vec::with_capacity(self.entries.len());
         for pair in self.buckets.windows(2) {
             let first = kept.len();
             for entry in &self.entries[pair[0].start as usize..pair[1].start as usize] {
-                if !kept[first..].iter().any(|other| I::same_value(other.0, entry.0)) {
+                if !kept[first..].iter().any(|&other| I::same_value(other, *entry)) {
                     kept.push(*entry);
                 }
             }

@@ -10,16 +10,13 @@ use itertools::iproduct;
 use super::steps::{needs, results};
 use super::store::{Desk, Shelf, Store};
 use crate::engine::Scope;
-use crate::engine::buckets::{BUCKET_BYTES_PER_ENTRY, Index};
+use crate::engine::buckets::{BUCKET_BYTES_PER_ENTRY, ValueSet};
 use crate::engine::fraction::{Fraction, Int, Width};
 use crate::engine::plan::{INDEX_BITS, NEEDS_PER_VALUE, TableCosts};
 use crate::engine::screen::Leads;
 use crate::engine::shape::{Cards, Shape};
 use crate::error::Result;
 use crate::game::{Deal, Hand, Moves, Targets};
-
-/// The different values that a group makes.
-type ValueSet<I> = Index<I, ()>;
 
 /// How much larger a table is when it also holds what fewer of its cards make.
 const GROWTH_WITH_ANY_CARDS: f64 = 1.4;
@@ -50,6 +47,7 @@ struct ValueSearch<'a, I> {
 }
 
 impl<'a, I: Int> ValueSearch<'a, I> {
+    /// The different values that a group makes.
     #[inline(always)]
     fn values(&self, cards: Cards) -> &'a ValueSet<I> {
         self.shelf.get(cards, || self.build(cards))
@@ -57,20 +55,18 @@ impl<'a, I: Int> ValueSearch<'a, I> {
 
     fn build(&self, cards: Cards) -> ValueSet<I> {
         if cards.len() == 1 {
-            return Index::new(&[(Fraction::from(self.hand[cards.last_position()]), ())]);
+            return ValueSet::new(&[Fraction::from(self.hand[cards.last_position()])]);
         }
-        let mut made: Vec<(Fraction<I>, ())> = Vec::new();
+        let mut made: Vec<Fraction<I>> = Vec::new();
         for &(small, large) in self.shape.splits(cards) {
-            for (&(a, ()), &(b, ())) in
-                iproduct!(&self.values(small).entries, &self.values(large).entries)
-            {
-                results(self.moves, a, b, |value| made.push((value, ())));
+            for (&a, &b) in iproduct!(&self.values(small).entries, &self.values(large).entries) {
+                results(self.moves, a, b, |value| made.push(value));
             }
         }
         if !self.shelf.is_shared(cards) {
             self.burn(made.len() as u64);
         }
-        Index::new(&made).distinct()
+        ValueSet::new(&made).distinct()
     }
 
     /// Returns whether the fuel is spent.
@@ -97,7 +93,7 @@ impl<'a, I: Int> ValueSearch<'a, I> {
         value: Fraction<I>,
     ) -> bool {
         let moves = self.moves;
-        small.entries.iter().any(|&(known, ())| {
+        small.entries.iter().any(|&known| {
             let mut found = self.burn(1)
                 || (moves.ops.multiply && value.is_zero() && known.is_zero())
                 || (moves.any_cards() && known.equals(value));
@@ -108,7 +104,7 @@ impl<'a, I: Int> ValueSearch<'a, I> {
                     known,
                     #[inline(always)]
                     |need| {
-                        found |= table.candidates(need).iter().any(|(made, ())| made.equals(need));
+                        found |= table.candidates(need).iter().any(|made| made.equals(need));
                     },
                 ),
                 None => needs(moves, value, known, |need| found = found || self.makes(large, need)),
