@@ -4,7 +4,7 @@ use super::features::{Amounts, CountFeatures};
 use super::labels::{Rating, Tag};
 use super::model::Model;
 use crate::engine::Scope;
-use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, HandSolver};
+use crate::engine::forms::{Answer, DeckPlan, DeckSolver, Detail, HandSolver, traits};
 use crate::error::Result;
 use crate::game::{Deal, Moves, Puzzle};
 use crate::observer::Observer;
@@ -26,14 +26,14 @@ impl<'a> Rated<'a> {
 }
 
 fn rating(model: &Model, cards: &[u32], target: u32, answer: &Answer) -> Rating {
-    let (solutions, suffices) = (answer.costs().len() as u64, answer.suffices());
+    let solutions = answer.costs().len() as u64;
     let tags = [
         (Tag::Unique, solutions == 1),
-        (Tag::Fraction, !suffices.whole_steps),
-        (Tag::Division, !suffices.no_division),
-        (Tag::Additive, suffices.sums_alone),
-        (Tag::Large, !suffices.small_parts),
-        (Tag::Branching, !suffices.one_chain),
+        (Tag::Fraction, !answer.has_solution_with(traits::WHOLE)),
+        (Tag::Division, !answer.has_solution_with(traits::NO_DIVISION)),
+        (Tag::Additive, answer.has_solution_with(traits::ADDITIVE)),
+        (Tag::Large, !answer.has_solution_with(traits::SMALL)),
+        (Tag::Branching, !answer.has_solution_with(traits::CHAIN)),
     ];
     Rating {
         solutions,
@@ -93,11 +93,7 @@ impl<'a> DeckRater<'a> {
         detail: Detail,
         worker: &'w mut Rater<'_>,
     ) -> Rated<'w> {
-        Rated::new(
-            self.model,
-            &deal.hand,
-            target,
-            self.shared.solve((deal, target), detail, &mut worker.solver),
-        )
+        let answer = self.shared.solve((deal, target), detail, &mut worker.solver);
+        Rated::new(self.model, &deal.hand, target, answer)
     }
 }

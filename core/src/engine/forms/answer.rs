@@ -19,18 +19,6 @@ pub enum Detail {
     All,
 }
 
-/// What a puzzle can be solved with. Each may be true of a different solution.
-#[derive(Clone, Copy)]
-pub(crate) struct Suffices {
-    pub(crate) whole_steps: bool,
-    pub(crate) no_division: bool,
-    pub(crate) sums_alone: bool,
-    /// No built part is more than twice the target.
-    pub(crate) small_parts: bool,
-    /// No sum or product has two built parts.
-    pub(crate) one_chain: bool,
-}
-
 /// A listed solution.
 struct Ranked {
     cost: i32,
@@ -66,14 +54,9 @@ impl Answer {
         (!self.costs.is_empty()).then_some(self.fewest_cards)
     }
 
-    pub(crate) fn suffices(&self) -> Suffices {
-        Suffices {
-            whole_steps: self.traits & traits::WHOLE != 0,
-            no_division: self.traits & traits::NO_DIVISION != 0,
-            sums_alone: self.traits & traits::ADDITIVE != 0,
-            small_parts: self.traits & traits::SMALL != 0,
-            one_chain: self.traits & traits::CHAIN != 0,
-        }
+    /// Whether some solution has this one of the [`traits`].
+    pub(crate) fn has_solution_with(&self, wanted: u8) -> bool {
+        self.traits & wanted != 0
     }
 
     /// As many as the [`Detail`] asked for, easiest first.

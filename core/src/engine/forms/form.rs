@@ -78,16 +78,16 @@ macro_rules! for_outline {
 pub(super) use for_outline;
 
 /// Properties that a form has if all its steps have them, as bits.
-pub(super) mod traits {
+pub(crate) mod traits {
     /// Every term, factor and divisor inside it is whole.
-    pub(in super::super) const WHOLE: u8 = 1;
-    pub(in super::super) const NO_DIVISION: u8 = 2;
-    pub(in super::super) const ADDITIVE: u8 = 4;
+    pub(crate) const WHOLE: u8 = 1;
+    pub(crate) const NO_DIVISION: u8 = 2;
+    pub(crate) const ADDITIVE: u8 = 4;
     /// It builds no part of more than twice the target.
-    pub(in super::super) const SMALL: u8 = 8;
+    pub(crate) const SMALL: u8 = 8;
     /// No sum or product in it has two built parts.
-    pub(in super::super) const CHAIN: u8 = 16;
-    pub(in super::super) const ALL: u8 = WHOLE | NO_DIVISION | ADDITIVE | SMALL | CHAIN;
+    pub(crate) const CHAIN: u8 = 16;
+    pub(crate) const ALL: u8 = WHOLE | NO_DIVISION | ADDITIVE | SMALL | CHAIN;
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -8,7 +8,7 @@ use std::ops::AddAssign;
 
 /// A positive number in a solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Number {
+pub(crate) struct Number {
     pub(crate) approx: f64,
     /// Its value if it is whole (capped at `i64::MAX`), else 0.
     pub(crate) whole: u64,
@@ -25,7 +25,7 @@ pub(crate) struct Part {
 }
 
 /// One flat sum or product of a solution.
-pub struct Group<'a> {
+pub(crate) struct Group<'a> {
     pub(crate) parts: &'a [Part],
     pub(crate) value: Number,
     /// Whether it is the whole solution.
@@ -35,7 +35,7 @@ pub struct Group<'a> {
 
 /// The cards that a solution has left over, by the way that it uses them up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Spares {
+pub(crate) struct Spares {
     /// Cards as in `* 1` or `+ 0`.
     pub(crate) neutral: u8,
     /// Groups as in `+ 7 - 7`.
@@ -48,7 +48,7 @@ pub struct Spares {
     pub(crate) absorbed: u8,
 }
 
-pub trait Measure {
+pub(crate) trait Measure {
     type Amount: Default + AddAssign;
 
     /// `card_factors(i)` lists the cards among the factors of term `i`, if that term is a product
@@ -66,7 +66,7 @@ pub trait Measure {
 }
 
 /// The measure by which solutions are ranked: the cheapest is the easiest.
-pub trait Pricing: Measure<Amount = i64> + Sync {}
+pub(crate) trait Pricing: Measure<Amount = i64> + Sync {}
 
 impl<M: Measure<Amount = i64> + Sync> Pricing for M {}
 

@@ -18,9 +18,8 @@ mod spell;
 mod tables;
 
 pub use answer::{Answer, Detail};
-pub use measure::Number;
-pub(crate) use measure::Part;
-pub use measure::{Group, Measure, Spares};
+pub(crate) use form::traits;
+pub(crate) use measure::{Group, Measure, Number, Part, Spares};
 
 use self::answer::Measuring;
 use self::form::Goal;
@@ -42,7 +41,7 @@ pub fn work_of_a_hand(cards: usize) -> f64 {
 }
 
 /// Solves one puzzle after another, each with tables of its own. It reuses its memory.
-pub struct HandSolver<'a, P> {
+pub(crate) struct HandSolver<'a, P> {
     moves: Moves,
     pricing: &'a P,
     workspaces: Workspaces,
@@ -172,7 +171,7 @@ impl DeckPlan {
 }
 
 /// Solves a deck's hands, with tables that all hands, targets and threads share.
-pub struct DeckSolver<'a, P> {
+pub(crate) struct DeckSolver<'a, P> {
     goal: Goal<'a, P>,
     width: Width,
     slots: Option<Slots>,
@@ -181,7 +180,7 @@ pub struct DeckSolver<'a, P> {
 }
 
 impl<'a, P: Pricing> DeckSolver<'a, P> {
-    pub fn new(
+    pub(crate) fn new(
         scope: &Scope<'_>,
         plan: DeckPlan,
         pricing: &'a P,
@@ -209,7 +208,7 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
         Ok(solver)
     }
 
-    pub fn solve<'w>(
+    pub(crate) fn solve<'w>(
         &self,
         (deal, target): (&Deal, u32),
         detail: Detail,
