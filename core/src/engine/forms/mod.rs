@@ -187,25 +187,17 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let goal = Goal { moves: scope.moves, target: plan.largest_target, pricing };
-        let mut solver = Self {
-            goal,
-            width: plan.width,
-            slots: None,
-            narrow: FormTables::default(),
-            wide: FormTables::default(),
-        };
-        if let Some(depth) = plan.depth {
-            let slots = solver.slots.insert(Slots::new(scope.deals, depth));
+        let slots = plan.depth.map(|depth| Slots::new(scope.deals, depth));
+        let (mut narrow, mut wide) = (FormTables::default(), FormTables::default());
+        if let Some((slots, depth)) = slots.as_ref().zip(plan.depth) {
             match plan.width {
                 Width::Narrow => {
-                    solver.narrow = FormTables::for_deck(scope, slots, depth, &goal, observer)?
+                    narrow = FormTables::for_deck(scope, slots, depth, &goal, observer)?
                 }
-                Width::Wide => {
-                    solver.wide = FormTables::for_deck(scope, slots, depth, &goal, observer)?
-                }
+                Width::Wide => wide = FormTables::for_deck(scope, slots, depth, &goal, observer)?,
             }
         }
-        Ok(solver)
+        Ok(Self { goal, width: plan.width, slots, narrow, wide })
     }
 
     pub(crate) fn solve<'w>(

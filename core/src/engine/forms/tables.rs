@@ -13,7 +13,7 @@ use crate::engine::fraction::{Fraction, Int};
 use crate::engine::plan::{INDEX_BITS, TableCosts};
 use crate::engine::shape::{Cards, MASKS, Shape, Slots};
 use crate::error::Result;
-use crate::game::{Deal, Hand, MAX_CARDS};
+use crate::game::{Deal, Hand, MAX_CARDS, Moves};
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order};
 
@@ -178,14 +178,9 @@ impl<I: Int> FormTables<I> {
             layer.clear();
             while let Some(cards) = groups.next_if(|cards| cards.len() == size) {
                 view[cards.mask()] = layer.extents.len() as u32;
-                Builder { tables: self, goal }.collect(
-                    hand,
-                    shape,
-                    cards,
-                    view,
-                    &mut scratch.forms,
-                );
-                layer.push(scratch, goal, true);
+                let builder = Builder { tables: self, goal };
+                builder.collect(hand, shape, cards, view, &mut scratch.forms);
+                layer.push(scratch, goal.moves, true);
             }
             self.layers[size - 1] = layer;
         }
@@ -208,14 +203,9 @@ impl<I: Int> FormTables<I> {
                     let deal: Deal = deals.unrank_of(size, rank);
                     let shape = Shape::of(&deal.hand);
                     slots.locate(&deal, shape, size, view);
-                    Builder { tables: &tables, goal }.collect(
-                        &deal.hand,
-                        shape,
-                        shape.all,
-                        view,
-                        &mut scratch.forms,
-                    );
-                    piece.push(scratch, goal, size <= deals.size() / 2);
+                    let builder = Builder { tables: &tables, goal };
+                    builder.collect(&deal.hand, shape, shape.all, view, &mut scratch.forms);
+                    piece.push(scratch, goal.moves, size <= deals.size() / 2);
                     owners.push(view[shape.all.mask()] as usize);
                 }
                 (piece, owners)
@@ -252,12 +242,7 @@ impl<I: Int> Layer<I> {
     }
 
     /// Adds a table of the forms in `scratch`.
-    fn push(
-        &mut self,
-        scratch: &mut Scratch<I>,
-        goal: &Goal<'_, impl Pricing>,
-        with_operands: bool,
-    ) {
+    fn push(&mut self, scratch: &mut Scratch<I>, moves: Moves, with_operands: bool) {
         let (first_form, first_bucket) = (self.forms.len(), self.buckets.len());
         sort_into(
             &scratch.forms,
@@ -268,12 +253,8 @@ impl<I: Int> Layer<I> {
         );
         let (forms, count) = (&self.forms[first_form..], self.buckets.len() - first_bucket);
         let mut operands = [self.operands.len() as u32; 3];
-        let Goal { moves, .. } = goal;
-        for (i, (kind, allowed)) in
-            [(FormKind::Sum, moves.ops.add), (FormKind::Product, moves.ops.multiply)]
-                .into_iter()
-                .enumerate()
-        {
+        let kinds = [(FormKind::Sum, moves.ops.add), (FormKind::Product, moves.ops.multiply)];
+        for (i, (kind, allowed)) in kinds.into_iter().enumerate() {
             if with_operands && allowed {
                 let usable = (0..).zip(forms).filter(|(_, form)| {
                     form.kind != kind && (form.is_whole() || !moves.whole_steps())
@@ -362,12 +343,8 @@ impl<I: Int, P: Pricing> Builder<'_, I, P> {
             };
             for head in terms.iter().map(head) {
                 for rest in rests.forms() {
-                    forms.extend(self.join(
-                        rest.1.outline_around(FormKind::Sum),
-                        Way::Both,
-                        head,
-                        rest,
-                    ));
+                    let outline = rest.1.outline_around(FormKind::Sum);
+                    forms.extend(self.join(outline, Way::Both, head, rest));
                     let difference = rest.1.value.minus(head.1.value);
                     if ops.subtract && !difference.is_zero() {
                         let way = if difference.is_positive() {
@@ -375,36 +352,17 @@ impl<I: Int, P: Pricing> Builder<'_, I, P> {
                         } else {
                             Way::InverseRest
                         };
-                        forms.extend(self.join(
-                            rest.1.outline_around(FormKind::Sum),
-                            way,
-                            head,
-                            rest,
-                        ));
+                        forms.extend(self.join(outline, way, head, rest));
                     }
                 }
             }
             for head in factors.iter().map(head) {
                 for rest in rests.forms() {
-                    forms.extend(self.join(
-                        rest.1.outline_around(FormKind::Product),
-                        Way::Both,
-                        head,
-                        rest,
-                    ));
+                    let outline = rest.1.outline_around(FormKind::Product);
+                    forms.extend(self.join(outline, Way::Both, head, rest));
                     if ops.divide {
-                        forms.extend(self.join(
-                            rest.1.outline_around(FormKind::Product),
-                            Way::InverseHead,
-                            head,
-                            rest,
-                        ));
-                        forms.extend(self.join(
-                            rest.1.outline_around(FormKind::Product),
-                            Way::InverseRest,
-                            head,
-                            rest,
-                        ));
+                        forms.extend(self.join(outline, Way::InverseHead, head, rest));
+                        forms.extend(self.join(outline, Way::InverseRest, head, rest));
                     }
                 }
             }
