@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::apart::ApartPlan;
-use super::join::{Marks, Rows, Tick, WORD};
+use super::join::{Marks, Rows, Tick, set};
 use super::search::{ReachPlan, ReachWorker};
 use super::sweep::{SweepPlan, VisitRows};
 use crate::engine::general::General;
@@ -124,9 +124,7 @@ impl<'a> SurveyPlan<'a> {
                     let general =
                         worker.general.get_or_insert_with(|| General::new(moves, memory, &()));
                     let position = Position::from(&deal.hand[..]).under(moves);
-                    general.visit_made(&position, self.targets, |at| {
-                        bits[at as usize / WORD] |= 1 << (at % u64::BITS)
-                    })
+                    general.visit_made(&position, self.targets, |at| set(bits, at))
                 };
                 let each = GENERAL_TIME * GENERAL_GROWTH.powi(hands.deals.size() as i32 - 2);
                 let time = each * self.targets.len() as f64;

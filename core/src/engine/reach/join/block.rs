@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::choice::Load;
-use super::goals::Goals;
 use super::lists::ALL_SIZES;
 use super::plan::JoinPlan;
 use super::region::{Region, Run};
@@ -90,13 +89,9 @@ impl<'a> BlockJoiner<'a> {
             let scale = share_left / choice.time();
             let (job, tick) = ((region, &stage), &mut |time: f64| tick(time * scale));
             match &self.joiner {
-                TypedJoiner::Narrow(joiner) => {
-                    joiner.fill(job, &Goals::Targets(targets), rows, load, tick)
-                }
-                TypedJoiner::Wide(joiner) => {
-                    joiner.fill(job, &Goals::Targets(targets), rows, load, tick)
-                }
-            }?;
+                TypedJoiner::Narrow(joiner) => joiner.fill(job, targets, rows, load, tick)?,
+                TypedJoiner::Wide(joiner) => joiner.fill(job, targets, rows, load, tick)?,
+            }
             (sizes, share_left) = (sizes & !stage.sizes(), share_left - stage.time() * scale);
         }
     }

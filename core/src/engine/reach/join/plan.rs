@@ -54,13 +54,10 @@ impl<'a> JoinPlan<'a> {
         targets: &'a Targets,
         bytes: f64,
     ) -> Result<Self> {
-        Ok(match Width::of(&scope.deals.largest(), targets.largest())? {
-            Width::Narrow => {
-                Self::for_type::<f64>(scope, ranks, targets, bytes, (Width::Narrow, 1.0))
-            }
-            Width::Wide => {
-                Self::for_type::<i128>(scope, ranks, targets, bytes, (Width::Wide, WIDE_SLOWNESS))
-            }
+        let width = Width::of(&scope.deals.largest(), targets.largest())?;
+        Ok(match width {
+            Width::Narrow => Self::for_type::<f64>(scope, ranks, targets, bytes, width),
+            Width::Wide => Self::for_type::<i128>(scope, ranks, targets, bytes, width),
         })
     }
 
@@ -69,11 +66,10 @@ impl<'a> JoinPlan<'a> {
         ranks: &Range<u128>,
         targets: &'a Targets,
         bytes: f64,
-        (width, slowness): (Width, f64),
+        width: Width,
     ) -> Self {
         let Scope { deals, moves, .. } = *scope;
         let (yields, size) = (measure::<I>(scope, targets), deals.size());
-        let bytes_per_need = bytes_per_value::<I>() as f64;
         let count = targets.len() as f64;
         let costs = JoinCosts {
             deals,
@@ -82,8 +78,8 @@ impl<'a> JoinPlan<'a> {
             shifts: Shifts::suit(targets),
             yields,
             shared: 0,
-            bytes_per_need,
-            slowness,
+            bytes_per_need: bytes_per_value::<I>() as f64,
+            slowness: if width == Width::Wide { WIDE_SLOWNESS } else { 1.0 },
         };
         let run = Run { size, ranks: ranks.clone() };
         let slack = |share: f64| (share * run.len() as f64) as u128;

@@ -12,7 +12,7 @@ const BATCH: usize = 256;
 const WORDS_PER_CHUNK: usize = 1 << 17;
 
 #[inline(always)]
-pub(super) fn set(row: &mut [u64], bit: u32) {
+pub(crate) fn set(row: &mut [u64], bit: u32) {
     row[bit as usize / WORD] |= 1 << (bit as usize % WORD);
 }
 

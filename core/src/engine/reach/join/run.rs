@@ -5,17 +5,17 @@ use std::ops::Range;
 use super::choice::{Choice, Helping, Load};
 use super::costs::JoinCosts;
 use super::goals::{Goals, Marker};
-use super::index::{IndexRequest, SmallValue};
+use super::index::IndexRequest;
 use super::lists::{ALL_SIZES, Batches, Lister, Sizes, ValueList, listed_depth};
 use super::numbering::Numbering;
 use super::region::{Region, Run};
 use super::rows::{Layout, Rows};
-use super::side::{Side, SideBuilder, Spread, SpreadMemory};
+use super::side::{SideBuilder, Spread, SpreadMemory};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::reach::store::{Desk, Store};
 use crate::engine::shape::Shape;
 use crate::error::Result;
-use crate::game::Deal;
+use crate::game::{Deal, Targets};
 use crate::parallel::{chunks, in_order};
 
 /// The nanoseconds of work that a thread takes at a time.
@@ -74,11 +74,12 @@ impl<'a, I: Int> Joiner<'a, I> {
     pub(super) fn fill(
         &self,
         (region, choice): (&Region, &Choice),
-        goals: &Goals<'_, I>,
+        targets: &Targets,
         rows: &Rows,
         load: Load,
         tick: &mut Tick<'_>,
     ) -> Result<()> {
+        let goals = &Goals::Targets(targets);
         match choice.forwards {
             0 => self.backwards(choice, goals, rows, load, tick),
             _ => self.last_pass((region, choice), goals, Some(rows), Outlet::Hands(rows), tick),
@@ -101,7 +102,8 @@ impl<'a, I: Int> Joiner<'a, I> {
             let known = helping.filters.then(|| self.values_of(larges, tick)).transpose()?;
             let mut left = smalls.clone();
             while left.len() > 0 {
-                let (side, operands) = self.take_side(&mut left, &helping, rows.layout);
+                let SideBuilder { side, operands, .. } =
+                    self.take_side(&mut left, &helping, rows.layout);
                 let (width, known, whole_steps) = (side.width, known.as_ref(), moves.whole_steps());
                 let request =
                     IndexRequest { goals, operands: &operands, width, known, whole_steps };
@@ -117,23 +119,19 @@ impl<'a, I: Int> Joiner<'a, I> {
     }
 
     /// Takes the first few of some small groups.
-    fn take_side(
-        &self,
-        smalls: &mut Run,
-        helping: &Helping,
-        layout: Layout,
-    ) -> (Side, Vec<SmallValue<I>>) {
-        let mut side = SideBuilder::new(smalls.size, layout, self.costs.moves);
+    fn take_side(&self, smalls: &mut Run, helping: &Helping, layout: Layout) -> SideBuilder<I> {
+        let mut taken = SideBuilder::new(smalls.size, layout, self.costs.moves);
         let mut desk = Desk::default();
         for rank in &mut smalls.ranks {
             let deal = self.costs.deals.unrank_of(smalls.size, rank);
             let lister = self.lister(&deal, &mut desk);
-            side.add(&deal, lister.list(lister.shape.all));
-            if side.operands() as f64 >= helping.operands || side.width() as f64 >= helping.width {
+            taken.add(&deal, lister.list(lister.shape.all));
+            let (operands, width) = (taken.operands.len(), taken.side.width);
+            if operands as f64 >= helping.operands || width as f64 >= helping.width {
                 break;
             }
         }
-        side.finish()
+        taken
     }
 
     /// All the values that some listed groups make.

@@ -26,9 +26,9 @@ pub(super) fn shares_columns(size: usize, layout: Layout) -> bool {
 
 /// Gathers small groups, in order, into a [`Side`].
 pub(super) struct SideBuilder<I> {
-    side: Side,
+    pub(super) side: Side,
     moves: Moves,
-    operands: Vec<SmallValue<I>>,
+    pub(super) operands: Vec<SmallValue<I>>,
     /// Numbers the shared columns, from 1.
     values: Numbering<I>,
 }
@@ -57,14 +57,6 @@ impl<I: Int> SideBuilder<I> {
         let (groups, columns, spans) = Default::default();
         let side = Side { size, layout, groups, spans, columns, starts: vec![0], width: 0 };
         Self { side, moves, operands: Vec::new(), values: Numbering::with_room(0) }
-    }
-
-    pub(super) fn operands(&self) -> usize {
-        self.operands.len()
-    }
-
-    pub(super) fn width(&self) -> usize {
-        self.side.width
     }
 
     pub(super) fn add(&mut self, deal: &Deal, values: Operands<'_, I>) {
@@ -115,10 +107,6 @@ impl<I: Int> SideBuilder<I> {
             moves,
             offset: (column * side.layout.stride) as u32,
         });
-    }
-
-    pub(super) fn finish(self) -> (Side, Vec<SmallValue<I>>) {
-        (self.side, self.operands)
     }
 }
 
