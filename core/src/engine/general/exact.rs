@@ -37,7 +37,7 @@ pub struct Found {
 pub(super) struct Exact<'a> {
     pub(super) ways: Ways<'a>,
     pub(super) game: Moves,
-    memory: Memory,
+    pub(super) memory: Memory,
     /// How many threads need tables like its own within that memory.
     sharers: usize,
     /// The work that each question may take.

@@ -43,26 +43,17 @@ fn has_few_groups(cards: &[Number], moves: Moves) -> bool {
 pub struct General<'a> {
     exact: Exact<'a>,
     extras: Vec<Extra>,
-    memory: Memory,
 }
 
 impl<'a> General<'a> {
     /// The observer is advanced by each million steps.
     pub fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
-        Self {
-            exact: Exact::new(moves, memory, observer),
-            extras: moves.extras().collect(),
-            memory,
-        }
+        Self { exact: Exact::new(moves, memory, observer), extras: moves.extras().collect() }
     }
 
     /// The same, for questions that may take only so many steps in all.
     pub(crate) fn bounded(moves: Moves, memory: Memory, work: u64) -> Self {
-        Self {
-            exact: Exact::bounded(moves, memory, work),
-            extras: moves.extras().collect(),
-            memory,
-        }
+        Self { exact: Exact::bounded(moves, memory, work), extras: moves.extras().collect() }
     }
 
     /// Refuses a job whose hands are too large to search, or whose tables would not fit.
@@ -127,7 +118,7 @@ impl<'a> General<'a> {
         }
         if has_few_groups(cards, moves) {
             let work = MOST_WORK_IF_LARGE.min(self.exact.work_left());
-            let mut exact = Exact::bounded(moves, self.memory, work);
+            let mut exact = Exact::bounded(moves, self.exact.memory, work);
             if let Ok(way) = exact.way(cards, moves, value) {
                 return Ok(way.map(|(_, solution)| unexamined(solution)));
             }
