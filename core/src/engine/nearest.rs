@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::fraction::{Fraction, Int, Width};
 use super::shape::{Cards, Shape};
 use crate::error::Result;
-use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Puzzle};
+use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Puzzle, Side, Value};
 
 /// The largest group that is tabled: half of the largest hand.
 const DEPTH: usize = MAX_CARDS / 2;
@@ -30,7 +30,7 @@ const ANY_VALUE: Bracket = (0.0, f64::MAX);
 const NO_VALUE: Bracket = (0.0, -1.0);
 
 /// The whole number nearest to the target that the hand makes (the lower of two), and one way to it.
-pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression<u32>)> {
+pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression<Value>)> {
     Width::of(&puzzle.hand, puzzle.target)?;
     let shape = Shape::of(&puzzle.hand);
     let height = |mask: usize| {
@@ -76,9 +76,9 @@ pub(crate) fn nearest(moves: Moves, puzzle: &Puzzle) -> Result<(u128, Expression
     }
 }
 
-/// For each step with `x`: its operator, whether `x` comes first, and where the other operand must
+/// For each step with `x`: its operator, the side that `x` is on, and where the other operand must
 /// lie for the result to be from `low` to `high`.
-fn needed(x: f64, (low, high): Bracket) -> [(Op, bool, Bracket); 6] {
+fn needed(x: f64, (low, high): Bracket) -> [(Op, Side, Bracket); 6] {
     let slack = x * SLACK;
     let (factor, dividend, divisor) = if x > 0.0 {
         ((low / x, high / x), (low * x, high * x), (x / high, x / low))
@@ -86,12 +86,12 @@ fn needed(x: f64, (low, high): Bracket) -> [(Op, bool, Bracket); 6] {
         (if low > 0.0 { NO_VALUE } else { ANY_VALUE }, NO_VALUE, NO_VALUE)
     };
     [
-        (Op::Add, false, (low - x - slack, high - x + slack)),
-        (Op::Subtract, false, (low + x, high + x)),
-        (Op::Subtract, true, (x - high - slack, x - low + slack)),
-        (Op::Multiply, false, factor),
-        (Op::Divide, false, dividend),
-        (Op::Divide, true, divisor),
+        (Op::Add, Side::Right, (low - x - slack, high - x + slack)),
+        (Op::Subtract, Side::Right, (low + x, high + x)),
+        (Op::Subtract, Side::Left, (x - high - slack, x - low + slack)),
+        (Op::Multiply, Side::Right, factor),
+        (Op::Divide, Side::Right, dividend),
+        (Op::Divide, Side::Left, divisor),
     ]
 }
 
@@ -104,9 +104,13 @@ struct Route {
 }
 
 impl Route {
-    fn write(&self, items: &mut Vec<Item<u32>>) {
+    fn new(value: Fraction<i128>, step: Option<(Rc<Self>, Op, Rc<Self>)>) -> Rc<Self> {
+        Rc::new(Self { value, approx: value.approx(), step })
+    }
+
+    fn write(&self, items: &mut Vec<Item<Value>>) {
         let Some((left, op, right)) = &self.step else {
-            return items.push(Item::Number(self.value.n as u32));
+            return items.push(Item::Number(Value::whole(self.value.n)));
         };
         left.write(items);
         right.write(items);
@@ -127,11 +131,7 @@ struct WindowSearch<'a> {
 impl WindowSearch<'_> {
     fn table(&self, cards: Cards, last_card: u32) -> Vec<Rc<Route>> {
         if cards.len() == 1 {
-            return vec![Rc::new(Route {
-                value: Fraction::from(last_card),
-                approx: last_card.into(),
-                step: None,
-            })];
+            return vec![Route::new(Fraction::from(last_card), None)];
         }
         let mut routes: Vec<Rc<Route>> = Vec::new();
         self.within(cards, ANY_VALUE, &mut |route| routes.push(Rc::clone(route)));
@@ -157,13 +157,12 @@ impl WindowSearch<'_> {
                 [small, large].into_iter().for_each(|side| self.within(side, (low, high), visit));
             }
             for known in &self.tables[small.mask()] {
-                for (op, known_first, window) in needed(known.approx, (low, high)) {
+                for (op, side, window) in needed(known.approx, (low, high)) {
                     if !self.moves.ops.allows(op) {
                         continue;
                     }
                     self.within(large, window, &mut |other| {
-                        let (left, right) =
-                            if known_first { (known, other) } else { (other, known) };
+                        let (left, right) = side.arrange(known, other);
                         self.step(left, op, right).iter().for_each(&mut *visit);
                     });
                 }
@@ -182,13 +181,7 @@ impl WindowSearch<'_> {
             Op::Power => unreachable!("plain rules have no powers"),
         };
         let legal = value.n >= 0 && (!self.moves.whole_steps() || value.whole().is_some());
-        legal.then(|| {
-            Rc::new(Route {
-                value,
-                approx: value.approx(),
-                step: Some((Rc::clone(left), op, Rc::clone(right))),
-            })
-        })
+        legal.then(|| Route::new(value, Some((Rc::clone(left), op, Rc::clone(right)))))
     }
 }
 

@@ -68,8 +68,6 @@ pub(crate) trait Numeral: fmt::Display {
     }
 }
 
-impl Numeral for u32 {}
-
 impl Numeral for u128 {}
 
 impl Numeral for Value {
