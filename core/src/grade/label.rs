@@ -49,13 +49,8 @@ pub(super) fn last_label(
         let label = match (is_answer, colon || is_heading) {
             (true, true) => Kind::Sure,
             (true, false) if is => Kind::Likely,
-            (false, true) if colon => {
-                if before.is_empty() {
-                    Kind::Likely
-                } else {
-                    Kind::Passing
-                }
-            }
+            (false, true) if colon && before.is_empty() => Kind::Likely,
+            (false, true) if colon => Kind::Passing,
             _ => return None,
         };
         let limit =

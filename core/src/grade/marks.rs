@@ -62,21 +62,12 @@ fn marks(text: &str) -> impl Iterator<Item = (Range<usize>, Mark)> {
         if name == "<|channel|>" && text[end..].starts_with("final") {
             (closes, end) = (true, end + "final".len());
         }
+        let is_tag = closer == '>' && name.ends_with("answer>");
         let mark = match HIDING.iter().position(|stem| name.contains(stem)) {
-            _ if closer == '>' && name.ends_with("answer>") => {
-                if closes {
-                    Mark::ClosesTag
-                } else {
-                    Mark::OpensTag
-                }
-            }
-            Some(stem) => {
-                if closes {
-                    Mark::Shows(stem)
-                } else {
-                    Mark::Hides(stem)
-                }
-            }
+            _ if is_tag && closes => Mark::ClosesTag,
+            _ if is_tag => Mark::OpensTag,
+            Some(stem) if closes => Mark::Shows(stem),
+            Some(stem) => Mark::Hides(stem),
             None if name.starts_with("<|") || END_TOKENS.contains(&written) => Mark::Token,
             None => return None,
         };

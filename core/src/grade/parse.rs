@@ -27,13 +27,6 @@ pub(super) struct Parsed {
     pub(super) fault: Option<Grade>,
 }
 
-fn illegal(what: &str) -> Grade {
-    Grade::bare(
-        Verdict::IllegalOperation,
-        format!("The answer uses {what}, which the rules do not allow."),
-    )
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Waiting {
     Bracket(char),
@@ -103,7 +96,8 @@ impl Parser {
     fn illegal(&mut self, what: &str) {
         if self.parsed.fault.as_ref().is_none_or(|fault| fault.verdict != Verdict::IllegalOperation)
         {
-            self.parsed.fault = Some(illegal(what));
+            let reason = format!("The answer uses {what}, which the rules do not allow.");
+            self.parsed.fault = Some(Grade::bare(Verdict::IllegalOperation, reason));
         }
     }
 

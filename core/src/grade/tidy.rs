@@ -306,24 +306,18 @@ impl<'a> Tidier<'_, 'a> {
     fn bang(&self, token: Token<'a>, next: Token<'a>) -> Lexeme<'a> {
         let after_result = self.after_result();
         let goes_on = next.kind.is_math() || matches!(next.kind, Lexeme::Star | Lexeme::Word("x"));
+        let is_inside = goes_on && (!next.spaced || !next.kind.starts_operand());
         if self.moves.unary.allows(Unary::Factorial) && self.last().ends_operand() {
             // A sentence of words that has no other end needs it, as in "It is 4 * 6!"
             let ends_words = matches!(self.prose, Some(Lexeme::Word(_)))
                 && self.last().is_number()
                 && next.kind == Lexeme::Newline;
             let ends = token.spaced || after_result || ends_words;
-            let is_inside = goes_on && (!next.spaced || !next.kind.starts_operand());
             return if ends && !is_inside { Lexeme::Stop } else { Lexeme::Factorial };
         }
-        match self.prose {
-            _ if !self.last().ends_operand() || (token.spaced && !goes_on) => Lexeme::Stop,
-            _ if goes_on && (!next.spaced || !next.kind.starts_operand()) => {
-                Lexeme::Illegal("a factorial")
-            }
-            _ if after_result => Lexeme::Stop,
-            None => Lexeme::Illegal("a factorial"),
-            Some(_) => Lexeme::Stop,
-        }
+        let has_operand = self.last().ends_operand() && (goes_on || !token.spaced);
+        let may_exclaim = !is_inside && (after_result || self.prose.is_some());
+        if has_operand && !may_exclaim { Lexeme::Illegal("a factorial") } else { Lexeme::Stop }
     }
 
     /// The allowed operator that the words from `at` apply to what follows, and how many more they are.
