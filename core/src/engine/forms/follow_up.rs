@@ -6,7 +6,7 @@
 
 use std::hint::{black_box, select_unpredictable};
 
-use super::form::{FormId, FormKind, Forms, Outline, for_outline};
+use super::form::{FormId, FormKind, FormOutline, Forms, for_outline};
 use super::measure::Pricing;
 use super::need::{Join, Need, Probe, Stacks};
 use super::search::{FormSearch, UNTABLED, Visit};

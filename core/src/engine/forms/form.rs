@@ -49,12 +49,12 @@ impl Way {
 
 /// The kind of a sum or product, and its number of parts.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(super) struct FormOutline {
     pub(super) kind: FormKind,
     pub(super) len: usize,
 }
 
-/// Evaluates `body` with an [`Outline`], and a constant that is at least its number of parts.
+/// Evaluates `body` with a [`FormOutline`], and a constant that is at least its number of parts.
 /// Nearly all forms have one of a few outlines. Each of those gets its own copy of the code, in
 /// which the loops over parts are unrolled, so one branch takes the place of a dozen.
 macro_rules! for_outline {
@@ -63,9 +63,9 @@ macro_rules! for_outline {
     };
     ($given:expr, |$outline:ident, $room:ident| $body:expr, $($kind:ident $len:literal),+) => {
         match $given {
-            $(Outline { kind: FormKind::$kind, len: $len } => {
+            $(FormOutline { kind: FormKind::$kind, len: $len } => {
                 const $room: usize = $len;
-                let $outline = Outline { kind: FormKind::$kind, len: $len };
+                let $outline = FormOutline { kind: FormKind::$kind, len: $len };
                 $body
             })+
             $outline => {
@@ -118,14 +118,15 @@ impl<I: Int> Form<I> {
     }
 
     #[inline(always)]
-    pub(super) fn outline(&self) -> Outline {
-        Outline { kind: self.kind, len: self.len.into() }
+    pub(super) fn outline(&self) -> FormOutline {
+        FormOutline { kind: self.kind, len: self.len.into() }
     }
 
     /// The outline of a form of this kind that has it as its rest.
     #[inline(always)]
-    pub(super) fn outline_around(&self, kind: FormKind) -> Outline {
-        Outline { kind, len: usize::from(select_unpredictable(self.kind == kind, self.len, 1)) + 1 }
+    pub(super) fn outline_around(&self, kind: FormKind) -> FormOutline {
+        let len = usize::from(select_unpredictable(self.kind == kind, self.len, 1)) + 1;
+        FormOutline { kind, len }
     }
 
     #[inline(always)]
@@ -196,7 +197,7 @@ pub(super) trait Forms<I: Int>: Sized {
     #[inline(always)]
     fn join(
         &self,
-        Outline { kind, len }: Outline,
+        FormOutline { kind, len }: FormOutline,
         way: Way,
         (head_id, head): (FormId, &Form<I>),
         (rest_id, rest): (FormId, &Form<I>),
@@ -248,10 +249,10 @@ pub(super) trait Forms<I: Int>: Sized {
     fn close_as<const N: usize>(
         &self,
         form: &Form<I>,
-        outline: Outline,
+        outline: FormOutline,
         last: bool,
     ) -> Option<i32> {
-        let Outline { kind, len } = outline;
+        let FormOutline { kind, len } = outline;
         let parts = self.parts::<N>(form, len);
         let (mut values, mut inside) = ([form.value; N], 0);
         for i in 0..len {

@@ -31,17 +31,17 @@ const LARGE_TARGET: u128 = 2000;
 const PAIRS_TRIED: usize = 60;
 
 /// A number, and how it was made.
-struct Part {
+struct WorkedNumber {
     number: Number,
     items: Vec<Item<Value>>,
 }
 
 /// A step that is taken after the search's: its operator, its other operand and where that stands.
-type Outer<Operand = Part> = (Op, Operand, Side);
+type Outer<Operand = WorkedNumber> = (Op, Operand, Side);
 
 struct Attempt<'a> {
     moves: Moves,
-    parts: Vec<Part>,
+    parts: Vec<WorkedNumber>,
     random: &'a mut ChaCha8Rng,
 }
 
@@ -61,8 +61,9 @@ pub(super) fn solve(
     let others = (plain != game).then_some((game, LEFT_WITH_EXTRAS));
     let others = others.into_iter().cycle().take(ATTEMPTS_WITH_EXTRAS);
     plain_attempts.chain(others).find_map(|(moves, left)| {
-        let parts =
-            cards.iter().map(|&number| Part { number, items: vec![Item::Number(number.value)] });
+        let parts = cards
+            .iter()
+            .map(|&number| WorkedNumber { number, items: vec![Item::Number(number.value)] });
         Attempt { moves, parts: parts.collect(), random: &mut random }.run(exact, target, left)
     })
 }

@@ -2,7 +2,7 @@
 
 use super::lists::Sizes;
 use super::region::Run;
-use super::rows::Layout;
+use super::rows::RowLayout;
 
 /// The hands that miss some target share many cards, and so hold a share of the large groups that
 /// is only this many times their own.
@@ -38,7 +38,7 @@ impl Load {
 
     /// The most groups whose rows are held at once. The other half of the memory is for their joins.
     pub(super) fn most_rows(self) -> u128 {
-        (self.bytes / 2.0 / Layout::of(self.width).bytes()).min(MOST_ROWS) as u128
+        (self.bytes / 2.0 / RowLayout::of(self.width).bytes()).min(MOST_ROWS) as u128
     }
 }
 

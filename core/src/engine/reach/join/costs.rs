@@ -3,7 +3,7 @@
 use super::choice::{Choice, Helping, Load};
 use super::lists::{ALL_SIZES, Sizes, listed_depth};
 use super::region::{Region, Run};
-use super::rows::Layout;
+use super::rows::RowLayout;
 use super::side::shares_columns;
 use super::yields::Yield;
 use crate::engine::plan::choose;
@@ -127,7 +127,7 @@ impl JoinCosts<'_> {
 
     /// The time to start a group's row, and to set the bits of the goals that it makes.
     fn row(&self, size: usize, load: Load) -> f64 {
-        let copy = Layout::of(load.width).words as f64 * COPY;
+        let copy = RowLayout::of(load.width).words as f64 * COPY;
         let each = (load.entries / self.targets * BIT).min(NEEDED_PER_TARGET * copy);
         GROUP + copy + self.yields[size].targets * each
     }
@@ -145,7 +145,7 @@ impl JoinCosts<'_> {
         }
         let depth = listed_depth(size, self.shared);
         let own_lists = self.own_lists(size, depth) / (size / 2) as f64;
-        let rows = region.run.len() as f64 * Layout::of(load.width).bytes();
+        let rows = region.run.len() as f64 * RowLayout::of(load.width).bytes();
         for small in (1..=size / 2).filter(|small| sizes >> small & 1 == 1) {
             let forwards = if_forwards
                 + groups * (self.streamed(size, small, depth) * self.look_up(load) + own_lists);
@@ -203,7 +203,7 @@ impl JoinCosts<'_> {
 
     /// The share of their operands that remain once columns are shared.
     fn different(&self, smalls: &Run, load: Load) -> f64 {
-        let shared = shares_columns(smalls.size, Layout::of(load.width));
+        let shared = shares_columns(smalls.size, RowLayout::of(load.width));
         if shared { DIFFERENT_OPERANDS.max(1.0 / (smalls.len() as f64).sqrt()) } else { 1.0 }
     }
 
@@ -227,13 +227,13 @@ impl JoinCosts<'_> {
     }
 
     /// The columns that one small group reads.
-    fn columns(&self, small: usize, layout: Layout) -> f64 {
+    fn columns(&self, small: usize, layout: RowLayout) -> f64 {
         if shares_columns(small, layout) { self.operands(small) } else { 1.0 }
     }
 
     /// Whether an index, and the threads' rows, have room for one small group.
     fn fits(&self, small: usize, load: Load, helping: &Helping) -> bool {
-        let (layout, threads) = (Layout::of(load.width), rayon::current_num_threads() as f64);
+        let (layout, threads) = (RowLayout::of(load.width), rayon::current_num_threads() as f64);
         let most_columns = if shares_columns(small, layout) { MOST_SMALL_VALUES } else { 1.0 };
         self.operands(small) <= helping.operands
             && self.columns(small, layout) * layout.bytes() * threads
@@ -243,7 +243,7 @@ impl JoinCosts<'_> {
 
     /// The time to spread the large groups' rows over the hands'.
     fn spreading(&self, smalls: &Run, larges: &Run, load: Load) -> f64 {
-        let layout = Layout::of(load.width);
+        let layout = RowLayout::of(load.width);
         let each = if layout.is_packed() {
             let marked =
                 self.yields[smalls.size + larges.size].targets * load.entries / self.targets;
@@ -257,7 +257,7 @@ impl JoinCosts<'_> {
 
     /// The time of one backward join; nothing if it does not fit, or is sure to pass `limit`.
     fn join(&self, smalls: &Run, larges: &Run, load: Load, limit: f64) -> Option<f64> {
-        let (layout, helping) = (Layout::of(load.width), self.helping(smalls, larges, load));
+        let (layout, helping) = (RowLayout::of(load.width), self.helping(smalls, larges, load));
         if !self.fits(smalls.size, load, &helping) {
             return None;
         }

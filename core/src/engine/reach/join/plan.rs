@@ -8,7 +8,7 @@ use super::costs::JoinCosts;
 use super::lists::ValueList;
 use super::numbering::bytes_per_value;
 use super::region::Run;
-use super::rows::Layout;
+use super::rows::RowLayout;
 use super::shifts::Shifts;
 use super::yields::measure;
 use crate::engine::Scope;
@@ -119,7 +119,7 @@ impl<'a> JoinPlan<'a> {
 
     /// The most that the rows of a block take, for so many hands.
     pub(crate) fn row_bytes(&self, hands: f64) -> f64 {
-        hands.min(self.load.most_rows() as f64) * Layout::of(self.load.width).bytes()
+        hands.min(self.load.most_rows() as f64) * RowLayout::of(self.load.width).bytes()
     }
 }
 

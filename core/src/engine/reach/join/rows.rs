@@ -28,7 +28,7 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// How rows of one width lie end to end: several to a word, or each in words of its own.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct RowLayout {
     /// The bits from one row to the next.
     pub(super) stride: usize,
     /// The words that one row is read as.
@@ -37,7 +37,7 @@ pub(super) struct Layout {
     pub(super) mask: u64,
 }
 
-impl Layout {
+impl RowLayout {
     pub(super) fn of(width: usize) -> Self {
         let stride =
             if width < WORD { width.next_power_of_two() } else { width.next_multiple_of(WORD) };
@@ -56,14 +56,14 @@ impl Layout {
 pub struct Rows {
     /// The number of the first row's group.
     pub(super) first: u128,
-    pub(super) layout: Layout,
+    pub(super) layout: RowLayout,
     width: usize,
     bits: Vec<AtomicU64>,
 }
 
 impl Rows {
     pub fn new(first: u128, count: usize, width: usize) -> Self {
-        let layout = Layout::of(width);
+        let layout = RowLayout::of(width);
         // Fresh pages are slow to touch, so all threads share that.
         let words = (0..(count * layout.stride).div_ceil(WORD))
             .into_par_iter()

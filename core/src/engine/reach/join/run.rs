@@ -9,7 +9,7 @@ use super::index::IndexRequest;
 use super::lists::{ALL_SIZES, Batches, Lister, Sizes, ValueList, listed_depth};
 use super::numbering::Numbering;
 use super::region::{Region, Run};
-use super::rows::{Layout, Rows};
+use super::rows::{RowLayout, Rows};
 use super::side::{SideBuilder, Spread, SpreadMemory};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::reach::store::{Desk, Store};
@@ -119,7 +119,7 @@ impl<'a, I: Int> Joiner<'a, I> {
     }
 
     /// Takes the first few of some small groups.
-    fn take_side(&self, smalls: &mut Run, helping: &Helping, layout: Layout) -> SideBuilder<I> {
+    fn take_side(&self, smalls: &mut Run, helping: &Helping, layout: RowLayout) -> SideBuilder<I> {
         let mut taken = SideBuilder::new(smalls.size, layout, self.costs.moves);
         let mut desk = Desk::default();
         for rank in &mut smalls.ranks {

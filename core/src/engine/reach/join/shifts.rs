@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::rows::{Layout, WORD};
+use super::rows::{RowLayout, WORD};
 use crate::game::{Moves, Targets};
 
 pub(super) struct Shifts {
@@ -31,7 +31,7 @@ impl Shifts {
 
     pub(super) fn suit(targets: &Targets) -> bool {
         let one_range = (targets.largest() - targets.smallest()) as usize + 1 == targets.len();
-        one_range && !Layout::of(targets.len()).is_packed()
+        one_range && !RowLayout::of(targets.len()).is_packed()
     }
 
     /// The largest operand, and so how far the bitset reaches past the targets on each side.

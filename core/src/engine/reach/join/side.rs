@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::index::SmallValue;
 use super::lists::Operands;
 use super::numbering::Numbering;
-use super::rows::{Layout, Marks, Rows, WORD};
+use super::rows::{Marks, RowLayout, Rows, WORD};
 use crate::engine::fraction::{Fraction, Int};
 use crate::engine::reach::steps::{only_products, only_sums};
 use crate::game::{Deal, Deals, MAX_CARDS, Moves};
@@ -20,7 +20,7 @@ type Places = [u32; MOST_SMALL_CARDS];
 type RankParts = [Vec<u32>; MOST_SMALL_CARDS];
 
 /// Whether small groups of this size share columns, for hands with rows of this layout.
-pub(super) fn shares_columns(size: usize, layout: Layout) -> bool {
+pub(super) fn shares_columns(size: usize, layout: RowLayout) -> bool {
     size > 1 && !layout.is_packed()
 }
 
@@ -35,7 +35,7 @@ pub(super) struct SideBuilder<I> {
 
 pub(super) struct Side {
     size: usize,
-    layout: Layout,
+    layout: RowLayout,
     groups: Vec<Places>,
     /// The places that each card of the groups lies among.
     spans: [Range<u32>; MOST_SMALL_CARDS],
@@ -53,7 +53,7 @@ impl Side {
 }
 
 impl<I: Int> SideBuilder<I> {
-    pub(super) fn new(size: usize, layout: Layout, moves: Moves) -> Self {
+    pub(super) fn new(size: usize, layout: RowLayout, moves: Moves) -> Self {
         let (groups, columns, spans) = Default::default();
         let side = Side { size, layout, groups, spans, columns, starts: vec![0], width: 0 };
         Self { side, moves, operands: Vec::new(), values: Numbering::with_room(0) }
@@ -174,7 +174,7 @@ impl Spread<'_> {
         let base = self.prepare(large, &mut memory.parts);
         let SpreadMemory { marks, parts } = memory;
         let row_with = |group: usize| self.row_of(&side.groups[group][..SIZE], large, base, parts);
-        let Layout { stride, words, mask } = side.layout;
+        let RowLayout { stride, words, mask } = side.layout;
         // Halves can swap, so the small one sorts first.
         let swaps = SIZE > 1 && SIZE == large.len();
         let count = match swaps {
