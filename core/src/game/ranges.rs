@@ -142,6 +142,12 @@ impl Targets {
         self.len as usize
     }
 
+    /// Always false, since a set has at least one target.
+    #[doc(hidden)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
     #[doc(hidden)]
     pub fn smallest(&self) -> u32 {
         self.spans[0].0.first
