@@ -11,7 +11,7 @@ use crate::text::{SHORT_NUMBERS, SHORT_TEXTS};
 /// An operator, a bracket, or a card by its place in the hand. A hand may have a million solutions,
 /// so it is one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symbol(u8);
+pub(crate) struct Symbol(u8);
 
 /// The first symbols. They, and then the brackets, are in the order of their texts.
 const OPS: [Op; 4] = [Op::Multiply, Op::Add, Op::Subtract, Op::Divide];
