@@ -40,6 +40,7 @@ fn refuse_house_rules(moves: Moves) -> Result<()> {
 
 impl CalibrateJob {
     /// Fits a model under the solver's rules, and writes its file; `-` is standard output.
+    #[inline]
     pub fn write(
         &self,
         solver: &Solver,
@@ -77,6 +78,7 @@ impl CalibrateJob {
         Ok(calibration)
     }
 
+    #[inline]
     fn sample(
         &self,
         sources: &[Source],

@@ -1,4 +1,7 @@
 //! The front door: how each request is run, and its result. They join jobs to files.
+//!
+//! A job that many programs never run, such as a fit or a merge, is `#[inline]` down to its generic parts. So
+//! only those that do run it have to compile it.
 
 mod analyze;
 mod calibrate;

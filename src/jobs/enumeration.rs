@@ -68,5 +68,5 @@ pub(crate) trait Enumeration {
     fn merge(total: &mut Self::Statistics, part: Self::Statistics);
 
     /// Gives `out` the small tables that describe all the hands.
-    fn summarise(&self, statistics: &Self::Statistics, out: &mut impl Summaries) -> Result<()>;
+    fn summarise(&self, statistics: &Self::Statistics, out: &mut Summaries<'_>) -> Result<()>;
 }

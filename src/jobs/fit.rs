@@ -129,6 +129,7 @@ pub struct Calibration {
 }
 
 /// Needs at least [`FOLDS`] different puzzles, and scores that are not all equal.
+#[inline]
 pub(crate) fn fit(
     sample: &TrainingData,
     scale: Scale,
@@ -205,6 +206,7 @@ fn rounded_model(mut parameters: Vec<f64>, sample: &TrainingData, id: Option<&st
 }
 
 /// The best parameters, with the offset and scale in the units of the ratings.
+#[inline]
 fn minimise(
     sample: &TrainingData,
     rows: &[Scored],

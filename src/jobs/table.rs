@@ -153,15 +153,25 @@ pub(crate) trait Encode: Sync {
 }
 
 /// Where a job's small tables go, each whole.
-pub(crate) trait Summaries {
-    fn put<'a>(
+pub(crate) struct Summaries<'s> {
+    pub(crate) store: &'s mut dyn FnMut(&Table, &mut SummaryRows<'_, '_>) -> Result<()>,
+    /// Those of [`Table::summary`], once they are put.
+    pub(crate) figures: Metrics,
+}
+
+pub(crate) type SummaryRows<'r, 'c> = dyn Iterator<Item = Vec<Cell<'c>>> + 'r;
+
+impl Summaries<'_> {
+    pub(crate) fn put<'a>(
         &mut self,
         table: &Table,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
-    ) -> Result<()>;
+    ) -> Result<()> {
+        (self.store)(table, &mut rows.into_iter().map(Vec::from_iter))
+    }
 
-    /// Puts these figures as [`Table::summary`].
-    fn put_summary(&mut self, figures: &[(&str, Cell<'_>)]) -> Result<()> {
+    pub(crate) fn put_summary(&mut self, figures: &[(&str, Cell<'static>)]) -> Result<()> {
+        self.figures = figures.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
         self.put(&Table::summary(), figures.iter().map(|&(name, value)| [Cell::Plain(name), value]))
     }
 }

@@ -6,6 +6,6 @@ mod set;
 
 pub use array::{Array, Items};
 pub use metric::Metric;
-pub(crate) use metric::SummaryOnly;
+pub(crate) use metric::named;
 pub use set::{Frame, Frames};
 pub(crate) use set::{FrameSet, refuse_too_large};

@@ -5,7 +5,7 @@ use itertools::izip;
 use super::array::Array;
 use crate::advice::Advice;
 use crate::error::{Problem, Result, unmet};
-use crate::jobs::table::{Cell, Encode, Summaries, Table};
+use crate::jobs::table::{Cell, Encode, SummaryRows, Table};
 use crate::request::Output;
 use crate::text::{quoted, rough_bytes};
 
@@ -117,20 +117,15 @@ impl Frames {
         }
         refuse_too_large(self.bytes as f64, Advice::default())
     }
-}
 
-impl Summaries for Frames {
-    fn put<'a>(
-        &mut self,
-        table: &Table,
-        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
-    ) -> Result<()> {
+    /// Adds a whole table, unless it is the summary.
+    pub(crate) fn put(&mut self, table: &Table, rows: &mut SummaryRows<'_, '_>) -> Result<()> {
         if table.name == Table::summary().name {
             return Ok(());
         }
         let set = FrameSet(vec![table.clone()]);
         let (mut alone, mut batch) = (set.start(), set.batch(0));
-        rows.into_iter().for_each(|row| set.push(0, &Vec::from_iter(row), &mut batch));
+        rows.for_each(|row| set.push(0, &row, &mut batch));
         alone.add(batch).map(|()| self.tables.extend(alone.tables))
     }
 }

@@ -22,6 +22,7 @@ struct ShardFolder<'a> {
     package: Package,
 }
 
+#[inline]
 pub(crate) fn merge(folders: &[PathBuf], out: Out<'_>, observer: &dyn Observer) -> Result<Report> {
     if folders.is_empty() {
         return Err(unmet!(

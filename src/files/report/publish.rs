@@ -10,11 +10,11 @@ use crate::advice::{Advice, advice};
 use crate::error::Result;
 use crate::files::Place;
 #[cfg(feature = "frames")]
-use crate::files::frame::{FrameSet, Frames, Metric, SummaryOnly, refuse_too_large};
+use crate::files::frame::{FrameSet, Frames, Metric, named, refuse_too_large};
 use crate::files::page::{Figure, PAGE, Page};
 use crate::files::write::csv::to_csv;
 use crate::files::write::{Claim, Folder, JobRecord, PACKAGE, Package, Resource, TableSet};
-use crate::jobs::table::{Cell, Summaries, Table};
+use crate::jobs::table::{Metrics, Summaries, SummaryRows, Table};
 use crate::jobs::{Count, Enumeration, Share};
 use crate::observer::Observer;
 use crate::request::{CensusJob, Format, Shard};
@@ -140,8 +140,10 @@ fn gather<P: Publish>(
     }
     *frames = set.start();
     let statistics = job.run(&share, plan, &set, observer, &mut |batch| frames.add(batch))?;
-    job.summarise(&statistics, frames)?;
-    report(job, &statistics, job.page(&statistics), (PathBuf::new(), shard), observer)
+    let mut summaries =
+        Summaries { store: &mut |table, rows| frames.put(table, rows), figures: Vec::new() };
+    job.summarise(&statistics, &mut summaries)?;
+    Ok(report(job, &statistics, (job.page(&statistics), summaries.figures), shard, observer))
 }
 
 fn write_folder<P: Publish>(
@@ -191,19 +193,13 @@ pub(super) struct Draft {
     pub(super) shard: Option<Shard>,
 }
 
-impl Summaries for Draft {
-    fn put<'a>(
-        &mut self,
-        table: &Table,
-        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
-    ) -> Result<()> {
+impl Draft {
+    fn put(&mut self, table: &Table, rows: &mut SummaryRows<'_, '_>) -> Result<()> {
         let file = self.folder.put(&format!("{}.csv", table.name), &to_csv(table, rows))?;
         self.resources.push(file.with_table(table, Format::Csv));
         Ok(())
     }
-}
 
-impl Draft {
     /// Adds the page, which gets its links, and makes all the files the folder's results.
     fn finish(self, page: &mut Page, record: JobRecord, seal: Option<Vec<u8>>) -> Result<()> {
         let Self { folder, mut resources, shard } = self;
@@ -231,36 +227,36 @@ pub(super) fn publish<P: Publish>(
     mut draft: Draft,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    job.summarise(statistics, &mut draft)?;
-    let (mut page, path, shard) =
-        (job.page(statistics), draft.folder.path().to_owned(), draft.shard);
+    let mut summaries =
+        Summaries { store: &mut |table, rows| draft.put(table, rows), figures: Vec::new() };
+    job.summarise(statistics, &mut summaries)?;
+    let (figures, mut page) = (summaries.figures, job.page(statistics));
+    let (path, shard) = (draft.folder.path().to_owned(), draft.shard);
     let seal = shard.map(|shard| sealed(statistics, job.record(), shard));
     draft.finish(&mut page, job.record(), seal)?;
-    report(job, statistics, page, (path, shard), observer)
+    Ok(Report { folder: path, ..report(job, statistics, (page, figures), shard, observer) })
 }
 
+#[cfg_attr(not(feature = "frames"), allow(unused_variables))]
 fn report<P: Publish>(
     job: &P,
     statistics: &P::Statistics,
-    page: Page,
-    (folder, shard): (PathBuf, Option<Shard>),
+    (page, figures): (Page, Metrics),
+    shard: Option<Shard>,
     observer: &dyn Observer,
-) -> Result<Report> {
+) -> Report {
     if let Some(remark) = shard.is_none().then(|| job.remark(statistics)).flatten() {
         observer.advise(&remark);
     }
     let (Count { hands, deals }, solvable_puzzles) = job.totals(statistics);
-    Ok(Report {
-        folder,
+    Report {
+        folder: PathBuf::new(),
         hands,
         deals,
         solvable_puzzles,
         #[cfg(feature = "frames")]
-        summary: {
-            let mut summary = SummaryOnly::default();
-            job.summarise(statistics, &mut summary).map(|()| summary.0)?
-        },
+        summary: named(figures),
         heading: page.brief.heading.into_iter().chain(page.cautions).collect(),
         figures: page.brief.figures,
-    })
+    }
 }

@@ -91,7 +91,9 @@ impl CsvEncoder {
         let guard = (self.guard_formulas && needs_guard(text)).then_some(b'\'');
         let (text, dialect) = (text.as_bytes(), &self.dialect);
         // Spreadsheets in many locales split on semicolons or tabs, which would start a new, unguarded cell.
-        if !dialect.should_quote(text) && !text.iter().any(|byte| matches!(byte, b';' | b'\t')) {
+        let splits = |byte: &u8| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\r' | b'\n');
+        // With no early exit, many bytes are looked at at once.
+        if !text.iter().fold(false, |found, byte| found | splits(byte)) {
             out.extend(guard);
             return out.extend_from_slice(text);
         }

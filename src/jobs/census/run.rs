@@ -126,6 +126,7 @@ impl Census {
     }
 
     /// Gives `visit` each wanted puzzle in order, with its number of deals, until it breaks.
+    #[inline]
     pub(crate) fn visit(
         &self,
         share: &Share<'_>,
@@ -228,7 +229,7 @@ impl Enumeration for Census {
         total.merge(part);
     }
 
-    fn summarise(&self, statistics: &CensusStatistics, out: &mut impl Summaries) -> Result<()> {
+    fn summarise(&self, statistics: &CensusStatistics, out: &mut Summaries<'_>) -> Result<()> {
         summaries::write(self, statistics, out)
     }
 }

@@ -14,7 +14,7 @@ use crate::text::share;
 pub(super) fn write(
     census: &Census,
     statistics: &CensusStatistics,
-    out: &mut impl Summaries,
+    out: &mut Summaries<'_>,
 ) -> Result<()> {
     let distribution = statistics.distribution();
     summary(census, statistics, &distribution, out)?;
@@ -68,7 +68,7 @@ fn summary(
     census: &Census,
     statistics: &CensusStatistics,
     distribution: &Distribution,
-    out: &mut impl Summaries,
+    out: &mut Summaries<'_>,
 ) -> Result<()> {
     let (all, solvable) = (statistics.all, statistics.solvable());
     let if_rated = |cell: Cell<'static>| if census.is_rated { cell } else { Cell::Null };
@@ -130,7 +130,7 @@ pub(crate) fn by_solutions(
 fn solution_counts(
     census: &Census,
     counts: Vec<(u64, Count)>,
-    out: &mut impl Summaries,
+    out: &mut Summaries<'_>,
 ) -> Result<()> {
     let solutions = Column::integer("solutions", "A number of distinct solutions.");
     let rows = counts
@@ -142,7 +142,7 @@ fn solution_counts(
     )
 }
 
-fn tiers(census: &Census, distribution: &Distribution, out: &mut impl Summaries) -> Result<()> {
+fn tiers(census: &Census, distribution: &Distribution, out: &mut Summaries<'_>) -> Result<()> {
     let [hands, deals] = count_columns(census);
     let tiers = if census.is_rated { Tier::ALL } else { &[] };
     let columns = [

@@ -140,7 +140,7 @@ impl Enumeration for Sweeper {
         total.merge(part);
     }
 
-    fn summarise(&self, statistics: &SweepStatistics, out: &mut impl Summaries) -> Result<()> {
+    fn summarise(&self, statistics: &SweepStatistics, out: &mut Summaries<'_>) -> Result<()> {
         summaries::write(statistics, &self.puzzles, self.solver.rules.draws_target, out)
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn write(
     statistics: &SweepStatistics,
     puzzles: &Puzzles,
     draws_target: bool,
-    out: &mut impl Summaries,
+    out: &mut Summaries<'_>,
 ) -> Result<()> {
     targets(statistics, puzzles, draws_target, out)?;
     summary(statistics, puzzles, draws_target, out)?;
@@ -24,7 +24,7 @@ fn targets(
     statistics: &SweepStatistics,
     puzzles: &Puzzles,
     draws_target: bool,
-    out: &mut impl Summaries,
+    out: &mut Summaries<'_>,
 ) -> Result<()> {
     let is_sample = puzzles.hands.sampling().is_some();
     let [of_hands, of_deals] = match draws_target {
@@ -69,7 +69,7 @@ fn summary(
     statistics: &SweepStatistics,
     puzzles: &Puzzles,
     draws_target: bool,
-    out: &mut impl Summaries,
+    out: &mut Summaries<'_>,
 ) -> Result<()> {
     let total = statistics.total(puzzles);
     let counts = [
@@ -93,7 +93,7 @@ fn summary(
     out.put_summary(&figures)
 }
 
-fn distances(counts: &[Count], out: &mut impl Summaries) -> Result<()> {
+fn distances(counts: &[Count], out: &mut Summaries<'_>) -> Result<()> {
     let distance =
         "From the target to the nearest whole number that the hand makes; 11 means 11 or more.";
     let columns = [
