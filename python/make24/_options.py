@@ -137,7 +137,9 @@ class Dataset(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, total=Fals
     draw_target: bool | None
 
 
-class Analyze(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, _FileOptions, _Output, total=False):
+class Analyze(
+    _RuleChanges, _MoveChanges, _Calling, _Running, _Setup, _FileOptions, _Output, total=False
+):
     against: object | None
     nearest: bool | None
     positions: bool | None
@@ -145,7 +147,16 @@ class Analyze(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, _FileOptio
     target: Whole | None
 
 
-class GradeBatch(_RuleChanges, _MoveChanges, _Calling, _Running, _GradeOptions, _FileOptions, _Output, total=False):
+class GradeBatch(
+    _RuleChanges,
+    _MoveChanges,
+    _Calling,
+    _Running,
+    _GradeOptions,
+    _FileOptions,
+    _Output,
+    total=False,
+):
     samples: bool | None
     by: Text | None
     puzzles: object | None

@@ -3,6 +3,7 @@
 //! A job gets threads of its own, which end with it. So a fork never finds a pool whose threads are gone.
 //! The calling thread only waits, without the GIL, and wakes now and then to speak for the job.
 
+use std::any::Any;
 use std::ffi::CString;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -93,6 +94,9 @@ pub(crate) enum Work {
     Parallel,
 }
 
+/// A job of any type, so that its threads and its channel are compiled once.
+type AnyJob = Box<dyn FnOnce(&dyn Observer) -> Result<Box<dyn Any + Send>, Failure> + Send>;
+
 pub(crate) struct Runner<'py> {
     py: Python<'py>,
     /// 0 is one for each core.
@@ -138,8 +142,11 @@ impl<'py> Runner<'py> {
                 let outcome = job(&watch).map_err(PyErr::from);
                 self.speak(&watch).and(outcome)
             }
-            Work::OneThread => self.run_apart(1, job),
-            Work::Parallel => self.run_apart(self.threads, job),
+            Work::OneThread | Work::Parallel => {
+                let threads = if work == Work::Parallel { self.threads } else { 1 };
+                let job: AnyJob = Box::new(|observer| Ok(Box::new(job(observer)?)));
+                self.run_apart(threads, job).map(|it| *it.downcast().expect("the job made it"))
+            }
         };
         if let Some(line) = self.progress.as_ref().filter(|_| self.draws_line) {
             line.call_method0("end")?;
@@ -147,11 +154,7 @@ impl<'py> Runner<'py> {
         outcome
     }
 
-    fn run_apart<T: Send + 'static>(
-        &self,
-        threads: usize,
-        job: impl FnOnce(&dyn Observer) -> Result<T, Failure> + Send + 'static,
-    ) -> PyResult<T> {
+    fn run_apart(&self, threads: usize, job: AnyJob) -> PyResult<Box<dyn Any + Send>> {
         let no_threads = |cause: &dyn std::fmt::Display| {
             bad!("cannot start the threads: {cause}; lower threads=")
         };

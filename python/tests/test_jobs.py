@@ -1,14 +1,16 @@
 """A census, a sweep and a set have the program's options, rows and files."""
 
+import ast
 import inspect
 import re
+import runpy
 from pathlib import Path
 
 import make24
 import pyarrow
 import pyarrow.parquet
 import pytest
-from conftest import EXAMPLES, csv_rows, figures, json_rows, program
+from conftest import EXAMPLES, ROOT, csv_rows, figures, json_rows, program
 
 CENSUSES = [
     {},
@@ -227,3 +229,9 @@ def test_what_cannot_be_done_is_refused(call, message):
 def test_a_summary_is_exact_past_64_bits():
     report = make24.census(deck="1x1000000", target=4, out="out")
     assert report.summary["deals"] == 1000000 * 999999 * 999998 * 999997 // 24
+
+
+def test_the_keywords_types_are_those_that_the_library_declares():
+    written = runpy.run_path(str(ROOT / "scripts/type_keywords.py"))["text"]()
+    installed = inspect.getsource(make24._options)
+    assert ast.dump(ast.parse(installed)) == ast.dump(ast.parse(written)), "run that script"

@@ -1,6 +1,8 @@
 """What can be done with a table."""
 
 import copy
+import datetime
+import decimal
 import pickle
 
 import make24
@@ -50,6 +52,52 @@ def test_tables_and_reports_pickle(table):
     assert (empty.to_list(), list(empty.to_pandas())) == ([], table.columns)
     report = make24.sweep(out="out")
     assert pickle.loads(pickle.dumps(report)) == report
+
+
+MOMENT = datetime.datetime(2020, 1, 2, 3, 4, 5, 6000)  # noqa: DTZ001
+PRICE = decimal.Decimal("-1.50")
+# Each type, a value of it, and that value in JSON.
+TYPES = [
+    (pyarrow.null(), None, None),
+    (pyarrow.bool_(), True, True),
+    (pyarrow.int8(), -3, -3),
+    (pyarrow.uint64(), 2**64 - 1, 2**64 - 1),
+    (pyarrow.float16(), numpy.float16(0.5), 0.5),
+    (pyarrow.float32(), 0.1, 0.1),
+    (pyarrow.float64(), float("nan"), None),
+    (pyarrow.float64(), 1e300, 1e300),
+    (pyarrow.decimal128(5, 2), PRICE, -1.5),
+    (pyarrow.decimal256(50, 2), PRICE, -1.5),
+    *((kind(), 'é"\n' * 9, 'é"\n' * 9) for kind in (pyarrow.large_string, pyarrow.string_view)),
+    *((kind(), b"a\xff", "a\ufffd") for kind in (pyarrow.large_binary, pyarrow.binary_view)),
+    (pyarrow.binary(2), b"ab", "ab"),
+    *(
+        (kind(pyarrow.int32()), [1, None], [1, None])
+        for kind in (pyarrow.list_, pyarrow.large_list, pyarrow.list_view, pyarrow.large_list_view)
+    ),
+    (pyarrow.list_(pyarrow.string(), 1), ["a"], ["a"]),
+    (pyarrow.struct({"a": pyarrow.list_(pyarrow.int8())}), {"a": []}, {"a": []}),
+    (pyarrow.map_(pyarrow.string(), pyarrow.int8()), [("a", 1), ("b", 2)], {"a": 1, "b": 2}),
+    (pyarrow.dictionary(pyarrow.int8(), pyarrow.string()), "a", "a"),
+    (pyarrow.run_end_encoded(pyarrow.int16(), pyarrow.string()), "a", "a"),
+    (pyarrow.timestamp("ms"), MOMENT, "2020-01-02T03:04:05.006"),
+    (pyarrow.timestamp("us", "UTC"), MOMENT, "2020-01-02T03:04:05.006Z"),
+    (pyarrow.timestamp("ns", "Asia/Tokyo"), MOMENT, "2020-01-02T12:04:05.006+09:00"),
+    (pyarrow.date32(), MOMENT.date(), "2020-01-02"),
+    (pyarrow.date64(), MOMENT.date(), "2020-01-02T00:00:00"),
+    (pyarrow.time64("us"), MOMENT.time(), "03:04:05.006"),
+    (pyarrow.duration("ms"), datetime.timedelta(seconds=1.5), "PT1.5S"),
+]
+
+
+@pytest.mark.parametrize(("kind", "value", "as_json"), TYPES, ids=str)
+def test_a_column_of_any_type_is_read_kept_and_pickled(kind, value, as_json):
+    column = pyarrow.array([None, None, None, value, None, value], kind)
+    rows = pyarrow.table({"hand": ["4 6"] * 6, "mine": column})[3:]
+    audited = make24.analyze(rows)
+    for table in (audited, pickle.loads(pickle.dumps(audited))):
+        assert table["mine"] == [as_json, None, as_json]
+        assert pyarrow.table(table)["mine"].type == kind
 
 
 def test_a_table_prints_its_first_rows(table):

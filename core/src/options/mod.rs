@@ -108,8 +108,7 @@ impl Given {
             let Some(&other) = option.not_with.iter().find(|&&other| self.has(other)) else {
                 continue;
             };
-            let clash =
-                unmet!(Problem::BadSetting, other, " and ", option.setting, " cannot go together");
+            let clash = unmet!(Problem::BadSetting, other, " cannot go with ", option.setting);
             let remedy = "; leave one of them out";
             match option.unless {
                 Some(excuse) if self.has(excuse) => {}

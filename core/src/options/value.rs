@@ -99,7 +99,10 @@ macro_rules! option_value {
 fn whole<T: TryFrom<u64>>(text: &str) -> Result<T> {
     let number = text.trim().parse::<u64>().ok().and_then(|number| number.try_into().ok());
     number.ok_or_else(|| {
-        invalid!("{} is no whole number from 0 up, or is too large; correct it", quoted(text))
+        let is_word =
+            !text.is_empty() && text.len() < 40 && text.bytes().all(|byte| byte.is_ascii_graphic());
+        let shown = if is_word { text.to_owned() } else { quoted(text) };
+        invalid!("{shown} is no whole number from 0 up, or is too large; correct it")
     })
 }
 
