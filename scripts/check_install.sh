@@ -1,18 +1,14 @@
 #!/usr/bin/env bash
-# Installs the committed source from a git URL and from `cargo package`, and runs each in an empty folder.
-set -euo pipefail
-root=$(realpath "$(dirname "$0")/..")
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-# One build folder for both, so that the dependencies are compiled once.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
-
-cargo install --locked --git "file://$root" --root "$folder/git" make24
-cargo package --locked --no-verify --manifest-path "$root/Cargo.toml" --target-dir "$folder"
-tar -xzf "$folder"/package/make24-*.crate -C "$folder"
-# This one shows that the package has every file, which needs no second optimised build.
-cargo install --locked --path "$folder"/make24-*/ --root "$folder/crate" \
-    --config profile.release.package.make24.opt-level=0
+# Installs the committed source from a git URL and from `cargo package --locked --no-verify --manifest-path "$root/Cargo.toml" -p make24-core -p make24 --target-dir "$folder"
+for crate in "$folder"/package/*.crate; do
+    tar -xzf "$crate" -C "$folder"
+done
+# The packaged core stands in for the registry's. This shows that the packages have every file, which needs
+# no second optimised build.
+settings=(--config "patch.crates-io.make24-core.path='$(echo "$folder"/make24-core-*/)'"
+    --config profile.release.package.make24.opt-level=0 --config profile.release.package.make24-core.opt-level=0)
+(cd "$folder"/make24-[0-9]*/ && cargo update --quiet --workspace "${settings[@]}")
+cargo install --locked --path "$folder"/make24-[0-9]*/ --root "$folder/crate" "${settings[@]}"
 
 for source in git crate; do
     mkdir "$folder/$source/empty"

@@ -1,26 +1,34 @@
 #!/usr/bin/env bash
-# Builds fresh clones of a revision and of HEAD side by side, and prints the CPU time of each.
-# Usage: scripts/compare_builds.sh REVISION [FOLDER to keep the clones in]
+# Times a newcomer's first commands in fresh clones of a revision and of HEAD, one after the other.
+# Usage: scripts/compare_builds.sh REVISION [run|pip|test]...
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
-folder=${2:-$(mktemp -d)}
-[[ $# -gt 1 ]] || trap 'rm -rf "$folder"' EXIT
+revision=$1
+shift
+[[ $# -gt 0 ]] || set -- run pip test
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
 unset CARGO_TARGET_DIR
-TIMEFORMAT='%U %S'
+TIMEFORMAT='%R %U %S'
 
-build() {
-    git clone --quiet "$root" "$folder/$1"
-    cd "$folder/$1"
-    git checkout --quiet --detach "$(git -C "$root" rev-parse "$2")"
+# Prints the elapsed, user and system seconds.
+measure() (
+    rm -rf "$folder/clone"
+    git clone --quiet "$root" "$folder/clone"
+    cd "$folder/clone"
+    git checkout --quiet --detach "$(git -C "$root" rev-parse "$1")"
     cargo fetch --quiet --locked
-    { time cargo run --quiet --release --locked -- census >/dev/null 2>&3; } 3>&2 2>"$folder/$1.time"
-    git diff --exit-code --stat reports
-}
+    case $2 in
+    run) command=(cargo run --release --locked -- census) ;;
+    pip) python3 -m venv .venv && command=(.venv/bin/pip install .) ;;
+    test) command=(cargo test --locked) ;;
+    esac
+    { time "${command[@]}" >"$folder/log" 2>&1; } 2>&1 || { cat "$folder/log" >&2 && exit 1; }
+)
 
-build before "$1" &
-before=$!
-(build after HEAD)
-wait "$before"
-cat "$folder/before.time" "$folder/after.time" | awk -v name="$1" '
-    { seconds[NR] = $1 + $2 }
-    END { printf "%s: %.0f s; HEAD: %.0f s; ratio %.2f\n", name, seconds[1], seconds[2], seconds[2] / seconds[1] }'
+for what in "$@"; do
+    before=$(measure "$revision" "$what")
+    after=$(measure HEAD "$what")
+    awk -v what="$what" '{ printf "%s: elapsed %.0f s against %.0f s (%.2f); CPU %.0f s against %.0f s (%.2f)\n",
+        what, $4, $1, $4 / $1, $5 + $6, $2 + $3, ($5 + $6) / ($2 + $3) }' <<<"$before $after"
+done
