@@ -69,11 +69,6 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    #[doc(hidden)]
-    pub fn unmet(problem: Problem, advice: Advice) -> Self {
-        Self::Unmet { problem, advice }
-    }
-
     /// The message, with each setting that it names as `spell` writes it.
     pub fn spelled(&self, spell: impl Fn(&Mention) -> String) -> String {
         match self {
@@ -81,13 +76,18 @@ impl Error {
             _ => self.to_string(),
         }
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl Error {
+    pub fn unmet(problem: Problem, advice: Advice) -> Self {
+        Self::Unmet { problem, advice }
+    }
+
     pub fn reading(path: &Path, cause: &io::Error) -> Self {
         Self::io("read", path, cause)
     }
 
-    #[doc(hidden)]
     pub fn writing(path: &Path, cause: &io::Error) -> Self {
         Self::io("write", path, cause)
     }
@@ -111,7 +111,6 @@ impl Error {
     }
 
     /// The same error, with the place where it happened in front.
-    #[doc(hidden)]
     pub fn at(mut self, place: impl Display) -> Self {
         match &mut self {
             Self::Invalid(message) | Self::Refused(message) | Self::Io { message, .. } => {
@@ -124,7 +123,6 @@ impl Error {
     }
 
     /// The same error, with more advice at its end if it has any.
-    #[doc(hidden)]
     pub fn then(self, more: Advice) -> Self {
         match self {
             Self::Unmet { problem, advice } => Self::Unmet { problem, advice: advice.then(more) },
@@ -133,7 +131,6 @@ impl Error {
     }
 
     /// As [`Self::at`], for a place that names a setting.
-    #[doc(hidden)]
     pub fn at_setting(self, place: Advice) -> Self {
         match self {
             Self::Unmet { problem, advice } => {

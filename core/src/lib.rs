@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![allow(rustdoc::private_intra_doc_links, reason = "hidden modules link to their own parts")]
 
 // What is hidden is for the crate `make24`, which takes exactly this version. Any release may change it.
 #[doc(hidden)]

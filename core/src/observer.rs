@@ -56,25 +56,22 @@ pub trait Observer: Sync {
 
 impl Observer for () {}
 
+#[doc(hidden)]
 impl dyn Observer + '_ {
-    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Reports progress, and fails if the job is cancelled.
-    #[doc(hidden)]
     pub fn step(&self, done: u64) -> Result<()> {
         self.advance(done);
         self.check()
     }
 
-    #[doc(hidden)]
     pub fn advise(&self, advice: &Advice) {
         self.notice(&advice.spelled(|mention| self.spell(mention)));
     }
 
-    #[doc(hidden)]
     pub fn describe(&self, error: &Error) -> String {
         error.spelled(|mention| self.spell(mention))
     }

@@ -54,7 +54,7 @@ def test_tables_and_reports_pickle(table):
     assert pickle.loads(pickle.dumps(report)) == report
 
 
-MOMENT = datetime.datetime(2020, 1, 2, 3, 4, 5, 6000)  # noqa: DTZ001
+MOMENT = datetime.datetime(2020, 1, 2, 3, 4, 5, 6000)
 PRICE = decimal.Decimal("-1.50")
 # Each type, a value of it, and that value in JSON.
 TYPES = [

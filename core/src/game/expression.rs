@@ -147,8 +147,8 @@ impl<N: Copy> Expression<N> {
     }
 }
 
+#[doc(hidden)]
 impl<N> Expression<N> {
-    #[doc(hidden)]
     pub fn numbers(&self) -> impl Iterator<Item = &N> {
         self.0.iter().filter_map(|item| match item {
             Item::Number(number) => Some(number),
@@ -157,7 +157,6 @@ impl<N> Expression<N> {
     }
 
     /// Whether two results are ever waiting at once, so that its steps are not one chain.
-    #[doc(hidden)]
     pub fn branches(&self) -> bool {
         let starts_a_chain = |items: &&[Item<N>]| {
             matches!(items, [Item::Number(_), Item::Number(_), Item::Apply(_)])

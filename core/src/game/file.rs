@@ -132,7 +132,7 @@ impl From<&Rules> for GameFile {
             });
             entries.extend(value.map(|value| (option.setting.as_str(), value)));
         }
-        entries.sort_by_key(|(key, _)| place_in(KEYS, key));
+        super::sort_few_by(&mut entries, |a, b| place_in(KEYS, a.0).cmp(&place_in(KEYS, b.0)));
         Self(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 }

@@ -47,9 +47,9 @@ impl fmt::Display for Play {
     }
 }
 
+#[doc(hidden)]
 impl Position {
     /// Each step of one of its solutions, with the position that it leaves. Digits are joined first.
-    #[doc(hidden)]
     pub fn path(&self, solution: &Expression<Value>, moves: Moves) -> Vec<(Play, Self)> {
         let (mut rest, mut path): (_, Vec<(Play, Self)>) = (solution.clone(), Vec::new());
         while let Some(next) =
@@ -84,7 +84,6 @@ impl Position {
     }
 
     /// Each legal step once, with the position that it leaves. A step from a value to itself is none.
-    #[doc(hidden)]
     pub fn plays(&self, moves: Moves) -> Vec<(Play, Self)> {
         let (numbers, mut plays) = (&self.0, Vec::with_capacity(36));
         // Of equal numbers in any order, only the first that is free is taken. That is a result if there

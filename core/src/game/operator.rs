@@ -85,12 +85,12 @@ pub enum Op {
     Power,
 }
 
+#[doc(hidden)]
 impl Op {
     pub(crate) const ALL: [Self; 5] =
         [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Power];
 
     /// Operators with a higher precedence bind first.
-    #[doc(hidden)]
     pub fn precedence(self) -> u8 {
         match self {
             Self::Add | Self::Subtract => 1,
@@ -110,7 +110,6 @@ impl Op {
     }
 
     /// A name that is safe in a path.
-    #[doc(hidden)]
     pub fn word(self) -> &'static str {
         match self {
             Self::Add => "add",
@@ -134,7 +133,6 @@ impl Op {
     }
 
     #[inline]
-    #[doc(hidden)]
     pub fn apply(self, a: Value, b: Value) -> Result<Value, Fault> {
         let result = match self {
             Self::Add => a.plus(b),

@@ -91,7 +91,14 @@ pub struct Targets {
 }
 
 impl Targets {
-    #[doc(hidden)]
+    /// In ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.runs().flatten()
+    }
+}
+
+#[doc(hidden)]
+impl Targets {
     pub fn only(target: u32) -> Self {
         Self { spans: vec![(Span::only(target), 0)], len: 1 }
     }
@@ -122,7 +129,6 @@ impl Targets {
     }
 
     /// With every whole number that is this near to one of them.
-    #[doc(hidden)]
     pub fn widened(&self, radius: u32) -> Self {
         let widen = |&(span, _): &(Span, u32)| Span {
             first: span.first.saturating_sub(radius),
@@ -132,38 +138,27 @@ impl Targets {
     }
 
     /// Each run of consecutive targets, in ascending order.
-    #[doc(hidden)]
     pub fn runs(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
         self.spans.iter().map(|(span, _)| span.first..=span.last)
     }
 
-    #[doc(hidden)]
     pub fn len(&self) -> usize {
         self.len as usize
     }
 
     /// Always false, since a set has at least one target.
-    #[doc(hidden)]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    #[doc(hidden)]
     pub fn smallest(&self) -> u32 {
         self.spans[0].0.first
     }
 
-    #[doc(hidden)]
     pub fn largest(&self) -> u32 {
         self.spans[self.spans.len() - 1].0.last
     }
 
-    /// In ascending order.
-    pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.runs().flatten()
-    }
-
-    #[doc(hidden)]
     pub fn at(&self, position: u32) -> u32 {
         let (span, start) =
             self.spans[self.spans.partition_point(|&(_, start)| start <= position) - 1];
@@ -171,7 +166,6 @@ impl Targets {
     }
 
     #[inline]
-    #[doc(hidden)]
     pub fn position(&self, target: u32) -> Option<u32> {
         let &(span, start) =
             self.spans.get(self.spans.partition_point(|(span, _)| span.last < target))?;

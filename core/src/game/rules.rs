@@ -156,20 +156,6 @@ impl Rules {
         Ok(self.with_moves(changes.moves))
     }
 
-    /// The changes that spell them out, so that they give these rules from the `usual` ones.
-    #[doc(hidden)]
-    pub fn spelling(&self, usual: Moves) -> RuleChanges {
-        RuleChanges {
-            game: None,
-            cards: Some(Cards(self.cards)),
-            deck: Some(self.deck.clone()),
-            target: self.target,
-            moves: MoveChanges::spelling(self.moves, usual),
-            holding: self.holdings.clone(),
-            draw_target: self.draws_target,
-        }
-    }
-
     /// Keeps only the hands that meet all of up to 8 conditions, in place of any earlier ones.
     /// `2:25-100` is exactly two cards from 25 to 100, and `1-4:11-13` is one to four from 11 to 13.
     pub fn with_holdings(self, holdings: &[impl AsRef<str>]) -> Result<Self> {
@@ -199,34 +185,6 @@ impl Rules {
     pub fn with_hands_checked(mut self, cards: bool, deck: bool) -> Self {
         (self.checks_cards, self.checks_deck) = (cards, deck);
         self
-    }
-
-    /// Fails if a hand is [checked](Self::with_hands_checked), and could not have been dealt.
-    #[doc(hidden)]
-    pub fn check_hand(&self, cards: &[u32]) -> Result<()> {
-        let (cause, setting) = if self.checks_cards && cards.len() != self.cards {
-            (format!("{} cards are not a hand of ", cards.len()), RuleChanges::CARDS.to(self.cards))
-        } else if let Some(card) = self.checks_deck.then(|| self.deck.lacks(cards)).flatten() {
-            (
-                format!("the hand has a {card} that cannot be dealt from "),
-                RuleChanges::DECK.to(&self.deck),
-            )
-        } else {
-            return Ok(());
-        };
-        Err(unmet!(Problem::BadSetting, cause, setting, "; correct the hand, or leave that out"))
-    }
-
-    /// The same for cards that may be from the middle of a game, as they are if there are fewer.
-    #[doc(hidden)]
-    pub fn check_dealt(&self, cards: &[u32]) -> Result<()> {
-        if cards.len() < self.cards { Ok(()) } else { self.check_hand(cards) }
-    }
-
-    #[doc(hidden)]
-    pub fn check_position(&self, position: &Position) -> Result<()> {
-        let cards = (self.checks_cards || self.checks_deck).then(|| position.cards());
-        cards.flatten().map_or(Ok(()), |cards| self.check_dealt(&cards))
     }
 
     /// The game's name.
@@ -288,16 +246,55 @@ impl Rules {
     pub fn row_rules(&self) -> String {
         self.moves.to_row_text()
     }
+}
+
+#[doc(hidden)]
+impl Rules {
+    /// The changes that spell them out, so that they give these rules from the `usual` ones.
+    pub fn spelling(&self, usual: Moves) -> RuleChanges {
+        RuleChanges {
+            game: None,
+            cards: Some(Cards(self.cards)),
+            deck: Some(self.deck.clone()),
+            target: self.target,
+            moves: MoveChanges::spelling(self.moves, usual),
+            holding: self.holdings.clone(),
+            draw_target: self.draws_target,
+        }
+    }
+
+    /// Fails if a hand is [checked](Self::with_hands_checked), and could not have been dealt.
+    pub fn check_hand(&self, cards: &[u32]) -> Result<()> {
+        let (cause, setting) = if self.checks_cards && cards.len() != self.cards {
+            (format!("{} cards are not a hand of ", cards.len()), RuleChanges::CARDS.to(self.cards))
+        } else if let Some(card) = self.checks_deck.then(|| self.deck.lacks(cards)).flatten() {
+            (
+                format!("the hand has a {card} that cannot be dealt from "),
+                RuleChanges::DECK.to(&self.deck),
+            )
+        } else {
+            return Ok(());
+        };
+        Err(unmet!(Problem::BadSetting, cause, setting, "; correct the hand, or leave that out"))
+    }
+
+    /// The same for cards that may be from the middle of a game, as they are if there are fewer.
+    pub fn check_dealt(&self, cards: &[u32]) -> Result<()> {
+        if cards.len() < self.cards { Ok(()) } else { self.check_hand(cards) }
+    }
+
+    pub fn check_position(&self, position: &Position) -> Result<()> {
+        let cards = (self.checks_cards || self.checks_deck).then(|| position.cards());
+        cards.flatten().map_or(Ok(()), |cards| self.check_dealt(&cards))
+    }
 
     /// How a message names what leaves its hands unrated against these targets, if anything does.
-    #[doc(hidden)]
     pub fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
         (self.moves.house_rule())
             .or_else(|| (self.cards > MAX_CARDS).then(|| RuleChanges::CARDS.to(self.cards).into()))
             .or_else(|| (targets.smallest() == 0).then(|| "the target 0".into()))
     }
 
-    #[doc(hidden)]
     pub fn required_target(&self) -> Result<u32> {
         self.target.ok_or_else(|| {
             unmet!(
@@ -309,13 +306,11 @@ impl Rules {
     }
 
     /// Its one target, or else its range of them.
-    #[doc(hidden)]
     pub fn own_targets(&self) -> Targets {
         self.target.map_or_else(|| self.targets.clone(), Targets::only)
     }
 
     /// Those of these targets that can come up: all, unless the target is drawn from the deck.
-    #[doc(hidden)]
     pub fn in_play(&self, targets: &Targets) -> Result<Targets> {
         if !self.draws_target {
             return Ok(targets.clone());
@@ -337,13 +332,11 @@ impl Rules {
     }
 
     /// The rules in words, without the target.
-    #[doc(hidden)]
     pub fn describe(&self) -> String {
         self.describe_with(self.cards)
     }
 
     /// The same, for hands of these sizes.
-    #[doc(hidden)]
     pub fn describe_with(&self, cards: impl std::fmt::Display) -> String {
         let holdings = self.holdings.iter().map(|held| format!(", holding {}", held.describe()));
         let drawn = if self.draws_target { ", target drawn from the deck" } else { "" };

@@ -81,12 +81,11 @@ word_enum! {
     }
 }
 
+#[doc(hidden)]
 impl Tag {
     /// Those of a rated puzzle. The others each name an extra.
-    #[doc(hidden)]
     pub const RATED: &[Self] = Self::ALL.split_at(Self::Power as usize).0;
 
-    #[doc(hidden)]
     pub fn of(extra: Extra) -> Self {
         match extra {
             Extra::Power => Self::Power,
@@ -98,13 +97,11 @@ impl Tag {
     }
 
     /// Those that a puzzle can have under these rules, if it is rated or if it is not.
-    #[doc(hidden)]
     pub fn possible(moves: Moves, is_rated: bool) -> Vec<Self> {
         if is_rated { Self::RATED.to_vec() } else { moves.extras().map(Self::of).collect() }
     }
 
     /// Completes the sentence "The puzzle ...".
-    #[doc(hidden)]
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Unique => "has only one distinct solution",

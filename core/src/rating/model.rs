@@ -99,22 +99,22 @@ impl Model {
     pub fn id(&self) -> &str {
         &self.id
     }
+}
 
+#[doc(hidden)]
+impl Model {
     /// Whether it is a released model, which its id alone names.
-    #[doc(hidden)]
     pub fn is_built_in(&self) -> bool {
         Self::built_in(&self.id).is_ok_and(|built_in| built_in.rates_as(self))
     }
 
     /// Whether they are one model, wherever each came from.
-    #[doc(hidden)]
     pub fn rates_as(&self, other: &Self) -> bool {
         ModelFile::from(self) == ModelFile::from(other)
     }
 
     /// A short digest of everything that decides a rating.
     #[cfg(feature = "load")]
-    #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         let numbers = format!(
             "{:?} {} {} {:?}",
@@ -148,12 +148,10 @@ impl Model {
         if high == low { high } else { with_relief(relief(costs, least)) }
     }
 
-    #[doc(hidden)]
     pub fn thresholds(&self) -> Thresholds {
         Thresholds(self.tiers)
     }
 
-    #[doc(hidden)]
     pub fn with_thresholds(&self, thresholds: Thresholds) -> Self {
         Self { tiers: thresholds.0, ..self.clone() }
     }
@@ -163,7 +161,6 @@ impl Model {
     }
 
     /// The text of the model's file, below the comment lines in `notes`.
-    #[doc(hidden)]
     pub fn to_toml(&self, notes: &[String]) -> String {
         let mut text: String = notes.iter().map(|note| format!("# {note}\n")).collect();
         let [medium, hard, expert] = self.tiers;

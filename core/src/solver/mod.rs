@@ -120,27 +120,26 @@ impl Solver {
     pub fn has_relative_tiers(&self) -> bool {
         self.fixed_thresholds().is_none()
     }
+}
 
+#[doc(hidden)]
+impl Solver {
     /// The game file and the model file that it was loaded from, if any.
-    #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.rules.file.iter().chain(self.model.file.as_ref().map(|file| &file.path))
     }
 
     /// The same solver, for rules that a job has narrowed.
-    #[doc(hidden)]
     pub fn under(&self, rules: Rules) -> Self {
         Self { rules, placed: Arc::default(), ..self.clone() }
     }
 
     /// The tiers in force, unless they are the model's own.
-    #[doc(hidden)]
     pub fn tiers(&self) -> Option<Tiers> {
         self.chosen_tiers.or(self.games_tiers)
     }
 
     /// The thresholds for hands of any size, unless they are relative.
-    #[doc(hidden)]
     pub fn fixed_thresholds(&self) -> Option<Thresholds> {
         match self.tiers() {
             Some(tiers) => tiers.thresholds.map(|thousandths| Thresholds(thousandths.map(Milli))),
@@ -149,7 +148,6 @@ impl Solver {
     }
 
     /// The thresholds for hands of this size. Relative ones are placed when first asked for.
-    #[doc(hidden)]
     pub fn thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<Thresholds> {
         if let Some(fixed) = self.fixed_thresholds() {
             return Ok(fixed);
@@ -163,7 +161,6 @@ impl Solver {
     }
 
     /// Refuses a model or tiers that were chosen, if there is a `cause` for having no ratings.
-    #[doc(hidden)]
     pub fn refuse_ratings(&self, cause: Option<Advice>) -> Result<()> {
         let Some(cause) = cause else { return Ok(()) };
         let chosen =
@@ -174,17 +171,14 @@ impl Solver {
         }
     }
 
-    #[doc(hidden)]
     pub fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
         Grader { moves: self.rules.moves, options, faces, memory: self.memory, solvable: None }
     }
 
-    #[doc(hidden)]
     pub fn answerer<'a>(&'a self, observer: &'a dyn Observer) -> Answerer<'a> {
         Answerer::new(self.rules.moves, &self.model, (self.memory, observer))
     }
 
-    #[doc(hidden)]
     pub fn rater(&self) -> Rater<'_> {
         Rater::new(self.rules.moves, &self.model)
     }

@@ -35,7 +35,11 @@ fn entry<S: Subcommand>() -> (clap::Command, Run) {
     let definition = clap::Command::new(S::NAME).about(S::ABOUT).defer(|command| {
         let lines = S::EXAMPLES.iter().map(|example| format!("\n  make24 {} {example}", S::NAME));
         let examples: String = lines.map(|line| line.trim_end().to_owned()).collect();
-        command.args(flags::of::<S>()).after_help(format!("Examples:{examples}"))
+        // The flags that every command has are there already, and belong at the end of the help.
+        let shared: Vec<String> =
+            command.get_arguments().map(|flag| flag.get_id().to_string()).collect();
+        let command = command.args(flags::of::<S>()).after_help(format!("Examples:{examples}"));
+        shared.iter().fold(command, |command, id| command.mut_arg(id, |flag| flag))
     });
     (definition, |matches, running, terminal| {
         let (options, given) = flags::read::<S>(matches)?;
