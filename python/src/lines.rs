@@ -1,5 +1,6 @@
 //! Arrow's rows as JSON Lines. Arrow's own writer would bring its casts and kernels into the build.
 
+use std::fmt::LowerExp;
 use std::io::Write;
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ use arrow_array::{
 };
 use arrow_schema::{ArrowError, DataType, Fields, IntervalUnit, TimeUnit};
 use chrono::SecondsFormat;
+use serde::Serialize;
 
 use crate::json::write_text;
 
@@ -119,15 +121,22 @@ fn integer(array: &dyn Array, row: usize) -> i128 {
     downcast_integer_array!(array => array.value(row).into(), _ => unreachable!("it is an integer"))
 }
 
-/// A float or a decimal. NaN is null, as pandas means it.
+/// NaN is null, as pandas means it. Very large and very small numbers are spelled as Arrow's writer has them.
+fn float<F: Copy + Into<f64> + LowerExp + Serialize>(number: F) -> String {
+    let size = number.into().abs();
+    if size == 0.0 || !size.is_finite() || (f64::from(1e-5_f32)..1e10).contains(&size) {
+        return serde_json::to_string(&number).expect("it is a number");
+    }
+    let text = format!("{number:e}");
+    if text.contains('.') { text } else { text.replace('e', ".0e") }
+}
+
+/// A float or a decimal.
 fn fraction(array: &dyn Array, row: usize) -> String {
-    let single = |number: f32| serde_json::to_string(&number).expect("it is a number");
     match array.data_type() {
-        DataType::Float16 => single(array.as_primitive::<Float16Type>().value(row).to_f32()),
-        DataType::Float32 => single(array.as_primitive::<Float32Type>().value(row)),
-        DataType::Float64 => {
-            serde_json::Value::from(array.as_primitive::<Float64Type>().value(row)).to_string()
-        }
+        DataType::Float16 => float(array.as_primitive::<Float16Type>().value(row).to_f32()),
+        DataType::Float32 => float(array.as_primitive::<Float32Type>().value(row)),
+        DataType::Float64 => float(array.as_primitive::<Float64Type>().value(row)),
         DataType::Decimal32(..) => array.as_primitive::<Decimal32Type>().value_as_string(row),
         DataType::Decimal64(..) => array.as_primitive::<Decimal64Type>().value_as_string(row),
         DataType::Decimal128(..) => array.as_primitive::<Decimal128Type>().value_as_string(row),

@@ -235,3 +235,10 @@ def test_the_keywords_types_are_those_that_the_library_declares():
     written = runpy.run_path(str(ROOT / "scripts/type_keywords.py"))["text"]()
     installed = inspect.getsource(make24._options)
     assert ast.dump(ast.parse(installed)) == ast.dump(ast.parse(written)), "run that script"
+
+
+def test_an_empty_list_clears_a_games_own_and_excuses_nothing():
+    Path("held.toml").write_text('cards = 3\ndeck = "1-5"\ntarget = 6\nholding = ["1:1"]\n')
+    assert [len(make24.census(game="held.toml", holding=it)) for it in (None, [])] == [10, 35]
+    with pytest.raises(make24.Error, match="cannot go with"):
+        make24.dataset(2, target=6, targets="5-9", exclude=[])

@@ -10,6 +10,7 @@ import numpy
 import polars
 import pyarrow
 import pytest
+from conftest import csv_rows
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +99,14 @@ def test_a_column_of_any_type_is_read_kept_and_pickled(kind, value, as_json):
     for table in (audited, pickle.loads(pickle.dumps(audited))):
         assert table["mine"] == [as_json, None, as_json]
         assert pyarrow.table(table)["mine"].type == kind
+
+
+def test_floats_from_a_table_keep_their_spelling_in_a_file():
+    spellings = ["1.0e20", "1.0e-7", "-1.5e16", "1.0e10", "0.000025", "0.00001", "24.0", "0.0"]
+    for kind in (pyarrow.float32(), pyarrow.float64()):
+        numbers = pyarrow.array(map(float, spellings), kind)
+        make24.analyze(pyarrow.table({"hand": ["4 6"] * 8, "x": numbers}), out="out.csv")
+        assert [row["x"] for row in csv_rows("out.csv")] == spellings
 
 
 def test_a_table_prints_its_first_rows(table):

@@ -32,7 +32,7 @@ options! {
         /// Only these tiers.
         pub tiers: Vec<Tier> => TIER.under(FILTERS).common();
         /// Give each tier the same number of rows in each split.
-        pub balance_tiers: bool => BALANCE_TIERS.under(FILTERS);
+        pub balance_tiers: bool => BALANCE_TIERS.under(FILTERS).common();
         /// Only puzzles with all these tags.
         pub tags: Vec<Tag> => TAG.under(FILTERS);
         /// Only puzzles with none of these tags.
@@ -57,7 +57,7 @@ options! {
         pub formats: Vec<Format> = vec![Format::Jsonl]
             => FORMAT.kind(Kind::Word(&["csv", "jsonl", "parquet", "html"])).under(WRITING).common();
         /// The order of each split's rows. With difficulty, the easiest come first.
-        pub sort: Sort = Sort::Random => SORT.under(WRITING);
+        pub sort: Sort = Sort::Random => SORT.under(WRITING).common();
         /// The columns. With moves, there is a row for each position along a puzzle's solution.
         pub layout: Layout = Layout::Plain => LAYOUT.under(WRITING);
         /// A text file with the prompt, where {numbers}, {target} and {rules} are filled in.

@@ -51,6 +51,7 @@ fn a_fault_in_a_game_file_is_placed() {
     let sandbox = Sandbox::new();
     for (text, phrases) in [
         ("target = 24\ncrads = 5", &["mine.toml", "line 2", "crads", "cards"][..]),
+        ("target = 24\nno_join = true", &["line 2", "no_join", "no such key"]),
         ("target = 'x'", &["mine.toml", "line 1"]),
         ("target = 24\nsteps = 'hole'", &["key steps", "'hole'", "whole"]),
         ("target = 24\ndeck = '9-1'", &["key deck", "backwards"]),

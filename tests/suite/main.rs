@@ -26,6 +26,7 @@ mod leaks;
 mod library;
 mod logs;
 mod misleading;
+mod options;
 mod page;
 mod pass_rate;
 mod reading;

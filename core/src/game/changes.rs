@@ -16,7 +16,7 @@ options! {
     /// A game, and whatever is to differ from it. It is filled in as [`Options`](crate::options::Options).
     #[derive(Clone, Debug, PartialEq)]
     pub struct RuleChanges in "Rules" {
-        /// A game file, or one of classic, poker, make10, countdown, krypto, make10-ordered and four-fours.
+        /// A game file, or classic (the default), poker, make10, countdown, krypto, make10-ordered or four-fours.
         pub game: Option<PathBuf> => GAME.value("NAME|FILE.toml").common();
         /// The cards in a hand: 2 to 8 for a complete search, and up to 100 otherwise.
         pub(crate) cards: Option<Cards> => CARDS.common();
@@ -26,7 +26,7 @@ options! {
         pub target: Option<u32> => TARGET.common();
         pub(crate) moves: MoveChanges => flatten;
         /// Only hands with N cards from CARDS, such as 2:25-100, or 1-4:11-13 for one to four.
-        pub(crate) holding: Vec<Holding> => HOLDING.value("N:CARDS");
+        pub(crate) holding: Option<Vec<Holding>> => HOLDING.value("N:CARDS");
         /// The target is one more card from the same deck.
         pub(crate) draw_target: bool => DRAW_TARGET;
     }

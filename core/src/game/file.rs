@@ -8,7 +8,7 @@ use toml::Value;
 use toml::de::DeTable;
 
 use super::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules};
-use crate::advice::Mention;
+use crate::advice::{Mention, Setting};
 use crate::error::{Error, Result, invalid};
 use crate::options::{Kind, Options, place_in};
 use crate::text::{quoted, versioned_toml};
@@ -31,6 +31,9 @@ const BUILT_IN: [(&str, &str); 7] = [
 /// The order of the keys, on which the bytes of a data package depend.
 const KEYS: &str =
     "format_version name cards deck target targets ops steps use holding draw_target tiers";
+
+/// A file builds on no other game, so it has no use for these.
+const NO_KEYS: [Setting; 2] = [RuleChanges::GAME, MoveChanges::NO_JOIN];
 
 /// Rules as they are stored, in a game file or inside a data package. Beside the keys of [`RuleChanges`],
 /// they have a `format_version`, a `name`, `targets` and `tiers`.
@@ -70,7 +73,7 @@ impl GameFile {
         };
         let mut known = vec!["format_version", "name", "targets", "tiers"];
         let (changes, _) = RuleChanges::from_texts::<Error>(|option| {
-            let key = (option.setting != RuleChanges::GAME).then_some(option.setting.as_str());
+            let key = Some(option.setting).filter(|it| !NO_KEYS.contains(it)).map(Setting::as_str);
             known.extend(key);
             Ok(key.and_then(|key| self.0.get(key)).map(|value| match value {
                 Value::Array(items) => items.iter().map(|item| as_flag(item).into()).collect(),

@@ -201,7 +201,7 @@ options! {
         /// The operators: some of +-*/^.
         pub ops: Option<Ops> => OPS;
         /// With whole, every step gives a whole number, zero or more.
-        pub steps: Option<Steps> => STEPS;
+        pub steps: Option<Steps> => STEPS.common();
         /// Whether a solution holds every card, or any of them.
         pub usage: Option<Use> => USE;
         /// Operators on one value: some of neg,sqrt,fact, or none.

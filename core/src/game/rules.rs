@@ -145,8 +145,8 @@ impl Rules {
         if changes.draw_target {
             self = self.with_drawn_target();
         }
-        if !changes.holding.is_empty() {
-            self = self.holding(changes.holding.clone()).map_err(at(RuleChanges::HOLDING))?;
+        if let Some(holdings) = &changes.holding {
+            self = self.holding(holdings.clone()).map_err(at(RuleChanges::HOLDING))?;
         }
         if let Some(target) = changes.target {
             self = self.with_target(target).map_err(at(RuleChanges::TARGET))?;
@@ -258,7 +258,7 @@ impl Rules {
             deck: Some(self.deck.clone()),
             target: self.target,
             moves: MoveChanges::spelling(self.moves, usual),
-            holding: self.holdings.clone(),
+            holding: Some(self.holdings.clone()),
             draw_target: self.draws_target,
         }
     }

@@ -67,7 +67,7 @@ pub fn place_in(order: &str, name: &str) -> usize {
     order.split(' ').take_while(|&known| known != name).count()
 }
 
-/// The options that were given. A switch that was turned off is not among them.
+/// The options that were given. A switch that is off, or an empty list, is not among them.
 #[derive(Default)]
 pub struct Given(Vec<&'static Declared>);
 
@@ -93,7 +93,7 @@ impl Given {
         texts: &[OsString],
     ) -> Result<()> {
         let is_off = option.kind == Kind::Switch && texts == ["false"];
-        self.0.extend((!is_off).then_some(option));
+        self.0.extend((!is_off && !texts.is_empty()).then_some(option));
         let set = if option.is_inverted {
             field.set(&[is_off.to_string().into()])
         } else {

@@ -144,6 +144,7 @@ impl OptionValue for PathBuf {
 
 impl<T: OptionValue> OptionValue for Option<T> {
     const KIND: Kind = T::KIND;
+    const IS_LIST: bool = T::IS_LIST;
 
     fn read(texts: &[OsString]) -> Result<Self> {
         T::read(texts).map(Some)

@@ -21,9 +21,7 @@ pub(super) fn commands() -> [clap::Command; 2] {
 /// What one of those prints.
 pub(super) fn text(mut program: clap::Command, matches: &ArgMatches) -> Vec<u8> {
     let Ok(Some(&shell)) = matches.try_get_one::<Shell>("shell") else {
-        program = program.disable_help_subcommand(true);
-        program.build();
-        return page(&program).expect("writing to memory cannot fail");
+        return page(program).expect("writing to memory cannot fail");
     };
     let mut script: Vec<u8> = Vec::new();
     clap_complete::generate(shell, &mut program, "make24", &mut script);
@@ -31,7 +29,12 @@ pub(super) fn text(mut program: clap::Command, matches: &ArgMatches) -> Vec<u8> 
 }
 
 /// One page with a section for each command, rather than references to pages that are not installed.
-fn page(program: &clap::Command) -> io::Result<Vec<u8>> {
+fn page(program: clap::Command) -> io::Result<Vec<u8>> {
+    // A flag that the short help hides would have no text, and those of every command stand only once.
+    let mut program =
+        program.disable_help_subcommand(true).mut_args(|flag| flag.hide_short_help(false));
+    program.build();
+    let shown = |flag: Arg| flag.clone().hide(flag.is_global_set()).hide_short_help(false);
     let examples = |command: &clap::Command| {
         let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         format!(".PP\n.nf\n{}\n.fi\n", text.replace('-', "\\-"))
@@ -42,11 +45,11 @@ fn page(program: &clap::Command) -> io::Result<Vec<u8>> {
     man.render_name_section(&mut page)?;
     man.render_synopsis_section(&mut page)?;
     man.render_description_section(&mut page)?;
-    page.extend(examples(program).bytes());
+    page.extend(examples(&program).bytes());
     man.render_options_section(&mut page)?;
     for command in program.get_subcommands() {
         let name = format!("make24 {}", command.get_name());
-        let man = clap_mangen::Man::new(command.clone().bin_name(&name).disable_help_flag(true));
+        let man = clap_mangen::Man::new(command.clone().bin_name(&name).mut_args(shown));
         let mut section: Vec<u8> = Vec::new();
         man.render_synopsis_section(&mut section)?;
         section.extend(examples(command).bytes());
