@@ -53,7 +53,7 @@ options! {
         /// In those files, J, Q and K are worth 10. To draw so, take the deck 1-9x4,10x16.
         pub faces_ten: bool => FACES_TEN.under(SPLITS);
 
-        /// One or more. With html, a worksheet to print.
+        /// How the splits are written; html is a worksheet to print.
         pub formats: Vec<Format> = vec![Format::Jsonl]
             => FORMAT.kind(Kind::Word(&["csv", "jsonl", "parquet", "html"])).under(WRITING).common();
         /// The order of each split's rows. With difficulty, the easiest come first.

@@ -26,7 +26,7 @@ options! {
     #[derive(Clone, Debug)]
     #[non_exhaustive]
     pub struct CensusJob in "Options" {
-        /// How the tables of hands and solutions are written: one or more.
+        /// How the tables of hands and solutions are written.
         pub formats: Vec<Format> = vec![Format::Csv]
             => FORMAT.kind(Kind::Word(&["csv", "jsonl", "parquet", "sqlite"])).common();
         /// Give only these hands' rows. The statistics still cover every hand.

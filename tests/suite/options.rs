@@ -84,7 +84,7 @@ fn flags_that_do_not_go_together_are_refused_by_name() {
 fn the_man_page_explains_every_flag() {
     let page = Sandbox::new().ok("man");
     let entries: Vec<&str> = page.split("\n.TP\n").skip(1).collect();
-    assert!(entries.len() > 150 && page.matches(r"\-\-threads").count() == 1);
+    assert!(entries.len() > 150 && page.matches("The threads to use").count() == 1);
     for entry in entries {
         assert!(entry.lines().nth(1).is_some_and(|text| !text.trim().is_empty()), "{entry}");
     }

@@ -12,11 +12,16 @@ pub(super) fn of<O: Options>() -> impl Iterator<Item = Arg> {
 }
 
 fn argument(option: &'static Declared, default: Option<&String>) -> Arg {
-    let help = option.help.strip_suffix('.').unwrap_or(option.help);
+    let several = match option.kind {
+        _ if !option.is_list || option.is_positional => "",
+        Kind::Word(_) => " (one, or several with commas)",
+        _ => " (may be repeated)",
+    };
+    let help = option.help.strip_suffix('.').unwrap_or(option.help).to_owned() + several;
     let argument =
         Arg::new(option.setting.as_str()).required(option.is_required).help(match default {
             Some(default) if !option.is_required => format!("{help} [default: {default}]"),
-            _ => help.to_owned(),
+            _ => help,
         });
     let argument = match option.is_positional {
         true => argument.num_args(1..),

@@ -34,7 +34,9 @@ fn page(program: clap::Command) -> io::Result<Vec<u8>> {
     let mut program =
         program.disable_help_subcommand(true).mut_args(|flag| flag.hide_short_help(false));
     program.build();
-    let shown = |flag: Arg| flag.clone().hide(flag.is_global_set()).hide_short_help(false);
+    let shown = |flag: Arg| {
+        flag.clone().hide(flag.is_global_set() || flag.get_id() == "help").hide_short_help(false)
+    };
     let examples = |command: &clap::Command| {
         let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         format!(".PP\n.nf\n{}\n.fi\n", text.replace('-', "\\-"))
