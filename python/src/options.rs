@@ -9,7 +9,7 @@ use make24::{Command, Job, Running, Solver, options};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyBool, PyDict, PyMapping, PyRange, PyRangeMethods, PyString};
+use pyo3::types::{PyBool, PyDict, PyInt, PyMapping, PyRange, PyRangeMethods, PyString};
 
 use crate::error::{bad, raised, shown};
 use crate::run::{Failure, Runner};
@@ -86,6 +86,9 @@ impl<'py> Unread<'py> {
 
     /// `None` is the same as leaving a keyword out.
     fn take(&mut self, option: &Declared) -> PyResult<Option<Vec<OsString>>> {
+        if self.keywords.is_empty() {
+            return Ok(None);
+        }
         let is_its = |(name, _): &(PyBackedStr, _)| **name == *option.setting.as_str();
         let at = self.keywords.iter().position(is_its).filter(|_| !option.is_positional);
         let value = at.map(|at| self.keywords.remove(at).1).filter(|value| !value.is_none());
@@ -188,6 +191,9 @@ fn ends(value: &Bound<'_, PyAny>) -> Option<(isize, isize)> {
 pub(crate) fn item_text(value: &Bound<'_, PyAny>) -> PyResult<String> {
     if let Ok(text) = value.cast::<PyString>() {
         return Ok(text.to_string_lossy().into_owned());
+    }
+    if let Some(whole) = value.cast_exact::<PyInt>().ok().and_then(|it| it.extract::<i64>().ok()) {
+        return Ok(itoa::Buffer::new().format(whole).to_owned());
     }
     Ok(match value.extract::<i128>() {
         Ok(whole) if !value.is_instance_of::<PyBool>() => whole.to_string(),

@@ -33,9 +33,11 @@ pub trait Options: Default {
         let (mut options, mut given, mut outcome) = (Self::default(), Given::default(), Ok(()));
         options.visit(&mut |option, field| {
             if outcome.is_ok() && !given.has(option.setting) {
-                outcome = texts_of(option).and_then(|texts| {
-                    Ok(texts.map_or(Ok(()), |texts| given.set(option, field, &texts))?)
-                });
+                match texts_of(option) {
+                    Ok(None) => {}
+                    Ok(Some(texts)) => outcome = given.set(option, field, &texts).map_err(E::from),
+                    Err(error) => outcome = Err(error),
+                }
             }
         });
         outcome?;

@@ -1,5 +1,6 @@
 //! The values of options, to text and from it.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -31,13 +32,16 @@ pub enum Kind {
 
 impl Kind {
     /// Some pieces as one text.
-    pub fn join(self, texts: &[OsString]) -> String {
+    pub fn join(self, texts: &[OsString]) -> Cow<'_, str> {
+        if let [only] = texts {
+            return only.to_string_lossy();
+        }
         let separator = match self {
             Self::Text(separator) => separator,
             Self::Range => "..",
             _ => ",",
         };
-        texts.iter().map(|text| text.to_string_lossy()).join(separator)
+        texts.iter().map(|text| text.to_string_lossy()).join(separator).into()
     }
 }
 

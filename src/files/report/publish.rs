@@ -26,7 +26,7 @@ const SMALL_FILE_BYTES: f64 = 1e5;
 /// The page gives the size of a file from this up.
 const LARGE_FILE_BYTES: f64 = 1e6;
 
-/// What a census, a sweep or a merge wrote. It prints as its headline figures.
+/// What a census, a sweep or a merge wrote. If that is a folder, it prints as its headline figures.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
@@ -143,7 +143,7 @@ fn gather<P: Publish>(
     let mut summaries =
         Summaries { store: &mut |table, rows| frames.put(table, rows), figures: Vec::new() };
     job.summarise(&statistics, &mut summaries)?;
-    Ok(report(job, &statistics, (job.page(&statistics), summaries.figures), shard, observer))
+    Ok(report(job, &statistics, summaries.figures, shard, observer))
 }
 
 fn write_folder<P: Publish>(
@@ -234,14 +234,16 @@ pub(super) fn publish<P: Publish>(
     let (path, shard) = (draft.folder.path().to_owned(), draft.shard);
     let seal = shard.map(|shard| sealed(statistics, job.record(), shard));
     draft.finish(&mut page, job.record(), seal)?;
-    Ok(Report { folder: path, ..report(job, statistics, (page, figures), shard, observer) })
+    let heading = page.brief.heading.into_iter().chain(page.cautions).collect();
+    let report = report(job, statistics, figures, shard, observer);
+    Ok(Report { folder: path, heading, figures: page.brief.figures, ..report })
 }
 
 #[cfg_attr(not(feature = "frames"), allow(unused_variables))]
 fn report<P: Publish>(
     job: &P,
     statistics: &P::Statistics,
-    (page, figures): (Page, Metrics),
+    figures: Metrics,
     shard: Option<Shard>,
     observer: &dyn Observer,
 ) -> Report {
@@ -256,7 +258,7 @@ fn report<P: Publish>(
         solvable_puzzles,
         #[cfg(feature = "frames")]
         summary: named(figures),
-        heading: page.brief.heading.into_iter().chain(page.cautions).collect(),
-        figures: page.brief.figures,
+        heading: Vec::new(),
+        figures: Vec::new(),
     }
 }
