@@ -1,6 +1,8 @@
 //! The one place that gives a puzzle to the engine that takes it. A plain one is rated, and any other
 //! is decided.
 
+use itertools::Either;
+
 use crate::engine::forms::{Answer, Detail};
 use crate::engine::general::{Found, General};
 use crate::engine::{Memory, nearest, reach};
@@ -76,21 +78,22 @@ impl<'a> Answered<'a> {
         }
     }
 
-    /// The first of the listed solutions, as text.
-    pub fn texts(self, limit: usize) -> Vec<String> {
+    /// Every listed solution as text. A hand may have a million, so each is made when it is asked for.
+    pub fn texts(self) -> impl Iterator<Item = String> {
         match self {
-            Self::Rated(rated) => rated.answer.listed().take(limit).map(Solution::text).collect(),
-            Self::Unrated(only) => only.iter().take(limit).map(|only| only.text.clone()).collect(),
+            Self::Rated(rated) => Either::Left(rated.answer.listed().map(Solution::text)),
+            Self::Unrated(only) => Either::Right(only.map(|only| only.text.clone()).into_iter()),
         }
     }
 
-    /// Every listed solution.
+    /// The same, as expressions.
     pub fn solutions(self) -> impl Iterator<Item = Expression<Value>> {
-        let (rated, only) = match self {
-            Self::Rated(rated) => (Some(rated.answer.listed()), None),
-            Self::Unrated(only) => (None, only.map(|only| only.expression.clone())),
-        };
-        rated.into_iter().flatten().map(Solution::expression).chain(only)
+        match self {
+            Self::Rated(rated) => Either::Left(rated.answer.listed().map(Solution::expression)),
+            Self::Unrated(only) => {
+                Either::Right(only.map(|only| only.expression.clone()).into_iter())
+            }
+        }
     }
 
     /// A listed solution, counted from 0.

@@ -168,10 +168,13 @@ impl Solutions<'_> {
 impl fmt::Display for Solutions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (explained, moves) = (!self.explanation().is_empty(), self.solver.rules.moves);
-        let mut expressions = self.expressions().take_while(|_| explained);
-        for text in self.answered().texts(self.limit) {
+        let mut expressions = self.expressions();
+        for text in self.answered().texts().take(self.limit) {
             writeln!(f, "{text}")?;
-            let worked = expressions.next().map(|it| steps(&it, &self.puzzle, moves));
+            let worked = explained
+                .then(|| expressions.next())
+                .flatten()
+                .map(|it| steps(&it, &self.puzzle, moves));
             worked.iter().flatten().try_for_each(|step| writeln!(f, "    {step}"))?;
         }
         if explained { writeln!(f, "\n{}", self.explanation().join("\n")) } else { Ok(()) }

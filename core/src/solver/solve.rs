@@ -42,7 +42,7 @@ impl Solved {
         Self {
             hand,
             target,
-            solutions: answered.texts(limit),
+            solutions: answered.texts().take(limit).collect(),
             difficulty: answered.difficulty().map(Milli::to_f64),
             tier,
             tags: tags.iter().collect(),
