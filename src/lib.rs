@@ -59,10 +59,10 @@ pub use jobs::scores::Scores;
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
 #[doc(inline)]
 pub use make24_core::{
-    Advice, Error, Expression, Faces, FoundIn, Grade, GradeOptions, MemorySize, Mention, Model,
-    Move, MoveChanges, MovesJob, Node, Notation, Observer, Op, Order, Position, Problem, Result,
-    RuleChanges, Rules, Running, Setting, Setup, Solved, Solver, Steps, Tag, Targets, Tier, Tiers,
-    Unary, Use, Value, Verdict, WrittenHand, is_solvable, options,
+    Advice, Decimal, Error, Expression, Faces, FoundIn, Grade, GradeOptions, MemorySize, Mention,
+    Model, Move, MoveChanges, MovesJob, Node, Notation, Observer, Op, Order, Position, Problem,
+    Result, RuleChanges, Rules, Running, Setting, Setup, Solved, Solver, Steps, Tag, Targets, Tier,
+    Tiers, Unary, Use, Value, Verdict, WrittenHand, is_solvable, options,
 };
 pub use request::{
     AnalyzeJob, Bounds, CalibrateJob, CensusJob, Command, DatasetJob, FileOptions, Format,

@@ -5,7 +5,7 @@ use itertools::Either;
 
 use crate::engine::forms::{Answer, Detail};
 use crate::engine::general::{Found, General};
-use crate::engine::{Memory, nearest, reach};
+use crate::engine::{Budget, nearest, reach};
 use crate::error::{Result, refused};
 use crate::game::{
     AnyPuzzle, Expression, Moves, Puzzle, Solution, Value, checked_target, worked_steps,
@@ -145,9 +145,9 @@ impl<'a> Answerer<'a> {
     pub fn new(
         moves: Moves,
         model: &'a Model,
-        (memory, observer): (Memory, &'a dyn Observer),
+        (budget, observer): (Budget, &'a dyn Observer),
     ) -> Self {
-        let decider = Decider::new(moves, memory, observer);
+        let decider = Decider::new(moves, budget, observer);
         Self { rater: Rater::new(moves, model), last: None, decider }
     }
 
@@ -215,7 +215,7 @@ impl<'a> Answerer<'a> {
 /// Answers the questions that need no model.
 pub struct Decider<'a> {
     moves: Moves,
-    memory: Memory,
+    budget: Budget,
     observer: &'a dyn Observer,
     /// The most steps that the general engine may take in all.
     work: Option<u64>,
@@ -224,19 +224,19 @@ pub struct Decider<'a> {
 }
 
 impl<'a> Decider<'a> {
-    pub fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
-        Self { moves, memory, observer, work: None, general: None }
+    pub fn new(moves: Moves, budget: Budget, observer: &'a dyn Observer) -> Self {
+        Self { moves, budget, observer, work: None, general: None }
     }
 
-    pub(crate) fn bounded(moves: Moves, memory: Memory, work: u64) -> Self {
-        Self { work: Some(work), ..Self::new(moves, memory, &()) }
+    pub(crate) fn bounded(moves: Moves, budget: Budget, work: u64) -> Self {
+        Self { work: Some(work), ..Self::new(moves, budget, &()) }
     }
 
     /// The engine that takes any position.
     pub fn general(&mut self) -> &mut General<'a> {
         self.general.get_or_insert_with(|| match self.work {
-            Some(work) => General::bounded(self.moves, self.memory, work),
-            None => General::new(self.moves, self.memory, self.observer),
+            Some(work) => General::bounded(self.moves, self.budget, work),
+            None => General::new(self.moves, self.budget, self.observer),
         })
     }
 

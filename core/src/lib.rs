@@ -36,7 +36,7 @@ pub mod text;
 pub use self::{
     advice::{Advice, Mention, Setting},
     error::{Error, Problem, Result},
-    game::{Expression, Faces, Node, Notation, Op, Order, Position, Rules, Steps},
+    game::{Decimal, Expression, Faces, Node, Notation, Op, Order, Position, Rules, Steps},
     game::{MoveChanges, RuleChanges, Targets, Tiers, Unary, Use, Value, WrittenHand},
     grade::{FoundIn, Grade, GradeOptions, Verdict},
     observer::Observer,
@@ -45,6 +45,12 @@ pub use self::{
     solver::{Move, MovesJob, Setup, Solved, Solver, is_solvable},
 };
 
+#[cfg(test)]
+#[path = "../../tests/support/games.rs"]
+mod games;
+#[cfg(test)]
+#[path = "../../tests/support/house.rs"]
+mod house;
 #[cfg(test)]
 #[path = "../../tests/support/reference.rs"]
 mod reference;

@@ -13,7 +13,7 @@ use crate::advice::Setting;
 use crate::error::{Error, Result, invalid};
 use crate::game::{RuleChanges, Rules};
 use crate::rating::Model;
-use crate::running::{MemorySize, Running};
+use crate::running::{Effort, MemorySize, Running};
 use crate::solver::{Setup, Solver};
 use crate::text::{SourceFile, is_dash};
 
@@ -108,6 +108,10 @@ impl Setup {
         let model = self.model.as_ref().map(Model::load).transpose()?;
         let solver = self.tiers.into_iter().fold(Solver::new(rules), Solver::with_tiers);
         let solver = model.into_iter().fold(solver, Solver::with_model);
+        let solver = running
+            .effort
+            .into_iter()
+            .fold(solver, |solver, Effort(times)| solver.with_effort(times));
         Ok(running
             .memory
             .into_iter()

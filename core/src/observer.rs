@@ -90,6 +90,9 @@ impl Observer for Aside<'_> {
     }
 }
 
+/// Hears that so much more of the work is done, and fails if the job is cancelled.
+pub(crate) type Tick<'a> = dyn FnMut(f64) -> Result<()> + 'a;
+
 /// Reports a stage whose work does not come in whole units.
 pub struct Meter<'a> {
     observer: &'a dyn Observer,

@@ -64,9 +64,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Keeps the caller's worker off the cache lines of its stack that helpers read.
+/// Keeps what one thread writes off the cache lines that other threads read.
+#[derive(Default)]
 #[repr(align(128))]
-struct Apart<T>(T);
+pub(crate) struct Apart<T>(pub(crate) T);
 
 /// Decides who works and what is sunk. It knows a job only by the slot that its result goes to, so
 /// it is compiled once for all kinds of job.

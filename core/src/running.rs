@@ -17,6 +17,8 @@ options! {
         threads: Option<usize> => THREADS;
         /// The memory for tables, by default 256M. With less, it gives the same result more slowly.
         pub memory: Option<MemorySize> => MEMORY.value("SIZE");
+        /// Multiplies the limit on one search's work, which is about a minute's.
+        pub(crate) effort: Option<Effort> => EFFORT.value("N");
     }
 }
 
@@ -69,3 +71,27 @@ impl fmt::Display for MemorySize {
 }
 
 option_value!(MemorySize, Text ",");
+
+/// The factor for [`Solver::with_effort`](crate::Solver::with_effort).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort(pub(crate) f64);
+
+impl FromStr for Effort {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let times =
+            text.trim().parse().ok().filter(|&times: &f64| times > 0.0 && times.is_finite());
+        times
+            .map(Self)
+            .ok_or_else(|| invalid!("'{text}' is not a number above 0; write it like 10"))
+    }
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+option_value!(Effort, Text ",");

@@ -69,6 +69,14 @@ pub fn rough_bytes(bytes: f64) -> String {
     format!("{size:.1} TB")
 }
 
+/// `40 seconds`, `3 minutes`, `5 hours` or `12 days`.
+pub fn rough_time(seconds: f64) -> String {
+    let units = [(86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
+    let (each, unit) =
+        units.into_iter().find(|(each, _)| seconds >= 2.0 * each).unwrap_or((1.0, "second"));
+    counted((seconds / each).round().max(1.0) as u64, unit)
+}
+
 /// Someone's text as a message quotes it: on one line, and cut if it is long.
 pub fn quoted(text: &str) -> String {
     let mut shown = text.chars().map(|c| if c.is_control() { ' ' } else { c });

@@ -58,8 +58,8 @@ def sweep(*, out: Path, **options: Unpack[_options.Sweep]) -> Report: ...
 def sweep(*, out: Path | None = None, **options: Unpack[_options.Sweep]) -> Table | Report:
     """Counts the hands of a deck that make each of many `targets`.
 
-    There is a row for each target. With `per_hand` or `missed`, `.tables` has "reach", and with
-    `distances` it has "distances". With `out`, the whole report goes to that folder instead.
+    There is a row for each target. With `per_hand`, `missed` or `only`, `.tables` has "reach", and
+    with `distances` it has "distances". With `out`, the whole report goes to that folder instead.
 
     >>> sweep(targets=range(23, 26))["solvable_hands"]
     [297, 404, 300]

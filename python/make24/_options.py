@@ -13,11 +13,13 @@ class _RuleChanges(TypedDict, total=False):
 
 class _MoveChanges(TypedDict, total=False):
     ops: Text | None
-    steps: Literal["rational", "whole"] | None
+    steps: Literal["rational", "whole", "integer"] | None
     use: Literal["all", "any"] | None
     unary: Text | None
     join: bool | None
     no_join: bool | None
+    decimals: bool | None
+    no_decimals: bool | None
     order: Literal["any", "fixed"] | None
 
 
@@ -35,6 +37,7 @@ class _Calling(TypedDict, total=False):
 class _Running(TypedDict, total=False):
     threads: Whole | None
     memory: Text | None
+    effort: Text | None
 
 
 class _Setup(TypedDict, total=False):
@@ -99,6 +102,7 @@ class Census(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, total=False
 class Sweep(_RuleChanges, _MoveChanges, _Calling, _Running, total=False):
     per_hand: bool | None
     missed: bool | None
+    only: Literal["solvable", "unsolvable"] | None
     distances: bool | None
     replace: bool | None
     targets: Text | None

@@ -12,7 +12,7 @@ JOBS: dict[str, str] = {
     "drawn": "census --deck 2-9x4 --draw-target",
     "countdown": "sweep --game countdown --distances",
     "sample": "sweep --deck 1-50 --targets 1-60 --sample 500",
-    "fours": "sweep --game four-fours",
+    "fours": "sweep --game four-fours --no-decimals",
     "house": "census --deck 0-5 --order fixed --join --ops +-*/^",
 }
 # Each set's flags, its puzzles, and how many fit a page.

@@ -283,7 +283,7 @@ impl DatasetJob {
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<(Vec<Space<'r>>, [Vec<SourceFile>; 2])> {
-        let mut spaces = Space::all(request, solver.memory)?;
+        let mut spaces = Space::all(request, solver.budget)?;
         let mut exclude = |wanted| self.exclude_from(wanted, &mut spaces, request, observer);
         let excluded = [exclude(Wanted::Puzzles)?, exclude(Wanted::Hands)?];
         Ok((spaces, excluded))

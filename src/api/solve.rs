@@ -32,7 +32,7 @@ impl<'a, Cards: AsRef<[u32]> + ?Sized> From<&'a Cards> for Numbers<'a> {
 }
 
 impl SolveJob {
-    /// Solves up to 100 cards. Past 8, it fails if it finds neither a solution nor a proof that there is none.
+    /// Solves up to 100 cards. It fails as [`Solver::solve`] does.
     pub fn run<'a, 'n>(
         &self,
         solver: &'a Solver,
@@ -144,7 +144,7 @@ impl Solutions<'_> {
             fields.push((list("steps", ColumnType::Text), Cell::Lines(&steps)));
             fields.push((list("explanation", ColumnType::Text), Cell::Lines(explanation)));
         }
-        let decider = &mut Decider::new(moves, self.solver.memory, &());
+        let decider = &mut Decider::new(moves, self.solver.budget, &());
         let nearest = nearest_cells(puzzle, answered, decider);
         fields.extend(nearest_columns().into_iter().zip(nearest));
         fields.extend(

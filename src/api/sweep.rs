@@ -13,8 +13,10 @@ use crate::solver::Solver;
 impl SweepJob {
     /// Gives the counts, and writes nothing.
     pub fn run(&self, solver: &Solver, observer: &dyn Observer) -> Result<Sweep> {
-        let sweeper =
-            Sweeper::new(solver, Self { per_hand: false, missed: false, ..self.clone() })?;
+        let sweeper = Sweeper::new(
+            solver,
+            Self { per_hand: false, missed: false, only: None, ..self.clone() },
+        )?;
         let share = sweeper.share(self.shard)?;
         let (plan, no_tables) = (sweeper.plan(&share)?, TableSet::new(Vec::new(), &[])?);
         let statistics = sweeper.run(&share, plan, &no_tables, observer, &mut |_| Ok(()))?;
@@ -33,7 +35,8 @@ impl SweepJob {
     }
 
     fn publish(&self, solver: &Solver, to: Place<'_>, observer: &dyn Observer) -> Result<Report> {
-        let job = Self { per_hand: self.per_hand || self.missed, ..self.clone() };
+        let job =
+            Self { per_hand: self.per_hand || self.missed || self.only.is_some(), ..self.clone() };
         report::write(&Sweeper::new(solver, job)?, (to, self.replace), self.shard, observer)
     }
 

@@ -286,7 +286,7 @@ impl<'a> Auditor<'a> {
             answerers.clear();
         }
         let answerer = answerers.entry(*moves).or_insert_with(|| {
-            Answerer::new(*moves, &self.solver.model, (self.solver.memory, &self.aside))
+            Answerer::new(*moves, &self.solver.model, (self.solver.budget, &self.aside))
         });
         let (answered, decider) = answerer.answer_in(puzzle, Detail::Easiest)?;
         let [a, b, c, d, e, f] = answer_cells(answered, thresholds);

@@ -35,8 +35,7 @@ fn written_cards(written: &[u128], puzzle: &AnyPuzzle, moves: Moves) -> Option<V
 }
 
 fn easiest_cards(answered: Answered<'_>, moves: Moves) -> Option<Vec<u32>> {
-    let numbers =
-        answered.solution(0)?.numbers().map(|it| it.natural()).collect::<Option<Vec<_>>>();
+    let numbers = answered.solution(0)?.wholes().collect::<Option<Vec<_>>>();
     Some(solution_cards(numbers?.into_iter(), moves))
 }
 
@@ -119,7 +118,7 @@ impl Others {
             (found.collect_vec(), puzzles.len() as u64)
         };
         observer.begin(Some(puzzles.len() as u64), "other puzzles solved");
-        let new_worker = || Answerer::new(moves, &solver.model, (solver.memory, &()));
+        let new_worker = || Answerer::new(moves, &solver.model, (solver.budget, &()));
         in_order(puzzles.chunks(CHUNK), new_worker, work, |(found, done)| {
             self.solutions.extend(found);
             observer.step(done).map(|()| true)

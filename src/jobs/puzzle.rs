@@ -106,8 +106,7 @@ pub(crate) fn answer_columns(is_rated: bool) -> [Column; 6] {
         for column in [solutions, difficulty, tier] {
             column.about = "Empty, since it is not defined under these rules.";
         }
-        tags.about =
-            "What no solution can do without: any of power, join, negation, root and factorial.";
+        tags.about = "What no solution can do without: any of power, join, negation, root, factorial and decimal.";
         easiest.about = "One checked solution, with few of the extras and small numbers.";
     }
     columns

@@ -49,9 +49,9 @@ impl<'a> Share<'a> {
                 sample
             ));
         }
-        let Solver { rules, memory, .. } = solver;
+        let Solver { rules, budget, .. } = solver;
         let scope =
-            Scope { deals: &hands.deals, hands: count as f64, moves: rules.moves, memory: *memory };
+            Scope { deals: &hands.deals, hands: count as f64, moves: rules.moves, budget: *budget };
         Ok(Self { numbers, scope })
     }
 

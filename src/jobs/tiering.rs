@@ -34,7 +34,7 @@ impl Tiering {
             return tier;
         }
         let solver = &self.solver;
-        let mut answerer = Answerer::new(moves, &solver.model, (solver.memory, &()));
+        let mut answerer = Answerer::new(moves, &solver.model, (solver.budget, &()));
         let thresholds = solver.thresholds(cards.len(), &()).ok()?;
         let tier = answerer.answer(&puzzle).ok()?.labels(thresholds).and_then(|(tier, _)| tier);
         *lock(&self.known).entry(key).or_insert(tier)

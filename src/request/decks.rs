@@ -12,9 +12,9 @@ use crate::{RuleChanges, Targets};
 const LARGE: &str = "Large runs";
 
 word_enum! {
-    /// Which hands of a census are given.
+    /// Which hands of a census or a sweep are given.
     pub enum Only {
-        /// Those that make the target.
+        /// Those that make the target, or all the targets of a sweep.
         Solvable = "solvable",
         /// Those that do not.
         Unsolvable = "unsolvable",
@@ -60,6 +60,8 @@ options! {
         pub per_hand: bool => PER_HAND.common();
         /// Add that table with one more column, which lists every target that the hand misses.
         pub missed: bool => MISSED.common();
+        /// Add that table with only the hands that make every target, or only those that miss one.
+        pub only: Option<Only> => ONLY.common();
         /// Add the table distances, which counts puzzles by how near the hand comes to the target.
         pub distances: bool => DISTANCES;
         /// Delete the folder's earlier results, even if they are another job's.

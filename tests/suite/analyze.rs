@@ -23,7 +23,7 @@ fn every_spelling_of_a_hand_is_read_or_named() {
 #[test]
 fn the_audit_counts_every_row() {
     let sandbox = Sandbox::new();
-    let rows = "8 3 8 3,24,a\n1 1 1 1,24,b\n3 3 8 8,24,c\n3 3 8 8,22,d\n2 3 4 5 6 7 8 9 10,999983,e\nK Q,25,f\n";
+    let rows = "8 3 8 3,24,a\n1 1 1 1,24,b\n3 3 8 8,24,c\n3 3 8 8,22,d\n2 3 4 5 6 7 8 9 10 11 12 13 14,999999937,e\nK Q,25,f\n";
     sandbox
         .write("in.csv", format!("hand,target,tier\n{rows}"))
         .write("other.txt", "3 8 3 8 = 24\n1 1 1 1 = 4\n");

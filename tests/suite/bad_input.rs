@@ -11,7 +11,7 @@ fn bad_flags_are_named() {
         ("census --deck 1-3x1", &["3 cards", "hand of 4"]),
         ("census --deck 1-9x0", &["--deck", "copies"]),
         ("census --deck -1-5", &["--deck", "whole number"]),
-        ("census --cards 9", &["--cards", "2 to 8"]),
+        ("census --cards 9", &["--cards", "at most 8", "make24 sweep"]),
         ("census --cards 101", &["--cards", "2 to 100"]),
         ("census --target 1000000001", &["--target", "0 to"]),
         ("census --ops ,", &["--ops", "no operator"]),

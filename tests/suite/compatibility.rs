@@ -55,7 +55,7 @@ fn shards_of_format_1_merge_into_what_their_game_and_model_files_give() {
 
 #[test]
 fn shards_of_later_formats_merge_into_what_their_game_file_gives() {
-    for format in ["format-2", "format-3"] {
+    for format in ["format-2", "format-3", "format-4"] {
         let sandbox = Sandbox::new();
         for folder in ["census-1", "census-2", "sweep-1", "sweep-2", "files"] {
             sandbox.copy(&project("tests/fixtures").join(format).join(folder), folder);

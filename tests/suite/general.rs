@@ -3,49 +3,11 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use make24::{GradeOptions, Order, Position, Rules, SolveJob, Solver, Steps, Use, Verdict};
+use make24::{GradeOptions, Order, Position, Rules, SolveJob, Solver, Use, Verdict};
 use proptest::prelude::*;
-use proptest::sample::subsequence;
 
+use crate::games::{any_rules, game, spelled};
 use crate::house::{self, Number, Value};
-
-fn any_rules() -> impl Strategy<Value = house::Rules> {
-    let ops = prop_oneof![
-        Just(vec!['+', '-', '*', '/']),
-        subsequence(vec!['+', '-', '*', '/', '^'], 1..=5)
-    ];
-    let flags = [0.3, 0.3, 0.2, 0.25].map(prop::bool::weighted);
-    (ops, subsequence(vec!["neg", "sqrt", "fact"], 0..=3), flags).prop_map(|(ops, unary, flags)| {
-        let ([join, fixed, whole, any], bounded) =
-            (flags, ops.contains(&'^') || unary.contains(&"fact"));
-        house::Rules { ops: String::from_iter(ops), unary, join, fixed, whole, any, bounded }
-    })
-}
-
-fn card() -> impl Strategy<Value = Number> {
-    prop_oneof![3 => 0..=4_i128, 2 => 0..=13_i128].prop_map(|card| (card.into(), true))
-}
-
-fn number() -> impl Strategy<Value = Number> {
-    prop_oneof![card(), (-9..=9_i128, 1..=4_i128).prop_map(|(a, b)| (Value::new(a, b), false))]
-}
-
-/// Rules, and as many numbers as the reference solver takes quickly under them.
-fn game() -> impl Strategy<Value = (house::Rules, Vec<Number>)> {
-    any_rules().prop_flat_map(|rules| {
-        let most = match rules.unary.len() + usize::from(rules.ops.len() > 2 && !rules.fixed) {
-            0 => 6,
-            1 if !rules.bounded => 5,
-            1 | 2 => 4,
-            _ => 3,
-        };
-        let numbers = prop_oneof![
-            prop::collection::vec(card(), 2..=most),
-            prop::collection::vec(number(), 1..=most)
-        ];
-        (Just(rules), numbers)
-    })
-}
 
 fn solver(rules: &house::Rules, target: u32) -> Solver {
     let ours =
@@ -53,17 +15,14 @@ fn solver(rules: &house::Rules, target: u32) -> Solver {
     let ours = ours
         .with_join(rules.join)
         .with_order(if rules.fixed { Order::Fixed } else { Order::Any })
-        .with_steps(if rules.whole { Steps::Whole } else { Steps::Rational })
+        .with_decimals(rules.decimals)
+        .with_steps(rules.steps.parse().unwrap())
         .with_use(if rules.any { Use::Any } else { Use::All });
     Solver::new(ours.with_target(target).unwrap())
 }
 
 fn position(numbers: &[Number]) -> Position {
-    let spell = |&(value, is_dealt): &Number| match is_dealt {
-        true => value.to_string(),
-        false => format!("{}/{}", value.numer(), value.denom()),
-    };
-    numbers.iter().map(spell).join(" ").parse().unwrap()
+    spelled(numbers).parse().unwrap()
 }
 
 fn wholes(values: &BTreeSet<Value>) -> Vec<u128> {
@@ -97,6 +56,7 @@ fn next_positions(numbers: &[Number], rules: &house::Rules) -> Vec<Vec<Number>> 
                 .iter()
                 .filter_map(|word| rules.unary_step(word, a))
                 .filter(|&b| b != a)
+                .chain(rules.written(&taken).into_iter().filter(|&b| b != a))
                 .collect(),
             [(a, _), (b, _)] => rules
                 .ops
@@ -104,7 +64,7 @@ fn next_positions(numbers: &[Number], rules: &house::Rules) -> Vec<Vec<Number>> 
                 .filter_map(|op| rules.step(a, op, b))
                 .chain(rules.written(&taken))
                 .collect(),
-            _ => Vec::from_iter(rules.written(&taken)),
+            _ => rules.written(&taken),
         };
         for result in results {
             let kept = |&at: &usize| {
@@ -171,9 +131,10 @@ proptest! {
                     "root" => text.contains("sqrt"),
                     "factorial" => text.contains('!'),
                     "negation" => text.contains("(-"),
+                    "decimal" => text.contains('.'),
                     _ => {
-                        let mut written = house::work_out(text, &rules).1.into_iter().counts().into_iter();
-                        written.any(|(value, count)| count > numbers.iter().filter(|(card, _)| *card == value).count())
+                        let written = text.split(|c: char| !c.is_ascii_digit() && c != '.').filter(|it| it.replace('.', "").len() > 1);
+                        written.counts().into_iter().any(|(it, count)| count > numbers.iter().filter(|(card, _)| card.to_string() == it).count())
                     }
                 };
                 prop_assert_eq!(extras.iter().copied().filter(uses).count(), fewest, "{}", text);
@@ -225,9 +186,10 @@ proptest! {
         digit in 0..=9_u32,
         target in 1..2000_u32,
         ops in prop::sample::select(vec!["+-*/", "+-*", "+*/", "+-", "*/", "+*"]),
-        (whole, any) in any::<(bool, bool)>(),
+        steps in prop::sample::select(vec!["rational", "whole", "integer"]),
+        any in any::<bool>(),
     ) {
-        let rules = |join| house::Rules { ops: ops.to_owned(), unary: vec![], join, fixed: false, whole, any, bounded: false };
+        let rules = |join| house::Rules { ops: ops.to_owned(), unary: vec![], join, decimals: false, fixed: false, steps, any, bounded: false };
         let (cards, mut job) = ([&cards[1..], &[digit]].concat(), SolveJob::default());
         job.limit = Some(1);
         let [fast, general] = [false, true].map(|join| {
@@ -274,7 +236,8 @@ fn large_hands_are_solved_or_proved_unsolvable() {
     assert_eq!(solve(&many[..30], 400, "+*"), Some(0));
     assert_eq!(solve(&[1; 9], 999, "+-*/"), Some(0));
     assert_eq!([27, 28].map(|target| solve(&[1; 9], target, "+-*/")), [Some(1), Some(0)]);
-    assert_eq!(solve(&many[1..10], 999_983, "+-*/"), None);
+    assert_eq!(solve(&many[1..10], 999_983, "+-*/"), Some(0));
+    assert_eq!(solve(&many[1..14], 999_999_937, "+*/"), None);
 }
 
 #[test]

@@ -347,7 +347,7 @@ fn what_cannot_go_together_is_refused_by_name() {
         ("census --join --no-join", &["--join", "--no-join"]),
         ("census --join --tiers relative", &["--tiers", "--join"]),
         ("solve 1 2 --order fixed --model human-1", &["--model", "--order fixed"]),
-        ("sweep --cards 9", &["--cards", "make24 dataset"]),
+        ("sweep --cards 13", &["--cards", "2 to 12", "make24 dataset"]),
         ("census --cards 5 --deck 999999990-1000000000 --order fixed", &["too large"]),
         ("dataset --size 9 --ops +^ --balance-tiers --out out", &["--balance-tiers", "^ in --ops"]),
         ("dataset --size 9 --ops -* --tag unique --out out", &["--tag unique", "--ops '-*'"]),

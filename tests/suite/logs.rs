@@ -214,11 +214,11 @@ fn a_claim_that_is_too_hard_to_check_takes_the_rows_word() {
     let sandbox = Sandbox::new();
     sandbox.write("in.json", rows.to_string());
     assert_eq!(
-        cells(&sandbox, "grade in.json --summary s.csv", "verdict"),
+        cells(&sandbox, "grade in.json --summary s.csv --effort 0.01", "verdict"),
         "missed_solution,unsolvable,"
     );
     assert_eq!(["undecided", "unreadable"].map(|name| sandbox.metric("s.csv", name)), ["1", "0"]);
-    assert_eq!(verdicts(json!([row(json!(false))]), "--join"), "");
+    assert_eq!(verdicts(json!([row(json!(false))]), "--join --effort 0.01"), "");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bad_input;
 mod calibrate;
 mod census;
 mod compatibility;
+mod complete;
 mod dataset;
 mod docs;
 mod engine;
@@ -14,6 +15,8 @@ mod faults;
 mod figures;
 mod filters;
 mod formats;
+#[path = "../support/games.rs"]
+mod games;
 mod general;
 mod grade;
 #[path = "../support/house.rs"]

@@ -48,7 +48,7 @@ fn every_option_of_a_set_prints_as_it_is_read() {
     let text =
         |name: &str| given.split(' ').find_map(|it| it.strip_prefix(name)?.strip_prefix('='));
     let expected = |name: &str, kind: Kind| match kind {
-        Kind::Switch => (name != "no_join").then_some("true"),
+        Kind::Switch => (!["no_join", "no_decimals"].contains(&name)).then_some("true"),
         _ => Some(text(name).unwrap_or_else(|| panic!("give {name} a value in this test"))),
     };
     let (command, _) = Command::<DatasetJob>::from_texts::<Error>(|option| {

@@ -165,11 +165,11 @@ fn a_sweep_of_one_hand_names_the_targets_that_it_makes_and_misses() {
     ] {
         assert_eq!(passages(&page(&sandbox, &format!("sweep --cards 2 {flags}"))), expected);
     }
-    let fours = page(&sandbox, "sweep --game four-fours --targets 0-40");
-    assert!(fours.contains("<h1>four-fours: 4 4 4 4 against 0-40</h1>"));
-    assert_eq!(passages(&fours), ["0 to 38 and 40.", "39."]);
+    let fours = page(&sandbox, "sweep --game four-fours --targets 0-114");
+    assert!(fours.contains("<h1>four-fours: 4 4 4 4 against 0-114</h1>"));
+    assert_eq!(passages(&fours), ["0 to 112 and 114.", "113."]);
     let figures = between(&fours, "<dt>", "</b>").map(|it| it.replace("</dt><dd><b>", " "));
-    itertools::assert_equal(figures, ["Targets made 40", "Targets missed 1", "First missed 39"]);
+    itertools::assert_equal(figures, ["Targets made 114", "Targets missed 1", "First missed 113"]);
     assert!(!fours.contains("<svg") && !fours.contains("hardest"));
 
     let odd = (3..1000).step_by(2).join(",");

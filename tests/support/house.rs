@@ -19,8 +19,10 @@ pub struct Rules {
     /// Any of `neg`, `sqrt` and `fact`.
     pub unary: Vec<&'static str>,
     pub join: bool,
+    pub decimals: bool,
     pub fixed: bool,
-    pub whole: bool,
+    /// `rational`, `whole` or `integer`.
+    pub steps: &'static str,
     pub any: bool,
     /// It stays as it is when an extra is taken away.
     pub bounded: bool,
@@ -39,6 +41,7 @@ impl Rules {
             ("negation", has("neg")),
             ("root", has("sqrt")),
             ("factorial", has("fact")),
+            ("decimal", self.decimals),
         ];
         all.into_iter().filter(|&(_, is_on)| is_on).map(|(tag, _)| tag).collect()
     }
@@ -53,14 +56,19 @@ impl Rules {
                 .map(|&(_, word)| word)
                 .collect(),
             join: tags.contains(&"join"),
+            decimals: tags.contains(&"decimal"),
             ..self.clone()
         }
     }
 
     fn legal(&self, value: Value) -> Option<Value> {
-        let is_whole = value.is_integer() && !value.is_negative();
-        let is_within = value.numer().abs() <= BOUND && *value.denom() <= BOUND;
-        ((is_whole || !self.whole) && (is_within || !self.bounded)).then_some(value)
+        let is_allowed = match self.steps {
+            "whole" => value.is_integer() && !value.is_negative(),
+            "integer" => value.is_integer(),
+            _ => true,
+        };
+        let is_within = (-BOUND..=BOUND).contains(value.numer()) && *value.denom() <= BOUND;
+        (is_allowed && (is_within || !self.bounded)).then_some(value)
     }
 
     pub fn step(&self, a: Value, op: char, b: Value) -> Option<Value> {
@@ -97,17 +105,30 @@ impl Rules {
         })
     }
 
-    /// What these numbers are when written together, in this order.
-    pub fn written(&self, numbers: &[Number]) -> Option<Value> {
+    /// All that these numbers can be when written together, in this order.
+    pub fn written(&self, numbers: &[Number]) -> Vec<Value> {
+        let mut all = if let [(only, _)] = numbers { vec![*only] } else { Vec::new() };
         let is_digit = |&(value, is_dealt): &Number| is_dealt && value < 10.into();
-        match numbers {
-            [(only, _)] => Some(*only),
-            _ if self.join && numbers.iter().all(is_digit) && !numbers[0].0.is_zero() => {
-                numbers.iter().map(|(digit, _)| digit).join("").parse().ok()
+        if numbers.iter().all(is_digit) && (self.join || numbers.len() == 1) {
+            let digits = numbers.iter().map(|(digit, _)| digit).join("");
+            all.extend(digits.parse::<Value>().ok().filter(|_| !digits.starts_with('0')));
+            let points = (0..digits.len()).filter(|_| self.decimals);
+            for (before, after) in points.map(|at| digits.split_at(at)) {
+                if !before.starts_with('0') {
+                    all.extend(["", "~"].map(|mark| decimal(&format!("{before}.{after}{mark}"))));
+                }
             }
-            _ => None,
         }
+        all
     }
+}
+
+/// The value of `4.4`, or of `4.4~`, whose last digit recurs.
+fn decimal(text: &str) -> Value {
+    let (before, after) = text.trim_end_matches('~').split_once('.').unwrap();
+    let digits: i128 = format!("{before}{after}").parse().unwrap();
+    let tail = Value::new(if text.ends_with('~') { digits % 10 } else { 0 }, 9);
+    (tail + digits) / 10_i128.pow(after.len() as u32)
 }
 
 /// Every value that a position makes.
@@ -117,7 +138,7 @@ pub fn values(numbers: &[Number], rules: &Rules) -> BTreeSet<Value> {
         let chosen = (0..numbers.len()).filter(|at| choice >> at & 1 == 1).map(|at| numbers[at]);
         let orders = chosen.permutations(choice.count_ones() as usize);
         let orders = orders.take(if rules.fixed { 1 } else { usize::MAX });
-        let mut pending = orders.filter_map(|order| rules.written(&order)).collect_vec();
+        let mut pending = orders.flat_map(|order| rules.written(&order)).collect_vec();
         for left in (1..choice).filter(|left| left & !choice == 0) {
             let right = choice ^ left;
             if !rules.fixed || left.ilog2() < right.trailing_zeros() {
@@ -177,7 +198,7 @@ impl Reader<'_> {
             return self
                 .rules
                 .unary_step("neg", value)
-                .or(Some(-value).filter(|_| self.rules.whole));
+                .or(Some(-value).filter(|_| self.rules.steps != "rational"));
         }
         let mut value = match token.strip_suffix('(') {
             Some(name) => {
@@ -185,7 +206,11 @@ impl Reader<'_> {
                 if name.is_empty() { inner } else { self.rules.unary_step(name, inner)? }
             }
             None => {
-                self.numbers.push(token.parse().ok()?);
+                self.numbers.push(if token.contains('.') {
+                    decimal(token)
+                } else {
+                    token.parse().ok()?
+                });
                 *self.numbers.last()?
             }
         };

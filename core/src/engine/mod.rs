@@ -1,17 +1,20 @@
 //! The exact search. It does no I/O.
 //!
-//! Three engines share one idea. Small groups of cards are tabled once, for every hand that holds
+//! Four engines share one idea. Small groups of cards are tabled once, for every hand that holds
 //! them; large groups are never tabled, but met from the target's side.
 //!
 //! - [`forms`] builds each distinct solution once, with its cost.
 //! - [`reach`] only decides which targets can be made, and builds no expressions.
-//! - [`general`] is slower, and takes what they cannot: house rules, positions and large hands.
+//! - [`general`] finds one solution for what they cannot take: house rules, positions and large hands.
+//! - [`meet`] decides those completely, for a sweep or where no solution is soon found.
 
 mod buckets;
 mod chain;
 pub mod forms;
 mod fraction;
 pub mod general;
+mod height;
+mod meet;
 mod nearest;
 mod plan;
 pub mod reach;
@@ -21,4 +24,4 @@ mod shape;
 pub use chain::chain;
 pub use fraction::check_size;
 pub(crate) use nearest::nearest;
-pub use plan::{Memory, Scope};
+pub use plan::{Budget, Scope};

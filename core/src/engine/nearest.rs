@@ -180,7 +180,7 @@ impl WindowSearch<'_> {
             Op::Divide => a.over(b),
             Op::Power => unreachable!("plain rules have no powers"),
         };
-        let legal = value.n >= 0 && (!self.moves.whole_steps() || value.whole().is_some());
+        let legal = value.n >= 0 && (!self.moves.no_fractions() || value.whole().is_some());
         legal.then(|| Route::new(value, Some((Rc::clone(left), op, Rc::clone(right)))))
     }
 }

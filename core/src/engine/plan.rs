@@ -6,7 +6,7 @@ use crate::error::{Problem, Result, unmet};
 use crate::game::{Deals, Moves};
 use crate::text::rough_bytes;
 
-const MIB: f64 = (1 << 20) as f64;
+pub(super) const MIB: f64 = (1 << 20) as f64;
 /// What a process, and each of its threads, takes before it has any tables.
 const PROCESS_BYTES: f64 = 6.0 * MIB;
 const THREAD_BYTES: f64 = 0.5 * MIB;
@@ -22,13 +22,35 @@ pub(super) const INDEX_BITS: u32 = 28;
 /// The values that one card can need beside it: by `+`, `-` and `*`, and by `/` either way up.
 pub(super) const NEEDS_PER_VALUE: f64 = 5.0;
 
-/// A budget in bytes for a whole process.
+/// What a job may take.
 #[derive(Clone, Copy, Debug)]
-pub struct Memory(pub u64);
+pub struct Budget {
+    /// For the whole process.
+    pub bytes: u64,
+    /// How many times the usual work one search may take.
+    pub effort: f64,
+    /// Whether each thread may have a search of its own.
+    pub is_divided: bool,
+}
 
-impl Default for Memory {
+impl Budget {
+    /// The nanoseconds that one step of a search is taken to cost.
+    pub(super) const STEP_TIME: f64 = 30.0;
+
+    /// The most steps for one search: about a minute's, times the effort.
+    pub(super) fn most_steps(self) -> u64 {
+        (self.effort * 2e9) as u64
+    }
+
+    /// For a caller who has only one puzzle, whose search may then have all the memory and all the threads.
+    pub(crate) fn undivided(self) -> Self {
+        Self { is_divided: false, ..self }
+    }
+}
+
+impl Default for Budget {
     fn default() -> Self {
-        Self(256 << 20)
+        Self { bytes: 256 << 20, effort: 1.0, is_divided: true }
     }
 }
 
@@ -39,7 +61,7 @@ pub struct Scope<'a> {
     /// How many of the deck's hands, roughly.
     pub hands: f64,
     pub moves: Moves,
-    pub memory: Memory,
+    pub budget: Budget,
 }
 
 /// What an engine's tables cost.
@@ -94,7 +116,7 @@ impl Scope<'_> {
             (self.deals.cards().len() * (self.deals.size() + 2) * size_of::<u128>()) as f64;
         let threads = rayon::current_num_threads();
         let least = PROCESS_BYTES + reserved + numbering + threads as f64 * (THREAD_BYTES + hand);
-        if least > self.memory.0 as f64 {
+        if least > self.budget.bytes as f64 {
             return Err(unmet!(
                 Problem::TooLittleMemory { needed: least.ceil() as u64 },
                 format!(
@@ -102,13 +124,13 @@ impl Scope<'_> {
                     rough_bytes(least)
                 ),
                 Running::MEMORY,
-                format!(" allows {}; pass ", rough_bytes(self.memory.0 as f64)),
+                format!(" allows {}; pass ", rough_bytes(self.budget.bytes as f64)),
                 Running::MEMORY.to(format!("{}M", (least / MIB).ceil())),
                 " or fewer ",
                 if reserved > least / 2.0 { Setting::TARGETS } else { Running::THREADS }
             ));
         }
-        Ok(TABLE_SHARE * (self.memory.0 as f64 - least))
+        Ok(TABLE_SHARE * (self.budget.bytes as f64 - least))
     }
 
     /// The slots for the deck's groups of `size` cards.

@@ -18,7 +18,7 @@ options! {
     pub struct RuleChanges in "Rules" {
         /// A game file, or classic (the default), poker, make10, countdown, krypto, make10-ordered or four-fours.
         pub game: Option<PathBuf> => GAME.value("NAME|FILE.toml").common();
-        /// The cards in a hand: 2 to 8 for a complete search, and up to 100 otherwise.
+        /// The cards in a hand: 2 to 8 in a census, up to 12 in a sweep, and up to 100 otherwise.
         pub(crate) cards: Option<Cards> => CARDS.common();
         /// 1-9 has any number of each card, 1-13x4 has four, and in 1-10x2,25 the 25 is single.
         pub(crate) deck: Option<Deck> => DECK.value("SPEC").common();

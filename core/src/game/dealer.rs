@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::deals::choose;
 use super::holding::Holding;
 use super::ways::{Piles, Ways};
-use super::{Deal, Deals, MAX_CARDS};
+use super::{Deal, Deals, MAX_SEARCHED};
 use crate::error::Result;
 
 /// So many random deals, in place of all.
@@ -66,7 +66,7 @@ impl Dealer {
     pub(super) fn deal(&self, deals: &Deals, number: u64, in_order: bool) -> Deal {
         let mut random = self.random.clone();
         random.set_stream(number);
-        let (mut places, mut filled) = ([0; MAX_CARDS], 0);
+        let (mut places, mut filled) = ([0; MAX_SEARCHED], 0);
         self.ways.unrank(&self.piles, below(self.ways.count(), &mut random), |pile, taken| {
             self.piles[pile].draw(&mut places[filled..filled + taken], &mut random);
             filled += taken;
@@ -84,7 +84,7 @@ impl Dealer {
 
 impl Pile {
     fn draw(&self, places: &mut [u32], random: &mut ChaCha8Rng) {
-        let (copies, mut drawn) = (self.copies.unwrap_or(1), [0; MAX_CARDS]);
+        let (copies, mut drawn) = (self.copies.unwrap_or(1), [0; MAX_SEARCHED]);
         for (at, place) in places.iter_mut().enumerate() {
             drawn[at] = loop {
                 let card = below((self.places * copies).into(), random) as u64;

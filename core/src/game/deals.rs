@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Deck, Hand, MAX_CARDS, RuleChanges};
+use super::{Deck, Hand, MAX_SEARCHED, RuleChanges};
 use crate::advice::Mention;
 use crate::error::{Problem, Result, unmet};
 use crate::text::{counted, grouped};
@@ -21,13 +21,13 @@ const MAX_DEALS: u128 = 1 << 120;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Deal {
     pub hand: Hand,
-    pub places: [u32; MAX_CARDS],
+    pub places: [u32; MAX_SEARCHED],
 }
 
 impl From<Hand> for Deal {
     /// A hand from no deck. Only engines that share no tables may be given it.
     fn from(hand: Hand) -> Self {
-        Self { hand, places: [0; MAX_CARDS] }
+        Self { hand, places: [0; MAX_SEARCHED] }
     }
 }
 
@@ -47,11 +47,11 @@ pub struct Deals {
 
 impl Deals {
     pub(crate) fn new(deck: &Deck, size: usize) -> Result<Self> {
-        if size > MAX_CARDS {
+        if size > MAX_SEARCHED {
             return Err(unmet!(
                 Problem::TooLarge,
                 format!(
-                    "hands of {size} cards are too large to search completely; choose 2 to {MAX_CARDS} "
+                    "hands of {size} cards are too large to search completely; choose 2 to {MAX_SEARCHED} "
                 ),
                 RuleChanges::CARDS,
                 ", or draw larger hands with ",
@@ -213,7 +213,8 @@ impl Deals {
 
     /// A bound on [`Self::weight`].
     pub(crate) fn weight_bound(&self) -> f64 {
-        self.copies.iter().max().map_or(40_320.0, |&most| (most as f64).powi(self.size as i32))
+        let orders = orderings(self.size, 0).into();
+        self.copies.iter().max().map_or(orders, |&most| (most as f64).powi(self.size as i32))
     }
 
     pub(crate) fn unrank(&self, rank: u128) -> Deal {

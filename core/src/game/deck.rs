@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use super::Targets;
 use super::ranges::Span;
-use super::{Hand, Targets};
 use crate::error::{Error, Result, invalid};
 use crate::text::quoted;
 
@@ -50,11 +50,6 @@ impl Deck {
                 span.first > card || copies.is_some_and(|it| it < held)
             })
         })
-    }
-
-    /// The deck that can deal only this hand.
-    pub(crate) fn of(hand: &Hand) -> Self {
-        Self::finite(&hand.iter().map(|&card| (Span::only(card), None)).collect_vec())
     }
 
     /// A card that is named more than once has all the copies together.

@@ -3,21 +3,40 @@
 use std::convert::Infallible;
 use std::fmt;
 
+use super::decimal::Decimal;
 use super::operator::{Fault, Op, Unary};
 use super::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Item<N> {
     Number(N),
+    Decimal(Decimal),
     Apply(Op),
     Unary(Unary),
 }
 
+impl Item<Value> {
+    /// Its value, if it is no operator.
+    pub(crate) fn value(self) -> Option<Value> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Decimal(decimal) => Some(decimal.value()),
+            Self::Apply(_) | Self::Unary(_) => None,
+        }
+    }
+}
+
 impl<N> Item<N> {
+    /// Whether it is no operator.
+    pub(crate) fn is_leaf(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Decimal(_))
+    }
+
     /// The same item, with what `convert` makes of its number.
     pub(crate) fn map<M>(self, convert: impl FnOnce(N) -> M) -> Item<M> {
         match self {
             Self::Number(number) => Item::Number(convert(number)),
+            Self::Decimal(decimal) => Item::Decimal(decimal),
             Self::Apply(op) => Item::Apply(op),
             Self::Unary(unary) => Item::Unary(unary),
         }
@@ -29,6 +48,8 @@ impl<N> Item<N> {
 pub enum Node<T, N = Value> {
     /// A card, some joined digits, or a number of a position.
     Number(N),
+    /// Some cards with a point, where the rules allow that.
+    Decimal(Decimal),
     /// An operator on one operand.
     Unary(Unary, T),
     /// An operator between two.
@@ -41,6 +62,7 @@ impl<N> Node<Value, N> {
     pub(crate) fn value(self, number: impl FnOnce(N) -> Value) -> Result<Value, Fault> {
         match self {
             Self::Number(written) => Ok(number(written)),
+            Self::Decimal(decimal) => Ok(decimal.value()),
             Self::Unary(unary, a) => unary.apply(a),
             Self::Binary(a, op, b) => op.apply(a, b),
         }
@@ -85,6 +107,7 @@ fn bindings<N: Numeral>(item: &Item<N>) -> [Binding; 3] {
     use Binding::{Call, Factorial, Fraction, Plain, Power, Product, Signed, Sum};
     match item {
         Item::Number(number) => [number.binding(); 3],
+        Item::Decimal(_) => [Plain; 3],
         Item::Apply(Op::Add | Op::Subtract) => [Sum, Sum, Fraction],
         Item::Apply(Op::Multiply | Op::Divide) => [Product, Product, Power],
         Item::Apply(Op::Power) => [Power, Plain, Plain],
@@ -109,6 +132,7 @@ impl<N: Copy> Expression<N> {
     /// let solution = &Solver::default().expressions(&[3, 3, 8, 8])?[0];
     /// let prefix = solution.fold(|node| match node {
     ///     Node::Number(number) => number.to_string(),
+    ///     Node::Decimal(decimal) => decimal.to_string(),
     ///     Node::Unary(unary, a) => format!("({unary} {a})"),
     ///     Node::Binary(a, op, b) => format!("({op} {a} {b})"),
     /// });
@@ -130,6 +154,7 @@ impl<N: Copy> Expression<N> {
         for &item in &self.0 {
             let node = match item {
                 Item::Number(number) => Node::Number(number),
+                Item::Decimal(decimal) => Node::Decimal(decimal),
                 Item::Unary(unary) => Node::Unary(unary, pop(&mut stack)),
                 Item::Apply(op) => {
                     let b = pop(&mut stack);
@@ -141,6 +166,11 @@ impl<N: Copy> Expression<N> {
         Ok(pop(&mut stack))
     }
 
+    /// Its numbers and its decimals, as they are written.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = Item<N>> {
+        self.0.iter().copied().filter(Item::is_leaf)
+    }
+
     #[doc(hidden)]
     pub fn fold_some<T>(&self, mut visit: impl FnMut(Node<T, N>) -> Option<T>) -> Option<T> {
         self.try_fold(|node| visit(node).ok_or(())).ok()
@@ -149,6 +179,7 @@ impl<N: Copy> Expression<N> {
 
 #[doc(hidden)]
 impl<N> Expression<N> {
+    /// Those that have no point.
     pub fn numbers(&self) -> impl Iterator<Item = &N> {
         self.0.iter().filter_map(|item| match item {
             Item::Number(number) => Some(number),
@@ -158,9 +189,7 @@ impl<N> Expression<N> {
 
     /// Whether two results are ever waiting at once, so that its steps are not one chain.
     pub fn branches(&self) -> bool {
-        let starts_a_chain = |items: &&[Item<N>]| {
-            matches!(items, [Item::Number(_), Item::Number(_), Item::Apply(_)])
-        };
+        let starts_a_chain = |items: &&[Item<N>]| matches!(items, [a, b, Item::Apply(_)] if a.is_leaf() && b.is_leaf());
         self.0.windows(3).filter(starts_a_chain).count() > 1
     }
 }
@@ -177,6 +206,7 @@ impl Expression<Value> {
         };
         Self(closed(self.fold(|node| match node {
             Node::Number(number) => (vec![Item::Number(number)], Vec::new()),
+            Node::Decimal(decimal) => (vec![Item::Decimal(decimal)], Vec::new()),
             Node::Unary(unary, a) => ([closed(a), vec![Item::Unary(unary)]].concat(), Vec::new()),
             Node::Binary(left, op, right) => {
                 let is_alike = |run: &Run| {
@@ -191,6 +221,17 @@ impl Expression<Value> {
                 (first, rest)
             }
         })))
+    }
+
+    /// Its whole numbers as they are written, and each digit of its decimals.
+    #[doc(hidden)]
+    pub fn wholes(&self) -> impl Iterator<Item = Option<u128>> {
+        self.leaves().flat_map(|leaf| match leaf {
+            Item::Decimal(decimal) => {
+                decimal.digits().into_iter().map(|it| Some(it.into())).collect()
+            }
+            _ => vec![leaf.value().and_then(Value::natural)],
+        })
     }
 
     /// As a solution is printed. It never starts with a minus, which a spreadsheet would run.
@@ -211,7 +252,7 @@ impl<N: Numeral> fmt::Display for Expression<N> {
         let mut starts: Vec<usize> = Vec::with_capacity(self.0.len());
         for (end, item) in self.0.iter().enumerate() {
             starts.push(match item {
-                Item::Number(_) => end,
+                Item::Number(_) | Item::Decimal(_) => end,
                 Item::Unary(_) => starts[end - 1],
                 Item::Apply(_) => starts[starts[end - 1] - 1],
             });
@@ -233,6 +274,7 @@ impl<N: Numeral> fmt::Display for Expression<N> {
             }
             match &self.0[end] {
                 Item::Number(number) => number.fmt(f)?,
+                Item::Decimal(decimal) => decimal.fmt(f)?,
                 Item::Unary(unary) => {
                     let (before, after) = unary.spelling();
                     f.write_str(before)?;
@@ -258,18 +300,28 @@ pub enum Working {
     Unary(Unary, Value, Value),
 }
 
-impl fmt::Display for Working {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+impl Working {
+    /// As it prints, where some of its operands are written with a point.
+    pub(crate) fn spelled(self, points: [Option<Decimal>; 2]) -> impl fmt::Display {
+        let leaf =
+            move |at: usize, value: Value| points[at].map_or(Item::Number(value), Item::Decimal);
+        match self {
             Self::Binary(a, op, b, result) => {
-                let step = Expression(vec![Item::Number(a), Item::Number(b), Item::Apply(op)]);
-                write!(f, "{step} = {result}")
+                format!("{} = {result}", Expression(vec![leaf(0, a), leaf(1, b), Item::Apply(op)]))
             }
             // A bare `-4` would be a number, and no step.
-            Self::Unary(Unary::Negate, a, result) => write!(f, "-({a}) = {result}"),
+            Self::Unary(Unary::Negate, a, result) => {
+                format!("-({}) = {result}", Expression(vec![leaf(0, a)]))
+            }
             Self::Unary(unary, a, result) => {
-                write!(f, "{} = {result}", Expression(vec![Item::Number(a), Item::Unary(unary)]))
+                format!("{} = {result}", Expression(vec![leaf(0, a), Item::Unary(unary)]))
             }
         }
+    }
+}
+
+impl fmt::Display for Working {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spelled([None; 2]).fmt(f)
     }
 }

@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 use toml::de::DeTable;
 
-use super::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules};
+use super::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules, Steps};
 use crate::advice::{Mention, Setting};
 use crate::error::{Error, Result, invalid};
 use crate::options::{Kind, Options, place_in};
 use crate::text::{quoted, versioned_toml};
 
 /// Format 2 adds the keys `holding`, `draw_target` and `tiers`. Format 3 adds house rules, the target 0
-/// and large hands. Rules are written in the first format that can express them.
-const FORMAT_VERSION: i64 = 3;
+/// and large hands. Format 4 adds integer steps and decimals. Rules are written in the first format that
+/// can express them.
+const FORMAT_VERSION: i64 = 4;
 const TIER_KEYS: [&str; 3] = ["medium", "hard", "expert"];
 
 const BUILT_IN: [(&str, &str); 7] = [
@@ -33,7 +34,7 @@ const KEYS: &str =
     "format_version name cards deck target targets ops steps use holding draw_target tiers";
 
 /// A file builds on no other game, so it has no use for these.
-const NO_KEYS: [Setting; 2] = [RuleChanges::GAME, MoveChanges::NO_JOIN];
+const NO_KEYS: [Setting; 3] = [RuleChanges::GAME, MoveChanges::NO_JOIN, MoveChanges::NO_DECIMALS];
 
 /// Rules as they are stored, in a game file or inside a data package. Beside the keys of [`RuleChanges`],
 /// they have a `format_version`, a `name`, `targets` and `tiers`.
@@ -112,14 +113,15 @@ impl GameFile {
 
 impl From<&Rules> for GameFile {
     fn from(rules: &Rules) -> Self {
-        let format_version =
-            if !rules.moves.is_plain() || rules.target == Some(0) || rules.cards > MAX_CARDS {
-                3
-            } else if !rules.holdings.is_empty() || rules.draws_target || rules.tiers.is_some() {
-                2
-            } else {
-                1
-            };
+        let format_version = if rules.moves.steps == Steps::Integer || rules.moves.decimals {
+            4
+        } else if !rules.moves.is_plain() || rules.target == Some(0) || rules.cards > MAX_CARDS {
+            3
+        } else if !rules.holdings.is_empty() || rules.draws_target || rules.tiers.is_some() {
+            2
+        } else {
+            1
+        };
         let mut entries: Vec<(&str, Value)> = vec![
             ("format_version", format_version.into()),
             ("name", rules.name.as_str().into()),

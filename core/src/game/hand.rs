@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result, invalid, refused};
 use crate::text::counted;
 
-/// The most cards that a complete search takes, and the most in which one solution is looked for.
+/// The most cards whose solutions are counted and rated.
 pub const MAX_CARDS: usize = 8;
+/// The most that are searched completely, and the most in which one solution is looked for.
+pub const MAX_SEARCHED: usize = 12;
 pub(crate) const MAX_LARGE_HAND: usize = 100;
 /// The largest card, and the largest target.
 pub(crate) const MAX_NUMBER: u32 = 1_000_000_000;
@@ -22,13 +24,13 @@ pub fn checked_target(target: u32) -> Result<u32> {
     }
 }
 
-/// Up to eight cards, in ascending order unless the rules fix their order.
+/// Some cards, in ascending order unless the rules fix their order. Only a sweep has more than eight.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(into = "Vec<u32>", try_from = "Vec<u32>")]
 pub struct Hand {
-    pub(super) cards: [u32; MAX_CARDS],
+    pub(super) cards: [u32; MAX_SEARCHED],
     pub(super) len: u8,
 }
 
@@ -43,16 +45,17 @@ impl Hand {
     }
 
     pub fn in_order(cards: &[u32]) -> Result<Self> {
+        Self::of_up_to(MAX_CARDS, cards)
+    }
+
+    fn of_up_to(most: usize, cards: &[u32]) -> Result<Self> {
         let count = || counted(cards.len(), "card");
         if cards.len() < 2 {
-            return Err(invalid!(
-                "a hand of {} is no puzzle; give 2 to {MAX_CARDS} cards",
-                count()
-            ));
+            return Err(invalid!("a hand of {} is no puzzle; give 2 to {most} cards", count()));
         }
-        if cards.len() > MAX_CARDS {
+        if cards.len() > most {
             return Err(refused!(
-                "a hand of {} is too large to search; give at most {MAX_CARDS}",
+                "a hand of {} is too large to search; give at most {most}",
                 count()
             ));
         }
@@ -77,7 +80,7 @@ impl Hand {
         self.windows(2).rev().fold(0, |bits, pair| 2 * bits + usize::from(pair[0] == pair[1]))
     }
 
-    /// As indexing, without its check: the position must be in the hand.
+    /// As indexing, without its check: the position must be among the first eight.
     #[inline(always)]
     pub(crate) fn card(&self, position: usize) -> u32 {
         self.cards[position % MAX_CARDS]
@@ -94,7 +97,7 @@ impl TryFrom<Vec<u32>> for Hand {
     type Error = Error;
 
     fn try_from(cards: Vec<u32>) -> Result<Self> {
-        Self::in_order(&cards)
+        Self::of_up_to(MAX_SEARCHED, &cards)
     }
 }
 

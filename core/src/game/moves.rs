@@ -19,6 +19,16 @@ word_enum! {
         Rational = "rational",
         /// A whole number, zero or more.
         Whole = "whole",
+        /// An integer, which may be negative.
+        Integer = "integer",
+    }
+}
+
+impl Steps {
+    /// Whether a step may give such a value.
+    #[inline]
+    pub(crate) fn admit(self, is_integer: bool, is_negative: bool) -> bool {
+        self == Self::Rational || (is_integer && (self == Self::Integer || !is_negative))
     }
 }
 
@@ -137,6 +147,10 @@ impl Unaries {
         Self(self.0 | 1 << unary as u8)
     }
 
+    fn without(self, unary: Unary) -> Self {
+        Self(self.0 & !(1 << unary as u8))
+    }
+
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Unary> {
         Unary::ALL.iter().copied().filter(move |&unary| self.allows(unary))
@@ -167,6 +181,7 @@ pub enum Extra {
     Power,
     Join,
     Unary(Unary),
+    Decimal,
 }
 
 impl Extra {
@@ -175,6 +190,7 @@ impl Extra {
         match self {
             Self::Power => Advice::from("^ in ").then(MoveChanges::OPS),
             Self::Join => MoveChanges::JOIN.into(),
+            Self::Decimal => MoveChanges::DECIMALS.into(),
             Self::Unary(unary) => MoveChanges::UNARY.to(unary).into(),
         }
     }
@@ -188,6 +204,8 @@ pub struct Moves {
     pub unary: Unaries,
     /// Whether dealt digits may be written together.
     pub join: bool,
+    /// Whether they may be written with a point.
+    pub decimals: bool,
     pub order: Order,
 }
 
@@ -200,7 +218,7 @@ options! {
     pub struct MoveChanges in "Rules" {
         /// The operators: some of +-*/^.
         pub ops: Option<Ops> => OPS;
-        /// With whole, every step gives a whole number, zero or more.
+        /// With whole, every step gives a whole number, zero or more. With integer, it may be negative too.
         pub steps: Option<Steps> => STEPS.common();
         /// Whether a solution holds every card, or any of them.
         pub usage: Option<Use> => USE;
@@ -210,6 +228,10 @@ options! {
         pub(super) join: Option<bool> => JOIN.not_with(&[Self::NO_JOIN]).under("House rules");
         /// Digits may not be joined, whatever the game says.
         pub(super) no_join: bool => NO_JOIN.under("House rules");
+        /// Dealt cards from 0 to 9 may be written with a point: .4, or .4~ for 4/9.
+        pub(super) decimals: Option<bool> => DECIMALS.not_with(&[Self::NO_DECIMALS]).under("House rules");
+        /// Digits may have no point, whatever the game says.
+        pub(super) no_decimals: bool => NO_DECIMALS.under("House rules");
         /// With fixed, a solution keeps the cards in the order dealt.
         pub order: Option<Order> => ORDER.under("House rules");
     }
@@ -218,9 +240,9 @@ options! {
 #[doc(hidden)]
 impl MoveChanges {
     /// They leave nothing open.
-    pub(super) fn all(Moves { ops, steps, usage, unary, join, order }: Moves) -> Self {
-        let (unary, join, order) = (Some(unary), Some(join), Some(order));
-        Self { unary, join, order, ..Self::plain(ops, steps, usage) }
+    pub(super) fn all(Moves { ops, steps, usage, unary, join, decimals, order }: Moves) -> Self {
+        let (unary, join, decimals, order) = (Some(unary), Some(join), Some(decimals), Some(order));
+        Self { unary, join, decimals, order, ..Self::plain(ops, steps, usage) }
     }
 
     /// They spell out the plain rules, and any house rule that either these moves or the `usual` ones have.
@@ -229,6 +251,8 @@ impl MoveChanges {
             unary: (!moves.unary.is_empty() || !usual.unary.is_empty()).then_some(moves.unary),
             join: moves.join.then_some(true),
             no_join: usual.join && !moves.join,
+            decimals: moves.decimals.then_some(true),
+            no_decimals: usual.decimals && !moves.decimals,
             order: (moves.in_order() || usual.in_order()).then_some(moves.order),
             ..Self::plain(moves.ops, moves.steps, moves.usage)
         }
@@ -247,6 +271,8 @@ impl MoveChanges {
             unary: self.unary.or(earlier.unary),
             join: self.no_join.then_some(false).or(self.join).or(earlier.join),
             no_join: false,
+            decimals: self.no_decimals.then_some(false).or(self.decimals).or(earlier.decimals),
+            no_decimals: false,
             order: self.order.or(earlier.order),
         }
     }
@@ -259,6 +285,7 @@ impl MoveChanges {
             usage: self.usage.unwrap_or(moves.usage),
             unary: self.unary.unwrap_or(moves.unary),
             join: !self.no_join && self.join.unwrap_or(moves.join),
+            decimals: !self.no_decimals && self.decimals.unwrap_or(moves.decimals),
             order: self.order.unwrap_or(moves.order),
         }
     }
@@ -279,12 +306,15 @@ impl Moves {
         usage: Use::All,
         unary: Unaries::NONE,
         join: false,
+        decimals: false,
         order: Order::Any,
     };
 
+    /// Without house rules, whole steps make all that integer steps do: a solution stays one if each
+    /// difference is taken the positive way round. So the fast engines ask only this.
     #[inline]
-    pub fn whole_steps(self) -> bool {
-        self.steps == Steps::Whole
+    pub fn no_fractions(self) -> bool {
+        self.steps != Steps::Rational
     }
 
     #[inline]
@@ -297,6 +327,12 @@ impl Moves {
         self.order == Order::Fixed
     }
 
+    /// Whether a dealt digit can do more than a result of the same value.
+    #[inline]
+    pub fn writes_digits(self) -> bool {
+        self.join || self.decimals
+    }
+
     /// Whether it has no house rule. The fast engines and the ratings take only such rules, under
     /// which `a - (b - c)` may be written as `a - b + c`, and likewise for division.
     #[inline]
@@ -304,8 +340,21 @@ impl Moves {
         let Ops { add, subtract, multiply, divide, power } = self.ops;
         (add || !subtract)
             && (multiply || !divide)
-            && !(power || self.join || self.in_order())
+            && !(power || self.writes_digits() || self.in_order())
             && self.unary.is_empty()
+    }
+
+    /// The plainest rules that give the same verdicts, on hands whose cards are no less than this.
+    pub(crate) fn for_verdicts(mut self, least_card: u32) -> Self {
+        let has_digits = least_card <= 9;
+        (self.join, self.decimals) = (self.join && has_digits, self.decimals && has_digits);
+        // In any order, each difference can be taken the positive way round, and only an exponent gains
+        // from being negative.
+        let signs_cancel = self.ops.add && self.ops.subtract && !self.ops.power && !self.in_order();
+        if signs_cancel || self.steps == Steps::Whole {
+            self.unary = self.unary.without(Unary::Negate);
+        }
+        self
     }
 
     /// How a message names one of its house rules, if it has any.
@@ -326,24 +375,28 @@ impl Moves {
     /// Whether a step may give this value.
     #[inline]
     pub(crate) fn admits(self, value: Value) -> bool {
-        (!self.whole_steps() || value.natural().is_some())
+        self.steps.admit(value.integer().is_some(), value.is_negative())
             && (!self.is_bounded() || value.size() <= BOUND)
     }
 
     pub fn extras(self) -> impl Iterator<Item = Extra> {
         let others = [(self.ops.power, Extra::Power), (self.join, Extra::Join)];
         let others = others.into_iter().filter_map(|(is_on, extra)| is_on.then_some(extra));
-        others.chain(self.unary.iter().map(Extra::Unary))
+        others
+            .chain(self.unary.iter().map(Extra::Unary))
+            .chain(self.decimals.then_some(Extra::Decimal))
     }
 
     /// The same rules with these extras, and no others.
     pub fn with_only(self, extras: impl IntoIterator<Item = Extra>) -> Self {
         let ops = Ops { power: false, ..self.ops };
-        let mut moves = Self { ops, unary: Unaries::default(), join: false, ..self };
+        let mut moves =
+            Self { ops, unary: Unaries::default(), join: false, decimals: false, ..self };
         for extra in extras {
             match extra {
                 Extra::Power => moves.ops.power = true,
                 Extra::Join => moves.join = true,
+                Extra::Decimal => moves.decimals = true,
                 Extra::Unary(unary) => moves.unary = moves.unary.with(unary),
             }
         }
@@ -355,7 +408,12 @@ impl Moves {
         let ops = self.ops.iter().join(" ");
         let others = [
             self.join.then_some("joined digits"),
-            Some(if self.whole_steps() { "whole-number steps" } else { "fractions allowed" }),
+            self.decimals.then_some("decimal points"),
+            Some(match self.steps {
+                Steps::Rational => "fractions allowed",
+                Steps::Whole => "whole-number steps",
+                Steps::Integer => "integer steps",
+            }),
             Some(if self.any_cards() { "any of the cards" } else { "every card used" }),
             self.in_order().then_some("in the order dealt"),
         ];
@@ -371,7 +429,7 @@ impl Moves {
         ];
         let banned = banned.into_iter().flatten().join(" and ");
         let ops = self.ops.iter().join(" ");
-        let has_more = self.join || !self.unary.is_empty();
+        let has_more = self.writes_digits() || !self.unary.is_empty();
         let (allowed, nothing_else) = match (has_more, banned.is_empty()) {
             (false, _) => {
                 (format!("You may use {ops} and brackets, and nothing else: {banned}."), None)
@@ -398,10 +456,15 @@ impl Moves {
             self.join.then_some(
                 "You may write given numbers from 0 to 9 together as one number with no leading zero, but not results.",
             ),
+            self.decimals.then_some(match self.join {
+                true => "You may write such digits with a decimal point, and let the last digit after it recur: .4, 4.4, or .4~ for 4/9. The 0 of 0.4 does not count as a given number.",
+                false => "You may write a given number from 0 to 9 after a decimal point, and let it recur: .4, or .4~ for 4/9.",
+            }),
             nothing_else.as_deref(),
-            match self.whole_steps() {
-                true => Some("Every step must give a whole number, zero or more."),
-                false => (self.ops.divide || self.ops.power).then_some("A step may give a fraction."),
+            match self.steps {
+                Steps::Whole => Some("Every step must give a whole number, zero or more."),
+                Steps::Integer => Some("Every step must give an integer, which may be negative."),
+                Steps::Rational => (self.ops.divide || self.ops.power).then_some("A step may give a fraction."),
             },
             self.is_bounded().then_some("No numerator or denominator may be larger than 10^18."),
         ];

@@ -4,17 +4,19 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::decimal::Decimal;
 use super::expression::{Expression, Item, Working};
 use super::moves::Moves;
 use super::position::{Position, digits_of, joined};
 use super::replay::seat;
 use super::value::Value;
 
-/// One step. It prints as `8 / 3 = 8/3`, or as `join 1 2 = 12`.
+/// One step. It prints as `8 / 3 = 8/3`, as `join 1 2 = 12`, or as `point 4 = .4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Play {
     Step(Working),
     Join(Value),
+    Point(Decimal),
 }
 
 impl Play {
@@ -22,6 +24,7 @@ impl Play {
         match self {
             Self::Step(Working::Binary(.., result) | Working::Unary(.., result))
             | Self::Join(result) => result,
+            Self::Point(decimal) => decimal.value(),
         }
     }
 
@@ -43,13 +46,16 @@ impl fmt::Display for Play {
             Self::Join(number) => {
                 write!(f, "join {} = {number}", digits_of(number).iter().flatten().format(" "))
             }
+            Self::Point(decimal) => {
+                write!(f, "point {} = {decimal}", decimal.digits().iter().format(" "))
+            }
         }
     }
 }
 
 #[doc(hidden)]
 impl Position {
-    /// Each step of one of its solutions, with the position that it leaves. Digits are joined first.
+    /// Each step of one of its solutions, with the position that it leaves. Digits are pointed and joined first.
     pub fn path(&self, solution: &Expression<Value>, moves: Moves) -> Vec<(Play, Self)> {
         let (mut rest, mut path): (_, Vec<(Play, Self)>) = (solution.clone(), Vec::new());
         while let Some(next) =
@@ -62,8 +68,14 @@ impl Position {
 
     /// Takes the first step out of a solution; nothing if it has none.
     fn first_play(&self, solution: &mut Expression<Value>, moves: Moves) -> Option<(Play, Self)> {
+        let seats = seat(solution.leaves(), &self.0, moves).ok()?;
+        for (leaf, seat) in solution.0.iter_mut().filter(|item| item.is_leaf()).zip(&seats) {
+            if let Item::Decimal(decimal) = *leaf {
+                *leaf = Item::Number(decimal.value());
+                return Some((Play::Point(decimal), self.after(seat, decimal.value(), moves)));
+            }
+        }
         let numbers = solution.numbers().copied().collect_vec();
-        let seats = seat(&numbers, &self.0, moves).ok()?;
         if let Some(at) = seats.iter().position(|seat| seat.len() > 1) {
             return Some((Play::Join(numbers[at]), self.after(&seats[at], numbers[at], moves)));
         }
@@ -76,7 +88,7 @@ impl Position {
                 (first - 2, Working::Binary(left, op, last, op.apply(left, last).ok()?))
             }
             Item::Unary(unary) => (first - 1, Working::Unary(unary, last, unary.apply(last).ok()?)),
-            Item::Number(_) => return None,
+            Item::Number(_) | Item::Decimal(_) => return None,
         };
         let play = Play::Step(step);
         solution.0.splice(start..=first, [Item::Number(play.result())]);
@@ -102,7 +114,7 @@ impl Position {
             false => is_taken_first(places, joins),
         };
         let mut offer = |play: Play, places: &[usize]| {
-            if moves.admits(play.result()) {
+            if matches!(play, Play::Point(_)) || moves.admits(play.result()) {
                 plays.push((play, self.after(places, play.result(), moves)));
             }
         };
@@ -125,12 +137,13 @@ impl Position {
             }
         }
         let digits = numbers.iter().positions(|number| number.is_digit).collect_vec();
-        let runs = (2..=digits.len()).flat_map(|len| digits.iter().copied().permutations(len));
+        let lens = 1..=if moves.join { digits.len() } else { 1 };
+        let runs = lens.flat_map(|len| digits.iter().copied().permutations(len));
         for places in runs.filter(|places| can_meet(places, true)) {
-            if let Some(number) =
-                joined(&places.iter().filter_map(|&at| numbers[at].digit()).collect_vec())
-            {
-                offer(Play::Join(number), &places);
+            let run = places.iter().filter_map(|&at| numbers[at].digit()).collect_vec();
+            let pointed = Decimal::all(&run).filter(|_| moves.decimals && run != [0]);
+            for play in joined(&run).map(Play::Join).into_iter().chain(pointed.map(Play::Point)) {
+                offer(play, &places);
             }
         }
         if moves.in_order() {

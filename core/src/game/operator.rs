@@ -34,7 +34,7 @@ impl Fault {
 }
 
 /// What an operand must be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Need {
     Exactly(Value),
     Anything,

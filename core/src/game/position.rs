@@ -15,17 +15,19 @@ use crate::text::counted;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Number {
     pub value: Value,
-    /// Whether it is a dealt card from 0 to 9, which may be joined to others.
+    /// Whether it is a dealt card from 0 to 9, which may be joined to others or given a point.
     pub(crate) is_digit: bool,
+    /// Whether it must print as a result, even with no dealt digit beside it.
+    is_marked: bool,
 }
 
 impl Number {
     pub(crate) fn card(card: u32) -> Self {
-        Self { value: card.into(), is_digit: card <= 9 }
+        Self { value: card.into(), is_digit: card <= 9, is_marked: false }
     }
 
     pub(crate) fn result(value: Value) -> Self {
-        Self { value, is_digit: false }
+        Self { value, is_digit: false, is_marked: false }
     }
 
     pub(crate) fn digit(self) -> Option<u8> {
@@ -55,7 +57,7 @@ pub(crate) fn digits_of(value: Value) -> Option<Vec<u8>> {
 /// The numbers that are left in the middle of a game, or a hand. Each is whole, a fraction or negative.
 ///
 /// It is read by [`Notation::read_position`](crate::Notation::read_position) or parsed from text like
-/// `8/3 3 8`. Where the rules join digits, `3/1` is a 3 that a step gave, and so cannot be joined.
+/// `8/3 3 8`. `3/1` is a 3 that a step gave, and so cannot be joined or given a point.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position(#[doc(hidden)] pub Vec<Number>);
 
@@ -75,12 +77,16 @@ impl Position {
     /// As these rules see it, so that equal positions compare equal.
     #[doc(hidden)]
     pub fn under(mut self, moves: Moves) -> Self {
-        let joins = moves.join && self.0.iter().filter(|number| number.is_digit).count() > 1;
-        self.0.iter_mut().for_each(|number| number.is_digit &= joins);
+        let keeps_digits = moves.decimals
+            || (moves.join && self.0.iter().filter(|number| number.is_digit).count() > 1);
+        for number in &mut self.0 {
+            number.is_digit &= keeps_digits;
+            number.is_marked = moves.decimals && !number.is_digit;
+        }
         if !moves.in_order() {
             self.0.sort_unstable();
         }
-        if moves.join && !joins {
+        if moves.join && !keeps_digits {
             // One digit has nothing to be joined to, so any may be it. The others then print as results.
             let mut small = self.0.iter_mut().filter(|it| matches!(it.value.natural(), Some(..=9)));
             if let (Some(last), Some(_)) = (small.next_back(), small.next()) {
@@ -130,7 +136,7 @@ impl Position {
         let place =
             if moves.in_order() { first } else { numbers.partition_point(|&other| other < result) };
         numbers.insert(place, result);
-        if moves.join { Self(numbers).under(moves) } else { Self(numbers) }
+        if moves.writes_digits() { Self(numbers).under(moves) } else { Self(numbers) }
     }
 
     pub(crate) fn is_won(&self, target: u32, moves: Moves) -> bool {
@@ -143,7 +149,9 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let has_digits = self.0.iter().any(|number| number.is_digit);
         let spell = |number: &Number| match number.value.natural() {
-            Some(digit @ ..=9) if has_digits && !number.is_digit => format!("{digit}/1"),
+            Some(digit @ ..=9) if number.is_marked || (has_digits && !number.is_digit) => {
+                format!("{digit}/1")
+            }
             _ => number.value.to_string(),
         };
         write!(f, "{}", self.0.iter().map(spell).format(" "))
@@ -171,7 +179,9 @@ impl AnyPuzzle {
 
     pub fn of_position(position: Position, target: u32, moves: Moves) -> Result<Self> {
         match position.cards() {
-            Some(cards) if cards.len() > 1 && !moves.join => Self::of_cards(&cards, target, moves),
+            Some(cards) if cards.len() > 1 && !moves.writes_digits() => {
+                Self::of_cards(&cards, target, moves)
+            }
             _ => Ok(Self::General(position.checked(moves)?, target)),
         }
     }

@@ -47,6 +47,7 @@ impl Moves {
                 let fullest = Self {
                     unary: "neg".parse()?,
                     join: true,
+                    decimals: true,
                     order: Order::Fixed,
                     ..Self::CLASSIC
                 };
@@ -68,10 +69,16 @@ mod tests {
     fn all_rules_read_back() {
         let ops = ["-", "+-*/", "*/^", "-*"].map(|ops| ops.parse::<Ops>().unwrap());
         let unary = ["none", "sqrt", "neg,fact"].map(|unary| unary.parse::<Unaries>().unwrap());
-        for (ops, &steps, &usage, unary, join, &order) in
-            itertools::iproduct!(ops, Steps::ALL, Use::ALL, unary, [false, true], Order::ALL)
-        {
-            let moves = Moves { ops, steps, usage, unary, join, order };
+        for (ops, &steps, &usage, unary, join, decimals, &order) in itertools::iproduct!(
+            ops,
+            Steps::ALL,
+            Use::ALL,
+            unary,
+            [false, true],
+            [false, true],
+            Order::ALL
+        ) {
+            let moves = Moves { ops, steps, usage, unary, join, decimals, order };
             assert_eq!(Moves::from_row_text(&moves.to_row_text()).unwrap(), moves);
         }
     }

@@ -65,7 +65,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Sets the number of cards in a hand, from 2 to 100. A census and a sweep take at most 8.
+    /// Sets the number of cards in a hand, from 2 to 100. A census takes at most 8, and a sweep 12.
     pub fn with_cards(self, cards: usize) -> Result<Self> {
         Ok(Self { cards: Cards::new(cards)?.0, ..self })
     }
@@ -102,6 +102,12 @@ impl Rules {
     #[must_use]
     pub fn with_join(self, join: bool) -> Self {
         self.with_moves(MoveChanges { join: Some(join), ..MoveChanges::default() })
+    }
+
+    /// Sets whether dealt cards from 0 to 9 may be written with a point: `.4`, or `.4~` for 4/9.
+    #[must_use]
+    pub fn with_decimals(self, decimals: bool) -> Self {
+        self.with_moves(MoveChanges { decimals: Some(decimals), ..MoveChanges::default() })
     }
 
     /// Sets whether a solution must keep the cards in the order dealt.
@@ -235,6 +241,11 @@ impl Rules {
     /// Whether dealt digits may be written together.
     pub fn join(&self) -> bool {
         self.moves.join
+    }
+
+    /// Whether dealt digits may be written with a point.
+    pub fn decimals(&self) -> bool {
+        self.moves.decimals
     }
 
     /// Whether a solution must keep the cards in the order dealt.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::dealer::{Dealer, Sampling};
 use super::sequences::Sequences;
 use super::ways::{Piles, Ways};
-use super::{Deal, Deals, Hand, MAX_CARDS, RuleChanges, Rules};
+use super::{Deal, Deals, Hand, MAX_SEARCHED, RuleChanges, Rules};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 
@@ -87,6 +87,12 @@ impl Selection {
         }
     }
 
+    /// How many different groups of this size the deck has, roughly.
+    pub(crate) fn groups_of(&self, size: usize) -> f64 {
+        let orders = (self.deals.cards().len() as f64).powi(size as i32);
+        if self.in_order { orders } else { self.deals.count_of(size) as f64 }
+    }
+
     /// Whether it is every hand of the deck, so that a hand's number is its rank.
     pub fn is_whole(&self) -> bool {
         matches!(self.numbering, Numbering::Whole)
@@ -113,7 +119,7 @@ impl Selection {
             Numbering::Dealt(dealer) => dealer.deal(&self.deals, number as u64, self.in_order),
             Numbering::Sequences(all) => all.at(&self.deals, number),
             Numbering::Held(ways) => {
-                let (mut places, mut filled) = ([0; MAX_CARDS], 0);
+                let (mut places, mut filled) = ([0; MAX_SEARCHED], 0);
                 ways.unrank(&self.deals, number, |place, taken| {
                     places[filled..filled + taken].fill(place as u32);
                     filled += taken;
@@ -179,7 +185,8 @@ impl Selection {
         let follows_the_deck = match &self.numbering {
             Numbering::Whole => true,
             Numbering::Held(ways) => ways.is_like_next(deal.places[deal.hand.len() - 1] as usize),
-            Numbering::Sequences(_) | Numbering::Dealt(_) => false,
+            Numbering::Sequences(all) => return all.step(&self.deals, deal),
+            Numbering::Dealt(_) => false,
         };
         follows_the_deck && self.deals.step(deal)
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::holding::{Holding, Membership};
-use super::{Deal, Deals, Hand, MAX_CARDS, RuleChanges, sort_few_by};
+use super::{Deal, Deals, Hand, MAX_SEARCHED, RuleChanges, sort_few_by};
 use crate::advice::Setting;
 use crate::error::{Problem, Result, unmet};
 
@@ -16,7 +16,7 @@ use crate::error::{Problem, Result, unmet};
 const MAX_BEGINNINGS: usize = 1_000_000;
 
 /// For each different card so far, its kind and how often it has come; in descending order.
-type Beginning = [(u16, u8); MAX_CARDS];
+type Beginning = [(u16, u8); MAX_SEARCHED];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Kind {
@@ -116,8 +116,8 @@ impl Sequences {
     fn walk(
         &self,
         mut choose: impl FnMut(usize, std::ops::Range<u32>, u128) -> Option<u32>,
-    ) -> Option<[u32; MAX_CARDS]> {
-        let (mut places, mut beginning) = ([0; MAX_CARDS], Beginning::default());
+    ) -> Option<[u32; MAX_SEARCHED]> {
+        let (mut places, mut beginning) = ([0; MAX_SEARCHED], Beginning::default());
         for at in 0..self.size {
             let (held, mut start, mut runs) = (&places[..at], 0, &self.runs[..]);
             (places[at], beginning) = loop {
@@ -137,6 +137,17 @@ impl Sequences {
     }
 
     pub(super) fn at(&self, deals: &Deals, mut number: u128) -> Deal {
+        // Where any card may follow any others, the places are the digits of the number.
+        if let ([(Kind { most, .. }, cards)], Ok(mut number)) =
+            (&self.kinds[..], u64::try_from(number))
+            && *most == self.size
+        {
+            let mut places = [0; MAX_SEARCHED];
+            for place in places[..self.size].iter_mut().rev() {
+                (*place, number) = ((number % *cards as u64) as u32, number / *cards as u64);
+            }
+            return deals.deal_in_order(&places[..self.size]);
+        }
         let places = self.walk(|_, places, each| {
             match number.checked_sub(places.len() as u128 * each) {
                 Some(later) => number = later,
@@ -149,6 +160,23 @@ impl Sequences {
             None
         });
         deals.deal_in_order(&places.expect("the number is below the count")[..self.size])
+    }
+
+    /// Moves to the next sequence if only its last card changes, for the next of its kind.
+    #[inline]
+    pub(super) fn step(&self, deals: &Deals, deal: &mut Deal) -> bool {
+        let (last, places) = (self.size - 1, &mut deal.places[..self.size]);
+        // The places are in ascending order, so they stay so if the last copy moves on.
+        let is_last = |&place: &u32| deals.cards()[place as usize] == deal.hand.cards[last];
+        let at = places.iter().rposition(is_last).expect("it is in the hand");
+        let next = places[at] + 1;
+        let (end, kind) = self.runs[self.runs.partition_point(|&(end, _)| end < next)];
+        let held = places.iter().filter(|&&place| place == next).count();
+        let moves_on = next < end && held < self.kinds[usize::from(kind)].0.most;
+        if moves_on {
+            (places[at], deal.hand.cards[last]) = (next, deals.cards()[next as usize]);
+        }
+        moves_on
     }
 
     pub(super) fn number_of(&self, deals: &Deals, hand: &Hand) -> Option<u128> {
@@ -184,7 +212,9 @@ mod tests {
                     && (held.is_none() || (1..=2).contains(&counted));
                 assert_eq!(all.number_of(&deals, &hand), is_dealt.then_some(count), "{hand}");
                 if is_dealt {
-                    assert_eq!(all.at(&deals, count).hand, hand);
+                    let mut deal = all.at(&deals, count);
+                    assert_eq!(deal.hand, hand);
+                    assert!(!all.step(&deals, &mut deal) || deal == all.at(&deals, count + 1));
                     count += 1;
                 }
             }

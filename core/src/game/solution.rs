@@ -42,7 +42,7 @@ impl Symbol {
     pub(crate) fn card(card: u32, hand: &Hand) -> Self {
         // Comparing all eight places takes no loop. Those past the hand hold 0.
         let unused = (MAX_CARDS - hand.len()) * usize::from(card > 0);
-        let place = hand.cards.iter().filter(|&&other| other < card).count() - unused;
+        let place = hand.cards[..MAX_CARDS].iter().filter(|&&other| other < card).count() - unused;
         Self((Self::FIRST_CARD + place) as u8)
     }
 
@@ -93,7 +93,9 @@ impl Solution<'_> {
         }
         let mut texts = [[0; 4]; SYMBOLS.next_power_of_two()];
         texts[..Symbol::FIRST_CARD].copy_from_slice(&SIGN_TEXTS);
-        for (text, &card) in texts[Symbol::FIRST_CARD..].iter_mut().zip(&self.hand.cards) {
+        for (text, &card) in
+            texts[Symbol::FIRST_CARD..].iter_mut().zip(&self.hand.cards[..MAX_CARDS])
+        {
             *text = SHORT_TEXTS[card as usize];
         }
         let (mut line, mut len) = ([0; LONGEST_SHORT + size_of::<u32>()], 0);

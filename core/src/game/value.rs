@@ -17,6 +17,23 @@ pub struct Value {
     bottom: i128,
 }
 
+/// The greatest common divisors of the numbers below 64.
+static SMALL_GCDS: [[u8; 64]; 64] = {
+    let (mut all, mut at) = ([[0; 64]; 64], 0);
+    while at < 64 * 64 {
+        let (a, b) = (at / 64, at % 64);
+        all[a][b] = if a == 0 {
+            b as u8
+        } else if b % a == 0 {
+            a as u8
+        } else {
+            all[b % a][a]
+        };
+        at += 1;
+    }
+    all
+};
+
 /// The greatest common divisor, where `b` is positive.
 #[inline]
 fn gcd(a: i64, b: i64) -> i64 {
@@ -24,6 +41,7 @@ fn gcd(a: i64, b: i64) -> i64 {
     match small {
         0 => large,
         1 => 1,
+        ..64 => SMALL_GCDS[small as usize][(large as u64 % small as u64) as usize % 64].into(),
         _ => (small as u64).gcd(&(large as u64 % small as u64)) as i64,
     }
 }
@@ -44,6 +62,12 @@ impl Value {
     #[doc(hidden)]
     pub const fn whole(number: i128) -> Self {
         Self { top: number, bottom: 1 }
+    }
+
+    /// They must be in lowest terms, and the bottom positive.
+    #[inline(always)]
+    pub(crate) fn of_parts(top: i128, bottom: i128) -> Self {
+        Self { top, bottom }
     }
 
     /// Nothing if the bottom is 0.
@@ -141,8 +165,14 @@ impl Value {
         }
         // Only a factor of `common` can cancel.
         let top = product(a, d / common) + product(c, b / common);
-        let factor = gcd((top % i128::from(common)) as i64, common);
-        Some(Self { top: top / i128::from(factor), bottom: product(b / common, d / factor) })
+        let rest = i64::try_from(top)
+            .map_or_else(|_| (top % i128::from(common)) as i64, |top| top % common);
+        Some(match gcd(rest, common) {
+            1 => Self { top, bottom: product(b / common, d) },
+            factor => {
+                Self { top: top / i128::from(factor), bottom: product(b / common, d / factor) }
+            }
+        })
     }
 
     #[inline]
@@ -158,8 +188,12 @@ impl Value {
         // The powers of 0, 1 and -1 repeat.
         let exponent = if self.size() == 1 { exponent.min(2 + exponent % 2) } else { exponent };
         let exponent = u32::try_from(exponent).ok().filter(|&exponent| exponent < i128::BITS)?;
-        let top = self.top.checked_pow(exponent).filter(|&top| top != i128::MIN)?;
-        Some(Self { top, bottom: self.bottom.checked_pow(exponent)? })
+        let power = |part: i128| match (part.unsigned_abs() | 1).ilog2() * exponent {
+            bits if bits + exponent < i64::BITS => Some((part as i64).pow(exponent).into()),
+            ..i128::BITS => part.checked_pow(exponent).filter(|&power| power != i128::MIN),
+            _ => None,
+        };
+        Some(Self { top: power(self.top)?, bottom: power(self.bottom)? })
     }
 
     /// The root of a positive degree, if it is rational. An even root is not negative.
@@ -172,11 +206,35 @@ impl Value {
                 return Some(number as i128);
             }
             let degree = u32::try_from(degree).ok().filter(|&degree| degree <= number.ilog2())?;
-            let root = number.nth_root(degree);
-            (root.pow(degree) == number).then_some(root as i128)
+            // Below 2^64, a float is within far less than a half of any whole root.
+            let root = match u64::try_from(number) {
+                Ok(small) if degree == 2 => (((small as f64).sqrt() + 0.5) as u64).into(),
+                Ok(small) => (((small as f64).powf(1.0 / f64::from(degree)) + 0.5) as u64).into(),
+                Err(_) => number.nth_root(degree),
+            };
+            (root.checked_pow(degree) == Some(number)).then_some(root as i128)
         };
         let top = self.top.signum() * root(self.top.unsigned_abs())?;
         Some(Self { top, bottom: root(self.bottom as u128)? })
+    }
+
+    /// Each rational root of a positive value within 2^64, with its degree from 2 on. 0 and 1 have none.
+    pub(crate) fn roots(self) -> impl Iterator<Item = (Self, u32)> {
+        // A degree divides the count of each prime factor, and the small ones are quick to count.
+        let (mut common, mut most): (u32, u32) = (0, if self.size() > 1 { u64::BITS } else { 0 });
+        for mut part in [self.top as u64, self.bottom as u64].into_iter().filter(|&part| part > 1) {
+            for prime in [2, 3, 5, 7] {
+                let mut count: u32 = 0;
+                while part.is_multiple_of(prime) {
+                    (part, count) = (part / prime, count + 1);
+                }
+                common = common.gcd(&count);
+            }
+            most = most.min(if part > 1 { part.ilog10() } else { u64::BITS });
+        }
+        let degrees = (2..=if common > 0 { most.min(common) } else { most })
+            .filter(move |&it| common.is_multiple_of(it));
+        degrees.filter_map(move |degree| Some((self.root(degree.into())?, degree)))
     }
 }
 

@@ -10,16 +10,17 @@ use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, parse};
 use super::step::Step;
 use crate::engine::general::General;
-use crate::game::{Expression, Moves, Node, Op, Position, Value, seat};
+use crate::game::{Decimal, Expression, Item, Moves, Node, Op, Position, Value, seat};
 
 /// The most steps that are checked. A hand of 100 cards takes 99.
 pub(super) const MOST_CHECKED: usize = 500;
 
 /// A decimal exactly as written, and one unit of its last place.
 fn decimal(token: &Token<'_>) -> Option<(Value, f64)> {
-    let Lexeme::Decimal(value, places) = token.kind else { return None };
+    let Lexeme::Decimal(value, places, cards) = token.kind else { return None };
     let scale = 10_i128.pow(places.into());
-    Some((Value::ratio((value * scale as f64).round() as i128, scale)?, 1.0 / scale as f64))
+    let written = || Value::ratio((value * scale as f64).round() as i128, scale);
+    Some((cards.map(Decimal::value).or_else(written)?, 1.0 / scale as f64))
 }
 
 /// Whether a value would be written as this decimal, rounded either way.
@@ -143,11 +144,12 @@ impl Game<'_> {
                 Origin::Step(step) => results[step],
             };
             let step = Expression(parsed.items);
-            let operands = step.numbers().copied().map(number);
+            let operands = step.leaves().map(|leaf| leaf.map(number));
             let operands = operands.take(self.start.0.len() + 1).collect_vec();
             let legal = |node: Node<Value, Origin>| {
                 let value = node.value(number).ok()?;
-                (matches!(node, Node::Number(_)) || moves.admits(value)).then_some(value)
+                (matches!(node, Node::Number(_) | Node::Decimal(_)) || moves.admits(value))
+                    .then_some(value)
             };
             let Some(result) = parsed.fault.is_none().then(|| step.fold_some(legal)).flatten()
             else {
@@ -173,10 +175,15 @@ impl Game<'_> {
 }
 
 /// The positions that a step with these operands can leave.
-fn after(position: &Position, operands: &[Value], result: Value, moves: Moves) -> Vec<Position> {
+fn after(
+    position: &Position,
+    operands: &[Item<Value>],
+    result: Value,
+    moves: Moves,
+) -> Vec<Position> {
     let starts = 0..if moves.in_order() { position.0.len() } else { 1 };
     let left = starts.filter_map(|start| {
-        let seats = seat(operands, &position.0[start..], moves).ok()?;
+        let seats = seat(operands.iter().copied(), &position.0[start..], moves).ok()?;
         let places = seats.into_iter().flatten().map(|at| start + at).collect_vec();
         let left = position.after(&places, result, moves);
         (moves.any_cards() || left.0.len() + places.len() == position.0.len() + 1).then_some(left)

@@ -2,7 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::game::{Expression, Misfit, Moves, Number, Position, Value, seat};
+use crate::game::{Decimal, Expression, Item, Misfit, Moves, Number, Position, Value, seat};
 
 /// The most cards in a hand that is graded.
 pub(super) const MAX_GRADED_CARDS: usize = 1000;
@@ -15,12 +15,13 @@ pub(super) fn as_value(number: u128) -> Value {
 enum CardFault {
     /// A number that is foreign or repeated.
     Extra(u128),
+    ExtraDecimal(Decimal),
     Missing(u128),
     OutOfOrder,
 }
 
 fn fault(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<CardFault> {
-    if moves.join || moves.in_order() {
+    if moves.writes_digits() || moves.in_order() {
         return fault_in_seats(expression, cards, moves);
     }
     let used = expression.numbers().copied().sorted_unstable();
@@ -37,11 +38,12 @@ fn fault(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<C
 }
 
 fn fault_in_seats(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<CardFault> {
-    let written = expression.numbers().take(cards.len() + 1).copied().map(as_value).collect_vec();
+    let written = expression.leaves().take(cards.len() + 1).map(|leaf| leaf.map(as_value));
     let hand: Vec<Number> = Position::from(cards).0;
-    match seat(&written, &hand, moves) {
+    match seat(written, &hand, moves) {
         Err(Misfit::OutOfOrder) => Some(CardFault::OutOfOrder),
-        Err(Misfit::Foreign(value)) => value.natural().map(CardFault::Extra),
+        Err(Misfit::Foreign(Item::Decimal(cards))) => Some(CardFault::ExtraDecimal(cards)),
+        Err(Misfit::Foreign(leaf)) => leaf.value()?.natural().map(CardFault::Extra),
         Ok(seats) => {
             let taken = seats.concat();
             let unused = (0..cards.len()).find(|at| !moves.any_cards() && !taken.contains(at));
@@ -51,7 +53,7 @@ fn fault_in_seats(expression: &Expression<u128>, cards: &[u32], moves: Moves) ->
 }
 
 pub(super) fn fits_hand(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> bool {
-    (moves.any_cards() || moves.join || expression.numbers().count() == cards.len())
+    (moves.any_cards() || moves.join || expression.leaves().count() == cards.len())
         && fault(expression, cards, moves).is_none()
 }
 
@@ -72,6 +74,12 @@ pub(super) fn card_fault(
             format!("The answer uses {number}, which the hand's other cards do not spell.")
         }
         CardFault::Extra(number) => format!("The answer uses {number}, which is not in the hand."),
+        CardFault::ExtraDecimal(cards) if !moves.join && cards.digits().len() > 1 => {
+            format!("The answer uses {cards}, but the rules do not allow joined digits.")
+        }
+        CardFault::ExtraDecimal(cards) => {
+            format!("The answer uses {cards}, which the hand's other cards do not spell.")
+        }
         CardFault::Missing(card) => format!("The answer leaves out the card {card}."),
         CardFault::OutOfOrder => {
             format!("The answer does not keep the cards in the order {}.", cards.iter().format(" "))

@@ -60,7 +60,10 @@ impl Results {
                 !is_passed
             });
             let found = same.or_else(|| {
-                let (_, unit) = tokens[at + len - 1].kind.rounded()?;
+                // Where cards may have a point, `.4` is those cards and no rounded 4/9.
+                let kind = tokens[at + len - 1].kind;
+                let (_, unit) =
+                    kind.rounded().filter(|_| matches!(kind, Lexeme::Decimal(.., None)))?;
                 let rounds =
                     |other: f64| other.fract() != 0.0 && (other - written.value()).abs() < unit;
                 latest().take(ROUNDING_REACH).find(|(_, (other, _))| rounds(other.value()))
@@ -130,6 +133,7 @@ impl Chain {
                     }
                 }
                 Item::Number(Origin::Card(card)) => items.push(Item::Number(card)),
+                Item::Decimal(cards) => items.push(Item::Decimal(cards)),
                 Item::Apply(op) => items.push(Item::Apply(op)),
                 Item::Unary(unary) => items.push(Item::Unary(unary)),
             }

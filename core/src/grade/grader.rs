@@ -14,10 +14,10 @@ use super::tidy::tidy;
 use super::verdict::{FoundIn, Grade, GradeOptions, Verdict};
 use super::words::{FAILS, HEDGES};
 use crate::answer::Decider;
-use crate::engine::Memory;
+use crate::engine::Budget;
 use crate::engine::general::General;
 use crate::error::{Result, refused};
-use crate::game::{AnyPuzzle, Faces, Moves, Position, Unary};
+use crate::game::{AnyPuzzle, Faces, MAX_CARDS, MAX_SEARCHED, Moves, Position, Steps, Unary};
 use crate::text::{grouped, quoted};
 
 /// The longest reply that is read, in bytes.
@@ -26,6 +26,8 @@ const MAX_REPLY: usize = 2_000_000;
 const NEAR: usize = 24;
 /// The most steps of search that a reply's claim, or the check of all its steps, may take.
 const MOST_WORK: u64 = 20_000_000;
+/// The same for a claim on 9 to 12 cards. It is enough for any ten under the plain rules.
+const MOST_WORK_IF_LARGE: u64 = 500_000_000;
 /// The same for a claim where the row says whether there is a solution, and the most plain cards then.
 const MOST_WORK_IF_KNOWN: u64 = 100_000;
 const MOST_CARDS_IF_KNOWN: usize = 6;
@@ -35,7 +37,7 @@ pub struct Grader {
     pub moves: Moves,
     pub options: GradeOptions,
     pub faces: Faces,
-    pub memory: Memory,
+    pub budget: Budget,
     /// What the row says of its puzzle. It settles a claim that a short search cannot.
     pub solvable: Option<bool>,
 }
@@ -179,7 +181,7 @@ impl Grader {
         let steps = Reader::new(&tokens, cards, target, allowed).steps;
         let (steps, moves) = (&steps[..steps.len().min(MOST_CHECKED)], self.moves_with_signs());
         let start = Position::from(cards).under(moves);
-        let engine = General::bounded(moves, self.memory, MOST_WORK);
+        let engine = General::bounded(moves, self.budget, MOST_WORK);
         let builds_solution = matches!(grade.verdict, Verdict::Solved | Verdict::FalseStep);
         grade.first_false_step = first_false(steps.iter()).map(|at| at as u32 + 1);
         grade.first_dead_step =
@@ -195,7 +197,7 @@ impl Grader {
             let mut moves = self.moves;
             // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
             moves.ops.subtract |=
-                self.options.allow_unary_minus && moves.ops.add && !moves.whole_steps();
+                self.options.allow_unary_minus && moves.ops.add && moves.steps != Steps::Whole;
             if let Some(known) = known(moves).filter(|_| cards.len() > MOST_CARDS_IF_KNOWN) {
                 return Ok(known);
             }
@@ -203,8 +205,12 @@ impl Grader {
         } else {
             (self.moves_with_signs(), known(self.moves_with_signs()))
         };
-        let work = if known.is_some() { MOST_WORK_IF_KNOWN } else { MOST_WORK };
-        let searched = Decider::bounded(moves, self.memory, work).makes(&puzzle);
+        let work = match cards.len() {
+            _ if known.is_some() => MOST_WORK_IF_KNOWN,
+            count if count > MAX_CARDS && count <= MAX_SEARCHED => MOST_WORK_IF_LARGE,
+            _ => MOST_WORK,
+        };
+        let searched = Decider::bounded(moves, self.budget, work).makes(&puzzle);
         searched.or_else(|error| known.ok_or(error))
     }
 

@@ -9,7 +9,7 @@ use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::cards::{MAX_GRADED_CARDS, as_value, card_fault};
 use super::verdict::{Grade, Verdict};
-use crate::game::{BOUND, Expression, Fault, MAX_NUMBER, Moves, Node, Op, Unary};
+use crate::game::{BOUND, Expression, Fault, MAX_NUMBER, Moves, Node, Op, Steps, Unary};
 
 pub(super) fn judge(
     expression: &Expression<u128>,
@@ -26,7 +26,7 @@ pub(super) fn judge(
         .sum();
     let exact = expression.numbers().all(|&number| number < u128::MAX);
     let workable = exact
-        && expression.numbers().count() <= MAX_GRADED_CARDS
+        && expression.leaves().count() <= MAX_GRADED_CARDS
         && digits <= MAX_GRADED_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
     let worked = match workable.then(|| work_out(expression, target, moves)) {
         Some(Err(Fault::TooLarge)) if !moves.is_bounded() => {
@@ -46,10 +46,16 @@ pub(super) fn judge(
             Verdict::IllegalStep,
             "A value's numerator or denominator is past the bound of 10^18.".to_owned(),
         ),
-        (None, Ok(Worked { illegal_step: Some(step), .. })) => (
-            Verdict::IllegalStep,
-            format!("A step gives {step}, but every step must give a whole number, zero or more."),
-        ),
+        (None, Ok(Worked { illegal_step: Some(step), .. })) => {
+            let wanted = match moves.steps {
+                Steps::Integer => "an integer",
+                _ => "a whole number, zero or more",
+            };
+            (
+                Verdict::IllegalStep,
+                format!("A step gives {step}, but every step must give {wanted}."),
+            )
+        }
         (None, Ok(Worked { value, distance: 0.0, .. })) => {
             (Verdict::Solved, ["The answer makes ", value, "."].concat())
         }
@@ -72,7 +78,7 @@ struct Worked {
     value: String,
     /// From the target. It is 0 only if they are equal.
     distance: f64,
-    /// The first step that is a fraction or negative, if steps must be whole.
+    /// The first step whose result the rules do not admit.
     illegal_step: Option<String>,
 }
 
@@ -90,11 +96,11 @@ fn work_out(expression: &Expression<u128>, target: u32, moves: Moves) -> Result<
     let most = if moves.is_bounded() { BOUND } else { i128::MAX as u128 / 2 };
     let mut illegal_step: Option<String> = None;
     let value = expression.try_fold(|node| {
-        let value = node.value(as_value)?;
+        let (value, is_step) = (node.value(as_value)?, !matches!(node, Node::Decimal(_)));
         if value.size() > most {
             return Err(Fault::TooLarge);
         }
-        if illegal_step.is_none() && !moves.admits(value) {
+        if is_step && illegal_step.is_none() && !moves.admits(value) {
             illegal_step = Some(value.to_string());
         }
         Ok(value)
@@ -114,6 +120,10 @@ fn work_out_large(
     let (top, bottom) = expression.try_fold(|node: Node<(BigInt, BigInt), u128>| {
         let (top, bottom) = match node {
             Node::Number(number) => (number.into(), BigInt::one()),
+            Node::Decimal(cards) => {
+                let (top, bottom) = cards.value().parts();
+                return Ok((top.into(), bottom.into()));
+            }
             Node::Unary(Unary::Negate, (a, b)) => (-a, b),
             Node::Unary(Unary::Root, a) => large_root(a)?,
             Node::Unary(Unary::Factorial, _) => return Err(Fault::TooLarge),
@@ -127,9 +137,9 @@ fn work_out_large(
                 Op::Power => return Err(Fault::TooLarge),
             },
         };
-        if moves.whole_steps()
+        if moves.no_fractions()
             && illegal_step.is_none()
-            && (top.is_negative() || !top.is_multiple_of(&bottom))
+            && !moves.steps.admit(top.is_multiple_of(&bottom), top.is_negative())
         {
             illegal_step = Some(Ratio::new(top.clone(), bottom.clone()).to_string());
         }

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::words::{self, Sense, from_chinese};
-use crate::game::{Moves, Op, Unary};
+use crate::game::{Decimal, Moves, Op, Unary};
 use crate::text::narrow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Lexeme<'a> {
     /// Saturates at `u128::MAX`, which is no card.
     Number(u128),
-    /// A decimal fraction, and its number of places.
-    Decimal(f64, u8),
+    /// A decimal fraction, its number of places, and its cards where the rules let cards have a point.
+    Decimal(f64, u8, Option<Decimal>),
     Op(Op),
     /// An operator that comes before its operand, and a factorial's `!`, where the rules allow them.
     Prefix(Unary),
@@ -83,7 +83,7 @@ impl Lexeme<'_> {
 
     /// A decimal's value, and one unit of its last place.
     pub(super) fn rounded(self) -> Option<(f64, f64)> {
-        let Self::Decimal(value, places) = self else { return None };
+        let Self::Decimal(value, places, _) = self else { return None };
         Some((value, 10_f64.powi(-i32::from(places))))
     }
 
@@ -139,6 +139,26 @@ enum LatexGroup {
 /// Scripts from here on have no spaces between their words.
 const IDEOGRAPHS: char = '\u{2e80}';
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+/// After a digit, these say that it recurs: a tilde, and a line, a macron or a dot above it.
+const RECURRING: [&str; 4] = ["~", "\u{305}", "\u{304}", "\u{307}"];
+
+/// The digit that LaTeX marks as recurring at the start of this text, and what follows.
+fn overlined(text: &str) -> Option<(u8, &str)> {
+    let rest = ["\\overline", "\\bar", "\\dot"].iter().find_map(|name| text.strip_prefix(name))?;
+    let rest = rest.trim_start_matches(' ');
+    match rest.as_bytes() {
+        [b'{', digit @ b'0'..=b'9', b'}', ..] => Some((digit - b'0', &rest[3..])),
+        [digit @ b'0'..=b'9', ..] => Some((digit - b'0', &rest[1..])),
+        _ => None,
+    }
+}
+
+/// The same for `(4)` right after a point. After other places it would be a product.
+fn bracketed(text: &str) -> Option<(u8, &str)> {
+    let [b'(', digit @ b'0'..=b'9', b')', ..] = text.as_bytes() else { return None };
+    Some((digit - b'0', &text[3..]))
+}
 
 struct Lexer<'a> {
     moves: Moves,
@@ -205,7 +225,7 @@ impl<'a> Lexer<'a> {
         let starts_decimal = || {
             let is_text =
                 |it: Lexeme<'_>| matches!(it, Lexeme::Word(_) | Lexeme::Stop) || it.ends_operand();
-            self.rest[1..].starts_with(|next: char| next.is_ascii_digit())
+            self.starts_places(&self.rest[1..])
                 && (self.spaced || !self.last().is_some_and(is_text))
         };
         if c.is_ascii_digit() || (c == '.' && starts_decimal()) {
@@ -343,23 +363,51 @@ impl<'a> Lexer<'a> {
             whole = extend(whole, &rest[..3]);
             self.rest = &rest[3..];
         }
-        let mut decimals = "";
-        if let Some(rest) = self
-            .rest
-            .strip_prefix('.')
-            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            self.rest = rest;
-            decimals = self.take_while(|c| c.is_ascii_digit());
-            let _ =
-                self.take("...") || self.take("…") || self.take("\\ldots") || self.take("\\dots");
-        }
-        if decimals.bytes().all(|digit| digit == b'0') {
+        let Some(rest) = self.rest.strip_prefix('.').filter(|rest| self.starts_places(rest)) else {
             return self.push(Lexeme::Number(whole));
-        }
-        let places = decimals.len().min(15);
-        let fraction = extend(0, &decimals[..places]) as f64 / 10_f64.powi(places as i32);
-        self.push(Lexeme::Decimal(whole as f64 + fraction, places as u8));
+        };
+        self.rest = rest;
+        let decimals = self.take_while(|c| c.is_ascii_digit());
+        let is_cut_short = ["...", "…", "\\ldots", "\\dots"].iter().any(|dots| self.take(dots));
+        let cards = (self.moves.decimals && !is_cut_short).then(|| self.pointed(whole, decimals));
+        let (cards, places) = (cards.flatten(), decimals.len().clamp(1, 15));
+        // `24.0` is a result, unless it could be the cards 2, 4 and 0.
+        let may_be_cards = self.last() != Some(Lexeme::Equals) && (self.moves.join || whole == 0);
+        self.push(match cards {
+            Some(it) if it.recurs() || it.value().integer().is_none() || may_be_cards => {
+                Lexeme::Decimal(it.value().to_f64(), places as u8, cards)
+            }
+            _ if decimals.bytes().all(|digit| digit == b'0') => Lexeme::Number(whole),
+            _ => {
+                let fraction = extend(0, &decimals[..places]) as f64 / 10_f64.powi(places as i32);
+                Lexeme::Decimal(whole as f64 + fraction, places as u8, None)
+            }
+        });
+    }
+
+    /// Whether this text, after a point, starts with a decimal's places.
+    fn starts_places(&self, text: &str) -> bool {
+        text.starts_with(|c: char| c.is_ascii_digit())
+            || (self.moves.decimals && overlined(text).or(bracketed(text)).is_some())
+    }
+
+    /// The cards of a decimal that has been read so far, with any mark that its last digit recurs. The 0
+    /// of `0.4` is no card.
+    fn pointed(&mut self, whole: u128, decimals: &str) -> Option<Decimal> {
+        let before = if whole > 0 { whole.to_string() } else { String::new() };
+        let mut digits: Vec<u8> =
+            before.bytes().chain(decimals.bytes()).map(|it| it - b'0').collect();
+        let recurs = match overlined(self.rest)
+            .or(bracketed(self.rest).filter(|_| decimals.is_empty()))
+        {
+            Some((digit, rest)) => {
+                digits.push(digit);
+                self.rest = rest;
+                true
+            }
+            None => !self.rest.starts_with("~~") && RECURRING.iter().any(|mark| self.take(mark)),
+        };
+        Decimal::new(&digits, digits.len() - before.len(), recurs)
     }
 
     /// The text from the three digits that follow a thousands separator, if one comes next. In

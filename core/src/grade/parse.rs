@@ -104,6 +104,10 @@ impl Parser {
     fn token(&mut self, kind: Lexeme<'_>, after_operand: bool) {
         match kind {
             Lexeme::Number(card) => self.parsed.items.push(Item::Number(Origin::Card(card))),
+            Lexeme::Decimal(.., Some(cards)) => self.parsed.items.push(Item::Decimal(cards)),
+            Lexeme::Decimal(..) if self.allowed.is_some_and(|allowed| allowed.moves.decimals) => {
+                self.illegal("a decimal that is cut short or very long");
+            }
             Lexeme::Decimal(..) => self.illegal("a decimal fraction"),
             Lexeme::Illegal(what) => self.illegal(what),
             Lexeme::Op(op) if after_operand => self.operator(op),

@@ -84,7 +84,12 @@ pub(super) fn readings(tokens: &[Token<'_>]) -> impl Iterator<Item = (Written, u
     };
     let single = match kind(at) {
         Some(Lexeme::Number(number)) => Some(Written(negative, number, None)),
-        Some(Lexeme::Decimal(value, _)) => Some(Written(negative, value.to_bits().into(), Some(0))),
+        Some(Lexeme::Decimal(value, _, Some(cards))) if value.fract() == 0.0 && !cards.recurs() => {
+            Some(Written(negative, value as u128, None))
+        }
+        Some(Lexeme::Decimal(value, ..)) => {
+            Some(Written(negative, value.to_bits().into(), Some(0)))
+        }
         _ => None,
     };
     ratio.into_iter().chain(single.map(|single| (single, at + 1)))

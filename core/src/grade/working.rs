@@ -56,7 +56,7 @@ fn joined(op: Op, left: &[Piece], right: &[Piece]) -> impl Iterator<Item = Piece
 
 impl Pieces {
     pub(super) fn of(attempt: &Expression<u128>) -> Option<Self> {
-        if attempt.0.len() > 2 * MOST_NUMBERS || attempt.numbers().count() > MOST_NUMBERS {
+        if attempt.0.len() > 2 * MOST_NUMBERS || attempt.leaves().count() > MOST_NUMBERS {
             return None;
         }
         let (mut parts, mut bits): (Vec<Piece>, _) = (Vec::new(), (0..).map(|bit| 1 << bit));
@@ -64,6 +64,7 @@ impl Pieces {
         attempt.fold_some(|node: Node<(Option<u8>, Vec<Piece>), u128>| {
             let (level, choices) = match node {
                 Node::Number(number) => (None, vec![(bits.next()?, number as f64)]),
+                Node::Decimal(cards) => (None, vec![(bits.next()?, cards.value().to_f64())]),
                 Node::Unary(unary, (_, mut choices)) => {
                     let (set, value) = choices.pop()?;
                     (None, vec![(set, apply_unary(unary, value))])
@@ -114,6 +115,7 @@ impl Pieces {
                         };
                         (self.like(value, slack).take(MOST_CHOICES).collect(), Some(value))
                     }
+                    Node::Decimal(_) => return None,
                     Node::Unary(unary, (parts, _)) => {
                         let parts = parts.into_iter();
                         (parts.map(|(set, value)| (set, apply_unary(unary, value))).collect(), None)

@@ -78,6 +78,8 @@ word_enum! {
         Root = "root",
         /// Under house rules, it cannot be solved without a factorial.
         Factorial = "factorial",
+        /// Under house rules, it cannot be solved without a decimal point.
+        Decimal = "decimal",
     }
 }
 
@@ -90,6 +92,7 @@ impl Tag {
         match extra {
             Extra::Power => Self::Power,
             Extra::Join => Self::Join,
+            Extra::Decimal => Self::Decimal,
             Extra::Unary(Unary::Negate) => Self::Negation,
             Extra::Unary(Unary::Root) => Self::Root,
             Extra::Unary(Unary::Factorial) => Self::Factorial,
@@ -115,6 +118,7 @@ impl Tag {
             Self::Negation => "cannot be solved without negating",
             Self::Root => "cannot be solved without a square root",
             Self::Factorial => "cannot be solved without a factorial",
+            Self::Decimal => "cannot be solved without a decimal point",
         }
     }
 }

@@ -16,7 +16,7 @@ pub use self::tiers::lopsided;
 use self::tiers::relative;
 use crate::advice::Advice;
 use crate::answer::Answerer;
-use crate::engine::Memory;
+use crate::engine::Budget;
 use crate::error::{Error, Problem, Result, invalid, unmet};
 use crate::game::{Faces, MAX_CARDS, Rules, Tiers};
 use crate::grade::{Grade, GradeOptions, Grader};
@@ -36,7 +36,7 @@ pub struct Solver {
     #[doc(hidden)]
     pub model: Model,
     #[doc(hidden)]
-    pub memory: Memory,
+    pub budget: Budget,
     /// Those that were asked for; and the game's, for as long as the model is the default one.
     chosen_tiers: Option<Tiers>,
     games_tiers: Option<Tiers>,
@@ -52,7 +52,7 @@ impl Solver {
             games_tiers: rules.tiers,
             rules,
             model: Model::default(),
-            memory: Memory::default(),
+            budget: Budget::default(),
             chosen_tiers: None,
             has_chosen_model: false,
             placed: Arc::default(),
@@ -76,7 +76,14 @@ impl Solver {
     /// Sets the memory that a census, a sweep, a dataset or a search under house rules may use. The default is 256 MiB.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: Memory(bytes), ..self }
+        Self { budget: Budget { bytes, ..self.budget }, ..self }
+    }
+
+    /// Multiplies the limit on one search's work, which is about a minute's. Only a large hand or house
+    /// rules can reach it.
+    #[must_use]
+    pub fn with_effort(self, times: f64) -> Self {
+        Self { budget: Budget { effort: times, ..self.budget }, ..self }
     }
 
     /// Grades one reply to a hand of up to 1,000 cards.
@@ -172,11 +179,11 @@ impl Solver {
     }
 
     pub fn grader(&self, options: GradeOptions, faces: Faces) -> Grader {
-        Grader { moves: self.rules.moves, options, faces, memory: self.memory, solvable: None }
+        Grader { moves: self.rules.moves, options, faces, budget: self.budget, solvable: None }
     }
 
     pub fn answerer<'a>(&'a self, observer: &'a dyn Observer) -> Answerer<'a> {
-        Answerer::new(self.rules.moves, &self.model, (self.memory, observer))
+        Answerer::new(self.rules.moves, &self.model, (self.budget.undivided(), observer))
     }
 
     pub fn rater(&self) -> Rater<'_> {

@@ -20,8 +20,8 @@ pub struct Move {
     pub wins: bool,
     #[doc(hidden)]
     pub play: Play,
-    /// Whether the rules join digits, so that the position is more than its numbers.
-    joins: bool,
+    /// Whether the position is more than its numbers, since a dealt digit can do more than a result.
+    writes_digits: bool,
 }
 
 impl fmt::Display for Move {
@@ -39,19 +39,19 @@ impl Move {
         mut wins: impl FnMut(&Position) -> Result<bool>,
     ) -> Result<Vec<Self>> {
         let judge = |(play, left): (Play, Position)| {
-            Ok(Self { wins: wins(&left)?, left, play, joins: rules.join })
+            Ok(Self { wins: wins(&left)?, left, play, writes_digits: rules.writes_digits() })
         };
         let mut moves = plays.into_iter().map(judge).collect::<Result<Vec<Self>>>()?;
         moves.sort_by_cached_key(|it| (!it.wins, it.effort()));
         Ok(moves)
     }
 
-    /// One JSON object with `step`, `left` and `wins`. Where digits may be joined, `position` follows:
+    /// One JSON object with `step`, `left` and `wins`. Under joins or decimals, `position` follows:
     /// the text to ask about next, which tells a dealt digit from a result.
     pub fn to_json(&self) -> String {
         // No step or number has a character that JSON escapes.
         let left = self.left.0.iter().map(|number| format!(r#""{number}""#)).join(",");
-        let position = self.joins.then(|| format!(r#","position":"{}""#, self.left));
+        let position = self.writes_digits.then(|| format!(r#","position":"{}""#, self.left));
         let (wins, position) = (self.wins, position.unwrap_or_default());
         format!(r#"{{"step":"{self}","left":[{left}],"wins":{wins}{position}}}"#)
     }

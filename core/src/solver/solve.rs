@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::answer::{Answered, Decider, Kept};
-use crate::engine::Memory;
+use crate::engine::Budget;
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Expression, Moves, Position, checked_target};
@@ -61,17 +61,17 @@ impl Solved {
 ///
 /// # Errors
 ///
-/// If there are not 2 to 100 cards, if the numbers are too large to search exactly, or if more than 8
-/// cards give neither a solution nor a proof that there is none.
+/// If there are not 2 to 100 cards, if the numbers are too large to search exactly, or if more than
+/// 10 cards give neither a solution nor a proof that there is none.
 pub fn is_solvable(cards: &[u32], target: u32) -> Result<bool> {
     let puzzle = AnyPuzzle::of_cards(cards, checked_target(target)?, Moves::CLASSIC)?;
-    Decider::new(Moves::CLASSIC, Memory::default(), &()).makes(&puzzle)
+    Decider::new(Moves::CLASSIC, Budget::default().undivided(), &()).makes(&puzzle)
 }
 
 impl Solver {
     /// The distinct solutions of a hand of 2 to 100 cards, with its rating. Under house rules, for the
-    /// target 0 and for more than 8 cards, it gives one solution and no rating. Past 8, it fails if it finds
-    /// neither a solution nor a proof that there is none.
+    /// target 0 and for more than 8 cards, it gives one solution and no rating. It fails if it finds
+    /// neither a solution nor a proof that there is none, as it may past 12 cards, or past its [effort](Self::with_effort).
     ///
     /// ```
     /// let solved = make24_core::Solver::default().solve(&[8, 3, 8, 3])?;
@@ -98,7 +98,7 @@ impl Solver {
     /// ```
     pub fn is_solvable(&self, position: &Position, observer: &dyn Observer) -> Result<bool> {
         let puzzle = self.pose(position.clone(), observer)?;
-        Decider::new(self.rules.moves, self.memory, observer).makes(&puzzle)
+        Decider::new(self.rules.moves, self.budget.undivided(), observer).makes(&puzzle)
     }
 
     /// These numbers as a puzzle under its rules. The observer hears of a search that may be long.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use crate::game::{Deck, Moves, Rules, runs};
+use crate::game::{Deck, Moves, Rules, Steps, runs};
 use crate::text::{counted, grouped};
 
 const SMALL_COUNTS: [&str; 9] =
@@ -21,12 +21,16 @@ pub(super) fn moves_in_words(moves: Moves) -> String {
     let order = if moves.in_order() { ", in the order shown" } else { "" };
     let signs = typeset(&moves.ops.iter().join(" "));
     let unary = moves.unary.iter().map(|unary| unary.noun());
-    let extras =
-        unary.chain(moves.join.then_some("joined digits")).map(|it| format!(", {it}")).join("");
-    let steps = match moves.whole_steps() {
-        true => " No fractions or negative numbers.",
-        false if moves.ops.divide => " Fractions are allowed.",
-        false => "",
+    let written = [
+        moves.join.then_some("joined digits"),
+        moves.decimals.then_some("decimal points (.4, or .4~ for 0.444…)"),
+    ];
+    let extras = unary.chain(written.into_iter().flatten()).map(|it| format!(", {it}")).join("");
+    let steps = match moves.steps {
+        Steps::Whole => " No fractions or negative numbers.",
+        Steps::Integer => " No fractions.",
+        _ if moves.ops.divide => " Fractions are allowed.",
+        _ => "",
     };
     format!("Use {cards}{order}, with {signs}{extras} and brackets.{steps}")
 }

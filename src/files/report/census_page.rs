@@ -140,6 +140,7 @@ fn needs(tag: Tag) -> &'static str {
         Tag::Join => "Need joined digits",
         Tag::Negation => "Need negation",
         Tag::Root => "Need a root",
+        Tag::Decimal => "Need a decimal",
         _ => "Need a factorial",
     }
 }

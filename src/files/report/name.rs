@@ -66,6 +66,7 @@ fn folder(
                 rules.moves.unary.to_string()
             },
             if rules.moves.join { "join" } else { "nojoin" }.to_owned(),
+            if rules.moves.decimals { "decimals" } else { "nodecimals" }.to_owned(),
             format!("order{}", rules.moves.order),
         ]
     };

@@ -107,7 +107,9 @@ fn widened<P: Publish>(job: &P, folder: &Path) -> Result<Option<P>> {
     let Some(record) = earlier.and_then(|it| job.record().widened(&it.job)) else {
         return Ok(None);
     };
-    P::recorded(&record, &record.solver()?.with_memory(job.solver().memory.0)).map(Some)
+    let mut solver = record.solver()?;
+    solver.budget = job.solver().budget;
+    P::recorded(&record, &solver).map(Some)
 }
 
 /// Runs a job, or one shard of it.

@@ -30,7 +30,7 @@ const ROW_BYTES: usize = 9;
 const MANY_LISTED: f64 = 1e8;
 /// Such a list names about this share of the targets; or, by the size of a hand, of at most so many.
 const LISTED_SHARE: f64 = 0.15;
-const MOST_RUNS: [usize; 9] = [0, 0, 40, 250, 1500, 15_000, 200_000, usize::MAX, usize::MAX];
+const MOST_RUNS: [usize; 7] = [0, 0, 40, 250, 1500, 15_000, 200_000];
 
 /// The options as a data package stores them.
 #[derive(Serialize, Deserialize)]
@@ -41,6 +41,8 @@ struct SweepRecord {
     #[serde(default, skip_serializing_if = "Not::not")]
     distances: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    only: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     sample: Option<Sampling>,
     /// The same in words.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,9 +51,11 @@ struct SweepRecord {
 
 impl Publish for Sweeper {
     fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
-        let SweepRecord { per_hand, missed, distances, sample, .. } = record.options()?;
+        let SweepRecord { per_hand, missed, distances, only, sample, .. } = record.options()?;
         let (sample, seed) = (sample.map(|it| it.deals), sample.map_or(0, |it| it.seed));
-        let job = SweepJob { per_hand, missed, distances, sample, seed, ..SweepJob::default() };
+        let only = only.map(|only| only.parse()).transpose()?;
+        let job =
+            SweepJob { per_hand, missed, distances, only, sample, seed, ..SweepJob::default() };
         Self::new(solver, job)
     }
 
@@ -64,9 +68,15 @@ impl Publish for Sweeper {
 
     fn record(&self) -> JobRecord {
         let SweepJob { per_hand, missed, distances, .. } = self.job;
-        let sample = self.job.sampling();
-        let options =
-            SweepRecord { per_hand, missed, distances, sample, estimate: sample.map(caution) };
+        let (only, sample) = (self.job.only.map(|only| only.to_string()), self.job.sampling());
+        let options = SweepRecord {
+            per_hand,
+            missed,
+            distances,
+            only,
+            sample,
+            estimate: sample.map(caution),
+        };
         JobRecord::new("sweep", &self.solver.rules, None, serde_json::json!(options))
     }
 
@@ -75,7 +85,10 @@ impl Publish for Sweeper {
     }
 
     fn bytes(&self, share: &Share<'_>, _: &TableSet, shard: Option<Shard>) -> Option<f64> {
-        let (targets, &SweepJob { per_hand, missed, .. }) = (&self.puzzles.targets, &self.job);
+        // How many hands `only` leaves is not known, and it may be none.
+        let [per_hand, missed] =
+            [self.job.per_hand, self.job.missed].map(|it| it && self.job.only.is_none());
+        let targets = &self.puzzles.targets;
         let listed = if missed { targets.len() as f64 * share.scope.hands } else { 0.0 };
         let is_large =
             share.len() >= LARGE_JOB || targets.len() >= MANY_TARGETS || listed >= MANY_LISTED;
@@ -85,7 +98,8 @@ impl Publish for Sweeper {
             (middle.hand.to_string().len() + ROW_BYTES) as f64 * share.scope.hands
         };
         // A hand makes few of very many targets, and its misses then run together.
-        let runs = LISTED_SHARE * targets.len().min(MOST_RUNS[self.solver.rules.cards]) as f64;
+        let most_runs = MOST_RUNS.get(self.solver.rules.cards).unwrap_or(&usize::MAX);
+        let runs = LISTED_SHARE * targets.len().min(*most_runs) as f64;
         let by_miss = (targets.largest().to_string().len() + 1) as f64 * runs * share.scope.hands;
         is_large.then(|| {
             let rows = if per_hand && share.len() > 0 { by_hand() } else { 0.0 };

@@ -25,7 +25,7 @@ use crate::text::{quoted, slug};
 pub(crate) const PACKAGE: &str = "datapackage.json";
 /// The version of everything in a folder of results: columns, shard statistics and this file.
 /// A job is written in the first format that can express it.
-const FORMAT_VERSION: i64 = 3;
+const FORMAT_VERSION: i64 = 4;
 /// The option of a job that has no ratings, and so no model. It is new in format 3.
 const UNRATED: &str = "unrated";
 /// The options that format 1 has.
@@ -69,7 +69,11 @@ impl JobRecord {
     pub(super) fn format_version(&self) -> i64 {
         let mut options = self.options.as_object().into_iter().flatten();
         let is_first = options.all(|(key, _)| FIRST_OPTIONS.contains(&key.as_str()));
-        let of_options = if self.options[UNRATED] == true { 3 } else { 2 - i64::from(is_first) };
+        let of_options = match self.command.as_str() {
+            "sweep" if self.options["only"].is_string() => 4,
+            _ if self.options[UNRATED] == true => 3,
+            _ => 2 - i64::from(is_first),
+        };
         of_options.max(self.rules.format_version())
     }
 

@@ -1,5 +1,6 @@
 //! The census: every solution of each of some hands, for one target or for several.
 
+mod duration;
 mod repeats;
 mod request;
 mod rows;

@@ -37,7 +37,7 @@ impl Repeats {
     ) -> Result<Self> {
         let Range { start: first, end } = share.numbers;
         let different = if hands.in_order { end } else { end.min(hands.deals.count()) };
-        let room = (u128::from(share.scope.memory.0) / BYTES_PER_HAND).max(LEAST_HANDS);
+        let room = (u128::from(share.scope.budget.bytes) / BYTES_PER_HAND).max(LEAST_HANDS);
         let passes = different.div_ceil(room) as u64;
         let mut bits: Vec<u64> = vec![0; share.len().div_ceil(64) as usize];
         observer.begin(Some((end as u64).saturating_mul(passes)), "deals compared");

@@ -1,9 +1,9 @@
 //! What a census is asked for.
 
-use crate::advice::advice;
+use crate::advice::{Mention, advice};
 use crate::engine::forms::Detail;
-use crate::error::{Error, Result};
-use crate::game::{Puzzles, Rules, Sampling, Targets};
+use crate::error::{Error, Problem, Result, unmet};
+use crate::game::{MAX_CARDS, MAX_SEARCHED, Puzzles, RuleChanges, Rules, Sampling, Targets};
 use crate::jobs::enumeration::refuse_too_many;
 use crate::observer::Observer;
 use crate::rating::Thresholds;
@@ -32,6 +32,20 @@ impl Census {
     /// Against the job's targets, or else the rules' one target, or any that they draw.
     pub(crate) fn new(solver: &Solver, job: CensusJob) -> Result<Self> {
         let rules = Self::rules(&solver.rules, job.targets.as_ref())?;
+        if rules.cards > MAX_CARDS {
+            return Err(unmet!(
+                Problem::TooLarge,
+                format!("a census takes at most {MAX_CARDS} "),
+                RuleChanges::CARDS,
+                format!(
+                    ", not {}; to learn which hands of up to {MAX_SEARCHED} are solvable, use ",
+                    rules.cards
+                ),
+                Mention::Job("sweep"),
+                ", or draw larger hands with ",
+                Mention::Job("dataset")
+            ));
+        }
         let puzzles = Puzzles::new(&rules, &rules.own_targets(), job.sampling())?;
         puzzles.check_deals()?;
         let unrated_by = rules.unrated_by(&puzzles.targets);

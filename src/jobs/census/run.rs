@@ -9,6 +9,7 @@ use super::stream::{CensusPlan, Fold, SolvedPuzzle, UnratedPuzzle, stream};
 use super::{rows, summaries, unrated};
 use crate::answer::Answered;
 use crate::engine::general::General;
+use crate::engine::reach::SurveyPlan;
 use crate::error::Result;
 use crate::game::{Deal, Puzzle};
 use crate::jobs::table::{Encode, Summaries, Table};
@@ -16,6 +17,12 @@ use crate::jobs::{Enumeration, Share};
 use crate::observer::Observer;
 use crate::request::Shard;
 use crate::solver::{Solved, Solver};
+
+pub(crate) enum Plan<'a> {
+    Rated(Box<CensusPlan<'a>>),
+    /// With its sieve, if it has one.
+    Unrated(Option<SurveyPlan<'a>>),
+}
 
 /// Makes rows and statistics.
 struct Tabulate<'a, E> {
@@ -39,7 +46,8 @@ impl<E: Encode> Fold for Tabulate<'_, E> {
     type Chunk = (E::Batch, Vec<u128>);
 
     fn totals(&self) -> CensusStatistics {
-        CensusStatistics::new(&self.census.puzzles, self.census.is_rated)
+        let Census { puzzles, solver, is_rated, .. } = self.census;
+        CensusStatistics::new(puzzles, solver.rules.moves, *is_rated)
     }
 
     fn chunk(&self, puzzles: usize) -> Self::Chunk {
@@ -112,16 +120,17 @@ impl Census {
     /// `sink` gets the chunks in order, until it returns `false`. Returns each thread's totals.
     fn fold<F: Fold>(
         &self,
-        (share, plan): (&Share<'_>, Option<CensusPlan<'_>>),
+        (share, plan): (&Share<'_>, Plan<'_>),
         fold: &F,
         observer: &dyn Observer,
         sink: impl FnMut(F::Chunk) -> Result<bool>,
     ) -> Result<Vec<F::Totals>> {
+        self.warn_if_long(share, observer);
         let unit = if self.has_many_targets() { "puzzles" } else { "hands" };
         observer.begin(Some(share.len() * self.puzzles.targets.len() as u64), unit);
         match plan {
-            Some(plan) => stream(self, (share, &plan), fold, observer, sink),
-            None => unrated::stream(self, share, fold, observer, sink),
+            Plan::Rated(plan) => stream(self, (share, &plan), fold, observer, sink),
+            Plan::Unrated(sieve) => unrated::stream(self, (share, sieve), fold, observer, sink),
         }
     }
 
@@ -148,7 +157,7 @@ impl Census {
         batch: &mut E::Batch,
     ) {
         let (puzzles, mut rater) = (&self.puzzles, self.solver.rater());
-        let mut engine = General::new(share.scope.moves, share.scope.memory, &());
+        let mut engine = General::new(share.scope.moves, share.scope.budget, &());
         for turn in 0..count {
             let spread = |all: u64| all * (2 * turn + 1) / (2 * count);
             let (hand, each) = (
@@ -157,7 +166,7 @@ impl Census {
             );
             if !self.is_rated {
                 let number = hand * u128::from(each) + u128::from(spread(each));
-                let _ = unrated::solve(self, number, &mut engine, |entry| {
+                let _ = unrated::solve(self, (number, None), &mut engine, |entry| {
                     rows::push_unrated(self, entry, encode, batch)
                 });
                 continue;
@@ -174,8 +183,7 @@ impl Census {
 
 impl Enumeration for Census {
     type Statistics = CensusStatistics;
-    /// The general engine needs none.
-    type Plan<'p> = Option<CensusPlan<'p>>;
+    type Plan<'p> = Plan<'p>;
 
     fn solver(&self) -> &Solver {
         &self.solver
@@ -191,16 +199,15 @@ impl Enumeration for Census {
 
     fn plan<'p>(&'p self, share: &Share<'p>) -> Result<Self::Plan<'p>> {
         match self.is_rated {
-            true => CensusPlan::new(&self.puzzles, share).map(Some),
-            false => General::check(&self.puzzles.hands, share.scope.moves, share.scope.memory)
-                .map(|()| None),
+            true => CensusPlan::new(&self.puzzles, share).map(Box::new).map(Plan::Rated),
+            false => unrated::plan(&self.puzzles, share).map(Plan::Unrated),
         }
     }
 
     fn run<E: Encode>(
         &self,
         share: &Share<'_>,
-        plan: Option<CensusPlan<'_>>,
+        plan: Plan<'_>,
         encode: &E,
         observer: &dyn Observer,
         write: &mut dyn FnMut(E::Batch) -> Result<()>,
@@ -249,7 +256,7 @@ mod tests {
             let job = CensusJob { targets: Some(targets.parse().unwrap()), ..CensusJob::default() };
             let census = Census::new(&Solver::new(rules.clone()), job).unwrap();
             let share = census.share(None).unwrap();
-            assert!(census.plan(&share).unwrap().unwrap().sieve.is_some());
+            assert!(matches!(census.plan(&share), Ok(Plan::Rated(plan)) if plan.sieve.is_some()));
             let (mut alone, mut puzzles) = (Solver::new(rules), 0);
             let mut visit = |solved: Solved, _| {
                 alone.rules.target = Some(solved.target);

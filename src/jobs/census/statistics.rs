@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::stream::{SolvedPuzzle, UnratedPuzzle};
-use crate::game::{Deal, Hand, Puzzles, Solution};
+use crate::game::{Deal, Hand, Moves, Puzzles, Solution};
 use crate::jobs::count::{Count, Leaders};
 use crate::rating::{Milli, Rating, Tag, Tags, Thresholds, Tier};
 
@@ -143,14 +143,17 @@ impl Serialize for ByDifficulty {
 }
 
 impl CensusStatistics {
-    pub(crate) fn new(puzzles: &Puzzles, is_rated: bool) -> Self {
+    pub(crate) fn new(puzzles: &Puzzles, moves: Moves, is_rated: bool) -> Self {
+        // Only jobs of format 4 count the last tag.
+        let tags =
+            if is_rated { Tag::RATED.len() } else { Tag::ALL.len() - usize::from(!moves.decimals) };
         let (deals, rows) = (&puzzles.hands.deals, puzzles.count().unwrap_or(u128::MAX));
         let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
         Self {
             all: Count::default(),
             by_solutions: BTreeMap::new(),
             by_difficulty: ByDifficulty::default(),
-            by_tag: vec![0; if is_rated { Tag::RATED } else { Tag::ALL }.len()],
+            by_tag: vec![0; tags],
             card_shift,
             by_card: vec![[0; 2]; deals.cards().len().div_ceil(1 << card_shift)],
             hardest: Leaders::default(),

@@ -7,7 +7,7 @@ use super::request::Census;
 use crate::answer::Unrated;
 use crate::engine::forms::{Answer, DeckPlan};
 use crate::engine::reach::{Rows, SweepPlan};
-use crate::engine::{Memory, Scope};
+use crate::engine::{Budget, Scope};
 use crate::error::Result;
 use crate::game::{Deal, Puzzles};
 use crate::jobs::Share;
@@ -32,9 +32,14 @@ pub(crate) struct CensusPlan<'a> {
 impl<'a> CensusPlan<'a> {
     pub(super) fn new(puzzles: &'a Puzzles, share: &Share<'a>) -> Result<Self> {
         let (scope, targets) = (&share.scope, &puzzles.targets);
-        let (deck, bytes) = (DeckPlan::new(scope, targets)?, scope.memory.0 / MEMORY_PER_SIEVE);
-        let beside =
-            DeckPlan::new(&Scope { memory: Memory(scope.memory.0 - bytes), ..*scope }, targets);
+        let (deck, bytes) = (DeckPlan::new(scope, targets)?, scope.budget.bytes / MEMORY_PER_SIEVE);
+        let beside = DeckPlan::new(
+            &Scope {
+                budget: Budget { bytes: scope.budget.bytes - bytes, ..scope.budget },
+                ..*scope
+            },
+            targets,
+        );
         // A sieve is only worth having if it takes nothing from the tables.
         let sieve = (puzzles.hands.is_whole() && beside.is_ok_and(|beside| beside == deck))
             .then(|| SweepPlan::of_joins(scope, share.numbers.clone(), targets, bytes as f64));

@@ -1,34 +1,53 @@
 //! A census under house rules, or with the target 0: a verdict and one solution for each puzzle.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::request::Census;
 use super::stream::{Fold, UnratedPuzzle};
 use crate::answer::Unrated;
+use crate::engine::Scope;
 use crate::engine::general::General;
+use crate::engine::reach::{Rows, SurveyPlan};
 use crate::error::Result;
-use crate::game::Position;
+use crate::game::{Position, Puzzles};
 use crate::jobs::Share;
 use crate::observer::{Aside, Observer};
-use crate::parallel::{chunks, in_order};
+use crate::parallel::{chunks, in_order, lock};
 
 /// By the size of a hand: how many puzzles make a piece of work.
 const PUZZLES_PER_CHUNK: [usize; 9] = [0, 0, 2048, 1024, 256, 32, 4, 1, 1];
+/// The share of the memory that the engines' tables leave to a sieve.
+const SIEVE_SHARE: f64 = 0.4;
 
-/// Gives `visit` the puzzle with this number, unless that is a gap.
+/// Refuses a job whose tables would not fit. Otherwise it gives a sweep, if there is room for one, which
+/// finds the unsolvable puzzles far faster than a search of each would.
+pub(super) fn plan<'a>(puzzles: &'a Puzzles, share: &Share<'a>) -> Result<Option<SurveyPlan<'a>>> {
+    let Scope { moves, budget, .. } = share.scope;
+    General::check(&puzzles.hands, moves, budget)?;
+    let (hands, reserved) =
+        ((&puzzles.hands, share.numbers.clone()), (1.0 - SIEVE_SHARE) * budget.bytes as f64);
+    Ok(SurveyPlan::new(&share.scope, hands, &puzzles.targets, reserved).ok())
+}
+
+/// Gives `visit` the puzzle with this number, unless that is a gap. The rows say which are solvable.
 pub(super) fn solve(
     census: &Census,
-    number: u128,
+    (number, solvable): (u128, Option<&Rows>),
     engine: &mut General<'_>,
     visit: impl FnOnce(UnratedPuzzle<'_>),
 ) -> Result<()> {
     let puzzles = &census.puzzles;
     let Some((deal, target)) = puzzles.at(number) else { return Ok(()) };
-    let position = Position::from(&deal.hand[..]).under(census.solver.rules.moves);
-    let solution = engine.solve(&position, target)?.map(Unrated::from);
-    let copies = puzzles.copies_left(&deal.hand, (number % puzzles.targets.len() as u128) as u32);
-    let weight = puzzles.hands.weight(&deal) * u128::from(copies);
-    let number = puzzles.hand_number(number);
+    let (number, at) =
+        (puzzles.hand_number(number), (number % puzzles.targets.len() as u128) as u32);
+    let solution = match solvable {
+        Some(rows) if rows.window(rows.row_of(number), at, 1) == 0 => None,
+        _ => engine
+            .solve(&Position::from(&deal.hand[..]).under(census.solver.rules.moves), target)?,
+    };
+    let solution = solution.map(Unrated::from);
+    let weight = puzzles.hands.weight(&deal) * u128::from(puzzles.copies_left(&deal.hand, at));
     visit(UnratedPuzzle { number, deal: &deal, target, weight, solution: solution.as_ref() });
     Ok(())
 }
@@ -36,33 +55,50 @@ pub(super) fn solve(
 /// As [`stream`](super::stream::stream).
 pub(super) fn stream<F: Fold>(
     census: &Census,
-    share: &Share<'_>,
+    (share, sieve): (&Share<'_>, Option<SurveyPlan<'_>>),
     fold: &F,
     observer: &dyn Observer,
     mut sink: impl FnMut(F::Chunk) -> Result<bool>,
 ) -> Result<Vec<F::Totals>> {
-    let (scope, each) = (share.scope, census.puzzles.targets.len() as u128);
-    let aside = Aside(observer);
-    let numbers = share.numbers.start * each..share.numbers.end * each;
-    let work =
-        |(totals, engine): &mut (F::Totals, General<'_>), numbers: Range<u128>| -> Result<_> {
-            let count = (numbers.end - numbers.start) as u64;
-            let mut chunk = fold.chunk(count as usize);
-            for number in numbers {
-                observer.check()?;
-                solve(census, number, engine, |entry| fold.add_unrated(totals, &mut chunk, entry))?;
-            }
-            Ok((chunk, count))
+    let (scope, each, aside) = (share.scope, census.puzzles.targets.len() as u128, Aside(observer));
+    // The workers rest here between one block of hands and the next.
+    let resting: Mutex<Vec<(F::Totals, General<'_>)>> = Mutex::default();
+    let mut solve_all = |hands: Range<u128>, solvable: Option<&Rows>| {
+        let work =
+            |(totals, engine): &mut (F::Totals, General<'_>), numbers: Range<u128>| -> Result<_> {
+                let count = (numbers.end - numbers.start) as u64;
+                let mut chunk = fold.chunk(count as usize);
+                for number in numbers {
+                    observer.check()?;
+                    solve(census, (number, solvable), engine, |entry| {
+                        fold.add_unrated(totals, &mut chunk, entry)
+                    })?;
+                }
+                Ok((chunk, count))
+            };
+        let worker = || {
+            let rested = lock(&resting).pop();
+            rested
+                .unwrap_or_else(|| (fold.totals(), General::new(scope.moves, scope.budget, &aside)))
         };
-    let workers = in_order(
-        chunks(numbers, PUZZLES_PER_CHUNK[scope.deals.size()]),
-        || (fold.totals(), General::new(scope.moves, scope.memory, &aside)),
-        work,
-        |done| {
+        let (jobs, mut wanted) = (
+            chunks(hands.start * each..hands.end * each, PUZZLES_PER_CHUNK[scope.deals.size()]),
+            true,
+        );
+        let workers = in_order(jobs, worker, work, |done| {
             let (chunk, count) = done?;
             observer.step(count)?;
-            sink(chunk)
-        },
-    )?;
-    Ok(workers.into_iter().map(|(totals, _)| totals).collect())
+            wanted = sink(chunk)?;
+            Ok(wanted)
+        })?;
+        lock(&resting).extend(workers);
+        Ok(wanted)
+    };
+    match sieve {
+        Some(sieve) => sieve.run(observer, &mut |_| observer.step(0), &mut |hands, rows| {
+            solve_all(hands, Some(rows))
+        })?,
+        None => _ = solve_all(share.numbers.clone(), None)?,
+    }
+    Ok(lock(&resting).drain(..).map(|(totals, _)| totals).collect())
 }

@@ -16,7 +16,6 @@ use super::pool::digest;
 use super::request::{Mix, total};
 use super::space::Space;
 use crate::error::Result;
-use crate::game::Value;
 use crate::jobs::overlap::solution_cards;
 use crate::jobs::sort_few;
 use crate::observer::Observer;
@@ -33,7 +32,7 @@ fn solution(space: &Space<'_>, pick: Pick, solvers: &mut Solvers<'_>) -> Result<
     let puzzle = space.puzzle(pick.number);
     let key = solvers.keys.key(&puzzle, solvers.answerer.answer(&puzzle)?)?;
     Ok(key.map(|key| {
-        let numbers = key.numbers().copied().filter_map(Value::natural);
+        let numbers = key.wholes().flatten();
         digest(&solution_cards(numbers, space.request.rules.moves), Some(puzzle.target()))
     }))
 }

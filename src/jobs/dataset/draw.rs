@@ -99,10 +99,12 @@ impl<'a> Drawer<'a> {
         let Some(bin) = bin else { return Ok(Outcome::Fails) };
         let is_solvable = match (&self.reach, deal) {
             (Some(reach), Some(deal)) => reach.makes(&deal, puzzle.target(), worker),
-            _ => match answerer.decider.general().makes(&puzzle.position(), puzzle.target()) {
-                Err(_) if deal.is_none() => return Ok(Outcome::Undecided),
-                verdict => verdict?,
-            },
+            _ => {
+                match answerer.decider.general().makes_drawn(&puzzle.position(), puzzle.target()) {
+                    Err(_) if deal.is_none() => return Ok(Outcome::Undecided),
+                    verdict => verdict?,
+                }
+            }
         };
         let (class, difficulty) = match is_solvable {
             false => ((request.job.unsolvable.0 > 0).then_some(0), None),

@@ -3,7 +3,7 @@
 use crate::advice::{Advice, Setting, advice};
 use crate::answer::Answered;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::game::{MAX_CARDS, MoveChanges, RuleChanges, Rules};
+use crate::game::{MAX_CARDS, MoveChanges, RuleChanges, Rules, Steps};
 use crate::rating::{Milli, Rated, Tag, Thresholds, Tier};
 use crate::request::{Bounds, DatasetJob};
 use crate::solver::{Setup, needs_ratings};
@@ -189,8 +189,8 @@ fn rules_out(rules: &Rules, tag: Tag) -> Option<(Advice, &'static str)> {
     let by_cards = |why: &'static str| Some((RuleChanges::CARDS.to(rules.cards).into(), why));
     let by_steps = |why: &'static str| Some((MoveChanges::STEPS.to(moves.steps).into(), why));
     match tag {
-        Tag::Fraction if moves.whole_steps() => by_steps("no step may give a fraction"),
-        Tag::Negation if moves.whole_steps() => by_steps("no step may be negative"),
+        Tag::Fraction if moves.no_fractions() => by_steps("no step may give a fraction"),
+        Tag::Negation if moves.steps == Steps::Whole => by_steps("no step may be negative"),
         Tag::Division | Tag::Fraction if !ops.divide => by_ops("nothing is divided"),
         Tag::Additive if !ops.add && !moves.any_cards() => by_ops("nothing is added"),
         Tag::Fraction | Tag::Large | Tag::Branching if !(ops.add && ops.multiply) => {

@@ -39,6 +39,8 @@ impl HeldOut {
 
     fn is_kind_of(self, play: Play) -> bool {
         let tag = match play {
+            Play::Point(it) if it.digits().len() > 1 && self.has(Tag::Join) => return true,
+            Play::Point(_) => Some(Tag::Decimal),
             Play::Join(_) => Some(Tag::Join),
             Play::Step(Working::Binary(_, Op::Divide, ..)) => Some(Tag::Division),
             Play::Step(Working::Binary(_, Op::Power, ..)) => Some(Tag::Power),
@@ -75,6 +77,7 @@ fn has_large_part(solution: &Expression<Value>, target: u32) -> bool {
     // An operand is its value, and the operator that built it.
     let small = solution.fold_some(|node: Node<(Value, Option<Op>)>| match node {
         Node::Number(number) => Some((number, None)),
+        Node::Decimal(decimal) => Some((decimal.value(), None)),
         Node::Unary(_, operand) => Some(operand),
         Node::Binary(a, op, b) => {
             let is_small = |(value, by): (Value, Option<Op>)| {

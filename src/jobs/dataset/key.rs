@@ -6,7 +6,7 @@ use super::held_out::HeldOut;
 use super::request::Request;
 use crate::answer::{Answered, Answerer};
 use crate::engine::forms::Detail;
-use crate::engine::{Memory, chain};
+use crate::engine::{Budget, chain};
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Expression, Moves, Ops, Steps, Value, worked_steps};
 use crate::rating::Tag;
@@ -24,9 +24,9 @@ pub(super) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub(super) fn new(request: &'a Request, memory: Memory) -> Self {
+    pub(super) fn new(request: &'a Request, budget: Budget) -> Self {
         let held_out = HeldOut::new(request);
-        let answerer = Answerer::new(held_out.narrowed(), &request.model, (memory, &()));
+        let answerer = Answerer::new(held_out.narrowed(), &request.model, (budget, &()));
         Self { held_out, answerer }
     }
 

@@ -11,7 +11,7 @@ use super::request::{Request, Section};
 use crate::answer::Answerer;
 use crate::engine::general::General;
 use crate::engine::reach::{Reach, ReachPlan};
-use crate::engine::{Memory, Scope};
+use crate::engine::{Budget, Scope};
 use crate::error::{Problem, Result, unmet};
 use crate::game::{AnyPuzzle, MAX_CARDS, RuleChanges};
 use crate::request::values::MAX_ROWS;
@@ -31,7 +31,7 @@ pub(crate) struct Space<'a> {
     pub(super) count: u128,
     pub(super) shuffle: Shuffle,
     is_rated: bool,
-    memory: Memory,
+    budget: Budget,
     /// If its hands are small, and it has no house rule: how to search them, and how many that is for.
     plan: Option<(ReachPlan, f64)>,
     pub(super) excluded: FxHashSet<u128>,
@@ -43,17 +43,17 @@ pub(crate) struct Space<'a> {
 
 impl<'a> Space<'a> {
     /// One for each section. Making them checks that they can be searched, and does no work.
-    pub(crate) fn all(request: &'a Request, memory: Memory) -> Result<Vec<Self>> {
+    pub(crate) fn all(request: &'a Request, budget: Budget) -> Result<Vec<Self>> {
         // The largest hands are the likeliest to be refused.
         let spaces = request.sections.iter().rev().map(|section| {
-            Self::new(request, section, memory).map_err(|error| request.locate(section, error))
+            Self::new(request, section, budget).map_err(|error| request.locate(section, error))
         });
         let mut spaces = spaces.collect::<Result<Vec<Self>>>()?;
         spaces.reverse();
         Ok(spaces)
     }
 
-    fn new(request: &'a Request, section: &'a Section, memory: Memory) -> Result<Self> {
+    fn new(request: &'a Request, section: &'a Section, budget: Budget) -> Result<Self> {
         let pool = Pool::new(section, &request.targets)?;
         let (count, moves) = (pool.count()?, request.rules.moves);
         let draws = match request.job.size {
@@ -85,11 +85,11 @@ impl<'a> Space<'a> {
         let plan = match &pool {
             Pool::Numbered(puzzles) if moves.is_plain() => {
                 let scope =
-                    Scope { deals: &puzzles.hands.deals, hands: draws as f64, moves, memory };
+                    Scope { deals: &puzzles.hands.deals, hands: draws as f64, moves, budget };
                 Some((ReachPlan::for_draws(&scope, &request.targets)?, scope.hands))
             }
             Pool::Numbered(puzzles) => {
-                General::check(&puzzles.hands, moves, memory).map(|()| None)?
+                General::check(&puzzles.hands, moves, budget).map(|()| None)?
             }
             Pool::Dealt(_) => None,
         };
@@ -100,7 +100,7 @@ impl<'a> Space<'a> {
             count,
             shuffle: Shuffle::new(count, section.seed),
             is_rated: request.is_rated(),
-            memory,
+            budget,
             plan,
             excluded: FxHashSet::default(),
             excluded_hands: FxHashSet::default(),
@@ -113,8 +113,8 @@ impl<'a> Space<'a> {
     pub(super) fn reach(&self) -> Option<Reach> {
         let Pool::Numbered(puzzles) = &self.pool else { return None };
         let (plan, hands) = self.plan?;
-        let (moves, memory) = (self.request.rules.moves, self.memory);
-        Some(Reach::new(&Scope { deals: &puzzles.hands.deals, hands, moves, memory }, plan))
+        let (moves, budget) = (self.request.rules.moves, self.budget);
+        Some(Reach::new(&Scope { deals: &puzzles.hands.deals, hands, moves, budget }, plan))
     }
 
     /// Returns whether the puzzle is in the space.
@@ -161,8 +161,8 @@ impl<'a> Space<'a> {
     pub(super) fn solvers(&self) -> Solvers<'a> {
         let Request { rules, model, .. } = self.request;
         Solvers {
-            answerer: Answerer::new(rules.moves, model, (self.memory, &())),
-            keys: Keys::new(self.request, self.memory),
+            answerer: Answerer::new(rules.moves, model, (self.budget, &())),
+            keys: Keys::new(self.request, self.budget),
         }
     }
 

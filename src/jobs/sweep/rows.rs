@@ -6,6 +6,7 @@ use crate::engine::reach::Rows;
 use crate::game::{Puzzles, Targets, runs};
 use crate::jobs::puzzle::{deals_column, dealt_hand_column};
 use crate::jobs::table::{Cell, Column, Encode, Table};
+use crate::request::{Only, SweepJob};
 
 pub(super) fn table(puzzles: &Puzzles, lists_misses: bool) -> Table {
     let columns = [
@@ -18,30 +19,35 @@ pub(super) fn table(puzzles: &Puzzles, lists_misses: bool) -> Table {
     Table::new("reach", columns.into_iter().chain(lists_misses.then_some(missed)))
 }
 
-/// Adds a row for each of these hands, given what they make.
+/// Adds a row for each of these hands that the job wants, given what they make.
 pub(super) fn push<E: Encode>(
-    (puzzles, lists_misses): (&Puzzles, bool),
+    (puzzles, job): (&Puzzles, &SweepJob),
     numbers: Range<u128>,
     rows: &Rows,
     encode: &E,
     batch: &mut E::Batch,
 ) {
-    let (targets, mut row, mut missed) =
+    let (targets, mut next, mut missed) =
         (&puzzles.targets, rows.row_of(numbers.start), String::new());
     puzzles.hands.visit(numbers, |deal| {
-        let marked = rows.marked(row);
+        let (row, marked) = (next, rows.marked(next));
+        next += 1;
         let first = (marked < targets.len() as u32).then(|| targets.at(rows.first_unmarked(row)));
+        let reached = u128::from(marked) - puzzles.exhausted(&deal.hand).count() as u128;
+        match job.only {
+            Some(Only::Solvable) if first.is_some() || reached == 0 => return,
+            Some(Only::Unsolvable) if first.is_none() => return,
+            _ => {}
+        }
         let (hand, deals) = (Cell::Cards(&deal.hand), Cell::Count(puzzles.hands.weight(deal)));
-        let reached =
-            Cell::Count(u128::from(marked) - puzzles.exhausted(&deal.hand).count() as u128);
+        let reached = Cell::Count(reached);
         let first = Cell::or_null(first, |target| Cell::Count(target.into()));
-        if lists_misses {
+        if job.missed {
             list(targets, rows.unmarked(row), &mut missed);
             encode.push_short(0, [hand, deals, reached, first, Cell::Plain(&missed)], batch);
         } else {
             encode.push_short(0, [hand, deals, reached, first], batch);
         }
-        row += 1;
     });
 }
 

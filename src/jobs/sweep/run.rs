@@ -36,7 +36,7 @@ impl SweepJob {
 pub(crate) struct Sweeper {
     pub(crate) solver: Solver,
     pub(crate) puzzles: Puzzles,
-    /// If it has `missed`, it has `per_hand` too.
+    /// If it has `missed` or `only`, it has `per_hand` too.
     pub(crate) job: SweepJob,
     /// What the engine is asked for.
     asked: Targets,
@@ -107,7 +107,7 @@ impl Enumeration for Sweeper {
         };
         let meter = Meter::begin(observer, share.len(), "hands");
         let total = Mutex::new(SweepStatistics::new(puzzles, *distances));
-        plan.run(&mut |hands| meter.step(DECIDING * hands), &mut |numbers, found| {
+        plan.run(observer, &mut |hands| meter.step(DECIDING * hands), &mut |numbers, found| {
             let work = |(tally, by_card): &mut (BitTally, CardMap), numbers: Range<u128>| {
                 let narrowed = narrowing
                     .as_ref()
@@ -117,7 +117,7 @@ impl Enumeration for Sweeper {
                 tally.count(&puzzles.hands, numbers.clone(), rows, &total);
                 by_card.count(puzzles, numbers.clone(), rows);
                 if *per_hand {
-                    rows::push((puzzles, *missed), numbers.clone(), rows, encode, &mut batch);
+                    rows::push((puzzles, &self.job), numbers.clone(), rows, encode, &mut batch);
                 }
                 (batch, numbers.end - numbers.start)
             };

@@ -214,7 +214,7 @@ pub(super) trait Forms<I: Int>: Sized {
         let Goal { moves, target, .. } = *self.goal();
         let mut traits = head.traits_as_part(target)
             & if flat { rest.traits } else { rest.traits_as_part(target) };
-        if moves.whole_steps() && traits & traits::WHOLE == 0 {
+        if moves.no_fractions() && traits & traits::WHOLE == 0 {
             return None;
         }
         // The head is the smallest part, so if it is built, then all the parts are.

@@ -221,7 +221,7 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Memory;
+    use crate::engine::Budget;
     use crate::game::{Deals, Rules, Steps, Use};
     use crate::rating::Model;
 
@@ -240,7 +240,7 @@ mod tests {
         ] {
             let deals = Deals::new(&deck.parse().unwrap(), cards).unwrap();
             let scope =
-                Scope { deals: &deals, hands: 1.0, moves: rules.moves, memory: Memory::default() };
+                Scope { deals: &deals, hands: 1.0, moves: rules.moves, budget: Budget::default() };
             let mut alone = HandSolver::new(rules.moves, &model);
             let widths = [(Width::Narrow, target), (Width::Wide, target), (Width::Narrow, 999)];
             for (depth, (width, largest_target)) in

@@ -199,7 +199,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
             };
             // With whole steps, only a product that awaits more factors can be a fraction.
             let terms =
-                if moves.whole_steps() && need.value.whole().is_none() { &[] } else { terms };
+                if moves.no_fractions() && need.value.whole().is_none() { &[] } else { terms };
             for term in terms.iter().filter(|term| need.admits(FormKind::Sum, first + term.offset))
             {
                 let (head, difference) = (first + term.offset, need.value.minus(term.value));

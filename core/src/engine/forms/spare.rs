@@ -185,7 +185,7 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         }
         for &(small, large) in self.shape.splits(group) {
             for (id, form) in self.tables.table(small, self.view).forms() {
-                if form.is_whole() || !moves.whole_steps() {
+                if form.is_whole() || !moves.no_fractions() {
                     self.forms(large, form.value, &mut |other_id, other| {
                         visit((id, form), (other_id, other))
                     });

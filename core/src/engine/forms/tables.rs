@@ -257,7 +257,7 @@ impl<I: Int> Layer<I> {
         for (i, (kind, allowed)) in kinds.into_iter().enumerate() {
             if with_operands && allowed {
                 let usable = (0..).zip(forms).filter(|(_, form)| {
-                    form.kind != kind && (form.is_whole() || !moves.whole_steps())
+                    form.kind != kind && (form.is_whole() || !moves.no_fractions())
                 });
                 self.operands
                     .extend(usable.map(|(offset, form)| Operand { value: form.value, offset }));

@@ -2,25 +2,23 @@
 
 use itertools::Itertools;
 
-use super::groups::{Id, height};
+use super::groups::Id;
 use super::search::Search;
 use super::tables::{Spent, Tables};
 use super::ways::Ways;
 use crate::Running;
 use crate::advice::{Advice, advice};
-use crate::engine::Memory;
-use crate::error::{Error, Problem, Result, refused, unmet};
+use crate::engine::Budget;
+use crate::engine::height::check_height;
+use crate::engine::meet::Part;
+use crate::engine::plan::MIB;
+use crate::error::{Error, Problem, Result, unmet};
 use crate::game::{Expression, Extra, MAX_CARDS, Moves, Need, Number, Position, Value};
 use crate::observer::Observer;
 use crate::text::{grouped, rough_bytes};
 
-/// The most steps and look-ups for one question: about a minute's.
-pub(super) const MOST_WORK: u64 = 2_000_000_000;
 /// Fewer numbers than this need only the tables of pairs.
 const LEAST_TO_WEIGH: usize = 6;
-/// A position's height leaves a value's top and bottom a bit to spare.
-const MOST_HEIGHT: u128 = i128::MAX as u128;
-const MIB: f64 = (1 << 20) as f64;
 
 /// A solution, after a cost that is lower for a plainer one.
 type Costed = (u64, Expression<Value>);
@@ -37,32 +35,33 @@ pub struct Found {
 pub(super) struct Exact<'a> {
     pub(super) ways: Ways<'a>,
     pub(super) game: Moves,
-    pub(super) memory: Memory,
+    pub(super) budget: Budget,
     /// How many threads need tables like its own within that memory.
     sharers: usize,
     /// The work that each question may take.
     pub(super) allowance: u64,
     /// The work that all its questions may take, less that of any tables that it has dropped.
-    pub(super) budget: u64,
+    pub(super) in_all: u64,
 }
 
 impl<'a> Exact<'a> {
-    pub(super) fn new(game: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
-        let kept = memory.0 as usize / 2 / rayon::current_num_threads();
-        let ways = Ways::new(Search::new(Tables::new(game, observer), kept));
-        Self { ways, game, memory, sharers: 1, allowance: MOST_WORK, budget: u64::MAX }
+    pub(super) fn new(game: Moves, budget: Budget, observer: &'a dyn Observer) -> Self {
+        let kept = budget.bytes as usize / 2 / rayon::current_num_threads();
+        let ways = Ways::new(Search::new(Tables::new(game, observer), kept, Some(budget)));
+        let allowance = budget.most_steps();
+        Self { ways, game, budget, sharers: 1, allowance, in_all: u64::MAX }
     }
 
     /// With tables of its own, and the same room for them on any number of threads, whether it gives up
     /// depends on nothing but its questions.
-    pub(super) fn bounded(game: Moves, memory: Memory, budget: u64) -> Self {
-        let mut exact = Self { allowance: budget, budget, ..Self::new(game, memory, &()) };
-        exact.search().most_bytes = Memory::default().0 as usize;
+    pub(super) fn bounded(game: Moves, budget: Budget, work: u64) -> Self {
+        let mut exact = Self { allowance: work, in_all: work, ..Self::new(game, budget, &()) };
+        exact.search().most_bytes = Budget::default().bytes as usize;
         exact
     }
 
     pub(super) fn work_left(&self) -> u64 {
-        self.budget.saturating_sub(self.ways.search.tables.work)
+        self.in_all.saturating_sub(self.ways.search.tables.work)
     }
 
     pub(super) fn search(&mut self) -> &mut Search<'a> {
@@ -71,13 +70,16 @@ impl<'a> Exact<'a> {
 
     /// The group for a new question, under the game's rules or narrower ones. Earlier ids are void.
     pub(super) fn start(&mut self, numbers: &[Number], moves: Moves) -> Result<Id> {
-        let Search { tables, most_bytes, .. } = &self.ways.search;
+        let Search { tables, most_bytes, budget, .. } = &self.ways.search;
         if tables.groups.bytes > *most_bytes {
-            self.budget = self.work_left();
-            self.ways =
-                Ways::new(Search::new(Tables::new(self.game, tables.observer), *most_bytes));
+            self.in_all = self.work_left();
+            self.ways = Ways::new(Search::new(
+                Tables::new(self.game, tables.observer),
+                *most_bytes,
+                *budget,
+            ));
         }
-        self.check_size(numbers, moves)?;
+        check_height(numbers, moves, self.game)?;
         let allowance = self.allowance.min(self.work_left());
         let tables = &mut self.ways.search.tables;
         tables.allow(allowance);
@@ -86,21 +88,11 @@ impl<'a> Exact<'a> {
         if (LEAST_TO_WEIGH..=MAX_CARDS).contains(&numbers.len()) && moves.extras().next().is_some()
         {
             let bytes = self.bytes(numbers, moves)?;
-            if bytes > self.memory.0 as f64 {
+            if bytes > self.budget.bytes as f64 {
                 return Err(self.too_large(numbers, moves, bytes));
             }
         }
         Ok(id)
-    }
-
-    pub(super) fn check_size(&self, numbers: &[Number], moves: Moves) -> Result<()> {
-        match self.game.is_bounded() || height(numbers, moves) <= MOST_HEIGHT {
-            true => Ok(()),
-            false => Err(refused!(
-                "{} is too large to search exactly; keep the product of the numbers below 10^38",
-                Position(numbers.to_vec())
-            )),
-        }
     }
 
     fn bytes(&mut self, numbers: &[Number], moves: Moves) -> Result<f64> {
@@ -117,7 +109,7 @@ impl<'a> Exact<'a> {
     }
 
     fn too_large(&mut self, numbers: &[Number], moves: Moves, bytes: f64) -> Error {
-        let most = self.memory.0 as f64;
+        let most = self.budget.bytes as f64;
         let mut drops = moves.extras().powerset().skip(1);
         let enough = drops.find(|dropped| {
             let kept = moves.with_only(moves.extras().filter(|extra| !dropped.contains(extra)));
@@ -142,15 +134,34 @@ impl<'a> Exact<'a> {
         )
     }
 
-    pub(super) fn gave_up(&self, numbers: &[Number]) -> Error {
+    pub(super) fn gave_up(&mut self, numbers: &[Number]) -> Error {
         if self.ways.search.tables.observer.is_cancelled() {
             return Error::Cancelled;
         }
-        refused!(
-            "the search of {} under these rules was given up after {} steps, so there is no verdict; allow fewer operators, or take fewer cards",
-            Position(numbers.to_vec()),
-            grouped(self.allowance)
-        )
+        self.search().failure.take().unwrap_or_else(|| {
+            unmet!(
+                Problem::TooLarge,
+                format!(
+                    "the search of {} under these rules was given up after {} steps, so there is no verdict; allow fewer operators, take fewer cards, or pass ",
+                    Position(numbers.to_vec()),
+                    grouped(self.allowance)
+                ),
+                Running::EFFORT.to((10.0 * self.budget.effort).ceil())
+            )
+        })
+    }
+
+    /// Part of some solution, for up to twelve numbers.
+    pub(super) fn part(
+        &mut self,
+        numbers: &[Number],
+        moves: Moves,
+        value: Value,
+    ) -> Result<Option<Part>> {
+        check_height(numbers, moves, self.game)?;
+        let allowance = self.allowance.min(self.work_left());
+        self.search().tables.allow(allowance);
+        self.search().part(numbers, moves, value)
     }
 
     /// The group of these numbers, if it makes the value under these rules.
@@ -161,7 +172,7 @@ impl<'a> Exact<'a> {
         value: Value,
     ) -> Result<Option<Id>> {
         let id = self.start(numbers, moves)?;
-        let is_made = self.search().meets(id, Need::Exactly(value));
+        let is_made = self.search().decide(id, Need::Exactly(value));
         Ok(is_made.map_err(|Spent| self.gave_up(numbers))?.then_some(id))
     }
 
@@ -199,7 +210,7 @@ impl<'a> Exact<'a> {
     }
 
     pub(super) fn solve(&mut self, numbers: &[Number], value: Value) -> Result<Option<Found>> {
-        let (game, extras) = (self.game, self.game.extras().collect_vec());
+        let (game, extras) = (self.game, self.useful_extras(numbers, value));
         if extras.len() > 1 && !self.makes(numbers, &extras, value)? {
             return Ok(None);
         }
@@ -228,6 +239,13 @@ impl<'a> Exact<'a> {
         let counts = game.any_cards() && numbers.len() <= MAX_CARDS;
         let fewest_numbers = counts.then(|| self.fewest(numbers, &extras, value)).transpose()?;
         Ok(Some(Found { solution, needed, fewest_numbers }))
+    }
+
+    /// The game's extras, less a negation that can make no solution where there is none without it.
+    fn useful_extras(&self, numbers: &[Number], value: Value) -> Vec<Extra> {
+        let is_signed =
+            numbers.iter().map(|number| number.value).chain([value]).any(Value::is_negative);
+        if is_signed { self.game } else { self.game.for_verdicts(0) }.extras().collect()
     }
 
     /// The fewest of these numbers that make a value that they all make.

@@ -9,6 +9,7 @@ use std::ops::{Index, IndexMut, Range};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::engine::height::height;
 use crate::game::{Moves, Number, Op, Side, Value};
 
 /// What a group takes beside its table and its cuts, with the slack of the collections that hold it.
@@ -29,7 +30,7 @@ pub(super) struct Group {
     pub(super) last: Number,
     /// No value that it makes weighs more.
     pub(super) height: u128,
-    /// Whether a step could give each of its numbers.
+    /// Whether a step could give all that it makes with none.
     pub(super) is_regular: bool,
     cuts: Option<Range<u32>>,
     pub(super) table: Option<Table>,
@@ -102,17 +103,6 @@ impl IndexMut<Id> for Groups {
     }
 }
 
-/// No value that these numbers make under these rules weighs more.
-pub(super) fn height(numbers: &[Number], moves: Moves) -> u128 {
-    if moves.is_bounded() {
-        return u128::MAX;
-    }
-    // Each joined digit multiplies a weight by at most 10.
-    let weight =
-        |number: &Number| if moves.join && number.is_digit { 10 } else { number.value.weight() };
-    numbers.iter().map(weight).fold(1, u128::saturating_mul)
-}
-
 impl Groups {
     fn add(&mut self, moves: Moves, len: usize, parts: Option<(Id, Id)>, last: Number) -> Id {
         let id = Id(self.all.len() as u32);
@@ -127,7 +117,9 @@ impl Groups {
             end,
             last,
             height: so_far.saturating_mul(height(&[last], moves)),
-            is_regular: is_regular && moves.admits(last.value),
+            is_regular: is_regular
+                && moves.admits(last.value)
+                && !(moves.decimals && last.is_digit),
             cuts: None,
             table: None,
             spent: 0,

@@ -8,11 +8,10 @@ use itertools::{Itertools, iproduct};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::assemble::{WorkedNumber, solved_with};
 use super::exact::Exact;
-use super::groups::height;
-use crate::game::{
-    Expression, Extra, Item, Moves, Need, Number, Op, Side, Steps, Unary, Value, seat, sort_few_by,
-};
+use crate::engine::height::height;
+use crate::game::{Expression, Extra, Item, Moves, Need, Number, Op, Side, Steps, Unary, Value};
 
 /// The attempts with `+ - * /` in any order. Where a search has fewer ways to try, it is far faster
 /// and less likely to succeed, and gets so many times as many.
@@ -29,12 +28,6 @@ const MODEST: usize = 30;
 /// A target above this is taken apart, by the best of so many pairs of steps each time.
 const LARGE_TARGET: u128 = 2000;
 const PAIRS_TRIED: usize = 60;
-
-/// A number, and how it was made.
-struct WorkedNumber {
-    number: Number,
-    items: Vec<Item<Value>>,
-}
 
 /// A step that is taken after the search's: its operator, its other operand and where that stands.
 type Outer<Operand = WorkedNumber> = (Op, Operand, Side);
@@ -61,9 +54,7 @@ pub(super) fn solve(
     let others = (plain != game).then_some((game, LEFT_WITH_EXTRAS));
     let others = others.into_iter().cycle().take(ATTEMPTS_WITH_EXTRAS);
     plain_attempts.chain(others).find_map(|(moves, left)| {
-        let parts = cards
-            .iter()
-            .map(|&number| WorkedNumber { number, items: vec![Item::Number(number.value)] });
+        let parts = cards.iter().copied().map(WorkedNumber::from);
         Attempt { moves, parts: parts.collect(), random: &mut random }.run(exact, target, left)
     })
 }
@@ -94,19 +85,9 @@ impl Attempt<'_> {
         while self.parts.len() > left {
             self.step(size, game)?;
         }
-        if !self.moves.in_order() {
-            sort_few_by(&mut self.parts, |a, b| a.number.cmp(&b.number));
-        }
-        let numbers = self.parts.iter().map(|part| part.number).collect_vec();
-        let (_, last) = exact.way(&numbers, self.moves, target).ok()??;
-        let seats = seat(&last.numbers().copied().collect_vec(), &numbers, self.moves).ok()?;
-        let (mut seats, mut items) = (seats.into_iter(), Vec::new());
-        for item in last.0 {
-            match matches!(item, Item::Number(_)).then(|| seats.next()).flatten().as_deref() {
-                Some(&[alone]) => items.append(&mut self.parts[alone].items),
-                _ => items.push(item),
-            }
-        }
+        let search =
+            |numbers: &[Number]| Ok(exact.way(numbers, self.moves, target)?.map(|(_, way)| way));
+        let mut items = solved_with(self.parts, self.moves, search).ok()??;
         for (op, part, side) in outer.into_iter().rev() {
             let (a, b) = side.arrange(part.items, items);
             items = [a, b, vec![Item::Apply(op)]].concat();

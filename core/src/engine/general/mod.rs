@@ -4,8 +4,10 @@
 //! Can `2 3 4 5` make 24 with powers? The cut `4 | 2 3 5` asks `2 3 5` for 20, 28, -20, 6, 96 and 1/6,
 //! and for nothing by `^`, since 24 is no power of 4 and has no fourth root. [`groups`] keeps each group
 //! once for all hands, [`tables`] lists the values of the small ones, and [`search`] asks the rest.
-//! [`ways`] then picks a plain solution, and [`exact`] finds the fewest extras that give one.
+//! [`ways`] then picks a plain solution, and [`exact`] finds the fewest extras that give one. A
+//! [`large`] hand is first tried at random, and then [`assemble`]d from the complete search's hints.
 
+mod assemble;
 mod exact;
 mod few;
 mod groups;
@@ -16,12 +18,14 @@ mod ways;
 
 use itertools::Itertools;
 
+use self::exact::Exact;
 pub use self::exact::Found;
-use self::exact::{Exact, MOST_WORK};
-use super::Memory;
-use crate::error::{Result, refused};
+use super::Budget;
+use super::height::check_height;
+use crate::error::{Error, Result, refused};
 use crate::game::{
-    Expression, Extra, MAX_CARDS, Moves, Need, Number, Position, Selection, Targets, Value, replay,
+    Expression, Extra, MAX_CARDS, MAX_SEARCHED, Moves, Need, Number, Position, Selection, Value,
+    replay,
 };
 use crate::observer::Observer;
 
@@ -39,6 +43,23 @@ fn has_few_groups(cards: &[Number], moves: Moves) -> bool {
     large::groups(cards, moves) <= FEW_GROUPS && (!moves.join || moves.in_order())
 }
 
+/// With fewer brackets, unless that order of steps would pass the bound.
+fn tidied(
+    solution: Expression<Value>,
+    puzzle: (&Position, u32),
+    moves: Moves,
+) -> Expression<Value> {
+    let flat = solution.flattened();
+    if replay(&flat, puzzle, moves, |_, _, _| ()).is_some() { flat } else { solution }
+}
+
+fn unsolved(position: &Position) -> Error {
+    refused!(
+        "no solution was found for these {} cards, but there may be one, since only hands of up to {MAX_SEARCHED} are searched completely; take fewer cards for a verdict",
+        position.0.len()
+    )
+}
+
 /// One thread's tables, which serve one position after another. Each must be as the rules see it.
 pub struct General<'a> {
     exact: Exact<'a>,
@@ -47,22 +68,23 @@ pub struct General<'a> {
 
 impl<'a> General<'a> {
     /// The observer is advanced by each million steps.
-    pub fn new(moves: Moves, memory: Memory, observer: &'a dyn Observer) -> Self {
-        Self { exact: Exact::new(moves, memory, observer), extras: moves.extras().collect() }
+    pub fn new(moves: Moves, budget: Budget, observer: &'a dyn Observer) -> Self {
+        Self { exact: Exact::new(moves, budget, observer), extras: moves.extras().collect() }
     }
 
     /// The same, for questions that may take only so many steps in all.
-    pub(crate) fn bounded(moves: Moves, memory: Memory, work: u64) -> Self {
-        Self { exact: Exact::bounded(moves, memory, work), extras: moves.extras().collect() }
+    pub(crate) fn bounded(moves: Moves, budget: Budget, work: u64) -> Self {
+        let work = (budget.effort * work as f64) as u64;
+        Self { exact: Exact::bounded(moves, budget, work), extras: moves.extras().collect() }
     }
 
     /// Refuses a job whose hands are too large to search, or whose tables would not fit.
-    pub fn check(hands: &Selection, moves: Moves, memory: Memory) -> Result<()> {
+    pub fn check(hands: &Selection, moves: Moves, budget: Budget) -> Result<()> {
         let spread =
             (0..HANDS_WEIGHED).map(|turn| hands.count() / (2 * HANDS_WEIGHED) * (2 * turn + 1));
         let typical = spread.dedup().map(|number| hands.at(number).hand);
         typical.chain([hands.deals.largest()]).try_for_each(|hand| {
-            Exact::new(moves, memory, &())
+            Exact::new(moves, budget, &())
                 .check_for_every_thread(&Position::from(&hand[..]).under(moves).0)
         })
     }
@@ -71,11 +93,22 @@ impl<'a> General<'a> {
     pub fn makes(&mut self, position: &Position, target: u32) -> Result<bool> {
         match position.0.len() {
             ..=few::MOST if self.extras.is_empty() => {
-                self.exact.check_size(&position.0, self.exact.game)?;
+                check_height(&position.0, self.exact.game, self.exact.game)?;
                 Ok(few::makes(&position.0, target.into(), self.exact.game))
             }
             ..=MAX_CARDS => self.exact.makes(&position.0, &self.extras, target.into()),
             _ => Ok(self.solve(position, target)?.is_some()),
+        }
+    }
+
+    /// The same for a set's draws. A large hand gets no complete search, since a seed's puzzles never change.
+    pub fn makes_drawn(&mut self, position: &Position, target: u32) -> Result<bool> {
+        match position.0.len() {
+            ..=MAX_CARDS => self.makes(position, target),
+            _ => self
+                .try_large(position, target)
+                .map(|way| way.is_some())
+                .ok_or_else(|| unsolved(position)),
         }
     }
 
@@ -98,59 +131,47 @@ impl<'a> General<'a> {
             false => self.solve_large(position, target)?,
         };
         if let Some(Found { solution, .. }) = &found {
-            let checked = replay(solution, (position, target), self.exact.game, |_, _| ());
+            let checked = replay(solution, (position, target), self.exact.game, |_, _, _| ());
             assert!(checked.is_some(), "{solution} does not make {target} from {position}");
         }
         Ok(found)
     }
 
     fn solve_large(&mut self, position: &Position, target: u32) -> Result<Option<Found>> {
-        let (cards, moves, value) = (&position.0, self.exact.game, Value::from(target));
-        if large::is_hopeless(cards, value, moves) {
-            return Ok(None);
-        }
-        let unexamined = |solution| Found { solution, needed: Vec::new(), fewest_numbers: None };
-        if let Some(solution) = large::solve(&mut self.exact, cards, value) {
-            // Near the bound, another order of steps could pass it.
-            let flat = solution.flattened();
-            let is_legal = replay(&flat, (position, target), moves, |_, _| ()).is_some();
-            return Ok(Some(unexamined(if is_legal { flat } else { solution })));
-        }
-        if has_few_groups(cards, moves) {
-            let work = MOST_WORK_IF_LARGE.min(self.exact.work_left());
-            let mut exact = Exact::bounded(moves, self.exact.memory, work);
-            if let Ok(way) = exact.way(cards, moves, value) {
-                return Ok(way.map(|(_, solution)| unexamined(solution)));
+        let game = self.exact.game;
+        let solution = match self.try_large(position, target) {
+            Some(solution) => solution,
+            None if position.0.len() > MAX_SEARCHED => return Err(unsolved(position)),
+            None => {
+                let mut solve = |moves: Moves| {
+                    assemble::solve(&mut self.exact, (&position.0, target.into()), moves)
+                };
+                let plain = game.with_only([]);
+                let solution = match (plain != game).then(|| solve(plain)) {
+                    Some(Ok(Some(solution))) => Some(solution),
+                    Some(Err(Error::Cancelled)) => return Err(Error::Cancelled),
+                    _ => solve(game)?,
+                };
+                solution.map(|solution| tidied(solution, (position, target), game))
             }
-        }
-        Err(refused!(
-            "no solution was found for these {} cards, but there may be one, since only hands of up to {MAX_CARDS} are searched completely; take fewer cards for a verdict",
-            cards.len()
-        ))
+        };
+        Ok(solution.map(|solution| Found { solution, needed: Vec::new(), fewest_numbers: None }))
     }
 
-    /// Gives `mark` the position of each of these targets that a hand makes.
-    pub(crate) fn visit_made(
-        &mut self,
-        position: &Position,
-        targets: &Targets,
-        mut mark: impl FnMut(u32),
-    ) -> Result<()> {
-        for (at, target) in (0..).zip(targets.iter()) {
-            // Not through `few`, which would never earn the table that answers all the other targets.
-            if self.exact.makes(&position.0, &self.extras, target.into())? {
-                mark(at);
-                continue;
-            }
-            let groups = &mut self.exact.ways.search.tables.groups;
-            let id = groups.of(&position.0, self.exact.game);
-            if let Some(table) = &groups[id].table {
-                let made = table.iter().filter_map(|value| value.natural()?.try_into().ok());
-                made.filter_map(|number| targets.position(number)).for_each(mark);
-                break;
-            }
+    /// A solution, or that there is none, if a short effort tells.
+    fn try_large(&mut self, position: &Position, target: u32) -> Option<Option<Expression<Value>>> {
+        let (cards, moves, value) = (&position.0, self.exact.game, Value::from(target));
+        if large::is_hopeless(cards, value, moves) {
+            return Some(None);
         }
-        Ok(())
+        if let Some(solution) = large::solve(&mut self.exact, cards, value) {
+            return Some(Some(tidied(solution, (position, target), moves)));
+        }
+        has_few_groups(cards, moves).then_some(())?;
+        let work = MOST_WORK_IF_LARGE.min(self.exact.work_left());
+        let mut exact = Exact::bounded(moves, self.exact.budget, work);
+        exact.search().budget = None;
+        Some(exact.way(cards, moves, value).ok()?.map(|(_, solution)| solution))
     }
 
     /// The whole number nearest to the target that a position makes (the lower of two), and a way to it.
@@ -161,9 +182,9 @@ impl<'a> General<'a> {
         target: u32,
     ) -> Option<(u128, Expression<Value>)> {
         (position.0.len() <= MAX_CARDS).then_some(())?;
-        self.exact.allowance = MOST_WORK_FOR_NEAREST;
+        let allowance = std::mem::replace(&mut self.exact.allowance, MOST_WORK_FOR_NEAREST);
         let id = self.exact.start(&position.0, self.exact.game).ok();
-        self.exact.allowance = MOST_WORK;
+        self.exact.allowance = allowance;
         let (id, search, target) = (id?, self.exact.search(), u128::from(target));
         let height = search.tables.groups[id].height;
         let middle = target.min(height);

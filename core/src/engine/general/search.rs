@@ -3,12 +3,19 @@
 //! Each cut's smaller part is tabled, and each of its values and each step says what the larger part
 //! must give. That part answers from its table, or is cut again. It gets a table once the questions
 //! to it have cost more than a table would, so no plan is needed, and no result depends on one.
+//!
+//! That finds most solutions at once. A question that it does not soon answer goes to [`meet`].
 
 use rustc_hash::FxHashMap;
 
 use super::groups::{Cut, Group, Id};
 use super::tables::{Spent, Tables, VALUE_BYTES};
-use crate::game::{Need, Op, Side, Unary, Value, digits_of, sort_few_by};
+use crate::engine::Budget;
+use crate::engine::meet::{self, Laws, Limits, Part};
+use crate::error::{Error, Problem};
+use crate::game::{
+    Item, MAX_SEARCHED, Moves, Need, Number, Op, Side, Unary, Value, may_spell, spelling,
+};
 
 /// A group of fewer numbers is searched again faster than its answers are kept.
 const LEAST_REMEMBERED: usize = 4;
@@ -17,6 +24,9 @@ const ANSWER_BYTES: usize = 2 * size_of::<((Id, Need), bool)>();
 const LOOKUPS_PER_STEP: f64 = 1.5;
 /// The work before which no table is considered.
 const FIRST_REVIEW: u64 = 100;
+/// The work after which a question to so many numbers is handed over.
+const TRIAL: u64 = 10_000;
+const LEAST_HANDED_OVER: usize = 5;
 
 /// A last step, with what it needs of a cut's larger part.
 #[derive(Clone, Copy)]
@@ -41,6 +51,10 @@ pub(super) struct Search<'a> {
     answers: FxHashMap<(Id, Need), bool>,
     /// What may be kept, beyond the tables that a search cannot do without.
     pub(super) most_bytes: usize,
+    /// For the questions that it hands over; nothing if it keeps them all.
+    pub(super) budget: Option<Budget>,
+    /// Why one of those got no answer.
+    pub(super) failure: Option<Error>,
 }
 
 impl<'a> AsMut<Search<'a>> for Search<'a> {
@@ -50,8 +64,55 @@ impl<'a> AsMut<Search<'a>> for Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(tables: Tables<'a>, most_bytes: usize) -> Self {
-        Self { tables, answers: FxHashMap::default(), most_bytes }
+    pub(super) fn new(tables: Tables<'a>, most_bytes: usize, budget: Option<Budget>) -> Self {
+        Self { tables, answers: FxHashMap::default(), most_bytes, budget, failure: None }
+    }
+
+    /// As [`Self::meets`], but a long search is handed over.
+    #[inline]
+    pub(super) fn decide(&mut self, id: Id, need: Need) -> Result<bool, Spent> {
+        let Group { moves, len, .. } = self.tables.groups[id];
+        let may_hand_over =
+            self.budget.is_some() && (LEAST_HANDED_OVER..=MAX_SEARCHED).contains(&len);
+        let (Need::Exactly(value), true) = (need, may_hand_over) else {
+            return self.meets(id, need);
+        };
+        self.tables.stop_after(Some(TRIAL));
+        let answer = self.meets(id, need);
+        self.tables.stop_after(None);
+        answer.or_else(|Spent| {
+            self.tables.spend(1)?;
+            let numbers = self.tables.groups.numbers(id);
+            let answer = match self.part(&numbers, moves, value) {
+                Ok(part) => part.is_some(),
+                Err(Error::Unmet { problem: Problem::TooLittleMemory { .. }, .. }) => {
+                    self.meets(id, need)?
+                }
+                Err(error) => {
+                    self.failure = Some(error);
+                    return Err(Spent);
+                }
+            };
+            self.answers.insert((id, need), answer);
+            Ok(answer)
+        })
+    }
+
+    /// By the complete search, whose work counts as its own.
+    pub(super) fn part(
+        &mut self,
+        numbers: &[Number],
+        moves: Moves,
+        value: Value,
+    ) -> Result<Option<Part>, Error> {
+        let (tables, budget) = (&mut self.tables, self.budget.unwrap_or_default());
+        let (laws, observer) = (Laws::new(moves, tables.game), tables.observer);
+        let limits = Limits { budget, share: 1.0, time: tables.left() as f64 * Budget::STEP_TIME };
+        let mut spend = |time: f64| {
+            let _ = tables.spend((time / Budget::STEP_TIME) as u64);
+            observer.check()
+        };
+        meet::part_of_a_solution((numbers, value), laws, limits, (observer, &mut spend))
     }
 
     #[inline(always)]
@@ -98,9 +159,10 @@ impl<'a> Search<'a> {
         let moves = self.tables.groups[id].moves;
         let is_made = |search: &mut Self, value: Value| {
             let ask = |search: &mut Self, step: LastStep| search.meets(step.cut.large, step.need);
-            Ok(search.spells(id, value) || last_steps(search, id, value, ask)?)
+            Ok(search.spelling(id, value).is_some()
+                || (search.tables.admits(moves, value) && last_steps(search, id, value, ask)?))
         };
-        if self.tables.admits(moves, value) && is_made(self, value)? {
+        if is_made(self, value)? {
             return Ok(true);
         }
         if !moves.unary.is_empty() {
@@ -120,33 +182,28 @@ impl<'a> Search<'a> {
         Ok(false)
     }
 
-    /// Whether the value is a group's one number, or all its digits joined.
-    pub(super) fn spells(&self, id: Id, value: Value) -> bool {
+    /// How the value is written, if it is a group's one number, or all its digits as one.
+    #[inline]
+    pub(super) fn spelling(&self, id: Id, value: Value) -> Option<Item<Value>> {
         let Group { moves, len, last, .. } = self.tables.groups[id];
-        if len == 1 || !moves.join {
-            return len == 1 && value == last.value;
+        if len == 1 && value == last.value {
+            return Some(Item::Number(value));
         }
-        let is_as_long =
-            value.natural().is_some_and(|number| number.checked_ilog10() == Some(len as u32 - 1));
-        is_as_long && {
-            let mut digits = digits_of(value).unwrap_or_default();
-            if !moves.in_order() {
-                sort_few_by(&mut digits, u8::cmp);
-            }
-            self.tables.digits(id) == Some(digits)
-        }
+        let may_be =
+            (len == 1 || moves.join) && last.is_digit && may_spell(value, len, (moves, false));
+        may_be.then(|| spelling(value, &self.tables.groups.numbers(id), (moves, false)))?
     }
 
     /// The value, and then all that lead to it, the nearest first.
     pub(super) fn origins(&self, id: Id, value: Value) -> Vec<Origin> {
-        let Group { moves, height, len, last, .. } = self.tables.groups[id];
+        let Group { moves, height, .. } = self.tables.groups[id];
         let mut origins = vec![Origin { value, next: None }];
         let mut at: usize = 0;
         while let Some(&Origin { value: result, .. }) = origins.get(at) {
             for unary in moves.unary.iter().filter(|_| self.tables.admits(moves, result)) {
                 if let Some(value) = unary.operand(result)
                     && value.weight() <= height
-                    && (self.tables.admits(moves, value) || (len == 1 && value == last.value))
+                    && (self.tables.admits(moves, value) || self.spelling(id, value).is_some())
                     && origins.iter().all(|origin| origin.value != value)
                 {
                     origins.push(Origin { value, next: Some((unary, at)) });
@@ -169,6 +226,7 @@ impl<'a> Search<'a> {
         let bytes = 2.0 * estimate.values * VALUE_BYTES as f64;
         if cost <= spent && self.tables.groups.bytes as f64 + bytes < self.most_bytes as f64 * 0.75
         {
+            self.tables.extend(2 * cost);
             return self.tables.tabled(id).map(drop);
         }
         // The cost falls as its parts get tables.

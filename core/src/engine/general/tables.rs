@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::groups::{Group, Groups, Id, Table};
-use crate::game::{Moves, Value, joined};
+use crate::game::{Item, Moves, Value, spellings};
 use crate::observer::Observer;
 
 const MILLION: u64 = 1_000_000;
@@ -33,9 +33,11 @@ pub(super) struct Tables<'a> {
     pub(super) groups: Groups,
     /// The whole game's rules. Their bound also holds for a group that has fewer extras.
     pub(super) game: Moves,
-    /// Steps and look-ups so far, the count at which the search gives up, and how many have been reported.
+    /// Steps and look-ups so far, the count at which the search gives up, that at which it stops for now,
+    /// and how many have been reported.
     pub(super) work: u64,
     most_work: u64,
+    stop: u64,
     reported: u64,
     /// Hears of each million, and may cancel the search.
     pub(super) observer: &'a dyn Observer,
@@ -43,12 +45,36 @@ pub(super) struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     pub(super) fn new(game: Moves, observer: &'a dyn Observer) -> Self {
-        Self { groups: Groups::default(), game, work: 0, most_work: 0, reported: 0, observer }
+        Self {
+            groups: Groups::default(),
+            game,
+            work: 0,
+            most_work: 0,
+            stop: 0,
+            reported: 0,
+            observer,
+        }
     }
 
     /// Gives up after so much more work.
     pub(super) fn allow(&mut self, work: u64) {
-        self.most_work = self.work + work;
+        self.most_work = self.work.saturating_add(work);
+        self.stop = self.most_work;
+    }
+
+    /// Stops after so much more work, or else only when it gives up.
+    pub(super) fn stop_after(&mut self, work: Option<u64>) {
+        self.stop = work.map_or(self.most_work, |work| self.most_work.min(self.work + work));
+    }
+
+    /// Puts off such a stop.
+    pub(super) fn extend(&mut self, work: u64) {
+        self.stop = self.most_work.min(self.stop.saturating_add(work));
+    }
+
+    /// The work that is left before it gives up.
+    pub(super) fn left(&self) -> u64 {
+        self.most_work.saturating_sub(self.work)
     }
 
     #[inline(always)]
@@ -59,14 +85,16 @@ impl<'a> Tables<'a> {
     #[inline(always)]
     pub(super) fn spend(&mut self, work: u64) -> Result<(), Spent> {
         self.work += work;
-        if self.work > self.most_work.min(self.reported + MILLION) { self.report() } else { Ok(()) }
+        if self.work > self.stop.min(self.reported + MILLION) { self.report() } else { Ok(()) }
     }
 
     #[cold]
     fn report(&mut self) -> Result<(), Spent> {
+        // Work that would pass the stop is not done.
+        self.work = self.work.min(self.stop.saturating_add(1)).max(self.reported);
         let millions = (self.work - self.reported) / MILLION;
         self.reported += millions * MILLION;
-        let goes_on = self.observer.step(millions).is_ok() && self.work <= self.most_work;
+        let goes_on = self.observer.step(millions).is_ok() && self.work <= self.stop;
         goes_on.then_some(()).ok_or(Spent)
     }
 
@@ -133,31 +161,20 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// Visits the values that a whole group is with no step: its one number, or its joined digits.
+    /// Visits the values that a whole group is with no step: its one number, or its digits as one.
     fn visit_whole(&mut self, id: Id, visit: &mut Visit<'_, 'a>) -> Result<bool, Spent> {
         let Group { moves, len, last, .. } = self.groups[id];
-        if len == 1 {
-            return visit(self, last.value);
+        if len == 1 && visit(self, last.value)? {
+            return Ok(true);
         }
-        let Some(digits) = self.digits(id) else { return Ok(false) };
-        let orders = digits.into_iter().permutations(len).take(if moves.in_order() {
-            1
-        } else {
-            usize::MAX
-        });
-        for value in orders.filter_map(|digits| joined(&digits)) {
-            if visit(self, value)? {
-                return Ok(true);
+        if moves.writes_digits() && last.is_digit {
+            for value in spellings(&self.groups.numbers(id), moves).filter_map(Item::value) {
+                if visit(self, value)? {
+                    return Ok(true);
+                }
             }
         }
         Ok(false)
-    }
-
-    /// A group's numbers, if they can be joined.
-    pub(super) fn digits(&self, id: Id) -> Option<Vec<u8>> {
-        let Group { moves, last, .. } = self.groups[id];
-        (moves.join && last.is_digit).then_some(())?;
-        self.groups.numbers(id).into_iter().map(|number| number.digit()).collect()
     }
 
     /// Visits every value of a group, some more than once, until told to stop, and returns whether it

@@ -18,6 +18,8 @@ const STEP: u64 = 4;
 const FRACTION: u64 = 10;
 const NEGATIVE: u64 = 10;
 const BRACKETS: u64 = 8;
+/// What a digit that recurs costs beside its point.
+const RECURRING: u64 = 8;
 /// How far to look for a plainer way, for up to four numbers and for more.
 const PATIENCE: [u64; 2] = [30_000, 3000];
 /// What following a way takes of that; and a question to a group, for each number past two.
@@ -96,7 +98,7 @@ impl<'a> Ways<'a> {
     fn write(&self, way: usize, items: &mut Vec<Item<Value>>) {
         let Way { value, item, operands, .. } = self.all[way];
         let count = match item {
-            Item::Number(()) => 0,
+            Item::Number(()) | Item::Decimal(_) => 0,
             Item::Unary(_) => 1,
             Item::Apply(_) => 2,
         };
@@ -146,14 +148,14 @@ impl<'a> Ways<'a> {
         let Group { moves, len, .. } = self.search.tables.groups[id];
         if moves.any_cards() && len > 1 {
             for lesser in self.search.tables.groups.lesser(id) {
-                if !choice.ask(len - 1) && self.search.meets(lesser, Need::Exactly(value))? {
+                if !choice.ask(len - 1) && self.search.decide(lesser, Need::Exactly(value))? {
                     let way = self.way(lesser, Need::Exactly(value))?;
                     choice.offer(self.all[way]);
                 }
             }
         }
         let origins = self.search.origins(id, value);
-        for (at, origin) in origins.iter().enumerate() {
+        for origin in &origins {
             let lead = std::iter::successors(origin.next, |&(_, next)| origins[next].next);
             let extras = EXTRA * lead.clone().count() as u64;
             if choice.patience == 0 || choice.best.is_some_and(|best| best.cost < extras) {
@@ -167,16 +169,19 @@ impl<'a> Ways<'a> {
                 })
             };
             let value = origin.value;
-            if self.search.spells(id, value) {
-                let cost = EXTRA * (len as u64 - 1);
-                choice.offer(finish(
-                    self,
-                    Way { value, cost, item: Item::Number(()), operands: [0; 2] },
-                ));
+            if let Some(item) = self.search.spelling(id, value).map(|leaf| leaf.map(drop)) {
+                let point = match item {
+                    Item::Decimal(it) => {
+                        EXTRA + step_cost(value) + RECURRING * u64::from(it.recurs())
+                    }
+                    _ => 0,
+                };
+                let cost = EXTRA * (len as u64 - 1) + point;
+                choice.offer(finish(self, Way { value, cost, item, operands: [0; 2] }));
             }
-            if at > 0 || self.search.tables.admits(moves, value) {
+            if self.search.tables.admits(moves, value) {
                 last_steps(self, id, value, |ways, step| {
-                    if ways.search.meets(step.cut.large, step.need)? {
+                    if ways.search.decide(step.cut.large, step.need)? {
                         let way = ways.follow(step, value)?;
                         choice.offer(finish(ways, way));
                         choice.wear(FOLLOWING);

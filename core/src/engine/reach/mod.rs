@@ -2,9 +2,8 @@
 //!
 //! A [`search`] asks one hand about one target. A [`join`] answers many hands and targets at once.
 //! A [`sweep`] takes whichever is faster, and where no estimate can tell, holds a [`race`].
-//! A [`survey`] does the same for only some of a deck's hands.
+//! A [`survey`] does the same for only some of a deck's hands, and passes house rules on.
 
-mod apart;
 mod join;
 mod race;
 mod search;

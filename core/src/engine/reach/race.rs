@@ -10,15 +10,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_integer::Integer;
 
-use super::join::{Block, Marks, Tick, WORD};
+use super::join::{Block, Marks, WORD};
 use super::search::{Reach, ReachWorker};
 use crate::error::Result;
 use crate::game::{Deals, Targets};
+use crate::observer::Tick;
 use crate::parallel::{chunks, in_order};
 
 /// The nanoseconds that a search takes to start on a hand, and to try one operand.
 const HAND: u64 = 400;
-pub(super) const OPERAND: u64 = 35;
+const OPERAND: u64 = 35;
 /// No search for one target is expected to take less.
 const LEAST_SEARCH: f64 = 100.0;
 /// The share of the join's time by which a search may fall behind it.
@@ -117,7 +118,7 @@ mod tests {
     use super::*;
     use crate::engine::reach::ReachPlan;
     use crate::engine::reach::join::JoinPlan;
-    use crate::engine::{Memory, Scope};
+    use crate::engine::{Budget, Scope};
     use crate::game::{Moves, Steps, Use};
     use crate::reference;
 
@@ -139,7 +140,7 @@ mod tests {
             let (deals, targets): (_, Targets) =
                 (Deals::new(&deck.parse().unwrap(), size).unwrap(), targets.parse().unwrap());
             let (ranks, hands) = (0..deals.count(), deals.count() as f64);
-            let scope = Scope { deals: &deals, hands, moves, memory: Memory::default() };
+            let scope = Scope { deals: &deals, hands, moves, budget: Budget::default() };
             let made = ranks.clone().map(|rank| {
                 reference::whole_values(
                     &deals.unrank(rank).hand,

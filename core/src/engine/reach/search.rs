@@ -23,7 +23,7 @@ const GROWTH_WITH_ANY_CARDS: f64 = 1.4;
 
 pub(super) fn costs<I>(moves: Moves) -> TableCosts {
     TableCosts {
-        entries: match moves.whole_steps() {
+        entries: match moves.no_fractions() {
             true => [0.0, 1.0, 5.0, 35.0, 300.0, 3000.0, 40_000.0, 6e5],
             false => [0.0, 1.0, 5.0, 47.0, 700.0, 14_000.0, 350_000.0, 1e7],
         },
@@ -115,7 +115,7 @@ impl<'a, I: Int> ValueSearch<'a, I> {
 }
 
 /// A hand of more cards than this makes most targets, and a search that succeeds ends early.
-pub(super) const SMALL_HAND: usize = 5;
+const SMALL_HAND: usize = 5;
 /// So asking such a hand about a target costs this share of a search that fails.
 const EARLY_SUCCESS: f64 = 0.05;
 

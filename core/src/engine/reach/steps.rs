@@ -72,8 +72,8 @@ pub(super) fn needs<I: Int>(
 
 #[inline(always)]
 fn quotient<I: Int>(moves: Moves, value: Fraction<I>, visit: &mut impl FnMut(Fraction<I>)) {
-    let value = if moves.whole_steps() { value.tidied() } else { value };
-    if !moves.whole_steps() || value.is_tidy_whole() {
+    let value = if moves.no_fractions() { value.tidied() } else { value };
+    if !moves.no_fractions() || value.is_tidy_whole() {
         visit(value);
     }
 }

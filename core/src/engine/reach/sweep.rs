@@ -6,12 +6,13 @@
 
 use std::ops::Range;
 
-use super::join::{Block, BlockJoiner, JoinPlan, Rows, Tick};
+use super::join::{Block, BlockJoiner, JoinPlan, Rows};
 use super::race::Race;
 use super::search::{Reach, ReachPlan};
 use crate::engine::Scope;
 use crate::error::Result;
 use crate::game::{Moves, Steps, Targets};
+use crate::observer::Tick;
 
 /// A join with whole steps goes first if it is this many times faster.
 const LEAST_GAIN_OF_A_DRAFT: f64 = 7.0;
@@ -45,7 +46,7 @@ impl<'a> SweepPlan<'a> {
     ) -> Result<Self> {
         let (width, costs) = ReachPlan::costs(scope, targets)?;
         let mut plan = Self::of_joins(scope, ranks, targets, bytes)?;
-        if scope.moves.ops.divide && !scope.moves.whole_steps() {
+        if scope.moves.ops.divide && !scope.moves.no_fractions() {
             let whole = Scope { moves: Moves { steps: Steps::Whole, ..scope.moves }, ..*scope };
             let draft = JoinPlan::new(&whole, &plan.ranks, targets, bytes)?;
             plan.draft = (LEAST_GAIN_OF_A_DRAFT * draft.time < plan.join.time).then_some(draft);

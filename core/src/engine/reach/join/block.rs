@@ -7,10 +7,11 @@ use super::lists::ALL_SIZES;
 use super::plan::JoinPlan;
 use super::region::{Region, Run};
 use super::rows::Rows;
-use super::run::{Joiner, Tick};
+use super::run::Joiner;
 use crate::engine::fraction::Width;
 use crate::error::Result;
 use crate::game::Deals;
+use crate::observer::Tick;
 
 /// How many of a block's hands are looked at, to judge how many still miss a target.
 const JUDGED_HANDS: u128 = 1000;
@@ -103,7 +104,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::engine::{Memory, Scope};
+    use crate::engine::{Budget, Scope};
     use crate::game::{Moves, Steps, Use};
     use crate::reference;
 
@@ -130,7 +131,7 @@ mod tests {
             let (deals, targets) = (Deals::new(&deck.parse().unwrap(), size).unwrap(), targets.parse().unwrap());
             let at = |share: f64| deals.count().min((share * deals.count() as f64).ceil() as u128);
             let ranks = at(start)..at(start + len);
-            let scope = Scope { deals: &deals, hands: 1.0, moves, memory: Memory::default() };
+            let scope = Scope { deals: &deals, hands: 1.0, moves, budget: Budget::default() };
             let mut plan = JoinPlan::new(&scope, &ranks, &targets, 1e6).unwrap();
             plan.load.bytes = f64::from(1 << memory);
 

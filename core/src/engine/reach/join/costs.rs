@@ -72,7 +72,7 @@ impl JoinCosts<'_> {
 
     /// The values that one sum, and one product, gives.
     fn steps(&self) -> (f64, f64) {
-        let (ops, quotients) = (self.moves.ops, if self.moves.whole_steps() { 0.4 } else { 2.0 });
+        let (ops, quotients) = (self.moves.ops, if self.moves.no_fractions() { 0.4 } else { 2.0 });
         (
             f64::from(ops.add) + f64::from(ops.subtract),
             f64::from(ops.multiply) + f64::from(ops.divide) * quotients,
@@ -118,7 +118,7 @@ impl JoinCosts<'_> {
 
     fn look_up(&self, load: Load) -> f64 {
         let time = match load.entries {
-            _ if load.of_hands || self.moves.whole_steps() => WHOLE_VALUE,
+            _ if load.of_hands || self.moves.no_fractions() => WHOLE_VALUE,
             entries if entries > MANY_NEEDS => VALUE_AMONG_MANY,
             _ => VALUE,
         };
@@ -188,7 +188,7 @@ impl JoinCosts<'_> {
 
     /// The needs of one small group for one goal, less those that shifts take over.
     fn needs_per_goal(&self, small: usize, load: Load) -> f64 {
-        let shifted = load.of_hands && self.shifts && (small == 1 || self.moves.whole_steps());
+        let shifted = load.of_hands && self.shifts && (small == 1 || self.moves.no_fractions());
         let sums = if shifted { self.steps().0 * self.yields[small].terms } else { 0.0 };
         (self.results(small) - sums).max(1.0)
     }

@@ -33,7 +33,7 @@ pub(super) struct IndexRequest<'a, I> {
     pub(super) width: usize,
     /// All the values that the groups make, if they have been gathered. No other need is then kept.
     pub(super) known: Option<&'a Numbering<I>>,
-    pub(super) whole_steps: bool,
+    pub(super) no_fractions: bool,
 }
 
 /// The number of a value, and a bit that it sets.
@@ -72,7 +72,7 @@ impl<I: Int> IndexRequest<'_, I> {
             let entry = |(value, bit): (u32, u32)| (values.add(Fraction::from(value)), bit);
             entries.push(shifts.values().map(entry).collect());
         }
-        if self.whole_steps {
+        if self.no_fractions {
             values.list_wholes();
         }
         let width = shifts.as_ref().map_or(self.width, Shifts::width);

@@ -167,7 +167,7 @@ impl<'a, I: Int> Lister<'a, I> {
         let (xs, moves) = (self.list(small), self.moves);
         let (terms, factors, added, scaled) = match small.len() {
             // With whole steps, `a * b / c` may have no order in which `a` or `b` comes last.
-            1 if moves.whole_steps() => (ys.fresh, ys.fresh, BY_ADDING_A_CARD, OTHERWISE),
+            1 if moves.no_fractions() => (ys.fresh, ys.fresh, BY_ADDING_A_CARD, OTHERWISE),
             1 => (ys.fresh, ys.fresh, BY_ADDING_A_CARD, BY_SCALING_BY_A_CARD),
             _ => (ys.terms, ys.factors, OTHERWISE, OTHERWISE),
         };
@@ -226,7 +226,7 @@ fn sums<I: Int>(moves: Moves, x: Fraction<I>, ys: &[Fraction<I>], out: &mut Vec<
 fn products<I: Int>(moves: Moves, x: Fraction<I>, ys: &[Fraction<I>], out: &mut Vec<Fraction<I>>) {
     if !moves.ops.divide || x.is_zero() {
         out.extend(ys.iter().map(|&y| x.times(y)));
-    } else if moves.whole_steps() {
+    } else if moves.no_fractions() {
         out.extend(ys.iter().map(|&y| x.times(y)));
         let start = out.len();
         out.extend_from_slice(ys);

@@ -31,6 +31,4 @@ mod yields;
 
 pub(super) use block::{Block, BlockJoiner};
 pub(super) use plan::JoinPlan;
-pub(super) use rows::set;
 pub use rows::{Marks, Rows, WORD, ones};
-pub(crate) use run::Tick;

@@ -16,15 +16,13 @@ use crate::engine::reach::store::{Desk, Store};
 use crate::engine::shape::Shape;
 use crate::error::Result;
 use crate::game::{Deal, Targets};
+use crate::observer::Tick;
 use crate::parallel::{chunks, in_order};
 
 /// The nanoseconds of work that a thread takes at a time.
 const CHUNK_TIME: f64 = 2e6;
 /// How many listed values a thread gathers at a time.
 const VALUES_PER_CHUNK: f64 = 4e3;
-
-/// Hears that so much more of the work is done, and fails if the job is cancelled.
-pub(crate) type Tick<'a> = dyn FnMut(f64) -> Result<()> + 'a;
 
 /// Where the rows of some groups go.
 #[derive(Clone, Copy)]
@@ -104,9 +102,10 @@ impl<'a, I: Int> Joiner<'a, I> {
             while left.len() > 0 {
                 let SideBuilder { side, operands, .. } =
                     self.take_side(&mut left, &helping, rows.layout);
-                let (width, known, whole_steps) = (side.width, known.as_ref(), moves.whole_steps());
+                let (width, known, no_fractions) =
+                    (side.width, known.as_ref(), moves.no_fractions());
                 let request =
-                    IndexRequest { goals, operands: &operands, width, known, whole_steps };
+                    IndexRequest { goals, operands: &operands, width, known, no_fractions };
                 let needs = request.build(&mut || tick(0.0))?;
                 let spread = Spread { deals, later: &self.later, side: &side, rows, mostly_full };
                 let (goals, time) =
