@@ -9,7 +9,7 @@ use std::hint::black_box;
 use itertools::Itertools;
 use make24::{Position, Solver};
 use support::figures::Job;
-use support::{Random, cpu_seconds, measure, median, run, wanted};
+use support::{Random, Usage, cpu_seconds, measure, median, run, wanted};
 
 const ROUNDS: usize = 15;
 const LARGE_ROWS: u64 = 3000;
@@ -83,6 +83,39 @@ fn large_hands((least, most): (u32, u32), flags: &str) {
     );
 }
 
+/// Runs a job once, and gives the puzzles that it finds solvable.
+fn solvable(arguments: &str) -> (Usage, u64) {
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    let usage = measure(&format!("{arguments} --out out"), 1, folder.path());
+    let summary =
+        fs::read_to_string(folder.path().join("out/summary.csv")).expect("it was written");
+    let count =
+        summary.lines().find_map(|line| line.strip_prefix("solvable_puzzles,")?.parse().ok());
+    (usage, count.expect("it has that figure"))
+}
+
+/// Published figures for 1 to `cards`, each over several sweeps, since one takes a million targets.
+fn record(cards: u32, flags: &str, ranges: &[(u64, u64)], expected: u64) {
+    let name = format!("sweep --cards {cards} --deck 1-{cards}x1 --use any {flags}");
+    if wanted(&name) {
+        let sweep =
+            |(first, last): &(u64, u64)| solvable(&format!("{name} --targets {first}-{last}"));
+        let (usages, counts): (Vec<Usage>, Vec<u64>) = ranges.iter().map(sweep).unzip();
+        assert_eq!(counts.iter().sum::<u64>(), expected, "{name}");
+        let cpu: f64 = usages.iter().map(|usage| usage.cpu).sum();
+        println!("| `{name}` | {cpu:.1} s | makes {expected} of {ranges:?} |");
+    }
+}
+
+fn records() {
+    // OEIS A071603. The largest number that they make is 3 * 10! / 2.
+    let millions = (0..6).map(|at| (at * 1_000_000 + 1, (at + 1) * 1_000_000)).collect_vec();
+    record(10, "--steps whole", &millions, 758_155);
+    // OEIS A060315: the least number that they do not make is 1,765,186.
+    record(11, "--memory 1G", &[(1, 1_000_000), (1_000_001, 1_765_185)], 1_765_185);
+    record(11, "--memory 1G", &[(1_765_186, 1_765_186)], 0);
+}
+
 fn main() {
     println!("| job | CPU | against |\n|---|--:|---|");
     censuses();
@@ -97,4 +130,5 @@ fn main() {
     ] {
         large_hands(sizes, flags);
     }
+    records();
 }

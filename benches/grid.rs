@@ -10,8 +10,17 @@ use itertools::{Itertools, iproduct};
 use support::figures::Job;
 use support::{median, run, wanted};
 
-const RULES: [&str; 5] =
-    ["--steps rational", "--steps whole", "--use any", "--steps whole --use any", "--ops +-*"];
+const RULES: [&str; 9] = [
+    "--steps rational",
+    "--steps whole",
+    "--use any",
+    "--steps whole --use any",
+    "--ops +-*",
+    "--ops +-*/^",
+    "--join --decimals",
+    "--unary neg,sqrt,fact",
+    "--order fixed",
+];
 /// A grid goes on in each direction until a job takes this many seconds of CPU.
 const LONGEST: f64 = 0.6;
 /// Each grid starts at about this many hands, and goes up to this many targets.
@@ -27,15 +36,20 @@ struct Point {
     cards: u64,
     top: u64,
     targets: u64,
+    /// Whether a hand is a sequence.
+    in_order: bool,
 }
 
 impl Point {
     fn hands(self) -> u64 {
+        if self.in_order {
+            return self.top.pow(self.cards as u32);
+        }
         (0..self.cards).fold(1, |ways, card| ways * (self.top + card) / (card + 1))
     }
 
     fn arguments(self, rules: &str) -> String {
-        let Self { cards, top, targets } = self;
+        let Self { cards, top, targets, .. } = self;
         format!("sweep --cards {cards} --deck 1-{top} --targets 20-{} {rules}", 19 + targets)
     }
 
@@ -57,11 +71,12 @@ fn per_doubling(from: Point, to: Point, ratio: f64) -> f64 {
     ratio.powf(1.0 / growth.log2())
 }
 
-/// The number of jobs in one grid, and its worst step.
-fn walk(cards: u64, rules: &str) -> (usize, f64, Point, Point) {
+/// The number of jobs in one grid, and its worst step; nothing if its first job is already long.
+fn walk(cards: u64, rules: &str) -> Option<(usize, f64, Point, Point)> {
     let mut times: BTreeMap<Point, f64> = BTreeMap::new();
     let mut steps: Vec<(Point, Point)> = Vec::new();
-    let mut open = vec![Point { cards, top: 1, targets: 1 }.with_hands(LEAST_HANDS)];
+    let in_order = rules.contains("fixed");
+    let mut open = vec![Point { cards, top: 1, targets: 1, in_order }.with_hands(LEAST_HANDS)];
     while let Some(point) = open.pop() {
         if times.contains_key(&point) {
             continue;
@@ -83,7 +98,7 @@ fn walk(cards: u64, rules: &str) -> (usize, f64, Point, Point) {
         }
         (times.len(), step, from, to)
     };
-    steps.into_iter().map(judge).max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are steps")
+    steps.into_iter().map(judge).max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 fn main() {
@@ -91,8 +106,7 @@ fn main() {
     let mut worst: f64 = 0.0;
     for (cards, rules) in iproduct!(2..=8, RULES) {
         let name = format!("grid --cards {cards} {rules}");
-        if wanted(&name) {
-            let (jobs, step, from, to) = walk(cards, rules);
+        if let Some((jobs, step, from, to)) = wanted(&name).then(|| walk(cards, rules)).flatten() {
             let [decks, targets] = [[from.top, to.top], [from.targets, to.targets]]
                 .map(|ends| ends.iter().dedup().join(" to "));
             println!("| `{name}` | {jobs} | {step:.2} | {decks} | {targets} |");

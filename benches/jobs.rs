@@ -33,7 +33,7 @@ const NEARBY: [(&str, u64); 20] = [
     ("sweep --game countdown --cards 7 --memory 32M", 27_522),
     ("sweep --deck 1-100 --memory 32M", 4_421_275),
     ("sweep --deck 1-100 --shard 4/8", 552_659),
-    ("sweep --cards 8 --deck 1-13 --targets 24", 125_970),
+    ("sweep --cards 6 --deck 0-9 --targets 1-1000 --join", 5005),
     ("sweep --cards 8 --deck 1-8x1 --use any --targets 1-7500", 1),
 ];
 
