@@ -195,6 +195,7 @@ fn rounded_model(mut parameters: Vec<f64>, sample: &TrainingData, id: Option<&st
     let five_digits = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
     let mut model = Model {
         id: String::new(),
+        fitted: None,
         file: None,
         weights,
         offset: Milli::nearest(parameters[OFFSET]).to_f64(),

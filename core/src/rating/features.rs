@@ -1,5 +1,5 @@
-//! What the model looks at. These definitions belong to format 1 of the model file: a released
-//! model must rate every puzzle the same for good, so add features and never change one.
+//! What the model looks at. A released model must rate every puzzle the same for good, so add
+//! features at the end, and never change one.
 //!
 //! A solution is read as flat sums and products, and no feature depends on the order inside one.
 //! Amounts are integers, so a cost is the same however the engine came to the solution.
@@ -9,7 +9,7 @@ use std::ops::AddAssign;
 
 use itertools::Itertools;
 
-use crate::engine::forms::{Group, Measure, Number, Part, Spares};
+use crate::engine::forms::{ExtraStep, Group, Measure, Number, Part, Spares};
 
 /// The amount of a feature that is present once.
 pub const ONE: i32 = 64;
@@ -94,9 +94,28 @@ features! {
     DividingCards "dividing_cards" 0.0 "cards that divide the target and invite a first try"
     PairMakesTarget "pair_makes_target" 0.0 "two cards that make the target at once"
     Oversize "oversize" 0.3 "cards larger than the target"
+
+    Power "power" 3.5 "a power"
+    Root "root" 3.0 "a square root"
+    Factorial "factorial" 3.5 "a factorial"
+    ExtraSize "extra_size" 0.5 "the size of the numbers in a power, a root or a factorial"
+    OneFromZero "one_from_zero" 5.0 "making 1 out of a 0"
+    Join "join" 3.0 "writing two digits together"
+    Point "point" 4.5 "a decimal point"
+    Recurring "recurring" 2.5 "a digit that recurs"
+    SpareByExtra "spare_by_extra" 4.5 "using up a card by means of an extra"
 }
 
 pub const COUNT: usize = Feature::ALL.len();
+/// The features of format 1 come first.
+pub(crate) const FIRST_FORMAT_COUNT: usize = Feature::Power as usize;
+
+impl Feature {
+    /// Whether only house rules have it.
+    pub fn is_of_an_extra(self) -> bool {
+        (Self::Power as usize..=Self::SpareByExtra as usize).contains(&(self as usize))
+    }
+}
 
 /// Something that features are added to: a cost, or a list of their amounts.
 pub(crate) trait Tally {
@@ -162,6 +181,10 @@ impl Measure for CountFeatures {
 
     fn spares(&self, spares: Spares, after_sum: bool) -> Amounts {
         Amounts::of(|amounts| tally_spares(spares, after_sum, amounts))
+    }
+
+    fn extra(&self, step: ExtraStep) -> Amounts {
+        Amounts::of(|amounts| tally_extra(step, amounts))
     }
 }
 
@@ -339,6 +362,25 @@ pub(crate) fn tally_spares(spares: Spares, after_sum: bool, tally: &mut impl Tal
     tally.count(Feature::SpareWorkedCard, spares.worked_cards);
     tally.count(Feature::SpareAbsorbed, spares.absorbed);
     tally.count(Feature::SpareAfterSum, after_sum && spares != Spares::default());
+}
+
+pub(crate) fn tally_extra(step: ExtraStep, tally: &mut impl Tally) {
+    let mut sized = |feature: Feature, largest: f64| {
+        tally.count(feature, 1);
+        tally.add(Feature::ExtraSize, size(largest));
+    };
+    match step {
+        ExtraStep::Power(largest) => sized(Feature::Power, largest),
+        ExtraStep::Root(largest) => sized(Feature::Root, largest),
+        ExtraStep::Factorial(largest) => sized(Feature::Factorial, largest),
+        ExtraStep::OneFromZero => tally.count(Feature::OneFromZero, 1),
+        ExtraStep::Written { digits, point, recurs } => {
+            tally.count(Feature::Join, digits - 1);
+            tally.count(Feature::Point, point);
+            tally.count(Feature::Recurring, recurs);
+        }
+        ExtraStep::Spares(cards) => tally.count(Feature::SpareByExtra, cards),
+    }
 }
 
 /// The features of a hand, given in ascending order, whatever its solutions.

@@ -6,6 +6,7 @@
 
 mod explain;
 pub mod features;
+mod fitted;
 mod labels;
 mod model;
 mod rater;
@@ -14,6 +15,7 @@ mod thresholds;
 
 pub(crate) use explain::explain;
 pub use features::Amounts;
+pub use fitted::Fitted;
 pub use labels::{Milli, Rating, Tags};
 pub use labels::{Tag, Tier};
 pub use model::Model;

@@ -6,14 +6,18 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{COUNT, Feature, Tally, tally_hand, tally_product, tally_spares, tally_sum};
+use super::features::{
+    COUNT, FIRST_FORMAT_COUNT, Feature, Tally, tally_extra, tally_hand, tally_product,
+    tally_spares, tally_sum,
+};
 use super::relief::{COST_UNIT, relief, relief_bounds};
-use super::{Milli, Thresholds};
-use crate::engine::forms::{Group, Measure, Spares};
+use super::{Fitted, Milli, Thresholds};
+use crate::engine::forms::{ExtraStep, Group, Measure, Spares};
 use crate::error::{Result, invalid};
 use crate::text::{SourceFile, quoted, versioned_toml};
 
-const FORMAT_VERSION: i64 = 1;
+/// Format 2 adds features and `[fitted]`.
+const FORMAT_VERSION: i64 = 2;
 
 /// Every released model, the default first. None is ever changed or removed.
 const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/difficulty.toml"))];
@@ -36,6 +40,9 @@ pub struct Model {
     /// The least difficulty of each tier after `easy`.
     #[doc(hidden)]
     pub tiers: [Milli; 3],
+    /// The puzzles that those suit. A model of format 1 does not say, and they are used for all.
+    #[doc(hidden)]
+    pub fitted: Option<Fitted>,
     /// The file that it was loaded from, which a dataset's rebuild command must name.
     #[doc(hidden)]
     pub file: Option<SourceFile>,
@@ -50,6 +57,8 @@ pub struct ModelFile {
     offset: f64,
     scale: f64,
     tiers: TierFile,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fitted: Option<Fitted>,
     weights: BTreeMap<String, f64>,
 }
 
@@ -118,12 +127,27 @@ impl Model {
     pub fn fingerprint(&self) -> String {
         let numbers = format!(
             "{:?} {} {} {:?}",
-            self.weights,
+            &self.weights[..self.features().len()],
             self.offset,
             self.scale,
             self.tiers.map(|t| t.0)
         );
         crate::load::sha256(numbers)[..8].to_owned()
+    }
+
+    /// Whether format 1 can express it.
+    pub fn is_of_first_format(&self) -> bool {
+        let is_unsaid = |&feature: &Feature| self.weight(feature) == unsaid_weight(feature);
+        self.fitted.is_none() && Feature::ALL[FIRST_FORMAT_COUNT..].iter().all(is_unsaid)
+    }
+
+    /// Those that its file lists.
+    fn features(&self) -> &'static [Feature] {
+        &Feature::ALL[..if self.is_of_first_format() { FIRST_FORMAT_COUNT } else { COUNT }]
+    }
+
+    fn format_version(&self) -> i64 {
+        if self.is_of_first_format() { 1 } else { FORMAT_VERSION }
     }
 
     /// The cost of whatever `features` adds.
@@ -164,18 +188,23 @@ impl Model {
     pub fn to_toml(&self, notes: &[String]) -> String {
         let mut text: String = notes.iter().map(|note| format!("# {note}\n")).collect();
         let [medium, hard, expert] = self.tiers;
+        let fitted = self.fitted.as_ref().map(|fitted| {
+            let bounds = toml::to_string(fitted).expect("it is plain data");
+            format!("# Those suit puzzles within these bounds. Others get relative tiers.\n[fitted]\n{bounds}\n")
+        });
+        let (version, fitted) = (self.format_version(), fitted.unwrap_or_default());
         let _ = write!(
             text,
-            "format_version = {FORMAT_VERSION}\nid = {}\n\n\
+            "format_version = {version}\nid = {}\n\n\
              # difficulty = offset + scale * (cost of the hand - ln(sum over solutions of exp(-cost)))\n\
              offset = {:?}\nscale = {:?}\n\n\
              # The least difficulty of each tier.\n[tiers]\nmedium = {medium}\nhard = {hard}\nexpert = {expert}\n\n\
-             # What each feature adds to a cost. Sizes and distances count in doublings.\n[weights]\n",
+             {fitted}# What each feature adds to a cost. Sizes and distances count in doublings.\n[weights]\n",
             toml::Value::from(self.id.as_str()),
             self.offset,
             self.scale
         );
-        for &feature in Feature::ALL {
+        for &feature in self.features() {
             let setting = format!("{} = {:.3}", feature.name(), self.weight(feature));
             let _ = writeln!(text, "{setting:<29}# {}", feature.meaning());
         }
@@ -210,6 +239,10 @@ impl Measure for Model {
     fn spares(&self, spares: Spares, after_sum: bool) -> i64 {
         self.cost(|cost| tally_spares(spares, after_sum, cost))
     }
+
+    fn extra(&self, step: ExtraStep) -> i64 {
+        self.cost(|cost| tally_extra(step, cost))
+    }
 }
 
 impl Default for Model {
@@ -219,7 +252,17 @@ impl Default for Model {
     }
 }
 
+/// The weight of a feature that a file lacks. A file from before the feature was added must rate as it
+/// did, and it rated nothing with an extra.
+fn unsaid_weight(feature: Feature) -> f64 {
+    if feature.is_of_an_extra() { feature.prior() } else { 0.0 }
+}
+
 impl ModelFile {
+    pub fn format_version(&self) -> i64 {
+        self.format_version
+    }
+
     pub fn model(&self) -> Result<Model> {
         let within = |key: &str, value: f64, limit: f64| match value.abs() <= limit {
             true => Ok(value),
@@ -235,8 +278,7 @@ impl ModelFile {
         let mut weights = [0; COUNT];
         for (weight, feature) in weights.iter_mut().zip(Feature::ALL) {
             let key = feature.name();
-            // A file from before a feature was added has no weight for it, and must rate as it did.
-            let value = self.weights.get(key).copied().unwrap_or(0.0);
+            let value = self.weights.get(key).copied().unwrap_or(unsaid_weight(*feature));
             *weight = Milli::nearest(within(key, value, MAX_WEIGHT)?).0 as i32;
         }
         let tier = |key: &str, value: f64| within(key, value, 1e12).map(Milli::nearest);
@@ -250,7 +292,8 @@ impl ModelFile {
         }
         let (offset, scale) =
             (within("offset", self.offset, 1e12)?, within("scale", self.scale, 1e10)?);
-        Ok(Model { id: self.id.clone(), weights, offset, scale, tiers, file: None })
+        let (id, fitted) = (self.id.clone(), self.fitted.clone());
+        Ok(Model { id, weights, offset, scale, tiers, fitted, file: None })
     }
 }
 
@@ -259,12 +302,13 @@ impl From<&Model> for ModelFile {
         let [medium, hard, expert] = model.tiers.map(Milli::to_f64);
         let weight = |&feature: &Feature| (feature.name().to_owned(), model.weight(feature));
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: model.format_version(),
             id: model.id.clone(),
             offset: model.offset,
             scale: model.scale,
             tiers: TierFile { medium, hard, expert },
-            weights: Feature::ALL.iter().map(weight).collect(),
+            fitted: model.fitted.clone(),
+            weights: model.features().iter().map(weight).collect(),
         }
     }
 }

@@ -48,6 +48,24 @@ pub(crate) struct Spares {
     pub(crate) absorbed: u8,
 }
 
+/// One use of a house rule's extra. A number with it is the largest that it holds or gives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ExtraStep {
+    Power(f64),
+    Root(f64),
+    Factorial(f64),
+    /// `0!`, or a power with the exponent 0.
+    OneFromZero,
+    /// So many digits are written as one number, perhaps with a point, and then perhaps recurring.
+    Written {
+        digits: u8,
+        point: bool,
+        recurs: bool,
+    },
+    /// So many spare cards are used up that `+ - * /` alone cannot use up.
+    Spares(u8),
+}
+
 pub(crate) trait Measure {
     type Amount: Default + AddAssign;
 
@@ -63,6 +81,8 @@ pub(crate) trait Measure {
 
     /// `after_sum` says whether the solution without its spare cards is a sum.
     fn spares(&self, spares: Spares, after_sum: bool) -> Self::Amount;
+
+    fn extra(&self, step: ExtraStep) -> Self::Amount;
 }
 
 /// The measure by which solutions are ranked: the cheapest is the easiest.

@@ -19,7 +19,7 @@ mod tables;
 
 pub use answer::{Answer, Detail};
 pub(crate) use form::traits;
-pub(crate) use measure::{Group, Measure, Number, Part, Spares};
+pub(crate) use measure::{ExtraStep, Group, Measure, Number, Part, Spares};
 
 use self::answer::Measuring;
 use self::form::Goal;
