@@ -243,6 +243,10 @@ impl Measure for Model {
     fn extra(&self, step: ExtraStep) -> i64 {
         self.cost(|cost| tally_extra(step, cost))
     }
+
+    fn divides_early(&self) -> bool {
+        self.fitted.is_some()
+    }
 }
 
 impl Default for Model {

@@ -130,7 +130,7 @@ impl<I: Int> Form<I> {
     }
 
     #[inline(always)]
-    fn number(&self) -> Number {
+    pub(super) fn number(&self) -> Number {
         let whole = select_unpredictable(self.is_whole(), self.value.n.natural(), 0);
         Number { approx: self.value.approx(), whole }
     }

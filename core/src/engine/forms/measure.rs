@@ -83,6 +83,12 @@ pub(crate) trait Measure {
     fn spares(&self, spares: Spares, after_sum: bool) -> Self::Amount;
 
     fn extra(&self, step: ExtraStep) -> Self::Amount;
+
+    /// Whether a product is spelled in the order that a person works it. Texts break ties between equally
+    /// easy solutions, so the ranks of a model depend on this.
+    fn divides_early(&self) -> bool {
+        false
+    }
 }
 
 /// The measure by which solutions are ranked: the cheapest is the easiest.

@@ -1,8 +1,8 @@
 //! Spells out a solution, the same way whichever tables found it.
 //!
-//! Added terms come first, largest first, so that no step is negative. Factors come before
-//! divisors, smallest first, so that a whole product has whole steps. Spare cards come last:
-//! `4 * 6 + 7 - 7`. Only a sum inside a product needs brackets.
+//! Added terms come first, largest first, so that no step is negative. Factors come smallest
+//! first, and a divisor as soon as it goes evenly, so that a whole product has small, whole steps:
+//! `8 / 4 * 2 * 6`. Spare cards come last: `4 * 6 + 7 - 7`. Only a sum inside a product needs brackets.
 
 use std::hint::select_unpredictable;
 
@@ -93,11 +93,41 @@ impl<I: Int, P: Pricing> FormSearch<'_, I, P> {
         if !sort_by_key(line) {
             self.break_ties(line);
         }
+        let has_choice =
+            line.len() > 2 && line[1].key < INVERSE && line[line.len() - 1].key >= INVERSE;
+        if !sum && has_choice && self.goal.pricing.divides_early() {
+            self.divide_early(line);
+        }
         for (i, part) in line.iter().enumerate() {
             if i > 0 {
                 out.push(op_symbol(sum, part.key >= INVERSE));
             }
             self.spell_part(part.id, !sum, out);
+        }
+    }
+
+    /// Reorders a sorted product. The next part is a divisor that goes evenly into the result so far, or
+    /// else a factor after which one does, or else the first that is left.
+    #[inline(never)]
+    fn divide_early(&self, line: &mut [Placed]) {
+        let whole = |part: &Placed| self.get(part.id).number().whole;
+        let mut result: u64 = 1;
+        for placed in 0..line.len() - 1 {
+            let rest = &mut line[placed..];
+            let divisor_of = |number: u64| {
+                let goes = |it: &Placed| number > 0 && number.is_multiple_of(whole(it));
+                rest.iter().rposition(|it| it.key >= INVERSE && goes(it))
+            };
+            let times = |factor: &Placed| result.checked_mul(whole(factor)).unwrap_or(0);
+            let opens = |it: &Placed| it.key < INVERSE && divisor_of(times(it)).is_some();
+            let divisor = divisor_of(result).filter(|_| placed > 0);
+            let next = divisor.or_else(|| rest.iter().position(opens)).unwrap_or(0);
+            result = match divisor {
+                Some(_) => result / whole(&rest[next]),
+                None if rest[next].key < INVERSE => times(&rest[next]),
+                None => return,
+            };
+            rest[..=next].rotate_right(1);
         }
     }
 
