@@ -1,109 +1,167 @@
-//! The one place that gives a puzzle to the engine that takes it. A plain one is rated, and any other
-//! is decided.
+//! The one place that gives a puzzle to the engine that takes it. A plain one is rated by the fast engine.
+//! Any other is decided by the general one, which also rates a small hand.
+
+use std::sync::LazyLock;
 
 use itertools::Either;
 
+use crate::engine::cores::Forms;
 use crate::engine::forms::{Answer, Detail};
-use crate::engine::general::{Found, General};
+use crate::engine::general::{Found, General, Listing, Printed};
 use crate::engine::{Budget, nearest, reach};
 use crate::error::{Result, refused};
 use crate::game::{
     AnyPuzzle, Expression, Moves, Puzzle, Solution, Value, checked_target, worked_steps,
 };
 use crate::observer::Observer;
+use crate::rating::features::CountFeatures;
 use crate::rating::{Milli, Model, Rated, Rater, Rating, Tag, Tags, Thresholds, Tier, explain};
+
+static NO_SOLUTION: LazyLock<Answer> = LazyLock::new(Answer::default);
 
 /// What a summary counts of a solvable puzzle.
 pub type Labels = (Option<Tier>, Tags);
 
-/// The one solution of a puzzle that has no rating.
+/// What the general engine knows of a solvable puzzle.
 #[derive(Clone, Debug)]
-pub struct Unrated {
-    pub(crate) expression: Expression<Value>,
-    pub text: String,
-    pub tags: Tags,
-    pub(crate) fewest_cards: Option<usize>,
+pub struct Listed {
+    /// As many as were asked for, or one if it has no rating.
+    solutions: Printed,
+    rating: Option<Rating>,
+    tags: Tags,
+    needs_extras: bool,
+    fewest_cards: Option<usize>,
 }
 
-impl From<Found> for Unrated {
-    fn from(Found { solution, needed, fewest_numbers }: Found) -> Self {
+impl From<Found> for Listed {
+    fn from(Found { solution, needed, needs_extras, fewest_numbers: fewest_cards }: Found) -> Self {
         let tags = needed.into_iter().map(Tag::of).collect();
-        Self { text: solution.text(), expression: solution, tags, fewest_cards: fewest_numbers }
+        Self { solutions: (&solution).into(), rating: None, tags, needs_extras, fewest_cards }
+    }
+}
+
+impl Listed {
+    /// Easiest first.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.solutions.texts()
     }
 }
 
 /// What is known of a puzzle.
 #[derive(Clone, Copy)]
 pub enum Answered<'a> {
+    /// A plain puzzle, or an unsolvable one that would have had a rating.
     Rated(Rated<'a>),
-    /// Its solution, if it has any.
-    Unrated(Option<&'a Unrated>),
+    /// Nothing if it is unsolvable.
+    General(Option<&'a Listed>),
 }
 
 impl<'a> Answered<'a> {
+    pub fn unsolvable(puzzle: &AnyPuzzle) -> Self {
+        match puzzle.is_rated() {
+            true => Self::Rated(Rated { answer: &NO_SOLUTION, rating: None }),
+            false => Self::General(None),
+        }
+    }
+
+    #[inline]
+    pub fn rating(self) -> Option<Rating> {
+        match self {
+            Self::Rated(rated) => rated.rating,
+            Self::General(listed) => listed?.rating,
+        }
+    }
+
+    /// Nothing if it is unsolvable.
+    #[inline]
+    pub fn tags(self) -> Option<Tags> {
+        match self {
+            Self::Rated(rated) => rated.rating.map(|rating| rating.tags),
+            Self::General(listed) => listed.map(|listed| listed.tags),
+        }
+    }
+
     /// Nothing if it is unsolvable.
     pub fn labels(self, thresholds: Thresholds) -> Option<Labels> {
-        match self {
-            Self::Rated(rated) => {
-                rated.rating.map(|rating| (Some(thresholds.tier(rating.difficulty)), rating.tags))
-            }
-            Self::Unrated(solution) => solution.map(|solution| (None, solution.tags)),
-        }
+        Some((self.difficulty().map(|difficulty| thresholds.tier(difficulty)), self.tags()?))
     }
 
     pub fn difficulty(self) -> Option<Milli> {
-        match self {
-            Self::Rated(rated) => rated.rating.map(|rating| rating.difficulty),
-            Self::Unrated(_) => None,
-        }
+        self.rating().map(|rating| rating.difficulty)
     }
 
+    #[inline]
     pub fn is_solvable(self) -> bool {
-        matches!(self, Self::Rated(Rated { rating: Some(_), .. }) | Self::Unrated(Some(_)))
+        self.tags().is_some()
+    }
+
+    /// Whether it is solvable, but would not be with no extras.
+    #[inline]
+    pub fn needs_extras(self) -> bool {
+        matches!(self, Self::General(Some(Listed { needs_extras: true, .. })))
     }
 
     /// The number of distinct solutions. A puzzle that has no rating has 1 or 0.
     pub fn count(self) -> u64 {
-        match self {
-            Self::Rated(rated) => rated.rating.map_or(0, |rating| rating.solutions),
-            Self::Unrated(solution) => solution.is_some().into(),
-        }
+        self.rating().map_or(self.is_solvable().into(), |rating| rating.solutions)
     }
 
     #[inline]
     pub fn fewest_cards(self) -> Option<usize> {
         match self {
             Self::Rated(rated) => rated.answer.fewest_cards(),
-            Self::Unrated(solution) => solution?.fewest_cards,
+            Self::General(listed) => listed?.fewest_cards,
+        }
+    }
+
+    fn listed(self) -> Either<&'a Answer, &'a Printed> {
+        match self {
+            Self::Rated(rated) => Either::Left(rated.answer),
+            Self::General(Some(listed)) => Either::Right(&listed.solutions),
+            Self::General(None) => Either::Left(&NO_SOLUTION),
         }
     }
 
     /// Every listed solution as text. A hand may have a million, so each is made when it is asked for.
     pub fn texts(self) -> impl Iterator<Item = String> {
-        match self {
-            Self::Rated(rated) => Either::Left(rated.answer.listed().map(Solution::text)),
-            Self::Unrated(only) => Either::Right(only.map(|only| only.text.clone()).into_iter()),
-        }
+        self.listed().map_either(
+            |answer| answer.listed().map(Solution::text),
+            |all| all.texts().map(str::to_owned),
+        )
     }
 
     /// The same, as expressions.
     pub fn solutions(self) -> impl Iterator<Item = Expression<Value>> {
-        match self {
-            Self::Rated(rated) => Either::Left(rated.answer.listed().map(Solution::expression)),
-            Self::Unrated(only) => {
-                Either::Right(only.map(|only| only.expression.clone()).into_iter())
-            }
-        }
+        self.listed().map_either(
+            |answer| answer.listed().map(Solution::expression),
+            |all| all.expressions(0).map(|(it, _)| it),
+        )
     }
 
     /// A listed solution, counted from 0.
     pub fn solution(self, solution: usize) -> Option<Expression<Value>> {
-        match self {
-            Self::Rated(rated) => rated.answer.listed().nth(solution).map(Solution::expression),
-            Self::Unrated(only) => {
-                only.filter(|_| solution == 0).map(|only| only.expression.clone())
-            }
-        }
+        self.listed().either(
+            |answer| answer.listed().nth(solution).map(Solution::expression),
+            |all| all.expressions(solution).next().map(|(it, _)| it),
+        )
+    }
+
+    /// Which distinct solution an expression is, counted from 0, where all are listed. One that has several
+    /// cores is the solution that is printed just so, or else the easiest of them.
+    pub fn place_of(self, expression: &Expression<Value>) -> Option<usize> {
+        let mut forms = Forms::default();
+        let form = forms.of(expression)?;
+        let cores = forms.cores(form).to_vec();
+        let as_printed =
+            (cores.len() > 1).then(|| self.solutions().position(|it| it == *expression));
+        let mut has_core = |solution: &Expression<Value>, name: Option<&str>| match name {
+            Some(name) => cores.iter().any(|&core| forms.name(core) == name),
+            None => forms.of(solution).is_some_and(|form| cores.contains(&forms.cores(form)[0])),
+        };
+        as_printed.flatten().or_else(|| match self.listed() {
+            Either::Left(answer) => answer.cores().position(|it| has_core(&it.expression(), None)),
+            Either::Right(all) => all.expressions(0).position(|(it, core)| has_core(&it, core)),
+        })
     }
 
     /// The same, as steps.
@@ -121,14 +179,16 @@ pub fn steps(solution: &Expression<Value>, puzzle: &AnyPuzzle, moves: Moves) -> 
 /// An answer that outlives its [`Answerer`].
 pub enum Kept {
     Rated(Answer, Option<Rating>),
-    Unrated(Option<Unrated>),
+    General(Listed),
+    Unsolvable(Answered<'static>),
 }
 
 impl Kept {
     pub fn answered(&self) -> Answered<'_> {
         match self {
             Self::Rated(answer, rating) => Answered::Rated(Rated { answer, rating: *rating }),
-            Self::Unrated(solution) => Answered::Unrated(solution.as_ref()),
+            Self::General(listed) => Answered::General(Some(listed)),
+            Self::Unsolvable(answered) => *answered,
         }
     }
 }
@@ -137,7 +197,8 @@ impl Kept {
 /// limit, or for a large hand that was not solved.
 pub struct Answerer<'a> {
     rater: Rater<'a>,
-    last: Option<Unrated>,
+    model: &'a Model,
+    last: Option<Listed>,
     pub decider: Decider<'a>,
 }
 
@@ -148,7 +209,7 @@ impl<'a> Answerer<'a> {
         (budget, observer): (Budget, &'a dyn Observer),
     ) -> Self {
         let decider = Decider::new(moves, budget, observer);
-        Self { rater: Rater::new(moves, model), last: None, decider }
+        Self { rater: Rater::new(moves, model), model, last: None, decider }
     }
 
     /// With the easiest solution.
@@ -164,18 +225,42 @@ impl<'a> Answerer<'a> {
     ) -> Result<(Answered<'_>, &mut Decider<'a>)> {
         let answered = match puzzle {
             AnyPuzzle::Plain(puzzle) => Answered::Rated(self.rater.rate(puzzle, detail)?),
-            AnyPuzzle::General(position, target) => {
-                self.last = self.decider.general().solve(position, *target)?.map(Unrated::from);
-                Answered::Unrated(self.last.as_ref())
+            _ => {
+                self.last = self.list(puzzle, detail)?.map(|(listed, _)| listed);
+                self.last
+                    .as_ref()
+                    .map_or(Answered::unsolvable(puzzle), |it| Answered::General(Some(it)))
             }
         };
         Ok((answered, &mut self.decider))
     }
 
+    /// By the general engine. If the puzzle has a rating, its listing comes too, without its solutions.
+    fn list(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        detail: Detail,
+    ) -> Result<Option<(Listed, Option<Listing>)>> {
+        let (general, position, target) =
+            (self.decider.general(), puzzle.position(), puzzle.target());
+        let Some(listed) = general.solve(&position, target)?.map(Listed::from) else {
+            return Ok(None);
+        };
+        let Some(Puzzle { hand, .. }) = puzzle.rated() else { return Ok(Some((listed, None))) };
+        let mut listing = general.list((&position, target), self.model, detail)?;
+        let rating =
+            Rating::of(self.model, (&hand.sorted(), target), &listing.costs, listing.traits);
+        let tags = rating.tags.iter().chain(listed.tags.iter()).collect();
+        let (solutions, rating) =
+            (std::mem::take(&mut listing.printed), Some(Rating { tags, ..rating }));
+        Ok(Some((Listed { solutions, rating, tags, ..listed }, Some(listing))))
+    }
+
     pub fn keep(mut self, puzzle: &AnyPuzzle, detail: Detail) -> Result<Kept> {
-        Ok(match self.answer_in(puzzle, detail)?.0 {
-            Answered::Rated(Rated { rating, .. }) => Kept::Rated(self.rater.into_answer(), rating),
-            Answered::Unrated(_) => Kept::Unrated(self.last),
+        let rating = self.answer_in(puzzle, detail)?.0.rating();
+        Ok(match puzzle {
+            AnyPuzzle::Plain(_) => Kept::Rated(self.rater.into_answer(), rating),
+            _ => self.last.map_or(Kept::Unsolvable(Answered::unsolvable(puzzle)), Kept::General),
         })
     }
 
@@ -183,20 +268,40 @@ impl<'a> Answerer<'a> {
     pub fn explain(
         mut self,
         puzzle: &AnyPuzzle,
-        scale: (&Model, Thresholds),
+        thresholds: Thresholds,
     ) -> Result<(Kept, Vec<String>)> {
-        let AnyPuzzle::Plain(plain) = puzzle else {
-            let kept = self.keep(puzzle, Detail::All)?;
-            let explanation = kept.answered().labels(scale.1).into_iter().flat_map(|(_, tags)| {
-                let needs = tags.iter().map(|tag| format!("It {}.", tag.meaning()));
-                [format!("{puzzle} is solvable, and has no rating.")].into_iter().chain(needs)
-            });
-            let explanation = explanation.collect();
-            return Ok((kept, explanation));
+        let scale = (self.model, thresholds);
+        if let AnyPuzzle::Plain(plain) = puzzle {
+            let (Rated { rating, .. }, features) = self.rater.features(plain)?;
+            let explanation = rating.map(|rating| explain(scale, plain, rating, features[0]));
+            return Ok((
+                Kept::Rated(self.rater.into_answer(), rating),
+                explanation.unwrap_or_default(),
+            ));
+        }
+        let Some((listed, listing)) = self.list(puzzle, Detail::All)? else {
+            return Ok((Kept::Unsolvable(Answered::unsolvable(puzzle)), Vec::new()));
         };
-        let (Rated { rating, .. }, features) = self.rater.features(plain)?;
-        let explanation = rating.map(|rating| explain(scale, plain, rating, features[0]));
-        Ok((Kept::Rated(self.rater.into_answer(), rating), explanation.unwrap_or_default()))
+        let explanation = match (puzzle.rated(), listed.rating, listing) {
+            (Some(rated), Some(rating), Some(listing)) => {
+                let (general, hand) =
+                    (self.decider.general(), (&rated.hand.sorted()[..], rated.target));
+                explain(
+                    scale,
+                    &rated,
+                    rating,
+                    general.measure_easiest(&listing, hand, &CountFeatures),
+                )
+            }
+            _ => {
+                let needs = listed.tags.iter().map(|tag| format!("It {}.", tag.meaning()));
+                [format!("{puzzle} is solvable, and has no rating.")]
+                    .into_iter()
+                    .chain(needs)
+                    .collect()
+            }
+        };
+        Ok((Kept::General(listed), explanation))
     }
 
     /// The whole number nearest to the target that a puzzle's numbers make, and the easiest way to it.
@@ -214,7 +319,7 @@ impl<'a> Answerer<'a> {
 
 /// Answers the questions that need no model.
 pub struct Decider<'a> {
-    moves: Moves,
+    pub(crate) moves: Moves,
     budget: Budget,
     observer: &'a dyn Observer,
     /// The most steps that the general engine may take in all.
@@ -243,7 +348,9 @@ impl<'a> Decider<'a> {
     pub(crate) fn makes(&mut self, puzzle: &AnyPuzzle) -> Result<bool> {
         match puzzle {
             AnyPuzzle::Plain(puzzle) => reach::is_solvable(self.moves, &puzzle.hand, puzzle.target),
-            AnyPuzzle::General(position, target) => self.general().makes(position, *target),
+            AnyPuzzle::House(position, target) | AnyPuzzle::General(position, target) => {
+                self.general().makes(position, *target)
+            }
         }
     }
 
@@ -253,7 +360,7 @@ impl<'a> Decider<'a> {
             AnyPuzzle::Plain(puzzle) => {
                 nearest(self.moves, puzzle).map(|(value, way)| (value, way.to_string()))
             }
-            AnyPuzzle::General(position, target) => {
+            AnyPuzzle::House(position, target) | AnyPuzzle::General(position, target) => {
                 let found = self.general().nearest(position, *target);
                 let found = found.map(|(value, way)| (value, way.text()));
                 found.ok_or_else(|| refused!("no nearest whole number was found for {puzzle}"))

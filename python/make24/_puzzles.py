@@ -99,6 +99,8 @@ class Grade:
     """With `check_steps=True`, the first step after which the game cannot be won."""
     found: str | None
     """Where the answer stood: "tag", "box", "label", "whole" or "prose"."""
+    rank: int | None
+    """With `rank=True`, which of the distinct solutions it is, from 1 for the easiest."""
 
     def __bool__(self) -> bool:
         return self.correct

@@ -19,7 +19,7 @@ use crate::run::{Work, guarded, lock};
 use crate::{json, keywords};
 
 /// How many solvers keep the relative tiers that they have placed.
-const KEPT_SOLVERS: usize = 16;
+const KEPT_SOLVERS: usize = 1024;
 /// The most numbers whose puzzle is [brief](Work::Brief): with `+ - * /` alone, and with more.
 const BRIEF_PLAIN: usize = 6;
 const BRIEF_WITH_EXTRAS: usize = 4;
@@ -164,20 +164,27 @@ pub(crate) fn solve<'py>(
     guarded(|| {
         let (py, mut call) = (keywords.py(), keywords::Solve::new("solve", keywords)?);
         let (position, mut solver, mut work) = puzzle(hand, &mut call)?;
-        if solver.has_relative_tiers() {
-            (solver, work) = (kept(solver, &call.command.setup, py), Work::Parallel);
+        let count = words(&position).len();
+        if !solver.knows_tiers(count) {
+            solver = kept(solver, &call.command.setup, py);
+            work = if solver.knows_tiers(count) { work } else { Work::Parallel };
         }
         let (runner, job) = (call.runner, call.command.job);
         if json {
             // The nearest number can take far longer to find than the verdict.
             let work = if work == Work::Brief { Work::OneThread } else { work };
             let line = runner.run(work, move |observer| {
-                Ok(job.run(&solver, make24::Numbers::Position(&position, observer))?.to_json())
+                let solutions = job.run(&solver, make24::Numbers::Position(&position, observer))?;
+                solutions.place_tiers(observer)?;
+                Ok(solutions.to_json())
             })?;
             return Ok(PyString::new(py, &line).into_any());
         }
         let fields = runner.run(work, move |observer| {
             let solutions = job.run(&solver, make24::Numbers::Position(&position, observer))?;
+            if solutions.count() > 0 {
+                solutions.place_tiers(observer)?;
+            }
             let it = solutions.solved();
             let numbers = Some(words(&solutions.position()));
             let numbers =
@@ -238,6 +245,7 @@ type Graded = (
     Option<u32>,
     Option<u32>,
     Option<&'static str>,
+    Option<u64>,
 );
 
 fn fields(it: Grade) -> Graded {
@@ -252,6 +260,7 @@ fn fields(it: Grade) -> Graded {
         it.first_false_step,
         it.first_dead_step,
         it.found.map(|place| place.as_str()),
+        it.rank,
     )
 }
 

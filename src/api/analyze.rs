@@ -4,11 +4,12 @@ use crate::error::Result;
 use crate::files::annotate::{Annotation, EmitRow};
 use crate::files::output::Outlet;
 use crate::files::read::{
-    Input, PuzzleColumns, Row, RulesColumn, SolutionColumn, Source, Wanted, files_of,
+    Input, PuzzleColumns, Row, RulesColumn, ScaleColumn, SolutionColumn, Source, Wanted, files_of,
     other_puzzles, refuse_no_puzzles, refuse_stdin_twice,
 };
 use crate::game::{Moves, Order, Rules};
-use crate::jobs::analyze::{Answerers, Audit, Auditor};
+use crate::jobs::analyze::{Audit, Auditor};
+use crate::jobs::answerers::Answerers;
 use crate::jobs::overlap::Others;
 use crate::observer::Observer;
 use crate::parallel::Turn;
@@ -33,7 +34,6 @@ impl AnalyzeJob {
         observer: &dyn Observer,
     ) -> Result<Audit> {
         let Self { inputs, options, against, nearest, against_rows, rows } = self;
-        solver.refuse_ratings(solver.rules.moves.house_rule())?;
         let (files, others) = (files_of(inputs)?, files_of(against)?);
         refuse_stdin_twice(&files, against.as_deref(), AnalyzeJob::AGAINST)?;
         let summary = output.claim(files.iter().chain(&others).chain(solver.files()))?;
@@ -43,9 +43,11 @@ impl AnalyzeJob {
         let row_rules =
             RulesColumn::find(&input.outline, &columns, options, &solver.rules, observer)?;
         let moves = row_rules.first_rated();
+        let scales = ScaleColumn::find((&input.outline, &columns), options, solver, observer);
+        let is_same = moves == solver.rules.moves && scales.model.is_none();
         let own = solver.under(Rules { moves, ..solver.rules.clone() });
-        let solver = if moves == solver.rules.moves { solver } else { &own };
-        solver.refuse_ratings(moves.house_rule())?;
+        let own = scales.model.iter().cloned().fold(own, Solver::with_model);
+        let solver = if is_same { solver } else { &own };
         let others = others.iter().map(|file| Source::new(file));
         let others = others.chain(against_rows.iter().map(Source::of_rows)).collect_vec();
         let read_others = || {
@@ -73,7 +75,7 @@ impl AnalyzeJob {
         let auditor = Auditor::new(solver, &row_rules.first, others, *nearest, observer);
         let puzzle = |row: &Row| {
             let moves = row_rules.read(row)?;
-            columns.puzzle(row, moves).map(|puzzle| (puzzle, moves))
+            Ok((columns.puzzle(row, moves)?, moves, scales.read(row)?))
         };
         let solutions = SolutionColumn::find(&input.outline);
         let fill = |answerers: &mut _, turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {

@@ -9,6 +9,7 @@ use crate::files::read::{
 };
 use crate::game::Position;
 use crate::grade::Grader;
+use crate::jobs::answerers::Answerers;
 use crate::jobs::grade::{Reply, Scorer};
 use crate::jobs::scores::{Outcome, Scores};
 use crate::jobs::tiering::Tiering;
@@ -99,8 +100,8 @@ impl GradeJob {
             self.by.is_some().then(|| groups.iter().enumerate().map(label).collect())
         };
         let grader = solver.grader(self.grading, options.faces());
-        let scorer = Scorer::new(self.samples, self.grading.check_steps, observer);
-        let fill = |(): &mut (), turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
+        let scorer = Scorer::new(solver, self.samples, self.grading, observer);
+        let fill = |answerers: &mut _, turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
             let mut sheet = scorer.sheet(turn.number);
             // No row's grade depends on an earlier one.
             drop(turn);
@@ -113,7 +114,7 @@ impl GradeJob {
                     replies.read(row, is_whole, |Sample { row, text }| {
                         sample += 1;
                         let reply = Reply { cards: &cards, target, grader, text: &text, sample };
-                        sheet.grade(&reply, &mut |cells| emit(&row, cells));
+                        sheet.grade(&reply, answerers, &mut |cells| emit(&row, cells));
                     })
                 });
                 if let Err(error) = graded {
@@ -122,7 +123,8 @@ impl GradeJob {
             }
             sheet.hand_in();
         };
-        let annotation = Annotation { columns: scorer.columns(), fill: &fill };
+        let annotation: Annotation<'_, Answerers<'_>> =
+            Annotation { columns: scorer.columns(), fill: &fill };
         output.take(input, annotation, options, observer)?;
         let scores = scorer.finish();
         match self.by {

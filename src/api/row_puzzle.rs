@@ -1,3 +1,4 @@
+use crate::answer::Answerer;
 use crate::error::{Problem, Result, unmet};
 use crate::files::read::{Message, Outline, Task, TaskColumns, Wanted};
 use crate::game::{Faces, RuleChanges, Rules};
@@ -74,7 +75,7 @@ impl RowPuzzle {
         self.has_target
     }
 
-    /// The judgement of one reply. The solver gives only its limit on memory.
+    /// The judgement of one reply. The solver gives only its limits, and the model that ranks.
     pub fn grade(
         &self,
         solver: &Solver,
@@ -84,6 +85,10 @@ impl RowPuzzle {
         let Task { ref cards, target, moves, solvable } = self.task;
         let grader = Grader { moves, solvable, ..solver.grader(options, self.faces) };
         let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
-        grader.grade(cards, target, &text)
+        let (grade, mut kept) = (grader.grade(cards, target, &text)?, None);
+        let model = &solver.model;
+        grade.ranked((cards, target), || {
+            kept.insert(Answerer::new(moves, model, (solver.budget, &())))
+        })
     }
 }

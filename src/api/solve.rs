@@ -6,7 +6,7 @@ use crate::answer::{Answered, Decider, Kept, steps};
 use crate::engine::forms::Detail;
 use crate::error::Result;
 use crate::files::write::jsonl::JsonEncoder;
-use crate::game::{AnyPuzzle, Expression, Position};
+use crate::game::{AnyPuzzle, Expression, Position, Rules};
 use crate::jobs::puzzle::{
     answer_cells, fewest_cards_cell, fewest_cards_column, hand_column, nearest_cells,
     nearest_columns, rating_columns, target_column,
@@ -38,25 +38,34 @@ impl SolveJob {
         solver: &'a Solver,
         numbers: impl Into<Numbers<'n>>,
     ) -> Result<Solutions<'a>> {
-        solver.refuse_ratings(solver.rules.moves.house_rule())?;
-        let many = self.limit.filter(|&limit| limit > 1);
-        if let Some((limit, cause)) = many.zip(solver.rules.moves.house_rule()) {
-            return Err(needs_ratings(SolveJob::LIMIT.to(limit).into(), cause));
-        }
         let (puzzle, observer): (_, &dyn Observer) = match numbers.into() {
             Numbers::Hand(cards) => (solver.pose_hand(cards)?, &()),
             Numbers::Position(it, observer) => (solver.pose(it.clone(), observer)?, observer),
         };
-        let (thresholds, limit) =
-            (solver.thresholds_of(&puzzle, observer)?, self.limit.unwrap_or(usize::MAX));
-        let answerer = solver.answerer(observer);
+        self.refuse_ratings(solver, &puzzle)?;
+        let (limit, answerer) = (self.limit.unwrap_or(usize::MAX), solver.answerer(observer));
         let (kept, explanation) = if self.explain {
-            let (kept, explanation) = answerer.explain(&puzzle, (&solver.model, thresholds))?;
+            let (kept, explanation) =
+                answerer.explain(&puzzle, solver.thresholds_of(&puzzle, observer)?)?;
             (kept, Some(explanation))
         } else {
             (answerer.keep(&puzzle, if limit > 1 { Detail::All } else { Detail::Easiest })?, None)
         };
-        Ok(Solutions { solver, thresholds, puzzle, kept, limit, explanation })
+        Ok(Solutions { solver, puzzle, kept, limit, explanation })
+    }
+
+    /// Refuses what would have no effect on a hand that is too large to rate under house rules.
+    fn refuse_ratings(&self, solver: &Solver, puzzle: &AnyPuzzle) -> Result<()> {
+        if puzzle.is_rated() || solver.rules.moves.is_plain() {
+            return Ok(());
+        }
+        let rules = Rules { cards: puzzle.cards().len(), ..solver.rules.clone() };
+        let cause = rules.unrated_by(&rules.own_targets());
+        solver.refuse_ratings(cause.clone())?;
+        let many = self.limit.filter(|&limit| limit > 1).zip(cause);
+        many.map_or(Ok(()), |(limit, cause)| {
+            Err(needs_ratings(Self::LIMIT.to(limit).into(), cause))
+        })
     }
 }
 
@@ -73,7 +82,6 @@ pub struct Nearest {
 /// One hand's solutions. It prints as one a line, easiest first, with any explanation.
 pub struct Solutions<'a> {
     solver: &'a Solver,
-    thresholds: Thresholds,
     puzzle: AnyPuzzle,
     kept: Kept,
     limit: usize,
@@ -92,10 +100,22 @@ impl Solutions<'_> {
         self.puzzle.position()
     }
 
+    /// Places the tiers now, if they are relative and the solver has yet to, so that an observer may follow
+    /// and cancel that. Otherwise it is done when a tier is first asked for.
+    pub fn place_tiers(&self, observer: &dyn Observer) -> Result<()> {
+        self.solver.thresholds_of(&self.puzzle, observer).map(drop)
+    }
+
+    fn thresholds(&self) -> Thresholds {
+        self.solver.thresholds_of(&self.puzzle, &()).expect("only cancelling fails")
+    }
+
     /// The rating, and the listed solutions as text.
     pub fn solved(&self) -> Solved {
         let puzzle = (self.puzzle.cards(), self.puzzle.target());
-        Solved::new(puzzle, self.answered(), (self.solver, self.thresholds), self.limit)
+        let thresholds =
+            if self.count() > 0 { self.thresholds() } else { self.solver.model.thresholds() };
+        Solved::new(puzzle, self.answered(), (self.solver, thresholds), self.limit)
     }
 
     /// The listed solutions, to be [taken apart](Expression::fold).
@@ -135,7 +155,7 @@ impl Solutions<'_> {
         let hand = if is_hand { Cell::Cards(&hand) } else { Cell::Lines(&numbers) };
         let cells = [hand, Cell::Count(puzzle.target().into())];
         let mut fields = columns
-            .zip(cells.into_iter().chain(answer_cells(answered, self.thresholds)))
+            .zip(cells.into_iter().chain(answer_cells(answered, self.thresholds())))
             .collect_vec();
         fields.push((list("expressions", ColumnType::Text), Cell::Lines(&solutions)));
         let steps: Vec<String>;
@@ -150,9 +170,8 @@ impl Solutions<'_> {
         fields.extend(
             moves.any_cards().then(|| (fewest_cards_column(), fewest_cards_cell(answered))),
         );
-        let thresholds = self.thresholds.0.map(Cell::Milli);
-        let is_rated = puzzle.plain().is_some();
-        let thresholds = if is_rated { Cell::List(&thresholds) } else { Cell::Null };
+        let thresholds = self.thresholds().0.map(Cell::Milli);
+        let thresholds = if puzzle.is_rated() { Cell::List(&thresholds) } else { Cell::Null };
         fields.push((list("thresholds", ColumnType::Number), thresholds));
         let (columns, cells): (Vec<Column>, Vec<Cell<'_>>) = fields.into_iter().unzip();
         let mut json: Vec<u8> = Vec::new();

@@ -107,9 +107,11 @@ impl Recipe<'_> {
             self.model.as_ref().map(path)
         };
         let named = named.filter(|_| request.is_rated());
-        // The model is always named, and so brings its own tiers unless these say otherwise.
+        // The model is always named, and one of format 1 brings its own tiers to plain rules.
+        let are_implied = model.fitted.is_none() && request.rules.moves.is_plain();
         let tiers = match request.thresholds() {
-            Some(own) => (own != model.thresholds()).then(|| own.as_tiers()),
+            Some(own) => (request.is_rated() && (own != model.thresholds() || !are_implied))
+                .then(|| own.as_tiers()),
             None => "relative".parse().ok(),
         };
         Command { job, setup: Setup { rules, row_rules: None, model: named, tiers } }

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::answerers::Answerers;
 use super::count::{count_labels, zeros};
 use super::overlap::Others;
 use super::puzzle::{
@@ -14,7 +15,7 @@ use super::puzzle::{
     nearest_cells, nearest_columns, unreadable_line,
 };
 use super::table::{Cell, Column, Emit, Metrics};
-use crate::answer::{Answered, Answerer, Labels};
+use crate::answer::{Answered, Labels};
 use crate::engine::check_size;
 use crate::engine::forms::Detail;
 use crate::error::Result;
@@ -34,13 +35,8 @@ const USUAL_COLUMNS: usize = 9;
 const ERROR: usize = 7;
 const MOST_COLUMNS: usize = 12;
 
-/// The most rule sets whose tables one thread keeps.
-const MOST_ANSWERERS: usize = 4;
-
-/// A row's puzzle, and its rules.
-pub(crate) type RuledPuzzle = (AnyPuzzle, Moves);
-/// One thread's engines, for the rules that it has met last.
-pub(crate) type Answerers<'a> = FxHashMap<Moves, Answerer<'a>>;
+/// A row's puzzle, its rules, and any thresholds that it gives.
+pub(crate) type RuledPuzzle = (AnyPuzzle, Moves, Option<Thresholds>);
 
 /// What an audit found. Each figure counts rows. It prints as a summary for people.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,7 +61,7 @@ pub struct Audit {
     pub tiers: BTreeMap<Tier, u64>,
     /// Solvable rows by tag.
     pub tags: BTreeMap<Tag, u64>,
-    /// The thresholds used: for each size of hand if they are relative, and else for no size.
+    /// The thresholds used: for each size of hand, or for no size if one scale serves all.
     thresholds: BTreeMap<Option<usize>, Thresholds>,
 }
 
@@ -120,9 +116,10 @@ impl fmt::Display for Audit {
             (label, format!("{:<20}{bar}", part_of(rows, solvable)))
         };
         let tiers = self.tiers.iter().map(|(tier, &rows)| bar(tier.as_str(), rows)).collect_vec();
-        let tags = self.tags.iter().map(|(tag, &rows)| bar(tag.as_str(), rows)).collect_vec();
         let rated: u64 = self.tiers.values().sum();
-        if self.tiers.is_empty() {
+        let tags = self.tags.iter().filter(|(tag, _)| rated > 0 || !Tag::RATED.contains(tag));
+        let tags = tags.map(|(tag, &rows)| bar(tag.as_str(), rows)).collect_vec();
+        if rated == 0 {
             write!(f, "\n{}", aligned([("solvable", part_of(solvable, self.rows))]))?;
         } else if rated < solvable {
             write!(
@@ -132,10 +129,11 @@ impl fmt::Display for Audit {
             )?;
         }
         // Large hands are never tagged, so a list of zeros could mislead.
-        let has_extras = self.tiers.is_empty() && self.tags.values().any(|&rows| rows > 0);
-        let is_listed = |bars: &[_]| !bars.is_empty() && (rated > 0 || has_extras);
+        let has_tags = rated > 0 || self.tags.values().any(|&rows| rows > 0);
         for (heading, bars) in
-            [("tier", tiers), ("tag", tags)].into_iter().filter(|(_, bars)| is_listed(bars))
+            [(rated > 0).then_some(("tier", tiers)), has_tags.then_some(("tag", tags))]
+                .into_iter()
+                .flatten()
         {
             write!(f, "\n{} by {heading}\n{}", counted(solvable, "solvable row"), aligned(bars))?;
         }
@@ -166,18 +164,15 @@ impl<'a> Auditor<'a> {
         nearest: bool,
         observer: &'a dyn Observer,
     ) -> Self {
-        let is_rated = first.iter().any(|moves| moves.is_plain());
-        let fixed = solver.fixed_thresholds().filter(|_| is_rated);
-        let tags = first.iter().flat_map(|&moves| Tag::possible(moves, moves.is_plain()));
-        let mut audit = Audit {
+        let tags = first.iter().flat_map(|&moves| Tag::possible(moves, true));
+        let audit = Audit {
             overlap: others.as_ref().map(|_| 0),
             hand_overlap: others.as_ref().map(|_| 0),
             solution_overlap: others.as_ref().filter(|it| it.compares_solutions()).map(|_| 0),
-            tiers: zeros(if is_rated { Tier::ALL } else { &[] }),
+            tiers: zeros(Tier::ALL),
             tags: zeros(&tags.collect_vec()),
             ..Audit::default()
         };
-        audit.thresholds.extend(fixed.map(|fixed| (None, fixed)));
         Self {
             solver,
             observer,
@@ -200,7 +195,7 @@ impl<'a> Auditor<'a> {
         ];
         let fewest_cards = self.fewest_cards.then(fewest_cards_column);
         let nearest = self.nearest.then(nearest_columns).into_iter().flatten();
-        answer_columns(self.solver.rules.moves.is_plain())
+        answer_columns(self.solver.rules.moves, true)
             .into_iter()
             .chain(own)
             .chain(fewest_cards)
@@ -220,7 +215,7 @@ impl<'a> Auditor<'a> {
     ) {
         let searchable = |puzzle: RuledPuzzle| match &puzzle.0 {
             AnyPuzzle::Plain(plain) => check_size(plain).map(|()| puzzle),
-            AnyPuzzle::General(..) => Ok(puzzle),
+            _ => Ok(puzzle),
         };
         let puzzles = puzzles.map(|puzzle| puzzle.and_then(searchable)).collect_vec();
         let firsts = turn.take(|| lock(&self.seen).first_rows(&puzzles));
@@ -242,14 +237,14 @@ impl<'a> Auditor<'a> {
                 },
                 Err(error) => self.observer.describe(error),
             };
-            let text = puzzle.as_ref().ok().map(|(puzzle, _)| puzzle.to_string());
+            let text = puzzle.as_ref().ok().map(|(puzzle, ..)| puzzle.to_string());
             cells[ERROR - 1] = Cell::or_null(first.map(u128::from), Cell::Count);
             cells[ERROR] = Cell::Text(&error);
             cells[ERROR + 1] = Cell::or_null(text.as_deref(), Cell::Text);
             emit(&cells[..self.width()]);
         }
         let in_others =
-            |(puzzle, moves): &RuledPuzzle| self.others.as_ref()?.find(puzzle, moves.in_order());
+            |(puzzle, moves, _): &RuledPuzzle| self.others.as_ref()?.find(puzzle, moves.in_order());
         let shared = puzzles.iter().flatten().filter_map(in_others).collect_vec();
         let overlap = shared.iter().filter(|&&has_target| has_target).count();
         let mut audit = lock(&self.audit);
@@ -271,23 +266,19 @@ impl<'a> Auditor<'a> {
     /// Gives `emit` the cells of a row that could be read, and whose puzzle the row `first` also has.
     fn rate<'s, 'r>(
         &'s self,
-        (puzzle, moves): &RuledPuzzle,
+        (puzzle, moves, own): &RuledPuzzle,
         first: Option<u64>,
         answerers: &'r mut Answerers<'s>,
         emit: &mut Emit<'_>,
     ) -> Result<(Option<Labels>, Answered<'r>)> {
-        let (thresholds, text, none) = (self.thresholds(puzzle), puzzle.to_string(), Cell::Null);
+        let (thresholds, text, none) =
+            (self.thresholds(puzzle, *own, answerers), puzzle.to_string(), Cell::Null);
         let text = match puzzle {
             AnyPuzzle::Plain(_) => Cell::Plain(&text),
             // A search can be long, and a position may start with a minus.
-            AnyPuzzle::General(..) => self.observer.check().map(|()| Cell::Text(&text))?,
+            _ => self.observer.check().map(|()| Cell::Text(&text))?,
         };
-        if answerers.len() == MOST_ANSWERERS && !answerers.contains_key(moves) {
-            answerers.clear();
-        }
-        let answerer = answerers.entry(*moves).or_insert_with(|| {
-            Answerer::new(*moves, &self.solver.model, (self.solver.budget, &self.aside))
-        });
+        let answerer = answerers.under(*moves, self.solver, &self.aside);
         let (answered, decider) = answerer.answer_in(puzzle, Detail::Easiest)?;
         let [a, b, c, d, e, f] = answer_cells(answered, thresholds);
         let first = Cell::or_null(first.map(u128::from), Cell::Count);
@@ -301,19 +292,37 @@ impl<'a> Auditor<'a> {
         Ok((answered.labels(thresholds), answered))
     }
 
-    fn thresholds(&self, puzzle: &AnyPuzzle) -> Thresholds {
-        let AnyPuzzle::Plain(puzzle) = puzzle else { return self.solver.model.thresholds() };
-        self.solver.fixed_thresholds().unwrap_or_else(|| {
-            let size = puzzle.hand.len();
-            // Only cancelling fails, and the job then ends before it writes this row.
-            let placed = self.solver.thresholds(size, &self.aside);
-            let placed = placed.unwrap_or(self.solver.model.thresholds());
-            *lock(&self.audit).thresholds.entry(Some(size)).or_insert(placed)
-        })
+    /// The row's `own`, or else the solver's.
+    fn thresholds(
+        &self,
+        puzzle: &AnyPuzzle,
+        own: Option<Thresholds>,
+        thread: &mut Answerers<'_>,
+    ) -> Thresholds {
+        let unused = self.solver.model.thresholds();
+        let Some(size) = puzzle.rated().map(|puzzle| puzzle.hand.len()) else { return unused };
+        if let Some((_, known)) = thread.scales[size].filter(|&(asked, _)| asked == own) {
+            return known;
+        }
+        // Only cancelling fails, and the job then ends before it writes this row.
+        let used = own.or_else(|| self.solver.thresholds(size, &self.aside).ok()).unwrap_or(unused);
+        let noted = &mut lock(&self.audit).thresholds;
+        noted.entry(Some(size)).and_modify(|noted| *noted = used.min(*noted)).or_insert(used);
+        thread.scales[size].insert((own, used)).1
     }
 
     pub(crate) fn finish(self) -> Audit {
-        let audit = lock(&self.audit).clone();
+        let (mut audit, solver) = (lock(&self.audit).clone(), self.solver);
+        let is_by_size = solver.tiers().is_some_and(|tiers| Thresholds::of(tiers).is_none());
+        if !is_by_size && audit.thresholds.values().all_equal() {
+            let only = audit
+                .thresholds
+                .values()
+                .next()
+                .copied()
+                .or(solver.fixed_thresholds(solver.rules.cards));
+            audit.thresholds = only.map(|only| (None, only)).into_iter().collect();
+        }
         if let Some(remark) = lopsided(audit.tiers.iter().map(|(&tier, &rows)| (tier, rows.into())))
         {
             self.observer.advise(&remark);
@@ -335,7 +344,7 @@ impl FirstRows {
     fn first_rows(&mut self, puzzles: &[Result<RuledPuzzle>]) -> Vec<Option<u64>> {
         let first_row = |puzzle: &Result<RuledPuzzle>| {
             self.rows += 1;
-            let (puzzle, moves) = puzzle.as_ref().ok()?;
+            let (puzzle, moves, _) = puzzle.as_ref().ok()?;
             let under_rules = self.puzzles.entry(*moves).or_default();
             let first = *under_rules.entry(puzzle.clone()).or_insert(self.rows);
             (first < self.rows).then_some(first)

@@ -5,19 +5,22 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
+use super::answerers::Answerers;
 use super::puzzle::error_column;
 use super::scores::{Group, Outcome, Scores, Tally};
 use super::table::{Cell, Column, ColumnType, Emit};
 use crate::error::Error;
-use crate::grade::Grader;
-use crate::observer::Observer;
+use crate::grade::{GradeOptions, Grader};
+use crate::observer::{Aside, Observer};
 use crate::parallel::lock;
+use crate::solver::Solver;
 
 /// How many cells a row can have, and the places of some.
-const CELLS: usize = 11;
+const CELLS: usize = 12;
 const ERROR: usize = 5;
 const SAMPLE: usize = 6;
 const CHECKS: Range<usize> = 8..10;
+const RANK: usize = 11;
 
 /// A reply, and the puzzle that it is to.
 pub(crate) struct Reply<'a> {
@@ -40,16 +43,23 @@ struct Scoreboard {
 
 /// Grades rows a chunk at a time, on any number of threads.
 pub(crate) struct Scorer<'a> {
-    /// Whether rows say which sample they are, and how their steps went.
+    solver: &'a Solver,
+    /// Whether rows say which sample they are.
     samples: bool,
-    check_steps: bool,
+    options: GradeOptions,
     observer: &'a dyn Observer,
+    aside: Aside<'a>,
     board: Mutex<Scoreboard>,
 }
 
 impl<'a> Scorer<'a> {
-    pub(crate) fn new(samples: bool, check_steps: bool, observer: &'a dyn Observer) -> Self {
-        Self { samples, check_steps, observer, board: Mutex::default() }
+    pub(crate) fn new(
+        solver: &'a Solver,
+        samples: bool,
+        options: GradeOptions,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        Self { solver, samples, options, observer, aside: Aside(observer), board: Mutex::default() }
     }
 
     /// The columns that it adds.
@@ -70,14 +80,16 @@ impl<'a> Scorer<'a> {
             ("first_dead_step", "The first step after which the game cannot be won."),
         ];
         let checks = checks.map(|(name, about)| Column::integer(name, about));
-        let checks = checks.into_iter().filter(|_| self.check_steps);
+        let checks = checks.into_iter().filter(|_| self.options.check_steps);
         let found = "Where the answer was: tag, box, label, whole or prose.";
+        let rank = "Which of the puzzle's distinct solutions it is: 1 for the easiest.";
         columns
             .into_iter()
             .chain(self.samples.then_some(sample))
             .chain([distance])
             .chain(checks)
             .chain([Column::text("found", found)])
+            .chain(self.options.rank.then(|| Column::integer("rank", rank)))
             .collect()
     }
 
@@ -102,11 +114,20 @@ pub(crate) struct ScoreSheet<'a> {
     first_error: Option<String>,
 }
 
-impl ScoreSheet<'_> {
+impl<'a> ScoreSheet<'a> {
     /// Gives `emit` the reply's cells of [`Scorer::columns`].
-    pub(crate) fn grade(&mut self, reply: &Reply<'_>, emit: &mut Emit<'_>) {
+    pub(crate) fn grade(
+        &mut self,
+        reply: &Reply<'_>,
+        answerers: &mut Answerers<'a>,
+        emit: &mut Emit<'_>,
+    ) {
         let moves = reply.grader.moves;
-        let grade = match reply.grader.grade(reply.cards, reply.target, reply.text) {
+        let (puzzle, Scorer { solver, aside, .. }) = ((reply.cards, reply.target), self.scorer);
+        let grade = reply.grader.grade(reply.cards, reply.target, reply.text);
+        let grade = match grade
+            .and_then(|it| it.ranked(puzzle, || answerers.under(moves, solver, aside)))
+        {
             Ok(grade) => grade,
             Err(error) => return self.fail((&error, Outcome::Undecided), Some(reply.sample), emit),
         };
@@ -122,6 +143,7 @@ impl ScoreSheet<'_> {
             Cell::or_null(grade.first_false_step.map(u128::from), Cell::Count),
             Cell::or_null(grade.first_dead_step.map(u128::from), Cell::Count),
             Cell::or_null(grade.found, |found| Cell::Plain(found.as_str())),
+            Cell::or_null(grade.rank.map(u128::from), Cell::Count),
         ];
         self.emit(cells, emit);
         let mut puzzle = [reply.cards, &[reply.target]].concat();
@@ -151,9 +173,11 @@ impl ScoreSheet<'_> {
 
     fn emit(&self, mut cells: [Cell<'_>; CELLS], emit: &mut Emit<'_>) {
         let mut len = CELLS;
-        for (is_wanted, places) in
-            [(self.scorer.check_steps, CHECKS), (self.scorer.samples, SAMPLE..SAMPLE + 1)]
-        {
+        for (is_wanted, places) in [
+            (self.scorer.options.rank, RANK..RANK + 1),
+            (self.scorer.options.check_steps, CHECKS),
+            (self.scorer.samples, SAMPLE..SAMPLE + 1),
+        ] {
             if !is_wanted {
                 cells.copy_within(places.end.., places.start);
                 len -= places.len();

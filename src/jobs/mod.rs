@@ -1,6 +1,7 @@
 //! Whole jobs: a request in; typed rows and mergeable statistics out. They know no paths or formats.
 
 pub(crate) mod analyze;
+pub(crate) mod answerers;
 pub(crate) mod calibrate;
 pub(crate) mod census;
 mod count;

@@ -49,7 +49,7 @@ impl Numbers {
     fn of(puzzle: &AnyPuzzle, in_order: bool) -> Self {
         let position = match puzzle {
             AnyPuzzle::Plain(puzzle) => return Self::Cards(puzzle.hand),
-            AnyPuzzle::General(position, _) => position,
+            AnyPuzzle::House(position, _) | AnyPuzzle::General(position, _) => position,
         };
         match position.cards().and_then(|cards| Hand::in_order(&cards).ok()) {
             Some(hand) => Self::Cards(if in_order { hand } else { hand.sorted() }),

@@ -1,7 +1,7 @@
 //! The columns that describe one puzzle, wherever it appears.
 
 use crate::answer::{Answered, Decider};
-use crate::game::{AnyPuzzle, Selection};
+use crate::game::{AnyPuzzle, Moves, Selection};
 use crate::jobs::table::{Cell, Column, ColumnType};
 use crate::rating::{Rated, Tags, Thresholds};
 use crate::text::part_of;
@@ -98,33 +98,36 @@ pub(crate) fn rating_columns() -> [Column; 6] {
     ]
 }
 
-/// The same columns, described for puzzles that may have no rating.
-pub(crate) fn answer_columns(is_rated: bool) -> [Column; 6] {
+/// The same columns, described for puzzles that may have house rules, or no rating.
+pub(crate) fn answer_columns(moves: Moves, is_rated: bool) -> [Column; 6] {
     let mut columns = rating_columns();
+    let [_, solutions, difficulty, tier, tags, easiest] = &mut columns;
     if !is_rated {
-        let [_, solutions, difficulty, tier, tags, easiest] = &mut columns;
         for column in [solutions, difficulty, tier] {
             column.about = "Empty, since it is not defined under these rules.";
         }
         tags.about = "What no solution can do without: any of power, join, negation, root, factorial and decimal.";
         easiest.about = "One checked solution, with few of the extras and small numbers.";
+    } else if moves.extras().next().is_some() {
+        tags.about = "Any of unique, fraction, division, additive, large and branching, and each extra that no solution can do without.";
     }
     columns
 }
 
 /// The cells of [`answer_columns`].
 pub(crate) fn answer_cells(answered: Answered<'_>, thresholds: Thresholds) -> [Cell<'_>; 6] {
-    match answered {
-        Answered::Rated(rated) => rating_cells(rated, thresholds),
-        Answered::Unrated(solution) => [
-            Cell::Bool(solution.is_some()),
-            Cell::Null,
-            Cell::Null,
-            Cell::Null,
-            Cell::Tags(solution.map(|solution| solution.tags).unwrap_or_default()),
-            Cell::or_null(solution, |solution| Cell::Plain(&solution.text)),
-        ],
-    }
+    let (listed, rating) = match answered {
+        Answered::Rated(rated) => return rating_cells(rated, thresholds),
+        Answered::General(listed) => (listed, answered.rating()),
+    };
+    [
+        Cell::Bool(listed.is_some()),
+        Cell::or_null(rating, |rating| Cell::Count(rating.solutions.into())),
+        Cell::or_null(rating, |rating| Cell::Milli(rating.difficulty)),
+        Cell::or_null(rating, |rating| Cell::Plain(thresholds.tier(rating.difficulty).as_str())),
+        Cell::Tags(answered.tags().unwrap_or_default()),
+        Cell::or_null(listed.and_then(|listed| listed.texts().next()), Cell::Plain),
+    ]
 }
 
 /// The cells of [`rating_columns`].

@@ -1,14 +1,48 @@
-//! The tiers of puzzles that come without one, and that may come many times.
+//! The tiers of people's own rows: the scale that a row gives, and the tier of one that has none.
 
+use std::fmt;
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
 use crate::answer::Answerer;
-use crate::game::{AnyPuzzle, Moves, Rules};
+use crate::error::{Result, invalid};
+use crate::game::{AnyPuzzle, Moves, Rules, Tiers};
 use crate::parallel::lock;
-use crate::rating::Tier;
+use crate::rating::{Thresholds, Tier};
 use crate::solver::Solver;
+use crate::text::quoted;
+
+/// What a row's tier is by. It is a stored format, and prints as `human-1: 4.579,5.783,7.082`.
+#[derive(Clone, Copy)]
+pub(crate) struct TierScale<'a> {
+    /// The model's id.
+    pub(crate) model: &'a str,
+    pub(crate) thresholds: Thresholds,
+}
+
+impl<'a> TierScale<'a> {
+    pub(crate) const COLUMN: &'static str = "tier_scale";
+
+    pub(crate) fn read(text: &'a str) -> Result<Self> {
+        let scale = text.rsplit_once(':').and_then(|(model, tiers)| {
+            let thresholds = Thresholds::of(tiers.parse::<Tiers>().ok()?)?;
+            Some(Self { model: model.trim(), thresholds })
+        });
+        scale.ok_or_else(|| {
+            invalid!(
+                "{} is no scale of tiers; write a model's id and three difficulties, such as human-2: 4.5,6,7, or leave it empty",
+                quoted(text)
+            )
+        })
+    }
+}
+
+impl fmt::Display for TierScale<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.model, self.thresholds.as_tiers())
+    }
+}
 
 type Known = FxHashMap<(Vec<u32>, u32, Moves), Option<Tier>>;
 
@@ -27,8 +61,7 @@ impl Tiering {
 
     /// Nothing for a puzzle that has no solution or no rating.
     pub(crate) fn tier(&self, cards: &[u32], target: u32, moves: Moves) -> Option<Tier> {
-        let puzzle =
-            AnyPuzzle::of_cards(cards, target, moves).ok().filter(|it| it.plain().is_some())?;
+        let puzzle = AnyPuzzle::of_cards(cards, target, moves).ok().filter(|it| it.is_rated())?;
         let key = (cards.to_vec(), target, moves);
         if let Some(&tier) = lock(&self.known).get(&key) {
             return tier;

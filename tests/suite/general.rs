@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use crate::games::{any_rules, game, spelled};
 use crate::house::{self, Number, Value};
 
-fn solver(rules: &house::Rules, target: u32) -> Solver {
+pub fn solver(rules: &house::Rules, target: u32) -> Solver {
     let ours =
         Rules::default().with_ops(&rules.ops).unwrap().with_unary(&rules.unary.join(",")).unwrap();
     let ours = ours

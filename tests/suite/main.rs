@@ -7,6 +7,8 @@ mod census;
 mod compatibility;
 mod complete;
 mod dataset;
+#[path = "../support/distinct.rs"]
+mod distinct;
 mod docs;
 mod engine;
 #[cfg(unix)]
@@ -22,6 +24,7 @@ mod grade;
 #[path = "../support/house.rs"]
 mod house;
 mod house_rules;
+mod house_solutions;
 mod input;
 mod jobs;
 mod keys;

@@ -107,19 +107,27 @@ impl Rules {
 
     /// All that these numbers can be when written together, in this order.
     pub fn written(&self, numbers: &[Number]) -> Vec<Value> {
-        let mut all = if let [(only, _)] = numbers { vec![*only] } else { Vec::new() };
+        self.spellings(numbers).into_iter().map(|(_, value)| value).collect()
+    }
+
+    /// The same, each with its text.
+    pub fn spellings(&self, numbers: &[Number]) -> Vec<(String, Value)> {
+        let mut all = if let [(only, _)] = numbers { vec![only.to_string()] } else { Vec::new() };
         let is_digit = |&(value, is_dealt): &Number| is_dealt && value < 10.into();
         if numbers.iter().all(is_digit) && (self.join || numbers.len() == 1) {
             let digits = numbers.iter().map(|(digit, _)| digit).join("");
-            all.extend(digits.parse::<Value>().ok().filter(|_| !digits.starts_with('0')));
+            all.extend(Some(digits.clone()).filter(|_| !digits.starts_with('0')));
             let points = (0..digits.len()).filter(|_| self.decimals);
             for (before, after) in points.map(|at| digits.split_at(at)) {
+                let marks = ["", "~"].into_iter().take(if after.ends_with('0') { 1 } else { 2 });
                 if !before.starts_with('0') {
-                    all.extend(["", "~"].map(|mark| decimal(&format!("{before}.{after}{mark}"))));
+                    all.extend(marks.map(|mark| format!("{before}.{after}{mark}")));
                 }
             }
         }
-        all
+        let value =
+            |text: &str| if text.contains('.') { decimal(text) } else { text.parse().unwrap() };
+        all.into_iter().map(|text| (text.clone(), value(&text))).collect()
     }
 }
 

@@ -5,11 +5,13 @@
 //!
 //! - [`forms`] builds each distinct solution once, with its cost.
 //! - [`reach`] only decides which targets can be made, and builds no expressions.
-//! - [`general`] finds one solution for what they cannot take: house rules, positions and large hands.
+//! - [`general`] finds one solution for what they cannot take: house rules, positions and large hands. For
+//!   a small hand it finds all, which [`cores`] tells apart.
 //! - [`meet`] decides those completely, for a sweep or where no solution is soon found.
 
 mod buckets;
 mod chain;
+pub(crate) mod cores;
 pub mod forms;
 mod fraction;
 pub mod general;

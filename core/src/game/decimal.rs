@@ -57,8 +57,13 @@ impl Decimal {
 
     /// Its cards, in the order written.
     pub fn digits(self) -> Vec<u8> {
-        let count = self.digits.checked_ilog10().map_or(0, |log| log + 1).max(self.places.into());
-        (0..count).rev().map(|place| (self.digits / 10_u64.pow(place) % 10) as u8).collect()
+        let (number, count) = self.spelled();
+        (0..count).rev().map(|place| (number / 10_u64.pow(place) % 10) as u8).collect()
+    }
+
+    /// The number that they spell without the point, and how many they are.
+    pub(crate) fn spelled(self) -> (u64, u32) {
+        (self.digits, self.digits.checked_ilog10().map_or(0, |log| log + 1).max(self.places.into()))
     }
 
     pub(crate) fn recurs(self) -> bool {

@@ -103,7 +103,8 @@ impl Numeral for Value {
 }
 
 /// An item's own binding, and the least that its left and its right operand need to stand bare.
-fn bindings<N: Numeral>(item: &Item<N>) -> [Binding; 3] {
+#[inline]
+pub(crate) fn bindings<N: Numeral>(item: &Item<N>) -> [Binding; 3] {
     use Binding::{Call, Factorial, Fraction, Plain, Power, Product, Signed, Sum};
     match item {
         Item::Number(number) => [number.binding(); 3],

@@ -11,6 +11,8 @@ use crate::text::counted;
 
 /// The most cards whose solutions are counted and rated.
 pub const MAX_CARDS: usize = 8;
+/// The same under house rules.
+pub const MAX_HOUSE_CARDS: usize = 5;
 /// The most that are searched completely, and the most in which one solution is looked for.
 pub const MAX_SEARCHED: usize = 12;
 pub(crate) const MAX_LARGE_HAND: usize = 100;

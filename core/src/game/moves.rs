@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use super::hand::{MAX_CARDS, MAX_HOUSE_CARDS};
 use super::operator::{BOUND, Op, Unary};
 use super::value::Value;
 use crate::advice::Advice;
@@ -333,7 +334,7 @@ impl Moves {
         self.join || self.decimals
     }
 
-    /// Whether it has no house rule. The fast engines and the ratings take only such rules, under
+    /// Whether it has no house rule. The fast engines take only such rules, under
     /// which `a - (b - c)` may be written as `a - b + c`, and likewise for division.
     #[inline]
     pub fn is_plain(self) -> bool {
@@ -342,6 +343,23 @@ impl Moves {
             && (multiply || !divide)
             && !(power || self.writes_digits() || self.in_order())
             && self.unary.is_empty()
+    }
+
+    /// The most cards whose solutions are counted and rated.
+    pub fn most_rated(self) -> usize {
+        if self.is_plain() { MAX_CARDS } else { MAX_HOUSE_CARDS }
+    }
+
+    /// Roughly how many times as many solutions its extras give a hand of so many digits.
+    pub fn more_solutions(self, cards: usize) -> f64 {
+        let for_each_card = |extra: Extra| match extra {
+            Extra::Unary(Unary::Root) => 2.0,
+            Extra::Unary(Unary::Factorial) => 1.7,
+            Extra::Decimal => 1.5,
+            Extra::Power => 1.3,
+            Extra::Join | Extra::Unary(Unary::Negate) => 1.1,
+        };
+        self.extras().map(for_each_card).product::<f64>().powi(cards as i32)
     }
 
     /// The plainest rules that give the same verdicts, on hands whose cards are no less than this.

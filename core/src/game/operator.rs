@@ -254,7 +254,8 @@ impl Unary {
         }
     }
 
-    pub(crate) fn apply(self, value: Value) -> Result<Value, Fault> {
+    #[doc(hidden)]
+    pub fn apply(self, value: Value) -> Result<Value, Fault> {
         match self {
             Self::Negate => Ok(value.negated()),
             Self::Root => value.root(2).ok_or(Fault::IRRATIONAL),

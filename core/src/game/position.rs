@@ -163,6 +163,8 @@ impl fmt::Display for Position {
 pub enum AnyPuzzle {
     /// Two to eight cards, with no house rule and a target above 0. It has a rating.
     Plain(Puzzle),
+    /// Two to five cards, under house rules and with a target above 0. It has a rating too.
+    House(Position, u32),
     General(Position, u32),
 }
 
@@ -174,26 +176,56 @@ impl AnyPuzzle {
                 return Ok(Self::Plain(Puzzle { hand, target }));
             }
         }
-        Ok(Self::General(Position::from(cards).checked(moves)?, target))
+        let position = Position::from(cards).checked(moves)?;
+        Ok(match cards.len() <= moves.most_rated() && target > 0 {
+            true => Self::House(position, target),
+            false => Self::General(position, target),
+        })
     }
 
     pub fn of_position(position: Position, target: u32, moves: Moves) -> Result<Self> {
+        let is_dealt = |cards: &[u32]| {
+            !moves.writes_digits()
+                || Position::from(cards).under(moves) == position.clone().under(moves)
+        };
         match position.cards() {
-            Some(cards) if cards.len() > 1 && !moves.writes_digits() => {
+            Some(cards) if cards.len() > 1 && is_dealt(&cards) => {
                 Self::of_cards(&cards, target, moves)
             }
             _ => Ok(Self::General(position.checked(moves)?, target)),
         }
     }
 
+    pub fn is_rated(&self) -> bool {
+        !matches!(self, Self::General(..))
+    }
+
     /// Nothing unless it has a rating.
+    pub fn rated(&self) -> Option<Puzzle> {
+        match self {
+            Self::Plain(puzzle) => Some(*puzzle),
+            Self::House(_, target) => {
+                Some(Puzzle { hand: Hand::in_order(&self.cards()).ok()?, target: *target })
+            }
+            Self::General(..) => None,
+        }
+    }
+
+    /// The same, where it is to have no rating.
+    pub fn unrated(&self, moves: Moves) -> Self {
+        Self::General(self.position().under(moves), self.target())
+    }
+
+    /// Nothing unless the fast engines take it.
     pub fn plain(&self) -> Option<&Puzzle> {
         if let Self::Plain(puzzle) = self { Some(puzzle) } else { None }
     }
 
     pub fn target(&self) -> u32 {
         match *self {
-            Self::Plain(Puzzle { target, .. }) | Self::General(_, target) => target,
+            Self::Plain(Puzzle { target, .. })
+            | Self::House(_, target)
+            | Self::General(_, target) => target,
         }
     }
 
@@ -201,14 +233,16 @@ impl AnyPuzzle {
     pub fn cards(&self) -> Vec<u32> {
         match self {
             Self::Plain(puzzle) => puzzle.hand.to_vec(),
-            Self::General(position, _) => position.cards().unwrap_or_default(),
+            Self::House(position, _) | Self::General(position, _) => {
+                position.cards().unwrap_or_default()
+            }
         }
     }
 
     pub fn position(&self) -> Position {
         match self {
             Self::Plain(puzzle) => Position::from(&puzzle.hand[..]),
-            Self::General(position, _) => position.clone(),
+            Self::House(position, _) | Self::General(position, _) => position.clone(),
         }
     }
 }
@@ -217,7 +251,9 @@ impl fmt::Display for AnyPuzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Plain(puzzle) => puzzle.fmt(f),
-            Self::General(position, target) => write!(f, "{position} = {target}"),
+            Self::House(position, target) | Self::General(position, target) => {
+                write!(f, "{position} = {target}")
+            }
         }
     }
 }

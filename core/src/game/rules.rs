@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::MAX_HOUSE_CARDS;
 use super::changes::Cards;
 use super::holding::{Holding, MAX_HOLDINGS};
 use super::{
@@ -301,8 +302,12 @@ impl Rules {
 
     /// How a message names what leaves its hands unrated against these targets, if anything does.
     pub fn unrated_by(&self, targets: &Targets) -> Option<Advice> {
-        (self.moves.house_rule())
-            .or_else(|| (self.cards > MAX_CARDS).then(|| RuleChanges::CARDS.to(self.cards).into()))
+        let cards = || Advice::from(RuleChanges::CARDS.to(self.cards));
+        (self.cards > self.moves.most_rated())
+            .then(|| match self.moves.house_rule().filter(|_| self.cards <= MAX_CARDS) {
+                Some(rule) => rule.then(format!(" and more than {MAX_HOUSE_CARDS} cards")),
+                None => cards(),
+            })
             .or_else(|| (targets.smallest() == 0).then(|| "the target 0".into()))
     }
 

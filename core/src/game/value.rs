@@ -117,7 +117,11 @@ impl Value {
     }
 
     pub(crate) fn to_f64(self) -> f64 {
-        self.top as f64 / self.bottom as f64
+        // Converting 128 bits is a call, and gives the same.
+        match (i64::try_from(self.top), i64::try_from(self.bottom)) {
+            (Ok(top), Ok(bottom)) => top as f64 / bottom as f64,
+            _ => self.top as f64 / self.bottom as f64,
+        }
     }
 
     #[inline]

@@ -17,7 +17,10 @@ use crate::answer::Decider;
 use crate::engine::Budget;
 use crate::engine::general::General;
 use crate::error::{Result, refused};
-use crate::game::{AnyPuzzle, Faces, MAX_CARDS, MAX_SEARCHED, Moves, Position, Steps, Unary};
+use crate::game::{
+    AnyPuzzle, Expression, Faces, Item, MAX_CARDS, MAX_SEARCHED, Moves, Position, Steps, Unary,
+    Value,
+};
 use crate::text::{grouped, quoted};
 
 /// The longest reply that is read, in bytes.
@@ -86,16 +89,16 @@ impl Grader {
             ),
             Some(Offer { attempt: None, .. }) => self.grade_claim(cards, target)?,
             Some(Offer { attempt: Some(chain), .. }) => {
-                let mut grade = chain
-                    .built
-                    .map_or_else(|fault| fault, |it| judge(&it, cards, target, self.moves));
+                let mut grade =
+                    chain.built.map_or_else(|fault| fault, |it| self.judge(it, cards, target));
                 // One expression stands on its own, whatever is written after it.
                 let steps = chain.used.iter().map(|&at| &reader.steps[at]);
                 let is_checked = grade.verdict == Verdict::Solved && steps.len() > 1;
                 if let Some(at) = is_checked.then(|| first_false(steps)).flatten() {
                     let step = quote(&reader.steps[chain.used[at]].place);
                     grade.reason = format!("The steps build a solution, but {step} is untrue.");
-                    (grade.verdict, grade.distance) = (Verdict::FalseStep, None);
+                    (grade.verdict, grade.distance, grade.unranked) =
+                        (Verdict::FalseStep, None, None);
                 }
                 grade
             }
@@ -105,6 +108,15 @@ impl Grader {
             self.check_steps(cards, target, &shown.text, &mut grade);
         }
         Ok(grade)
+    }
+
+    fn judge(&self, answer: Expression<u128>, cards: &[u32], target: u32) -> Grade {
+        let grade = judge(&answer, cards, target, self.moves);
+        let may_rank = grade.verdict == Verdict::Solved && (2..=MAX_CARDS).contains(&cards.len());
+        let exact = |item: Item<u128>| item.map(|number| Value::whole(number as i128));
+        let unranked = (self.options.rank && may_rank)
+            .then(|| Expression(answer.0.into_iter().map(exact).collect()));
+        Grade { unranked, ..grade }
     }
 
     /// Whether this text is a whole answer, right or wrong, and not just a step toward one.

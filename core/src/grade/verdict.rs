@@ -1,5 +1,9 @@
 //! What grading gives, and the options that it takes.
 
+use crate::answer::Answerer;
+use crate::engine::forms::Detail;
+use crate::error::Result;
+use crate::game::{AnyPuzzle, Expression};
 use crate::text::word_enum;
 
 word_enum! {
@@ -66,6 +70,8 @@ crate::options! {
         pub allow_unary_minus: bool => ALLOW_UNARY_MINUS;
         /// Find the first step whose result is untrue, and the first after which the game cannot be won.
         pub check_steps: bool => CHECK_STEPS;
+        /// Say which of the puzzle's distinct solutions a right answer is: 1 for the easiest.
+        pub rank: bool => RANK;
     }
 }
 
@@ -87,6 +93,10 @@ pub struct Grade {
     pub first_dead_step: Option<u32>,
     /// Where the answer was found, if there is one.
     pub found: Option<FoundIn>,
+    /// If that is asked for, which of a rated puzzle's distinct solutions the answer is, from 1 for the easiest.
+    pub rank: Option<u64>,
+    /// A solution that is yet to be ranked.
+    pub(super) unranked: Option<Expression>,
     /// The bits of [`Self::distance`], which unlike a float can be compared for equality.
     pub(super) distance: Option<u64>,
 }
@@ -96,6 +106,23 @@ impl Grade {
     /// for a solution.
     pub fn distance(&self) -> Option<f64> {
         self.distance.map(f64::from_bits)
+    }
+
+    /// With its rank, if that was asked for. The answerer must follow the grader's rules.
+    #[doc(hidden)]
+    pub fn ranked<'a, 'b: 'a>(
+        mut self,
+        (cards, target): (&[u32], u32),
+        answerer: impl FnOnce() -> &'a mut Answerer<'b>,
+    ) -> Result<Self> {
+        let Some(solution) = self.unranked.take() else { return Ok(self) };
+        let answerer = answerer();
+        let puzzle = AnyPuzzle::of_cards(cards, target, answerer.decider.moves)?;
+        if puzzle.is_rated() {
+            let place = answerer.answer_in(&puzzle, Detail::All)?.0.place_of(&solution);
+            self.rank = place.map(|place| place as u64 + 1);
+        }
+        Ok(self)
     }
 
     /// A verdict that comes with no expression.
@@ -108,6 +135,8 @@ impl Grade {
             first_false_step: None,
             first_dead_step: None,
             found: None,
+            rank: None,
+            unranked: None,
             distance: None,
         }
     }

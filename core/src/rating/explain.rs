@@ -19,7 +19,7 @@ pub(crate) fn explain(
     mut easiest: Amounts,
 ) -> Vec<String> {
     let Rating { solutions, difficulty, tags } = rating;
-    easiest += Amounts::of_hand(&puzzle.hand, puzzle.target);
+    easiest += Amounts::of_hand(&puzzle.hand.sorted(), puzzle.target);
     let mut sentences = vec![format!(
         "{puzzle} is rated {}, with difficulty {difficulty}.",
         thresholds.tier(difficulty)

@@ -85,7 +85,7 @@ word_enum! {
 
 #[doc(hidden)]
 impl Tag {
-    /// Those of a rated puzzle. The others each name an extra.
+    /// Those that only a rated puzzle has. The others each name an extra.
     pub const RATED: &[Self] = Self::ALL.split_at(Self::Power as usize).0;
 
     pub fn of(extra: Extra) -> Self {
@@ -101,7 +101,8 @@ impl Tag {
 
     /// Those that a puzzle can have under these rules, if it is rated or if it is not.
     pub fn possible(moves: Moves, is_rated: bool) -> Vec<Self> {
-        if is_rated { Self::RATED.to_vec() } else { moves.extras().map(Self::of).collect() }
+        let rated = Self::RATED.iter().copied().filter(|_| is_rated);
+        rated.chain(moves.extras().map(Self::of)).collect()
     }
 
     /// Completes the sentence "The puzzle ...".

@@ -21,24 +21,34 @@ impl<'a> Rated<'a> {
     #[inline(always)]
     pub(crate) fn new(model: &Model, cards: &[u32], target: u32, answer: &'a Answer) -> Self {
         let solvable = !answer.costs().is_empty();
-        Self { answer, rating: solvable.then(|| rating(model, cards, target, answer)) }
+        let rating = || Rating::of(model, (cards, target), answer.costs(), answer.traits());
+        Self { answer, rating: solvable.then(rating) }
     }
 }
 
-fn rating(model: &Model, cards: &[u32], target: u32, answer: &Answer) -> Rating {
-    let solutions = answer.costs().len() as u64;
-    let tags = [
-        (Tag::Unique, solutions == 1),
-        (Tag::Fraction, !answer.has_solution_with(traits::WHOLE)),
-        (Tag::Division, !answer.has_solution_with(traits::NO_DIVISION)),
-        (Tag::Additive, answer.has_solution_with(traits::ADDITIVE)),
-        (Tag::Large, !answer.has_solution_with(traits::SMALL)),
-        (Tag::Branching, !answer.has_solution_with(traits::CHAIN)),
-    ];
-    Rating {
-        solutions,
-        difficulty: model.difficulty(cards, target, answer.costs()),
-        tags: tags.into_iter().filter_map(|(tag, applies)| applies.then_some(tag)).collect(),
+impl Rating {
+    /// From the cards in ascending order, the cost of each solution, and each of the [`traits`] that any has.
+    #[inline]
+    pub(crate) fn of(
+        model: &Model,
+        (cards, target): (&[u32], u32),
+        costs: &[i32],
+        traits: u8,
+    ) -> Self {
+        let (solutions, has) = (costs.len() as u64, |wanted: u8| traits & wanted != 0);
+        let tags = [
+            (Tag::Unique, solutions == 1),
+            (Tag::Fraction, !has(traits::WHOLE)),
+            (Tag::Division, !has(traits::NO_DIVISION)),
+            (Tag::Additive, has(traits::ADDITIVE)),
+            (Tag::Large, !has(traits::SMALL)),
+            (Tag::Branching, !has(traits::CHAIN)),
+        ];
+        Self {
+            solutions,
+            difficulty: model.difficulty(cards, target, costs),
+            tags: tags.into_iter().filter_map(|(tag, applies)| applies.then_some(tag)).collect(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::game::Tiers;
 const SHARES: [f64; 3] = [0.4, 0.7, 0.9];
 
 /// The least difficulty of `medium`, `hard` and `expert`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Thresholds(pub [Milli; 3]);
 
 impl Thresholds {
@@ -23,6 +23,11 @@ impl Thresholds {
     pub fn tier(self, difficulty: Milli) -> Tier {
         let passed = self.0.iter().filter(|&&least| difficulty >= least).count();
         [Tier::Easy, Tier::Medium, Tier::Hard, Tier::Expert][passed]
+    }
+
+    /// Nothing if the tiers are relative.
+    pub fn of(tiers: Tiers) -> Option<Self> {
+        tiers.thresholds.map(|thousandths| Self(thousandths.map(Milli)))
     }
 
     /// The setting that gives these again.

@@ -59,10 +59,14 @@ impl Solver {
         }
     }
 
-    /// Rates with another model, whose tiers take the place of the game's.
+    /// Rates with another model. A game's tiers are on the default model's scale, so another's take their place.
     #[must_use]
     pub fn with_model(self, model: Model) -> Self {
-        Self { model, games_tiers: None, has_chosen_model: true, placed: Arc::default(), ..self }
+        let games_tiers = self
+            .rules
+            .tiers
+            .filter(|_| model.fitted.is_some() && model.rates_as(&Model::default()));
+        Self { model, games_tiers, has_chosen_model: true, placed: Arc::default(), ..self }
     }
 
     /// Sets the tiers, in place of the game's or the model's.
@@ -98,7 +102,9 @@ impl Solver {
     /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
-        self.grader(options, Faces::Ranked).grade(cards, self.rules.required_target()?, reply)
+        let (target, mut answerer) = (self.rules.required_target()?, None);
+        let grade = self.grader(options, Faces::Ranked).grade(cards, target, reply)?;
+        grade.ranked((cards, target), || answerer.insert(self.answerer(&())))
     }
 
     /// Its rules.
@@ -111,21 +117,29 @@ impl Solver {
         &self.model
     }
 
-    /// The least difficulty of `medium`, `hard` and `expert`, for hands of 2 to 8 cards. Relative
-    /// thresholds can take seconds to place, so the solver keeps them for the hands that it solves.
+    /// The least difficulty of `medium`, `hard` and `expert`, for hands of 2 to 8 cards, or 5 under house
+    /// rules. Relative thresholds can take seconds to place, so the solver keeps them for the hands that it solves.
     pub fn tier_thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<[f64; 3]> {
-        if !(2..=MAX_CARDS).contains(&cards) {
-            return Err(invalid!("a hand of {cards} cards has no rating; choose 2 to {MAX_CARDS}"));
-        }
-        if let Some(cause) = self.rules.moves.house_rule() {
-            return Err(needs_ratings(Setup::TIERS.into(), cause));
+        let most = self.rules.moves.most_rated();
+        if !(2..=most).contains(&cards) {
+            return Err(invalid!(
+                "a hand of {cards} cards has no rating under these rules; choose 2 to {most}"
+            ));
         }
         Ok(self.thresholds(cards, observer)?.0.map(Milli::to_f64))
     }
 
-    /// Whether its tiers are relative, so that its first rating of each size of hand must place them.
+    /// Whether the tiers of its own size of hand are relative, so that its first rating must place them.
     pub fn has_relative_tiers(&self) -> bool {
-        self.fixed_thresholds().is_none()
+        self.fixed_thresholds(self.rules.cards).is_none()
+    }
+
+    /// Whether it can give a hand of this size its tier with no more work.
+    pub fn knows_tiers(&self, cards: usize) -> bool {
+        let is_placed = || self.placed.try_lock().is_ok_and(|placed| placed[cards].is_some());
+        cards > self.rules.moves.most_rated()
+            || self.fixed_thresholds(cards).is_some()
+            || is_placed()
     }
 }
 
@@ -141,38 +155,50 @@ impl Solver {
         Self { rules, placed: Arc::default(), ..self.clone() }
     }
 
-    /// The tiers in force, unless they are the model's own.
+    /// The tiers that the caller or the game gives.
     pub fn tiers(&self) -> Option<Tiers> {
         self.chosen_tiers.or(self.games_tiers)
     }
 
-    /// The thresholds for hands of any size, unless they are relative.
-    pub fn fixed_thresholds(&self) -> Option<Thresholds> {
+    /// Whether its caller chose the tiers, and the model.
+    pub fn choices(&self) -> [bool; 2] {
+        [self.chosen_tiers.is_some(), self.has_chosen_model]
+    }
+
+    /// The thresholds for hands of this size, unless they are relative.
+    pub fn fixed_thresholds(&self, cards: usize) -> Option<Thresholds> {
+        let suits = || match &self.model.fitted {
+            Some(fitted) => fitted.covers(&self.rules, cards),
+            None => self.rules.moves.is_plain(),
+        };
         match self.tiers() {
-            Some(tiers) => tiers.thresholds.map(|thousandths| Thresholds(thousandths.map(Milli))),
-            None => Some(self.model.thresholds()),
+            Some(tiers) => Thresholds::of(tiers),
+            None => suits().then(|| self.model.thresholds()),
         }
     }
 
     /// The thresholds for hands of this size. Relative ones are placed when first asked for.
     pub fn thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<Thresholds> {
-        if let Some(fixed) = self.fixed_thresholds() {
+        if let Some(fixed) = self.fixed_thresholds(cards) {
             return Ok(fixed);
         }
         let placed = &mut lock(&self.placed)[cards];
         if let Some(known) = *placed {
             return Ok(known);
         }
-        let rules = Rules { cards, ..self.rules.clone() };
-        Ok(*placed.insert(relative(&rules, &self.model, observer)?))
+        let solver = self.under(Rules { cards, ..self.rules.clone() });
+        Ok(*placed.insert(relative(&solver, observer)?))
     }
 
     /// Refuses a model or tiers that were chosen, if there is a `cause` for having no ratings.
     pub fn refuse_ratings(&self, cause: Option<Advice>) -> Result<()> {
         let Some(cause) = cause else { return Ok(()) };
-        let chosen =
-            [(self.chosen_tiers.is_some(), Setup::TIERS), (self.has_chosen_model, Setup::MODEL)];
-        match chosen.into_iter().find(|&(is_chosen, _)| is_chosen) {
+        match self
+            .choices()
+            .into_iter()
+            .zip([Setup::TIERS, Setup::MODEL])
+            .find(|&(is_chosen, _)| is_chosen)
+        {
             Some((_, setting)) => Err(needs_ratings(setting.into(), cause)),
             None => Ok(()),
         }

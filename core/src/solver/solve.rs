@@ -69,8 +69,8 @@ pub fn is_solvable(cards: &[u32], target: u32) -> Result<bool> {
 }
 
 impl Solver {
-    /// The distinct solutions of a hand of 2 to 100 cards, with its rating. Under house rules, for the
-    /// target 0 and for more than 8 cards, it gives one solution and no rating. It fails if it finds
+    /// The distinct solutions of a hand of 2 to 100 cards, with its rating. For the target 0, and for
+    /// more than 8 cards or 5 under house rules, it gives one solution and no rating. It fails if it finds
     /// neither a solution nor a proof that there is none, as it may past 12 cards, or past its [effort](Self::with_effort).
     ///
     /// ```
@@ -124,11 +124,10 @@ impl Solver {
     #[doc(hidden)]
     pub fn thresholds_of(&self, puzzle: &AnyPuzzle, observer: &dyn Observer) -> Result<Thresholds> {
         let unused = Ok(self.model.thresholds());
-        puzzle.plain().map_or(unused, |puzzle| self.thresholds(puzzle.hand.len(), observer))
+        puzzle.rated().map_or(unused, |puzzle| self.thresholds(puzzle.hand.len(), observer))
     }
 
     fn solve_fully(&self, cards: &[u32]) -> Result<(AnyPuzzle, Kept)> {
-        self.refuse_ratings(self.rules.moves.house_rule())?;
         let puzzle = self.pose_hand(cards)?;
         self.answerer(&()).keep(&puzzle, Detail::All).map(|kept| (puzzle, kept))
     }

@@ -1,40 +1,45 @@
 //! Places relative tiers, and says when a run's tiers tell its puzzles little apart.
 
+use std::ops::Range;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use itertools::Itertools;
 
-use super::Setup;
 use super::shuffle::Shuffle;
+use super::{Setup, Solver};
 use crate::advice::{Advice, advice};
-use crate::engine::forms::Detail;
+use crate::answer::Answerer;
 use crate::error::Result;
-use crate::game::{Puzzle, Puzzles, Rules};
-use crate::observer::Observer;
-use crate::rating::{Milli, Model, Rater, Thresholds, Tier};
+use crate::game::{AnyPuzzle, Puzzles, Rules};
+use crate::observer::{Aside, Observer};
+use crate::rating::{Milli, Thresholds, Tier};
 use crate::text::{counted, grouped, percent};
 
 /// By the size of a hand: the solvable puzzles that place the tiers, and the most that are tried to
 /// find them. Released thresholds depend on both.
 const WANTED: [usize; 9] = [0, 0, 5000, 5000, 5000, 3000, 2000, 500, 100];
 const MOST_DRAWS: [u128; 9] = [0, 0, 2_000_000, 2_000_000, 2_000_000, 200_000, 20_000, 2000, 200];
+/// Fewer puzzles do once they have so many solutions, which bounds the wait. That does not hold for the
+/// released thresholds: those of a model of format 1 under plain rules.
+const MOST_SOLUTIONS: u64 = 300_000;
+const LEAST_WANTED: usize = 40;
+/// Draws are made in rounds, each this small a part of those so far.
+const ROUNDS_PER_DOUBLING: u64 = 4;
 /// One tier that has this percentage of at least so many puzzles has nearly all.
 const NEARLY_ALL: u128 = 90;
 const LEAST_TO_JUDGE: u128 = 20;
 
 /// Thresholds for the solvable puzzles of these rules, or the model's own if none is found.
-///
-/// It uses one thread, since the pool's others may be waiting for the result.
-pub(super) fn relative(
-    rules: &Rules,
-    model: &Model,
-    observer: &dyn Observer,
-) -> Result<Thresholds> {
+pub(super) fn relative(solver: &Solver, observer: &dyn Observer) -> Result<Thresholds> {
+    let Solver { rules, model, .. } = solver;
     let (size, targets) = (rules.cards, rules.own_targets());
     // A file may have a target that the game's deck cannot give, or a size of hand that it cannot deal.
     let drawn = rules.in_play(&targets).ok();
     let rules = &Rules { draws_target: rules.draws_target && drawn.is_some(), ..rules.clone() };
     let targets = drawn.unwrap_or(targets);
     let difficulties = match Puzzles::new(rules, &targets, None) {
-        Ok(puzzles) => sample(&puzzles, Rater::new(rules.moves, model), observer)?,
+        Ok(puzzles) => sample(&puzzles, solver, observer)?,
         Err(_) => Vec::new(),
     };
     let placed = Thresholds::splitting(&difficulties);
@@ -43,42 +48,89 @@ pub(super) fn relative(
         Some(_) => format!("by {}", counted(difficulties.len(), "solvable puzzle")),
         None => "the model's own, since no solvable puzzle was found".to_owned(),
     };
-    observer.notice(&format!(
-        "tiers for {size} cards from {} against {targets}: {thresholds} ({source})",
-        rules.deck
-    ));
+    // Nobody needs to be told of tiers that nobody asked for. Every output records them.
+    if solver.tiers().is_some() {
+        observer.notice(&format!(
+            "tiers for {size} cards from {} against {targets}: {thresholds} ({source})",
+            rules.deck
+        ));
+    }
     Ok(thresholds)
 }
 
 /// The difficulties of some solvable puzzles, drawn without repeats, in ascending order.
-fn sample(puzzles: &Puzzles, mut rater: Rater<'_>, observer: &dyn Observer) -> Result<Vec<Milli>> {
-    let (count, size) = (puzzles.count()?, puzzles.hands.deals.size());
-    let (shuffle, mut difficulties) = (Shuffle::new(count, 0), Vec::new());
+fn sample(puzzles: &Puzzles, solver: &Solver, observer: &dyn Observer) -> Result<Vec<Milli>> {
+    let (count, size, moves) = (puzzles.count()?, puzzles.hands.deals.size(), solver.rules.moves);
     let (most, wanted) = (count.min(MOST_DRAWS[size]) as u64, WANTED[size] as u64);
+    let most_solutions = match moves.is_plain() && solver.model.fitted.is_none() {
+        true => u64::MAX,
+        false => MOST_SOLUTIONS,
+    };
+    let (shuffle, aside) = (Shuffle::new(count, 0), Aside(observer));
+    let rate = |answerer: &mut Answerer<'_>, draw: u64| {
+        let (deal, target) =
+            puzzles.at(shuffle.at(draw.into())).filter(|_| !aside.is_cancelled())?;
+        let puzzle =
+            AnyPuzzle::of_cards(&deal.hand, target, moves).ok().filter(AnyPuzzle::is_rated)?;
+        answerer.answer(&puzzle).ok()?.rating()
+    };
+    let new = || Answerer::new(moves, &solver.model, (solver.budget, &aside));
+    let mut answerers =
+        std::iter::repeat_with(new).take(rayon::current_num_threads()).collect_vec();
+    let (mut difficulties, mut draws, mut solutions): (Vec<Milli>, u64, u64) = (Vec::new(), 0, 0);
+    let has_enough = |found: usize, solutions: u64| {
+        found as u64 == wanted || (solutions > most_solutions && found >= LEAST_WANTED)
+    };
     observer.begin(None, "puzzles tried for the tiers");
-    for draws in 1..=most {
-        let rating = puzzles
-            .at(shuffle.at((draws - 1).into()))
-            .filter(|&(_, target)| target > 0)
-            .and_then(|(deal, target)| {
-                rater.rate(&Puzzle { hand: deal.hand, target }, Detail::Easiest).ok()?.rating
-            });
-        difficulties.extend(rating.map(|rating| rating.difficulty));
+    while draws < most && !has_enough(difficulties.len(), solutions) {
+        let round =
+            draws..most.min(draws + (draws / ROUNDS_PER_DOUBLING).max(answerers.len() as u64));
+        let ratings = on_own_threads(&mut answerers, round.clone(), rate);
+        for rating in ratings.into_iter().flatten() {
+            if !has_enough(difficulties.len(), solutions) {
+                difficulties.push(rating.difficulty);
+                solutions += rating.solutions;
+            }
+        }
+        observer.step(round.end - draws)?;
+        draws = round.end;
         let found = difficulties.len() as u64;
-        observer.step(1)?;
-        if rating.is_some() || draws.is_power_of_two() {
-            observer.expect(
-                (draws * wanted).checked_div(found).unwrap_or(most).min(most),
-                found,
-                wanted,
-            );
-        }
-        if found == wanted {
-            break;
-        }
+        let fewer = found.saturating_mul(most_solutions).checked_div(solutions);
+        let wanted = wanted.min(fewer.unwrap_or(wanted).max(LEAST_WANTED as u64));
+        observer.expect(
+            (draws * wanted).checked_div(found).unwrap_or(most).min(most),
+            found,
+            wanted,
+        );
     }
     difficulties.sort_unstable();
     Ok(difficulties)
+}
+
+/// What `work` makes of each number, in order, with a thread for each worker. The pool's threads will not
+/// do, since they may be waiting for the result.
+fn on_own_threads<W: Send, T: Send>(
+    workers: &mut [W],
+    numbers: Range<u64>,
+    work: impl Fn(&mut W, u64) -> T + Sync,
+) -> Vec<T> {
+    let next = AtomicU64::new(numbers.start);
+    let run = |worker: &mut W| {
+        let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        own.take_while(|number| numbers.contains(number))
+            .map(|it| (it, work(worker, it)))
+            .collect_vec()
+    };
+    let (first, others) = workers.split_first_mut().expect("there is a thread");
+    let mut done = std::thread::scope(|scope| {
+        let others = others.iter_mut().map(|worker| scope.spawn(|| run(worker))).collect_vec();
+        let own = run(first);
+        let joined =
+            others.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
+        joined.chain(own).collect_vec()
+    });
+    done.sort_unstable_by_key(|&(number, _)| number);
+    done.into_iter().map(|(_, result)| result).collect()
 }
 
 /// What to say if nearly all of some puzzles, counted by tier, are in one.

@@ -81,7 +81,7 @@ impl RulesColumn {
         Ok(found)
     }
 
-    /// The first rules that have ratings, if any do. Relative tiers are placed under them.
+    /// The first plain rules, or else the first. Relative tiers are placed under them.
     pub(crate) fn first_rated(&self) -> Moves {
         *self.first.iter().find_or_first(|it| it.is_plain()).expect("there is one")
     }

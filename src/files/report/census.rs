@@ -23,6 +23,9 @@ use crate::solver::{Solver, lopsided};
 const LARGE_JOB: [u64; 9] = [0, 0, 1_000_000, 1_000_000, 1_000_000, 100_000, 10_000, 1000, 100];
 /// By the size of a hand: how many are solved to estimate the size of such a job's files.
 const SPECIMENS: [u64; 9] = [0, 0, 400, 400, 400, 200, 20, 3, 3];
+/// The least of each, where extras give every puzzle many more solutions.
+const FEWEST_ANNOUNCED: u64 = 1000;
+const FEWEST_SPECIMENS: u64 = 3;
 /// Safely below the largest 64-bit integer.
 const LARGEST_TYPED_COUNT: f64 = 9e18;
 
@@ -50,8 +53,9 @@ struct CensusRecord {
 
 impl Publish for Census {
     fn recorded(record: &JobRecord, solver: &Solver) -> Result<Self> {
-        let CensusRecord { formats, only, solutions, fewest_cards, targets, sample, .. } =
-            record.options()?;
+        let CensusRecord {
+            formats, only, solutions, fewest_cards, targets, unrated, sample, ..
+        } = record.options()?;
         let job = CensusJob {
             only: only.map(|only| only.parse()).transpose()?,
             solutions,
@@ -61,7 +65,7 @@ impl Publish for Census {
             formats: formats.iter().map(|format| format.parse()).try_collect()?,
             ..CensusJob::default()
         };
-        Ok(Self { fewest_cards, ..Self::new(solver, job)? })
+        Ok(Self { fewest_cards, is_rated: !unrated, ..Self::new(solver, job)? })
     }
 
     fn summaries(&self) -> &'static [&'static str] {
@@ -107,12 +111,14 @@ impl Publish for Census {
     fn bytes(&self, share: &Share<'_>, tables: &TableSet, _: Option<Shard>) -> Option<f64> {
         let size = share.scope.deals.size();
         let puzzles = share.len() * self.puzzles.targets.len() as u64;
-        if puzzles < LARGE_JOB[size] {
+        let more = self.more_solutions() as u64;
+        if puzzles < (LARGE_JOB[size] / more).max(LARGE_JOB[size].min(FEWEST_ANNOUNCED)) {
             return None;
         }
-        let bytes = tables
-            .disk_bytes(|tables, batch| self.push_specimens(share, SPECIMENS[size], tables, batch));
-        Some(bytes.ok()? / SPECIMENS[size] as f64 * puzzles as f64)
+        let count = (SPECIMENS[size] / more.isqrt()).max(FEWEST_SPECIMENS);
+        let bytes =
+            tables.disk_bytes(|tables, batch| self.push_specimens(share, count, tables, batch));
+        Some(bytes.ok()? / count as f64 * puzzles as f64)
     }
 
     fn ways_to_write_less(&self) -> Advice {

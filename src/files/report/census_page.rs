@@ -44,17 +44,18 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
 
 fn notes(census: &Census) -> Vec<String> {
     let (rules, model) = (&census.solver.rules, &census.solver.model);
-    let (solutions, last) = match census.is_rated {
-        true => (
+    let is_usual = rules.moves.is_plain() && census.is_rated;
+    let ratings = match census.is_rated {
+        true => vec![
             "Ways are distinct solutions: reordering, rebracketing and steps that change nothing, such as + 7 - 7, do not make a new one.".to_owned(),
             format!("Difficulty is by the model {}, with {}. Made by make24.", model.id(), census.thresholds),
-        ),
-        false => (
-            format!("The rules: {}", rules.moves.instructions()),
+        ],
+        false => vec![
             "Distinct solutions and difficulty are not defined here, so each puzzle shows one checked solution. Made by make24.".to_owned(),
-        ),
+        ],
     };
-    vec![deals_note(rules), solutions, last]
+    let in_words = (!is_usual).then(|| format!("The rules: {}", rules.moves.instructions()));
+    [deals_note(rules)].into_iter().chain(in_words).chain(ratings).collect()
 }
 
 /// What one row is.
@@ -98,14 +99,20 @@ fn figures(
         figures.push(deals_figure(rules, solvable.deals, all.deals));
     }
     figures.extend(interval(census, solvable, all).map(interval_figure));
+    let gained = |hands: u128| Figure {
+        label: "Gained by extras",
+        value: grouped(hands),
+        detail: format!("({} solvable with none)", grouped(solvable.hands - hands)),
+    };
+    figures.extend(statistics.by_extras.map(gained));
+    let (needing, extras) =
+        (Tag::ALL.iter().zip(&statistics.by_tag), Tag::possible(rules.moves, false));
+    figures.extend(
+        needing
+            .filter(|(tag, _)| extras.contains(tag))
+            .map(|(tag, &hands)| Figure::out_of(needs(*tag), hands, solvable.hands)),
+    );
     if !census.is_rated {
-        let needing = Tag::ALL.iter().zip(&statistics.by_tag);
-        let possible = Tag::possible(rules.moves, false);
-        figures.extend(
-            needing
-                .filter(|(tag, _)| possible.contains(tag))
-                .map(|(tag, &hands)| Figure::out_of(needs(*tag), hands, solvable.hands)),
-        );
         return figures;
     }
     let solutions = distribution.total().solutions;

@@ -71,6 +71,12 @@ impl JobRecord {
         let is_first = options.all(|(key, _)| FIRST_OPTIONS.contains(&key.as_str()));
         let of_options = match self.command.as_str() {
             "sweep" if self.options["only"].is_string() => 4,
+            _ if self.model.as_ref().is_some_and(|model| model.format_version() > 1) => 4,
+            _ if self.model.is_some()
+                && self.rules.rules().is_ok_and(|it| !it.moves.is_plain()) =>
+            {
+                4
+            }
             _ if self.options[UNRATED] == true => 3,
             _ => 2 - i64::from(is_first),
         };

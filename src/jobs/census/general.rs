@@ -1,16 +1,16 @@
-//! A census under house rules, or with the target 0: a verdict and one solution for each puzzle.
+//! A census under house rules, or with the target 0: each puzzle goes to the general engine.
 
 use std::ops::Range;
 use std::sync::Mutex;
 
 use super::request::Census;
-use super::stream::{Fold, UnratedPuzzle};
-use crate::answer::Unrated;
+use super::stream::{AnsweredPuzzle, Fold};
+use crate::answer::{Answered, Answerer};
 use crate::engine::Scope;
 use crate::engine::general::General;
 use crate::engine::reach::{Rows, SurveyPlan};
 use crate::error::Result;
-use crate::game::{Position, Puzzles};
+use crate::game::{AnyPuzzle, Puzzles};
 use crate::jobs::Share;
 use crate::observer::{Aside, Observer};
 use crate::parallel::{chunks, in_order, lock};
@@ -34,21 +34,22 @@ pub(super) fn plan<'a>(puzzles: &'a Puzzles, share: &Share<'a>) -> Result<Option
 pub(super) fn solve(
     census: &Census,
     (number, solvable): (u128, Option<&Rows>),
-    engine: &mut General<'_>,
-    visit: impl FnOnce(UnratedPuzzle<'_>),
+    answerer: &mut Answerer<'_>,
+    visit: impl FnOnce(AnsweredPuzzle<'_>),
 ) -> Result<()> {
     let puzzles = &census.puzzles;
     let Some((deal, target)) = puzzles.at(number) else { return Ok(()) };
     let (number, at) =
         (puzzles.hand_number(number), (number % puzzles.targets.len() as u128) as u32);
-    let solution = match solvable {
-        Some(rows) if rows.window(rows.row_of(number), at, 1) == 0 => None,
-        _ => engine
-            .solve(&Position::from(&deal.hand[..]).under(census.solver.rules.moves), target)?,
+    let moves = census.solver.rules.moves;
+    let puzzle = AnyPuzzle::of_cards(&deal.hand, target, moves)?;
+    let puzzle = if census.is_rated { puzzle } else { puzzle.unrated(moves) };
+    let answered = match solvable {
+        Some(rows) if rows.window(rows.row_of(number), at, 1) == 0 => Answered::unsolvable(&puzzle),
+        _ => answerer.answer_in(&puzzle, census.detail())?.0,
     };
-    let solution = solution.map(Unrated::from);
     let weight = puzzles.hands.weight(&deal) * u128::from(puzzles.copies_left(&deal.hand, at));
-    visit(UnratedPuzzle { number, deal: &deal, target, weight, solution: solution.as_ref() });
+    visit(AnsweredPuzzle { number, deal: &deal, target, weight, answered });
     Ok(())
 }
 
@@ -61,30 +62,32 @@ pub(super) fn stream<F: Fold>(
     mut sink: impl FnMut(F::Chunk) -> Result<bool>,
 ) -> Result<Vec<F::Totals>> {
     let (scope, each, aside) = (share.scope, census.puzzles.targets.len() as u128, Aside(observer));
+    let most = PUZZLES_PER_CHUNK[scope.deals.size()].div_ceil(census.more_solutions() as usize);
     // The workers rest here between one block of hands and the next.
-    let resting: Mutex<Vec<(F::Totals, General<'_>)>> = Mutex::default();
+    let resting: Mutex<Vec<(F::Totals, Answerer<'_>)>> = Mutex::default();
     let mut solve_all = |hands: Range<u128>, solvable: Option<&Rows>| {
         let work =
-            |(totals, engine): &mut (F::Totals, General<'_>), numbers: Range<u128>| -> Result<_> {
+            |(totals, engine): &mut (F::Totals, Answerer<'_>), numbers: Range<u128>| -> Result<_> {
                 let count = (numbers.end - numbers.start) as u64;
                 let mut chunk = fold.chunk(count as usize);
                 for number in numbers {
                     observer.check()?;
                     solve(census, (number, solvable), engine, |entry| {
-                        fold.add_unrated(totals, &mut chunk, entry)
+                        fold.add_answered(totals, &mut chunk, entry)
                     })?;
                 }
                 Ok((chunk, count))
             };
         let worker = || {
             let rested = lock(&resting).pop();
-            rested
-                .unwrap_or_else(|| (fold.totals(), General::new(scope.moves, scope.budget, &aside)))
+            rested.unwrap_or_else(|| {
+                (
+                    fold.totals(),
+                    Answerer::new(scope.moves, &census.solver.model, (scope.budget, &aside)),
+                )
+            })
         };
-        let (jobs, mut wanted) = (
-            chunks(hands.start * each..hands.end * each, PUZZLES_PER_CHUNK[scope.deals.size()]),
-            true,
-        );
+        let (jobs, mut wanted) = (chunks(hands.start * each..hands.end * each, most), true);
         let workers = in_order(jobs, worker, work, |done| {
             let (chunk, count) = done?;
             observer.step(count)?;

@@ -1,6 +1,7 @@
 //! The census: every solution of each of some hands, for one target or for several.
 
 mod duration;
+mod general;
 mod repeats;
 mod request;
 mod rows;
@@ -8,7 +9,6 @@ mod run;
 mod statistics;
 mod stream;
 mod summaries;
-mod unrated;
 
 pub(crate) use request::Census;
 pub(crate) use statistics::{CensusStatistics, Distribution, Hardness, LISTED_HANDS, ListedHand};

@@ -62,7 +62,8 @@ impl Census {
 
     /// With the solver's tiers in place of its model's. Relative ones take some work to place.
     pub(crate) fn with_tiers(self, observer: &dyn Observer) -> Result<Self> {
-        if self.solver.rules.moves.is_plain() && self.has_many_targets() && !self.is_rated {
+        let rules = &self.solver.rules;
+        if rules.cards <= rules.moves.most_rated() && self.has_many_targets() && !self.is_rated {
             observer.advise(&advice![
                 "the target 0 has no ratings, so no puzzle of this census gets one; for ratings, start ",
                 CensusJob::TARGETS,
@@ -101,8 +102,14 @@ impl Census {
         self.job.solutions && self.is_rated
     }
 
+    /// Roughly how many times as many solutions it finds as it would with no extras.
+    pub(crate) fn more_solutions(&self) -> f64 {
+        let rules = &self.solver.rules;
+        if self.is_rated { rules.moves.more_solutions(rules.cards) } else { 1.0 }
+    }
+
     pub(super) fn detail(&self) -> Detail {
-        if self.job.solutions { Detail::All } else { Detail::Easiest }
+        if self.lists_solutions() { Detail::All } else { Detail::Easiest }
     }
 
     #[inline(always)]

@@ -5,13 +5,10 @@ use std::ops::ControlFlow;
 use super::repeats::Repeats;
 use super::request::Census;
 use super::statistics::CensusStatistics;
-use super::stream::{CensusPlan, Fold, SolvedPuzzle, UnratedPuzzle, stream};
-use super::{rows, summaries, unrated};
-use crate::answer::Answered;
-use crate::engine::general::General;
+use super::stream::{AnsweredPuzzle, CensusPlan, Fold, SolvedPuzzle, stream};
+use super::{general, rows, summaries};
 use crate::engine::reach::SurveyPlan;
 use crate::error::Result;
-use crate::game::{Deal, Puzzle};
 use crate::jobs::table::{Encode, Summaries, Table};
 use crate::jobs::{Enumeration, Share};
 use crate::observer::Observer;
@@ -19,9 +16,9 @@ use crate::request::Shard;
 use crate::solver::{Solved, Solver};
 
 pub(crate) enum Plan<'a> {
-    Rated(Box<CensusPlan<'a>>),
+    Plain(Box<CensusPlan<'a>>),
     /// With its sieve, if it has one.
-    Unrated(Option<SurveyPlan<'a>>),
+    General(Option<SurveyPlan<'a>>),
 }
 
 /// Makes rows and statistics.
@@ -61,20 +58,25 @@ impl<E: Encode> Fold for Tabulate<'_, E> {
         (batch, solvable): &mut Self::Chunk,
         entry: SolvedPuzzle<'_>,
     ) {
-        totals.add(entry, self.census.has_many_targets());
+        totals.add(entry.into(), self.census.has_many_targets());
         self.note(entry.number, entry.rated.rating.is_some(), solvable);
         rows::push(self.census, (entry, self.repeats.has(entry.number)), self.encode, batch);
     }
 
-    fn add_unrated(
+    fn add_answered(
         &self,
         totals: &mut CensusStatistics,
         (batch, solvable): &mut Self::Chunk,
-        entry: UnratedPuzzle<'_>,
+        entry: AnsweredPuzzle<'_>,
     ) {
-        self.note(entry.number, entry.solution.is_some(), solvable);
-        totals.add_unrated(entry, self.census.has_many_targets());
-        rows::push_unrated(self.census, entry, self.encode, batch);
+        self.note(entry.number, entry.answered.is_solvable(), solvable);
+        totals.add(entry, self.census.has_many_targets());
+        rows::push_answered(
+            self.census,
+            (entry, self.repeats.has(entry.number)),
+            self.encode,
+            batch,
+        );
     }
 }
 
@@ -91,28 +93,13 @@ impl Fold for Describe<'_> {
         Vec::with_capacity(puzzles)
     }
 
-    fn add(&self, (): &mut (), chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>) {
-        let SolvedPuzzle { deal, target, weight, rated, .. } = entry;
-        chunk.extend(
-            self.solved(deal, target, Answered::Rated(rated)).map(|solved| (solved, weight)),
-        );
-    }
-
-    fn add_unrated(&self, (): &mut (), chunk: &mut Self::Chunk, entry: UnratedPuzzle<'_>) {
-        let UnratedPuzzle { deal, target, weight, solution, .. } = entry;
-        chunk.extend(
-            self.solved(deal, target, Answered::Unrated(solution)).map(|solved| (solved, weight)),
-        );
-    }
-}
-
-impl Describe<'_> {
-    fn solved(&self, deal: &Deal, target: u32, answered: Answered<'_>) -> Option<Solved> {
-        let (puzzle, ratings) =
-            (|| (deal.hand.to_vec(), target), (&self.0.solver, self.0.thresholds));
-        self.0
-            .wants(answered.is_solvable())
-            .then(|| Solved::new(puzzle(), answered, ratings, usize::MAX))
+    fn add_answered(&self, (): &mut (), chunk: &mut Self::Chunk, entry: AnsweredPuzzle<'_>) {
+        let AnsweredPuzzle { deal, target, weight, answered, .. } = entry;
+        if self.0.wants(answered.is_solvable()) {
+            let (puzzle, scale) =
+                ((deal.hand.to_vec(), target), (&self.0.solver, self.0.thresholds));
+            chunk.push((Solved::new(puzzle, answered, scale, usize::MAX), weight));
+        }
     }
 }
 
@@ -129,8 +116,8 @@ impl Census {
         let unit = if self.has_many_targets() { "puzzles" } else { "hands" };
         observer.begin(Some(share.len() * self.puzzles.targets.len() as u64), unit);
         match plan {
-            Plan::Rated(plan) => stream(self, (share, &plan), fold, observer, sink),
-            Plan::Unrated(sieve) => unrated::stream(self, (share, sieve), fold, observer, sink),
+            Plan::Plain(plan) => stream(self, (share, &plan), fold, observer, sink),
+            Plan::General(sieve) => general::stream(self, (share, sieve), fold, observer, sink),
         }
     }
 
@@ -156,27 +143,14 @@ impl Census {
         encode: &E,
         batch: &mut E::Batch,
     ) {
-        let (puzzles, mut rater) = (&self.puzzles, self.solver.rater());
-        let mut engine = General::new(share.scope.moves, share.scope.budget, &());
+        let (mut answerer, each) = (self.solver.answerer(&()), self.puzzles.targets.len() as u64);
         for turn in 0..count {
-            let spread = |all: u64| all * (2 * turn + 1) / (2 * count);
-            let (hand, each) = (
-                share.numbers.start + u128::from(spread(share.len())),
-                puzzles.targets.len() as u64,
-            );
-            if !self.is_rated {
-                let number = hand * u128::from(each) + u128::from(spread(each));
-                let _ = unrated::solve(self, (number, None), &mut engine, |entry| {
-                    rows::push_unrated(self, entry, encode, batch)
-                });
-                continue;
-            }
-            let (deal, target) = (&puzzles.hands.at(hand), puzzles.targets.at(spread(each) as u32));
-            if let Ok(rated) = rater.rate(&Puzzle { hand: deal.hand, target }, self.detail()) {
-                let weight = puzzles.hands.weight(deal);
-                let entry = SolvedPuzzle { number: hand, deal, target, weight, rated };
-                rows::push(self, (entry, false), encode, batch);
-            }
+            let spread = |all: u64| u128::from(all * (2 * turn + 1) / (2 * count));
+            let number =
+                (share.numbers.start + spread(share.len())) * u128::from(each) + spread(each);
+            let _ = general::solve(self, (number, None), &mut answerer, |entry| {
+                rows::push_answered(self, (entry, false), encode, batch)
+            });
         }
     }
 }
@@ -198,9 +172,9 @@ impl Enumeration for Census {
     }
 
     fn plan<'p>(&'p self, share: &Share<'p>) -> Result<Self::Plan<'p>> {
-        match self.is_rated {
-            true => CensusPlan::new(&self.puzzles, share).map(Box::new).map(Plan::Rated),
-            false => unrated::plan(&self.puzzles, share).map(Plan::Unrated),
+        match self.is_rated && self.solver.rules.moves.is_plain() {
+            true => CensusPlan::new(&self.puzzles, share).map(Box::new).map(Plan::Plain),
+            false => general::plan(&self.puzzles, share).map(Plan::General),
         }
     }
 
@@ -256,7 +230,7 @@ mod tests {
             let job = CensusJob { targets: Some(targets.parse().unwrap()), ..CensusJob::default() };
             let census = Census::new(&Solver::new(rules.clone()), job).unwrap();
             let share = census.share(None).unwrap();
-            assert!(matches!(census.plan(&share), Ok(Plan::Rated(plan)) if plan.sieve.is_some()));
+            assert!(matches!(census.plan(&share), Ok(Plan::Plain(plan)) if plan.sieve.is_some()));
             let (mut alone, mut puzzles) = (Solver::new(rules), 0);
             let mut visit = |solved: Solved, _| {
                 alone.rules.target = Some(solved.target);

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::stream::{SolvedPuzzle, UnratedPuzzle};
-use crate::game::{Deal, Hand, Moves, Puzzles, Solution};
+use super::stream::AnsweredPuzzle;
+use crate::game::{Deal, Hand, Moves, Puzzles};
 use crate::jobs::count::{Count, Leaders};
 use crate::rating::{Milli, Rating, Tag, Tags, Thresholds, Tier};
 
@@ -82,6 +82,9 @@ pub(crate) struct CensusStatistics {
     /// With several targets: the hands, and those that make any of them. Some shards lack this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) of_hands: Option<[u128; 2]>,
+    /// If there are extras: the solvable hands that would not be with none. Some shards lack this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) by_extras: Option<u128>,
 }
 
 /// Solvable hands by their difficulty. It is stored as a map, in ascending order.
@@ -144,9 +147,11 @@ impl Serialize for ByDifficulty {
 
 impl CensusStatistics {
     pub(crate) fn new(puzzles: &Puzzles, moves: Moves, is_rated: bool) -> Self {
-        // Only jobs of format 4 count the last tag.
-        let tags =
-            if is_rated { Tag::RATED.len() } else { Tag::ALL.len() - usize::from(!moves.decimals) };
+        let tags = match moves.is_plain() && is_rated {
+            true => Tag::RATED.len(),
+            // Only jobs of format 4 count the last tag.
+            false => Tag::ALL.len() - usize::from(!moves.decimals),
+        };
         let (deals, rows) = (&puzzles.hands.deals, puzzles.count().unwrap_or(u128::MAX));
         let card_shift = deals.cards().len().div_ceil(CARD_BINS).next_power_of_two().ilog2();
         Self {
@@ -164,47 +169,26 @@ impl CensusStatistics {
             }),
             listed: Vec::new(),
             of_hands: None,
+            by_extras: moves.extras().next().map(|_| 0),
             unrated: (!is_rated).then(Count::default),
         }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, entry: SolvedPuzzle<'_>, names_target: bool) {
-        let SolvedPuzzle { deal, target, weight, rated, .. } = entry;
-        let target = names_target.then_some(target);
-        self.count(deal, weight, rated.rating.is_some());
-        if let Some(rating) = rated.rating {
-            self.add_solvable(Hardness(-rating.difficulty.0, deal.hand, target), rating, entry);
+    pub(super) fn add(&mut self, entry: AnsweredPuzzle<'_>, names_target: bool) {
+        let AnsweredPuzzle { deal, target, weight, answered, .. } = entry;
+        let (target, rating) = (names_target.then_some(target), answered.rating());
+        self.count(deal, weight, answered.is_solvable());
+        if let Some(tags) = answered.tags() {
+            self.add_solvable((deal.hand, target), tags, entry);
         }
         if let Some(most) = self.listing {
-            let expressions = rated.answer.listed().take(most);
             self.listed.push(ListedHand {
                 hand: deal.hand,
                 target,
-                rating: rated.rating,
-                expressions: expressions.map(Solution::text).collect(),
-                tags: Tags::default(),
-            });
-        }
-    }
-
-    pub(super) fn add_unrated(&mut self, entry: UnratedPuzzle<'_>, names_target: bool) {
-        let UnratedPuzzle { deal, target, weight, solution, .. } = entry;
-        self.count(deal, weight, solution.is_some());
-        let tags = solution.map(|solution| solution.tags).unwrap_or_default();
-        tags.iter().for_each(|tag| self.by_tag[tag as usize] += 1);
-        if let (Some(count), Some(_)) = (&mut self.unrated, solution) {
-            *count += Count::one(weight);
-        }
-        if self.listing.is_some() {
-            let expressions = solution.iter().map(|solution| solution.text.clone()).collect();
-            let target = names_target.then_some(target);
-            self.listed.push(ListedHand {
-                hand: deal.hand,
-                target,
-                rating: None,
-                expressions,
-                tags,
+                rating,
+                expressions: answered.texts().take(most).collect(),
+                tags: answered.tags().filter(|_| rating.is_none()).unwrap_or_default(),
             });
         }
     }
@@ -225,23 +209,34 @@ impl CensusStatistics {
         solvable
     }
 
-    fn add_solvable(&mut self, hardness: Hardness, rating: Rating, entry: SolvedPuzzle<'_>) {
-        let SolvedPuzzle { weight, rated, .. } = entry;
-        let count = Count::one(weight);
-        *self.by_solutions.entry(rating.solutions).or_default() += count;
-        self.by_difficulty
-            .add(rating.difficulty, Subtotal { count, solutions: rating.solutions.into() });
-        for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::RATED) {
-            *hands += u128::from(rating.tags.contains(tag));
+    fn add_solvable(
+        &mut self,
+        (hand, target): (Hand, Option<u32>),
+        tags: Tags,
+        entry: AnsweredPuzzle<'_>,
+    ) {
+        let (answered, count) = (entry.answered, Count::one(entry.weight));
+        for (hands, &tag) in self.by_tag.iter_mut().zip(Tag::ALL) {
+            *hands += u128::from(tags.contains(tag));
         }
-        self.hardest.offer(hardness, || {
-            (rating.solutions, rated.answer.easiest().map(Solution::text).unwrap_or_default())
+        if let Some(hands) = &mut self.by_extras {
+            *hands += u128::from(answered.needs_extras());
+        }
+        let Some(Rating { solutions, difficulty, .. }) = answered.rating() else {
+            *self.unrated.get_or_insert_default() += count;
+            return;
+        };
+        *self.by_solutions.entry(solutions).or_default() += count;
+        self.by_difficulty.add(difficulty, Subtotal { count, solutions: solutions.into() });
+        self.hardest.offer(Hardness(-difficulty.0, hand, target), || {
+            (solutions, answered.texts().next().unwrap_or_default())
         });
     }
 
     pub(crate) fn merge(&mut self, other: Self) {
         self.all += other.all;
         self.of_hands = self.of_hands.zip(other.of_hands).map(|([a, b], [c, d])| [a + c, b + d]);
+        self.by_extras = self.by_extras.zip(other.by_extras).map(|(a, b)| a + b);
         if let (Some(count), Some(more)) = (&mut self.unrated, other.unrated) {
             *count += more;
         }

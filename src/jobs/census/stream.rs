@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::request::Census;
-use crate::answer::Unrated;
+use crate::answer::Answered;
 use crate::engine::forms::{Answer, DeckPlan};
 use crate::engine::reach::{Rows, SweepPlan};
 use crate::engine::{Budget, Scope};
@@ -60,13 +60,21 @@ pub(super) struct SolvedPuzzle<'a> {
     pub(super) rated: Rated<'a>,
 }
 
+impl<'a> From<SolvedPuzzle<'a>> for AnsweredPuzzle<'a> {
+    #[inline(always)]
+    fn from(SolvedPuzzle { number, deal, target, weight, rated }: SolvedPuzzle<'a>) -> Self {
+        Self { number, deal, target, weight, answered: Answered::Rated(rated) }
+    }
+}
+
+/// The same, from either engine.
 #[derive(Clone, Copy)]
-pub(super) struct UnratedPuzzle<'a> {
+pub(super) struct AnsweredPuzzle<'a> {
     pub(super) number: u128,
     pub(super) deal: &'a Deal,
     pub(super) target: u32,
     pub(super) weight: u128,
-    pub(super) solution: Option<&'a Unrated>,
+    pub(super) answered: Answered<'a>,
 }
 
 /// What becomes of each solved puzzle, on the thread that solved it.
@@ -80,13 +88,15 @@ pub(super) trait Fold: Sync {
 
     fn chunk(&self, puzzles: usize) -> Self::Chunk;
 
-    fn add(&self, totals: &mut Self::Totals, chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>);
+    fn add(&self, totals: &mut Self::Totals, chunk: &mut Self::Chunk, entry: SolvedPuzzle<'_>) {
+        self.add_answered(totals, chunk, entry.into());
+    }
 
-    fn add_unrated(
+    fn add_answered(
         &self,
         totals: &mut Self::Totals,
         chunk: &mut Self::Chunk,
-        entry: UnratedPuzzle<'_>,
+        entry: AnsweredPuzzle<'_>,
     );
 }
 

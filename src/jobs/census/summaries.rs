@@ -114,6 +114,7 @@ fn summary(
     if census.has_many_targets() {
         figures.push(("share_of_puzzles", share_of(Some(solvable.hands), all.hands)));
     }
+    figures.extend(statistics.by_extras.map(|hands| ("gained_by_extras", Cell::Count(hands))));
     out.put_summary(&figures)
 }
 

@@ -81,8 +81,8 @@ pub(crate) fn make_rows<E: Encode>(
             positions: Vec::new(),
             puzzles: Vec::new(),
         };
-        for (index, &Entry { space, number, .. }) in (first..).zip(entries) {
-            let (space, thresholds) = (&spaces[space], spaces[space].section.thresholds);
+        for (index, &Entry { space: section, number, .. }) in (first..).zip(entries) {
+            let (space, thresholds) = (&spaces[section], spaces[section].section.thresholds);
             let puzzle = space.puzzle(number);
             let answered = answerer.answer(&puzzle)?;
             let (key, labels) = (keys.key(&puzzle, answered)?, answered.labels(thresholds));
@@ -105,7 +105,7 @@ pub(crate) fn make_rows<E: Encode>(
                 done.positions.extend(positions.iter().map(|position| position.id));
             } else {
                 rows.row(
-                    &posed,
+                    (&posed, section),
                     answer_cells(answered, thresholds),
                     (&request.job.splits.0[split].0, index),
                     push,

@@ -3,8 +3,8 @@
 use crate::advice::{Advice, Setting, advice};
 use crate::answer::Answered;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::game::{MAX_CARDS, MoveChanges, RuleChanges, Rules, Steps};
-use crate::rating::{Milli, Rated, Tag, Thresholds, Tier};
+use crate::game::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules, Steps};
+use crate::rating::{Milli, Tag, Thresholds, Tier};
 use crate::request::{Bounds, DatasetJob};
 use crate::solver::{Setup, needs_ratings};
 
@@ -47,7 +47,7 @@ impl DatasetJob {
         let (tier, has) = (tier.unwrap_or(Tier::Easy), |&tag: &Tag| tags.contains(tag));
         let mut passes =
             self.wants(tier) && self.tags.iter().all(has) && !self.without_tags.iter().any(has);
-        if let Answered::Rated(Rated { rating: Some(rating), .. }) = answered {
+        if let Some(rating) = answered.rating() {
             passes &= self.difficulty.is_none_or(|it| it.contain(rating.difficulty.to_f64()))
                 && self.solutions.is_none_or(|it| it.contain(rating.solutions as f64));
         }
@@ -104,19 +104,21 @@ impl DatasetJob {
             Some(clash(Self::TAG.to(tag), setting, why))
         };
         let ops = rules.moves.ops;
-        let all_additive =
-            (!ops.multiply && self.without_tags.contains(&Tag::Additive)).then(|| {
-                let (filter, ops) =
-                    (Self::WITHOUT_TAG.to(Tag::Additive), MoveChanges::OPS.to(format!("'{ops}'")));
-                clash(filter, ops, "every solution is a sum")
-            });
-        self.among_tags()
+        let all_additive = (rules.moves.is_plain()
+            && !ops.multiply
+            && self.without_tags.contains(&Tag::Additive))
+        .then(|| {
+            let (filter, ops) =
+                (Self::WITHOUT_TAG.to(Tag::Additive), MoveChanges::OPS.to(format!("'{ops}'")));
+            clash(filter, ops, "every solution is a sum")
+        });
+        self.among_tags(rules.moves)
             .or_else(|| self.on_solutions())
             .or_else(|| self.tags.iter().find_map(by_rules))
             .or(all_additive)
     }
 
-    fn among_tags(&self) -> Option<Advice> {
+    fn among_tags(&self, moves: Moves) -> Option<Advice> {
         let (has, with) = (|tag: &Tag| self.tags.contains(tag), |tag: Tag| Self::TAG.to(tag));
         if let Some(other) = NOT_IF_ADDITIVE.into_iter().find(has).filter(|_| has(&Tag::Additive)) {
             return Some(clash(
@@ -125,7 +127,10 @@ impl DatasetJob {
                 "one flat sum solves an additive puzzle",
             ));
         }
-        (has(&Tag::Fraction) && self.without_tags.contains(&Tag::Division)).then(|| {
+        (moves.extras().next().is_none()
+            && has(&Tag::Fraction)
+            && self.without_tags.contains(&Tag::Division))
+        .then(|| {
             clash(
                 with(Tag::Fraction),
                 Self::WITHOUT_TAG.to(Tag::Division),
@@ -191,7 +196,9 @@ fn rules_out(rules: &Rules, tag: Tag) -> Option<(Advice, &'static str)> {
     match tag {
         Tag::Fraction if moves.no_fractions() => by_steps("no step may give a fraction"),
         Tag::Negation if moves.steps == Steps::Whole => by_steps("no step may be negative"),
-        Tag::Division | Tag::Fraction if !ops.divide => by_ops("nothing is divided"),
+        Tag::Division if !ops.divide => by_ops("nothing is divided"),
+        _ if !moves.is_plain() => None,
+        Tag::Fraction if !ops.divide => by_ops("nothing is divided"),
         Tag::Additive if !ops.add && !moves.any_cards() => by_ops("nothing is added"),
         Tag::Fraction | Tag::Large | Tag::Branching if !(ops.add && ops.multiply) => {
             by_ops("every solution is one flat sum or product")

@@ -31,8 +31,8 @@ impl HeldOut {
         let extras = self.rules.extras().filter(|&extra| !self.has(Tag::of(extra)));
         let mut moves = self.rules.with_only(extras);
         moves.ops.divide &= !self.has(Tag::Division);
-        if self.has(Tag::Fraction) {
-            moves.steps = Steps::Whole;
+        if self.has(Tag::Fraction) && moves.steps != Steps::Whole {
+            moves.steps = if self.rules.is_plain() { Steps::Whole } else { Steps::Integer };
         }
         moves
     }
@@ -74,14 +74,19 @@ fn is_large(value: Value, target: u32) -> bool {
 
 /// Whether a sum has a large product among its terms, or a product a large sum.
 fn has_large_part(solution: &Expression<Value>, target: u32) -> bool {
-    // An operand is its value, and the operator that built it.
+    // An operand is its value, and the operator that built it. One on a single value counts as a power.
     let small = solution.fold_some(|node: Node<(Value, Option<Op>)>| match node {
         Node::Number(number) => Some((number, None)),
         Node::Decimal(decimal) => Some((decimal.value(), None)),
-        Node::Unary(_, operand) => Some(operand),
+        Node::Unary(unary, (value, by)) => {
+            let result = unary.apply(value).expect("it is a solution");
+            let is_small = by.is_none() || !is_large(value, target);
+            is_small.then_some((result, Some(Op::Power)))
+        }
         Node::Binary(a, op, b) => {
             let is_small = |(value, by): (Value, Option<Op>)| {
-                by.is_none_or(|by| by.precedence() == op.precedence()) || !is_large(value, target)
+                by.is_none_or(|by| by.precedence() == op.precedence() && by != Op::Power)
+                    || !is_large(value, target)
             };
             let value = op.apply(a.0, b.0).expect("it is a solution");
             (is_small(a) && is_small(b)).then_some((value, Some(op)))

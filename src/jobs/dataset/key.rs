@@ -9,6 +9,7 @@ use crate::engine::forms::Detail;
 use crate::engine::{Budget, chain};
 use crate::error::Result;
 use crate::game::{AnyPuzzle, Expression, Moves, Ops, Steps, Value, worked_steps};
+use crate::jobs::overlap::solution_cards;
 use crate::rating::Tag;
 
 /// One thread's solvers for a set.
@@ -20,6 +21,9 @@ pub(super) struct Solvers<'a> {
 /// Its engines follow the set's rules, less what is held out.
 pub(super) struct Keys<'a> {
     pub(super) held_out: HeldOut,
+    /// Whether splits are parted by their solutions' cards. Under house rules those are the cards of the
+    /// plainest solution, since a rebuild command may name no model, and must give the same splits.
+    parts_by_cards: bool,
     answerer: Answerer<'a>,
 }
 
@@ -27,7 +31,8 @@ impl<'a> Keys<'a> {
     pub(super) fn new(request: &'a Request, budget: Budget) -> Self {
         let held_out = HeldOut::new(request);
         let answerer = Answerer::new(held_out.narrowed(), &request.model, (budget, &()));
-        Self { held_out, answerer }
+        let parts_by_cards = request.rules.moves.any_cards() && request.job.splits.0.len() > 1;
+        Self { held_out, parts_by_cards, answerer }
     }
 
     /// Whether a solvable puzzle has a solution to print. One that needs no division and no branch may
@@ -43,19 +48,14 @@ impl<'a> Keys<'a> {
         answered: Answered<'_>,
     ) -> Result<Option<Expression<Value>>> {
         let (held_out, easiest) = (self.held_out, answered.solution(0));
+        if puzzle.plain().is_none() {
+            return self.general_key(puzzle, easiest);
+        }
         let may_print = |key: &Expression<Value>| !held_out.shows_in(key, puzzle);
         if held_out.is_empty() || easiest.as_ref().is_none_or(may_print) {
             return Ok(easiest);
         }
         let (moves, target) = (held_out.narrowed(), puzzle.target());
-        if puzzle.plain().is_none() {
-            let hand = puzzle.position();
-            let found =
-                self.answerer.decider.general().solve(&hand.clone().under(moves), target)?;
-            // Without powers and factorials there is no bound, but the set's own rules still have it.
-            let is_legal = |key: &_| worked_steps(key, (&hand, target), held_out.rules).is_some();
-            return Ok(found.map(|found| found.solution).filter(is_legal));
-        }
         let may_branch = !held_out.has(Tag::Branching);
         // The tag overlooks spare cards, and the order inside a sum or a product. A reader does not.
         let mut chained: Vec<Vec<Value>> = Vec::new();
@@ -76,6 +76,39 @@ impl<'a> Keys<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The same for the general engine's puzzles.
+    fn general_key(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        easiest: Option<Expression<Value>>,
+    ) -> Result<Option<Expression<Value>>> {
+        let (held_out, hand, target) = (self.held_out, puzzle.position(), puzzle.target());
+        // Without powers and factorials there is no bound, but the set's own rules still have it.
+        let may_print = |key: &Expression<Value>| {
+            held_out.is_empty()
+                || (!held_out.shows_in(key, puzzle)
+                    && worked_steps(key, (&hand, target), held_out.rules).is_some())
+        };
+        let parts_by_cards = self.parts_by_cards && puzzle.is_rated();
+        if easiest.is_none() || (easiest.as_ref().is_some_and(may_print) && !parts_by_cards) {
+            return Ok(easiest);
+        }
+        let moves = held_out.narrowed();
+        let plainest = self.answerer.decider.general().solve(&hand.clone().under(moves), target)?;
+        let plainest = plainest.map(|found| found.solution).filter(may_print);
+        if !puzzle.is_rated() {
+            return Ok(plainest);
+        }
+        let cards =
+            |key: &Expression<Value>| solution_cards(key.wholes().flatten(), held_out.rules);
+        let wanted = plainest.as_ref().filter(|_| parts_by_cards).map(cards);
+        let narrowed = AnyPuzzle::of_cards(&puzzle.cards(), target, moves)?;
+        let mut all = self.answerer.answer_in(&narrowed, Detail::All)?.0.solutions();
+        Ok(all
+            .find(|key| wanted.as_ref().is_none_or(|it| *it == cards(key)) && may_print(key))
+            .or(plainest))
     }
 }
 

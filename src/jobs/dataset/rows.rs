@@ -11,6 +11,7 @@ use crate::answer::steps;
 use crate::game::Expression;
 use crate::jobs::puzzle::{answer_columns, target_column};
 use crate::jobs::table::{Cell, Column, ColumnType};
+use crate::jobs::tiering::TierScale;
 use crate::request::Layout;
 
 fn id_column() -> Column {
@@ -22,8 +23,9 @@ fn rules_column() -> Column {
 }
 
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
-fn key_columns(request: &Request) -> [Column; 8] {
-    let [solvable, solutions, difficulty, tier, tags, easiest] = answer_columns(request.is_rated());
+fn key_columns(request: &Request) -> [Column; 9] {
+    let [solvable, solutions, difficulty, tier, tags, easiest] =
+        answer_columns(request.rules.moves, request.is_rated());
     let about = match HeldOut::new(request).is_empty() {
         true => easiest.about,
         false => "An easy solution that does without the kinds of step that the filters leave out.",
@@ -42,6 +44,10 @@ fn key_columns(request: &Request) -> [Column; 8] {
         Column { name: "solution".to_owned(), about, ..easiest },
         steps,
         rules_column(),
+        Column::text(
+            TierScale::COLUMN,
+            "The difficulty model, and the least difficulty of medium, hard and expert.",
+        ),
     ]
 }
 
@@ -107,6 +113,8 @@ pub(super) struct RowMaker<'a> {
     prompt: &'a Prompt,
     extra_info: Vec<Column>,
     rules: String,
+    /// By section, if the puzzles have ratings.
+    scales: Vec<String>,
 }
 
 impl<'a> RowMaker<'a> {
@@ -116,6 +124,11 @@ impl<'a> RowMaker<'a> {
             prompt,
             extra_info: extra_info(request),
             rules: request.rules.moves.to_row_text(),
+            scales: (request.sections.iter().filter(|_| request.is_rated()))
+                .map(|it| {
+                    TierScale { model: request.model.id(), thresholds: it.thresholds }.to_string()
+                })
+                .collect(),
         }
     }
 
@@ -142,7 +155,7 @@ impl<'a> RowMaker<'a> {
     /// Gives `push` the cells of a puzzle's one row. `answer` has those of [`answer_columns`].
     pub(super) fn row(
         &self,
-        posed: &Posed,
+        (posed, section): (&Posed, usize),
         [answer @ .., _]: [Cell<'_>; 6],
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
@@ -156,8 +169,13 @@ impl<'a> RowMaker<'a> {
         let (id, target) = (Cell::Plain(&id), Cell::Count(posed.target().into()));
         let solution = key.as_ref().map(Expression::text);
         let solution = Cell::or_null(solution.as_deref(), Cell::Plain);
-        let answer =
-            answer.into_iter().chain([solution, Cell::Lines(&steps), Cell::Text(&self.rules)]);
+        let scale = Cell::or_null(self.scales.get(section), |scale| Cell::Text(scale));
+        let answer = answer.into_iter().chain([
+            solution,
+            Cell::Lines(&steps),
+            Cell::Text(&self.rules),
+            scale,
+        ]);
         if self.request.job.layout == Layout::Plain {
             let question = [id, Cell::Cards(numbers), target, Cell::Text(&prompt)];
             return push(&question.into_iter().chain(answer).collect_vec());

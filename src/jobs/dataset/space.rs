@@ -143,7 +143,7 @@ impl<'a> Space<'a> {
         let puzzle = self.pool.at(number, moves).expect("it was drawn").puzzle;
         match self.is_rated {
             true => puzzle,
-            false => AnyPuzzle::General(puzzle.position().under(moves), puzzle.target()),
+            false => puzzle.unrated(moves),
         }
     }
 

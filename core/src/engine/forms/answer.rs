@@ -24,6 +24,8 @@ struct Ranked {
     cost: i32,
     /// How many were found before it.
     found: u32,
+    /// How many of its symbols, at the end, use up spare cards.
+    spare: u8,
     symbols: Range<usize>,
 }
 
@@ -54,9 +56,10 @@ impl Answer {
         (!self.costs.is_empty()).then_some(self.fewest_cards)
     }
 
-    /// Whether some solution has this one of the [`traits`].
-    pub(crate) fn has_solution_with(&self, wanted: u8) -> bool {
-        self.traits & wanted != 0
+    /// Each of the [`traits`] that some solution has.
+    #[inline]
+    pub(crate) fn traits(&self) -> u8 {
+        self.traits
     }
 
     /// As many as the [`Detail`] asked for, easiest first.
@@ -65,6 +68,14 @@ impl Answer {
         self.ranked.iter().map(|ranked| Solution {
             hand: &self.hand,
             symbols: &self.symbols[ranked.symbols.clone()],
+        })
+    }
+
+    /// The same without their spare cards, if all are listed.
+    pub(crate) fn cores(&self) -> impl Iterator<Item = Solution<'_>> {
+        self.listed().zip(&self.ranked).map(|(Solution { hand, symbols }, ranked)| Solution {
+            hand,
+            symbols: &symbols[..symbols.len() - usize::from(ranked.spare)],
         })
     }
 
@@ -94,7 +105,7 @@ impl Answer {
             });
         } else if !easiest.symbols.is_empty() {
             std::mem::swap(symbols, &mut easiest.symbols);
-            ranked.push(Ranked { cost: 0, found: 0, symbols: 0..symbols.len() });
+            ranked.push(Ranked { cost: 0, found: 0, spare: 0, symbols: 0..symbols.len() });
         }
     }
 }
@@ -108,13 +119,18 @@ impl Collector for Answer {
         self.fewest_cards = self.fewest_cards.min(found.cards);
         if self.detail == Detail::All {
             let (start, before) = (self.symbols.len(), self.ranked.len() as u32);
-            found.spell(&mut self.symbols);
-            self.ranked.push(Ranked { cost, found: before, symbols: start..self.symbols.len() });
+            let spare = found.spell(&mut self.symbols) as u8;
+            self.ranked.push(Ranked {
+                cost,
+                found: before,
+                spare,
+                symbols: start..self.symbols.len(),
+            });
         } else if self.easiest.admits(cost.into())
             && (self.detail == Detail::Easiest
                 || found.new_traits(!traits::CHAIN) & traits::CHAIN != 0)
         {
-            self.easiest.consider(&self.hand, cost.into(), |out| found.spell(out));
+            self.easiest.consider(&self.hand, cost.into(), |out| _ = found.spell(out));
         }
     }
 }

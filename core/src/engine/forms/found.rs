@@ -43,7 +43,8 @@ impl<I: Int, P: Pricing> Found<'_, I, P> {
         self.search.new_traits(self.form, known) & self.spare_traits
     }
 
-    pub(super) fn spell(&mut self, out: &mut Vec<Symbol>) {
+    /// Returns how many of the symbols are those of its spare cards.
+    pub(super) fn spell(&mut self, out: &mut Vec<Symbol>) -> usize {
         let SpareMemory { known, suffix } = self.memory;
         // This searches inside a search. One side is always tabled, so no untabled form is lost.
         if let Some((cards, _)) = self.spare
@@ -53,6 +54,7 @@ impl<I: Int, P: Pricing> Found<'_, I, P> {
         }
         self.search.spell(self.id, out);
         out.extend_from_slice(suffix);
+        suffix.len()
     }
 
     pub(super) fn measure<M: Measure>(&self, measure: &M) -> M::Amount {

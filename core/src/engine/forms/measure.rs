@@ -96,8 +96,35 @@ pub(crate) trait Pricing: Measure<Amount = i64> + Sync {}
 
 impl<M: Measure<Amount = i64> + Sync> Pricing for M {}
 
+/// Prices for a search whose costs nobody reads.
+pub(super) struct Unpriced;
+
+impl Measure for Unpriced {
+    type Amount = i64;
+
+    fn sum<Factors: Iterator<Item = u64>>(
+        &self,
+        _: &Group<'_>,
+        _: impl Fn(usize) -> Factors,
+    ) -> i64 {
+        0
+    }
+
+    fn product(&self, _: &Group<'_>) -> i64 {
+        0
+    }
+
+    fn spares(&self, _: Spares, _: bool) -> i64 {
+        0
+    }
+
+    fn extra(&self, _: ExtraStep) -> i64 {
+        0
+    }
+}
+
 /// A cost as tables keep it.
 #[inline(always)]
-pub(super) fn capped(cost: i64) -> i32 {
+pub(crate) fn capped(cost: i64) -> i32 {
     cost.clamp(i32::MIN.into(), i32::MAX.into()) as i32
 }

@@ -19,20 +19,21 @@ mod tables;
 
 pub use answer::{Answer, Detail};
 pub(crate) use form::traits;
-pub(crate) use measure::{ExtraStep, Group, Measure, Number, Part, Spares};
+pub(crate) use measure::{ExtraStep, Group, Measure, Number, Part, Pricing, Spares, capped};
 
 use self::answer::Measuring;
 use self::form::Goal;
 use self::found::{Collector, SpareMemory};
-use self::measure::Pricing;
+use self::measure::Unpriced;
 use self::search::FormSearch;
+use self::spare::Known;
 use self::tables::{FormTables, Scratch, View, costs};
 use super::Scope;
 use super::fraction::{Int, Width};
 use super::screen::Leads;
-use super::shape::{MASKS, Shape, Slots};
+use super::shape::{Cards, MASKS, Shape, Slots};
 use crate::error::Result;
-use crate::game::{Deal, Moves, Puzzle, Targets};
+use crate::game::{Deal, Hand, Moves, Ops, Puzzle, Targets};
 use crate::observer::Observer;
 
 /// The work of solving a hand of 2 to 8 cards alone, in look-ups.
@@ -83,9 +84,19 @@ impl<I: Int> Workspace<I> {
         collector: &mut impl Collector,
     ) {
         let leads = Leads::of(&deal.hand, goal.target);
-        if leads.rule_out(goal.moves) {
-            return;
+        if !leads.rule_out(goal.moves) {
+            self.search((deal, leads), shared, goal, |it, spares| it.collect(spares, collector));
         }
+    }
+
+    #[inline(always)]
+    fn search<P: Pricing, T>(
+        &mut self,
+        (deal, leads): (&Deal, Leads),
+        shared: Option<(&FormTables<I>, &Slots)>,
+        goal: Goal<'_, P>,
+        ask: impl FnOnce(&FormSearch<'_, I, P>, &mut SpareMemory) -> T,
+    ) -> T {
         let Self { tables: own, scratch, view, memory, spares } = self;
         let (hand, shape) = (&deal.hand, Shape::of(&deal.hand));
         let tables = match shared {
@@ -98,7 +109,7 @@ impl<I: Int> Workspace<I> {
                 own
             }
         };
-        FormSearch { hand, shape, tables, view, goal, leads, memory }.collect(spares, collector);
+        ask(&FormSearch { hand, shape, tables, view, goal, leads, memory }, spares)
     }
 }
 
@@ -150,6 +161,30 @@ impl<'a, P: Pricing> HandSolver<'a, P> {
 
     pub(crate) fn into_answer(self) -> Answer {
         self.answer
+    }
+}
+
+/// Tells another engine how this one would use up some spare cards.
+#[derive(Default)]
+pub(crate) struct SpareFinder(Box<Workspace<i128>>);
+
+impl SpareFinder {
+    /// With the game's steps and its `+ - * /`, in any order. There are one to seven cards.
+    pub(crate) fn find(&mut self, spare: &[u32], game: Moves) -> Option<Spares> {
+        let Ops { add, subtract, multiply, divide, .. } = game.ops;
+        let ops =
+            Ops { add: add || subtract, multiply: multiply || divide, power: false, ..game.ops };
+        // They are spare beside a card that is the target, and that sorts last.
+        let target = *spare.iter().max()?.max(&1);
+        let hand = Hand::new(&[spare, &[target]].concat()).ok()?;
+        Width::of(&hand, target).ok()?;
+        let moves = Moves { ops, steps: game.steps, ..Moves::CLASSIC };
+        let (goal, leads) = (Goal { moves, target, pricing: &Unpriced }, Leads::of(&hand, target));
+        self.0.search((&Deal::from(hand), leads), None, goal, |search, _| {
+            let is_spare = |cards: &Cards| cards.mask() == (1 << spare.len()) - 1;
+            let cards = search.shape.groups(spare.len()).find(is_spare)?;
+            Some(search.disposal(cards, &mut Known::default())?.spares)
+        })
     }
 }
 

@@ -28,6 +28,8 @@ type Costed = (u64, Expression<Value>);
 pub struct Found {
     pub solution: Expression<Value>,
     pub(crate) needed: Vec<Extra>,
+    /// Whether it needs some extra, though perhaps no particular one.
+    pub(crate) needs_extras: bool,
     /// If any of the numbers will do, and there are at most eight.
     pub(crate) fewest_numbers: Option<usize>,
 }
@@ -232,13 +234,13 @@ impl<'a> Exact<'a> {
                 needed.push(extra);
             }
         }
-        let Some((_, (_, solution))) = solvers.into_iter().min_by_key(|(_, (cost, _))| *cost)
+        let Some((used, (_, solution))) = solvers.into_iter().min_by_key(|(_, (cost, _))| *cost)
         else {
             return Ok(None);
         };
         let counts = game.any_cards() && numbers.len() <= MAX_CARDS;
         let fewest_numbers = counts.then(|| self.fewest(numbers, &extras, value)).transpose()?;
-        Ok(Some(Found { solution, needed, fewest_numbers }))
+        Ok(Some(Found { solution, needed, needs_extras: !used.is_empty(), fewest_numbers }))
     }
 
     /// The game's extras, less a negation that can make no solution where there is none without it.

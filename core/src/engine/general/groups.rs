@@ -9,6 +9,7 @@ use std::ops::{Index, IndexMut, Range};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::sieve::Sieve;
 use crate::engine::height::height;
 use crate::game::{Moves, Number, Op, Side, Value};
 
@@ -34,6 +35,7 @@ pub(super) struct Group {
     pub(super) is_regular: bool,
     cuts: Option<Range<u32>>,
     pub(super) table: Option<Table>,
+    pub(super) sieve: Option<Box<Sieve>>,
     /// The work that searching it has taken, and that at which a table is next considered.
     pub(super) spent: u64,
     pub(super) review: u64,
@@ -122,6 +124,7 @@ impl Groups {
                 && !(moves.decimals && last.is_digit),
             cuts: None,
             table: None,
+            sieve: None,
             spent: 0,
             review: 0,
         });

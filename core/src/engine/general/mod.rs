@@ -6,13 +6,18 @@
 //! once for all hands, [`tables`] lists the values of the small ones, and [`search`] asks the rest.
 //! [`ways`] then picks a plain solution, and [`exact`] finds the fewest extras that give one. A
 //! [`large`] hand is first tried at random, and then [`assemble`]d from the complete search's hints.
+//! For a small hand, [`every`] follows all the steps that lead anywhere, and [`listing`] ranks what they give.
 
 mod assemble;
+mod every;
 mod exact;
 mod few;
 mod groups;
 mod large;
+mod listing;
+mod printed;
 mod search;
+mod sieve;
 mod tables;
 mod ways;
 
@@ -20,6 +25,9 @@ use itertools::Itertools;
 
 use self::exact::Exact;
 pub use self::exact::Found;
+pub(crate) use self::listing::Listing;
+use self::listing::Memory;
+pub(crate) use self::printed::Printed;
 use super::Budget;
 use super::height::check_height;
 use crate::error::{Error, Result, refused};
@@ -64,18 +72,24 @@ fn unsolved(position: &Position) -> Error {
 pub struct General<'a> {
     exact: Exact<'a>,
     extras: Vec<Extra>,
+    /// Nothing until it first lists a puzzle's solutions.
+    memory: Option<Box<Memory>>,
 }
 
 impl<'a> General<'a> {
     /// The observer is advanced by each million steps.
     pub fn new(moves: Moves, budget: Budget, observer: &'a dyn Observer) -> Self {
-        Self { exact: Exact::new(moves, budget, observer), extras: moves.extras().collect() }
+        Self::around(Exact::new(moves, budget, observer))
+    }
+
+    fn around(exact: Exact<'a>) -> Self {
+        Self { extras: exact.game.extras().collect(), exact, memory: None }
     }
 
     /// The same, for questions that may take only so many steps in all.
     pub(crate) fn bounded(moves: Moves, budget: Budget, work: u64) -> Self {
         let work = (budget.effort * work as f64) as u64;
-        Self { exact: Exact::bounded(moves, budget, work), extras: moves.extras().collect() }
+        Self::around(Exact::bounded(moves, budget, work))
     }
 
     /// Refuses a job whose hands are too large to search, or whose tables would not fit.
@@ -155,7 +169,12 @@ impl<'a> General<'a> {
                 solution.map(|solution| tidied(solution, (position, target), game))
             }
         };
-        Ok(solution.map(|solution| Found { solution, needed: Vec::new(), fewest_numbers: None }))
+        Ok(solution.map(|solution| Found {
+            solution,
+            needed: Vec::new(),
+            needs_extras: false,
+            fewest_numbers: None,
+        }))
     }
 
     /// A solution, or that there is none, if a short effort tells.

@@ -14,7 +14,7 @@ use crate::engine::Budget;
 use crate::engine::meet::{self, Laws, Limits, Part};
 use crate::error::{Error, Problem};
 use crate::game::{
-    Item, MAX_SEARCHED, Moves, Need, Number, Op, Side, Unary, Value, may_spell, spelling,
+    Item, MAX_SEARCHED, Moves, Need, Number, Op, Side, Unary, Value, may_spell, spelling, spellings,
 };
 
 /// A group of fewer numbers is searched again faster than its answers are kept.
@@ -192,6 +192,17 @@ impl<'a> Search<'a> {
         let may_be =
             (len == 1 || moves.join) && last.is_digit && may_spell(value, len, (moves, false));
         may_be.then(|| spelling(value, &self.tables.groups.numbers(id), (moves, false)))?
+    }
+
+    /// Every way in which it is written so.
+    pub(super) fn spellings(&self, id: Id, value: Value) -> Vec<Item<Value>> {
+        if self.spelling(id, value).is_none() {
+            return Vec::new();
+        }
+        let (numbers, moves) = (self.tables.groups.numbers(id), self.tables.groups[id].moves);
+        let alone = (numbers.len() == 1).then(|| Item::Number(numbers[0].value));
+        let all = alone.into_iter().chain(spellings(&numbers, moves));
+        all.filter(|leaf| leaf.value() == Some(value)).collect()
     }
 
     /// The value, and then all that lead to it, the nearest first.

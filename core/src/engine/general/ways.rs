@@ -17,7 +17,7 @@ const EXTRA: u64 = 1 << 32;
 const STEP: u64 = 4;
 const FRACTION: u64 = 10;
 const NEGATIVE: u64 = 10;
-const BRACKETS: u64 = 8;
+pub(super) const BRACKETS: u64 = 8;
 /// What a digit that recurs costs beside its point.
 const RECURRING: u64 = 8;
 /// How far to look for a plainer way, for up to four numbers and for more.
@@ -31,11 +31,41 @@ const WAY_BYTES: usize = 2 * (size_of::<Way>() + size_of::<((Id, Need), usize)>(
 
 /// The last item of an expression, with the places of its operands among the ways.
 #[derive(Clone, Copy)]
-struct Way {
+pub(super) struct Way {
     value: Value,
-    cost: u64,
+    pub(super) cost: u64,
     item: Item<()>,
     operands: [usize; 2],
+}
+
+impl Way {
+    /// So many numbers that are written as one.
+    pub(super) fn written(leaf: Item<Value>, len: usize) -> Self {
+        let value = leaf.value().expect("it is a leaf");
+        let point = match leaf {
+            Item::Decimal(it) => EXTRA + step_cost(value) + RECURRING * u64::from(it.recurs()),
+            _ => 0,
+        };
+        Self {
+            value,
+            cost: EXTRA * (len as u64 - 1) + point,
+            item: leaf.map(drop),
+            operands: [0; 2],
+        }
+    }
+
+    pub(super) fn cost_of_unary(result: Value) -> u64 {
+        EXTRA + step_cost(result)
+    }
+
+    pub(super) fn cost_of_binary(op: Op, result: Value) -> u64 {
+        step_cost(result) + EXTRA * u64::from(op == Op::Power)
+    }
+}
+
+/// Whether a step's right operand, which ends with the `inner` one, has needless brackets.
+pub(super) fn is_nested(op: Op, inner: Op) -> bool {
+    inner.precedence() == op.precedence()
 }
 
 pub(super) struct Ways<'a> {
@@ -93,6 +123,11 @@ impl<'a> Ways<'a> {
         let (way, mut items) = (self.way(id, Need::Exactly(value))?, Vec::new());
         self.write(way, &mut items);
         Ok((self.all[way].cost, Expression(items)))
+    }
+
+    /// The value of the plainest way to meet a need.
+    pub(super) fn plainest_value(&mut self, id: Id, need: Need) -> Result<Value, Spent> {
+        self.way(id, need).map(|way| self.all[way].value)
     }
 
     fn write(&self, way: usize, items: &mut Vec<Item<Value>>) {
@@ -164,20 +199,13 @@ impl<'a> Ways<'a> {
             let finish = |ways: &mut Self, start: Way| {
                 lead.clone().fold(start, |operand, (unary, next)| {
                     let value = origins[next].value;
-                    let cost = operand.cost + EXTRA + step_cost(value);
+                    let cost = operand.cost + Way::cost_of_unary(value);
                     Way { value, cost, item: Item::Unary(unary), operands: [ways.keep(operand), 0] }
                 })
             };
             let value = origin.value;
-            if let Some(item) = self.search.spelling(id, value).map(|leaf| leaf.map(drop)) {
-                let point = match item {
-                    Item::Decimal(it) => {
-                        EXTRA + step_cost(value) + RECURRING * u64::from(it.recurs())
-                    }
-                    _ => 0,
-                };
-                let cost = EXTRA * (len as u64 - 1) + point;
-                choice.offer(finish(self, Way { value, cost, item, operands: [0; 2] }));
+            if let Some(leaf) = self.search.spelling(id, value) {
+                choice.offer(finish(self, Way::written(leaf, len)));
             }
             if self.search.tables.admits(moves, value) {
                 last_steps(self, id, value, |ways, step| {
@@ -197,9 +225,9 @@ impl<'a> Ways<'a> {
         let LastStep { cut, op, known: (known, side), need } = step;
         let small = self.way(cut.small, Need::Exactly(known))?;
         let (left, right) = side.arrange(small, self.way(cut.large, need)?);
-        let is_nested = matches!(self.all[right].item, Item::Apply(inner) if inner.precedence() == op.precedence());
-        let own =
-            step_cost(value) + EXTRA * u64::from(op == Op::Power) + BRACKETS * u64::from(is_nested);
+        let has_brackets =
+            matches!(self.all[right].item, Item::Apply(inner) if is_nested(op, inner));
+        let own = Way::cost_of_binary(op, value) + BRACKETS * u64::from(has_brackets);
         let cost = self.all[left].cost + self.all[right].cost + own;
         Ok(Way { value, cost, item: Item::Apply(op), operands: [left, right] })
     }

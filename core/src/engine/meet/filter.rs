@@ -20,14 +20,14 @@ const WORD: usize = u64::BITS as usize;
 const KINDS: [usize; 5] = [SUM, X_LESS_Y, PRODUCT, X_OVER_Y, Y_OVER_X];
 
 #[derive(Default)]
-pub(super) struct Filter {
+pub(crate) struct Filter {
     /// A bit for the last bits of each key, and then as many for a hash of it.
     words: Vec<u64>,
 }
 
 /// A size: scaled, as it is, and inverted.
 #[derive(Clone, Copy)]
-pub(super) struct Operand([f64; 3]);
+pub(crate) struct Operand([f64; 3]);
 
 impl From<f64> for Operand {
     #[inline(always)]
@@ -53,7 +53,7 @@ fn look_up(words: &[u64], bit: usize) -> u64 {
 }
 
 impl Filter {
-    pub(super) fn fill(&mut self, sizes: impl Iterator<Item = f64>, count: usize) {
+    pub(crate) fn fill(&mut self, sizes: impl Iterator<Item = f64>, count: usize) {
         let half = (count * BITS_PER_SIZE / WORD).next_power_of_two();
         self.words.clear();
         self.words.resize(2 * half, 0);
@@ -73,7 +73,7 @@ impl Filter {
 
     /// Gives `visit` the place of each `y`, with each kind of result that the table may have.
     #[inline]
-    pub(super) fn sift(&self, x: Operand, ys: &[Operand], visit: &mut dyn FnMut(usize, usize)) {
+    pub(crate) fn sift(&self, x: Operand, ys: &[Operand], visit: &mut dyn FnMut(usize, usize)) {
         let (first, second) = self.words.split_at(self.words.len() / 2);
         assert!(!first.is_empty(), "the filter is filled");
         let Operand([x, _, over_x]) = x;

@@ -26,6 +26,7 @@ mod table;
 mod triple;
 mod wholes;
 
+pub(super) use filter::{Filter, Operand};
 pub(super) use laws::Laws;
 pub(super) use limits::Limits;
 pub(super) use search::{Part, part_of_a_solution};

@@ -56,6 +56,7 @@ impl Subcommand for Solve {
             typed.refuse_run_of_digits(solver.rules())?;
         }
         if typed.json {
+            solutions.place_tiers(terminal)?;
             terminal.print(solutions.to_json())?;
         } else if solutions.count() > 0 {
             terminal.print(solutions.to_string())?;
