@@ -43,6 +43,10 @@ impl SolveJob {
             Numbers::Position(it, observer) => (solver.pose(it.clone(), observer)?, observer),
         };
         self.refuse_ratings(solver, &puzzle)?;
+        // Tiers that are relative only by default are placed if they are needed.
+        if solver.tiers().is_some() {
+            solver.thresholds_of(&puzzle, observer)?;
+        }
         let (limit, answerer) = (self.limit.unwrap_or(usize::MAX), solver.answerer(observer));
         let (kept, explanation) = if self.explain {
             let (kept, explanation) =

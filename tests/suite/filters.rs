@@ -45,7 +45,7 @@ fn contradictions_are_refused_by_name() {
         ("--balance-tiers --tiers 1,2,3 --difficulty ..2.999", &["--balance-tiers", "expert"]),
         ("--tier hard --tiers 1,2,2", &["--tier hard contradicts --tiers"]),
         ("--unary neg --steps whole --tag negation", &["--tag negation", "--steps whole"]),
-        ("--join --difficulty 1..", &["--difficulty", "--join"]),
+        ("--cards 6 --join --difficulty 1..", &["--difficulty", "--join"]),
         ("--solutions 1.5..", &["whole numbers"]),
         ("--solutions 3..1", &["backwards"]),
         ("--difficulty 4-6", &["4..6"]),

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use crate::games::{any_rules, game, spelled};
 use crate::house::{self, Number, Value};
 
-pub fn solver(rules: &house::Rules, target: u32) -> Solver {
+fn solver(rules: &house::Rules, target: u32) -> Solver {
     let ours =
         Rules::default().with_ops(&rules.ops).unwrap().with_unary(&rules.unary.join(",")).unwrap();
     let ours = ours
@@ -19,6 +19,11 @@ pub fn solver(rules: &house::Rules, target: u32) -> Solver {
         .with_steps(rules.steps.parse().unwrap())
         .with_use(if rules.any { Use::Any } else { Use::All });
     Solver::new(ours.with_target(target).unwrap())
+}
+
+/// With tiers that take no work to place.
+pub fn rater(rules: &house::Rules, target: u32) -> Solver {
+    solver(rules, target).with_tiers("5,6,7".parse().unwrap())
 }
 
 fn position(numbers: &[Number]) -> Position {
@@ -95,7 +100,8 @@ proptest! {
         });
         let narrower = narrower.collect_vec();
         for target in targets(&made, pick) {
-            let (solver, wanted) = (solver(&rules, target), u128::from(target));
+            let is_rated = target > 0 && numbers.len() <= 5 && numbers.iter().all(|&(_, is_dealt)| is_dealt) && numbers.len() > 1;
+            let (solver, wanted) = (if is_rated { rater(&rules, target) } else { solver(&rules, target) }, u128::from(target));
             let solutions = SolveJob::default().run(&solver, make24::Numbers::Position(&position(&numbers), &())).unwrap();
             let solved = solutions.solved();
             prop_assert_eq!(!solved.solutions.is_empty(), made.contains(&wanted), "{}", target);
@@ -110,11 +116,11 @@ proptest! {
                 let fewest = numbers.iter().copied().powerset().skip(1).find(makes);
                 prop_assert_eq!(solved.fewest_cards, fewest.map(|some| some.len()));
             }
-            if solved.difficulty.is_none() {
-                let enough = narrower.iter().filter(|(_, made)| made.contains(&wanted)).map(|(some, _)| some).collect_vec();
-                let needed = extras.iter().copied().filter(|extra| enough.iter().all(|some| some.contains(extra)));
-                prop_assert_eq!(solved.tags.iter().map(|tag| tag.as_str()).collect_vec(), needed.collect_vec());
-            }
+            let enough = narrower.iter().filter(|(_, made)| made.contains(&wanted)).map(|(some, _)| some).collect_vec();
+            let needed = extras.iter().copied().filter(|extra| enough.iter().all(|some| some.contains(extra)));
+            let tags = solved.tags.iter().map(|tag| tag.as_str());
+            let tags = tags.filter(|tag| solved.difficulty.is_none() || extras.contains(tag));
+            prop_assert_eq!(tags.collect_vec(), needed.collect_vec());
             if numbers.len() > 1 && numbers.iter().all(|&(_, is_dealt)| is_dealt) {
                 let cards = numbers.iter().map(|(card, _)| card.to_integer() as u32).collect_vec();
                 let mut options = GradeOptions::default();
@@ -124,7 +130,10 @@ proptest! {
                     let found = (grade.verdict, grade.first_false_step, grade.first_dead_step);
                     prop_assert_eq!(found, (Verdict::Solved, None, None), "{}", reply);
                 }
-                // It has as few kinds of extra as any solution.
+                // With no rating, it has as few kinds of extra as any solution.
+                if solved.difficulty.is_some() {
+                    continue;
+                }
                 let fewest = narrower.iter().find(|(_, made)| made.contains(&wanted)).unwrap().0.len();
                 let uses = |extra: &&str| match *extra {
                     "power" => text.contains('^'),

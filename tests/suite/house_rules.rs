@@ -13,21 +13,23 @@ fn grade(hand: &str, answer: &str, flags: &str) -> crate::sandbox::Row {
 }
 
 #[test]
-fn a_census_has_one_solution_for_each_hand_and_no_ratings() {
+fn a_census_of_six_cards_has_one_solution_for_each_hand_and_no_ratings() {
     let sandbox = Sandbox::new();
-    sandbox.ok(&format!("census {EVERY_EXTRA} --format csv,jsonl,parquet,sqlite --out out"));
+    sandbox.ok(&format!(
+        "census --cards 6 --deck 0-1 {EVERY_EXTRA} --format csv,jsonl,parquet,sqlite --out out"
+    ));
     let rows = sandbox.rows("out/hands.csv");
     assert!(
         rows.iter().all(|row| ["solutions", "difficulty", "tier"]
             .iter()
             .all(|name| row[*name].is_empty()))
     );
-    assert_eq!((&*rows[0]["hand"], &*rows[0]["tags"]), ("1 1 1 1", "factorial"));
+    assert_eq!((&*rows[0]["hand"], &*rows[0]["tags"]), ("0 0 0 0 0 0", "factorial"));
     assert!(!sandbox.names("out").iter().any(|name| name.starts_with("solutions.")));
     assert_eq!(
         ["solutions", "tag_unique", "tag_factorial"]
             .map(|name| sandbox.metric("out/summary.csv", name)),
-        ["", "", "14"]
+        ["", "", "4"]
     );
     assert!(sandbox.read("out/datapackage.json").contains("\"unary\": \"neg,sqrt,fact\""));
 
@@ -304,6 +306,7 @@ fn a_set_is_graded_solved_and_rebuilt_by_its_card() {
             |start: &str| card.lines().find_map(|line| line.trim().strip_prefix(start)).unwrap();
         sandbox.ok(&format!("dataset {} --threads 1", command("make24 dataset ")));
         sandbox.assert_same("set", "rebuilt");
+        let is_rated = rules.contains("make10");
         let file = sandbox.names("set").into_iter().find(|name| name.ends_with(".jsonl")).unwrap();
         for key in ["solution", "steps"] {
             let rows = csv_rows(&sandbox.ok(&format!("grade set/{file} --answer-column {key}")));
@@ -312,7 +315,8 @@ fn a_set_is_graded_solved_and_rebuilt_by_its_card() {
                 "{rules}"
             );
             assert!(
-                rows.iter().all(|row| row["tier"].is_empty())
+                rows.iter()
+                    .all(|row| row["tier"].is_empty() == (!is_rated || row["solvable"] == "false"))
                     && column(&rows, "id").iter().all_unique()
             );
         }
@@ -345,12 +349,18 @@ fn what_cannot_go_together_is_refused_by_name() {
         (&*large, &["MB of tables", "drop ", "--memory"][..]),
         ("census --unary cos", &["--unary", "'cos'", "sqrt"]),
         ("census --join --no-join", &["--join", "--no-join"]),
-        ("census --join --tiers relative", &["--tiers", "--join"]),
-        ("solve 1 2 --order fixed --model human-1", &["--model", "--order fixed"]),
+        ("census --cards 6 --join --tiers relative", &["--tiers", "--join and more than 5 cards"]),
+        ("solve 1 2 3 4 5 6 --order fixed --model human-1", &["--model", "--order fixed"]),
         ("sweep --cards 13", &["--cards", "2 to 12", "make24 dataset"]),
         ("census --cards 5 --deck 999999990-1000000000 --order fixed", &["too large"]),
-        ("dataset --size 9 --ops +^ --balance-tiers --out out", &["--balance-tiers", "^ in --ops"]),
-        ("dataset --size 9 --ops -* --tag unique --out out", &["--tag unique", "--ops '-*'"]),
+        (
+            "dataset --size 9 --cards 6 --ops +^ --balance-tiers --out out",
+            &["--balance-tiers", "^ in --ops"],
+        ),
+        (
+            "dataset --size 9 --cards 6 --ops -* --tag unique --out out",
+            &["--tag unique", "--ops '-*'"],
+        ),
         ("dataset --size 9 --tag power --out out", &["--tag power", "do not allow"]),
         ("dataset --size all --cards 9 --out out", &["--size all", "--cards"]),
         ("dataset --size 99 --cards 9 --deck 5-6 --out out", &["only 10", "99 are needed"]),

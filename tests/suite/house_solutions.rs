@@ -1,13 +1,14 @@
 //! Distinct solutions and ratings under house rules, held to their reference and to the plain rules'.
 
 use itertools::Itertools;
-use make24::{GradeOptions, Solved, Solver, Tag, Verdict};
+use make24::{GradeOptions, Rules, Solved, Solver, Tag, Use, Verdict};
 use proptest::prelude::*;
 
 use crate::distinct::Expressions;
 use crate::games::{any_rules, card};
-use crate::general::solver;
+use crate::general::rater;
 use crate::house::{self, Number, Value};
+use crate::sandbox::{Sandbox, csv_rows};
 
 /// Rules, and as many cards as the reference takes quickly under them.
 fn game() -> impl Strategy<Value = (house::Rules, Vec<Number>)> {
@@ -28,11 +29,6 @@ fn cards(numbers: &[Number]) -> Vec<u32> {
     numbers.iter().map(|(card, _)| card.to_integer() as u32).collect()
 }
 
-/// With tiers that take no work to place.
-fn rater(rules: &house::Rules, target: u32) -> Solver {
-    solver(rules, target).with_tiers("5,6,7".parse().unwrap())
-}
-
 fn assert_each_has_its_rank(solver: &Solver, solved: &Solved, most: usize) {
     let mut options = GradeOptions::default();
     options.rank = true;
@@ -44,6 +40,87 @@ fn assert_each_has_its_rank(solver: &Solver, solved: &Solved, most: usize) {
             (Verdict::Solved, Some(rank)),
             "{text}: {solved:?}"
         );
+    }
+}
+
+#[test]
+fn steps_that_pass_through_the_target_are_one_answer() {
+    let solver = Solver::new(Rules::default().with_use(Use::Any));
+    for (reply, verdict) in [
+        ("4 * 6 = 24\n24 + 7 = 31\n31 - 7 = 24", Verdict::Solved),
+        ("4 * 6 = 24\n24 + 7 = 30\n30 - 7 = 24", Verdict::FalseStep),
+        ("4 * 6 = 24\n24 + 8 = 32\n32 - 8 = 24", Verdict::Unclear),
+    ] {
+        let grade = solver.grade(&[4, 6, 7, 7], reply, GradeOptions::default()).unwrap();
+        assert_eq!(grade.verdict, verdict, "{reply}");
+    }
+}
+
+/// Each is a case of the definition: its rules, its hand, its target, and the texts of its solutions.
+#[test]
+fn signs_and_steps_that_change_nothing_make_no_new_solution() {
+    let sandbox = Sandbox::new();
+    for (puzzle, solutions) in [
+        ("1 2 --target 3 --ops + --unary neg,sqrt,fact", &["2 + 1"][..]),
+        ("1 5 --target 5 --ops *^", &["5 * 1"]),
+        ("2 4 --target 16 --ops ^ --unary neg", &["2 ^ 4", "4 ^ 2"]),
+        ("1 4 6 --target 24 --ops */^ --unary neg", &["6 * 4 * 1"]),
+        ("0 5 7 --target 8 --ops +* --unary fact", &["7 + (5 * 0)!"]),
+        ("3 1 2 3 --target 3 --ops +- --order fixed", &["3 + 1 + 2 - 3", "3 - 1 - 2 + 3"]),
+    ] {
+        let listed = sandbox.ok(&format!("solve {puzzle}"));
+        assert_eq!(listed.lines().collect_vec(), solutions, "{puzzle}");
+    }
+}
+
+#[test]
+fn a_census_lists_solutions_that_grade_with_their_own_ranks() {
+    let sandbox = Sandbox::new();
+    let rules = "--cards 3 --ops +-*/^ --unary neg,sqrt,fact --join --decimals --deck 0-4";
+    sandbox.ok(&format!("census {rules} --format csv,jsonl --out out"));
+    let graded = csv_rows(&sandbox.ok(&format!("grade out/solutions.jsonl --rank {rules}")));
+    assert_eq!(graded.len().to_string(), sandbox.metric("out/summary.csv", "solutions"));
+    assert!(graded.len() > 500 && graded.iter().all(|row| row["verdict"] == "solved"));
+    assert!(graded.iter().all(|row| row["rank"] == row["input_rank"]));
+}
+
+#[test]
+fn a_census_says_what_the_extras_gain() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.ok("census --ops +-*/^ --join --out out");
+    assert!(printed.contains("Gained by extras    36 (404 solvable with none)"), "{printed}");
+    let figures = ["gained_by_extras", "tag_power", "tag_join"];
+    assert_eq!(figures.map(|name| sandbox.metric("out/summary.csv", name)), ["36", "3", "21"]);
+}
+
+#[test]
+fn a_set_takes_every_filter_and_an_audit_gives_its_tiers() {
+    let sandbox = Sandbox::new();
+    let filters =
+        "--balance-tiers --solutions 2.. --without-tag fraction,branching,root --sort difficulty";
+    for rules in [
+        "--game make10-ordered --unary neg,sqrt --targets 5-15",
+        "--ops +-*/^ --unary sqrt --targets 10-40 --use any --split a=0.5,b=0.5",
+    ] {
+        sandbox.ok(&format!("dataset {rules} {filters} --size 40 --out set --replace"));
+        let file = sandbox.names("set").into_iter().find(|name| name.ends_with(".jsonl")).unwrap();
+        let rows = csv_rows(&sandbox.ok(&format!("analyze set/{file}")));
+        assert_eq!(
+            rows.iter().counts_by(|row| &row["tier"]).values().all_equal_value(),
+            Ok(&(rows.len() / 4))
+        );
+        for row in &rows {
+            let [tier, count, difficulty] = ["tier", "solutions", "difficulty"]
+                .map(|name| (&row[name], &row[&format!("input_{name}")]));
+            assert!(
+                tier.0 == tier.1
+                    && count.0 == count.1
+                    && difficulty.0 == difficulty.1
+                    && count.0 != "1",
+                "{row:?}"
+            );
+            assert!(!row["solution"].contains("sqrt"), "{row:?}");
+        }
     }
 }
 
@@ -85,7 +162,8 @@ proptest! {
         let (wide, extras) = (rater(&rules, target).solve(hand).unwrap(), rules.extras());
         let fewer = extras.iter().copied().combinations(extras.len().max(1) - 1).chain([Vec::new()]);
         let ordered = house::Rules { fixed: true, ..rules.clone() };
-        for narrower in fewer.map(|some| rules.with_only(&some)).chain([ordered]) {
+        let narrower = fewer.map(|some| rules.with_only(&some)).chain([ordered]);
+        for narrower in narrower.filter(|it| !it.ops.is_empty()) {
             let narrow = rater(&narrower, target).solve(hand).unwrap();
             prop_assert!(narrow.solutions.len() <= wide.solutions.len(), "{:?} {:?}", narrow, wide);
             prop_assert!(narrow.difficulty.is_none() || narrow.difficulty >= wide.difficulty, "{:?} {:?}", narrow, wide);

@@ -160,14 +160,17 @@ fn typed_solutions_print_as_the_listed_ones_and_make_the_target() -> Result<()> 
         for expression in typed {
             let value = expression.fold(|node: Node<f64>| match node {
                 Node::Number(number) => number.parts().0 as f64,
-                Node::Unary(Unary::Factorial, a) => (1..=a as u32).product::<u32>().into(),
+                Node::Decimal(it) => it.value().parts().0 as f64 / it.value().parts().1 as f64,
+                Node::Unary(Unary::Factorial, a) => (1..=a.round() as u32).map(f64::from).product(),
+                Node::Unary(Unary::Root, a) => a.sqrt(),
+                Node::Unary(Unary::Negate, a) => -a,
                 Node::Binary(a, Op::Add, b) => a + b,
                 Node::Binary(a, Op::Subtract, b) => a - b,
                 Node::Binary(a, Op::Multiply, b) => a * b,
                 Node::Binary(a, Op::Divide, b) => a / b,
-                other => panic!("{other:?}"),
+                Node::Binary(a, Op::Power, b) => a.powi(b.round() as i32),
             });
-            assert_eq!(value, f64::from(solved.target));
+            assert!((value - f64::from(solved.target)).abs() < 1e-9, "{expression}");
         }
     }
     Ok(())

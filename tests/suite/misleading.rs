@@ -12,7 +12,7 @@ fn a_flag_that_could_have_no_effect_is_refused() {
     for (arguments, phrases) in [
         ("dataset --size 5 --faces-ten --out set", &["--faces-ten", "--deck 1-9x4,10x16"][..]),
         ("dataset --size 5 --target 10 --targets 1-9 --out set", &["--target", "--targets"]),
-        ("solve 4 4 4 4 --join --limit 3", &["--limit 3", "--join"]),
+        ("solve 4 4 4 4 4 4 --join --limit 3", &["--limit 3", "--join"]),
         ("census --deck 2,0,2,7", &["2 is listed twice", "0,2x2,7"]),
         ("solve 1 2 3 4 5 --cards 4", &["5 cards", "--cards 4"]),
         ("solve 3 3 8 8 --deck 1-9x1", &["a 3", "--deck 1-9x1"]),

@@ -263,6 +263,9 @@ impl<'t, 'a> Reader<'t, 'a> {
                 continue;
             }
             let (new, step) = (self.attempt(earliest..at + 1, FoundIn::Prose), &self.steps[at]);
+            let longer =
+                offer.as_ref().filter(|_| !self.fits(&new)).and_then(|old| self.going_on(old, at));
+            let new = longer.unwrap_or(new);
             let (is_whole, is_closed) = (self.is_whole(&new), self.says(at) == Says::Target);
             offer = Some(match offer {
                 Some(old) if is_fixed || !self.replaces(&new, &old) => {
@@ -287,6 +290,15 @@ impl<'t, 'a> Reader<'t, 'a> {
             });
         }
         offer
+    }
+
+    /// The chain that ends at a step, if it passes through an earlier attempt's result, as one may where
+    /// any of the cards will do.
+    fn going_on(&self, old: &Offer, at: usize) -> Option<Offer> {
+        let used = &old.attempt.as_ref().filter(|_| old.found == FoundIn::Prose)?.used;
+        let longer = self.attempt(*used.first()?..at + 1, FoundIn::Prose);
+        let passes = longer.attempt.as_ref()?.used.contains(used.last()?);
+        (passes && self.fits(&longer)).then_some(longer)
     }
 
     /// How much of an attempt a step works out.

@@ -34,6 +34,7 @@ const OWN_COLUMNS: &[&str] = &[
     "solution",
     "steps",
     "rules",
+    "tier_scale",
 ];
 
 /// Whether an object, whose dotted name ends in a dot, is or lies in what a model may have written.
