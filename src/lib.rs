@@ -46,7 +46,7 @@ mod request;
 use make24_core::{advice, answer, engine, error, game, grade, load, observer, parallel, rating};
 use make24_core::{solver, text};
 
-pub use api::{Calibration, Dataset, Nearest, Numbers, RowPuzzle, Solutions};
+pub use api::{Accuracy, Calibration, Comparison, Dataset, Nearest, Numbers, RowPuzzle, Solutions};
 pub use files::Place;
 #[cfg(feature = "frames")]
 pub use files::frame::{Array, Frame, Frames, Items, Metric};

@@ -118,7 +118,7 @@ pub(crate) fn narrow(c: char) -> char {
 
 /// Reads a versioned TOML file. The version is checked first, since a newer file may have keys
 /// that would otherwise be reported as typos.
-pub(crate) fn versioned_toml<T: DeserializeOwned>(text: &str, newest: i64) -> Result<T> {
+pub fn versioned_toml<T: DeserializeOwned>(text: &str, newest: i64) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format_version: Option<i64>,

@@ -17,4 +17,4 @@ pub use dataset::Dataset;
 pub use row_puzzle::RowPuzzle;
 pub use solve::{Nearest, Numbers, Solutions};
 
-pub use crate::jobs::fit::Calibration;
+pub use crate::jobs::fit::{Accuracy, Calibration, Comparison};

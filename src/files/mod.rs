@@ -15,6 +15,7 @@ mod place;
 pub(crate) mod read;
 pub(crate) mod recipe;
 pub(crate) mod report;
+pub(crate) mod studies;
 #[cfg(any(feature = "parquet", feature = "frames"))]
 mod typed;
 pub(crate) mod write;

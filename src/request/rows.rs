@@ -102,6 +102,7 @@ word_enum! {
     /// What the ratings should match.
     pub enum Scale {
         /// The order of the scores: 5 plus the log-odds of being harder than another measured puzzle.
+        /// For scores that are yes or no, 5 plus the log-odds of the harder one.
         Rank = "rank",
         /// The scores themselves, in their own units. Where lower is harder, how far they fall short of
         /// the best, which is 1 for shares.
@@ -116,12 +117,16 @@ options! {
     pub struct CalibrateJob in "Options" {
         /// Files with a solvable puzzle and a score in each row; - is standard input.
         pub inputs: Vec<PathBuf> => INPUTS.value("FILE").positional().required();
-        /// The column of scores, such as seconds taken or a failure rate.
+        /// The column of scores, such as seconds taken, a failure rate, or true and false.
         pub score_column: String => SCORE_COLUMN.value("COLUMN").required().common();
         /// Which scores mean a harder puzzle.
         pub harder: Harder = Harder::Higher => HARDER.common();
         /// Whether ratings follow the scores' order, or are in the scores' own units.
         pub scale: Scale = Scale::Rank => SCALE.common();
+        /// The column of the solutions that people found, where they found one.
+        pub solution_column: Option<String> => SOLUTION_COLUMN.value("COLUMN").common();
+        /// A list of further studies to fit the same weights to, each with its own files, rules and columns.
+        pub also: Option<PathBuf> => ALSO.value("STUDIES.toml");
         /// The model's id, which outputs record. The default is a digest of its weights.
         pub id: Option<String> => ID;
         /// How to read the files.

@@ -75,7 +75,7 @@ fn every_job_reports_its_progress_and_can_be_cancelled_without_harm() {
         ("dataset", ("rows", Some(50), 50)),
         ("analyze", ("rows", None, 40)),
         ("grade", ("rows", None, 40)),
-        ("calibrate", ("fitting steps", Some(6000), 6000)),
+        ("calibrate", ("fitting steps", Some(600), 600)),
     ] {
         let _ = std::fs::remove_dir_all(sandbox.path("out"));
         let listener = Listener::default();

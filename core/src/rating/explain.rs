@@ -36,7 +36,8 @@ pub(crate) fn explain(
         let usual = if feature == Feature::Oversize { 0.0 } else { feature.prior() };
         (model.weight(feature) - usual) * f64::from(easiest.0[feature as usize]) / f64::from(ONE)
     };
-    let telling = Feature::ALL.iter().copied().filter(|feature| {
+    let used = Feature::ALL.iter().copied().filter(|&feature| model.weight(feature) != 0.0);
+    let telling = used.filter(|feature| {
         use Feature::{Add, DifferentCards, Divide, Multiply, Subtract};
         !matches!(feature, Add | Subtract | Multiply | Divide | DifferentCards)
     });

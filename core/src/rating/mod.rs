@@ -12,6 +12,7 @@ mod model;
 mod rater;
 mod relief;
 mod thresholds;
+mod weights;
 
 pub(crate) use explain::explain;
 pub use features::Amounts;

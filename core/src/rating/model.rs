@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::features::{
-    COUNT, FIRST_FORMAT_COUNT, Feature, Tally, tally_extra, tally_hand, tally_product,
-    tally_spares, tally_sum,
-};
+use super::features::{Amounts, COUNT, FIRST_FORMAT_COUNT, Feature};
 use super::relief::{COST_UNIT, relief, relief_bounds};
+use super::weights::Weights;
 use super::{Fitted, Milli, Thresholds};
 use crate::engine::forms::{ExtraStep, Group, Measure, Spares};
 use crate::error::{Result, invalid};
@@ -20,7 +19,10 @@ use crate::text::{SourceFile, quoted, versioned_toml};
 const FORMAT_VERSION: i64 = 2;
 
 /// Every released model, the default first. None is ever changed or removed.
-const BUILT_IN: [(&str, &str); 1] = [("human-1", include_str!("../../data/difficulty.toml"))];
+const BUILT_IN: [(&str, &str); 2] = [
+    ("human-1", include_str!("../../data/difficulty.toml")),
+    ("human-2", include_str!("../../data/human-2.toml")),
+];
 
 /// The largest weight, which keeps a cost within 32 bits.
 pub const MAX_WEIGHT: f64 = 20.0;
@@ -30,9 +32,7 @@ pub const MAX_WEIGHT: f64 = 20.0;
 pub struct Model {
     #[doc(hidden)]
     pub id: String,
-    /// In thousandths.
-    #[doc(hidden)]
-    pub weights: [i32; COUNT],
+    pub(crate) weights: Weights,
     #[doc(hidden)]
     pub offset: f64,
     #[doc(hidden)]
@@ -70,19 +70,6 @@ struct TierFile {
     expert: f64,
 }
 
-/// The weighted sum of the features added so far.
-struct Cost<'a> {
-    weights: &'a [i32; COUNT],
-    total: i64,
-}
-
-impl Tally for Cost<'_> {
-    #[inline(always)]
-    fn add(&mut self, feature: Feature, amount: i32) {
-        self.total += i64::from(self.weights[feature as usize]) * i64::from(amount);
-    }
-}
-
 impl Model {
     /// A model that ships with make24, by its id, such as `human-1`.
     pub fn built_in(id: &str) -> Result<Self> {
@@ -112,6 +99,12 @@ impl Model {
 
 #[doc(hidden)]
 impl Model {
+    /// It has no id and no tiers yet. The weights are in thousandths.
+    pub fn with_weights(weights: [i32; COUNT], offset: f64, scale: f64) -> Self {
+        let (id, weights, tiers) = (String::new(), Weights::new(weights), [Milli(0); 3]);
+        Self { id, weights, offset, scale, tiers, fitted: None, file: None }
+    }
+
     /// Whether it is a released model, which its id alone names.
     pub fn is_built_in(&self) -> bool {
         Self::built_in(&self.id).is_ok_and(|built_in| built_in.rates_as(self))
@@ -127,7 +120,7 @@ impl Model {
     pub fn fingerprint(&self) -> String {
         let numbers = format!(
             "{:?} {} {} {:?}",
-            &self.weights[..self.features().len()],
+            &self.weights.all[..self.features().len()],
             self.offset,
             self.scale,
             self.tiers.map(|t| t.0)
@@ -141,27 +134,26 @@ impl Model {
         self.fitted.is_none() && Feature::ALL[FIRST_FORMAT_COUNT..].iter().all(is_unsaid)
     }
 
-    /// Those that its file lists.
+    /// The features that its format has.
     fn features(&self) -> &'static [Feature] {
         &Feature::ALL[..if self.is_of_first_format() { FIRST_FORMAT_COUNT } else { COUNT }]
+    }
+
+    /// Those that its file lists. Format 2 leaves out the retired ones that have no weight.
+    fn listed(&self) -> impl Iterator<Item = Feature> {
+        let lists_all = self.is_of_first_format();
+        let features = self.features().iter().copied();
+        features.filter(move |&it| lists_all || !it.is_retired() || self.weight(it) != 0.0)
     }
 
     fn format_version(&self) -> i64 {
         if self.is_of_first_format() { 1 } else { FORMAT_VERSION }
     }
 
-    /// The cost of whatever `features` adds.
-    #[inline(always)]
-    fn cost(&self, features: impl FnOnce(&mut Cost<'_>)) -> i64 {
-        let mut cost = Cost { weights: &self.weights, total: 0 };
-        features(&mut cost);
-        cost.total
-    }
-
     /// A solvable puzzle's difficulty, from the costs of its solutions in any order.
     pub(crate) fn difficulty(&self, cards: &[u32], target: u32, costs: &[i32]) -> Milli {
         let least = costs.iter().copied().fold(i32::MAX, i32::min);
-        let hand = self.cost(|cost| tally_hand(cards, target, cost)) as f64;
+        let hand = self.weights.hand(cards, target) as f64;
         let alone = (f64::from(least) + hand) / COST_UNIT;
         let with_relief = |relief: f64| Milli::nearest(self.offset + self.scale * (alone - relief));
         if costs.len() == 1 {
@@ -172,6 +164,11 @@ impl Model {
         if high == low { high } else { with_relief(relief(costs, least)) }
     }
 
+    /// Which of some solutions cost least.
+    pub fn cheapest(&self, solutions: &[Amounts]) -> Vec<usize> {
+        (0..solutions.len()).min_set_by_key(|&at| self.weights.of(&solutions[at]))
+    }
+
     pub fn thresholds(&self) -> Thresholds {
         Thresholds(self.tiers)
     }
@@ -180,8 +177,8 @@ impl Model {
         Self { tiers: thresholds.0, ..self.clone() }
     }
 
-    pub(crate) fn weight(&self, feature: Feature) -> f64 {
-        f64::from(self.weights[feature as usize]) / 1000.0
+    pub fn weight(&self, feature: Feature) -> f64 {
+        f64::from(self.weights.all[feature as usize]) / 1000.0
     }
 
     /// The text of the model's file, below the comment lines in `notes`.
@@ -204,7 +201,7 @@ impl Model {
             self.offset,
             self.scale
         );
-        for &feature in self.features() {
+        for feature in self.listed() {
             let setting = format!("{} = {:.3}", feature.name(), self.weight(feature));
             let _ = writeln!(text, "{setting:<29}# {}", feature.meaning());
         }
@@ -221,27 +218,21 @@ impl Measure for Model {
         sum: &Group<'_>,
         card_factors: impl Fn(usize) -> Factors,
     ) -> i64 {
-        self.cost(
-            #[inline(always)]
-            |cost| tally_sum(sum, card_factors, cost),
-        )
+        self.weights.sum(sum, card_factors)
     }
 
     #[inline(always)]
     fn product(&self, product: &Group<'_>) -> i64 {
-        self.cost(
-            #[inline(always)]
-            |cost| tally_product(product, cost),
-        )
+        self.weights.product(product)
     }
 
     #[inline]
     fn spares(&self, spares: Spares, after_sum: bool) -> i64 {
-        self.cost(|cost| tally_spares(spares, after_sum, cost))
+        self.weights.spares(spares, after_sum)
     }
 
     fn extra(&self, step: ExtraStep) -> i64 {
-        self.cost(|cost| tally_extra(step, cost))
+        self.weights.extra(step)
     }
 
     fn divides_early(&self) -> bool {
@@ -297,14 +288,14 @@ impl ModelFile {
         let (offset, scale) =
             (within("offset", self.offset, 1e12)?, within("scale", self.scale, 1e10)?);
         let (id, fitted) = (self.id.clone(), self.fitted.clone());
-        Ok(Model { id, weights, offset, scale, tiers, fitted, file: None })
+        Ok(Model { id, tiers, fitted, ..Model::with_weights(weights, offset, scale) })
     }
 }
 
 impl From<&Model> for ModelFile {
     fn from(model: &Model) -> Self {
         let [medium, hard, expert] = model.tiers.map(Milli::to_f64);
-        let weight = |&feature: &Feature| (feature.name().to_owned(), model.weight(feature));
+        let weight = |feature: Feature| (feature.name().to_owned(), model.weight(feature));
         Self {
             format_version: model.format_version(),
             id: model.id.clone(),
@@ -312,7 +303,7 @@ impl From<&Model> for ModelFile {
             scale: model.scale,
             tiers: TierFile { medium, hard, expert },
             fitted: model.fitted.clone(),
-            weights: model.features().iter().map(weight).collect(),
+            weights: model.listed().map(weight).collect(),
         }
     }
 }

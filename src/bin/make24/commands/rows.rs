@@ -102,6 +102,7 @@ impl Subcommand for Calibrate {
     const EXAMPLES: &[&str] = &[
         "times.csv --hand-column hand --score-column seconds --out players.toml",
         "results.jsonl --score-column pass_rate --harder lower --out llm.toml",
+        "trials.csv --score-column solved --harder lower --solution-column answer --out players.toml",
     ];
 
     fn run(self, Context { running, terminal, .. }: Context<'_>) -> Result<Status, Failure> {
