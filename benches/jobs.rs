@@ -101,6 +101,17 @@ fn dataset_job((flags, rows): (&str, usize)) {
     });
 }
 
+/// A fit of the size that made the default model, to a set's own ratings and solutions.
+fn calibrate_job() {
+    report("calibrate of 14000 Countdown rounds", |threads| {
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        measure("dataset --game countdown --size 14000 --out set", threads, folder.path());
+        let columns = "--score-column difficulty --solution-column solution";
+        let fit = format!("calibrate set/train.jsonl --game countdown {columns} --out m.toml");
+        measure(&fit, threads, folder.path())
+    });
+}
+
 fn main() {
     println!(
         "| job | CPU, one thread | elapsed, two threads | gain from two | peak memory |\n|---|--:|--:|--:|--:|"
@@ -111,4 +122,5 @@ fn main() {
     }
     [200_000, 2_000_000].into_iter().for_each(batch_jobs);
     DATASETS.into_iter().for_each(dataset_job);
+    calibrate_job();
 }
