@@ -183,6 +183,16 @@ pub enum Kept {
     Unsolvable(Answered<'static>),
 }
 
+impl From<Answered<'_>> for Kept {
+    fn from(answered: Answered<'_>) -> Self {
+        match answered {
+            Answered::Rated(Rated { answer, rating }) => Self::Rated(answer.clone(), rating),
+            Answered::General(Some(listed)) => Self::General(listed.clone()),
+            Answered::General(None) => Self::Unsolvable(Answered::General(None)),
+        }
+    }
+}
+
 impl Kept {
     pub fn answered(&self) -> Answered<'_> {
         match self {
@@ -196,7 +206,7 @@ impl Kept {
 /// Answers one puzzle after another, on one thread. Each method fails where there is no verdict: past a
 /// limit, or for a large hand that was not solved.
 pub struct Answerer<'a> {
-    rater: Rater<'a>,
+    pub(crate) rater: Rater<'a>,
     model: &'a Model,
     last: Option<Listed>,
     pub decider: Decider<'a>,

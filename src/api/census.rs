@@ -52,8 +52,6 @@ impl CensusJob {
     fn census(&self, solver: &Solver, observer: &dyn Observer) -> Result<Census> {
         let formats = Format::ALL.iter().copied().filter(|format| self.formats.contains(format));
         let census = Census::new(solver, Self { formats: formats.collect(), ..self.clone() })?;
-        // A job that is too large is refused before its tiers are placed.
-        census.share(self.shard)?;
         census.with_tiers(observer)
     }
 }

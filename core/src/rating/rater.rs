@@ -81,19 +81,16 @@ impl<'a> Rater<'a> {
 }
 
 /// Rates a deck's puzzles, with tables that all hands, targets and threads share.
-pub struct DeckRater<'a> {
-    shared: DeckSolver<'a, Model>,
-    model: &'a Model,
-}
+pub struct DeckRater(DeckSolver);
 
-impl<'a> DeckRater<'a> {
+impl DeckRater {
     pub fn new(
         scope: &Scope<'_>,
         plan: DeckPlan,
-        model: &'a Model,
+        model: &Model,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        Ok(Self { shared: DeckSolver::new(scope, plan, model, observer)?, model })
+        DeckSolver::new(scope, plan, model, observer).map(Self)
     }
 
     /// Each thread has a `worker` of its own, with the same rules and model.
@@ -103,7 +100,7 @@ impl<'a> DeckRater<'a> {
         detail: Detail,
         worker: &'w mut Rater<'_>,
     ) -> Rated<'w> {
-        let answer = self.shared.solve((deal, target), detail, &mut worker.solver);
-        Rated::new(self.model, &deal.hand, target, answer)
+        let answer = self.0.solve((deal, target), detail, &mut worker.solver);
+        Rated::new(worker.model, &deal.hand, target, answer)
     }
 }

@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex};
 pub use self::moves::{Move, MovesJob};
 pub use self::setup::Setup;
 pub use self::solve::{Solved, is_solvable};
-pub use self::tiers::lopsided;
 use self::tiers::relative;
+pub use self::tiers::{HeadStart, lopsided};
 use crate::advice::Advice;
 use crate::answer::Answerer;
 use crate::engine::Budget;
@@ -179,6 +179,16 @@ impl Solver {
 
     /// The thresholds for hands of this size. Relative ones are placed when first asked for.
     pub fn thresholds(&self, cards: usize, observer: &dyn Observer) -> Result<Thresholds> {
+        self.thresholds_with(cards, &mut HeadStart::default(), observer)
+    }
+
+    /// The same, for a census.
+    pub fn thresholds_with(
+        &self,
+        cards: usize,
+        start: &mut HeadStart,
+        observer: &dyn Observer,
+    ) -> Result<Thresholds> {
         if let Some(fixed) = self.fixed_thresholds(cards) {
             return Ok(fixed);
         }
@@ -187,7 +197,7 @@ impl Solver {
             return Ok(known);
         }
         let solver = self.under(Rules { cards, ..self.rules.clone() });
-        Ok(*placed.insert(relative(&solver, observer)?))
+        Ok(*placed.insert(relative(&solver, start, observer)?))
     }
 
     /// Refuses a model or tiers that were chosen, if there is a `cause` for having no ratings.

@@ -5,33 +5,63 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::shuffle::Shuffle;
 use super::{Setup, Solver};
 use crate::advice::{Advice, advice};
-use crate::answer::Answerer;
+use crate::answer::{Answered, Answerer, Kept};
+use crate::engine::forms::Detail;
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Puzzles, Rules};
+use crate::game::{AnyPuzzle, Puzzle, Puzzles, Rules};
 use crate::observer::{Aside, Observer};
-use crate::rating::{Milli, Thresholds, Tier};
+use crate::rating::{DeckRater, Milli, Thresholds, Tier};
 use crate::text::{counted, grouped, percent};
 
 /// By the size of a hand: the solvable puzzles that place the tiers, and the most that are tried to
-/// find them. Released thresholds depend on both.
+/// find them. Released thresholds depend on both: those of a model of format 1, under plain rules.
 const WANTED: [usize; 9] = [0, 0, 5000, 5000, 5000, 3000, 2000, 500, 100];
 const MOST_DRAWS: [u128; 9] = [0, 0, 2_000_000, 2_000_000, 2_000_000, 200_000, 20_000, 2000, 200];
-/// Fewer puzzles do once they have so many solutions, which bounds the wait. That does not hold for the
-/// released thresholds: those of a model of format 1 under plain rules.
+/// Under any other, a few puzzles do once they have so many solutions, which bounds the wait.
 const MOST_SOLUTIONS: u64 = 300_000;
 const LEAST_WANTED: usize = 40;
+/// A census of more than so many times the sample gains too little from a [`HeadStart`].
+const CENSUS_PER_SAMPLE: u128 = 100;
 /// Draws are made in rounds, each this small a part of those so far.
 const ROUNDS_PER_DOUBLING: u64 = 4;
 /// One tier that has this percentage of at least so many puzzles has nearly all.
 const NEARLY_ALL: u128 = 90;
 const LEAST_TO_JUDGE: u128 = 20;
 
+/// The work that placing the tiers shares with a census of the same puzzles. The default shares none.
+#[derive(Default)]
+pub struct HeadStart {
+    /// The census's own, if its rules are plain.
+    pub tables: Option<DeckRater>,
+    /// Which solutions it lists.
+    pub detail: Option<Detail>,
+    /// Some of its puzzles, which it need not solve again.
+    pub answers: FxHashMap<Puzzle, Kept>,
+}
+
+impl HeadStart {
+    pub fn pays(puzzles: &Puzzles) -> bool {
+        let most = CENSUS_PER_SAMPLE * WANTED[puzzles.hands.deals.size()] as u128;
+        puzzles.hands.sampling().is_none() && puzzles.count().is_ok_and(|count| count <= most)
+    }
+
+    #[inline]
+    pub fn answer(&self, puzzle: impl FnOnce() -> Puzzle) -> Option<Answered<'_>> {
+        if self.answers.is_empty() { None } else { self.answers.get(&puzzle()).map(Kept::answered) }
+    }
+}
+
 /// Thresholds for the solvable puzzles of these rules, or the model's own if none is found.
-pub(super) fn relative(solver: &Solver, observer: &dyn Observer) -> Result<Thresholds> {
+pub(super) fn relative(
+    solver: &Solver,
+    start: &mut HeadStart,
+    observer: &dyn Observer,
+) -> Result<Thresholds> {
     let Solver { rules, model, .. } = solver;
     let (size, targets) = (rules.cards, rules.own_targets());
     // A file may have a target that the game's deck cannot give, or a size of hand that it cannot deal.
@@ -39,7 +69,7 @@ pub(super) fn relative(solver: &Solver, observer: &dyn Observer) -> Result<Thres
     let rules = &Rules { draws_target: rules.draws_target && drawn.is_some(), ..rules.clone() };
     let targets = drawn.unwrap_or(targets);
     let difficulties = match Puzzles::new(rules, &targets, None) {
-        Ok(puzzles) => sample(&puzzles, solver, observer)?,
+        Ok(puzzles) => sample(&puzzles, solver, start, observer)?,
         Err(_) => Vec::new(),
     };
     let placed = Thresholds::splitting(&difficulties);
@@ -59,20 +89,38 @@ pub(super) fn relative(solver: &Solver, observer: &dyn Observer) -> Result<Thres
 }
 
 /// The difficulties of some solvable puzzles, drawn without repeats, in ascending order.
-fn sample(puzzles: &Puzzles, solver: &Solver, observer: &dyn Observer) -> Result<Vec<Milli>> {
+fn sample(
+    puzzles: &Puzzles,
+    solver: &Solver,
+    start: &mut HeadStart,
+    observer: &dyn Observer,
+) -> Result<Vec<Milli>> {
     let (count, size, moves) = (puzzles.count()?, puzzles.hands.deals.size(), solver.rules.moves);
     let (most, wanted) = (count.min(MOST_DRAWS[size]) as u64, WANTED[size] as u64);
-    let most_solutions = match moves.is_plain() && solver.model.fitted.is_none() {
-        true => u64::MAX,
-        false => MOST_SOLUTIONS,
-    };
+    let is_released = moves.is_plain() && solver.model.fitted.is_none();
+    let most_solutions = if is_released { u64::MAX } else { MOST_SOLUTIONS };
     let (shuffle, aside) = (Shuffle::new(count, 0), Aside(observer));
-    let rate = |answerer: &mut Answerer<'_>, draw: u64| {
+    let HeadStart { tables, detail, answers } = start;
+    let rate = |answerer: &mut Answerer<'_>, draw: u64, keeps: bool| {
         let (deal, target) =
             puzzles.at(shuffle.at(draw.into())).filter(|_| !aside.is_cancelled())?;
         let puzzle =
             AnyPuzzle::of_cards(&deal.hand, target, moves).ok().filter(AnyPuzzle::is_rated)?;
-        answerer.answer(&puzzle).ok()?.rating()
+        let detail = detail.filter(|_| keeps);
+        let answered = match tables.as_ref() {
+            Some(tables) => Answered::Rated(tables.rate(
+                (&deal, target),
+                detail.unwrap_or_default(),
+                &mut answerer.rater,
+            )),
+            None => answerer.answer_in(&puzzle, detail.unwrap_or_default()).ok()?.0,
+        };
+        let kept =
+            detail.filter(|_| (1..=MOST_SOLUTIONS).contains(&answered.count())).map(|_| answered);
+        Some((
+            answered.rating()?,
+            kept.map(|it| (Puzzle { hand: deal.hand, target }, Kept::from(it))),
+        ))
     };
     let new = || Answerer::new(moves, &solver.model, (solver.budget, &aside));
     let mut answerers =
@@ -85,8 +133,11 @@ fn sample(puzzles: &Puzzles, solver: &Solver, observer: &dyn Observer) -> Result
     while draws < most && !has_enough(difficulties.len(), solutions) {
         let round =
             draws..most.min(draws + (draws / ROUNDS_PER_DOUBLING).max(answerers.len() as u64));
-        let ratings = on_own_threads(&mut answerers, round.clone(), rate);
-        for rating in ratings.into_iter().flatten() {
+        let keeps = solutions <= MOST_SOLUTIONS;
+        let rated =
+            on_own_threads(&mut answerers, round.clone(), |own, draw| rate(own, draw, keeps));
+        for (rating, kept) in rated.into_iter().flatten() {
+            answers.extend(kept);
             if !has_enough(difficulties.len(), solutions) {
                 difficulties.push(rating.difficulty);
                 solutions += rating.solutions;

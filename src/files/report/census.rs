@@ -73,7 +73,7 @@ impl Publish for Census {
     }
 
     fn record(&self) -> JobRecord {
-        let Self { solver, puzzles, job, fewest_cards, thresholds, is_rated } = self;
+        let Self { solver, puzzles, job, fewest_cards, thresholds, is_rated, .. } = self;
         let options = CensusRecord {
             formats: job.formats.iter().map(Format::to_string).collect(),
             only: job.only.map(|only| only.to_string()),

@@ -10,7 +10,7 @@ use crate::engine::Scope;
 use crate::engine::general::General;
 use crate::engine::reach::{Rows, SurveyPlan};
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Puzzles};
+use crate::game::{AnyPuzzle, Puzzle, Puzzles};
 use crate::jobs::Share;
 use crate::observer::{Aside, Observer};
 use crate::parallel::{chunks, in_order, lock};
@@ -46,7 +46,10 @@ pub(super) fn solve(
     let puzzle = if census.is_rated { puzzle } else { puzzle.unrated(moves) };
     let answered = match solvable {
         Some(rows) if rows.window(rows.row_of(number), at, 1) == 0 => Answered::unsolvable(&puzzle),
-        _ => answerer.answer_in(&puzzle, census.detail())?.0,
+        _ => match census.head_start.answer(|| Puzzle { hand: deal.hand, target }) {
+            Some(answered) => answered,
+            None => answerer.answer_in(&puzzle, census.detail())?.0,
+        },
     };
     let weight = puzzles.hands.weight(&deal) * u128::from(puzzles.copies_left(&deal.hand, at));
     visit(AnsweredPuzzle { number, deal: &deal, target, weight, answered });

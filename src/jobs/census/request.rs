@@ -1,14 +1,15 @@
 //! What a census is asked for.
 
 use crate::advice::{Mention, advice};
-use crate::engine::forms::Detail;
+use crate::engine::forms::{DeckPlan, Detail};
 use crate::error::{Error, Problem, Result, unmet};
 use crate::game::{MAX_CARDS, MAX_SEARCHED, Puzzles, RuleChanges, Rules, Sampling, Targets};
+use crate::jobs::Enumeration;
 use crate::jobs::enumeration::refuse_too_many;
 use crate::observer::Observer;
-use crate::rating::Thresholds;
+use crate::rating::{DeckRater, Thresholds};
 use crate::request::{CensusJob, Only};
-use crate::solver::Solver;
+use crate::solver::{HeadStart, Solver};
 
 impl CensusJob {
     pub(crate) fn sampling(&self) -> Option<Sampling> {
@@ -26,6 +27,7 @@ pub(crate) struct Census {
     pub(crate) thresholds: Thresholds,
     /// Otherwise a puzzle gets only a verdict and one solution.
     pub(crate) is_rated: bool,
+    pub(crate) head_start: HeadStart,
 }
 
 impl Census {
@@ -57,12 +59,15 @@ impl Census {
             puzzles,
             job,
             thresholds: solver.model.thresholds(),
+            head_start: HeadStart::default(),
         })
     }
 
     /// With the solver's tiers in place of its model's. Relative ones take some work to place.
     pub(crate) fn with_tiers(self, observer: &dyn Observer) -> Result<Self> {
-        let rules = &self.solver.rules;
+        // A job that is too large is refused before its tiers are placed.
+        let (rules, share) = (&self.solver.rules, self.share(self.job.shard)?);
+        self.warn_if_long(&share, observer);
         if rules.cards <= rules.moves.most_rated() && self.has_many_targets() && !self.is_rated {
             observer.advise(&advice![
                 "the target 0 has no ratings, so no puzzle of this census gets one; for ratings, start ",
@@ -73,7 +78,20 @@ impl Census {
         if !self.is_rated {
             return Ok(self);
         }
-        Ok(Self { thresholds: self.solver.thresholds(self.solver.rules.cards, observer)?, ..self })
+        let mut head_start = HeadStart::default();
+        if !self.solver.knows_tiers(rules.cards)
+            && self.job.shard.is_none()
+            && HeadStart::pays(&self.puzzles)
+        {
+            head_start.detail = Some(self.detail());
+            if rules.moves.is_plain() {
+                let plan = DeckPlan::new(&share.scope, &self.puzzles.targets)?;
+                head_start.tables =
+                    Some(DeckRater::new(&share.scope, plan, &self.solver.model, observer)?);
+            }
+        }
+        let thresholds = self.solver.thresholds_with(rules.cards, &mut head_start, observer)?;
+        Ok(Self { thresholds, head_start, ..self })
     }
 
     /// The rules as such a census takes them.

@@ -112,7 +112,6 @@ impl Census {
         observer: &dyn Observer,
         sink: impl FnMut(F::Chunk) -> Result<bool>,
     ) -> Result<Vec<F::Totals>> {
-        self.warn_if_long(share, observer);
         let unit = if self.has_many_targets() { "puzzles" } else { "hands" };
         observer.begin(Some(share.len() * self.puzzles.targets.len() as u64), unit);
         match plan {
@@ -228,10 +227,11 @@ mod tests {
         let few = countdown.clone().with_deck("1-7,25").unwrap();
         for (rules, targets) in [(classic, "24"), (countdown, "317"), (few, "1-70,300-400")] {
             let job = CensusJob { targets: Some(targets.parse().unwrap()), ..CensusJob::default() };
-            let census = Census::new(&Solver::new(rules.clone()), job).unwrap();
+            let solver = |rules: Rules| Solver::new(rules).with_tiers("4,6,8".parse().unwrap());
+            let census = Census::new(&solver(rules.clone()), job).unwrap().with_tiers(&()).unwrap();
             let share = census.share(None).unwrap();
             assert!(matches!(census.plan(&share), Ok(Plan::Plain(plan)) if plan.sieve.is_some()));
-            let (mut alone, mut puzzles) = (Solver::new(rules), 0);
+            let (mut alone, mut puzzles) = (solver(rules), 0);
             let mut visit = |solved: Solved, _| {
                 alone.rules.target = Some(solved.target);
                 assert_eq!(solved, alone.solve(&solved.hand).unwrap());

@@ -9,7 +9,7 @@ use crate::engine::forms::{Answer, DeckPlan};
 use crate::engine::reach::{Rows, SweepPlan};
 use crate::engine::{Budget, Scope};
 use crate::error::Result;
-use crate::game::{Deal, Puzzles};
+use crate::game::{Deal, Puzzle, Puzzles};
 use crate::jobs::Share;
 use crate::observer::Observer;
 use crate::parallel::{chunks, in_order, lock};
@@ -108,7 +108,7 @@ struct CensusWorker<'a, Totals> {
 
 struct PuzzleStream<'a, F: Fold> {
     census: &'a Census,
-    shared: DeckRater<'a>,
+    shared: &'a DeckRater,
     fold: &'a F,
     /// Those that rest between one block of hands and the next.
     workers: Mutex<Vec<CensusWorker<'a, F::Totals>>>,
@@ -122,7 +122,10 @@ pub(super) fn stream<F: Fold>(
     observer: &dyn Observer,
     mut sink: impl FnMut(F::Chunk) -> Result<bool>,
 ) -> Result<Vec<F::Totals>> {
-    let shared = DeckRater::new(&share.scope, plan.deck, &census.solver.model, observer)?;
+    let shared = match &census.head_start.tables {
+        Some(tables) => tables,
+        None => &DeckRater::new(&share.scope, plan.deck, &census.solver.model, observer)?,
+    };
     let stream = PuzzleStream { census, shared, fold, workers: Mutex::default() };
     let mut solve = |hands: Range<u128>, solvable: Option<&Rows>| {
         stream.solve(hands, solvable, |chunk, puzzles| {
@@ -195,7 +198,11 @@ impl<F: Fold> PuzzleStream<'_, F> {
                     Some(rows) if rows.window(row, position, 1) == 0 => {
                         Rated { answer: &unsolvable, rating: None }
                     }
-                    _ => self.shared.rate((deal, target), self.census.detail(), solver),
+                    _ => match self.census.head_start.answer(|| Puzzle { hand: deal.hand, target })
+                    {
+                        Some(Answered::Rated(rated)) => rated,
+                        _ => self.shared.rate((deal, target), self.census.detail(), solver),
+                    },
                 };
                 let weight = deals * u128::from(left);
                 self.fold.add(

@@ -20,6 +20,7 @@ pub enum Detail {
 }
 
 /// A listed solution.
+#[derive(Clone)]
 struct Ranked {
     cost: i32,
     /// How many were found before it.
@@ -30,7 +31,7 @@ struct Ranked {
 }
 
 /// The solutions of one puzzle. The default is that of an unsolvable one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Answer {
     hand: Hand,
     detail: Detail,

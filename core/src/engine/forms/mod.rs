@@ -206,19 +206,18 @@ impl DeckPlan {
 }
 
 /// Solves a deck's hands, with tables that all hands, targets and threads share.
-pub(crate) struct DeckSolver<'a, P> {
-    goal: Goal<'a, P>,
+pub(crate) struct DeckSolver {
     width: Width,
     slots: Option<Slots>,
     narrow: FormTables<f64>,
     wide: FormTables<i128>,
 }
 
-impl<'a, P: Pricing> DeckSolver<'a, P> {
+impl DeckSolver {
     pub(crate) fn new(
         scope: &Scope<'_>,
         plan: DeckPlan,
-        pricing: &'a P,
+        pricing: &impl Pricing,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let goal = Goal { moves: scope.moves, target: plan.largest_target, pricing };
@@ -232,16 +231,17 @@ impl<'a, P: Pricing> DeckSolver<'a, P> {
                 Width::Wide => wide = FormTables::for_deck(scope, slots, depth, &goal, observer)?,
             }
         }
-        Ok(Self { goal, width: plan.width, slots, narrow, wide })
+        Ok(Self { width: plan.width, slots, narrow, wide })
     }
 
+    /// The worker must have the rules and the prices that the tables were made with.
     pub(crate) fn solve<'w>(
         &self,
         (deal, target): (&Deal, u32),
         detail: Detail,
-        worker: &'w mut HandSolver<'_, P>,
+        worker: &'w mut HandSolver<'_, impl Pricing>,
     ) -> &'w Answer {
-        let (slots, goal) = (self.slots.as_ref(), Goal { target, ..self.goal });
+        let (slots, goal) = (self.slots.as_ref(), worker.goal(target));
         let HandSolver { workspaces: Workspaces { narrow, wide }, answer, .. } = worker;
         answer.start(&deal.hand, detail);
         match self.width {

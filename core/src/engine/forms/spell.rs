@@ -249,7 +249,7 @@ fn push_if(wanted: bool, symbol: Symbol, out: &mut Vec<Symbol>) {
 }
 
 /// The cheapest expression seen so far; of equally cheap ones, the one whose text sorts first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Plainest {
     cost: Option<i64>,
     pub(super) symbols: Vec<Symbol>,
