@@ -1,6 +1,6 @@
 //! The scale that each row of a set gives for its tier, so that an audit gives the same tier.
 
-use super::selector::Selector;
+use super::selector::{Selector, plain};
 use super::{Outline, PuzzleColumns, Row};
 use crate::advice::advice;
 use crate::error::Result;
@@ -29,7 +29,7 @@ impl ScaleColumn {
         observer: &dyn Observer,
     ) -> Self {
         let [has_tiers, has_model] = solver.choices();
-        let places = outline.near(puzzles.name(), options, |name| name == TierScale::COLUMN);
+        let places = outline.near(puzzles.name(), options, |name| name == plain(TierScale::COLUMN));
         let column = places.first().map(|&(_, place)| place.clone()).filter(|_| !has_tiers);
         let named =
             |row: &Row| Some(TierScale::read(&column.as_ref()?.get(row)?).ok()?.model.to_owned());
