@@ -49,6 +49,7 @@ class _GradeOptions(TypedDict, total=False):
     strict: bool | None
     allow_unary_minus: bool | None
     check_steps: bool | None
+    rank: bool | None
 
 
 class _FileOptions(TypedDict, total=False):

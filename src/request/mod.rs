@@ -22,8 +22,8 @@ use crate::error::{Problem, Result, unmet};
 use crate::{GradeOptions, MovesJob, RuleChanges, Running, Setup, Solver};
 
 options! {
-    /// Lists one hand's distinct solutions, as `make24 solve` does. Under house rules, for the target 0,
-    /// for a position and for more than 8 cards, it gives one solution and no rating.
+    /// Lists one hand's distinct solutions, as `make24 solve` does. For the target 0, for a position, and
+    /// for more than 8 cards or 5 under house rules, it gives one solution and no rating.
     ///
     /// ```
     /// let (solver, mut job) = (make24::Solver::default(), make24::SolveJob::default());
@@ -41,7 +41,7 @@ options! {
     pub struct SolveJob in "Options" {
         /// Show each solution's steps, and say why the hand is as hard as it is.
         pub explain: bool => EXPLAIN.common();
-        /// List at most this many solutions. All are still counted. House rules give only one.
+        /// List at most this many solutions. All are still counted.
         pub limit: Option<usize> => LIMIT.common();
     }
 }

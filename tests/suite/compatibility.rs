@@ -62,9 +62,23 @@ fn shards_of_later_formats_merge_into_what_their_game_file_gives() {
         }
         for (job, flags) in [("census", "--sample 8 --seed 3"), ("sweep", "--missed --distances")] {
             sandbox.ok(&format!("merge {job}-1 {job}-2 --out merged --replace"));
-            sandbox.ok(&format!("{job} --game files/game.toml {flags} --out fresh --replace"));
-            if (format, job) != ("format-2", "census") {
+            let model = match (format, job) {
+                ("format-2", "census") => "--model human-1 --tiers 1,2,3",
+                ("format-4", "census") => "--model files/model.toml",
+                _ => "",
+            };
+            sandbox
+                .ok(&format!("{job} --game files/game.toml {flags} {model} --out fresh --replace"));
+            if format == "format-4" || job == "sweep" {
                 sandbox.assert_same("merged", "fresh");
+                continue;
+            }
+            if format == "format-3" {
+                // Those shards did not count what the extras gain.
+                assert_same_but(&sandbox, &["datapackage.json", "index.html", "summary.csv"]);
+                let fresh = sandbox.read("fresh/summary.csv");
+                let added = fresh.strip_prefix(&sandbox.read("merged/summary.csv")).unwrap();
+                assert!(added.starts_with("gained_by_extras,") && added.lines().count() == 1);
                 continue;
             }
             // Those shards list a hand's solutions each time that it was dealt.
@@ -74,6 +88,26 @@ fn shards_of_later_formats_merge_into_what_their_game_file_gives() {
             itertools::assert_equal(merged.iter().unique(), &fresh);
         }
     }
+}
+
+#[test]
+fn shards_from_before_house_rules_were_rated_merge_without_ratings() {
+    let sandbox = Sandbox::new();
+    for folder in ["unrated-1", "unrated-2"] {
+        sandbox.copy(&project("tests/fixtures/format-3").join(folder), folder);
+    }
+    sandbox.ok("merge unrated-1 unrated-2 --out merged");
+    sandbox.ok("census --cards 3 --deck 1-3 --join --out fresh");
+    let [merged, fresh] = ["merged", "fresh"].map(|it| sandbox.rows(&format!("{it}/hands.csv")));
+    assert!(merged.iter().all(|row| row["tier"].is_empty()));
+    itertools::assert_equal(
+        merged.iter().map(|row| &row["solvable"]),
+        fresh.iter().map(|row| &row["solvable"]),
+    );
+    assert_eq!(
+        sandbox.metric("merged/summary.csv", "solvable_hands"),
+        sandbox.metric("fresh/summary.csv", "solvable_hands")
+    );
 }
 
 #[test]
@@ -108,7 +142,7 @@ fn parquet_and_sqlite_shards_of_format_1_merge_into_what_a_run_writes() {
             .copy(&project("tests/fixtures/format-1-typed").join(shard), &format!("typed/{shard}"));
     }
     sandbox.ok("merge typed/census-1 typed/census-2 --out merged");
-    sandbox.ok("census --game files/game.toml --format parquet,sqlite --out fresh");
+    sandbox.ok("census --game files/game.toml --model human-1 --format parquet,sqlite --out fresh");
     assert_same_but(&sandbox, &["datapackage.json", "hands.parquet", "puzzles.sqlite"]);
     let [merged, fresh] = ["merged", "fresh"].map(|folder| {
         let hands =

@@ -41,7 +41,7 @@ fn contradictions_are_refused_by_name() {
         ("--tag unique --solutions 2..", &["--solutions 2..", "--tag unique"]),
         ("--without-tag unique --solutions 1", &["--solutions 1..1", "--without-tag unique"]),
         ("--solutions 0", &["--unsolvable"]),
-        ("--tier easy --difficulty 9..", &["--tier easy", "--difficulty 9.."]),
+        ("--tier easy --difficulty 19..", &["--tier easy", "--difficulty 19.."]),
         ("--balance-tiers --tiers 1,2,3 --difficulty ..2.999", &["--balance-tiers", "expert"]),
         ("--tier hard --tiers 1,2,2", &["--tier hard contradicts --tiers"]),
         ("--unary neg --steps whole --tag negation", &["--tag negation", "--steps whole"]),

@@ -29,7 +29,7 @@ fn a_census_of_six_cards_has_one_solution_for_each_hand_and_no_ratings() {
     assert_eq!(
         ["solutions", "tag_unique", "tag_factorial"]
             .map(|name| sandbox.metric("out/summary.csv", name)),
-        ["", "", "4"]
+        ["", "", "5"]
     );
     assert!(sandbox.read("out/datapackage.json").contains("\"unary\": \"neg,sqrt,fact\""));
 

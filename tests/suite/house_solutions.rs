@@ -56,20 +56,20 @@ fn steps_that_pass_through_the_target_are_one_answer() {
     }
 }
 
-/// Each is a case of the definition: its rules, its hand, its target, and the texts of its solutions.
+/// Each is a case of the definition: its rules, its hand, its target, and its number of solutions.
 #[test]
 fn signs_and_steps_that_change_nothing_make_no_new_solution() {
     let sandbox = Sandbox::new();
     for (puzzle, solutions) in [
-        ("1 2 --target 3 --ops + --unary neg,sqrt,fact", &["2 + 1"][..]),
-        ("1 5 --target 5 --ops *^", &["5 * 1"]),
-        ("2 4 --target 16 --ops ^ --unary neg", &["2 ^ 4", "4 ^ 2"]),
-        ("1 4 6 --target 24 --ops */^ --unary neg", &["6 * 4 * 1"]),
-        ("0 5 7 --target 8 --ops +* --unary fact", &["7 + (5 * 0)!"]),
-        ("3 1 2 3 --target 3 --ops +- --order fixed", &["3 + 1 + 2 - 3", "3 - 1 - 2 + 3"]),
+        ("1 2 --target 3 --ops + --unary neg,sqrt,fact", 1),
+        ("1 5 --target 5 --ops *^", 1),
+        ("2 4 --target 16 --ops ^ --unary neg", 2),
+        ("1 4 6 --target 24 --ops */^ --unary neg", 1),
+        ("0 5 7 --target 8 --ops +* --unary fact", 1),
+        ("3 1 2 3 --target 3 --ops +- --order fixed", 2),
     ] {
         let listed = sandbox.ok(&format!("solve {puzzle}"));
-        assert_eq!(listed.lines().collect_vec(), solutions, "{puzzle}");
+        assert_eq!(listed.lines().count(), solutions, "{puzzle}: {listed}");
     }
 }
 

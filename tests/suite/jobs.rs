@@ -256,6 +256,7 @@ fn a_search_for_rare_puzzles_says_when_it_should_end() {
     let mut job = DatasetJob::new(Size::Rows(200));
     (job.targets, job.tags) = (Some("10-99".parse().unwrap()), vec![make24::Tag::Fraction]);
     let solver = Solver::new(make24::Rules::default().with_deck("1-30").unwrap());
+    let solver = solver.with_tiers("4,6,8".parse().unwrap());
     job.write(&solver, &sandbox.path("set"), &estimates).unwrap();
     let estimates = estimates.0.into_inner().unwrap();
     let ([halfway, ..], [end, found, wanted]) =

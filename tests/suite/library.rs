@@ -169,6 +169,7 @@ fn typed_solutions_print_as_the_listed_ones_and_make_the_target() -> Result<()> 
                 Node::Binary(a, Op::Multiply, b) => a * b,
                 Node::Binary(a, Op::Divide, b) => a / b,
                 Node::Binary(a, Op::Power, b) => a.powi(b.round() as i32),
+                other => panic!("{other:?}"),
             });
             assert!((value - f64::from(solved.target)).abs() < 1e-9, "{expression}");
         }

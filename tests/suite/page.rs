@@ -32,13 +32,18 @@ fn the_heading_and_the_caveat_fit_the_rules() {
     for (flags, heading, has_caveat) in [
         ("", "classic: every hand against 24", false),
         ("--game poker --holding 4:11-13", "poker: 15 hands against 24", false),
+        (
+            "--game countdown --deck 5-8x2 --target 101",
+            "6 cards from 5-8: every hand against 101",
+            false,
+        ),
         ("--target 10", "classic: every hand against 10", true),
         ("--cards 5 --deck 1-4", "5 cards from 1-4: every hand against 24", true),
         ("--deck 10-14 --sample 50", "4 cards from 10-14: 50 random deals against 24", true),
     ] {
         let page = page(&sandbox, &format!("census {flags}"));
         assert_eq!(between(&page, "<h1>", "<").collect_vec(), [heading]);
-        assert_eq!(page.contains("it is an extrapolation"), has_caveat, "{flags}");
+        assert_eq!(page.contains("is an extrapolation"), has_caveat, "{flags}");
     }
 }
 

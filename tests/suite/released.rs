@@ -2,7 +2,8 @@
 //!
 //! `tests/fixtures/released-rows.txt` lists jobs. Under each is its exit status and, for each table
 //! that it wrote, the file, the number of rows, a digest of them, and the columns. Later releases
-//! may add columns and metrics at the end, and may reword messages, so those do not count.
+//! may add columns and metrics at the end, and may reword messages, so those do not count. A job names
+//! the model that was then the default. A set under house rules had no ratings, so only its puzzles are pinned.
 //!
 //! To pin another job, add its line and run this test with `RECORD_WITH` set to the path of a
 //! released program. A job that has a record is never recorded again.

@@ -124,7 +124,7 @@ fn a_census_of_several_targets_has_the_rows_of_one_for_each() {
         ("--game countdown --deck 2-4x2,25,100", &[10, 317, 318, 952]),
         ("--cards 6 --deck 1-300 --sample 6", &[5, 24, 900]),
     ] {
-        let sandbox = Sandbox::new();
+        let (sandbox, rules) = (Sandbox::new(), format!("{rules} --tiers 4,6,8"));
         sandbox.ok(&format!("census {rules} --targets {} --out all", targets.iter().join(",")));
         for target in targets {
             sandbox.ok(&format!("census {rules} --target {target} --out {target}"));

@@ -18,7 +18,7 @@ fn json_has_the_fields_of_a_census_row() {
     let expected = json!({
         "hand": [1, 1, 2, 2], "target": 24, "solvable": false, "solutions": 0, "difficulty": null,
         "tier": null, "tags": [], "easiest": null, "expressions": [],
-        "nearest": 9, "distance": 15, "thresholds": [4.579, 5.783, 7.082],
+        "nearest": 9, "distance": 15, "thresholds": [4.575, 5.749, 7.239],
     });
     assert_eq!(json_rows(&sandbox.run("solve 1 2 1 2 --json").exits(1).out), [expected]);
 

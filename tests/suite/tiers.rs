@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::sandbox::{Row, Sandbox, column, json_rows};
+use crate::sandbox::{Row, Sandbox, column, csv_rows, json_rows};
 
 const TIERS: [&str; 4] = ["easy", "medium", "hard", "expert"];
 
@@ -40,6 +40,51 @@ fn relative_tiers_split_a_game_40_30_20_10() {
         assert_even(split(&sandbox.rows("out/hands.csv"), &used), within);
         assert!(sandbox.read("out/datapackage.json").contains(&format!("\"expert\": {}", used[2])));
     }
+}
+
+#[test]
+fn tiers_are_relative_wherever_the_model_was_not_fitted() {
+    let sandbox = Sandbox::replacing();
+    let of = |job: &str| {
+        sandbox.ok(&format!("census {job} --out out"));
+        (thresholds(&sandbox, "out/summary.csv", ""), sandbox.rows("out/hands.csv"))
+    };
+    assert_eq!([of("").0, of("--game poker").0], [[4.575, 5.749, 7.239]; 2]);
+    for rules in
+        ["--target 10", "--steps whole", "--cards 5 --deck 1-7", "--game make10-ordered", "--join"]
+    {
+        let (used, rows) = of(rules);
+        assert_even(split(&rows, &used), 2.0);
+        // With its tiers given, a census solves every puzzle itself.
+        assert_eq!(of(&format!("{rules} --tiers {}", used.iter().join(","))).1, rows, "{rules}");
+        assert_eq!(
+            of(&format!("{rules} --tiers relative --shard 1/9 --threads 1")).0,
+            used,
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn an_audit_follows_the_scale_of_each_row() {
+    let sandbox = Sandbox::replacing();
+    let agreeing = |flags: &str| {
+        let rows = csv_rows(&sandbox.ok(&format!("analyze {flags}")));
+        rows.iter().filter(|row| row["tier"] == row["input_tier"]).count()
+    };
+    for flags in ["--game countdown", "--cards 3-5 --deck 1-30", "--model human-1 --tiers 3,4,5"] {
+        sandbox.ok(&format!("dataset {flags} --size 60 --format csv,parquet --out set"));
+        assert_eq!(["set/train.csv", "set/train.parquet"].map(agreeing), [60; 2], "{flags}");
+        assert!(agreeing("set/train.csv --tiers 90,91,92") < 60);
+    }
+    sandbox.ok("dataset --game countdown --size 60 --balance-tiers --layout verl --out set");
+    sandbox.ok("analyze set/train.jsonl --summary audit.csv");
+    assert_eq!(TIERS.map(|tier| sandbox.metric("audit.csv", &format!("tier_{tier}"))), ["15"; 4]);
+
+    let run = sandbox
+        .pipe("hand,Tier Scale\n1 2 3 4,\"mine: 1,2,3\"\n1 2 3 4,hard\n", "analyze -")
+        .exits(1);
+    assert!(run.err.contains("'mine'") && run.out.contains("'hard' is no scale"), "{}", run.err);
 }
 
 #[test]
@@ -105,15 +150,15 @@ fn a_run_that_is_nearly_all_in_one_tier_says_so() {
     let sandbox = Sandbox::replacing();
     let rules = "--cards 5 --deck 1-8 --target 333";
     for job in [
-        format!("census {rules} --out census"),
-        format!("dataset {rules} --size 50 --out set"),
+        format!("census {rules} --model human-1 --out census"),
+        format!("dataset {rules} --model human-1 --size 50 --out set"),
         "analyze census/hands.csv".to_owned(),
     ] {
         sandbox.run(&job).exits(0).says(&["(100.0%) are expert", "--tiers relative"]);
     }
     for job in [
         "census".to_owned(),
-        format!("census {rules} --tiers relative"),
+        format!("census {rules}"),
         "dataset --size 25 --tier expert --out set".to_owned(),
     ] {
         assert!(!sandbox.run(&job).exits(0).err.contains("--tiers"), "{job}");
@@ -123,12 +168,11 @@ fn a_run_that_is_nearly_all_in_one_tier_says_so() {
 #[test]
 fn countdown_and_krypto_have_tiers_that_split_their_own_puzzles() {
     let sandbox = Sandbox::replacing();
-    for (game, targets, deals) in [("countdown", "100-999", 30), ("krypto", "1-25", 1000)] {
-        let job = format!("census --game {game} --targets {targets} --sample {deals}");
-        sandbox.ok(&format!("{job} --no-solutions --out out"));
-        let used = thresholds(&sandbox, "out/summary.csv", "");
-        // Random deals favour other hands than a census does, so this is loose.
-        assert_even(split(&sandbox.rows("out/hands.csv"), &used), 10.0);
+    for game in ["countdown", "krypto"] {
+        sandbox.ok(&format!("dataset --game {game} --size 3000 --format csv --out out"));
+        let rows = sandbox.rows("out/train.csv");
+        let used = rows[0]["tier_scale"].strip_prefix("human-2: ").unwrap().split(',');
+        assert_even(split(&rows, &used.map(|it| it.parse().unwrap()).collect_vec()), 2.5);
     }
     let tier = |flags: &str| {
         let job = format!("solve 10 50 2 3 7 9 --game countdown --target 502 --json {flags}");

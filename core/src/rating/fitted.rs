@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Moves, Puzzle, Rules};
 
+/// Measured puzzles seldom reach the very ends of a wide range, so one part in this many is added to each.
+const RANGE_PER_MARGIN: u32 = 20;
+
 /// The bounds of some puzzles. Each pair is the least and the most.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,7 +36,10 @@ impl Fitted {
 
     /// Whether these rules deal only such puzzles, with hands of this size.
     pub(crate) fn covers(&self, rules: &Rules, size: usize) -> bool {
-        let within = |[least, most]: [u32; 2], number: u32| (least..=most).contains(&number);
+        let within = |[least, most]: [u32; 2], number: u32| {
+            let margin = most.abs_diff(least) / RANGE_PER_MARGIN;
+            (least.saturating_sub(margin)..=most.saturating_add(margin)).contains(&number)
+        };
         let targets = rules.own_targets();
         (self.hand_size[0]..=self.hand_size[1]).contains(&size)
             && [targets.smallest(), targets.largest()].iter().all(|&it| within(self.targets, it))

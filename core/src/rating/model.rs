@@ -20,8 +20,8 @@ const FORMAT_VERSION: i64 = 2;
 
 /// Every released model, the default first. None is ever changed or removed.
 const BUILT_IN: [(&str, &str); 2] = [
-    ("human-1", include_str!("../../data/difficulty.toml")),
     ("human-2", include_str!("../../data/human-2.toml")),
+    ("human-1", include_str!("../../data/difficulty.toml")),
 ];
 
 /// The largest weight, which keeps a cost within 32 bits.

@@ -11,10 +11,8 @@ use crate::jobs::census::{
 };
 use crate::jobs::table::Cell;
 use crate::rating::{Milli, Model, Tag};
+use crate::solver::Solver;
 use crate::text::{grouped, share};
-
-/// The largest card of the hands that the built-in models were checked on.
-const LARGEST_MEASURED_CARD: u32 = 13;
 
 pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
     let rules = &census.solver.rules;
@@ -27,8 +25,8 @@ pub(super) fn page(census: &Census, statistics: &CensusStatistics) -> Page {
         rules: rules_in_words(rules),
         cautions: cautions(&census.puzzles),
         caveat: (solvable && !is_validated(census)).then(|| {
-            "Difficulty has been checked against people only for four cards from 1 to 13 and the target 24. \
-             Here it is an extrapolation: compare ratings only with others under these rules."
+            "The model has not been checked against people for this game, so difficulty is an \
+             extrapolation: compare ratings only with others under these rules."
                 .to_owned()
         }),
         figures,
@@ -69,12 +67,18 @@ fn noun(census: &Census) -> &'static str {
 
 /// Whoever fits a model of their own knows what it was checked on.
 fn is_validated(census: &Census) -> bool {
-    let (rules, classic) = (&census.solver.rules, Rules::default());
-    let is_measured = |card: &u32| (1..=LARGEST_MEASURED_CARD).contains(card);
-    Model::built_in(census.solver.model.id()).is_err()
-        || ((rules.cards, rules.target, rules.moves)
-            == (classic.cards, classic.target, classic.moves)
-            && census.puzzles.hands.deals.cards().iter().all(is_measured))
+    let Solver { rules, model, .. } = &census.solver;
+    let is_like = |name: &str, targets: &str| {
+        let game =
+            Rules::game(name).and_then(|game| game.with_targets(targets)).expect("it is built in");
+        let (deck, own) = (game.deck.cards(), &census.puzzles.targets);
+        (rules.cards, rules.moves) == (game.cards, game.moves)
+            && [own.smallest(), own.largest()].iter().all(|&it| game.targets.position(it).is_some())
+            && census.puzzles.hands.deals.cards().iter().all(|&card| deck.position(card).is_some())
+    };
+    Model::built_in(model.id()).is_err()
+        || is_like("poker", "24")
+        || (model.fitted.is_some() && is_like("countdown", "100-999"))
 }
 
 /// The hand, and the target if there are several.

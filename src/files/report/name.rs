@@ -21,10 +21,15 @@ pub(crate) fn census_folder(rules: &Rules, solver: &Solver, sampling: Option<Sam
     let tiers = match solver.tiers() {
         tiers if tiers == usual => None,
         Some(tiers) => Some(format!("tiers{tiers}").replace(',', "_")),
-        // A model that is named has its own tiers, even if it is the default one.
+        // A game file may have a built-in game's name, and not its tiers.
         None => is_default.then(|| slug(model.id())),
     };
-    let model = (!is_default).then(|| format!("model{}", model.fingerprint()));
+    let name = if model.is_built_in() {
+        slug(model.id())
+    } else {
+        format!("model{}", model.fingerprint())
+    };
+    let model = (!is_default).then_some(name);
     folder(rules, None, targets, model.into_iter().chain(tiers).chain(sampling.map(sample)))
 }
 
