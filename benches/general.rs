@@ -22,6 +22,7 @@ fn censuses() {
         ("census --ops +-*/^", 419),
         ("census --join", 437),
         ("census --ops +-*/^ --unary neg,sqrt,fact --join", 494),
+        ("census --ops +-*/^ --unary neg,sqrt,fact --join --decimals", 495),
     ] {
         if wanted(arguments) {
             let job = Job::new(arguments, &[("solvable_hands", solvable)]);

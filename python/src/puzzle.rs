@@ -133,8 +133,12 @@ fn kept(solver: Solver, setup: &Setup, _holds_gil: Python<'_>) -> Solver {
 }
 
 fn work(numbers: usize, rules: &Rules) -> Work {
-    let is_plain =
-        || !rules.join() && !rules.ops().contains('^') && rules.unary() == Rules::default().unary();
+    let is_plain = || {
+        !rules.join()
+            && !rules.decimals()
+            && !rules.ops().contains('^')
+            && rules.unary() == Rules::default().unary()
+    };
     match numbers <= BRIEF_WITH_EXTRAS || (numbers <= BRIEF_PLAIN && is_plain()) {
         true => Work::Brief,
         false => Work::OneThread,

@@ -105,10 +105,9 @@ def test_the_known_replies_get_their_verdicts(file):
     ],
 )
 def test_grade_has_the_programs_columns(answer):
-    row = json.loads(
-        program("grade", hand="3 3 8 8", answer=answer, check_steps=True, format="jsonl")
-    )
-    grade = dataclasses.asdict(make24.grade([3, 3, 8, 8], answer, check_steps=True))
+    checks = {"check_steps": True, "rank": True}
+    row = json.loads(program("grade", hand="3 3 8 8", answer=answer, format="jsonl", **checks))
+    grade = dataclasses.asdict(make24.grade([3, 3, 8, 8], answer, **checks))
     assert grade == {name: row[name] for name in grade}
 
 
@@ -179,7 +178,7 @@ def test_a_rows_rules_hold_unless_overridden():
         ([4, 6], {"join": "no"}, "True or False"),
         ([4, 6], {"join": True, "no_join": True}, "cannot go with"),
         ([4, 6], {"rules": "--colour red"}, "is no rule"),
-        ([4, 6], {"ops": "+^", "tiers": "relative"}, "tiers= cannot go with"),
+        ([4] * 6, {"ops": "+^", "tiers": "relative"}, "tiers= cannot go with"),
         ([4, 6], {"memory": 2**28}, "MiB"),
         ([4, 6], {"threads": 0}, "1 to 1024"),
     ],

@@ -173,9 +173,13 @@ def check_one_hand(tab: Tab) -> None:
 
 
 def check_house_rules(tab: Tab) -> None:
+    tab.visit("unrated")
+    assert tab.each("[name=tier] option", "node.text") == ["all", "solvable", "unsolvable"]
     tab.visit("house")
     rows = read("house/hands.csv")
-    assert tab.each("[name=tier] option", "node.text") == ["all", "solvable", "unsolvable"]
+    tab.choose("[name=tier]", "expert")
+    assert listed(tab) == [row["hand"] for row in rows if row["tier"] == "expert"]
+    tab.choose("[name=tier]", "all")
     tab.choose("[name=tag]", "power")
     needed = [row["hand"] for row in rows if "power" in row["tags"]]
     assert len(needed) > PAGE_SIZE
