@@ -7,14 +7,14 @@ use itertools::Either;
 
 use crate::engine::cores::Forms;
 use crate::engine::forms::{Answer, Detail};
-use crate::engine::general::{Found, General, Listing, Printed};
+use crate::engine::general::{Found, General, Printed, is_large};
 use crate::engine::{Budget, nearest, reach};
 use crate::error::{Result, refused};
 use crate::game::{
     AnyPuzzle, Expression, Moves, Puzzle, Solution, Value, checked_target, worked_steps,
 };
 use crate::observer::Observer;
-use crate::rating::features::CountFeatures;
+use crate::rating::features::{Amounts, CountFeatures};
 use crate::rating::{Milli, Model, Rated, Rater, Rating, Tag, Tags, Thresholds, Tier, explain};
 
 static NO_SOLUTION: LazyLock<Answer> = LazyLock::new(Answer::default);
@@ -245,25 +245,33 @@ impl<'a> Answerer<'a> {
         Ok((answered, &mut self.decider))
     }
 
-    /// By the general engine. If the puzzle has a rating, its listing comes too, without its solutions.
-    fn list(
-        &mut self,
-        puzzle: &AnyPuzzle,
-        detail: Detail,
-    ) -> Result<Option<(Listed, Option<Listing>)>> {
+    /// By the general engine. If the puzzle has a rating, the features of its easiest solution come too.
+    fn list(&mut self, puzzle: &AnyPuzzle, detail: Detail) -> Result<Option<(Listed, Amounts)>> {
         let (general, position, target) =
             (self.decider.general(), puzzle.position(), puzzle.target());
         let Some(listed) = general.solve(&position, target)?.map(Listed::from) else {
             return Ok(None);
         };
-        let Some(Puzzle { hand, .. }) = puzzle.rated() else { return Ok(Some((listed, None))) };
-        let mut listing = general.list((&position, target), self.model, detail)?;
+        let Some(Puzzle { hand, .. }) = puzzle.rated() else {
+            return Ok(Some((listed, Amounts::default())));
+        };
+        let listing = general.list((&position, target), (self.model, &CountFeatures), detail)?;
         let rating =
             Rating::of(self.model, (&hand.sorted(), target), &listing.costs, listing.traits);
         let tags = rating.tags.iter().chain(listed.tags.iter()).collect();
-        let (solutions, rating) =
-            (std::mem::take(&mut listing.printed), Some(Rating { tags, ..rating }));
-        Ok(Some((Listed { solutions, rating, tags, ..listed }, Some(listing))))
+        let (solutions, rating) = (listing.printed, Some(Rating { tags, ..rating }));
+        Ok(Some((Listed { solutions, rating, tags, ..listed }, listing.easiest)))
+    }
+
+    /// The easiest solution, or else any plain one if ranking them all could take seconds.
+    pub(crate) fn hint(&mut self, puzzle: &AnyPuzzle) -> Result<Option<Expression<Value>>> {
+        let moves = self.decider.moves;
+        match puzzle {
+            AnyPuzzle::House(hand, _) if is_large(moves, hand.0.len()) => {
+                Ok(self.answer(&puzzle.unrated(moves))?.solution(0))
+            }
+            _ => Ok(self.answer(puzzle)?.solution(0)),
+        }
     }
 
     pub fn keep(mut self, puzzle: &AnyPuzzle, detail: Detail) -> Result<Kept> {
@@ -289,20 +297,11 @@ impl<'a> Answerer<'a> {
                 explanation.unwrap_or_default(),
             ));
         }
-        let Some((listed, listing)) = self.list(puzzle, Detail::All)? else {
+        let Some((listed, features)) = self.list(puzzle, Detail::All)? else {
             return Ok((Kept::Unsolvable(Answered::unsolvable(puzzle)), Vec::new()));
         };
-        let explanation = match (puzzle.rated(), listed.rating, listing) {
-            (Some(rated), Some(rating), Some(listing)) => {
-                let (general, hand) =
-                    (self.decider.general(), (&rated.hand.sorted()[..], rated.target));
-                explain(
-                    scale,
-                    &rated,
-                    rating,
-                    general.measure_easiest(&listing, hand, &CountFeatures),
-                )
-            }
+        let explanation = match puzzle.rated().zip(listed.rating) {
+            Some((rated, rating)) => explain(scale, &rated, rating, features),
             _ => {
                 let needs = listed.tags.iter().map(|tag| format!("It {}.", tag.meaning()));
                 [format!("{puzzle} is solvable, and has no rating.")]

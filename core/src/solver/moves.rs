@@ -96,7 +96,7 @@ impl MovesJob {
         }
         observer.begin(Some(plays.len() as u64), "steps");
         let puzzle = AnyPuzzle::of_position(position.clone(), target, rules)?;
-        let solution = answerer.answer(&puzzle)?.solution(0);
+        let solution = answerer.hint(&puzzle)?;
         let wins = |left: &Position| {
             let wins = solution.is_some() && answerer.decider.general().makes(left, target)?;
             observer.step(1).map(|()| wins)

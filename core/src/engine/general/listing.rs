@@ -10,6 +10,7 @@ use super::General;
 use super::every::Lists;
 use super::printed::{Line, Printed};
 use super::tables::Spent;
+use super::turns::Turn;
 use crate::engine::cores::{FormId, Spare};
 use crate::engine::forms::{
     Detail, ExtraStep, Measure, Pricing, SpareFinder, Spares, capped, traits,
@@ -17,15 +18,15 @@ use crate::engine::forms::{
 use crate::error::Result;
 use crate::game::{Moves, Ops, Position, Steps, Use, Value};
 
-pub(crate) struct Listing {
+pub(crate) struct Listing<Amount> {
     /// Of every distinct solution.
     pub(crate) costs: Vec<i32>,
     /// Each of the [`traits`] that some solution has.
     pub(crate) traits: u8,
     /// As many as were asked for.
     pub(crate) printed: Printed,
-    /// The easiest's core. It is void once another puzzle is listed.
-    easiest: FormId,
+    /// Another measure of the easiest.
+    pub(crate) easiest: Amount,
 }
 
 /// An expression that has a core. The better to print sorts first.
@@ -47,17 +48,18 @@ pub(super) struct Memory {
 }
 
 impl General<'_> {
-    /// For a hand that makes its target, which is above 0.
-    pub(crate) fn list(
+    /// For a hand that makes its target, which is above 0. The easiest solution also gets `another` measure.
+    pub(crate) fn list<M: Measure>(
         &mut self,
         (hand, target): (&Position, u32),
-        pricing: &impl Pricing,
+        (pricing, another): (&impl Pricing, &M),
         detail: Detail,
-    ) -> Result<Listing> {
-        let mut has = self.traits_by_rules(hand, target.into())?;
-        let mut witnesses = self.witnesses(hand, target.into())?;
+    ) -> Result<Listing<M::Amount>> {
+        let (game, mut has) = (self.exact.game, self.traits_by_rules(hand, target.into())?);
+        let turn = Turn::take(game, hand.0.len(), self.exact.budget);
+        let mut memory = self.memory.take().unwrap_or_default();
+        let mut witnesses = self.witnesses((hand, target.into()), &mut memory)?;
         witnesses.sort_unstable();
-        let (game, memory) = (self.exact.game, self.memory.get_or_insert_default());
         let cards = hand.cards().into_iter().flatten().sorted_unstable().collect_vec();
         let mut solutions: Vec<(i32, &[Witness])> = Vec::new();
         for of_core in witnesses.chunk_by(|a, b| a.core == b.core) {
@@ -70,20 +72,11 @@ impl General<'_> {
             let least = costs.iter().min();
             solutions.retain(|(cost, _)| Some(cost) == least);
         }
-        let (easiest, mut printed) = memory.print(solutions);
-        printed.lines.truncate(if detail == Detail::All { usize::MAX } else { 1 });
+        let (easiest, all) = memory.print(solutions);
+        let printed = if detail == Detail::All { all } else { all.only_first() };
+        let (easiest, _) = memory.measure(easiest, (&cards, target), game, another);
+        self.memory = turn.is_none().then_some(memory);
         Ok(Listing { costs, traits: has, printed, easiest })
-    }
-
-    /// Another measure of the easiest solution that was last listed. The cards are in ascending order.
-    pub(crate) fn measure_easiest<M: Measure>(
-        &mut self,
-        listing: &Listing,
-        puzzle: (&[u32], u32),
-        measure: &M,
-    ) -> M::Amount {
-        let memory = self.memory.get_or_insert_default();
-        memory.measure(listing.easiest, puzzle, self.exact.game, measure).0
     }
 
     /// The traits that a solution has if there is one under narrower rules.
@@ -105,9 +98,12 @@ impl General<'_> {
         })
     }
 
-    fn witnesses(&mut self, hand: &Position, target: Value) -> Result<Vec<Witness>> {
-        let (game, Memory { lists, spares, .. }) =
-            (self.exact.game, &mut **self.memory.get_or_insert_default());
+    fn witnesses(
+        &mut self,
+        (hand, target): (&Position, Value),
+        memory: &mut Memory,
+    ) -> Result<Vec<Witness>> {
+        let (game, Memory { lists, spares, .. }) = (self.exact.game, memory);
         let (moves, mut all) = (Moves { usage: Use::All, ..game }, Vec::new());
         lists.clear();
         spares.clear();

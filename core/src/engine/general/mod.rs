@@ -19,15 +19,16 @@ mod printed;
 mod search;
 mod sieve;
 mod tables;
+mod turns;
 mod ways;
 
 use itertools::Itertools;
 
 use self::exact::Exact;
 pub use self::exact::Found;
-pub(crate) use self::listing::Listing;
 use self::listing::Memory;
 pub(crate) use self::printed::Printed;
+pub(crate) use self::turns::is_large;
 use super::Budget;
 use super::height::check_height;
 use crate::error::{Error, Result, refused};

@@ -151,6 +151,11 @@ impl Printed {
         Line { step, text: start..self.text.len() as u32, core: None }
     }
 
+    /// Its first line alone, which takes next to no memory.
+    pub(super) fn only_first(self) -> Self {
+        self.expressions(0).next().map(|(first, _)| Self::from(&first)).unwrap_or_default()
+    }
+
     pub(super) fn text(&self, line: &Line) -> &str {
         &self.text[line.text.start as usize..line.text.end as usize]
     }
