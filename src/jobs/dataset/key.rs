@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::game::{AnyPuzzle, Expression, Moves, Ops, Steps, Value, worked_steps};
 use crate::jobs::overlap::solution_cards;
 use crate::rating::Tag;
+use crate::request::Layout;
 
 /// One thread's solvers for a set.
 pub(super) struct Solvers<'a> {
@@ -24,6 +25,8 @@ pub(super) struct Keys<'a> {
     /// Whether splits are parted by their solutions' cards. Under house rules those are the cards of the
     /// plainest solution, since a rebuild command may name no model, and must give the same splits.
     parts_by_cards: bool,
+    /// Whether rows are positions along a solution. For the same reason, that is then the plainest itself.
+    follows_plainest: bool,
     answerer: Answerer<'a>,
 }
 
@@ -32,7 +35,12 @@ impl<'a> Keys<'a> {
         let held_out = HeldOut::new(request);
         let answerer = Answerer::new(held_out.narrowed(), &request.model, (budget, &()));
         let parts_by_cards = request.rules.moves.any_cards() && request.job.splits.0.len() > 1;
-        Self { held_out, parts_by_cards, answerer }
+        Self {
+            held_out,
+            parts_by_cards,
+            follows_plainest: request.job.layout == Layout::Moves,
+            answerer,
+        }
     }
 
     /// Whether a solvable puzzle has a solution to print. One that needs no division and no branch may
@@ -92,13 +100,16 @@ impl<'a> Keys<'a> {
                     && worked_steps(key, (&hand, target), held_out.rules).is_some())
         };
         let parts_by_cards = self.parts_by_cards && puzzle.is_rated();
-        if easiest.is_none() || (easiest.as_ref().is_some_and(may_print) && !parts_by_cards) {
+        let is_plainest = self.follows_plainest && puzzle.is_rated();
+        if easiest.is_none()
+            || (easiest.as_ref().is_some_and(may_print) && !parts_by_cards && !is_plainest)
+        {
             return Ok(easiest);
         }
         let moves = held_out.narrowed();
         let plainest = self.answerer.decider.general().solve(&hand.clone().under(moves), target)?;
         let plainest = plainest.map(|found| found.solution).filter(may_print);
-        if !puzzle.is_rated() {
+        if !puzzle.is_rated() || (is_plainest && plainest.is_some()) {
             return Ok(plainest);
         }
         let cards =

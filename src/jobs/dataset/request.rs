@@ -9,8 +9,8 @@ use crate::game::{AnyPuzzle, MAX_CARDS, RuleChanges, Rules, Targets};
 use crate::rating::{Model, Tag, Thresholds, Tier};
 use crate::request::values::{BILLION, MAX_ROWS};
 use crate::request::{DatasetJob, HandSizes, HoldOut, Layout, Size, Sort};
-use crate::solver::needs_ratings;
 use crate::solver::shuffle::mix;
+use crate::solver::{Setup, needs_ratings};
 use crate::text::counted;
 
 /// In a set of all that pass, a split may be one part in so many off its share.
@@ -169,6 +169,9 @@ impl Request {
     pub(super) fn loosen(&self, class: usize) -> Advice {
         match class {
             0 => advice!["lower ", DatasetJob::UNSOLVABLE],
+            _ if self.job.balance_tiers || !self.job.tiers.is_empty() => {
+                advice!["loosen the filters, fit the tiers with ", Setup::TIERS.to("relative")]
+            }
             _ => "loosen the filters".into(),
         }
     }
