@@ -17,8 +17,11 @@ use crate::jobs::fit::{Accuracy, Calibration, Comparison, FOLDS, Study, fit, pri
 use crate::observer::Observer;
 use crate::rating::{Milli, Model};
 use crate::request::CalibrateJob;
-use crate::solver::{Setup, Solver, needs_ratings};
+use crate::solver::{Setup, Solver};
 use crate::text::{SourceFile, aligned, counted, quoted};
+
+/// A correlation below this is unlikely to be chance.
+const BACKWARDS: f64 = -0.3;
 
 impl fmt::Display for Calibration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -63,9 +66,11 @@ impl fmt::Display for Comparison {
 }
 
 fn refuse_house_rules(moves: Moves) -> Result<()> {
-    moves
-        .house_rule()
-        .map_or(Ok(()), |cause| Err(needs_ratings(Mention::Job("calibrate").into(), cause)))
+    let remedy = ", since it fits only the weights of + - * / in any order; give puzzles that were played under plain rules";
+    let refusal = |rule| {
+        unmet!(Problem::BadSetting, Mention::Job("calibrate"), " cannot go with ", rule, remedy)
+    };
+    moves.house_rule().map(refusal).map_or(Ok(()), Err)
 }
 
 impl CalibrateJob {
@@ -107,6 +112,15 @@ impl CalibrateJob {
             notes.extend(job.notes(study.weight, records, accuracy));
         }
         destination.put(model.to_toml(&notes).as_bytes())?;
+        for study in calibration.studies.iter().filter(|it| it.correlation.by_default < BACKWARDS) {
+            observer.advise(&advice![
+                format!(
+                    "warning: {}: the default model finds its hardest puzzles the easiest ({:.3}), so its scores may be backwards; check ",
+                    study.name, study.correlation.by_default
+                ),
+                CalibrateJob::HARDER
+            ]);
+        }
         if Milli::nearest(correlation) < Milli::nearest(by_default) {
             observer.advise(&advice![
                 format!(

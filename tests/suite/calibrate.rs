@@ -53,6 +53,9 @@ fn either_direction_can_be_the_harder_one() {
     sandbox.write("in.csv", format!("hand,seconds,ease\n{}", lines.format("\n")));
     sandbox.ok("calibrate in.csv --score-column seconds --threads 1 --out a.toml");
     sandbox.ok("calibrate in.csv --score-column ease --harder lower --threads 3 --out b.toml");
+    sandbox
+        .run("calibrate in.csv --score-column ease --out c.toml")
+        .says(&["backwards", "--harder"]);
     assert_eq!(
         Model::from_toml(&sandbox.read("a.toml")).unwrap(),
         Model::from_toml(&sandbox.read("b.toml")).unwrap()

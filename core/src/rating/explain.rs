@@ -11,6 +11,15 @@ use crate::text::counted;
 const TELLING_COST: f64 = 0.3;
 const MOST_REASONS: usize = 3;
 
+/// A feature's meaning, in words that fit any order of steps and any extra.
+fn reason(&feature: &Feature) -> &'static str {
+    match feature {
+        Feature::LastDivision => "a division in the last product",
+        Feature::SeveralBuiltTerms => "combining two parts that are built first",
+        _ => feature.meaning(),
+    }
+}
+
 /// Sentences on why a puzzle is as hard as it is, given the features of its easiest solution.
 pub(crate) fn explain(
     (model, thresholds): (&Model, Thresholds),
@@ -45,7 +54,7 @@ pub(crate) fn explain(
     sort_few_by(&mut ranked, |&a, &b| effect(b).abs().total_cmp(&effect(a).abs()));
     for (sign, heading) in [(1.0, "What makes it harder"), (-1.0, "What makes it easier")] {
         let strong = ranked.iter().filter(|&&feature| sign * effect(feature) > 0.0);
-        let reasons = strong.take(MOST_REASONS).map(|feature| feature.meaning()).join("; ");
+        let reasons = strong.take(MOST_REASONS).map(reason).join("; ");
         if !reasons.is_empty() {
             sentences.push(format!("{heading}: {reasons}."));
         }
