@@ -42,7 +42,6 @@ class _Running(TypedDict, total=False):
 
 class _Setup(TypedDict, total=False):
     model: Path | None
-    tiers: Text | None
 
 
 class _GradeOptions(TypedDict, total=False):
@@ -73,14 +72,22 @@ class Puzzle(_RuleChanges, _MoveChanges, _Notation, _Calling, _Running, total=Fa
     target: Whole | None
 
 
+class Moves(_RuleChanges, _MoveChanges, _Notation, _Calling, _Running, _Setup, total=False):
+    cards: Whole | None
+    target: Whole | None
+
+
 class Solve(_RuleChanges, _MoveChanges, _Notation, _Calling, _Running, _Setup, total=False):
     explain: bool | None
     limit: Whole | None
     cards: Whole | None
     target: Whole | None
+    tiers: Text | None
 
 
-class Grade(_RuleChanges, _MoveChanges, _Notation, _Calling, _Running, _GradeOptions, total=False):
+class Grade(
+    _RuleChanges, _MoveChanges, _Notation, _Calling, _Running, _Setup, _GradeOptions, total=False
+):
     cards: Whole | None
     target: Whole | None
 
@@ -98,6 +105,7 @@ class Census(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, total=False
     target: Whole | None
     holding: Text | None
     draw_target: bool | None
+    tiers: Text | None
 
 
 class Sweep(_RuleChanges, _MoveChanges, _Calling, _Running, total=False):
@@ -140,6 +148,7 @@ class Dataset(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, total=Fals
     target: Whole | None
     holding: Text | None
     draw_target: bool | None
+    tiers: Text | None
 
 
 class Analyze(
@@ -150,6 +159,7 @@ class Analyze(
     positions: bool | None
     cards: Whole | None
     target: Whole | None
+    tiers: Text | None
 
 
 class GradeBatch(
@@ -157,6 +167,7 @@ class GradeBatch(
     _MoveChanges,
     _Calling,
     _Running,
+    _Setup,
     _GradeOptions,
     _FileOptions,
     _Output,
@@ -169,3 +180,4 @@ class GradeBatch(
     answer_column: Text | None
     cards: Whole | None
     target: Whole | None
+    tiers: Text | None

@@ -153,19 +153,19 @@ def solve(
 
 @overload
 def moves(
-    position: Hand, *, json: Literal[False] = False, **options: Unpack[_options.Puzzle]
+    position: Hand, *, json: Literal[False] = False, **options: Unpack[_options.Moves]
 ) -> list[Move]: ...
 @overload
 def moves(
-    position: Hand, *, json: Literal[True], **options: Unpack[_options.Puzzle]
+    position: Hand, *, json: Literal[True], **options: Unpack[_options.Moves]
 ) -> list[dict[str, Any]]: ...
 @overload
 def moves(
-    position: Hand, *, json: bool, **options: Unpack[_options.Puzzle]
+    position: Hand, *, json: bool, **options: Unpack[_options.Moves]
 ) -> list[Move] | list[dict[str, Any]]: ...
-@takes(_options.Puzzle)
+@takes(_options.Moves)
 def moves(
-    position: Hand, *, json: bool = False, **options: Unpack[_options.Puzzle]
+    position: Hand, *, json: bool = False, **options: Unpack[_options.Moves]
 ) -> list[Move] | list[dict[str, Any]]:
     """Every legal step from 1 to 8 numbers. Those that win come first, led by the best hint.
 

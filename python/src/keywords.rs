@@ -1,9 +1,9 @@
 //! Which options each function takes, for its signature, its help and its type hints.
 
 use itertools::Itertools;
-use make24::options::{Declared, Kind};
+use make24::options::{Declared, Kind, Options, Visitor};
 use make24::{
-    AnalyzeJob, CensusJob, DatasetJob, GradeJob, GradeOptions, MovesJob, Notation, Output,
+    AnalyzeJob, CensusJob, DatasetJob, GradeJob, GradeOptions, Job, MovesJob, Notation, Output,
     SolveJob, SweepJob,
 };
 use pyo3::prelude::*;
@@ -17,7 +17,18 @@ make24::options! {
     }
 }
 
-pub(crate) type Puzzle<'py> = Call<'py, MovesJob, Notation>;
+/// Asks only for a verdict, so it takes no model.
+#[derive(Default)]
+pub(crate) struct Verdict;
+
+impl Options for Verdict {
+    fn visit(&mut self, _: &mut Visitor<'_>) {}
+}
+
+impl Job for Verdict {}
+
+pub(crate) type Puzzle<'py> = Call<'py, Verdict, Notation>;
+pub(crate) type Moves<'py> = Call<'py, MovesJob, Notation>;
 pub(crate) type Solve<'py> = Call<'py, SolveJob, Notation>;
 pub(crate) type Grade<'py> = Call<'py, GradeOptions, Notation>;
 pub(crate) type Census<'py> = Call<'py, CensusJob, Folder>;
@@ -53,6 +64,7 @@ type Keyword = (&'static str, &'static str, String, &'static str);
 pub(crate) fn keywords() -> Vec<(&'static str, Vec<Keyword>)> {
     let all = [
         ("Puzzle", Puzzle::declared()),
+        ("Moves", Moves::declared()),
         ("Solve", Solve::declared()),
         ("Grade", Grade::declared()),
         ("Census", Census::declared()),

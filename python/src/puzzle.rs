@@ -225,7 +225,7 @@ pub(crate) fn moves(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Vec<(String, Vec<String>, bool, String)>> {
     guarded(|| {
-        let mut call = keywords::Puzzle::new("moves", keywords)?;
+        let mut call = keywords::Moves::new("moves", keywords)?;
         let (position, solver, work) = puzzle(position, &mut call)?;
         let job = call.command.job;
         call.runner.run(work, move |observer| {

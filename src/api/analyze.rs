@@ -43,7 +43,7 @@ impl AnalyzeJob {
         let row_rules =
             RulesColumn::find(&input.outline, &columns, options, &solver.rules, observer)?;
         let moves = row_rules.first_rated();
-        let scales = ScaleColumn::find((&input.outline, &columns), options, solver, observer);
+        let scales = ScaleColumn::find((&input.outline, columns.name()), options, solver, observer);
         let is_same = moves == solver.rules.moves && scales.model.is_none();
         let own = solver.under(Rules { moves, ..solver.rules.clone() });
         let own = scales.model.iter().cloned().fold(own, Solver::with_model);
@@ -75,7 +75,8 @@ impl AnalyzeJob {
         let auditor = Auditor::new(solver, &row_rules.first, others, *nearest, observer);
         let puzzle = |row: &Row| {
             let moves = row_rules.read(row)?;
-            Ok((columns.puzzle(row, moves)?, moves, scales.read(row)?))
+            let scale = scales.read(row)?.filter(|_| !row_rules.is_changed(row, moves));
+            Ok((columns.puzzle(row, moves)?, moves, scale))
         };
         let solutions = SolutionColumn::find(&input.outline);
         let fill = |answerers: &mut _, turn: Turn<'_>, rows: &[Row], emit: &mut EmitRow<'_>| {
@@ -88,6 +89,7 @@ impl AnalyzeJob {
         let annotation: Annotation<'_, Answerers<'_>> =
             Annotation { columns: auditor.columns(), fill: &fill };
         output.take(input, annotation, options, observer)?;
+        scales.finish(observer);
         let audit = auditor.finish();
         summary.write(&audit.summary()).map(|()| audit)
     }

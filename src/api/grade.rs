@@ -4,11 +4,11 @@ use crate::error::{Problem, Result, unmet};
 use crate::files::annotate::{Annotation, EmitRow};
 use crate::files::output::Outlet;
 use crate::files::read::{
-    GroupColumn, Input, ReplyColumn, Row, Sample, Source, Task, TaskColumns, TaskFile, Tasks,
-    Typing, Wanted, files_of, refuse_stdin_twice,
+    GroupColumn, Input, Outline, ReplyColumn, Row, Sample, ScaleColumn, Source, Task, TaskColumns,
+    TaskFile, Tasks, Typing, Wanted, files_of, refuse_stdin_twice,
 };
 use crate::game::Position;
-use crate::grade::Grader;
+use crate::grade::{GradeOptions, Grader};
 use crate::jobs::answerers::Answerers;
 use crate::jobs::grade::{Reply, Scorer};
 use crate::jobs::scores::{Outcome, Scores};
@@ -16,7 +16,7 @@ use crate::jobs::tiering::Tiering;
 use crate::observer::Observer;
 use crate::parallel::Turn;
 use crate::request::{FileOptions, GradeJob, JsonRows};
-use crate::solver::Solver;
+use crate::solver::{Setup, Solver};
 
 impl GradeJob {
     /// Writes every row with its verdict. A row that cannot be done has an `error`, and the rest go on.
@@ -27,6 +27,39 @@ impl GradeJob {
         observer: &dyn Observer,
     ) -> Result<Scores> {
         self.annotate(solver, to.into(), observer)
+    }
+
+    /// The solver with the model that the puzzles' rows name, if that is to take its place.
+    fn ranking(
+        &self,
+        solver: &Solver,
+        (puzzles, is_by_tier): (&Outline, bool),
+        observer: &dyn Observer,
+    ) -> Result<Option<Solver>> {
+        let (is_ranked, [has_tiers, has_model]) =
+            (self.grading.rank || is_by_tier, solver.choices());
+        if has_tiers && !is_by_tier {
+            let cause = " is only for rows that have no tier, with ";
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setup::TIERS,
+                cause,
+                Self::BY.to("tier"),
+                "; leave it out"
+            ));
+        }
+        if has_model && !is_ranked {
+            return Err(unmet!(
+                Problem::BadSetting,
+                Setup::MODEL,
+                " changes no verdict; add ",
+                GradeOptions::RANK,
+                ", or leave it out"
+            ));
+        }
+        let scales =
+            is_ranked.then(|| ScaleColumn::find((puzzles, ""), &self.options, solver, observer));
+        Ok(scales.and_then(|scales| scales.model).map(|model| solver.clone().with_model(model)))
     }
 
     fn annotate(
@@ -74,6 +107,9 @@ impl GradeJob {
         let groups =
             self.by.as_ref().map(|by| GroupColumn::find_all(by, (log, set_outline), options));
         let groups = groups.transpose()?.unwrap_or_default();
+        let is_by_tier = groups.iter().any(|column| matches!(column, GroupColumn::Tier));
+        let own = self.ranking(solver, (set_outline.unwrap_or(log), is_by_tier), observer)?;
+        let solver = own.as_ref().unwrap_or(solver);
         let tasks = match set {
             Some(set) => {
                 let keyed = (log, self.key.as_deref());

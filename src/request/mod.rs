@@ -52,15 +52,21 @@ pub trait Job: Options {
     const DEALS: bool = false;
     /// Whether it takes a model and tiers.
     const RATES: bool = false;
+    /// Whether it takes a model, if only to rank solutions.
+    const RANKS: bool = Self::RATES;
 }
 
 impl Job for SolveJob {
     const RATES: bool = true;
 }
 
-impl Job for MovesJob {}
+impl Job for MovesJob {
+    const RANKS: bool = true;
+}
 
-impl Job for GradeOptions {}
+impl Job for GradeOptions {
+    const RANKS: bool = true;
+}
 
 /// A job with the rules and the model that it takes: all that a front end asks for.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +83,8 @@ impl<J: Job> Options for Command<J> {
         self.job.visit(visitor);
         self.setup.visit(&mut |option, field| match option.setting {
             RuleChanges::HOLDING | RuleChanges::DRAW_TARGET if !J::DEALS => {}
-            Setup::MODEL | Setup::TIERS if !J::RATES => {}
+            Setup::MODEL if !J::RANKS => {}
+            Setup::TIERS if !J::RATES => {}
             _ => visitor(option, field),
         });
     }

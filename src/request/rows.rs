@@ -74,7 +74,9 @@ options! {
     }
 }
 
-impl Job for GradeJob {}
+impl Job for GradeJob {
+    const RATES: bool = true;
+}
 
 impl GradeJob {
     /// Grades the replies in this file or folder of parts.

@@ -77,6 +77,15 @@ fn an_audit_follows_the_scale_of_each_row() {
         assert_eq!(["set/train.csv", "set/train.parquet"].map(agreeing), [60; 2], "{flags}");
         assert!(agreeing("set/train.csv --tiers 90,91,92") < 60);
     }
+    for rules in ["--game make10-ordered --deck 1-4", "--cards 3 --model human-1 --tiers 3,4,5"] {
+        sandbox.ok(&format!("census {rules} --out out"));
+        assert_eq!(agreeing("out/hands.csv"), sandbox.rows("out/hands.csv").len(), "{rules}");
+    }
+    sandbox.ok("dataset --size 7 --format csv --out new");
+    sandbox
+        .run("analyze set/train.csv new/train.csv")
+        .exits(0)
+        .says(&["7 rows had tiers by another model than 'human-1'"]);
     sandbox.ok("dataset --game countdown --size 60 --balance-tiers --layout verl --out set");
     sandbox.ok("analyze set/train.jsonl --summary audit.csv");
     assert_eq!(TIERS.map(|tier| sandbox.metric("audit.csv", &format!("tier_{tier}"))), ["15"; 4]);
@@ -85,6 +94,25 @@ fn an_audit_follows_the_scale_of_each_row() {
         .pipe("hand,Tier Scale\n1 2 3 4,\"mine: 1,2,3\"\n1 2 3 4,hard\n", "analyze -")
         .exits(1);
     assert!(run.err.contains("'mine'") && run.out.contains("'hard' is no scale"), "{}", run.err);
+}
+
+#[test]
+fn ranks_and_hints_follow_the_model() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("dataset --game poker --size 200 --model human-1 --out set");
+    let firsts = |flags: &str| {
+        let rows = csv_rows(
+            &sandbox.ok(&format!("grade set/train.jsonl --answer-column solution --rank {flags}")),
+        );
+        rows.iter().filter(|row| row["rank"] == "1").count()
+    };
+    assert!(firsts("") == 200 && firsts("--model human-2") < 200);
+    sandbox.run("grade set/train.jsonl --model human-1").refuses(&["--model", "--rank"]);
+    for (model, hint) in [("human-1", "wins   2 * 6 = 12"), ("human-2", "wins   8 / 4 = 2")] {
+        assert!(
+            sandbox.ok(&format!("moves 2 4 6 8 --steps whole --model {model}")).starts_with(hint)
+        );
+    }
 }
 
 #[test]

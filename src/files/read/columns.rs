@@ -321,7 +321,7 @@ impl PuzzleColumns {
     }
 
     /// The name of the hand's first column.
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.hand[0].name
     }
 

@@ -6,8 +6,9 @@ use percent_encoding::percent_decode_str;
 
 use super::row::Field;
 use crate::files::members::members;
-use crate::files::write::rules_of;
+use crate::files::write::job_of;
 use crate::game::Moves;
+use crate::jobs::tiering::TierScale;
 
 /// How many objects deep a value is looked for.
 pub(super) const MOST_DEPTH: usize = 8;
@@ -18,10 +19,19 @@ pub(super) type Context = Vec<(String, Field)>;
 
 /// What a file's place says of it.
 pub(super) fn of_path(file: &Path) -> Context {
-    let moves = rules_of(file).map(|rules| rules.moves).filter(|&moves| moves != Moves::CLASSIC);
-    let rules =
-        moves.map(|moves| ("datapackage.rules".to_owned(), Field::Text(moves.to_row_text())));
-    rules.into_iter().chain(of_folders(file)).collect()
+    let job = job_of(file);
+    let moves = job.as_ref().and_then(|job| job.rules.rules().ok()).map(|rules| rules.moves);
+    let rules = moves.filter(|&moves| moves != Moves::CLASSIC).map(Moves::to_row_text);
+    // With tiers for each size of hand, its model has only the last.
+    let model = job
+        .filter(|job| job.options.get("tiers").is_none())
+        .and_then(|job| job.model?.model().ok());
+    let scale =
+        model.map(|it| TierScale { model: it.id(), thresholds: it.thresholds() }.to_string());
+    let said = [("rules", rules), (TierScale::COLUMN, scale)].into_iter();
+    let said =
+        said.filter_map(|(name, text)| Some((format!("datapackage.{name}"), Field::Text(text?))));
+    said.chain(of_folders(file)).collect()
 }
 
 /// The values in folders' names such as `target=100`.

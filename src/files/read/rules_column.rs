@@ -106,6 +106,11 @@ impl RulesColumn {
         own.map(Some).map_err(|error| error.at(format_args!("in {}", quoted(&column.name))))
     }
 
+    /// Whether the caller has changed a row's rules to these.
+    pub(crate) fn is_changed(&self, row: &Row, moves: Moves) -> bool {
+        self.chosen.is_any() && self.own(row).ok().flatten().unwrap_or(Moves::CLASSIC) != moves
+    }
+
     pub(crate) fn read(&self, row: &Row) -> Result<Moves> {
         if self.chosen.is_all() {
             return Ok(self.moves);

@@ -20,6 +20,6 @@ pub(crate) use destination::{Destination, is_stream, refuse_same_file};
 pub(crate) use earlier::Claim;
 pub(crate) use encoder::{Encoded, Encoder};
 pub(crate) use folder::Folder;
-pub(crate) use package::{JobRecord, PACKAGE, Package, Resource, rules_of};
+pub(crate) use package::{JobRecord, PACKAGE, Package, Resource, job_of};
 pub(crate) use sink::Sink;
 pub(crate) use tables::TableSet;

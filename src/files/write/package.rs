@@ -285,11 +285,11 @@ pub(super) fn is_listed(file: &Path) -> bool {
     names.any(|name| file.file_name() == Some(name.as_ref())) && !package.is_null()
 }
 
-/// The rules of a table that the data package beside it lists.
-pub(crate) fn rules_of(file: &Path) -> Option<Rules> {
+/// The job that wrote a table, if the data package beside it lists it.
+pub(crate) fn job_of(file: &Path) -> Option<JobRecord> {
     let package = Package::read(&file.with_file_name(PACKAGE)).ok()??;
     let is_own = package.files.iter().any(|name| file.file_name() == Some(name.as_ref()));
-    package.job.rules.rules().ok().filter(|_| is_own)
+    is_own.then_some(package.job)
 }
 
 /// Nothing unless make24 wrote it.
