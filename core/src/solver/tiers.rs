@@ -1,8 +1,7 @@
 //! Places relative tiers, and says when a run's tiers tell its puzzles little apart.
 
-use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -19,16 +18,19 @@ use crate::rating::{DeckRater, Milli, Thresholds, Tier};
 use crate::text::{counted, grouped, percent};
 
 /// By the size of a hand: the solvable puzzles that place the tiers, and the most that are tried to
-/// find them. Released thresholds depend on both: those of a model of format 1, under plain rules.
-const WANTED: [usize; 9] = [0, 0, 5000, 5000, 5000, 3000, 2000, 500, 100];
+/// find them. Released thresholds depend on these, and on the next two.
+const WANTED: [usize; 9] = [0, 0, 5000, 5000, 5000, 1500, 1000, 500, 100];
 const MOST_DRAWS: [u128; 9] = [0, 0, 2_000_000, 2_000_000, 2_000_000, 200_000, 20_000, 2000, 200];
-/// Under any other, a few puzzles do once they have so many solutions, which bounds the wait.
+/// A few puzzles do once they have so many solutions, which bounds the wait.
 const MOST_SOLUTIONS: u64 = 300_000;
 const LEAST_WANTED: usize = 40;
+/// A model of format 1 under plain rules takes so many, however many solutions they have.
+const WANTED_IN_FIRST_FORMAT: [usize; 9] = [0, 0, 5000, 5000, 5000, 3000, 2000, 500, 100];
 /// A census of more than so many times the sample gains too little from a [`HeadStart`].
 const CENSUS_PER_SAMPLE: u128 = 100;
-/// Draws are made in rounds, each this small a part of those so far.
-const ROUNDS_PER_DOUBLING: u64 = 4;
+/// Draws are made in rounds, each at most so many times those so far, and at most so many in all.
+const GROWTH: u64 = 8;
+const MOST_PER_ROUND: u64 = 1 << 13;
 /// One tier that has this percentage of at least so many puzzles has nearly all.
 const NEARLY_ALL: u128 = 90;
 const LEAST_TO_JUDGE: u128 = 20;
@@ -41,7 +43,7 @@ pub struct HeadStart {
     /// Which solutions it lists.
     pub detail: Option<Detail>,
     /// Some of its puzzles, which it need not solve again.
-    pub answers: FxHashMap<Puzzle, Kept>,
+    pub answers: FxHashMap<Puzzle, Box<Kept>>,
 }
 
 impl HeadStart {
@@ -52,7 +54,11 @@ impl HeadStart {
 
     #[inline]
     pub fn answer(&self, puzzle: impl FnOnce() -> Puzzle) -> Option<Answered<'_>> {
-        if self.answers.is_empty() { None } else { self.answers.get(&puzzle()).map(Kept::answered) }
+        if self.answers.is_empty() {
+            None
+        } else {
+            self.answers.get(&puzzle()).map(|kept| kept.answered())
+        }
     }
 }
 
@@ -96,14 +102,15 @@ fn sample(
     observer: &dyn Observer,
 ) -> Result<Vec<Milli>> {
     let (count, size, moves) = (puzzles.count()?, puzzles.hands.deals.size(), solver.rules.moves);
-    let (most, wanted) = (count.min(MOST_DRAWS[size]) as u64, WANTED[size] as u64);
-    let is_released = moves.is_plain() && solver.model.fitted.is_none();
-    let most_solutions = if is_released { u64::MAX } else { MOST_SOLUTIONS };
+    let most = count.min(MOST_DRAWS[size]) as u64;
+    let (wanted, most_solutions) = match moves.is_plain() && solver.model.fitted.is_none() {
+        true => (WANTED_IN_FIRST_FORMAT[size] as u64, u64::MAX),
+        false => (WANTED[size] as u64, MOST_SOLUTIONS),
+    };
     let (shuffle, aside) = (Shuffle::new(count, 0), Aside(observer));
     let HeadStart { tables, detail, answers } = start;
-    let rate = |answerer: &mut Answerer<'_>, draw: u64, keeps: bool| {
-        let (deal, target) =
-            puzzles.at(shuffle.at(draw.into())).filter(|_| !aside.is_cancelled())?;
+    let rate = |answerer: &mut Answerer<'_>, number: u128, keeps: bool| {
+        let (deal, target) = puzzles.at(number).filter(|_| !aside.is_cancelled())?;
         let puzzle =
             AnyPuzzle::of_cards(&deal.hand, target, moves).ok().filter(AnyPuzzle::is_rated)?;
         let detail = detail.filter(|_| keeps);
@@ -119,7 +126,7 @@ fn sample(
             detail.filter(|_| (1..=MOST_SOLUTIONS).contains(&answered.count())).map(|_| answered);
         Some((
             answered.rating()?,
-            kept.map(|it| (Puzzle { hand: deal.hand, target }, Kept::from(it))),
+            kept.map(|it| (Puzzle { hand: deal.hand, target }, Box::new(Kept::from(it)))),
         ))
     };
     let new = || Answerer::new(moves, &solver.model, (solver.budget, &aside));
@@ -130,12 +137,17 @@ fn sample(
         found as u64 == wanted || (solutions > most_solutions && found >= LEAST_WANTED)
     };
     observer.begin(None, "puzzles tried for the tiers");
+    let mut expected: u64 = 0;
     while draws < most && !has_enough(difficulties.len(), solutions) {
-        let round =
-            draws..most.min(draws + (draws / ROUNDS_PER_DOUBLING).max(answerers.len() as u64));
-        let keeps = solutions <= MOST_SOLUTIONS;
-        let rated =
-            on_own_threads(&mut answerers, round.clone(), |own, draw| rate(own, draw, keeps));
+        // Progress is told between rounds, so slow puzzles go in short ones.
+        let per_draw = solutions.checked_div(draws).unwrap_or(0).max(1);
+        let longest = MOST_PER_ROUND.min(MOST_SOLUTIONS / per_draw);
+        let more = expected.saturating_sub(draws).min(GROWTH * draws).min(longest);
+        let end = most.min(draws + more.max(answerers.len() as u64));
+        let (numbers, keeps) =
+            ((draws..end).map(|draw| shuffle.at(draw.into())), solutions <= MOST_SOLUTIONS);
+        let rated = on_own_threads(&mut answerers, numbers, |own, number| rate(own, number, keeps));
+        answers.reserve(if detail.is_some() { rated.len() } else { 0 });
         for (rating, kept) in rated.into_iter().flatten() {
             answers.extend(kept);
             if !has_enough(difficulties.len(), solutions) {
@@ -143,16 +155,12 @@ fn sample(
                 solutions += rating.solutions;
             }
         }
-        observer.step(round.end - draws)?;
-        draws = round.end;
+        observer.step(end - draws)?;
         let found = difficulties.len() as u64;
-        let fewer = found.saturating_mul(most_solutions).checked_div(solutions);
+        let fewer = found.saturating_mul(most_solutions).checked_div(solutions).map(|it| it + 1);
         let wanted = wanted.min(fewer.unwrap_or(wanted).max(LEAST_WANTED as u64));
-        observer.expect(
-            (draws * wanted).checked_div(found).unwrap_or(most).min(most),
-            found,
-            wanted,
-        );
+        (draws, expected) = (end, (end * wanted).checked_div(found).unwrap_or(most).min(most));
+        observer.expect(expected, found, wanted);
     }
     difficulties.sort_unstable();
     Ok(difficulties)
@@ -162,15 +170,15 @@ fn sample(
 /// do, since they may be waiting for the result.
 fn on_own_threads<W: Send, T: Send>(
     workers: &mut [W],
-    numbers: Range<u64>,
-    work: impl Fn(&mut W, u64) -> T + Sync,
+    numbers: impl Iterator<Item = u128>,
+    work: impl Fn(&mut W, u128) -> T + Sync,
 ) -> Vec<T> {
-    let next = AtomicU64::new(numbers.start);
+    // A hand is solved faster after its neighbour than after any other.
+    let ascending = numbers.enumerate().sorted_unstable_by_key(|&(_, number)| number).collect_vec();
+    let next = AtomicUsize::new(0);
     let run = |worker: &mut W| {
-        let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        own.take_while(|number| numbers.contains(number))
-            .map(|it| (it, work(worker, it)))
-            .collect_vec()
+        let own = std::iter::from_fn(|| ascending.get(next.fetch_add(1, Relaxed)));
+        own.map(|&(place, number)| (place, work(worker, number))).collect_vec()
     };
     let (first, others) = workers.split_first_mut().expect("there is a thread");
     let mut done = std::thread::scope(|scope| {
@@ -180,7 +188,7 @@ fn on_own_threads<W: Send, T: Send>(
             others.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
         joined.chain(own).collect_vec()
     });
-    done.sort_unstable_by_key(|&(number, _)| number);
+    done.sort_unstable_by_key(|&(place, _)| place);
     done.into_iter().map(|(_, result)| result).collect()
 }
 
