@@ -14,7 +14,7 @@ JOBS: dict[str, str] = {
     "sample": "sweep --deck 1-50 --targets 1-60 --sample 500",
     "fours": "sweep --game four-fours --no-decimals",
     "house": "census --deck 0-5 --order fixed --join --ops +-*/^",
-    "unrated": "census --cards 6 --deck 0-2 --join",
+    "unrated": "census --cards 6 --deck 0-3 --join",
 }
 # Each set's flags, its puzzles, and how many fit a page.
 WORKSHEETS: dict[str, tuple[str, int, int]] = {
