@@ -272,6 +272,14 @@ fn message(reply: &str, is_text: bool) -> Message<'_> {
     if is_text { Message::Text(reply) } else { Message::Json(reply) }
 }
 
+fn grading_call<'py>(keywords: &Bound<'py, PyDict>) -> PyResult<keywords::Grade<'py>> {
+    let call = keywords::Grade::new("grade", keywords)?;
+    match call.command.setup.model.is_some() && !call.command.job.rank {
+        true => Err(bad!("model= changes no verdict; add rank=True, or leave it out")),
+        false => Ok(call),
+    }
+}
+
 fn grading_work(reply: &str, cards: &[u32], rules: &Rules) -> Work {
     if reply.len() > BRIEF_REPLY_BYTES { Work::OneThread } else { work(cards.len(), rules) }
 }
@@ -283,7 +291,7 @@ pub(crate) fn grade(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Graded> {
     guarded(|| {
-        let mut call = keywords::Grade::new("grade", keywords)?;
+        let mut call = grading_call(keywords)?;
         let (cards, written) = Numbers::of(hand)?.hand(call.more)?;
         call.command.follow(written).map_err(raised)?;
         let (solver, grading, (reply, is_text)) =
@@ -305,8 +313,7 @@ pub(crate) fn grade_row(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Option<(bool, Option<Graded>)>> {
     guarded(|| {
-        let (call, mut reading) =
-            (keywords::Grade::new("grade", keywords)?, FileOptions::default());
+        let (call, mut reading) = (grading_call(keywords)?, FileOptions::default());
         (reading.faces_ten, reading.digits) =
             (call.more.faces == make24::Faces::Ten, call.more.digits);
         let (solver, grading) = (call.solver()?, call.command.job);

@@ -202,7 +202,17 @@ def test_an_unknown_keyword_is_refused():
     with pytest.raises(TypeError, match="'targt'. Did you mean 'target'"):
         make24.is_solvable([4, 6], targt=10)
     with pytest.raises(TypeError, match="'model'"):
-        make24.grade([4, 6], "4 * 6", model=None)
+        make24.is_solvable([4, 6], model=None)
+
+
+def test_a_model_is_only_for_ranks():
+    ranks = [
+        make24.grade([2, 4, 6, 8], "8 / 4 * 2 * 6", rank=True, model=model).rank
+        for model in ["human-1", "human-2"]
+    ]
+    assert ranks == [1, 1]
+    with pytest.raises(make24.Error, match="rank=True"):
+        make24.grade([4, 6], "4 * 6", model="human-1")
 
 
 def test_results_pickle_and_print():
