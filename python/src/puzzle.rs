@@ -89,11 +89,11 @@ fn gives_other_items(value: &Bound<'_, PyAny>) -> PyResult<bool> {
         || value.hasattr(pyo3::intern!(value.py(), "columns"))?)
 }
 
-/// A position, its solver, and how much work it is.
+/// A position, how many numbers it has, its solver, and how much work it is.
 fn puzzle<J: Job>(
     numbers: &Bound<'_, PyAny>,
     call: &mut Call<'_, J, Notation>,
-) -> PyResult<(Position, Solver, Work)> {
+) -> PyResult<(Position, usize, Solver, Work)> {
     let (position, count, solver) = match Numbers::of(numbers)? {
         Numbers::Cards(cards) => (Position::from(&cards[..]), cards.len(), call.solver()?),
         Numbers::Text(text) => {
@@ -113,7 +113,7 @@ fn puzzle<J: Job>(
         }
     };
     let work = work(count, solver.rules());
-    Ok((position, solver, work))
+    Ok((position, count, solver, work))
 }
 
 /// The same solver as last time. Placing relative tiers takes seconds, and a solver keeps them.
@@ -153,7 +153,7 @@ fn words(position: &Position) -> Vec<String> {
 pub(crate) fn is_solvable(hand: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> PyResult<bool> {
     guarded(|| {
         let mut call = keywords::Puzzle::new("is_solvable", keywords)?;
-        let (position, solver, work) = puzzle(hand, &mut call)?;
+        let (position, _, solver, work) = puzzle(hand, &mut call)?;
         call.runner.run(work, move |observer| Ok(solver.is_solvable(&position, observer)?))
     })
 }
@@ -167,8 +167,7 @@ pub(crate) fn solve<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     guarded(|| {
         let (py, mut call) = (keywords.py(), keywords::Solve::new("solve", keywords)?);
-        let (position, mut solver, mut work) = puzzle(hand, &mut call)?;
-        let count = words(&position).len();
+        let (position, count, mut solver, mut work) = puzzle(hand, &mut call)?;
         if !solver.knows_tiers(count) {
             solver = kept(solver, &call.command.setup, py);
             work = if solver.knows_tiers(count) { work } else { Work::Parallel };
@@ -226,7 +225,7 @@ pub(crate) fn moves(
 ) -> PyResult<Vec<(String, Vec<String>, bool, String)>> {
     guarded(|| {
         let mut call = keywords::Moves::new("moves", keywords)?;
-        let (position, solver, work) = puzzle(position, &mut call)?;
+        let (position, _, solver, work) = puzzle(position, &mut call)?;
         let job = call.command.job;
         call.runner.run(work, move |observer| {
             let moves = job.run(&solver, &position, observer)?;

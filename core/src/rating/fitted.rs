@@ -15,8 +15,29 @@ pub struct Fitted {
     hand_size: [usize; 2],
     cards: [u32; 2],
     targets: [u32; 2],
-    /// As a row of a set has them.
-    rules: String,
+    rules: RowRules,
+}
+
+/// Rules as a row of a set has them. Every rating asks about them, so they are read once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+struct RowRules {
+    text: String,
+    /// Those that are spelled just so, if any are.
+    moves: Option<Moves>,
+}
+
+impl From<String> for RowRules {
+    fn from(text: String) -> Self {
+        let moves = Moves::from_row_text(&text).ok().filter(|moves| moves.to_row_text() == text);
+        Self { text, moves }
+    }
+}
+
+impl From<RowRules> for String {
+    fn from(rules: RowRules) -> Self {
+        rules.text
+    }
 }
 
 fn bounds<T: Copy + Ord>(all: impl Iterator<Item = T>) -> Option<[T; 2]> {
@@ -30,7 +51,7 @@ impl Fitted {
             hand_size: bounds(puzzles.iter().map(|puzzle| puzzle.hand.len()))?,
             cards: bounds(puzzles.iter().flat_map(|puzzle| puzzle.hand.iter().copied()))?,
             targets: bounds(puzzles.iter().map(|puzzle| puzzle.target))?,
-            rules: moves.to_row_text(),
+            rules: moves.to_row_text().into(),
         })
     }
 
@@ -44,6 +65,6 @@ impl Fitted {
         (self.hand_size[0]..=self.hand_size[1]).contains(&size)
             && [targets.smallest(), targets.largest()].iter().all(|&it| within(self.targets, it))
             && rules.deck.iter().all(|(card, _)| within(self.cards, card))
-            && self.rules == rules.moves.to_row_text()
+            && self.rules.moves == Some(rules.moves)
     }
 }

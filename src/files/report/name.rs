@@ -24,12 +24,10 @@ pub(crate) fn census_folder(rules: &Rules, solver: &Solver, sampling: Option<Sam
         // A game file may have a built-in game's name, and not its tiers.
         None => is_default.then(|| slug(model.id())),
     };
-    let name = if model.is_built_in() {
-        slug(model.id())
-    } else {
-        format!("model{}", model.fingerprint())
-    };
-    let model = (!is_default).then_some(name);
+    let model = (!is_default).then(|| match model.is_built_in() {
+        true => slug(model.id()),
+        false => format!("model{}", model.fingerprint()),
+    });
     folder(rules, None, targets, model.into_iter().chain(tiers).chain(sampling.map(sample)))
 }
 
