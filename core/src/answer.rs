@@ -179,16 +179,14 @@ pub fn steps(solution: &Expression<Value>, puzzle: &AnyPuzzle, moves: Moves) -> 
 /// An answer that outlives its [`Answerer`].
 pub enum Kept {
     Rated(Answer, Option<Rating>),
-    General(Listed),
-    Unsolvable(Answered<'static>),
+    General(Option<Listed>),
 }
 
 impl From<Answered<'_>> for Kept {
     fn from(answered: Answered<'_>) -> Self {
         match answered {
             Answered::Rated(Rated { answer, rating }) => Self::Rated(answer.clone(), rating),
-            Answered::General(Some(listed)) => Self::General(listed.clone()),
-            Answered::General(None) => Self::Unsolvable(Answered::General(None)),
+            Answered::General(listed) => Self::General(listed.cloned()),
         }
     }
 }
@@ -197,8 +195,7 @@ impl Kept {
     pub fn answered(&self) -> Answered<'_> {
         match self {
             Self::Rated(answer, rating) => Answered::Rated(Rated { answer, rating: *rating }),
-            Self::General(listed) => Answered::General(Some(listed)),
-            Self::Unsolvable(answered) => *answered,
+            Self::General(listed) => Answered::General(listed.as_ref()),
         }
     }
 }
@@ -278,7 +275,8 @@ impl<'a> Answerer<'a> {
         let rating = self.answer_in(puzzle, detail)?.0.rating();
         Ok(match puzzle {
             AnyPuzzle::Plain(_) => Kept::Rated(self.rater.into_answer(), rating),
-            _ => self.last.map_or(Kept::Unsolvable(Answered::unsolvable(puzzle)), Kept::General),
+            _ if self.last.is_none() => Answered::unsolvable(puzzle).into(),
+            _ => Kept::General(self.last),
         })
     }
 
@@ -298,7 +296,7 @@ impl<'a> Answerer<'a> {
             ));
         }
         let Some((listed, features)) = self.list(puzzle, Detail::All)? else {
-            return Ok((Kept::Unsolvable(Answered::unsolvable(puzzle)), Vec::new()));
+            return Ok((Answered::unsolvable(puzzle).into(), Vec::new()));
         };
         let explanation = match puzzle.rated().zip(listed.rating) {
             Some((rated, rating)) => explain(scale, &rated, rating, features),
@@ -310,7 +308,7 @@ impl<'a> Answerer<'a> {
                     .collect()
             }
         };
-        Ok((Kept::General(listed), explanation))
+        Ok((Kept::General(Some(listed)), explanation))
     }
 
     /// The whole number nearest to the target that a puzzle's numbers make, and the easiest way to it.
