@@ -362,14 +362,18 @@ impl Moves {
         self.extras().map(for_each_card).product::<f64>().powi(cards as i32)
     }
 
+    /// Whether each difference can be taken the positive way round, so that only an exponent gains from
+    /// being negative.
+    #[inline]
+    pub(crate) fn signs_cancel(self) -> bool {
+        self.ops.add && self.ops.subtract && !self.in_order()
+    }
+
     /// The plainest rules that give the same verdicts, on hands whose cards are no less than this.
     pub(crate) fn for_verdicts(mut self, least_card: u32) -> Self {
         let has_digits = least_card <= 9;
         (self.join, self.decimals) = (self.join && has_digits, self.decimals && has_digits);
-        // In any order, each difference can be taken the positive way round, and only an exponent gains
-        // from being negative.
-        let signs_cancel = self.ops.add && self.ops.subtract && !self.ops.power && !self.in_order();
-        if signs_cancel || self.steps == Steps::Whole {
+        if (self.signs_cancel() && !self.ops.power) || self.steps == Steps::Whole {
             self.unary = self.unary.without(Unary::Negate);
         }
         self

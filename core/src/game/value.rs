@@ -130,6 +130,11 @@ impl Value {
     }
 
     #[inline]
+    pub(crate) fn abs(self) -> Self {
+        Self { top: self.top.abs(), ..self }
+    }
+
+    #[inline]
     pub(crate) fn inverted(self) -> Option<Self> {
         let top = if self.is_negative() { -self.bottom } else { self.bottom };
         (!self.is_zero()).then_some(Self { top, bottom: self.top.abs() })

@@ -104,12 +104,8 @@ impl Default for Forms {
     }
 }
 
-fn magnitude(value: Value) -> Value {
-    if value.is_negative() { value.negated() } else { value }
-}
-
 fn is_unit(value: Value) -> bool {
-    magnitude(value) == Value::ONE
+    value.abs() == Value::ONE
 }
 
 impl Forms {
@@ -201,7 +197,7 @@ impl Forms {
         (b, right): (Operand, Value),
         result: Value,
     ) -> Operand {
-        let (negative, value) = (result.is_negative(), magnitude(result));
+        let (negative, value) = (result.is_negative(), result.abs());
         let form = match op {
             Op::Add | Op::Subtract => match [a, b.negated_if(op == Op::Subtract)] {
                 [zero, other] | [other, zero] if zero.form == FormId::default() => return other,

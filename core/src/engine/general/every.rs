@@ -14,7 +14,7 @@ use super::sieve::Wanted;
 use super::tables::Spent;
 use super::ways::{Way, Ways};
 use crate::engine::cores::{Forms, Operand};
-use crate::game::{Moves, Need, Op, Side, Unary, Value};
+use crate::game::{Need, Op, Side, Unary, Value};
 
 /// What joining two forms costs, in look-ups.
 const WORK_OF_A_FORM: u64 = 8;
@@ -36,12 +36,6 @@ pub(super) struct Lists {
     lists: FxHashMap<(Id, Value, bool), List>,
     /// By operand: its last place among all that is made, plus 1.
     places: Vec<u32>,
-}
-
-/// Whether each difference can be taken the positive way round, so that only an exponent gains a form
-/// from being negative.
-fn signs_cancel(moves: Moves) -> bool {
-    moves.ops.add && moves.ops.subtract && !moves.in_order()
 }
 
 impl Lists {
@@ -105,7 +99,7 @@ impl Lists {
             (ways.search.origins(id, value), ways.search.tables.groups[id].moves);
         let mut lists: Vec<(List, Option<(Unary, usize)>)> = Vec::new();
         for origin in &origins {
-            if !(origin.value.is_negative() && !value.is_negative() && signs_cancel(moves)) {
+            if !(origin.value.is_negative() && !value.is_negative() && moves.signs_cancel()) {
                 lists.push((self.list(ways, (id, origin.value, false))?, origin.next));
             }
         }
@@ -164,7 +158,7 @@ impl Lists {
         value: Value,
     ) -> Result<Vec<Join>, Spent> {
         let (moves, mut places) = (ways.search.tables.groups[id].moves, Vec::new());
-        let is_unsigned = !value.is_negative() && signs_cancel(moves);
+        let is_unsigned = !value.is_negative() && moves.signs_cancel();
         let (wanted, mut joins) = (Wanted::new(value, moves), Vec::new());
         let is_needless = |(a, b): (Value, Value), op: Op| {
             is_unsigned && (a.is_negative() || (b.is_negative() && op != Op::Power))

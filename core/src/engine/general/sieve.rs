@@ -28,7 +28,7 @@ impl Wanted {
     /// Nothing for a value that nearly any operand may lead to, or whose roots are not quick to find.
     pub(super) fn new(value: Value, moves: Moves) -> Option<Self> {
         (2..=u64::MAX.into()).contains(&value.size()).then_some(())?;
-        let size = if value.is_negative() { value.negated() } else { value };
+        let size = value.abs();
         let mut of_powers: Vec<Value> = Vec::new();
         if moves.ops.power {
             for (root, degree) in [(size, 1)].into_iter().chain(size.roots()) {
