@@ -9,6 +9,7 @@ mod expression;
 mod file;
 mod hand;
 mod holding;
+mod in_words;
 mod large;
 mod moves;
 mod next;
