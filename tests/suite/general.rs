@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use crate::games::{any_rules, game, spelled};
 use crate::house::{self, Number, Value};
 
-fn solver(rules: &house::Rules, target: u32) -> Solver {
+pub fn solver(rules: &house::Rules, target: u32) -> Solver {
     let ours =
         Rules::default().with_ops(&rules.ops).unwrap().with_unary(&rules.unary.join(",")).unwrap();
     let ours = ours
@@ -26,17 +26,17 @@ pub fn rater(rules: &house::Rules, target: u32) -> Solver {
     solver(rules, target).with_tiers("5,6,7".parse().unwrap())
 }
 
-fn position(numbers: &[Number]) -> Position {
+pub fn position(numbers: &[Number]) -> Position {
     spelled(numbers).parse().unwrap()
 }
 
-fn wholes(values: &BTreeSet<Value>) -> Vec<u128> {
+pub fn wholes(values: &BTreeSet<Value>) -> Vec<u128> {
     let whole = values.iter().filter(|value| value.is_integer());
     whole.filter_map(|value| value.to_integer().try_into().ok()).collect()
 }
 
 /// Small targets, and some of any size that are made or only just missed.
-fn targets(made: &[u128], pick: usize) -> Vec<u32> {
+pub fn targets(made: &[u128], pick: usize) -> Vec<u32> {
     let fitting = made.iter().filter(|&&value| value < 1_000_000_000).collect_vec();
     let picked = (1..4).filter_map(|turn| fitting.get(pick * turn % fitting.len().max(1)));
     [0, 1, 24]
@@ -47,7 +47,7 @@ fn targets(made: &[u128], pick: usize) -> Vec<u32> {
 }
 
 /// Each position that one step leaves, by the rules as they are written.
-fn next_positions(numbers: &[Number], rules: &house::Rules) -> Vec<Vec<Number>> {
+pub fn next_positions(numbers: &[Number], rules: &house::Rules) -> Vec<Vec<Number>> {
     let mut all = Vec::new();
     for places in (1..=numbers.len()).flat_map(|len| (0..numbers.len()).permutations(len)) {
         let (first, last) = (places[0], places[places.len() - 1]);
@@ -86,6 +86,57 @@ fn next_positions(numbers: &[Number], rules: &house::Rules) -> Vec<Vec<Number>> 
         }
     }
     all
+}
+
+/// The fewest steps that win, by trying all of them, unless that is more than `most`.
+pub fn fewest_steps(
+    numbers: &[Number],
+    target: u32,
+    rules: &house::Rules,
+    most: u32,
+) -> Option<u32> {
+    let is_won = |left: &Vec<Number>| {
+        (rules.any || left.len() == 1) && left.iter().any(|it| it.0 == i128::from(target).into())
+    };
+    let mut reached = vec![numbers.to_vec()];
+    for steps in 0..most {
+        if reached.iter().any(is_won) {
+            return Some(steps);
+        }
+        let next = reached.iter().flat_map(|left| next_positions(left, rules));
+        reached = next
+            .update(|left| left.sort_by_key(|&it| (!rules.fixed).then_some(it)))
+            .unique()
+            .collect();
+    }
+    reached.iter().any(is_won).then_some(most)
+}
+
+/// The numbers of a position as it prints.
+pub fn numbers_of(position: &str) -> Vec<Number> {
+    let number = |text: &str| (text.parse().unwrap(), !text.contains(['/', '-']));
+    position.split(' ').map(number).collect()
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(150))]
+
+    #[test]
+    fn the_steps_left_are_the_fewest((rules, mut numbers) in game(), pick in 0..10_000_usize) {
+        numbers.truncate(4);
+        let made = wholes(&house::values(&numbers, &rules));
+        let target = *targets(&made, pick).iter().rev().nth(1).unwrap();
+        let moves = solver(&rules, target).moves(&position(&numbers)).unwrap();
+        prop_assert!(moves.iter().all(|it| it.wins == it.steps_left.is_some()));
+        for it in moves.iter().filter(|it| it.wins).cycle().skip(pick % 50).take(4) {
+            let mut left = numbers_of(&it.left.to_string());
+            // With no digit left to join, a result prints as a card does.
+            let has_digits = rules.decimals || left.iter().filter(|it| it.0 < 10.into() && it.1).count() > 1;
+            left.iter_mut().for_each(|it| it.1 &= has_digits);
+            let steps = it.steps_left.filter(|&steps| steps <= 3);
+            prop_assert_eq!(steps, fewest_steps(&left, target, &rules, 3), "{} = {}", it.left, target);
+        }
+    }
 }
 
 proptest! {

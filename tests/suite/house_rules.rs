@@ -131,7 +131,7 @@ fn moves_lists_each_step_once_with_the_hint_first() {
         serde_json::from_str(&Sandbox::new().ok("moves 3 3 8 8 --json")).unwrap();
     assert_eq!(
         moves[0].to_string(),
-        r#"{"step":"8 / 3 = 8/3","left":["8/3","3","8"],"wins":true}"#
+        r#"{"step":"8 / 3 = 8/3","left":["8/3","3","8"],"wins":true,"operands":["8","3"],"operator":"/","result":"8/3","steps_left":2}"#
     );
     assert_eq!((moves.len(), moves.iter().filter(|step| step["wins"] == true).count()), (14, 1));
 }
@@ -141,7 +141,7 @@ fn a_printed_position_tells_results_from_digits_that_can_be_joined() {
     let sandbox = Sandbox::new();
     let moves = sandbox.ok("moves 2 2 2 --join --json");
     assert!(
-        moves.contains(r#"{"step":"2 * 2 = 4","left":["2","4"],"wins":false,"position":"2/1 4"}"#)
+        moves.contains(r#"{"step":"2 * 2 = 4","left":["2","4"],"wins":false,"position":"2/1 4","operands":["2","2"],"operator":"*","result":"4","steps_left":null}"#)
     );
     sandbox.write("in.txt", "2 4/1\n2/1 4/1\n2 4\n");
     let rows = csv_rows(&sandbox.ok("analyze in.txt --positions --join"));
@@ -149,6 +149,22 @@ fn a_printed_position_tells_results_from_digits_that_can_be_joined() {
     assert_eq!(column(&rows, "solvable"), ["false", "false", "true"]);
     sandbox.run("solve 4/1 2 --join").exits(1).says(&["4/1 2 cannot make 24"]);
     assert!(sandbox.ok("solve 4/1 2 --join --target 8 --json").contains(r#""hand":["2/1","4"]"#));
+}
+
+#[test]
+fn moves_says_how_near_the_end_is_where_the_numbers_do_not() {
+    let sandbox = Sandbox::new();
+    let joined = sandbox.ok("moves 1 2 3 4 --join --target 127 --json");
+    assert!(
+        joined.contains(
+            r#""operands":["1","2","3"],"operator":"join","result":"123","steps_left":1}"#
+        )
+    );
+    let lines = sandbox.ok("moves 1 3 8 --use any");
+    assert!(lines.contains("(left: 1 24)  0 to go\n") && lines.contains("(left: 3 8)  1 to go\n"));
+    assert!(!sandbox.ok("moves 3 3 8 8").contains("to go"));
+    let run = sandbox.run("moves 4 4 4 4 --game four-fours --target 73 --effort 0.001 --json");
+    assert!(!run.exits(0).says(&["--effort"]).out.is_empty());
 }
 
 #[test]

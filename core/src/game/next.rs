@@ -28,6 +28,26 @@ impl Play {
         }
     }
 
+    /// The numbers that it takes, as they are written.
+    pub(crate) fn operands(self) -> Vec<Value> {
+        let digits = match self {
+            Self::Step(Working::Binary(a, _, b, _)) => return vec![a, b],
+            Self::Step(Working::Unary(_, a, _)) => return vec![a],
+            Self::Join(number) => digits_of(number).unwrap_or_default(),
+            Self::Point(decimal) => decimal.digits(),
+        };
+        digits.into_iter().map(|digit| u32::from(digit).into()).collect()
+    }
+
+    /// As text that says which position it leaves. In a fixed order, equal numbers at two places give
+    /// the same step.
+    pub fn spelled(self, left: &Position, moves: Moves) -> String {
+        match moves.in_order() {
+            true => format!("{self} (left: {left})"),
+            false => self.to_string(),
+        }
+    }
+
     /// Whether they are one step, whichever way round a sum or a product is written.
     pub fn is_same(self, other: Self) -> bool {
         match self {
@@ -97,7 +117,23 @@ impl Position {
 
     /// Each legal step once, with the position that it leaves. A step from a value to itself is none.
     pub fn plays(&self, moves: Moves) -> Vec<(Play, Self)> {
-        let (numbers, mut plays) = (&self.0, Vec::with_capacity(36));
+        let mut plays = Vec::with_capacity(36);
+        self.each_play(moves, |play, places| {
+            plays.push((play, self.after(places, play.result(), moves)));
+        });
+        match moves.in_order() {
+            // Equal numbers at different places may still leave the same position.
+            true => plays
+                .into_iter()
+                .unique_by(|(play, left)| (play.to_string(), left.clone()))
+                .collect(),
+            false => plays,
+        }
+    }
+
+    /// Shows each legal step, with the places of its operands.
+    pub(crate) fn each_play(&self, moves: Moves, mut visit: impl FnMut(Play, &[usize])) {
+        let numbers = &self.0;
         // Of equal numbers in any order, only the first that is free is taken. That is a result if there
         // is one, so a digit is kept for joining.
         let is_taken_first = |places: &[usize], joins: bool| {
@@ -115,7 +151,7 @@ impl Position {
         };
         let mut offer = |play: Play, places: &[usize]| {
             if matches!(play, Play::Point(_)) || moves.admits(play.result()) {
-                plays.push((play, self.after(places, play.result(), moves)));
+                visit(play, places);
             }
         };
         for (a, b) in (0..numbers.len()).cartesian_product(0..numbers.len()) {
@@ -146,13 +182,5 @@ impl Position {
                 offer(play, &places);
             }
         }
-        if moves.in_order() {
-            // Equal numbers at different places may still leave the same position.
-            plays = plays
-                .into_iter()
-                .unique_by(|(play, left)| (play.to_string(), left.clone()))
-                .collect();
-        }
-        plays
     }
 }

@@ -5,8 +5,11 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::Solver;
+use crate::Running;
+use crate::advice::advice;
+use crate::engine::general::StepsLeft;
 use crate::error::{Result, refused};
-use crate::game::{AnyPuzzle, MAX_CARDS, Moves, Play, Position, Working};
+use crate::game::{AnyPuzzle, MAX_CARDS, Moves, Play, Position, Value, Working};
 use crate::observer::{Aside, Observer};
 use crate::options::{Options, Visitor};
 
@@ -18,6 +21,9 @@ pub struct Move {
     pub left: Position,
     /// Whether the game can still be won after it.
     pub wins: bool,
+    /// If it wins, the fewest steps that finish the game after it. Under house rules, a large position
+    /// may take too long to tell, and then this is nothing too.
+    pub steps_left: Option<u32>,
     #[doc(hidden)]
     pub play: Play,
     /// Whether the position is more than its numbers, since a dealt digit can do more than a result.
@@ -39,21 +45,47 @@ impl Move {
         mut wins: impl FnMut(&Position) -> Result<bool>,
     ) -> Result<Vec<Self>> {
         let judge = |(play, left): (Play, Position)| {
-            Ok(Self { wins: wins(&left)?, left, play, writes_digits: rules.writes_digits() })
+            let writes_digits = rules.writes_digits();
+            Ok(Self { wins: wins(&left)?, steps_left: None, left, play, writes_digits })
         };
         let mut moves = plays.into_iter().map(judge).collect::<Result<Vec<Self>>>()?;
         moves.sort_by_cached_key(|it| (!it.wins, it.effort()));
         Ok(moves)
     }
 
-    /// One JSON object with `step`, `left` and `wins`. Under joins or decimals, `position` follows:
-    /// the text to ask about next, which tells a dealt digit from a result.
+    /// The numbers that it takes, as they are written.
+    pub fn operands(&self) -> Vec<Value> {
+        self.play.operands()
+    }
+
+    /// One of `+ - * / ^`, or `neg`, `sqrt`, `fact`, `join` or `point`.
+    pub fn operator(&self) -> &'static str {
+        match self.play {
+            Play::Step(Working::Binary(_, op, ..)) => op.sign(),
+            Play::Step(Working::Unary(unary, ..)) => unary.as_str(),
+            Play::Join(_) => "join",
+            Play::Point(_) => "point",
+        }
+    }
+
+    /// The number that it gives.
+    pub fn result(&self) -> Value {
+        self.play.result()
+    }
+
+    /// One JSON object with `step`, `left`, `wins`, `operands`, `operator`, `result` and `steps_left`. Under
+    /// joins or decimals it has `position` too: the text to ask about next, which tells a dealt digit from a result.
     pub fn to_json(&self) -> String {
         // No step or number has a character that JSON escapes.
         let left = self.left.0.iter().map(|number| format!(r#""{number}""#)).join(",");
         let position = self.writes_digits.then(|| format!(r#","position":"{}""#, self.left));
         let (wins, position) = (self.wins, position.unwrap_or_default());
-        format!(r#"{{"step":"{self}","left":[{left}],"wins":{wins}{position}}}"#)
+        let operands = self.operands().iter().map(|number| format!(r#""{number}""#)).join(",");
+        let (operator, result) = (self.operator(), self.result());
+        let steps_left = self.steps_left.map_or("null".to_owned(), |steps| steps.to_string());
+        format!(
+            r#"{{"step":"{self}","left":[{left}],"wins":{wins}{position},"operands":[{operands}],"operator":"{operator}","result":"{result}","steps_left":{steps_left}}}"#
+        )
     }
 
     /// Lower for a step that is easier to see.
@@ -102,6 +134,16 @@ impl MovesJob {
             observer.step(1).map(|()| wins)
         };
         let mut moves = Move::judged(plays, rules, wins)?;
+        let mut ends = StepsLeft::new(rules, target, solver.budget);
+        for step in moves.iter_mut().filter(|it| it.wins) {
+            step.steps_left = ends.of(&step.left, answerer.decider.general())?;
+        }
+        if moves.iter().any(|it| it.wins && it.steps_left.is_none()) {
+            observer.advise(&advice![
+                "after some winning steps, counting the steps that are left takes too long; allow fewer extras, or raise ",
+                Running::EFFORT
+            ]);
+        }
         // The best hint ends the game, or else starts the easiest solution.
         let path = solution.map(|solution| position.path(&solution, rules)).unwrap_or_default();
         let first = path.first().map(|(_, left)| left);

@@ -65,11 +65,7 @@ pub(super) fn positions(
                 false => 2,
             });
         }
-        // In a fixed order, equal numbers at two places give the same step, and perhaps only one wins.
-        let spell = |it: &Move| match rules.in_order() {
-            true => format!("{it} (left: {})", it.left),
-            false => it.to_string(),
-        };
+        let spell = |it: &Move| it.play.spelled(&it.left, rules);
         let those = |wins: bool| moves.iter().filter(|it| it.wins == wins).map(spell).collect_vec();
         let numbers = position.to_string().split(' ').map(str::to_owned).collect();
         Ok(Judged { id, numbers, winning: those(true), losing: those(false) })

@@ -1,5 +1,7 @@
 //! Complete answers for up to eight numbers, within limits on memory and on work.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::groups::Id;
@@ -239,7 +241,8 @@ impl<'a> Exact<'a> {
             return Ok(None);
         };
         let counts = game.any_cards() && numbers.len() <= MAX_CARDS;
-        let fewest_numbers = counts.then(|| self.fewest(numbers, &extras, value)).transpose()?;
+        let fewer = counts.then(|| self.fewest((numbers, 1..numbers.len()), &extras, value));
+        let fewest_numbers = fewer.transpose()?.map(|fewer| fewer.unwrap_or(numbers.len()));
         Ok(Some(Found { solution, needed, needs_extras: !used.is_empty(), fewest_numbers }))
     }
 
@@ -250,15 +253,20 @@ impl<'a> Exact<'a> {
         if is_signed { self.game } else { self.game.for_verdicts(0) }.extras().collect()
     }
 
-    /// The fewest of these numbers that make a value that they all make.
-    fn fewest(&mut self, numbers: &[Number], extras: &[Extra], value: Value) -> Result<usize> {
-        for count in 1..numbers.len() {
+    /// The least of these counts at which some of the numbers make a value.
+    pub(super) fn fewest(
+        &mut self,
+        (numbers, counts): (&[Number], Range<usize>),
+        extras: &[Extra],
+        value: Value,
+    ) -> Result<Option<usize>> {
+        for count in counts {
             for some in numbers.iter().copied().combinations(count).unique() {
                 if self.makes(&some, extras, value)? {
-                    return Ok(count);
+                    return Ok(Some(count));
                 }
             }
         }
-        Ok(numbers.len())
+        Ok(None)
     }
 }

@@ -102,9 +102,18 @@ impl Subcommand for Moves {
             terminal.say(&format!("There is no step to take from {position}."));
         } else {
             let width = moves.iter().map(|step| step.to_string().len()).max().unwrap_or(0);
+            // Where every number must be used in a step on two, the numbers left say how far the end is.
+            let is_plain_to_see = |step: &Move| {
+                let numbers = step.left.to_string().split(' ').count();
+                step.steps_left.is_none_or(|steps| steps as usize + 1 == numbers)
+            };
+            let counts = !moves.iter().all(is_plain_to_see);
             let line = |step: &Move| {
                 let outcome = if step.wins { "wins " } else { "loses" };
-                format!("{outcome}  {:<width$}  (left: {})\n", step.to_string(), step.left)
+                let end =
+                    step.steps_left.filter(|_| counts).map(|steps| format!("  {steps} to go"));
+                let (left, end) = (&step.left, end.unwrap_or_default());
+                format!("{outcome}  {:<width$}  (left: {left}){end}\n", step.to_string())
             };
             terminal.print(moves.iter().map(line).join(""))?;
         }
