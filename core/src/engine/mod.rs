@@ -8,6 +8,8 @@
 //! - [`general`] finds one solution for what they cannot take: house rules, positions and large hands. For
 //!   a small hand it finds all, which [`cores`] tells apart.
 //! - [`meet`] decides those completely, for a sweep or where no solution is soon found.
+//!
+//! [`routes`] asks the general one about every position of a game, to play it step by step.
 
 mod buckets;
 mod chain;
@@ -20,6 +22,7 @@ mod meet;
 mod nearest;
 mod plan;
 pub mod reach;
+pub mod routes;
 mod screen;
 mod shape;
 
