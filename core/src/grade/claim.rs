@@ -4,12 +4,13 @@
 //! So "no solution so far", "that path cannot make 24" and "I cannot solve it" are none, and no
 //! list of such excuses is needed.
 
-use super::lex::{Lexeme, Token};
+use super::lex::{Lexeme, Token, lex};
 use super::step::{clauses, ends_clause, has};
 use super::words::{
     ASKS, CLAIM_WORDS, HEDGES, IMPOSSIBLE, MEANS, NO, NOT, OPINES, OUTCOME, POINTS, POSSIBLE,
     PUZZLE,
 };
+use crate::game::Moves;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
@@ -86,6 +87,14 @@ impl Subject<'_> {
         }
         named.is_empty() || named == hand
     }
+}
+
+/// Whether a prompt has a few words that would be read as a claim, such as "no solution".
+pub fn mentions_claim(prompt: &str) -> bool {
+    let mut words = lex(prompt, 0..prompt.len(), Moves::CLASSIC);
+    words.retain(Token::is_wordy);
+    let subject = Subject { cards: &[], target: 0, is_marked: false };
+    (1..=3).flat_map(|len| words.windows(len)).any(|phrase| subject.claim_in(phrase).is_some())
 }
 
 /// Whether some words make a claim a supposition, or say the opposite, as "but it is solvable" does.

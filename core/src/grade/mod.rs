@@ -24,5 +24,6 @@ mod verdict;
 mod words;
 mod working;
 
+pub use claim::mentions_claim;
 pub use grader::Grader;
 pub use verdict::{FoundIn, Grade, GradeOptions, Verdict};
