@@ -13,7 +13,7 @@ use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
 use crate::files::read::{Source, Wanted, files_of, other_puzzles, refuse_no_puzzles};
 use crate::files::recipe::{self, Recipe};
-use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet};
+use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet, check_table_names};
 use crate::game::{RuleChanges, Rules};
 use crate::jobs::dataset::{
     Entry, Posed, Prompt, Request, Section, Space, Split, columns, make_rows, select,
@@ -211,6 +211,7 @@ impl DatasetJob {
             match (format, self.size) {
                 (Format::Html, Size::Rows(puzzles)) => check_worksheet_size(puzzles)?,
                 (Format::Html, Size::All) => {}
+                (Format::Sqlite, _) => check_table_names(self.splits.names())?,
                 _ => format.require_own_file()?,
             }
         }

@@ -38,7 +38,7 @@ fn feature(name: &str, kind: &ColumnType, format: Format) -> serde_json::Value {
     }
 }
 
-/// Only the first format is declared: `load_dataset` reads a whole folder with one reader. The types
+/// Only the first format that it reads is declared: `load_dataset` reads a whole folder with one reader. The types
 /// are stated, since it would guess wrongly from a split whose lists are all empty.
 ///
 /// Its cache goes by the folder's name and these lines, and not by the files. So they hold a digest of the
@@ -105,7 +105,8 @@ pub(crate) fn card(
         (has_prompt && request.job.layout == Layout::Verl).then(|| VERL.to_owned()),
     ];
     let text = parts.into_iter().flatten().join("\n\n") + "\n";
-    format.map(|format| front_matter(request, format, &text) + "\n").unwrap_or_default() + &text
+    let declared = recipe.table_formats().into_iter().find(|&format| format != Format::Sqlite);
+    declared.map(|format| front_matter(request, format, &text) + "\n").unwrap_or_default() + &text
 }
 
 fn method(request: &Request, redrawn: Option<&str>) -> String {

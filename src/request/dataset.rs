@@ -55,7 +55,7 @@ options! {
 
         /// How the splits are written; html is a worksheet to print.
         pub formats: Vec<Format> = vec![Format::Jsonl]
-            => FORMAT.kind(Kind::Word(&["csv", "jsonl", "parquet", "html"])).under(WRITING).common();
+            => FORMAT.kind(Kind::Word(&["csv", "jsonl", "parquet", "sqlite", "html"])).under(WRITING).common();
         /// The order of each split's rows. With difficulty, the easiest come first.
         pub sort: Sort = Sort::Random => SORT.under(WRITING).common();
         /// The columns. With moves, there is a row for each position along a puzzle's solution.

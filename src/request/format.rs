@@ -15,7 +15,7 @@ word_enum! {
         Jsonl = "jsonl",
         /// Parquet, with Snappy compression.
         Parquet = "parquet",
-        /// One SQLite database for all the tables. Only a census writes it.
+        /// One SQLite database for all the tables. A census or a dataset writes it.
         Sqlite = "sqlite",
         /// A page. For a dataset it is a worksheet to print; a census has its page in any case.
         Html = "html",
@@ -37,7 +37,7 @@ impl Format {
         match self {
             Self::Sqlite => Err(unmet!(
                 Problem::BadSetting,
-                "only a census is written as sqlite; choose another ",
+                "only a census or a dataset is written as sqlite; choose another ",
                 Output::FORMAT
             )),
             Self::Html => Err(unmet!(

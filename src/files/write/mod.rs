@@ -22,4 +22,4 @@ pub(crate) use encoder::{Encoded, Encoder};
 pub(crate) use folder::Folder;
 pub(crate) use package::{JobRecord, PACKAGE, Package, Resource, job_of};
 pub(crate) use sink::Sink;
-pub(crate) use tables::TableSet;
+pub(crate) use tables::{TableSet, check_table_names};

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, params_from_iter};
 
@@ -15,12 +15,13 @@ use crate::jobs::table::{Cell, ColumnType, Table};
 
 /// No journal is needed: the file is published only once it is whole.
 const FAST_WRITES: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;";
-/// Each index's table and columns.
-const INDEXES: [(&str, &str); 4] = [
-    ("hands", "hand"),
-    ("hands", "tier, tags"),
-    ("hands", "difficulty"),
-    ("solutions", "hand, rank"),
+/// Each index's columns, after a column that only the tables which get it have.
+const INDEXES: [(&str, &str); 5] = [
+    ("easiest", "hand"),
+    ("easiest", "tier, tags"),
+    ("easiest", "difficulty"),
+    ("rank", "hand, rank"),
+    ("hint", "numbers, target"),
 ];
 /// Starting a statement costs more than a row does.
 const ROWS_PER_INSERT: usize = 32;
@@ -56,7 +57,8 @@ impl SqlRows {
             Cell::Solution(solution) => solution.write(&mut self.text),
             // No tags are empty text and not null, so that `tags NOT LIKE ...` keeps the row.
             Cell::Tags(tags) => write_tags(tags, &mut self.text),
-            Cell::Lines(_) | Cell::Words(_) | Cell::List(_) | Cell::Record(_) | Cell::Json(_) => {
+            Cell::Words(words) => self.text.extend_from_slice(words.join(" ").as_bytes()),
+            Cell::Lines(_) | Cell::List(_) | Cell::Record(_) | Cell::Json(_) => {
                 write_json(&cell, &mut self.text)
             }
         }
@@ -112,7 +114,7 @@ impl Database {
                 };
                 format!("{} {kind}", column.name)
             });
-            script += &format!("CREATE TABLE {} ({});", table.name, columns.format(", "));
+            script += &format!(r#"CREATE TABLE "{}" ({});"#, table.name, columns.format(", "));
         }
         connection.execute_batch(&script).map_err(io_error)?;
         for (key, value) in job.settings() {
@@ -130,7 +132,7 @@ impl Database {
         for (values, count) in [(bulk, ROWS_PER_INSERT), (rest, 1)] {
             let row = format!("({})", vec!["?"; width].join(","));
             let insert =
-                format!("INSERT INTO {} VALUES {}", table.name, vec![row; count].join(","));
+                format!(r#"INSERT INTO "{}" VALUES {}"#, table.name, vec![row; count].join(","));
             let mut insert = self.draft.prepare_cached(&insert).map_err(io_error)?;
             for values in values.chunks(count * width) {
                 let values = values.iter().map(|value| rows.get(value));
@@ -150,11 +152,11 @@ impl Database {
     }
 
     pub(super) fn finish(self, tables: &[Table]) -> io::Result<()> {
-        let indexes =
-            INDEXES.iter().filter(|(name, _)| tables.iter().any(|table| table.name == *name));
-        let indexes = indexes.map(|(table, columns)| {
+        let indexes = iproduct!(tables, INDEXES)
+            .filter(|(table, (sign, _))| table.columns.iter().any(|column| column.name == *sign));
+        let indexes = indexes.map(|(Table { name, .. }, (_, columns))| {
             format!(
-                "CREATE INDEX {table}_by_{} ON {table} ({columns});",
+                r#"CREATE INDEX "{name}_by_{}" ON "{name}" ({columns});"#,
                 columns.replace(", ", "_")
             )
         });

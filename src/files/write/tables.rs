@@ -7,12 +7,23 @@ use super::encoder::{Encoded, Encoder};
 use super::folder::{Folder, Staged};
 use super::package::{JobRecord, Resource};
 use super::sink::Sink;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, invalid};
 use crate::jobs::table::{Cell, Encode, Table};
 use crate::request::Format;
 
 /// The file that holds all the tables when they are written as SQLite.
 const DATABASE: &str = "puzzles.sqlite";
+
+/// Refuses a split's name that the database has another use for.
+pub(crate) fn check_table_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let is_taken = |name: &str| name == "rules" || name.starts_with("sqlite_");
+    match names.find(|name| is_taken(&name.to_ascii_lowercase())) {
+        Some(name) => {
+            Err(invalid!("the database keeps the name {name} for itself; rename that split"))
+        }
+        None => Ok(()),
+    }
+}
 
 /// A job's large tables, each in each format.
 pub(crate) struct TableSet {
