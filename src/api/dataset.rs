@@ -16,14 +16,14 @@ use crate::files::recipe::{self, Recipe};
 use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet, check_table_names};
 use crate::game::{RuleChanges, Rules};
 use crate::jobs::dataset::{
-    Entry, Posed, Prompt, Request, Section, Space, Split, columns, make_rows, select,
+    Entry, HINTS, Posed, Prompt, Request, Section, Space, Split, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
 use crate::load::{read_text, sha256};
 use crate::observer::Observer;
 use crate::rating::Model;
 use crate::request::{
-    DatasetJob, FileOptions, Format, HandSizes, HoldOut, Layout, Output, Size, Sort,
+    DatasetJob, FileOptions, Format, HandSizes, HoldOut, Layout, Output, Size, Sort, Splits,
 };
 use crate::solver::{Solver, lopsided};
 use crate::text::{SourceFile, aligned, counted, grouped};
@@ -219,7 +219,7 @@ impl DatasetJob {
         match (&formats[..], self.layout, &self.template) {
             ([], ..) => Err(Format::none_chosen()),
             ([Format::Html], _, Some(_)) => Err(needless(html, "prompt", DatasetJob::TEMPLATE)),
-            ([Format::Html], Layout::Verl | Layout::Moves, _) => {
+            ([Format::Html], layout, _) if layout != Layout::Plain => {
                 Err(needless(html, "columns", DatasetJob::LAYOUT))
             }
             _ => self.refuse_needless_template().map(|()| formats),
@@ -227,7 +227,7 @@ impl DatasetJob {
     }
 
     fn refuse_needless_template(&self) -> Result<()> {
-        match self.layout == Layout::Moves && self.template.is_some() {
+        match self.layout.has_positions() && self.template.is_some() {
             true => {
                 Err(needless(DatasetJob::LAYOUT.to(self.layout), "prompt", DatasetJob::TEMPLATE))
             }
@@ -262,6 +262,9 @@ impl DatasetJob {
             model: solver.model.clone(),
             job: self.clone(),
         };
+        if self.layout == Layout::Hints && self.splits == Splits::default() {
+            HINTS.clone_into(&mut request.job.splits.0[0].0);
+        }
         request.check()?;
         if self.hold_out == HoldOut::Targets && self.splits.names().count() == 1 {
             let remedy = DatasetJob::SPLIT.to("train=0.9,test=0.1");

@@ -71,11 +71,14 @@ pub(crate) fn card(
     redrawn: Option<&str>,
 ) -> String {
     let (request, format) = (recipe.request, recipe.table_formats().first().copied());
-    let has_prompt = format.is_some() && request.job.layout != Layout::Moves;
+    let has_prompt = format.is_some() && !request.job.layout.has_positions();
     let opening = match format {
         None => "Each puzzle asks for an expression that makes a target from some numbers.",
         Some(_) if has_prompt => {
             "Each row asks for an expression that makes a target from some numbers."
+        }
+        Some(_) if request.job.layout == Layout::Hints => {
+            "Each puzzle asks for an expression that makes a target from some numbers. Each row is a position that can arise in one of them and still be won. Any other position is lost."
         }
         Some(_) => {
             "Each puzzle asks for an expression that makes a target from some numbers. Each row is a position along one solution, with every legal step from it."

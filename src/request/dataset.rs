@@ -41,6 +41,10 @@ options! {
         pub difficulty: Option<Bounds> => DIFFICULTY.value("MIN..MAX").under(FILTERS);
         /// Only puzzles with so many distinct solutions. Either end may be left out.
         pub solutions: Option<Bounds> => SOLUTIONS.value("MIN..MAX").under(FILTERS);
+        /// Only puzzles that can be worked with no step above this. Such a solution is the one printed.
+        pub largest_step: Option<u64> => LARGEST_STEP.under(FILTERS);
+        /// Where any of the cards will do: only puzzles whose shortest solution has so many. It adds the columns fewest_cards and shortest.
+        pub fewest_cards: Option<Bounds> => FEWEST_CARDS.value("MIN..MAX").under(FILTERS);
 
         /// Names and shares, such as train=0.9,test=0.1.
         pub splits: Splits => SPLIT.value("SPEC").under(SPLITS).common();
@@ -58,9 +62,9 @@ options! {
             => FORMAT.kind(Kind::Word(&["csv", "jsonl", "parquet", "sqlite", "html"])).under(WRITING).common();
         /// The order of each split's rows. With difficulty, the easiest come first.
         pub sort: Sort = Sort::Random => SORT.under(WRITING).common();
-        /// The columns. With moves, there is a row for each position along a puzzle's solution.
+        /// The columns. With moves, there is a row for each position along a puzzle's solution. With hints, there is one for every position that can still be won.
         pub layout: Layout = Layout::Plain => LAYOUT.under(WRITING);
-        /// A text file with the prompt, where {numbers}, {target} and {rules} are filled in.
+        /// A text file with the prompt, where {numbers} or {faces}, {target} and {rules} are filled in.
         pub template: Option<PathBuf> => TEMPLATE.value("FILE").under(WRITING);
         /// Delete the folder's earlier results, even if they are another job's.
         pub replace: bool => REPLACE.under(WRITING);

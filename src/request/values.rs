@@ -24,6 +24,15 @@ word_enum! {
         Verl = "verl",
         /// A row for each position along a puzzle's solution, with its winning and losing steps.
         Moves = "moves",
+        /// A row for every position that can arise and still be won, with the step to take.
+        Hints = "hints",
+    }
+}
+
+impl Layout {
+    /// Whether its rows are positions, and not puzzles with a prompt.
+    pub(crate) fn has_positions(self) -> bool {
+        matches!(self, Self::Moves | Self::Hints)
     }
 }
 

@@ -33,6 +33,7 @@ mod library;
 mod logs;
 mod misleading;
 mod options;
+mod packs;
 mod page;
 mod pass_rate;
 mod reading;

@@ -130,7 +130,8 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn abs(self) -> Self {
+    #[doc(hidden)]
+    pub fn abs(self) -> Self {
         Self { top: self.top.abs(), ..self }
     }
 

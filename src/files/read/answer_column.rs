@@ -35,6 +35,8 @@ const OWN_COLUMNS: &[&str] = &[
     "steps",
     "rules",
     "tier_scale",
+    "fewest_cards",
+    "shortest",
 ];
 
 /// Whether an object, whose dotted name ends in a dot, is or lies in what a model may have written.

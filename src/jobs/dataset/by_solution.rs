@@ -24,21 +24,22 @@ use crate::parallel::in_order;
 /// The split that prints each solution, among hands of all sizes.
 pub(super) type Owners = FxHashMap<u128, usize>;
 
-/// What tells a puzzle's printed solution from others, if it has one.
-fn solution(space: &Space<'_>, pick: Pick, solvers: &mut Solvers<'_>) -> Result<Option<u128>> {
+/// What tells each of a row's solutions from others: the printed one, and any shortest one.
+type Printed = [Option<u128>; 2];
+
+fn solution(space: &Space<'_>, pick: Pick, solvers: &mut Solvers<'_>) -> Result<Printed> {
     if pick.class == 0 {
-        return Ok(None);
+        return Ok([None; 2]);
     }
-    let puzzle = space.puzzle(pick.number);
-    let key = solvers.keys.key(&puzzle, solvers.answerer.answer(&puzzle)?)?;
-    Ok(key.map(|key| {
-        let numbers = key.wholes().flatten();
-        digest(&solution_cards(numbers, space.request.rules.moves), Some(puzzle.target()))
+    let (puzzle, moves) = (space.puzzle(pick.number), space.request.rules.moves);
+    let (answered, keys) = (solvers.answerer.answer(&puzzle)?, &mut solvers.keys);
+    Ok([keys.key(&puzzle, answered)?, keys.shortest(&puzzle, answered)?].map(|key| {
+        Some(digest(&solution_cards(key?.wholes().flatten(), moves), Some(puzzle.target())))
     }))
 }
 
 /// A puzzle, its split and its solution.
-type Placed = (Pick, usize, Option<u128>);
+type Placed = (Pick, usize, Printed);
 
 fn solved(space: &Space<'_>, splits: &[Vec<Pick>], observer: &dyn Observer) -> Result<Vec<Placed>> {
     let jobs = splits.iter().enumerate().flat_map(|(split, picks)| {
@@ -64,9 +65,11 @@ fn solved(space: &Space<'_>, splits: &[Vec<Pick>], observer: &dyn Observer) -> R
     Ok(all)
 }
 
-/// Gives a solution to a split, unless another has it.
-fn claim(owners: &mut Owners, solution: Option<u128>, split: usize) -> bool {
-    solution.is_none_or(|solution| *owners.entry(solution).or_insert(split) == split)
+/// Gives a row's solutions to a split, unless another has one of them.
+fn claim(owners: &mut Owners, printed: Printed, split: usize) -> bool {
+    let is_free = printed.iter().flatten().all(|it| owners.get(it).is_none_or(|&by| by == split));
+    owners.extend(printed.into_iter().flatten().filter(|_| is_free).map(|it| (it, split)));
+    is_free
 }
 
 /// The same splits, if they share no solution. Otherwise others that do not, with the `quotas` if there
@@ -86,12 +89,15 @@ pub(super) fn separate(
     let mixes = splits.iter().map(|picks| Pick::mix(picks)).collect_vec();
     if request.targets.len() == 1 {
         let shares = quotas.map_or_else(|| request.shares_of(&total(&mixes)), <[Mix]>::to_vec);
-        let groups =
-            placed.iter().map(|&(pick, _, it)| Pick { hand: it.unwrap_or(pick.hand), ..pick });
+        let groups = placed.iter().map(|&(pick, _, [key, shortest])| Pick {
+            hand: shortest.or(key).unwrap_or(pick.hand),
+            ..pick
+        });
         let groups = groups.collect_vec();
         let divided = splits_of(&groups, |groups| divide(groups, &shares));
         for ((_, split, solution), new) in placed.iter_mut().zip(divided) {
-            *split = solution.and_then(|it| owners.get(&it).copied()).unwrap_or(new);
+            *split =
+                solution.iter().flatten().find_map(|it| owners.get(it).copied()).unwrap_or(new);
         }
     }
     let mut smallest_first = (0..splits.len()).collect_vec();

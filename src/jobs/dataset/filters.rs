@@ -3,7 +3,7 @@
 use crate::advice::{Advice, Setting, advice};
 use crate::answer::Answered;
 use crate::error::{Error, Problem, Result, unmet};
-use crate::game::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules, Steps};
+use crate::game::{MAX_CARDS, MoveChanges, Moves, RuleChanges, Rules, Steps, Targets, Use};
 use crate::rating::{Milli, Tag, Thresholds, Tier};
 use crate::request::{Bounds, DatasetJob};
 use crate::solver::{Setup, needs_ratings};
@@ -13,6 +13,11 @@ const NOT_IF_ADDITIVE: [Tag; 4] = [Tag::Division, Tag::Fraction, Tag::Large, Tag
 
 pub(super) fn none_can_pass(cause: Advice) -> Error {
     unmet!(Problem::BadSetting, "0 puzzles can pass, since ", cause)
+}
+
+fn needs_search(what: Advice) -> Error {
+    let cause = format!(" needs a complete search, which takes at most {MAX_CARDS} ");
+    unmet!(Problem::BadSetting, what, cause, RuleChanges::CARDS, "; leave it out")
 }
 
 fn clash(one: impl Into<Advice>, other: impl Into<Advice>, why: &str) -> Advice {
@@ -37,7 +42,15 @@ impl DatasetJob {
 
     /// Whether every solvable puzzle passes, and is of one class.
     pub(super) fn has_no_filters(&self) -> bool {
-        self.on_ratings().is_none() && self.tags.is_empty() && self.without_tags.is_empty()
+        self.on_ratings().or(self.on_steps()).is_none()
+            && self.tags.is_empty()
+            && self.without_tags.is_empty()
+    }
+
+    /// The first filter on how a puzzle can be worked.
+    fn on_steps(&self) -> Option<Setting> {
+        let largest = self.largest_step.map(|_| Self::LARGEST_STEP);
+        largest.or(self.fewest_cards.map(|_| Self::FEWEST_CARDS))
     }
 
     /// The class of a solvable puzzle, if it passes.
@@ -47,6 +60,9 @@ impl DatasetJob {
         let (tier, has) = (tier.unwrap_or(Tier::Easy), |&tag: &Tag| tags.contains(tag));
         let mut passes =
             self.wants(tier) && self.tags.iter().all(has) && !self.without_tags.iter().any(has);
+        let par =
+            |bounds: Bounds| answered.fewest_cards().is_some_and(|it| bounds.contain(it as f64));
+        passes &= self.fewest_cards.is_none_or(par);
         if let Some(rating) = answered.rating() {
             passes &= self.difficulty.is_none_or(|it| it.contain(rating.difficulty.to_f64()))
                 && self.solutions.is_none_or(|it| it.contain(rating.solutions as f64));
@@ -60,9 +76,26 @@ impl DatasetJob {
         if let Some((setting, cause)) = self.on_ratings().zip(cause.clone()) {
             return Err(needs_ratings(setting.into(), cause));
         }
-        if let Some(bounds) = self.solutions.filter(|bounds| !bounds.are_counts()) {
-            let remedy = " is no range of counts; give whole numbers, such as 1..3";
-            return Err(unmet!(Problem::BadSetting, Self::SOLUTIONS.to(bounds), remedy));
+        for (setting, bounds) in
+            [(Self::SOLUTIONS, self.solutions), (Self::FEWEST_CARDS, self.fewest_cards)]
+        {
+            if let Some(bounds) = bounds.filter(|bounds| !bounds.are_counts()) {
+                let remedy = " is no range of counts; give whole numbers, such as 1..3";
+                return Err(unmet!(Problem::BadSetting, setting.to(bounds), remedy));
+            }
+        }
+        let searched = self.on_steps();
+        if let Some(setting) = searched.filter(|_| rules.cards > MAX_CARDS) {
+            return Err(needs_search(setting.into()));
+        }
+        if self.fewest_cards.is_some() && !rules.moves.any_cards() {
+            return Err(unmet!(
+                Problem::BadSetting,
+                Self::FEWEST_CARDS,
+                " does nothing where every card is used; pass ",
+                MoveChanges::USE.to(Use::Any),
+                ", or leave it out"
+            ));
         }
         let with = self.tags.iter().map(|&tag| (Self::TAG, tag));
         let mut filters = with.chain(self.without_tags.iter().map(|&tag| (Self::WITHOUT_TAG, tag)));
@@ -70,13 +103,7 @@ impl DatasetJob {
             let filter: Advice = setting.to(tag).into();
             return Err(match cause {
                 Some(cause) if Tag::RATED.contains(&tag) => needs_ratings(filter, cause),
-                _ if rules.cards > MAX_CARDS => unmet!(
-                    Problem::BadSetting,
-                    filter,
-                    format!(" needs a complete search, which takes at most {MAX_CARDS} "),
-                    RuleChanges::CARDS,
-                    "; leave it out"
-                ),
+                _ if rules.cards > MAX_CARDS => needs_search(filter),
                 _ => unmet!(
                     Problem::BadSetting,
                     filter,
@@ -98,7 +125,7 @@ impl DatasetJob {
     }
 
     /// Why no puzzle of these rules can pass, where that is known without looking at any.
-    pub(super) fn contradiction(&self, rules: &Rules) -> Option<Advice> {
+    pub(super) fn contradiction(&self, rules: &Rules, targets: &Targets) -> Option<Advice> {
         let by_rules = |&tag: &Tag| {
             let (setting, why) = rules_out(rules, tag)?;
             Some(clash(Self::TAG.to(tag), setting, why))
@@ -116,6 +143,22 @@ impl DatasetJob {
             .or_else(|| self.on_solutions())
             .or_else(|| self.tags.iter().find_map(by_rules))
             .or(all_additive)
+            .or_else(|| self.on_sizes(rules, targets))
+    }
+
+    fn on_sizes(&self, rules: &Rules, targets: &Targets) -> Option<Advice> {
+        let least = targets.smallest();
+        // Where any of the cards will do, one of them may be the target.
+        let is_dealt =
+            || rules.moves.any_cards() && rules.deck.iter().any(|(card, _)| card >= least);
+        if let Some(most) = self.largest_step.filter(|&most| most < least.into() && !is_dealt()) {
+            let target = format!("the target {least}");
+            return Some(clash(Self::LARGEST_STEP.to(most), target, "the last step gives that"));
+        }
+        let bounds =
+            self.fewest_cards.filter(|it| it.least > rules.cards as f64 || it.most < 1.0)?;
+        let why = format!("a solution has 1 to {} cards", rules.cards);
+        Some(clash(Self::FEWEST_CARDS.to(bounds), RuleChanges::CARDS.to(rules.cards), &why))
     }
 
     fn among_tags(&self, moves: Moves) -> Option<Advice> {

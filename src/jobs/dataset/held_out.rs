@@ -7,6 +7,8 @@ use crate::rating::{Tag, Tags};
 #[derive(Clone, Copy)]
 pub(super) struct HeldOut {
     tags: Tags,
+    /// No result may be further from 0.
+    largest: Option<Value>,
     /// The set's rules.
     pub(super) rules: Moves,
 }
@@ -15,11 +17,16 @@ impl HeldOut {
     pub(super) fn new(request: &Request) -> Self {
         let is_a_step = |tag: &Tag| !matches!(tag, Tag::Unique | Tag::Additive);
         let tags = request.job.without_tags.iter().copied().filter(is_a_step).collect();
-        Self { tags, rules: request.rules.moves }
+        let largest = request.job.largest_step.map(|most| Value::whole(most.into()));
+        Self { tags, largest, rules: request.rules.moves }
     }
 
     pub(super) fn is_empty(self) -> bool {
-        self.tags.is_empty()
+        self.tags.is_empty() && !self.limits_size()
+    }
+
+    pub(super) fn limits_size(self) -> bool {
+        self.largest.is_some()
     }
 
     pub(super) fn has(self, tag: Tag) -> bool {
@@ -49,6 +56,7 @@ impl HeldOut {
         };
         tag.is_some_and(|tag| self.has(tag))
             || (self.has(Tag::Fraction) && play.result().integer().is_none())
+            || self.largest.is_some_and(|most| play.result().abs() > most)
     }
 
     /// Whether one step shows any of it, if the step before gave the `last` result.

@@ -6,11 +6,12 @@ use super::held_out::HeldOut;
 use super::request::Request;
 use crate::answer::{Answered, Answerer};
 use crate::engine::forms::Detail;
+use crate::engine::routes::{Routes, Toll};
 use crate::engine::{Budget, chain};
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Expression, Moves, Ops, Steps, Value, worked_steps};
+use crate::game::{AnyPuzzle, Expression, Moves, Ops, Play, Position, Steps, Value, worked_steps};
 use crate::jobs::overlap::solution_cards;
-use crate::rating::Tag;
+use crate::rating::{Milli, Tag};
 use crate::request::Layout;
 
 /// One thread's solvers for a set.
@@ -27,6 +28,8 @@ pub(super) struct Keys<'a> {
     parts_by_cards: bool,
     /// Whether rows are positions along a solution. For the same reason, that is then the plainest itself.
     follows_plainest: bool,
+    /// Whether rows have a shortest solution too.
+    has_par: bool,
     answerer: Answerer<'a>,
 }
 
@@ -39,6 +42,7 @@ impl<'a> Keys<'a> {
             held_out,
             parts_by_cards,
             follows_plainest: request.job.layout == Layout::Moves,
+            has_par: request.job.fewest_cards.is_some(),
             answerer,
         }
     }
@@ -46,7 +50,9 @@ impl<'a> Keys<'a> {
     /// Whether a solvable puzzle has a solution to print. One that needs no division and no branch may
     /// still need one of the two.
     pub(super) fn has_one(&mut self, puzzle: &AnyPuzzle, answered: Answered<'_>) -> Result<bool> {
-        Ok(self.held_out.is_empty() || self.key(puzzle, answered)?.is_some())
+        Ok(self.held_out.is_empty()
+            || (self.key(puzzle, answered)?.is_some()
+                && (!self.has_par || self.shortest(puzzle, answered)?.is_some())))
     }
 
     /// Nothing if the puzzle has no solution that may be printed.
@@ -55,7 +61,70 @@ impl<'a> Keys<'a> {
         puzzle: &AnyPuzzle,
         answered: Answered<'_>,
     ) -> Result<Option<Expression<Value>>> {
-        let (held_out, easiest) = (self.held_out, answered.solution(0));
+        self.printable(puzzle, answered.solution(0))
+    }
+
+    /// The easiest of those that have the fewest cards, if rows have one.
+    pub(super) fn shortest(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        answered: Answered<'_>,
+    ) -> Result<Option<Expression<Value>>> {
+        let Some(par) = answered.fewest_cards().filter(|_| self.has_par) else { return Ok(None) };
+        let (rules, moves, target) =
+            (self.held_out.rules, self.held_out.narrowed(), puzzle.target());
+        let hands = puzzle.cards().into_iter().combinations(par).unique();
+        let hands = hands.map(|cards| Position::from(&cards[..])).collect_vec();
+        let is_shortest = |key: &Expression<Value>| {
+            hands.iter().any(|hand| worked_steps(key, (hand, target), rules).is_some())
+        };
+        if let Some(key) = self.key(puzzle, answered)?.filter(is_shortest) {
+            return Ok(Some(key));
+        }
+        let mut found: Vec<(Option<Milli>, Expression<Value>)> = Vec::new();
+        for hand in hands {
+            // Rating every such hand under house rules could take many seconds.
+            let part = AnyPuzzle::of_position(hand, target, moves)?;
+            let part = if part.plain().is_some() { part } else { part.unrated(moves) };
+            let answered = self.answerer.answer(&part)?;
+            let (difficulty, easiest) = (answered.difficulty(), answered.solution(0));
+            found.extend(self.printable(&part, easiest)?.map(|key| (difficulty, key)));
+        }
+        Ok(found.into_iter().min_by_key(|&(difficulty, _)| difficulty).map(|(_, key)| key))
+    }
+
+    fn printable(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        easiest: Option<Expression<Value>>,
+    ) -> Result<Option<Expression<Value>>> {
+        let (held_out, may_search) = (self.held_out, easiest.is_some());
+        let listed = self.listed_key(puzzle, easiest)?;
+        if listed.is_some() || !may_search || !held_out.limits_size() {
+            return Ok(listed);
+        }
+        // Another order of the same steps may keep them small, as `12 - 9 + 13` does for `13 + 12 - 9`.
+        let (moves, target) = (held_out.narrowed(), puzzle.target());
+        let toll =
+            |play: Play, last: Option<Value>| match held_out.shows_in_step(play, last, target) {
+                true => Toll::Barred,
+                false => Toll::Free,
+            };
+        let routes = Routes::new(
+            (puzzle.position().under(moves), target, moves),
+            (toll, held_out.has(Tag::Branching)),
+            (self.answerer.decider.general(), &()),
+        )?;
+        Ok(routes.solution().filter(|key| !held_out.shows_in(key, puzzle)))
+    }
+
+    /// Among the distinct solutions, as each is printed.
+    fn listed_key(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        easiest: Option<Expression<Value>>,
+    ) -> Result<Option<Expression<Value>>> {
+        let held_out = self.held_out;
         if puzzle.plain().is_none() {
             return self.general_key(puzzle, easiest);
         }

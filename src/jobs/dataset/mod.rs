@@ -8,6 +8,7 @@ mod divide;
 mod draw;
 mod filters;
 mod held_out;
+mod hints;
 mod key;
 mod patience;
 mod pool;
@@ -21,6 +22,7 @@ mod space;
 
 pub use contents::Split;
 pub(crate) use contents::make_rows;
+pub(crate) use hints::HINTS;
 pub(crate) use posed::Posed;
 pub(crate) use prompt::Prompt;
 pub(crate) use request::{Request, Section};

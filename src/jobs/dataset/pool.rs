@@ -31,7 +31,7 @@ pub(super) fn digest(cards: &[u32], target: Option<u32>) -> u128 {
     folded(&cards.iter().chain(&target).flat_map(|number| number.to_le_bytes()).collect_vec())
 }
 
-fn folded(bytes: &[u8]) -> u128 {
+pub(super) fn folded(bytes: &[u8]) -> u128 {
     Sha256::digest(bytes).iter().fold(0, |bits, &byte| bits << u8::BITS | u128::from(byte))
 }
 

@@ -71,7 +71,7 @@ impl Request {
         {
             return Err(needs_ratings(DatasetJob::SORT.to(self.job.sort).into(), cause));
         }
-        if self.job.layout == Layout::Moves && self.rules.cards > MAX_CARDS {
+        if self.job.layout.has_positions() && self.rules.cards > MAX_CARDS {
             return Err(unmet!(
                 Problem::BadSetting,
                 DatasetJob::LAYOUT.to(self.job.layout),
@@ -82,8 +82,17 @@ impl Request {
                 "; choose fewer"
             ));
         }
+        if self.job.layout == Layout::Hints && self.job.splits.0.len() > 1 {
+            return Err(unmet!(
+                Problem::BadSetting,
+                DatasetJob::LAYOUT.to(self.job.layout),
+                " is one table for all the puzzles, since they share positions; leave out ",
+                DatasetJob::SPLIT
+            ));
+        }
+        self.job.check_matched()?;
         self.check_hold_out()?;
-        self.refuse_contradictions(|section| self.job.contradiction(&section.rules))
+        self.refuse_contradictions(|section| self.job.contradiction(&section.rules, &self.targets))
     }
 
     fn check_hold_out(&self) -> Result<()> {

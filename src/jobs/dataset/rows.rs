@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::held_out::HeldOut;
+use super::hints::hint_columns;
 use super::posed::Posed;
 use super::positions::{Judged, position_columns};
 use super::prompt::Prompt;
@@ -23,7 +24,7 @@ fn rules_column() -> Column {
 }
 
 /// The columns that follow the prompt, or that `verl` keeps in `extra_info`.
-fn key_columns(request: &Request) -> [Column; 9] {
+fn key_columns(request: &Request) -> Vec<Column> {
     let [solvable, solutions, difficulty, tier, tags, easiest] =
         answer_columns(request.rules.moves, request.is_rated());
     let about = match HeldOut::new(request).is_empty() {
@@ -35,7 +36,13 @@ fn key_columns(request: &Request) -> [Column; 9] {
         ColumnType::Text.list(),
         "The solution's steps, each with the numbers left after it.",
     );
-    [
+    let par = request.job.fewest_cards.map(|_| {
+        [
+            Column::integer("fewest_cards", "The fewest cards that make the target."),
+            Column::text("shortest", "A solution with that many cards."),
+        ]
+    });
+    let all = [
         solvable,
         solutions,
         difficulty,
@@ -48,7 +55,8 @@ fn key_columns(request: &Request) -> [Column; 9] {
             TierScale::COLUMN,
             "The difficulty model, and the least difficulty of medium, hard and expert.",
         ),
-    ]
+    ];
+    all.into_iter().chain(par.into_iter().flatten()).collect()
 }
 
 fn extra_info(request: &Request) -> Vec<Column> {
@@ -57,6 +65,9 @@ fn extra_info(request: &Request) -> Vec<Column> {
 }
 
 pub(crate) fn columns(request: &Request) -> Vec<Column> {
+    if request.job.layout == Layout::Hints {
+        return hint_columns();
+    }
     if request.job.layout == Layout::Moves {
         let id = Column {
             about: "A digest of the puzzle's hand and target, which all its rows have.",
@@ -152,11 +163,12 @@ impl<'a> RowMaker<'a> {
         }
     }
 
-    /// Gives `push` the cells of a puzzle's one row. `answer` has those of [`answer_columns`].
+    /// Gives `push` the cells of a puzzle's one row. `answer` has those of [`answer_columns`], and `par`
+    /// has the fewest cards and a solution with them.
     pub(super) fn row(
         &self,
         (posed, section): (&Posed, usize),
-        [answer @ .., _]: [Cell<'_>; 6],
+        ([answer @ .., _], par): ([Cell<'_>; 6], Option<(usize, String)>),
         (split, index): (&str, usize),
         push: impl FnOnce(&[Cell<'_>]),
     ) {
@@ -176,6 +188,11 @@ impl<'a> RowMaker<'a> {
             Cell::Text(&self.rules),
             scale,
         ]);
+        let par = par.as_ref().map_or([Cell::Null; 2], |(cards, shortest)| {
+            [Cell::Count(*cards as u128), Cell::Plain(shortest)]
+        });
+        let answer =
+            answer.chain(par.into_iter().filter(|_| self.request.job.fewest_cards.is_some()));
         if self.request.job.layout == Layout::Plain {
             let question = [id, Cell::Cards(numbers), target, Cell::Text(&prompt)];
             return push(&question.into_iter().chain(answer).collect_vec());
