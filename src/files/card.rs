@@ -115,6 +115,10 @@ pub(crate) fn card(
 fn method(request: &Request, redrawn: Option<&str>) -> String {
     let (drawn, proof) = match redrawn {
         Some(_) => ("dealt at random", "that was proved"),
+        None if request.job.matched => (
+            "drawn as near twins, solvable and unsolvable, that are alike in size and parity",
+            "a complete search found nothing",
+        ),
         None => ("drawn uniformly", "a complete search found nothing"),
     };
     let each = if request.is_mixed() { ", with an equal share for each size of hand" } else { "" };

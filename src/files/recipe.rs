@@ -16,7 +16,7 @@ use crate::text::{SourceFile, is_dash};
 /// The order of a command's flags. A rerun knows its own set by the command, so it never changes.
 const FLAGS: &str = "game cards deck ops steps use unary join no_join decimals no_decimals order targets \
     size seed split unsolvable target hold_out tier tag without_tag difficulty solutions sort template model tiers \
-    layout format exclude exclude_hands holding balance_tiers faces_ten draw_target largest_step fewest_cards";
+    layout format exclude exclude_hands holding balance_tiers faces_ten draw_target largest_step fewest_cards matched";
 /// The flags that it has even where they are the default.
 const ALWAYS: [&str; 5] = ["size", "seed", "split", "layout", "format"];
 

@@ -23,6 +23,8 @@ options! {
         pub seed: u64 => SEED.common();
         /// The share of each split that is unsolvable.
         pub unsolvable: Portion => UNSOLVABLE.value("SHARE").common();
+        /// Make unsolvable rows near twins of solvable ones, so that size and parity do not tell them apart.
+        pub matched: bool => MATCHED;
         /// The cards in a hand, from 2 to 100, or a mix such as 3-6.
         pub cards: Option<HandSizes> => CARDS.value("N").under("Rules").common();
         /// The targets to draw from, such as 10-100. By default, the game's.

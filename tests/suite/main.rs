@@ -31,6 +31,7 @@ mod keys;
 mod leaks;
 mod library;
 mod logs;
+mod matched;
 mod misleading;
 mod options;
 mod packs;

@@ -15,6 +15,7 @@ const LEAST_HALF_BITS: u32 = 4;
 #[derive(Clone, Copy)]
 pub enum Purpose {
     OrderOfRows = 0,
+    Twins = 1,
     OrderOfCards = 2,
     SplitOfHand = 4,
 }

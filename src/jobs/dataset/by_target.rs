@@ -99,7 +99,10 @@ pub(super) fn choose(
     let aims = quotas.map_or_else(|| request.proportions(), <[Mix]>::to_vec);
     let held = regroup(|hand, split| supplies[hand][split], &aims, &mut groups);
     quotas.map_or(Ok(()), |quotas| refuse_shortage(request, &held, quotas))?;
-    draw(&|hand| Some(groups[supplies.get_index_of(&hand)?]))
+    let picks = draw(&|hand| Some(groups[supplies.get_index_of(&hand)?]))?;
+    // In a matched set, that may have parted some twins.
+    let held = picks.iter().map(|picks| Pick::mix(picks)).collect_vec();
+    quotas.map_or(Ok(()), |quotas| refuse_shortage(request, &held, quotas)).map(|()| picks)
 }
 
 fn refuse_shortage(request: &Request, held: &[Mix], quotas: &[Mix]) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
 use super::key::Solvers;
@@ -11,13 +11,15 @@ use super::patience::Patience;
 use super::pool::{Drawn, Pool};
 use super::request::{Mix, total};
 use super::space::Space;
+use super::twins::{Matcher, Neighbours};
 use crate::engine::reach::{Reach, ReachWorker};
 use crate::error::{Problem, Result, unmet};
-use crate::game::RuleChanges;
+use crate::game::{AnyPuzzle, RuleChanges};
 use crate::observer::Observer;
 use crate::parallel::in_order;
 use crate::rating::Milli;
 use crate::request::{DatasetJob, Sort};
+use crate::solver::shuffle::Purpose;
 use crate::text::{counted, grouped};
 
 /// It sorts last.
@@ -45,8 +47,8 @@ impl Pick {
 
 /// What becomes of a draw.
 enum Outcome {
-    /// With its key and its bin.
-    Passes(Pick, u128, usize),
+    /// With its key, its bin, and in a matched set the puzzles that may be its twins.
+    Passes(Pick, u128, usize, Vec<Pick>),
     Fails,
     Undecided,
 }
@@ -66,18 +68,21 @@ pub(super) enum Bins<'a> {
 pub(super) struct Drawer<'a> {
     pub(super) space: &'a Space<'a>,
     reach: Option<Reach>,
+    neighbours: Option<Neighbours<'a>>,
     /// Whether sequences of the same cards count as one hand.
     pub(super) joins_orders: bool,
 }
 
 impl<'a> Drawer<'a> {
     pub(super) fn new(space: &'a Space<'a>) -> Self {
-        Self { space, reach: space.reach(), joins_orders: false }
+        let neighbours = Neighbours::new(space.request);
+        Self { space, reach: space.reach(), neighbours, joins_orders: false }
     }
 
+    /// A puzzle passes only if it `must_be_solvable` or not, where that is said.
     fn classify(
         &self,
-        (number, bins): (u128, Bins<'_>),
+        (number, bins, must_be_solvable): (u128, Bins<'_>, Option<bool>),
         (worker, Solvers { answerer, keys }): &mut (ReachWorker, Solvers<'_>),
     ) -> Result<Outcome> {
         let (request, drawn) =
@@ -107,6 +112,7 @@ impl<'a> Drawer<'a> {
             }
         };
         let (class, difficulty) = match is_solvable {
+            _ if must_be_solvable == Some(!is_solvable) => (None, None),
             false => ((request.job.unsolvable.0 > 0).then_some(0), None),
             true if request.job.has_no_filters() && request.job.sort == Sort::Random => {
                 (Some(1), None)
@@ -122,8 +128,38 @@ impl<'a> Drawer<'a> {
         };
         let difficulty = difficulty.unwrap_or(NO_DIFFICULTY);
         Ok(class.map_or(Outcome::Fails, |class| {
-            Outcome::Passes(Pick { number, hand, class, difficulty }, key, bin)
+            Outcome::Passes(Pick { number, hand, class, difficulty }, key, bin, Vec::new())
         }))
+    }
+
+    /// The same for a draw, which in a matched set comes with its twins.
+    fn classify_draw(
+        &self,
+        (number, bins): (u128, Bins<'_>),
+        worker: &mut (ReachWorker, Solvers<'_>),
+    ) -> Result<Outcome> {
+        let leads = self.neighbours.as_ref().map(|it| it.leads_solvable);
+        let mut outcome = self.classify((number, bins, leads), worker)?;
+        let (Some(neighbours), Outcome::Passes(_, _, bin, twins)) =
+            (&self.neighbours, &mut outcome)
+        else {
+            return Ok(outcome);
+        };
+        let (space, moves) = (self.space, self.space.request.rules.moves);
+        let (puzzle, noise) = (space.puzzle(number), space.shuffle.noise(number, Purpose::Twins));
+        let near = neighbours.of(&puzzle, noise).filter_map(|(cards, target)| {
+            space.pool.key_of(&AnyPuzzle::of_cards(&cards, target, moves).ok()?)
+        });
+        for other in near.unique() {
+            match self.classify((other, bins, Some(!neighbours.leads_solvable)), worker)? {
+                Outcome::Passes(twin, _, its_bin, _) if its_bin == *bin => twins.push(twin),
+                _ => {}
+            }
+            if twins.len() == neighbours.enough {
+                break;
+            }
+        }
+        Ok(outcome)
     }
 
     /// Gives `sink` each chunk of the seed's order, with its draws that did not fail, until it returns `false`.
@@ -132,9 +168,9 @@ impl<'a> Drawer<'a> {
         let jobs = (0..count).step_by(step).map(|start| start..count.min(start + step as u128));
         let new_worker = || (ReachWorker::default(), self.space.solvers());
         let work = |worker: &mut (ReachWorker, Solvers<'_>), positions: Range<u128>| {
-            let outcomes = positions
-                .clone()
-                .map(|position| self.classify((self.space.shuffle.at(position), bins), worker));
+            let outcomes = positions.clone().map(|position| {
+                self.classify_draw((self.space.shuffle.at(position), bins), worker)
+            });
             let telling = outcomes.filter(|outcome| !matches!(outcome, Ok(Outcome::Fails)));
             (positions, telling.collect())
         };
@@ -173,21 +209,25 @@ impl<'a> Drawer<'a> {
         let count = self.space.count;
         // Only random deals can repeat a puzzle.
         let mut seen = matches!(self.space.pool, Pool::Dealt(_)).then(FxHashSet::<u128>::default);
+        let mut matcher = self.neighbours.as_ref().map(|it| Matcher::new(self.space.request, it));
         let mut taken: Vec<Mix> = vec![[0; 5]; self.count_of(bins)];
         let patience = Patience::new(&self.space.section.rules, count, wanted.unwrap_or_default());
         observer.begin(wanted.is_none().then_some(count as u64), "puzzles tried");
         self.classify_all(bins, &mut |(positions, outcomes)| {
             self.space.draws.fetch_add((positions.end - positions.start) as u64, Relaxed);
             for outcome in outcomes? {
-                let Outcome::Passes(pick, key, bin) = outcome else {
+                let Outcome::Passes(pick, key, bin, twins) = outcome else {
                     self.space.undecided.fetch_add(1, Relaxed);
                     continue;
                 };
-                if seen.as_mut().is_none_or(|seen| seen.insert(key))
-                    && wanted.is_none_or(|wanted| taken[bin][pick.class] < wanted[bin][pick.class])
-                    && take(pick, bin)
-                {
-                    taken[bin][pick.class] += 1;
+                if seen.as_mut().is_some_and(|seen| !seen.insert(key)) {
+                    continue;
+                }
+                let (taken, wanted) = (&mut taken[bin], wanted.map(|wanted| &wanted[bin]));
+                let group = matcher.as_mut().map(|it| it.group((pick, twins), (taken, wanted)));
+                for &pick in group.as_deref().unwrap_or(&[pick]) {
+                    let has_room = wanted.is_none_or(|it| taken[pick.class] < it[pick.class]);
+                    taken[pick.class] += u64::from(has_room && take(pick, bin));
                 }
             }
             observer.step((positions.end - positions.start) as u64)?;

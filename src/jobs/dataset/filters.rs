@@ -84,7 +84,7 @@ impl DatasetJob {
                 return Err(unmet!(Problem::BadSetting, setting.to(bounds), remedy));
             }
         }
-        let searched = self.on_steps();
+        let searched = self.on_steps().or(self.matched.then_some(Self::MATCHED));
         if let Some(setting) = searched.filter(|_| rules.cards > MAX_CARDS) {
             return Err(needs_search(setting.into()));
         }

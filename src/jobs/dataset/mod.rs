@@ -19,6 +19,7 @@ mod request;
 mod rows;
 mod select;
 mod space;
+mod twins;
 
 pub use contents::Split;
 pub(crate) use contents::make_rows;

@@ -167,16 +167,20 @@ impl Request {
 
     /// The puzzles of a class, for a message.
     pub(super) fn describe(&self, class: usize) -> String {
-        match class {
-            0 => "unsolvable".to_owned(),
-            _ if self.job.balance_tiers => Tier::ALL[class - 1].to_string(),
-            _ => "solvable".to_owned(),
-        }
+        let kind = match class {
+            0 => "unsolvable",
+            _ if self.job.balance_tiers => Tier::ALL[class - 1].as_str(),
+            _ => "solvable",
+        };
+        format!("{}{kind}", if self.job.matched { "matched and " } else { "" })
     }
 
     /// What would let fewer puzzles of a class be enough, or more of them pass.
     pub(super) fn loosen(&self, class: usize) -> Advice {
         match class {
+            _ if self.job.matched => {
+                advice!["loosen any filters, pass ", DatasetJob::UNSOLVABLE.to(0.5)]
+            }
             0 => advice!["lower ", DatasetJob::UNSOLVABLE],
             _ if self.job.balance_tiers || !self.job.tiers.is_empty() => {
                 advice!["loosen the filters, fit the tiers with ", Setup::TIERS.to("relative")]
