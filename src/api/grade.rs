@@ -162,7 +162,7 @@ impl GradeJob {
         let annotation: Annotation<'_, Answerers<'_>> =
             Annotation { columns: scorer.columns(), fill: &fill };
         output.take(input, annotation, options, observer)?;
-        let scores = scorer.finish();
+        let scores = scorer.finish(grader)?;
         match self.by {
             Some(_) => summary
                 .write_groups(scores.groups.iter().map(|(name, of)| (name.as_str(), of.summary()))),

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::answerers::Answerers;
 use super::puzzle::error_column;
 use super::scores::{Group, Outcome, Scores, Tally};
+use super::solvability::Evidence;
 use super::table::{Cell, Column, ColumnType, Emit};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::grade::{GradeOptions, Grader};
 use crate::observer::{Aside, Observer};
 use crate::parallel::lock;
@@ -98,9 +99,11 @@ impl<'a> Scorer<'a> {
         ScoreSheet { scorer: self, chunk, group: None, rows: Vec::new(), first_error: None }
     }
 
-    pub(crate) fn finish(self) -> Scores {
-        let Scoreboard { whole, groups, first_error } = std::mem::take(&mut *lock(&self.board));
-        Scores { first_error: first_error.map(|(_, error)| error), ..whole.finish(groups) }
+    /// The grader is that of the replies, but for their rows' own rules and `solvable`.
+    pub(crate) fn finish(self, grader: Grader) -> Result<Scores> {
+        let Scoreboard { mut whole, groups, first_error } = std::mem::take(&mut *lock(&self.board));
+        whole.settle(grader, self.observer)?;
+        Ok(Scores { first_error: first_error.map(|(_, error)| error), ..whole.finish(groups) })
     }
 }
 
@@ -150,9 +153,10 @@ impl<'a> ScoreSheet<'a> {
         if !moves.in_order() {
             puzzle[..reply.cards.len()].sort_unstable();
         }
+        let evidence = Evidence::new(grade.verdict, reply.grader.said());
         self.rows.push((
             self.group.clone(),
-            Outcome::Graded((puzzle.into(), moves), grade.verdict, grade.found),
+            Outcome::Graded((puzzle.into(), moves), grade.verdict, grade.found, evidence),
         ));
     }
 

@@ -15,6 +15,7 @@ mod pass_rate;
 pub(crate) mod puzzle;
 pub(crate) mod scores;
 mod share;
+mod solvability;
 mod sort;
 pub(crate) mod sweep;
 pub(crate) mod table;

@@ -10,9 +10,12 @@ use rustc_hash::FxHashMap;
 use super::count::zeros;
 use super::pass_rate::{PassRates, Tries};
 use super::puzzle::unreadable_line;
+use super::solvability::{Evidence, settle};
 use super::table::{Cell, Metrics};
+use crate::error::Result;
 use crate::game::Moves;
-use crate::grade::{FoundIn, Verdict};
+use crate::grade::{FoundIn, Grader, Verdict};
+use crate::observer::Observer;
 use crate::rating::Tier;
 use crate::text::{aligned, counted, grouped, part_of, percent, quoted, share};
 
@@ -41,6 +44,8 @@ pub struct Scores {
     pub puzzles: u64,
     /// The puzzles to which some reply is correct.
     pub puzzles_solved: u64,
+    /// The graded rows whose puzzle has no solution. Nothing if that could not be told of some row.
+    pub unsolvable_rows: Option<u64>,
     /// The scores for each value of [`GradeJob::by`](crate::GradeJob::by): numbers in order, then tiers,
     /// then other text. The values of several columns are joined by commas.
     pub groups: Vec<(String, Scores)>,
@@ -57,6 +62,23 @@ impl Scores {
     /// The standard error of pass@1 over the puzzles, if there are two or more.
     pub fn pass_at_1_se(&self) -> Option<f64> {
         self.rates.standard_error()
+    }
+
+    /// Of the replies that claim no solution, the share that are right, if there are any.
+    pub fn no_solution_precision(&self) -> Option<f64> {
+        let (right, all) = self.claims();
+        share(right.into(), all.into())
+    }
+
+    /// Of the [`Self::unsolvable_rows`], the share that claim no solution, if there are any.
+    pub fn no_solution_recall(&self) -> Option<f64> {
+        share(self.claims().0.into(), self.unsolvable_rows?.into())
+    }
+
+    /// The right claims of no solution, and all of them.
+    fn claims(&self) -> (u64, u64) {
+        let right = self.verdicts[&Verdict::Unsolvable];
+        (right, right + self.verdicts[&Verdict::MissedSolution])
     }
 
     fn graded(&self) -> u64 {
@@ -91,6 +113,8 @@ impl Scores {
         figures.push(count("undecided", self.undecided));
         figures
             .extend(self.found.iter().map(|(place, &rows)| count(&format!("found_{place}"), rows)));
+        figures.push(rate("no_solution_precision", self.no_solution_precision()));
+        figures.push(rate("no_solution_recall", self.no_solution_recall()));
         figures
     }
 
@@ -114,11 +138,24 @@ impl Scores {
         [("replies a puzzle".to_owned(), replies)].into_iter().chain(rates).collect()
     }
 
-    /// Its accuracy, and its first and last pass@k.
+    /// The precision and the recall of "no solution". Nothing unless there is a claim or an unsolvable puzzle.
+    fn claims_line(&self) -> Option<String> {
+        let (right, all) = self.claims();
+        let precision = (all > 0).then(|| format!("precision {}", out_of(right, all)));
+        let recall = match self.unsolvable_rows {
+            Some(rows) => (rows > 0).then(|| format!("recall {}", out_of(right, rows))),
+            None => (all > 0).then(|| "recall unknown, since not every puzzle was decided".into()),
+        };
+        Some(precision.into_iter().chain(recall).join(", ")).filter(|line| !line.is_empty())
+    }
+
+    /// Its accuracy, its first and last pass@k, and how its claims did.
     fn in_one_line(&self) -> String {
         let lines = self.pass_lines();
         let rates = lines.get(1).into_iter().chain(lines.last()).dedup();
-        [self.accuracy()].into_iter().chain(rates.map(|(k, rate)| format!("{k} {rate}"))).join(", ")
+        let rates = rates.map(|(k, rate)| format!("{k} {rate}"));
+        let claims = self.claims_line().map(|line| format!("; \"no solution\": {line}"));
+        [self.accuracy()].into_iter().chain(rates).join(", ") + &claims.unwrap_or_default()
     }
 }
 
@@ -145,7 +182,8 @@ impl fmt::Display for Scores {
             .into_iter()
             .flatten()
             .chain(figures)
-            .chain(rates.iter().map(|(k, rate)| (k.as_str(), rate.clone())));
+            .chain(rates.iter().map(|(k, rate)| (k.as_str(), rate.clone())))
+            .chain(self.claims_line().map(|line| ("\"no solution\"", line)));
         let given = self.verdicts.iter().rev().filter(|&(_, &rows)| rows > 0);
         let verdicts =
             aligned(given.map(|(verdict, &rows)| (verdict.as_str(), part_of(rows, self.graded()))));
@@ -180,8 +218,11 @@ pub(crate) type Group = Vec<String>;
 pub(crate) enum Outcome {
     Unreadable,
     Undecided,
-    Graded(PuzzleKey, Verdict, Option<FoundIn>),
+    Graded(PuzzleKey, Verdict, Option<FoundIn>, Evidence),
 }
+
+/// By their rules, which would otherwise make every entry larger.
+type Puzzles = FxHashMap<Moves, FxHashMap<Box<[u32]>, (Tries, Evidence)>>;
 
 /// Scores in the making.
 #[derive(Default)]
@@ -190,28 +231,48 @@ pub(super) struct Tally {
     undecided: u64,
     verdicts: BTreeMap<Verdict, u64>,
     found: [u64; FoundIn::ALL.len()],
-    /// By their rules, which would otherwise make every entry larger.
-    puzzles: FxHashMap<Moves, FxHashMap<Box<[u32]>, Tries>>,
+    puzzles: Puzzles,
 }
 
 impl Tally {
     pub(super) fn add(&mut self, row: Outcome) {
-        let ((puzzle, moves), verdict, found) = match row {
+        let ((puzzle, moves), verdict, found, evidence) = match row {
             Outcome::Unreadable => return self.unreadable += 1,
             Outcome::Undecided => return self.undecided += 1,
-            Outcome::Graded(puzzle, verdict, found) => (puzzle, verdict, found),
+            Outcome::Graded(puzzle, verdict, found, evidence) => (puzzle, verdict, found, evidence),
         };
         found.into_iter().for_each(|place| self.found[place as usize] += 1);
         *self.verdicts.entry(verdict).or_default() += 1;
-        let tries = self.puzzles.entry(moves).or_default().entry(puzzle).or_default();
+        let (tries, known) = self.puzzles.entry(moves).or_default().entry(puzzle).or_default();
         tries.replies += 1;
         tries.correct += u64::from(verdict.is_correct());
+        known.add(evidence);
+    }
+
+    /// Searches the puzzles that its rows leave open.
+    pub(super) fn settle(&mut self, grader: Grader, observer: &dyn Observer) -> Result<()> {
+        self.puzzles.iter_mut().try_for_each(|(&moves, puzzles)| {
+            let puzzles = puzzles.iter_mut().map(|(key, (_, evidence))| (&key[..], evidence));
+            settle(puzzles, Grader { moves, solvable: None, ..grader }, observer)
+        })
+    }
+
+    /// Takes what is known of its puzzles from the tally that it is a part of.
+    fn informed(mut self, whole: &Puzzles) -> Self {
+        for (moves, puzzles) in &mut self.puzzles {
+            let whole = &whole[moves];
+            puzzles.iter_mut().for_each(|(key, (_, evidence))| *evidence = whole[key].1);
+        }
+        self
     }
 
     /// Its scores, where these `groups` divide its rows among them.
     pub(super) fn finish(self, groups: impl IntoIterator<Item = (Group, Self)>) -> Scores {
-        let rates: PassRates =
-            self.puzzles.into_values().flat_map(FxHashMap::into_values).collect();
+        let puzzles = || self.puzzles.values().flat_map(FxHashMap::values);
+        let rates: PassRates = puzzles().map(|&(tries, _)| tries).collect();
+        let unsolvable_rows = puzzles()
+            .map(|(tries, evidence)| Some(if evidence.is_solvable()? { 0 } else { tries.replies }))
+            .sum();
         let mut verdicts = zeros(Verdict::ALL);
         verdicts.extend(self.verdicts);
         let mut found = BTreeMap::new();
@@ -226,8 +287,8 @@ impl Tally {
         let groups = groups.into_iter().sorted_unstable_by(|(a, _), (b, _)| {
             a.iter().zip(b).map(|(a, b)| order(a, b)).fold(Ordering::Equal, Ordering::then)
         });
-        let groups =
-            groups.map(|(name, tally)| (name.join(","), tally.finish(Vec::new()))).collect();
+        let scored = |tally: Self| tally.informed(&self.puzzles).finish(Vec::new());
+        let groups = groups.map(|(name, tally)| (name.join(","), scored(tally))).collect();
         Scores {
             rows: self.unreadable + self.undecided + verdicts.values().sum::<u64>(),
             unreadable: self.unreadable,
@@ -237,6 +298,7 @@ impl Tally {
             correct: correct.map(|(_, rows)| rows).sum(),
             puzzles: rates.puzzles(),
             puzzles_solved: rates.solved(),
+            unsolvable_rows,
             verdicts,
             groups,
             rates,

@@ -4,6 +4,7 @@ mod analyze;
 mod bad_input;
 mod calibrate;
 mod census;
+mod claims;
 mod compatibility;
 mod complete;
 mod dataset;

@@ -34,6 +34,8 @@ const MOST_WORK_IF_LARGE: u64 = 500_000_000;
 /// The same for a claim where the row says whether there is a solution, and the most plain cards then.
 const MOST_WORK_IF_KNOWN: u64 = 100_000;
 const MOST_CARDS_IF_KNOWN: usize = 6;
+/// The same for all the puzzles of a [`Grader::bounded_search`] together.
+const MOST_WORK_FOR_MANY: u64 = 50_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Grader {
@@ -200,7 +202,23 @@ impl Grader {
             Game { start, target, allowed, engine }.first_dead(steps, builds_solution);
     }
 
-    fn is_solvable(&self, cards: &[u32], target: u32) -> Result<bool> {
+    /// What the row says of its puzzle, unless a leading minus may make a solution where it knows of none.
+    pub fn said(&self) -> Option<bool> {
+        let signs_add_nothing = self.moves.is_plain() && self.moves.ops.subtract;
+        let holds = signs_add_nothing || self.moves_with_signs() == self.moves;
+        self.solvable.filter(|&solvable| solvable || holds)
+    }
+
+    /// Tells whether one puzzle after another is solvable, and fails once they have taken too much work.
+    pub fn bounded_search(self) -> impl FnMut(&[u32], u32) -> Result<bool> {
+        let mut engine = General::bounded(self.moves_with_signs(), self.budget, MOST_WORK_FOR_MANY);
+        move |cards, target| {
+            engine.makes(&AnyPuzzle::of_cards(cards, target, self.moves)?.position(), target)
+        }
+    }
+
+    /// Whether a claim of no solution would be wrong.
+    pub fn is_solvable(&self, cards: &[u32], target: u32) -> Result<bool> {
         // A leading minus may make a solution where the row knows of none.
         let known =
             |moves: Moves| self.solvable.filter(|&solvable| solvable || moves == self.moves);
