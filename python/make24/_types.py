@@ -1,9 +1,9 @@
-"""The types that keywords take, and the decorator that spells a function's keywords out."""
+"""The types that keywords take and results have, and the decorator that spells a function's keywords out."""
 
 import inspect
 from collections.abc import Callable, Iterable
 from os import PathLike
-from typing import SupportsIndex, TypeAlias, TypeVar
+from typing import Literal, SupportsIndex, TypeAlias, TypeVar
 
 from make24 import _native
 
@@ -14,6 +14,37 @@ Text: TypeAlias = str | float | Whole | Iterable[object]
 Words: TypeAlias = str | Iterable[str]
 Bounds: TypeAlias = str | float | range | tuple[float | None, float | None]
 Progress: TypeAlias = Callable[[int, int | None, str], object]
+
+Verdict: TypeAlias = Literal[
+    "no_answer",
+    "unclear",
+    "unsolvable",
+    "missed_solution",
+    "illegal_operation",
+    "malformed",
+    "wrong_cards",
+    "division_by_zero",
+    "illegal_step",
+    "wrong_value",
+    "false_step",
+    "solved",
+]
+FoundIn: TypeAlias = Literal["tag", "box", "label", "whole", "prose"]
+Tier: TypeAlias = Literal["easy", "medium", "hard", "expert"]
+Tag: TypeAlias = Literal[
+    "unique",
+    "fraction",
+    "division",
+    "additive",
+    "large",
+    "branching",
+    "power",
+    "join",
+    "negation",
+    "root",
+    "factorial",
+    "decimal",
+]
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
