@@ -255,19 +255,21 @@ fn listed(item: &str) -> Result<&str> {
     Ok(item)
 }
 
-/// One number of a position: a card, any other whole number, or a fraction, with or without a sign.
+/// One number of a position: a card, any other whole number, a fraction or a decimal, with or without a sign.
 pub fn read_position_number(text: &str, faces: Faces) -> Result<Number> {
     if let Ok(card) = read_card(text, faces) {
         return Ok(Number::card(card));
     }
     let bare = text.trim().trim_matches(QUOTES).replace(['−', '–'], "-").replace('⁄', "/");
     let bare = bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(&bare);
-    let (top, bottom) =
-        bare.split_once('/').unwrap_or((bare.strip_suffix(".0").unwrap_or(bare), "1"));
+    if let Some(value) = read_decimal(bare)? {
+        return Ok(Number::result(value));
+    }
+    let (top, bottom) = bare.split_once('/').unwrap_or((bare, "1"));
     let part = |digits: &str| digits.parse::<i128>().ok().filter(|&part| part != i128::MIN);
     let Some((top, bottom)) = part(top).zip(part(bottom)) else {
         return Err(invalid!(
-            "{} is no exact number; write a whole number of up to 38 digits, a fraction such as 8/3, or A, T, J, Q or K",
+            "{} is no exact number; write a whole number of up to 38 digits, a fraction such as 8/3, a decimal such as 0.5, or A, T, J, Q or K",
             quoted(text.trim())
         ));
     };
@@ -275,6 +277,40 @@ pub fn read_position_number(text: &str, faces: Faces) -> Result<Number> {
     value
         .map(Number::result)
         .ok_or_else(|| invalid!("{} divides by zero; correct it", quoted(bare)))
+}
+
+/// Nothing unless it is digits with a point. It fails for one that is unlikely to mean just what it says.
+fn read_decimal(text: &str) -> Result<Option<Value>> {
+    let Some((units, places)) = text.split_once('.') else { return Ok(None) };
+    let is_digits = places.bytes().all(|byte| byte.is_ascii_digit());
+    let top = format!("{units}{places}").parse().ok().filter(|&top| is_digits && top != i128::MIN);
+    let scale = 10_i128.checked_pow(places.len() as u32);
+    let Some(value) = top.zip(scale).and_then(|(top, scale)| Value::ratio(top, scale)) else {
+        return Ok(None);
+    };
+    let (shown, size) = (quoted(text), value.abs().to_f64());
+    if places.len() == 3 && places.ends_with('0') && (1.0..1000.0).contains(&size) {
+        return Err(invalid!(
+            "{shown} may be a decimal or have a thousands separator; write it without the last 0, or in plain digits"
+        ));
+    }
+    // With few places, nearly any decimal is near some fraction, so only sixths count.
+    let bottoms: &[u8] = match places.trim_end_matches('0').len() {
+        ..=1 => &[],
+        2 => &[6],
+        3 => &[7, 9, 12],
+        _ => &[7, 9, 11, 12, 13],
+    };
+    let unit = 1.0 / 10_u64.pow(places.trim_end_matches('0').len().min(12) as u32) as f64;
+    let mut near = bottoms.iter().filter_map(|&bottom| {
+        Value::ratio((value.to_f64() * f64::from(bottom)).round() as i128, bottom.into())
+    });
+    match near.find(|it| 100 % it.parts().1 != 0 && (it.to_f64() - value.to_f64()).abs() < unit) {
+        Some(meant) => {
+            Err(invalid!("{shown} looks like {meant}, rounded; write {meant}, or else {value}"))
+        }
+        None => Ok(Some(value)),
+    }
 }
 
 /// One card: a whole number, or a playing card with or without its suit.
