@@ -68,15 +68,6 @@ impl Numbers {
             false => Err(wrong()),
         }
     }
-
-    fn hand(self, notation: Notation) -> PyResult<(Vec<u32>, Option<u32>)> {
-        match self {
-            Self::Cards(cards) => Ok((cards, None)),
-            Self::Text(text) => {
-                notation.read(&text).map(|hand| (hand.cards, hand.target)).map_err(raised)
-            }
-        }
-    }
 }
 
 /// Bytes give their codes, a mapping or a frame its labels, and a set has lost any repeated card.
@@ -279,8 +270,12 @@ fn grading_call<'py>(keywords: &Bound<'py, PyDict>) -> PyResult<keywords::Grade<
     }
 }
 
-fn grading_work(reply: &str, cards: &[u32], rules: &Rules) -> Work {
-    if reply.len() > BRIEF_REPLY_BYTES { Work::OneThread } else { work(cards.len(), rules) }
+fn grading_work(reply: &str, hand: &Position, rules: &Rules) -> Work {
+    if reply.len() > BRIEF_REPLY_BYTES {
+        Work::OneThread
+    } else {
+        work(hand.numbers().len(), rules)
+    }
 }
 
 #[pyfunction]
@@ -291,12 +286,11 @@ pub(crate) fn grade(
 ) -> PyResult<Graded> {
     guarded(|| {
         let mut call = grading_call(keywords)?;
-        let (cards, written) = Numbers::of(hand)?.hand(call.more)?;
-        call.command.follow(written).map_err(raised)?;
-        let (solver, grading, (reply, is_text)) =
-            (call.solver()?, call.command.job, reply(answer)?);
-        let puzzle = RowPuzzle::new(&cards, solver.rules(), call.more.faces).map_err(raised)?;
-        call.runner.run(grading_work(&reply, &cards, solver.rules()), move |_| {
+        let (position, _, solver, _) = puzzle(hand, &mut call)?;
+        let (grading, (reply, is_text)) = (call.command.job, reply(answer)?);
+        let puzzle =
+            RowPuzzle::of_position(position, solver.rules(), call.more.faces).map_err(raised)?;
+        call.runner.run(grading_work(&reply, puzzle.hand(), solver.rules()), move |_| {
             let grade = puzzle.grade(&solver, message(&reply, is_text), grading);
             Ok(fields(grade.map_err(for_one_reply)?))
         })
@@ -334,7 +328,7 @@ pub(crate) fn grade_row(
             }
             reply => reply?,
         };
-        let work = grading_work(&reply, puzzle.cards(), &puzzle.rules(solver.rules()));
+        let work = grading_work(&reply, puzzle.hand(), &puzzle.rules(solver.rules()));
         call.runner.run(work, move |_| {
             let grade = puzzle.grade(&solver, message(&reply, is_text), grading);
             Ok(Some((has_target, grade.ok().map(fields))))

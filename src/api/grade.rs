@@ -7,7 +7,6 @@ use crate::files::read::{
     GroupColumn, Input, Outline, ReplyColumn, Row, Sample, ScaleColumn, Source, Task, TaskColumns,
     TaskFile, Tasks, Typing, Wanted, files_of, refuse_stdin_twice,
 };
-use crate::game::Position;
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::answerers::Answerers;
 use crate::jobs::grade::{Reply, Scorer};
@@ -68,15 +67,19 @@ impl GradeJob {
         output: Outlet<'_>,
         observer: &dyn Observer,
     ) -> Result<Scores> {
-        let (rules, options, is_one) = (&solver.rules, &self.options, self.one.is_some());
-        options.refuse_positions()?;
+        let (rules, is_one) = (&solver.rules, self.one.is_some());
+        let is_position = self.one.as_ref().is_some_and(|(it, _)| it.hand().is_none());
+        let options = &FileOptions {
+            positions: self.options.positions || is_position,
+            ..self.options.clone()
+        };
         if self.key.is_some() && self.puzzles.is_none() && self.puzzle_rows.is_none() {
             let cause = " finds a row in a file of puzzles; give that with ";
             return Err(unmet!(Problem::BadSetting, Self::KEY, cause, Self::PUZZLES));
         }
         let rows = match &self.one {
-            Some((cards, reply)) => {
-                let hand = Position::from(&cards[..]).under(rules.moves).to_string();
+            Some((hand, reply)) => {
+                let hand = hand.clone().under(rules.moves).to_string();
                 let target = rules.required_target()?;
                 let row = serde_json::json!({"hand": hand, "target": target, "answer": reply});
                 Some(Source::of_rows(&JsonRows::new("the reply", &row.to_string())))
@@ -128,9 +131,9 @@ impl GradeJob {
                 (GroupColumn::InLog(column), _) => column.label(row),
                 (_, None) => String::new(),
                 (GroupColumn::InPuzzles(_), Some((_, labels))) => labels[at].clone(),
-                (GroupColumn::HandSize, Some((task, _))) => task.cards.len().to_string(),
+                (GroupColumn::HandSize, Some((task, _))) => task.hand.0.len().to_string(),
                 (GroupColumn::Tier, Some((task, _))) => {
-                    tiering.tier(&task.cards, task.target, task.moves).iter().join("")
+                    tiering.tier(&task.hand, task.target, task.moves).iter().join("")
                 }
             };
             self.by.is_some().then(|| groups.iter().enumerate().map(label).collect())
@@ -144,12 +147,12 @@ impl GradeJob {
             for row in rows {
                 let task = tasks.find(row);
                 sheet.group = group(row, task.as_ref().ok());
-                let graded = task.and_then(|(Task { cards, target, moves, solvable }, _)| {
+                let graded = task.and_then(|(Task { hand, target, moves, solvable }, _)| {
                     let (grader, mut sample): (_, u64) = (Grader { moves, solvable, ..grader }, 0);
-                    let is_whole = |text: &str| grader.is_whole_answer(&cards, target, text);
+                    let is_whole = |text: &str| grader.is_whole_answer(&hand.0, target, text);
                     replies.read(row, is_whole, |Sample { row, text }| {
                         sample += 1;
-                        let reply = Reply { cards: &cards, target, grader, text: &text, sample };
+                        let reply = Reply { hand: &hand, target, grader, text: &text, sample };
                         sheet.grade(&reply, answerers, &mut |cells| emit(&row, cells));
                     })
                 });

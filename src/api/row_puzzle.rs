@@ -1,7 +1,7 @@
 use crate::answer::Answerer;
 use crate::error::{Problem, Result, unmet};
 use crate::files::read::{Message, Outline, Task, TaskColumns, Wanted};
-use crate::game::{Faces, RuleChanges, Rules};
+use crate::game::{Faces, Position, RuleChanges, Rules};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::request::FileOptions;
 use crate::solver::Solver;
@@ -51,18 +51,23 @@ impl RowPuzzle {
 
     /// A hand that comes with no row, against the rules' target.
     pub fn new(cards: &[u32], rules: &Rules, faces: Faces) -> Result<Self> {
-        rules.check_dealt(cards)?;
-        let (cards, target) = (cards.to_vec(), rules.required_target()?);
+        Self::of_position(cards.into(), rules, faces)
+    }
+
+    /// The same for a position.
+    pub fn of_position(hand: Position, rules: &Rules, faces: Faces) -> Result<Self> {
+        rules.check_position(&hand)?;
+        let target = rules.required_target()?;
         Ok(Self {
-            task: Task { cards, target, moves: rules.moves, solvable: None },
+            task: Task { hand, target, moves: rules.moves, solvable: None },
             faces,
             has_target: false,
         })
     }
 
-    /// Its hand.
-    pub fn cards(&self) -> &[u32] {
-        &self.task.cards
+    /// Its hand or its position.
+    pub fn hand(&self) -> &Position {
+        &self.task.hand
     }
 
     /// The rules that it was read under, with those of the row.
@@ -82,12 +87,12 @@ impl RowPuzzle {
         reply: Message<'_>,
         options: GradeOptions,
     ) -> Result<Grade> {
-        let Task { ref cards, target, moves, solvable } = self.task;
+        let Task { ref hand, target, moves, solvable } = self.task;
         let grader = Grader { moves, solvable, ..solver.grader(options, self.faces) };
-        let text = reply.final_text(|text| grader.is_whole_answer(cards, target, text))?;
-        let (grade, mut kept) = (grader.grade(cards, target, &text)?, None);
+        let text = reply.final_text(|text| grader.is_whole_answer(&hand.0, target, text))?;
+        let (grade, mut kept) = (grader.grade(&hand.0, target, &text)?, None);
         let model = &solver.model;
-        grade.ranked((cards, target), || {
+        grade.ranked((hand, target), || {
             kept.insert(Answerer::new(moves, model, (solver.budget, &())))
         })
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::answer::Answerer;
 use crate::engine::forms::Detail;
 use crate::error::{Problem, Result, invalid, refused, unmet};
-use crate::game::{AnyPuzzle, Moves, Puzzle};
+use crate::game::{AnyPuzzle, Moves, Position, Puzzle};
 use crate::grade::{GradeOptions, Grader};
 use crate::jobs::fit::{Example, Scored, Study};
 use crate::observer::Observer;
@@ -90,8 +90,9 @@ impl<'a> Measurements<'a> {
         let place = match self.texts.entry((example, written.to_owned())) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
-                let grade = self.grader.grade(&puzzle.hand, puzzle.target, written)?;
-                let grade = grade.ranked((&puzzle.hand, puzzle.target), || &mut self.ranker)?;
+                let hand = Position::from(&puzzle.hand[..]);
+                let grade = self.grader.grade(&hand.0, puzzle.target, written)?;
+                let grade = grade.ranked((&hand, puzzle.target), || &mut self.ranker)?;
                 if grade.rank.is_none() && self.unused.1.is_none() {
                     self.unused.1 =
                         Some(format!("{} for {puzzle}. {}", quoted(written), grade.reason));

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::answerers::Answerers;
 use super::puzzle::error_column;
 use super::scores::{Group, Outcome, Scores, Tally};
-use super::solvability::Evidence;
+use super::solvability::{Evidence, PuzzleKey};
 use super::table::{Cell, Column, ColumnType, Emit};
 use crate::error::{Error, Result};
+use crate::game::Position;
 use crate::grade::{GradeOptions, Grader};
 use crate::observer::{Aside, Observer};
 use crate::parallel::lock;
@@ -25,7 +26,7 @@ const RANK: usize = 11;
 
 /// A reply, and the puzzle that it is to.
 pub(crate) struct Reply<'a> {
-    pub(crate) cards: &'a [u32],
+    pub(crate) hand: &'a Position,
     pub(crate) target: u32,
     /// It has the row's rules.
     pub(crate) grader: Grader,
@@ -126,8 +127,8 @@ impl<'a> ScoreSheet<'a> {
         emit: &mut Emit<'_>,
     ) {
         let moves = reply.grader.moves;
-        let (puzzle, Scorer { solver, aside, .. }) = ((reply.cards, reply.target), self.scorer);
-        let grade = reply.grader.grade(reply.cards, reply.target, reply.text);
+        let (puzzle, Scorer { solver, aside, .. }) = ((reply.hand, reply.target), self.scorer);
+        let grade = reply.grader.grade(&reply.hand.0, reply.target, reply.text);
         let grade = match grade
             .and_then(|it| it.ranked(puzzle, || answerers.under(moves, solver, aside)))
         {
@@ -149,14 +150,11 @@ impl<'a> ScoreSheet<'a> {
             Cell::or_null(grade.rank.map(u128::from), Cell::Count),
         ];
         self.emit(cells, emit);
-        let mut puzzle = [reply.cards, &[reply.target]].concat();
-        if !moves.in_order() {
-            puzzle[..reply.cards.len()].sort_unstable();
-        }
+        let puzzle = PuzzleKey::new(reply.hand, reply.target, moves);
         let evidence = Evidence::new(grade.verdict, reply.grader.said());
         self.rows.push((
             self.group.clone(),
-            Outcome::Graded((puzzle.into(), moves), grade.verdict, grade.found, evidence),
+            Outcome::Graded((puzzle, moves), grade.verdict, grade.found, evidence),
         ));
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::count::zeros;
 use super::pass_rate::{PassRates, Tries};
 use super::puzzle::unreadable_line;
-use super::solvability::{Evidence, settle};
+use super::solvability::{Evidence, PuzzleKey, settle};
 use super::table::{Cell, Metrics};
 use crate::error::Result;
 use crate::game::Moves;
@@ -207,9 +207,6 @@ impl fmt::Display for Scores {
     }
 }
 
-/// What tells a puzzle from every other: its cards and then its target, and its rules.
-type PuzzleKey = (Box<[u32]>, Moves);
-
 /// A row's value in each of the columns that divide the rows.
 pub(crate) type Group = Vec<String>;
 
@@ -218,11 +215,11 @@ pub(crate) type Group = Vec<String>;
 pub(crate) enum Outcome {
     Unreadable,
     Undecided,
-    Graded(PuzzleKey, Verdict, Option<FoundIn>, Evidence),
+    Graded((PuzzleKey, Moves), Verdict, Option<FoundIn>, Evidence),
 }
 
 /// By their rules, which would otherwise make every entry larger.
-type Puzzles = FxHashMap<Moves, FxHashMap<Box<[u32]>, (Tries, Evidence)>>;
+type Puzzles = FxHashMap<Moves, FxHashMap<PuzzleKey, (Tries, Evidence)>>;
 
 /// Scores in the making.
 #[derive(Default)]
@@ -252,7 +249,7 @@ impl Tally {
     /// Searches the puzzles that its rows leave open.
     pub(super) fn settle(&mut self, grader: Grader, observer: &dyn Observer) -> Result<()> {
         self.puzzles.iter_mut().try_for_each(|(&moves, puzzles)| {
-            let puzzles = puzzles.iter_mut().map(|(key, (_, evidence))| (&key[..], evidence));
+            let puzzles = puzzles.iter_mut().map(|(key, (_, evidence))| (key, evidence));
             settle(puzzles, Grader { moves, solvable: None, ..grader }, observer)
         })
     }

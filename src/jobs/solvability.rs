@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::game::{Moves, Number, Position};
 use crate::grade::{Grader, Verdict};
 use crate::observer::Observer;
 
@@ -14,6 +15,42 @@ use crate::observer::Observer;
 const MOST_CARDS_IF_SAID: usize = 5;
 /// A plain hand of so many cards takes a few milliseconds at most, and needs no bound.
 const MOST_CARDS_IF_QUICK: usize = 7;
+
+/// What tells a puzzle from others under the same rules. A log may have millions, so a hand is kept small.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum PuzzleKey {
+    /// Its cards, and then its target.
+    Hand(Box<[u32]>),
+    Position(Box<(Vec<Number>, u32)>),
+}
+
+impl PuzzleKey {
+    pub(super) fn new(position: &Position, target: u32, moves: Moves) -> Self {
+        let Some(mut cards) = position.hand() else {
+            let position = position.clone().under(moves);
+            return Self::Position(Box::new((position.0, target)));
+        };
+        if !moves.in_order() {
+            cards.sort_unstable();
+        }
+        Self::Hand(cards.into_iter().chain([target]).collect())
+    }
+
+    fn puzzle(&self) -> (Vec<Number>, u32) {
+        match self {
+            Self::Hand(all) => (Position::from(&all[..all.len() - 1]).0, all[all.len() - 1]),
+            Self::Position(puzzle) => (**puzzle).clone(),
+        }
+    }
+
+    /// How many numbers it has, and its target.
+    fn size(&self) -> (usize, u32) {
+        match self {
+            Self::Hand(all) => (all.len() - 1, all[all.len() - 1]),
+            Self::Position(puzzle) => (puzzle.0.len(), puzzle.1),
+        }
+    }
+}
 
 /// What a puzzle's rows tell. Each pair is whether some tell of no solution, and whether some tell of one.
 #[derive(Clone, Copy, Default)]
@@ -54,32 +91,33 @@ impl Evidence {
     }
 }
 
-/// Searches those that need it, of the puzzles under the grader's rules. Each is its cards and then its
-/// target. Which are left unsettled depends neither on their order nor on the threads.
+/// Searches those that need it, of the puzzles under the grader's rules.
+/// Which are left unsettled depends neither on their order nor on the threads.
 pub(super) fn settle<'a>(
-    puzzles: impl Iterator<Item = (&'a [u32], &'a mut Evidence)>,
+    puzzles: impl Iterator<Item = (&'a PuzzleKey, &'a mut Evidence)>,
     grader: Grader,
     observer: &dyn Observer,
 ) -> Result<()> {
     let open = puzzles.filter(|(_, evidence)| evidence.is_open()).filter_map(|(key, evidence)| {
-        let (&target, cards) = key.split_last()?;
-        let is_within = |most: usize| grader.moves.is_plain() && target > 0 && cards.len() <= most;
+        let (cards, target) = key.size();
+        let is_within = |most: usize| grader.moves.is_plain() && target > 0 && cards <= most;
         (evidence.is_solvable().is_none() || is_within(MOST_CARDS_IF_SAID))
-            .then(|| (is_within(MOST_CARDS_IF_QUICK), cards, target, evidence))
+            .then(|| (is_within(MOST_CARDS_IF_QUICK), key, evidence))
     });
     let (quick, slow): (Vec<_>, Vec<_>) = open.partition(|&(is_quick, ..)| is_quick);
-    quick.into_par_iter().try_for_each(|(_, cards, target, evidence)| {
-        if let Ok(is_solvable) = grader.is_solvable(cards, target) {
+    quick.into_par_iter().try_for_each(|(_, key, evidence)| {
+        let (cards, target) = key.puzzle();
+        if let Ok(is_solvable) = grader.is_solvable(&cards, target) {
             evidence.settle(is_solvable);
         }
         observer.check()
     })?;
     let mut search = grader.bounded_search();
-    let slow =
-        slow.into_iter().sorted_unstable_by_key(|&(_, cards, to, _)| (cards.len(), cards, to));
-    for (_, cards, target, evidence) in slow {
+    let slow = slow.into_iter().sorted_unstable_by_key(|&(_, key, _)| (key.size().0, key));
+    for (_, key, evidence) in slow {
+        let (cards, target) = key.puzzle();
         observer.check()?;
-        let Ok(is_solvable) = search(cards, target) else { break };
+        let Ok(is_solvable) = search(&cards, target) else { break };
         evidence.settle(is_solvable);
     }
     Ok(())

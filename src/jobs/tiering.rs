@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::answer::Answerer;
 use crate::error::{Result, invalid};
-use crate::game::{AnyPuzzle, Moves, Rules, Tiers};
+use crate::game::{AnyPuzzle, Moves, Position, Puzzle, Rules, Tiers};
 use crate::parallel::lock;
 use crate::rating::{Thresholds, Tier};
 use crate::solver::Solver;
@@ -44,7 +44,7 @@ impl fmt::Display for TierScale<'_> {
     }
 }
 
-type Known = FxHashMap<(Vec<u32>, u32, Moves), Option<Tier>>;
+type Known = FxHashMap<(Puzzle, Moves), Option<Tier>>;
 
 /// Gives the tiers that an audit would.
 pub(crate) struct Tiering {
@@ -60,15 +60,15 @@ impl Tiering {
     }
 
     /// Nothing for a puzzle that has no solution or no rating.
-    pub(crate) fn tier(&self, cards: &[u32], target: u32, moves: Moves) -> Option<Tier> {
-        let puzzle = AnyPuzzle::of_cards(cards, target, moves).ok().filter(|it| it.is_rated())?;
-        let key = (cards.to_vec(), target, moves);
+    pub(crate) fn tier(&self, hand: &Position, target: u32, moves: Moves) -> Option<Tier> {
+        let puzzle = AnyPuzzle::of_position(hand.clone(), target, moves).ok()?;
+        let key = (puzzle.rated()?, moves);
         if let Some(&tier) = lock(&self.known).get(&key) {
             return tier;
         }
         let solver = &self.solver;
         let mut answerer = Answerer::new(moves, &solver.model, (solver.budget, &()));
-        let thresholds = solver.thresholds(cards.len(), &()).ok()?;
+        let thresholds = solver.thresholds(hand.0.len(), &()).ok()?;
         let tier = answerer.answer(&puzzle).ok()?.labels(thresholds).and_then(|(tier, _)| tier);
         *lock(&self.known).entry(key).or_insert(tier)
     }

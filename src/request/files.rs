@@ -7,7 +7,6 @@ use make24_core::options;
 use make24_core::options::Kind;
 
 use super::Format;
-use crate::advice::Mention;
 use crate::error::{Problem, Result, unmet};
 use crate::game::{Faces, Notation, Position};
 use crate::text::word_enum;
@@ -118,9 +117,7 @@ impl FileOptions {
         match self.positions {
             true => Err(unmet!(
                 Problem::BadSetting,
-                "only ",
-                Mention::Job("analyze"),
-                " takes ",
+                "a position has no rating to fit, so this takes no ",
                 FileOptions::POSITIONS,
                 "; leave it out"
             )),

@@ -6,8 +6,8 @@ use make24_core::options;
 use make24_core::options::Kind;
 
 use super::{FileOptions, Job, JsonRows};
-use crate::GradeOptions;
 use crate::text::word_enum;
+use crate::{GradeOptions, Position};
 
 options! {
     /// Audits a file of puzzles, as `make24 analyze` does.
@@ -55,8 +55,8 @@ options! {
         pub inputs: Vec<PathBuf> => INPUTS.value("FILE").positional();
         /// Rows in memory, which come before those of any files.
         pub rows: Option<JsonRows> => no_option;
-        /// A hand and a reply, in place of both.
-        pub one: Option<(Vec<u32>, String)> => no_option;
+        /// A hand or a position, and a reply, in place of both.
+        pub one: Option<(Position, String)> => no_option;
         /// How to read each reply.
         pub grading: GradeOptions => flatten;
         /// A cell may hold a list of replies. Each is graded on a row of its own.
@@ -70,7 +70,7 @@ options! {
         /// The column that says which of those puzzles a row is about. By default custom_id, or else id.
         pub key: Option<String> => KEY.value("COLUMN");
         /// How to read the input.
-        pub options: FileOptions => flatten(FileOptions::POSITIONS);
+        pub options: FileOptions => flatten;
     }
 }
 

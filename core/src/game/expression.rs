@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::fmt;
 
 use super::decimal::Decimal;
+use super::moves::Moves;
 use super::operator::{Fault, Op, Unary};
 use super::value::Value;
 
@@ -67,6 +68,16 @@ impl<N> Node<Value, N> {
             Self::Binary(a, op, b) => op.apply(a, b),
         }
     }
+
+    /// The same, unless it is a step whose result the rules do not admit.
+    pub(crate) fn legal_value(
+        self,
+        number: impl FnOnce(N) -> Value,
+        moves: Moves,
+    ) -> Option<Value> {
+        let is_step = matches!(self, Self::Unary(..) | Self::Binary(..));
+        self.value(number).ok().filter(|&value| !is_step || moves.admits(value))
+    }
 }
 
 /// How well a part holds together without brackets, from the loosest.
@@ -83,31 +94,20 @@ pub(crate) enum Binding {
     Plain,
 }
 
-/// A number that an expression can hold.
-pub(crate) trait Numeral: fmt::Display {
-    fn binding(&self) -> Binding {
-        Binding::Plain
-    }
-}
-
-impl Numeral for u128 {}
-
-impl Numeral for Value {
-    fn binding(&self) -> Binding {
-        match self.integer() {
-            _ if self.is_negative() => Binding::Signed,
-            Some(_) => Binding::Plain,
-            None => Binding::Fraction,
-        }
+fn binding_of(number: Value) -> Binding {
+    match number.integer() {
+        _ if number.is_negative() => Binding::Signed,
+        Some(_) => Binding::Plain,
+        None => Binding::Fraction,
     }
 }
 
 /// An item's own binding, and the least that its left and its right operand need to stand bare.
 #[inline]
-pub(crate) fn bindings<N: Numeral>(item: &Item<N>) -> [Binding; 3] {
+pub(crate) fn bindings(item: &Item<Value>) -> [Binding; 3] {
     use Binding::{Call, Factorial, Fraction, Plain, Power, Product, Signed, Sum};
     match item {
-        Item::Number(number) => [number.binding(); 3],
+        Item::Number(number) => [binding_of(*number); 3],
         Item::Decimal(_) => [Plain; 3],
         Item::Apply(Op::Add | Op::Subtract) => [Sum, Sum, Fraction],
         Item::Apply(Op::Multiply | Op::Divide) => [Product, Product, Power],
@@ -243,7 +243,7 @@ impl Expression<Value> {
     }
 }
 
-impl<N: Numeral> fmt::Display for Expression<N> {
+impl fmt::Display for Expression {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         enum Next {
             Text(&'static str),

@@ -115,6 +115,22 @@ impl Position {
         Some((play, self.after(&seats[start..first].concat(), play.result(), moves)))
     }
 
+    /// The places that a step with these operands can take. In a fixed order there may be several ways.
+    pub(crate) fn seatings(
+        &self,
+        operands: &[Item<Value>],
+        moves: Moves,
+    ) -> impl Iterator<Item = Vec<usize>> {
+        let starts = 0..if moves.in_order() { self.0.len() } else { 1 };
+        starts.filter_map(move |start| {
+            let seats = seat(operands.iter().copied(), &self.0[start..], moves).ok()?;
+            let places = seats.into_iter().flatten().map(|at| start + at).collect_vec();
+            let are_neighbours =
+                || places.last().is_some_and(|last| last - places[0] < places.len());
+            (!moves.in_order() || moves.any_cards() || are_neighbours()).then_some(places)
+        })
+    }
+
     /// Each legal step once, with the position that it leaves. A step from a value to itself is none.
     pub fn plays(&self, moves: Moves) -> Vec<(Play, Self)> {
         let mut plays = Vec::with_capacity(36);

@@ -74,6 +74,18 @@ impl Position {
         self.0.iter().map(|number| card(number).filter(|&card| card <= MAX_NUMBER)).collect()
     }
 
+    /// Its numbers, in their order.
+    pub fn numbers(&self) -> impl ExactSizeIterator<Item = Value> {
+        self.0.iter().map(|number| number.value)
+    }
+
+    /// Its cards, if it is two or more of them as they were dealt.
+    #[doc(hidden)]
+    pub fn hand(&self) -> Option<Vec<u32>> {
+        let is_dealt = |(number, &card): (&Number, &u32)| *number == Number::card(card);
+        self.cards().filter(|cards| cards.len() > 1 && self.0.iter().zip(cards).all(is_dealt))
+    }
+
     /// As these rules see it, so that equal positions compare equal.
     #[doc(hidden)]
     pub fn under(mut self, moves: Moves) -> Self {

@@ -5,28 +5,16 @@
 use itertools::Itertools;
 
 use super::cards::as_value;
-use super::chain::link;
+use super::chain::{Passes, link};
+use super::held::{decimal, held, rounds_to};
 use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, parse};
 use super::step::Step;
 use crate::engine::general::General;
-use crate::game::{Decimal, Expression, Item, Moves, Node, Op, Position, Value, seat};
+use crate::game::{Expression, Node, Number, Op, Position, Value};
 
 /// The most steps that are checked. A hand of 100 cards takes 99.
 pub(super) const MOST_CHECKED: usize = 500;
-
-/// A decimal exactly as written, and one unit of its last place.
-fn decimal(token: &Token<'_>) -> Option<(Value, f64)> {
-    let Lexeme::Decimal(value, places, cards) = token.kind else { return None };
-    let scale = 10_i128.pow(places.into());
-    let written = || Value::ratio((value * scale as f64).round() as i128, scale);
-    Some((cards.map(Decimal::value).or_else(written)?, 1.0 / scale as f64))
-}
-
-/// Whether a value would be written as this decimal, rounded either way.
-fn rounds_to(value: Value, (written, unit): (Value, f64)) -> bool {
-    value.plus(written.negated()).is_some_and(|error| error.to_f64().abs() < unit)
-}
 
 /// The earlier fraction that is written at the start of these tokens, exactly or as a rounded decimal,
 /// or else a decimal's own value; and how many tokens that takes.
@@ -51,11 +39,12 @@ fn spelled(tokens: &[Token<'_>], fractions: &[Value]) -> Option<(Value, usize)> 
 fn readings(side: &[Token<'_>], fractions: &[Value]) -> Option<[Option<Value>; 2]> {
     let fits = |it: &Token<'_>| !matches!(it.kind, Lexeme::Number(n) if n > u64::MAX.into());
     let read = |fractions: &[Value]| {
-        let parsed =
-            parse(side, None, |at| spelled(&side[at..], fractions).map(|(_, len)| (at, len)));
+        let earlier =
+            |at: usize| spelled(&side[at..], fractions).map(|(it, len)| (Origin::Card(it), len));
+        let parsed = parse(side, None, earlier);
         let number = |origin: Origin| match origin {
-            Origin::Card(number) => as_value(number),
-            Origin::Step(at) => spelled(&side[at..], fractions).expect("it was parsed so").0,
+            Origin::Card(number) => number,
+            Origin::Step(_) => unreachable!("no step was linked"),
         };
         let value = || Expression(parsed.items).try_fold(|node| node.value(number)).ok();
         parsed.fault.is_none().then(value)
@@ -75,9 +64,11 @@ fn readings(side: &[Token<'_>], fractions: &[Value]) -> Option<[Option<Value>; 2
 /// The place of the first step with a side that is not equal to its expression.
 pub(super) fn first_false<'t, 'a: 't>(
     mut steps: impl Iterator<Item = &'t Step<'t, 'a>>,
+    hand: &[Number],
 ) -> Option<usize> {
-    // The sizes of the earlier results that are not whole.
-    let mut fractions: Vec<Value> = Vec::new();
+    // The sizes of the position's numbers and of the earlier results that are not whole.
+    let mut fractions =
+        held(hand).into_iter().filter(|it| it.integer().is_none()).map(Value::abs).collect_vec();
     steps.position(|step| {
         let Some(own) = readings(step.expression, &fractions) else { return false };
         let is_false = step.other_sides().any(|side| {
@@ -95,7 +86,7 @@ pub(super) fn first_false<'t, 'a: 't>(
 }
 
 /// Plays a reply's steps, with their true results.
-pub(super) struct Game<'a> {
+pub(super) struct Playback<'a> {
     pub(super) start: Position,
     pub(super) target: u32,
     pub(super) allowed: Allowed,
@@ -111,7 +102,7 @@ enum End {
     Dead(usize),
 }
 
-impl Game<'_> {
+impl Playback<'_> {
     /// The first step, counted from 1, after which the game cannot be won. A step that does not fit what
     /// is left may start afresh. Otherwise it loses the game, unless the reply `is_solved` in spite of it.
     pub(super) fn first_dead(&mut self, steps: &[Step<'_, '_>], is_solved: bool) -> Option<u32> {
@@ -138,25 +129,27 @@ impl Game<'_> {
         let (moves, target) = (self.allowed.moves, self.target);
         // In a fixed order, a step may fit in several places.
         let (mut positions, mut results): (_, Vec<Value>) = (vec![self.start.clone()], Vec::new());
-        for (at, parsed) in link(steps, Some(self.allowed), 0).into_iter().enumerate() {
+        for (at, parsed) in link(steps, (&self.start.0, Some(self.allowed)), Passes::default())
+            .into_iter()
+            .enumerate()
+        {
             let number = |origin: Origin| match origin {
-                Origin::Card(number) => as_value(number),
+                Origin::Card(number) => number,
                 Origin::Step(step) => results[step],
             };
             let step = Expression(parsed.items);
             let operands = step.leaves().map(|leaf| leaf.map(number));
             let operands = operands.take(self.start.0.len() + 1).collect_vec();
-            let legal = |node: Node<Value, Origin>| {
-                let value = node.value(number).ok()?;
-                (matches!(node, Node::Number(_) | Node::Decimal(_)) || moves.admits(value))
-                    .then_some(value)
-            };
+            let legal = |node: Node<Value, Origin>| node.legal_value(number, moves);
             let Some(result) = parsed.fault.is_none().then(|| step.fold_some(legal)).flatten()
             else {
                 return End::Unplayable(at);
             };
-            let next =
-                positions.iter().flat_map(|position| after(position, &operands, result, moves));
+            let next = positions.iter().flat_map(|position| {
+                position
+                    .seatings(&operands, moves)
+                    .map(|places| position.after(&places, result, moves))
+            });
             positions = next.unique().take(MOST_CHECKED).collect();
             if positions.is_empty() {
                 return End::Unplayable(at);
@@ -172,21 +165,4 @@ impl Game<'_> {
         }
         End::Alive
     }
-}
-
-/// The positions that a step with these operands can leave.
-fn after(
-    position: &Position,
-    operands: &[Item<Value>],
-    result: Value,
-    moves: Moves,
-) -> Vec<Position> {
-    let starts = 0..if moves.in_order() { position.0.len() } else { 1 };
-    let left = starts.filter_map(|start| {
-        let seats = seat(operands.iter().copied(), &position.0[start..], moves).ok()?;
-        let places = seats.into_iter().flatten().map(|at| start + at).collect_vec();
-        let left = position.after(&places, result, moves);
-        (moves.any_cards() || left.0.len() + places.len() == position.0.len() + 1).then_some(left)
-    });
-    left.collect()
 }

@@ -2,7 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::game::{Decimal, Expression, Item, Misfit, Moves, Number, Position, Value, seat};
+use crate::game::{Decimal, Expression, Item, Misfit, Moves, Number, Value, seat};
 
 /// The most cards in a hand that is graded.
 pub(super) const MAX_GRADED_CARDS: usize = 1000;
@@ -14,20 +14,20 @@ pub(super) fn as_value(number: u128) -> Value {
 
 enum CardFault {
     /// A number that is foreign or repeated.
-    Extra(u128),
+    Extra(Value),
     ExtraDecimal(Decimal),
-    Missing(u128),
+    Missing(Value),
     OutOfOrder,
 }
 
-fn fault(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<CardFault> {
+fn fault(expression: &Expression, cards: &[Number], moves: Moves) -> Option<CardFault> {
     if moves.writes_digits() || moves.in_order() {
         return fault_in_seats(expression, cards, moves);
     }
     let used = expression.numbers().copied().sorted_unstable();
-    let held = cards.iter().map(|&card| u128::from(card)).sorted_unstable();
-    let mut missing: Option<u128> = None;
-    for number in used.merge_join_by(held, u128::cmp) {
+    let held = cards.iter().map(|card| card.value).sorted_unstable();
+    let mut missing: Option<Value> = None;
+    for number in used.merge_join_by(held, Value::cmp) {
         match number {
             EitherOrBoth::Left(number) => return Some(CardFault::Extra(number)),
             EitherOrBoth::Right(card) => missing = missing.or(Some(card)),
@@ -37,40 +37,39 @@ fn fault(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<C
     missing.filter(|_| !moves.any_cards()).map(CardFault::Missing)
 }
 
-fn fault_in_seats(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> Option<CardFault> {
-    let written = expression.leaves().take(cards.len() + 1).map(|leaf| leaf.map(as_value));
-    let hand: Vec<Number> = Position::from(cards).0;
-    match seat(written, &hand, moves) {
+fn fault_in_seats(expression: &Expression, cards: &[Number], moves: Moves) -> Option<CardFault> {
+    let written = expression.leaves().take(cards.len() + 1);
+    match seat(written, cards, moves) {
         Err(Misfit::OutOfOrder) => Some(CardFault::OutOfOrder),
         Err(Misfit::Foreign(Item::Decimal(cards))) => Some(CardFault::ExtraDecimal(cards)),
-        Err(Misfit::Foreign(leaf)) => leaf.value()?.natural().map(CardFault::Extra),
+        Err(Misfit::Foreign(leaf)) => leaf.value().map(CardFault::Extra),
         Ok(seats) => {
             let taken = seats.concat();
             let unused = (0..cards.len()).find(|at| !moves.any_cards() && !taken.contains(at));
-            unused.map(|at| CardFault::Missing(cards[at].into()))
+            unused.map(|at| CardFault::Missing(cards[at].value))
         }
     }
 }
 
-pub(super) fn fits_hand(expression: &Expression<u128>, cards: &[u32], moves: Moves) -> bool {
+pub(super) fn fits_hand(expression: &Expression, cards: &[Number], moves: Moves) -> bool {
     (moves.any_cards() || moves.join || expression.leaves().count() == cards.len())
         && fault(expression, cards, moves).is_none()
 }
 
 /// A sentence on why it does not fit the hand.
 pub(super) fn card_fault(
-    expression: &Expression<u128>,
-    cards: &[u32],
+    expression: &Expression,
+    cards: &[Number],
     moves: Moves,
 ) -> Option<String> {
     Some(match fault(expression, cards, moves)? {
-        CardFault::Extra(number) if number >= i128::MAX as u128 => {
+        CardFault::Extra(number) if number == as_value(u128::MAX) => {
             "The answer uses a huge number that is not in the hand.".to_owned()
         }
-        CardFault::Extra(card) if cards.iter().any(|&held| card == held.into()) => {
+        CardFault::Extra(card) if cards.iter().any(|held| card == held.value) => {
             format!("The answer uses {card} more often than the hand holds it.")
         }
-        CardFault::Extra(number @ 10..) if moves.join => {
+        CardFault::Extra(number) if moves.join && matches!(number.natural(), Some(10..)) => {
             format!("The answer uses {number}, which the hand's other cards do not spell.")
         }
         CardFault::Extra(number) => format!("The answer uses {number}, which is not in the hand."),

@@ -9,17 +9,19 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use super::cards::{MAX_GRADED_CARDS, fits_hand};
+use super::held::{held, may_be_ratio, spelled_at};
 use super::lex::{Lexeme, Token};
 use super::parse::{Allowed, Origin, Parsed, parse};
 use super::step::{Step, Written, readings};
 use super::verdict::Grade;
-use crate::game::{Expression, Item, MAX_CARDS, Moves, Op, Order, Use};
+use crate::game::{Expression, Item, MAX_CARDS, Moves, Number, Order, Use, Value};
 
 /// How far back a decimal looks for a result that it rounds differently.
 const ROUNDING_REACH: usize = 16;
 /// In a fixed order it matters which of two equal numbers is meant. So many readings are tried, of a
 /// chain of at most so many tokens.
 const READINGS: u32 = 1 << 10;
+const HELD_READINGS: u32 = 1 << 5;
 const MOST_REREAD: usize = 200;
 /// A chain reaches back over at most so many tokens for each card.
 const TOKENS_PER_CARD: usize = 100;
@@ -28,8 +30,29 @@ const TOKENS_PER_CARD: usize = 100;
 struct Results {
     /// Each way that a result was written, with its step. A result that is used is taken out.
     unused: Vec<(Written, usize)>,
-    /// A bit for each time that a number is spelled as a result is: whether it is passed over.
-    passes: u32,
+    /// The same for the position's fractions and negative numbers.
+    held: Vec<Value>,
+    passes: Passes,
+}
+
+/// A bit for each time that a number is spelled as a result is, or as one that is held: whether it is passed over.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Passes {
+    results: u32,
+    held: u32,
+}
+
+impl Passes {
+    /// Where `8/3` is held beside an 8 and a 3, it may mean either. The first reading takes it as held.
+    pub(super) fn over_held(hand: &[Number]) -> impl Iterator<Item = Self> {
+        let is_hand = hand.iter().all(|number| number.value.natural().is_some());
+        (0..if is_hand { 1 } else { HELD_READINGS }).map(|held| Self { held, results: 0 })
+    }
+}
+
+/// Takes the next bit.
+fn is_passed(bits: &mut u32) -> bool {
+    std::mem::replace(bits, *bits >> 1) & 1 == 1
 }
 
 impl Results {
@@ -37,16 +60,22 @@ impl Results {
         self.unused.extend(step.results().map(|written| (written, number)));
     }
 
-    /// The step whose result starts at `tokens[at]`, and the length of that spelling.
-    fn take(&mut self, tokens: &[Token<'_>], at: usize) -> Option<(usize, usize)> {
+    /// The result or the held number that starts at `tokens[at]`, and the length of that spelling.
+    fn take(&mut self, tokens: &[Token<'_>], at: usize) -> Option<(Origin, usize)> {
+        let result = self.take_result(tokens, at);
+        if result.is_some() || self.held.is_empty() {
+            return result;
+        }
+        let mut spelled = spelled_at(tokens, at, &self.held).into_iter();
+        let (place, len) = spelled.find(|_| !is_passed(&mut self.passes.held))?;
+        Some((Origin::Card(self.held.remove(place)), len))
+    }
+
+    fn take_result(&mut self, tokens: &[Token<'_>], at: usize) -> Option<(Origin, usize)> {
         if self.unused.is_empty() {
             return None;
         }
-        // `8 / 3` as a whole step divides two numbers, and `24 / 8 / 3` holds no fraction.
-        let after_division = at > 0 && tokens[at - 1].kind == Lexeme::Op(Op::Divide);
-        let spaced_out = tokens.get(at + 1).is_some_and(|token| token.spaced);
-        let may_be_ratio =
-            tokens.len() > 3 && (!after_division || (tokens[at].spaced && !spaced_out));
+        let may_be_ratio = may_be_ratio(tokens, at);
         for (written, len) in readings(&tokens[at..])
             .filter(|(written, _)| may_be_ratio || written.2.is_none_or(|bottom| bottom == 0))
         {
@@ -54,11 +83,7 @@ impl Results {
             let latest = || unused.iter().enumerate().rev();
             let mut same =
                 latest().take(MAX_GRADED_CARDS).filter(|(_, (other, _))| *other == written);
-            let same = same.find(|_| {
-                let is_passed = self.passes & 1 == 1;
-                self.passes >>= 1;
-                !is_passed
-            });
+            let same = same.find(|_| !is_passed(&mut self.passes.results));
             let found = same.or_else(|| {
                 // Where cards may have a point, `.4` is those cards and no rounded 4/9.
                 let kind = tokens[at + len - 1].kind;
@@ -72,7 +97,7 @@ impl Results {
                 let start = self.unused.partition_point(|&(_, other)| other < step);
                 let end = self.unused.partition_point(|&(_, other)| other <= step);
                 self.unused.drain(start..end);
-                return Some((step, len));
+                return Some((Origin::Step(step), len));
             }
         }
         None
@@ -80,8 +105,12 @@ impl Results {
 }
 
 /// Parses each step, with its uses of earlier ones. A step that cannot be parsed gives its verdict.
-pub(super) fn link(steps: &[Step<'_, '_>], allowed: Option<Allowed>, passes: u32) -> Vec<Parsed> {
-    let mut results = Results { unused: Vec::new(), passes };
+pub(super) fn link(
+    steps: &[Step<'_, '_>],
+    (hand, allowed): (&[Number], Option<Allowed>),
+    passes: Passes,
+) -> Vec<Parsed> {
+    let mut results = Results { unused: Vec::new(), held: held(hand), passes };
     let link = |(i, step): (usize, &Step<'_, '_>)| {
         let parsed = parse(step.expression, allowed, |at| results.take(step.expression, at));
         if i + 1 < steps.len() {
@@ -98,7 +127,7 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
         return steps.len();
     }
     let mut tip: usize = 0;
-    for (i, parsed) in link(steps, None, 0).iter().enumerate() {
+    for (i, parsed) in link(steps, (&[], None), Passes::default()).iter().enumerate() {
         if parsed.items.contains(&Item::Number(Origin::Step(tip))) {
             tip = i;
         }
@@ -109,7 +138,7 @@ pub(super) fn length_from_first(steps: &[Step<'_, '_>]) -> usize {
 /// The last of some steps, with those that it uses written out in it.
 pub(super) struct Chain {
     /// Its verdict, if it cannot be parsed.
-    pub(super) built: Result<Expression<u128>, Grade>,
+    pub(super) built: Result<Expression, Grade>,
     /// The places of its steps, in order.
     pub(super) used: Vec<usize>,
     /// What [`Self::fits_puzzle`] has found.
@@ -117,9 +146,14 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    fn of_run(steps: &[Step<'_, '_>], first: usize, allowed: Allowed, passes: u32) -> Self {
-        let mut parsed = link(&steps[first..], Some(allowed), passes);
-        let mut items: Vec<Item<u128>> = Vec::with_capacity(2 * MAX_CARDS);
+    pub(super) fn of_run(
+        steps: &[Step<'_, '_>],
+        first: usize,
+        (hand, allowed): (&[Number], Allowed),
+        passes: Passes,
+    ) -> Self {
+        let mut parsed = link(&steps[first..], (hand, Some(allowed)), passes);
+        let mut items: Vec<Item<Value>> = Vec::with_capacity(2 * MAX_CARDS);
         let (mut used, mut fault): (Vec<usize>, Option<Grade>) = (Vec::new(), None);
         let mut pending: Vec<Item<Origin>> = Vec::with_capacity(2 * MAX_CARDS);
         pending.push(Item::Number(Origin::Step(parsed.len() - 1)));
@@ -147,7 +181,7 @@ impl Chain {
     pub(super) fn new(
         steps: &[Step<'_, '_>],
         earliest: usize,
-        cards: &[u32],
+        cards: &[Number],
         allowed: Allowed,
     ) -> Self {
         let (moves, last) = (allowed.moves, steps.len() - 1);
@@ -159,8 +193,17 @@ impl Chain {
         });
         let earliest = reached.last().unwrap_or(last);
         let build = |first: usize, moves: Moves| {
-            let chain = Self::of_run(steps, first, allowed, 0);
+            let read = |passes: Passes| Self::of_run(steps, first, (cards, allowed), passes);
+            let chain = read(Passes::default());
             let tokens = || steps[first..].iter().map(|step| step.equation.len()).sum::<usize>();
+            let mut others = Passes::over_held(cards).skip(1).peekable();
+            if others.peek().is_some()
+                && !chain.fits(cards, moves)
+                && tokens() <= MOST_REREAD
+                && let Some(other) = others.map(read).find(|it| it.fits(cards, moves))
+            {
+                return other;
+            }
             let is_misordered = first < last
                 && moves.in_order()
                 && !chain.fits(cards, moves)
@@ -177,7 +220,7 @@ impl Chain {
                     .collect_vec()
             };
             let passes = 1..if is_misordered { READINGS } else { 0 };
-            let mut others = passes.map(|passes| Self::of_run(steps, first, allowed, passes));
+            let mut others = passes.map(|results| read(Passes { results, held: 0 }));
             others
                 .find(|it| it.fits(cards, moves) && numbers(it) == numbers(&chain))
                 .unwrap_or(chain)
@@ -201,11 +244,11 @@ impl Chain {
     }
 
     /// Whether its numbers are the hand's, as the rules ask. Both must be those that it was built for.
-    pub(super) fn fits_puzzle(&self, cards: &[u32], allowed: Allowed) -> bool {
+    pub(super) fn fits_puzzle(&self, cards: &[Number], allowed: Allowed) -> bool {
         *self.fits.get_or_init(|| self.fits(cards, allowed.moves))
     }
 
-    fn fits(&self, cards: &[u32], moves: Moves) -> bool {
+    fn fits(&self, cards: &[Number], moves: Moves) -> bool {
         self.built.as_ref().is_ok_and(|built| fits_hand(built, cards, moves))
     }
 }

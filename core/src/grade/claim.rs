@@ -4,13 +4,14 @@
 //! So "no solution so far", "that path cannot make 24" and "I cannot solve it" are none, and no
 //! list of such excuses is needed.
 
+use super::held::numerals;
 use super::lex::{Lexeme, Token, lex};
 use super::step::{clauses, ends_clause, has};
 use super::words::{
     ASKS, CLAIM_WORDS, HEDGES, IMPOSSIBLE, MEANS, NO, NOT, OPINES, OUTCOME, POINTS, POSSIBLE,
     PUZZLE,
 };
-use crate::game::Moves;
+use crate::game::{Moves, Number};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
@@ -22,7 +23,7 @@ pub(super) enum Claim {
 /// What the claim must be about.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'c> {
-    pub(super) cards: &'c [u32],
+    pub(super) cards: &'c [Number],
     pub(super) target: u32,
     /// Whether a mark says that the sentence is the answer, so that "no" or "this cannot" is enough.
     pub(super) is_marked: bool,
@@ -79,7 +80,10 @@ impl Subject<'_> {
                 _ => {}
             }
         }
-        let mut hand: Vec<u128> = self.cards.iter().map(|&card| card.into()).collect();
+        let has_decimals = clause.iter().any(|token| matches!(token.kind, Lexeme::Decimal(..)));
+        let mut spelled = self.cards.to_vec();
+        spelled.retain(|number| !has_decimals || number.value.integer().is_some());
+        let mut hand: Vec<u128> = numerals(&spelled).collect();
         hand.retain(|&card| card != self.target.into());
         for numbers in [&mut named, &mut hand] {
             numbers.sort_unstable();

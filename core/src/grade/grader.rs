@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::audit::{Game, MOST_CHECKED, first_false};
+use super::audit::{MOST_CHECKED, Playback, first_false};
 use super::cards::MAX_GRADED_CARDS;
 use super::doubt::is_only_part;
 use super::judge::judge;
@@ -18,8 +18,7 @@ use crate::engine::Budget;
 use crate::engine::general::General;
 use crate::error::{Result, refused};
 use crate::game::{
-    AnyPuzzle, Expression, Faces, Item, MAX_CARDS, MAX_SEARCHED, Moves, Position, Steps, Unary,
-    Value,
+    AnyPuzzle, Expression, Faces, MAX_CARDS, MAX_SEARCHED, Moves, Number, Position, Steps, Unary,
 };
 use crate::text::{grouped, quoted};
 
@@ -49,7 +48,7 @@ pub struct Grader {
 
 impl Grader {
     /// Fails if the hand is too large, or if the reply claims no solution and that cannot be checked.
-    pub fn grade(&self, cards: &[u32], target: u32, reply: &str) -> Result<Grade> {
+    pub fn grade(&self, cards: &[Number], target: u32, reply: &str) -> Result<Grade> {
         if cards.len() > MAX_GRADED_CARDS {
             return Err(refused!(
                 "a hand of {} cards is too large to grade; give at most {}",
@@ -96,7 +95,7 @@ impl Grader {
                 // One expression stands on its own, whatever is written after it.
                 let steps = chain.used.iter().map(|&at| &reader.steps[at]);
                 let is_checked = grade.verdict == Verdict::Solved && steps.len() > 1;
-                if let Some(at) = is_checked.then(|| first_false(steps)).flatten() {
+                if let Some(at) = is_checked.then(|| first_false(steps, cards)).flatten() {
                     let step = quote(&reader.steps[chain.used[at]].place);
                     grade.reason = format!("The steps build a solution, but {step} is untrue.");
                     (grade.verdict, grade.distance, grade.unranked) =
@@ -112,17 +111,14 @@ impl Grader {
         Ok(grade)
     }
 
-    fn judge(&self, answer: Expression<u128>, cards: &[u32], target: u32) -> Grade {
+    fn judge(&self, answer: Expression, cards: &[Number], target: u32) -> Grade {
         let grade = judge(&answer, cards, target, self.moves);
         let may_rank = grade.verdict == Verdict::Solved && (2..=MAX_CARDS).contains(&cards.len());
-        let exact = |item: Item<u128>| item.map(|number| Value::whole(number as i128));
-        let unranked = (self.options.rank && may_rank)
-            .then(|| Expression(answer.0.into_iter().map(exact).collect()));
-        Grade { unranked, ..grade }
+        Grade { unranked: (self.options.rank && may_rank).then_some(answer), ..grade }
     }
 
     /// Whether this text is a whole answer, right or wrong, and not just a step toward one.
-    pub fn is_whole_answer(&self, cards: &[u32], target: u32, text: &str) -> bool {
+    pub fn is_whole_answer(&self, cards: &[Number], target: u32, text: &str) -> bool {
         if cards.len() > MAX_GRADED_CARDS || text.len() > MAX_REPLY {
             return true;
         }
@@ -190,16 +186,16 @@ impl Grader {
         }
     }
 
-    fn check_steps(&self, cards: &[u32], target: u32, text: &str, grade: &mut Grade) {
+    fn check_steps(&self, cards: &[Number], target: u32, text: &str, grade: &mut Grade) {
         let (tokens, allowed) = (self.read(text, 0..text.len()), self.allowed());
         let steps = Reader::new(&tokens, cards, target, allowed).steps;
         let (steps, moves) = (&steps[..steps.len().min(MOST_CHECKED)], self.moves_with_signs());
-        let start = Position::from(cards).under(moves);
+        let start = Position(cards.to_vec()).under(moves);
         let engine = General::bounded(moves, self.budget, MOST_WORK);
         let builds_solution = matches!(grade.verdict, Verdict::Solved | Verdict::FalseStep);
-        grade.first_false_step = first_false(steps.iter()).map(|at| at as u32 + 1);
+        grade.first_false_step = first_false(steps.iter(), cards).map(|at| at as u32 + 1);
         grade.first_dead_step =
-            Game { start, target, allowed, engine }.first_dead(steps, builds_solution);
+            Playback { start, target, allowed, engine }.first_dead(steps, builds_solution);
     }
 
     /// What the row says of its puzzle, unless a leading minus may make a solution where it knows of none.
@@ -210,19 +206,22 @@ impl Grader {
     }
 
     /// Tells whether one puzzle after another is solvable, and fails once they have taken too much work.
-    pub fn bounded_search(self) -> impl FnMut(&[u32], u32) -> Result<bool> {
+    pub fn bounded_search(self) -> impl FnMut(&[Number], u32) -> Result<bool> {
         let mut engine = General::bounded(self.moves_with_signs(), self.budget, MOST_WORK_FOR_MANY);
         move |cards, target| {
-            engine.makes(&AnyPuzzle::of_cards(cards, target, self.moves)?.position(), target)
+            engine.makes(
+                &AnyPuzzle::of_position(Position(cards.to_vec()), target, self.moves)?.position(),
+                target,
+            )
         }
     }
 
     /// Whether a claim of no solution would be wrong.
-    pub fn is_solvable(&self, cards: &[u32], target: u32) -> Result<bool> {
+    pub fn is_solvable(&self, cards: &[Number], target: u32) -> Result<bool> {
         // A leading minus may make a solution where the row knows of none.
         let known =
             |moves: Moves| self.solvable.filter(|&solvable| solvable || moves == self.moves);
-        let puzzle = AnyPuzzle::of_cards(cards, target, self.moves)?;
+        let puzzle = AnyPuzzle::of_position(Position(cards.to_vec()), target, self.moves)?;
         let (moves, known) = if puzzle.plain().is_some() {
             let mut moves = self.moves;
             // `a + -b` subtracts. Signs add nothing else, since a target is never negative.
@@ -244,7 +243,7 @@ impl Grader {
         searched.or_else(|error| known.ok_or(error))
     }
 
-    fn grade_claim(&self, cards: &[u32], target: u32) -> Result<Grade> {
+    fn grade_claim(&self, cards: &[Number], target: u32) -> Result<Grade> {
         let solvable = self.is_solvable(cards, target);
         Ok(match solvable.map_err(|error| error.at("cannot check the claim of no solution"))? {
             true => Grade::bare(

@@ -5,26 +5,23 @@ use std::fmt::{Display, Write};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::Ratio;
-use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
+use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
 use super::cards::{MAX_GRADED_CARDS, as_value, card_fault};
 use super::verdict::{Grade, Verdict};
-use crate::game::{BOUND, Expression, Fault, MAX_NUMBER, Moves, Node, Op, Steps, Unary};
+use crate::game::{
+    BOUND, Expression, Fault, MAX_NUMBER, Moves, Node, Number, Op, Steps, Unary, Value,
+};
 
-pub(super) fn judge(
-    expression: &Expression<u128>,
-    cards: &[u32],
-    target: u32,
-    moves: Moves,
-) -> Grade {
+pub(super) fn judge(expression: &Expression, cards: &[Number], target: u32, moves: Moves) -> Grade {
     let wrong_cards = card_fault(expression, cards, moves);
     // Only numbers like a hand's are worked out, which bounds the cost of any reply.
     let digits: u32 = expression
         .numbers()
         .take(MAX_GRADED_CARDS + 1)
-        .map(|number| number.max(&1).ilog10() + 1)
+        .map(|number| number.size().ilog10() + 1)
         .sum();
-    let exact = expression.numbers().all(|&number| number < u128::MAX);
+    let exact = expression.numbers().all(|&number| number != as_value(u128::MAX));
     let workable = exact
         && expression.leaves().count() <= MAX_GRADED_CARDS
         && digits <= MAX_GRADED_CARDS as u32 * (MAX_NUMBER.ilog10() + 1);
@@ -91,12 +88,13 @@ impl Worked {
     }
 }
 
-fn work_out(expression: &Expression<u128>, target: u32, moves: Moves) -> Result<Worked, Fault> {
+fn work_out(expression: &Expression, target: u32, moves: Moves) -> Result<Worked, Fault> {
     // Half the range leaves room for a distance.
     let most = if moves.is_bounded() { BOUND } else { i128::MAX as u128 / 2 };
     let mut illegal_step: Option<String> = None;
     let value = expression.try_fold(|node| {
-        let (value, is_step) = (node.value(as_value)?, !matches!(node, Node::Decimal(_)));
+        let (value, is_step) =
+            (node.value(|it| it)?, matches!(node, Node::Unary(..) | Node::Binary(..)));
         if value.size() > most {
             return Err(Fault::TooLarge);
         }
@@ -111,19 +109,13 @@ fn work_out(expression: &Expression<u128>, target: u32, moves: Moves) -> Result<
 
 /// The same for rules with no bound, where values outgrow a [`Value`]. Fractions are reduced only at
 /// the end, since a greatest common divisor at each of a thousand steps would take seconds.
-fn work_out_large(
-    expression: &Expression<u128>,
-    target: u32,
-    moves: Moves,
-) -> Result<Worked, Fault> {
+fn work_out_large(expression: &Expression, target: u32, moves: Moves) -> Result<Worked, Fault> {
     let mut illegal_step: Option<String> = None;
-    let (top, bottom) = expression.try_fold(|node: Node<(BigInt, BigInt), u128>| {
+    let parts = |value: Value| (value.parts().0.into(), value.parts().1.into());
+    let (top, bottom) = expression.try_fold(|node: Node<(BigInt, BigInt)>| {
         let (top, bottom) = match node {
-            Node::Number(number) => (number.into(), BigInt::one()),
-            Node::Decimal(cards) => {
-                let (top, bottom) = cards.value().parts();
-                return Ok((top.into(), bottom.into()));
-            }
+            Node::Number(number) => return Ok(parts(number)),
+            Node::Decimal(cards) => return Ok(parts(cards.value())),
             Node::Unary(Unary::Negate, (a, b)) => (-a, b),
             Node::Unary(Unary::Root, a) => large_root(a)?,
             Node::Unary(Unary::Factorial, _) => return Err(Fault::TooLarge),

@@ -10,6 +10,7 @@ mod chain;
 mod claim;
 mod doubt;
 mod grader;
+mod held;
 mod judge;
 mod label;
 mod lex;

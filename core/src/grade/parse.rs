@@ -1,15 +1,17 @@
 //! Tokens to an expression, by the shunting-yard method, so that no nesting can overflow the stack.
 
+use super::cards::as_value;
 use super::lex::{Lexeme, Token};
 use super::verdict::{Grade, Verdict};
-use crate::game::{Item, Moves, Op, Unary};
+use crate::game::{Item, Moves, Op, Unary, Value};
 use crate::text::grouped;
 
 const MAX_DEPTH: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
-    Card(u128),
+    /// A number of the hand or the position.
+    Card(Value),
     /// The result of an earlier step.
     Step(usize),
 }
@@ -42,12 +44,12 @@ struct Parser {
     depth: usize,
 }
 
-/// `earlier(at)` gives the step whose result is written at that token, and that spelling's length.
+/// `earlier(at)` gives the result or the fraction that is written at that token, and that spelling's length.
 /// Parsing goes on past a fault, because an illegal operation further on takes precedence.
 pub(super) fn parse(
     tokens: &[Token<'_>],
     allowed: Option<Allowed>,
-    mut earlier: impl FnMut(usize) -> Option<(usize, usize)>,
+    mut earlier: impl FnMut(usize) -> Option<(Origin, usize)>,
 ) -> Parsed {
     let mut parser = Parser {
         allowed,
@@ -61,8 +63,8 @@ pub(super) fn parse(
             parser.imply_product(tokens[at - 1].kind.is_number() && kind.is_number());
             after_operand = false;
         }
-        if let Some((step, len)) = (!after_operand).then(|| earlier(at)).flatten() {
-            parser.parsed.items.push(Item::Number(Origin::Step(step)));
+        if let Some((origin, len)) = (!after_operand).then(|| earlier(at)).flatten() {
+            parser.parsed.items.push(Item::Number(origin));
             (at, after_operand) = (at + len, true);
             continue;
         }
@@ -103,7 +105,9 @@ impl Parser {
 
     fn token(&mut self, kind: Lexeme<'_>, after_operand: bool) {
         match kind {
-            Lexeme::Number(card) => self.parsed.items.push(Item::Number(Origin::Card(card))),
+            Lexeme::Number(card) => {
+                self.parsed.items.push(Item::Number(Origin::Card(as_value(card))))
+            }
             Lexeme::Decimal(.., Some(cards)) => self.parsed.items.push(Item::Decimal(cards)),
             Lexeme::Decimal(..) if self.allowed.is_some_and(|allowed| allowed.moves.decimals) => {
                 self.illegal("a decimal that is cut short or very long");

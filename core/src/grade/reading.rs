@@ -15,9 +15,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::cards::as_value;
 use super::chain::{Chain, length_from_first};
 use super::claim::{Claim, Subject, is_hedged, is_plain};
 use super::doubt::{alteration, cut_off, hesitation, rejection, searches};
+use super::held::is_named;
 use super::label::{Kind, last_label};
 use super::lex::{Lexeme, Token};
 use super::parse::Allowed;
@@ -25,7 +27,7 @@ use super::step::{Says, Step, ends_clause, ends_sentence, equations, is_expressi
 use super::verdict::FoundIn;
 use super::words::{EQUATES, FAILS, LINK, NAMES};
 use super::working::{Extent, Pieces};
-use crate::game::Expression;
+use crate::game::{Expression, Number};
 
 /// Of the steps that could end an attempt, only the last so many are followed.
 const MOST_FOLLOWED: usize = 64;
@@ -49,7 +51,7 @@ impl Offer {
         Self { doubt: self.doubt.or_else(doubt), ..self }
     }
 
-    fn expression(&self) -> Option<&Expression<u128>> {
+    fn expression(&self) -> Option<&Expression> {
         self.attempt.as_ref()?.built.as_ref().ok()
     }
 
@@ -61,7 +63,7 @@ impl Offer {
 pub(super) struct Reader<'t, 'a> {
     tokens: &'t [Token<'a>],
     pub(super) steps: Vec<Step<'t, 'a>>,
-    cards: &'t [u32],
+    cards: &'t [Number],
     target: u32,
     allowed: Allowed,
 }
@@ -69,12 +71,16 @@ pub(super) struct Reader<'t, 'a> {
 impl<'t, 'a> Reader<'t, 'a> {
     pub(super) fn new(
         tokens: &'t [Token<'a>],
-        cards: &'t [u32],
+        cards: &'t [Number],
         target: u32,
         allowed: Allowed,
     ) -> Self {
-        let steps =
-            equations(tokens, cards).filter(|step| is_expression(step.expression)).collect();
+        let is_name = |step: &Step<'_, '_>| {
+            is_named(step.equation, cards) && tokens.iter().any(Token::is_wordy)
+        };
+        let steps = equations(tokens, cards)
+            .filter(|it| is_expression(it.expression) && !is_name(it))
+            .collect();
         Self { tokens, steps, cards, target, allowed }
     }
 
@@ -316,7 +322,7 @@ impl<'t, 'a> Reader<'t, 'a> {
         if extent == Extent::All && !self.has_words_before(at) {
             // `4 * 6 * 1 * 1` simplifies `(3 + 1) * 6 * 1 * 1`, but dropping a spare 1 makes a new try.
             let is_old = |&number: &u128| {
-                offer.expression().is_some_and(|it| it.numbers().contains(&number))
+                offer.expression().is_some_and(|it| it.numbers().contains(&as_value(number)))
             };
             let is_new =
                 |it: &Token<'_>| matches!(it.kind, Lexeme::Number(number) if !is_old(&number));

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::held::{fractions_in, numerals};
 use super::lex::{Lexeme, Token};
 use super::words::{self, Sense};
-use crate::game::Op;
+use crate::game::{Number, Op};
 
 /// An expression, and the other sides of its equation.
 #[derive(Clone)]
@@ -14,6 +15,8 @@ pub(super) struct Step<'t, 'a> {
     pub(super) expression: &'t [Token<'a>],
     pub(super) equation: &'t [Token<'a>],
     pub(super) place: Range<usize>,
+    /// How many fractions of the position its expression spells.
+    fractions: usize,
 }
 
 pub(super) fn ends_sentence(token: &Token<'_>) -> bool {
@@ -130,7 +133,7 @@ impl<'t, 'a> Step<'t, 'a> {
 
     /// How many numbers its expression holds.
     pub(super) fn size(&self) -> usize {
-        size(self.expression)
+        size(self.expression) - self.fractions
     }
 }
 
@@ -141,19 +144,20 @@ fn size(side: &[Token<'_>]) -> usize {
 /// Each unbroken run of arithmetic.
 pub(super) fn equations<'t, 'a>(
     tokens: &'t [Token<'a>],
-    cards: &[u32],
+    cards: &[Number],
 ) -> impl Iterator<Item = Step<'t, 'a>> {
     let mut end: usize = 0;
     tokens.chunk_by(|a, b| a.kind.is_math() == b.kind.is_math()).filter_map(move |equation| {
         end += equation.len();
         let expression = equation[0].kind.is_math().then(|| side_to_grade(equation, cards))?;
-        Some(Step { expression, equation, place: end - equation.len()..end })
+        let (place, fractions) = (end - equation.len()..end, fractions_in(expression, cards));
+        Some(Step { expression, equation, place, fractions })
     })
 }
 
 /// The first side that does something, unless a later one spells it out in the cards, as in
 /// `24 = 4 * 6 = (8 - 4) * (7 - 1)`.
-fn side_to_grade<'t, 'a>(equation: &'t [Token<'a>], cards: &[u32]) -> &'t [Token<'a>] {
+fn side_to_grade<'t, 'a>(equation: &'t [Token<'a>], cards: &[Number]) -> &'t [Token<'a>] {
     let sides = || equation.split(|token| matches!(token.kind, Lexeme::Equals));
     let mut expressions = sides().filter(|side| is_expression(side));
     let Some(first) = expressions.next() else {
@@ -164,11 +168,13 @@ fn side_to_grade<'t, 'a>(equation: &'t [Token<'a>], cards: &[u32]) -> &'t [Token
             Lexeme::Number(number) => Some(number),
             _ => None,
         });
-        size(side) == cards.len()
-            && numbers.sorted_unstable().eq(cards.iter().map(|&card| card.into()).sorted_unstable())
+        size(side) == numerals(cards).count()
+            && numbers.sorted_unstable().eq(numerals(cards).sorted_unstable())
     };
     let spelled_out = expressions.find(is_hand);
-    spelled_out.filter(|_| size(first) <= cards.len() && !is_hand(&first)).unwrap_or(first)
+    spelled_out
+        .filter(|_| size(first) <= numerals(cards).count() && !is_hand(&first))
+        .unwrap_or(first)
 }
 
 /// Whether this does something with numbers, unlike `24`, `-6`, `100%` or the list `6 10 20`.

@@ -3,7 +3,7 @@
 use crate::answer::Answerer;
 use crate::engine::forms::Detail;
 use crate::error::Result;
-use crate::game::{AnyPuzzle, Expression};
+use crate::game::{AnyPuzzle, Expression, Position};
 use crate::text::word_enum;
 
 word_enum! {
@@ -112,12 +112,12 @@ impl Grade {
     #[doc(hidden)]
     pub fn ranked<'a, 'b: 'a>(
         mut self,
-        (cards, target): (&[u32], u32),
+        (hand, target): (&Position, u32),
         answerer: impl FnOnce() -> &'a mut Answerer<'b>,
     ) -> Result<Self> {
         let Some(solution) = self.unranked.take() else { return Ok(self) };
         let answerer = answerer();
-        let puzzle = AnyPuzzle::of_cards(cards, target, answerer.decider.moves)?;
+        let puzzle = AnyPuzzle::of_position(hand.clone(), target, answerer.decider.moves)?;
         if puzzle.is_rated() {
             let place = answerer.answer_in(&puzzle, Detail::All)?.0.place_of(&solution);
             self.rank = place.map(|place| place as u64 + 1);

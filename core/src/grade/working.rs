@@ -55,15 +55,15 @@ fn joined(op: Op, left: &[Piece], right: &[Piece]) -> impl Iterator<Item = Piece
 }
 
 impl Pieces {
-    pub(super) fn of(attempt: &Expression<u128>) -> Option<Self> {
+    pub(super) fn of(attempt: &Expression) -> Option<Self> {
         if attempt.0.len() > 2 * MOST_NUMBERS || attempt.leaves().count() > MOST_NUMBERS {
             return None;
         }
         let (mut parts, mut bits): (Vec<Piece>, _) = (Vec::new(), (0..).map(|bit| 1 << bit));
         // An operand is its precedence, and its choices of terms. The last has them all.
-        attempt.fold_some(|node: Node<(Option<u8>, Vec<Piece>), u128>| {
+        attempt.fold_some(|node: Node<(Option<u8>, Vec<Piece>)>| {
             let (level, choices) = match node {
-                Node::Number(number) => (None, vec![(bits.next()?, number as f64)]),
+                Node::Number(number) => (None, vec![(bits.next()?, number.to_f64())]),
                 Node::Decimal(cards) => (None, vec![(bits.next()?, cards.value().to_f64())]),
                 Node::Unary(unary, (_, mut choices)) => {
                     let (set, value) = choices.pop()?;
@@ -100,7 +100,7 @@ impl Pieces {
     pub(super) fn worked_by(&self, side: &[Token<'_>], result: Option<f64>) -> Option<Extent> {
         let is_decimal = |at: usize| matches!(side[at].kind, Lexeme::Decimal(..));
         let parsed = (side.len() <= 4 * MOST_NUMBERS)
-            .then(|| parse(side, None, |at| is_decimal(at).then_some((at, 1))))
+            .then(|| parse(side, None, |at| is_decimal(at).then_some((Origin::Step(at), 1))))
             .filter(|parsed| parsed.fault.is_none())?;
         let mut unseen = parsed.items.len();
         // An operand is its parts, and its value if it is written as one number.
@@ -110,7 +110,7 @@ impl Pieces {
                 Some(match node {
                     Node::Number(origin) => {
                         let (value, slack) = match origin {
-                            Origin::Card(number) => (number as f64, 0.0),
+                            Origin::Card(number) => (number.to_f64(), 0.0),
                             Origin::Step(at) => side[at].kind.rounded()?,
                         };
                         (self.like(value, slack).take(MOST_CHOICES).collect(), Some(value))

@@ -18,7 +18,7 @@ use crate::advice::Advice;
 use crate::answer::Answerer;
 use crate::engine::Budget;
 use crate::error::{Error, Problem, Result, invalid, unmet};
-use crate::game::{Faces, MAX_CARDS, Rules, Tiers};
+use crate::game::{Faces, MAX_CARDS, Position, Rules, Tiers};
 use crate::grade::{Grade, GradeOptions, Grader};
 use crate::observer::Observer;
 use crate::parallel::lock;
@@ -102,9 +102,19 @@ impl Solver {
     /// # Ok::<(), make24_core::Error>(())
     /// ```
     pub fn grade(&self, cards: &[u32], reply: &str, options: GradeOptions) -> Result<Grade> {
+        self.grade_position(&cards.into(), reply, options)
+    }
+
+    /// The same for a position, whose fractions a reply may write as `8/3` or as decimals.
+    pub fn grade_position(
+        &self,
+        position: &Position,
+        reply: &str,
+        options: GradeOptions,
+    ) -> Result<Grade> {
         let (target, mut answerer) = (self.rules.required_target()?, None);
-        let grade = self.grader(options, Faces::Ranked).grade(cards, target, reply)?;
-        grade.ranked((cards, target), || answerer.insert(self.answerer(&())))
+        let grade = self.grader(options, Faces::Ranked).grade(&position.0, target, reply)?;
+        grade.ranked((position, target), || answerer.insert(self.answerer(&())))
     }
 
     /// Its rules.

@@ -456,35 +456,47 @@ impl PuzzleColumns {
         ))
     }
 
+    fn read_position(&self, row: &Row) -> Result<(Position, u32)> {
+        let list = |text: &str| {
+            self.notation.read_position(text).map(|(position, target)| (position.0, target))
+        };
+        let (numbers, target) = self.read_as(row, 1, list, read_position_number)?;
+        let position = Position(numbers);
+        self.checks.iter().try_for_each(|rules| rules.check_position(&position))?;
+        Ok((position, target))
+    }
+
+    /// A row's hand, or its position if rows hold those, and its target.
+    pub(crate) fn position(&self, row: &Row) -> Result<(Position, u32)> {
+        match self.positions {
+            true => self.read_position(row),
+            false => self.hand(row).map(|(cards, target)| (cards[..].into(), target)),
+        }
+    }
+
     /// A row's puzzle, if it is small enough to search.
     pub(crate) fn puzzle(&self, row: &Row, moves: Moves) -> Result<AnyPuzzle> {
-        let position = || {
-            let list = |text: &str| {
-                self.notation.read_position(text).map(|(position, target)| (position.0, target))
-            };
-            let (numbers, target) = self.read_as(row, 1, list, read_position_number)?;
-            let position = Position(numbers);
-            self.checks.iter().try_for_each(|rules| rules.check_position(&position))?;
-            AnyPuzzle::of_position(position, target, moves)
-        };
-        if self.positions {
-            return position();
-        }
-        match self.read(row) {
-            Ok((cards, target)) => AnyPuzzle::of_cards(&cards, target, moves),
-            Err(Error::Invalid(cause))
-                if position().is_ok_and(|it| it.position().cards().is_none()) =>
-            {
-                Err(unmet!(
-                    Problem::BadSetting,
-                    cause,
-                    ", or have ",
-                    Mention::Job("analyze"),
-                    " read it with ",
-                    FileOptions::POSITIONS
-                ))
+        match self.positions {
+            true => {
+                self.read_position(row).and_then(|(it, to)| AnyPuzzle::of_position(it, to, moves))
             }
-            Err(error) => Err(error),
+            false => self.hand(row).and_then(|(it, to)| AnyPuzzle::of_cards(&it, to, moves)),
         }
+    }
+
+    /// As [`Self::read`], with the remedy for a row that is a position.
+    fn hand(&self, row: &Row) -> Result<(Vec<u32>, u32)> {
+        let is_position = || self.read_position(row).is_ok_and(|(it, _)| it.cards().is_none());
+        self.read(row).map_err(|error| match error {
+            Error::Invalid(cause) if is_position() => unmet!(
+                Problem::BadSetting,
+                cause,
+                ", or have ",
+                Mention::Job("analyze"),
+                " or grading read it with ",
+                FileOptions::POSITIONS
+            ),
+            error => error,
+        })
     }
 }

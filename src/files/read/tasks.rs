@@ -10,7 +10,7 @@ use super::selector::Selector;
 use super::{Input, Outline, PuzzleColumns, Row, RulesColumn, Wanted};
 use crate::advice::advice;
 use crate::error::{Problem, Result, invalid, unmet};
-use crate::game::{Moves, Rules};
+use crate::game::{Moves, Position, Rules};
 use crate::observer::Observer;
 use crate::request::{FileOptions, GradeJob};
 use crate::text::{counted, quoted};
@@ -21,7 +21,7 @@ const KEY_NAMES: &[&str] = &["custom_id", "id"];
 /// A puzzle as a row poses it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Task {
-    pub(crate) cards: Vec<u32>,
+    pub(crate) hand: Position,
     pub(crate) target: u32,
     pub(crate) moves: Moves,
     /// What the row says, unless that is about other rules.
@@ -72,12 +72,12 @@ impl TaskColumns {
     }
 
     pub(crate) fn read(&self, row: &Row) -> Result<Task> {
-        let ((cards, target), moves) = (self.puzzle.read(row)?, self.rules.read(row)?);
+        let ((hand, target), moves) = (self.puzzle.position(row)?, self.rules.read(row)?);
         let said = self.solvable.as_ref().and_then(|place| place.get(row));
         let solvable = said.and_then(|text| text.trim().to_ascii_lowercase().parse().ok());
         let solvable = solvable
             .filter(|_| self.rules.own(row).is_ok_and(|own| own.is_none_or(|own| own == moves)));
-        Ok(Task { cards, target, moves, solvable })
+        Ok(Task { hand, target, moves, solvable })
     }
 }
 
@@ -182,11 +182,10 @@ impl TaskFile {
             return Err(unmet!(Problem::BadSetting, cause, "; check ", GradeJob::KEY));
         };
         let task = task.clone().map_err(|cause| invalid!("{name}, row {}: {cause}", quoted(&key)));
-        let (task, own) = (task?, self.own_hand.as_ref().and_then(|it| it.read(row).ok()));
-        let sorted = |cards: &[u32]| cards.iter().copied().sorted_unstable();
-        if own.is_some_and(|(own, _)| !sorted(&own).eq(sorted(&task.cards))) {
-            let cause =
-                format!("the row's own hand is not the {} of {name}", task.cards.iter().join(" "));
+        let (task, own) = (task?, self.own_hand.as_ref().and_then(|it| it.position(row).ok()));
+        let sorted = |hand: &Position| hand.numbers().sorted_unstable();
+        if own.is_some_and(|(own, _)| !sorted(&own).eq(sorted(&task.hand))) {
+            let cause = format!("the row's own hand is not the {} of {name}", task.hand);
             return Err(unmet!(Problem::BadSetting, cause, "; check ", GradeJob::KEY));
         }
         Ok((task, groups))

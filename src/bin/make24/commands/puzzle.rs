@@ -104,7 +104,7 @@ impl Subcommand for Moves {
             let width = moves.iter().map(|step| step.to_string().len()).max().unwrap_or(0);
             // Where every number must be used in a step on two, the numbers left say how far the end is.
             let is_plain_to_see = |step: &Move| {
-                let numbers = step.left.to_string().split(' ').count();
+                let numbers = step.left.numbers().len();
                 step.steps_left.is_none_or(|steps| steps as usize + 1 == numbers)
             };
             let counts = !moves.iter().all(is_plain_to_see);

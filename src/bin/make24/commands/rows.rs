@@ -43,7 +43,7 @@ impl Subcommand for Analyze {
 
 options! {
     pub(super) struct One in "Options" {
-        /// Grade one answer to this hand, in place of a file.
+        /// Grade one answer to this hand or position, in place of a file.
         hand: Option<String> => HAND.kind(Kind::Text(" ")).common().needs(Self::ANSWER).not_with(&[
             GradeJob::INPUTS, GradeJob::PUZZLES, GradeJob::BY, FileOptions::HAND_COLUMN, FileOptions::TARGET_COLUMN,
             FileOptions::TARGET_LAST, FileOptions::ANSWER_COLUMN, FileOptions::INPUT_FORMAT, FileOptions::ROWS,
@@ -68,10 +68,17 @@ impl Subcommand for Grade {
     fn run(self, Context { running, terminal, .. }: Context<'_>) -> Result<Status, Failure> {
         let (One { hand, answer }, (mut command, mut output)) = self;
         if let Some((hand, answer)) = hand.zip(answer) {
-            let hand =
-                command.job.options.notation().read(&hand).map_err(Failure::in_flag("--hand"))?;
-            command.follow(hand.target)?;
-            command.job.one = Some((hand.cards, answer));
+            let notation = command.job.options.notation();
+            let (position, target) =
+                notation.read_position(&hand).map_err(Failure::in_flag("--hand"))?;
+            // A lone 4187 is far more likely a hand without its spaces than a position.
+            if position.cards().is_some_and(|it| matches!(it[..], [card] if card >= 100))
+                && !hand.contains('/')
+            {
+                notation.read(&hand).map_err(Failure::in_flag("--hand"))?;
+            }
+            command.follow(target)?;
+            command.job.one = Some((position, answer));
         } else if command.job.inputs.is_empty() {
             return Err(Failure::Message(
                 "there is nothing to grade; give a FILE, or --hand and --answer".to_owned(),
