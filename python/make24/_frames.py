@@ -1,4 +1,4 @@
-"""The ways in which pandas and polars differ from plain Arrow. Neither is imported until it is met."""
+"""The ways in which pandas, polars and `datasets` differ from plain Arrow. None is imported until it is met."""
 
 import sys
 from typing import Any
@@ -12,6 +12,8 @@ def _is(value: object, module: str, name: str) -> bool:
 
 def readable(rows: Any) -> Any:
     """Someone's rows, as a path, a list or an Arrow table that can be read."""
+    if _is(rows, "datasets", "Dataset") or _is(rows, "datasets", "IterableDataset"):
+        return _unformatted(rows)
     if _is(rows, "pandas", "Series") or _is(rows, "polars", "Series"):
         rows = rows.to_frame("hand")
     if _is(rows, "polars", "LazyFrame"):
@@ -26,6 +28,17 @@ def labels(rows: Any) -> Any:
     if _is(rows, "pandas", "DataFrame") or _is(rows, "pandas", "Series"):
         return rows.index.set_names([None] * rows.index.nlevels)
     return None
+
+
+def _unformatted(rows: Any) -> Any:
+    """A table of `datasets` that yields dicts, where a format might yield tensors or frames."""
+    shown = getattr(rows, "format", {})
+    if shown.get("type") == "custom":
+        # A transform is the caller's own, and may make the very columns that are wanted.
+        return rows
+    if not shown or shown["output_all_columns"]:
+        return rows.with_format(None)
+    return rows.with_format(None, columns=shown["columns"])
 
 
 def _without_null(kind: Any) -> Any:

@@ -165,6 +165,43 @@ def test_frames_that_arrow_cannot_take_as_they_are():
     assert make24.analyze(frame["hand"])["solvable"] == [True]
 
 
+FORMATS = [None, "numpy", "pandas", "arrow", "polars"]
+VIEWS = {
+    "whole": lambda rows: rows,
+    "select": lambda rows: rows.select([41, 3, 3, 17]),
+    "shuffle": lambda rows: rows.shuffle(seed=1),
+    "filter": lambda rows: rows.filter(lambda row: row["target"] == 24),
+    "iterable": lambda rows: rows.shuffle(seed=1).to_iterable_dataset(num_shards=3),
+    "streamed": lambda rows: rows.to_iterable_dataset().map(lambda row: {"n": row["target"] / 7}),
+}
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_datasets_table_is_its_rows_in_any_format(view, kind):
+    plain = VIEWS[view](datasets.Dataset.from_list(ROWS[:60]))
+    rows, formatted = list(plain), plain.with_format(kind)
+    assert make24.analyze(formatted) == make24.analyze(rows)
+    assert make24.grade_batch(formatted) == make24.grade_batch(rows)
+    assert make24.analyze(rows, against=formatted).summary["overlap"] == len(rows)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_datasets_table_gives_only_the_columns_that_it_shows(kind):
+    table = datasets.Dataset.from_list(ROWS[:9]).select([8, 2])
+    shown = [{"hand": row["hand"], "target": row["target"]} for row in (ROWS[8], ROWS[2])]
+    options = {"type": kind, "columns": ["hand", "target"]}
+    assert make24.analyze(table.with_format(**options)) == make24.analyze(shown)
+    everything = table.with_format(**options, output_all_columns=True)
+    assert make24.analyze(everything) == make24.analyze([ROWS[8], ROWS[2]])
+
+
+def test_a_datasets_transform_is_applied():
+    table = datasets.Dataset.from_dict({"n": [6, 7]})
+    table.set_transform(lambda batch: {"hand": [[4, n] for n in batch["n"]]})
+    assert make24.analyze(table)["solvable"] == [True, False]
+
+
 def test_lists_of_hands_and_of_paths():
     hands = ["3 3 8 8", [1, 1, 1, 1], "3.0 8.0", "4 x"]
     table = make24.analyze(hands, against=[(8, 8, 3, 3)])
