@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, overload
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, overload
 
 from make24 import _native, _options
+from make24._columns import checked_columns, rows_of
 from make24._frames import labels, readable
 from make24._table import Report, Table
 from make24._types import Path, Whole, takes
@@ -20,17 +21,27 @@ class Arrow(Protocol):
     def __arrow_c_stream__(self) -> object: ...
 
 
-Rows: TypeAlias = Path | Arrow | Iterable[object]
+Rows: TypeAlias = Path | Arrow | Mapping[str, object] | Iterable[object]
 
 
-def _result(outcome: _native.Outcome, index: object = None) -> Table | Report:
+def _read(name: str, rows: Any, options: Mapping[str, Any]) -> tuple[Any, dict[Any, Any] | None]:
+    """Someone's rows as the library takes them, and their columns if they came as a dict."""
+    if not isinstance(rows, Mapping):
+        return readable(rows), None
+    columns = checked_columns(name, rows, options)
+    return rows_of(columns), columns
+
+
+def _result(
+    outcome: _native.Outcome, index: object = None, columns: dict[Any, Any] | None = None
+) -> Table | Report:
     summary, groups, rows = outcome["summary"], dict(outcome["groups"]), outcome["rows"]
     if outcome["written"] is not None:
         path, text = outcome["written"]
         return Report(path, summary, groups, text)
     assert rows is not None, "rows that were not written are kept"
     tables = {name: Table(rows, {}, {}, {}) for name, rows in outcome["tables"]}
-    return Table(rows, tables, summary, groups, index)
+    return Table(rows, tables, summary, groups, index, columns)
 
 
 @overload
@@ -100,15 +111,17 @@ def analyze(
 ) -> Table | Report:
     """Audits puzzles: adds solvability, difficulty and duplicates to every row.
 
-    `puzzles` is a path, a list of paths, a list of rows or an Arrow table, and so may `against`
-    be, but for several paths. A row is a dict or a hand. One that cannot be done has an `error`,
-    and the rest go on. With `out`, the rows go to that file instead.
+    `puzzles` is a path, a list of paths, a list of rows, a dict of columns or a table, and so may
+    `against` be, but for several paths. A row is a dict or a hand. One that cannot be done has an
+    `error`, and the rest go on. With `out`, the rows go to that file instead.
 
     >>> analyze([[3, 3, 8, 8], "1 1 1 1"], quiet=True)["solvable"]
     [True, False]
     """
-    keywords = {**options, "against": readable(options.get("against")), "out": out}
-    return _result(_native.analyze(readable(puzzles), keywords), labels(puzzles))
+    rows, columns = _read("the input", puzzles, options)
+    against, _ = _read("against", options.get("against"), options)
+    outcome = _native.analyze(rows, {**options, "against": against, "out": out})
+    return _result(outcome, labels(puzzles), columns)
 
 
 @overload
@@ -123,14 +136,17 @@ def grade_batch(
 ) -> Table | Report:
     """Grades every row's reply, under the row's own rules if it has some.
 
-    `replies` is a path, a list of paths, a list of dicts or an Arrow table, and so may `puzzles`
-    be, but for several paths. `.summary` has the accuracy and pass@k, and `.groups` has them for
-    each value of `by`. A row that cannot be done has an `error`, and the rest go on. With `out`,
-    the rows go to that file instead.
+    `replies` is a path, a list of paths, a list of dicts, a dict of columns or a table, and so may
+    `puzzles` be, but for several paths. `.summary` has the accuracy and pass@k, and `.groups` has
+    them for each value of `by`. A row that cannot be done has an `error`, and the rest go on. With
+    `out`, the rows go to that file instead.
 
     >>> grade_batch([{"hand": [4, 6], "reply": "4 * 6"}], quiet=True)["verdict"]
     ['solved']
     """
-    index = None if options.get("samples") else labels(replies)
-    keywords = {**options, "puzzles": readable(options.get("puzzles")), "out": out}
-    return _result(_native.grade_batch(readable(replies), keywords), index)
+    rows, columns = _read("the input", replies, options)
+    puzzles, _ = _read("puzzles", options.get("puzzles"), options)
+    outcome = _native.grade_batch(rows, {**options, "puzzles": puzzles, "out": out})
+    return (
+        _result(outcome) if options.get("samples") else _result(outcome, labels(replies), columns)
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import html
 import json
 import operator
@@ -11,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
+from make24._columns import Blank
 from make24._frames import column_to_pandas
 from make24._native import Batches
 
@@ -52,6 +54,8 @@ class Table:
 
     _labels: Any = None
     """The index of the pandas frame that the rows came from."""
+    _given: dict[Any, Any] | None = None
+    """The dict of columns that the rows came from. They are its first columns."""
 
     @property
     def columns(self) -> list[str]:
@@ -61,6 +65,21 @@ class Table:
     def to_list(self) -> list[dict[str, Any]]:
         """The rows as dicts, with the values that they have in JSON."""
         return list(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The columns as lists, which is what a batched `map` of `datasets` takes back.
+
+        If the rows came from a dict of columns, those are as they were given.
+        """
+        columns = dict(
+            zip(self.columns, map(copy.copy, (self._given or {}).values()), strict=False)
+        )
+        for place, name in list(enumerate(self.columns))[len(columns) :]:
+            values = self[name]
+            if all(it in (None, []) for it in values):
+                values = Blank(values, Table(self._batches.column(place).slice(0, 0), {}, {}, {}))
+            columns[name] = values
+        return columns
 
     def to_pandas(self) -> _DataFrame:
         """The rows as a pandas frame, with the index of any frame that they came from.

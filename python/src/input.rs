@@ -6,7 +6,7 @@ use arrow_array::RecordBatch;
 use itertools::Itertools;
 use make24::{JsonRows, Observer};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 use rayon::prelude::*;
 
 use crate::batches::import;
@@ -40,11 +40,10 @@ impl Input {
                 None => Ok(Self::Arrow(batches, name)),
             };
         }
-        let is_one = value.cast::<PyMapping>().is_ok() || value.is_instance_of::<PyBytes>();
-        let rows = value.try_iter().ok().filter(|_| !is_one);
+        let rows = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyBytes>());
         let rows = rows.ok_or_else(|| {
             bad!(
-                "{name}: cannot read {}; give a path, a list of rows or an Arrow table",
+                "{name}: cannot read {}; give a path, a list of rows, a dict of columns or a table",
                 shown(value)
             )
         })?;

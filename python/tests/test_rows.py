@@ -46,11 +46,23 @@ def in_pieces(rows):
     return pyarrow.concat_tables(table[a:b] for a, b in itertools.pairwise(cuts))
 
 
+def as_columns(rows):
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
 ROWS = make_rows(5000)
 FORMS = {
     "path": lambda _: "rows.jsonl",
     "list": list,
     "generator": iter,
+    "columns": as_columns,
+    "pandas columns": lambda rows: dict(pandas.DataFrame(rows).convert_dtypes()),
+    "polars columns": lambda rows: polars.DataFrame(rows).to_dict(),
+    "arrow columns": lambda rows: {name: in_pieces(rows)[name] for name in rows[0]},
+    "numpy batch": lambda rows: (
+        as_columns(rows)
+        | datasets.Dataset.from_list(rows).with_format("numpy", ["hand", "target"])[:]
+    ),
     "numpy": lambda rows: [
         row | {"hand": numpy.array(row["hand"]), "target": numpy.int32(row["target"])}
         for row in rows
@@ -165,6 +177,63 @@ def test_frames_that_arrow_cannot_take_as_they_are():
     assert make24.analyze(frame["hand"])["solvable"] == [True]
 
 
+@pytest.mark.parametrize(
+    ("columns", "options", "solvable"),
+    [
+        ({"c1": [4, 5], "c2": [6, 6]}, {}, [True, False]),
+        ({"numbers": numpy.array([[4, 6], [5, 6]])}, {}, [True, False]),
+        ({"hand": [46, 56]}, {"digits": True}, [True, False]),
+        ({"cards": [2, 2], "mine": ["4 6", "5 6"]}, {"hand_column": "mine"}, [True, False]),
+        *(({"hand": [bad, "4 6"]}, {}, [None, True]) for bad in (None, "", "7", [], "x")),
+    ],
+)
+def test_columns_are_not_taken_for_one_row(columns, options, solvable):
+    assert make24.analyze(columns, **options)["solvable"] == solvable
+
+
+def test_columns_serve_as_the_second_table():
+    puzzles = {"id": ["a", "b"], "hand": ["4 6", "3 8"]}
+    log = {"id": ["b", "a"], "reply": ["3 * 8", "3 * 8"]}
+    assert make24.grade_batch(log, puzzles=puzzles)["verdict"] == ["solved", "wrong_cards"]
+    assert make24.analyze(["8 3", "1 1"], against=puzzles).summary["overlap"] == 1
+
+
+def test_a_dict_of_splits_asks_for_one():
+    table = datasets.Dataset.from_list(ROWS[:2])
+    for splits in (
+        datasets.DatasetDict(train=table, test=table),
+        datasets.IterableDatasetDict(dict.fromkeys(["train", "test"], table.to_iterable_dataset())),
+        make24.dataset(10, split={"train": 0.5, "test": 0.5}).tables,
+    ):
+        with pytest.raises(make24.Error, match="splits 'train', 'test'; choose one"):
+            make24.grade_batch(splits)
+
+
+@pytest.mark.parametrize("kind", [None, "numpy"])
+@pytest.mark.parametrize("function", [make24.analyze, make24.grade_batch])
+def test_a_batched_map_adds_our_columns_and_keeps_theirs(function, kind):
+    """The first batch has no value in several of our columns."""
+    columns = {
+        "hand": ["1 1", "4 6", "x", "3 3 8 8"],
+        "reply": ["Hmm.", "4 * 6", "1", "8 / 3 + 3 + 8"],
+        "error": ["mine", "a", "b", "c"],
+        "image": [b"\xff\x01"] * 4,
+        "when": [datetime.datetime(2020, 1, 2, tzinfo=datetime.timezone.utc)] * 4,
+    }
+    table = datasets.Dataset.from_dict(columns).with_format(kind)
+    mapped = table.map(lambda batch: function(batch).to_dict(), batched=True, batch_size=1)
+    whole = function(columns)
+    ours = {name: whole[name] for name in whole.columns[5:]}
+    assert mapped.to_dict() == columns | {"input_error": columns["error"]} | ours
+    assert whole.to_dict() == mapped.to_dict()
+
+
+def test_a_batched_map_may_split_its_rows():
+    table = datasets.Dataset.from_dict({"hand": ["4 6"], "replies": [["4 * 6", "4 + 6"]]})
+    mapped = table.map(lambda it: make24.grade_batch(it, samples=True).to_dict(), batched=True)
+    assert mapped["correct"] == [True, False]
+
+
 FORMATS = [None, "numpy", "pandas", "arrow", "polars"]
 VIEWS = {
     "whole": lambda rows: rows,
@@ -237,7 +306,16 @@ CIRCLE.append(CIRCLE)
         ([], {}, "no rows"),
         (pyarrow.table({"hand": ["4 6"]})[:0], {}, "no rows"),
         (5, {}, "cannot read 5"),
-        ({"hand": ["4 6"]}, {}, "list of rows"),
+        (b"4 6", {}, "list of rows"),
+        ({}, {}, "no rows"),
+        ({"hand": []}, {}, "no rows"),
+        ({"hand": ["4 6"], "n": [1, 2]}, {}, "'hand' has a length of 1, and 'n' of 2"),
+        ({"numbers": [3, 3, 8, 8], "target": 24}, {}, "'target' is 24.*one row"),
+        ({"numbers": [4, 6], "target": numpy.array(24)}, {}, "one row"),
+        ({"numbers": [4, 6], "reply": "24"}, {}, "'reply' is '24'.*one row"),
+        ({"numbers": numpy.array([3, 3, 8, 8])}, {}, "one card.*one row"),
+        ({"hand": ["K", "Q"], "replies": ["13 + 12", "1"]}, {}, "one card.*one row"),
+        (["4 6"], {"against": {"hand": "4 6"}}, "against: .*one row"),
         (CIRCLE, {}, "holds itself"),
         ("absent.csv", {}, "cannot read absent.csv"),
         (["absent.csv"], {}, "cannot read absent.csv"),

@@ -29,6 +29,7 @@ def test_every_reader_sees_the_same_rows(table):
     )
     for key in (0, -1, numpy.int64(4100), slice(4000, 8300), slice(9, 2), slice(None, None, -999)):
         assert table[key] == rows[key]
+    assert table.to_dict() == pyarrow.table(table).to_pydict()
     assert "hand" in table and rows[5] in table and "reply" not in table
     with pytest.raises(IndexError):
         table[8855]
