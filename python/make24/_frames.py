@@ -1,9 +1,13 @@
 """The ways in which pandas, polars and `datasets` differ from plain Arrow. None is imported until it is met."""
 
 import sys
-from typing import Any
+from typing import Any, get_args
 
 from make24._native import Error
+from make24._types import Tier
+
+_TIERS = list(get_args(Tier))
+_TIER_COLUMNS = ("tier", "input_tier")
 
 
 def _is(value: object, module: str, name: str) -> bool:
@@ -79,3 +83,27 @@ def column_to_pandas(column: Any) -> Any:
         return column.to_pandas()
     except NotImplementedError:
         return pandas.Series(column.to_pylist())
+
+
+def with_pandas_tiers(frame: Any) -> Any:
+    """Its tiers become an ordered category. A column with other values or another type stays."""
+    import pandas
+
+    for name in frame.columns.intersection(_TIER_COLUMNS):
+        column = frame[name]
+        is_text = pandas.api.types.infer_dtype(column) in ("string", "empty")
+        if is_text and column.dropna().isin(_TIERS).all():
+            frame[name] = column.astype(pandas.CategoricalDtype(_TIERS, ordered=True))
+    return frame
+
+
+def with_polars_tiers(frame: Any) -> Any:
+    """As `with_pandas_tiers`, with an `Enum`."""
+    import polars
+
+    for name in _TIER_COLUMNS:
+        if frame.schema.get(name) in (polars.String, polars.Categorical):
+            column = frame[name].cast(polars.String)
+            if column.is_in(_TIERS).all():
+                frame = frame.with_columns(column.cast(polars.Enum(_TIERS)))
+    return frame

@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from make24._columns import Blank
-from make24._frames import column_to_pandas
+from make24._frames import column_to_pandas, with_pandas_tiers, with_polars_tiers
 from make24._native import Batches
 
 if TYPE_CHECKING:
     from pandas import DataFrame as _DataFrame
+    from polars import DataFrame as _PolarsFrame
 
 STEP_ROWS = 8192
 """Rows become Python's values so many at a time."""
@@ -84,7 +85,7 @@ class Table:
     def to_pandas(self) -> _DataFrame:
         """The rows as a pandas frame, with the index of any frame that they came from.
 
-        It is far faster if pyarrow is installed.
+        Tiers are an ordered category. It is far faster if pyarrow is installed.
         """
         import pandas
 
@@ -95,7 +96,15 @@ class Table:
 
             columns = map(column_to_pandas, pyarrow.table(self).columns)
             frame = pandas.DataFrame(dict(zip(self.columns, columns, strict=True)), copy=False)
+        frame = with_pandas_tiers(frame)
         return frame if self._labels is None else frame.set_axis(self._labels)
+
+    def to_polars(self) -> _PolarsFrame:
+        """The rows as a polars frame, in which tiers are an `Enum`."""
+        import polars
+
+        frame: _PolarsFrame = with_polars_tiers(polars.DataFrame(self))
+        return frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """The rows as Arrow's C stream, in their own types."""

@@ -42,6 +42,43 @@ def test_pandas_needs_no_pyarrow(table, monkeypatch):
     assert table.to_pandas()["hand"].tolist() == table["hand"]
 
 
+TIERS = ["easy", "medium", "hard", "expert"]
+
+
+@pytest.mark.parametrize("has_pyarrow", [True, False])
+def test_tiers_are_ordered_in_pandas(table, monkeypatch, has_pyarrow):
+    if not has_pyarrow:
+        monkeypatch.setattr("make24._table.find_spec", lambda _: None)
+    tiers = table.to_pandas()["tier"]
+    assert tiers.sort_values().dropna().unique().tolist() == TIERS
+    assert (tiers >= "hard").tolist() == [it in TIERS[2:] for it in table["tier"]]
+    assert make24.analyze(["1 1"]).to_pandas()["tier"].dtype == tiers.dtype
+
+
+def test_tiers_are_ordered_in_polars(table):
+    frame = table.to_polars()
+    assert frame.to_dicts() == table.to_list() and frame["tier"].dtype == polars.Enum(TIERS)
+    assert frame["tier"].drop_nulls().unique().sort().to_list() == TIERS
+    assert (frame["tier"] >= "hard").sum() == sum(it in TIERS[2:] for it in table["tier"])
+
+
+def test_tiers_stay_ordered_through_another_job():
+    puzzles = make24.dataset(20)
+    for rows in (puzzles, puzzles.to_pandas(), puzzles.to_polars()):
+        audited = make24.analyze(rows)
+        frame = audited.to_pandas()
+        assert frame["input_tier"].cat.ordered and frame["input_tier"].equals(frame["tier"])
+        assert audited.to_polars()["input_tier"].dtype == polars.Enum(TIERS)
+
+
+@pytest.mark.parametrize("own", [["easy", "gold"], [1, 2], [["easy"], ["hard"]]])
+def test_someones_own_tiers_are_left_alone(own):
+    graded = make24.grade_batch({"hand": ["4 6"] * 2, "reply": ["4 * 6"] * 2, "tier": own})
+    tiers = graded.to_pandas()["tier"]
+    assert tiers.dtype != "category" and numpy.array(tiers.tolist()).tolist() == own
+    assert graded.to_polars()["tier"].equals(polars.Series(own), check_dtypes=True)
+
+
 def test_tables_and_reports_pickle(table):
     empty = make24.census(deck="1", only="solvable")
     for original in (table, empty):
