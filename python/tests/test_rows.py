@@ -120,7 +120,8 @@ def test_samples_and_groups():
     program(f"grade {path} --by prompt --summary groups.csv")
     groups = make24.grade_batch(path, by="prompt").groups
     assert [(group, *figure) for group in groups for figure in groups[group].items()] == [
-        (row["group"], row["metric"], json.loads(row["value"])) for row in csv_rows("groups.csv")
+        (row["group"], row["metric"], json.loads(row["value"] or "null"))
+        for row in csv_rows("groups.csv")
     ]
 
 
