@@ -1,4 +1,4 @@
-"""Importing this registers the dataset `make24` with reasoning-gym.
+"""Importing this registers the dataset `make24` and its curriculum with reasoning-gym.
 
 >>> import reasoning_gym
 >>> puzzles = reasoning_gym.create_dataset("make24", size=10, seed=1, game="countdown")
@@ -8,16 +8,18 @@
 
 import math
 from dataclasses import asdict, field, make_dataclass
-from typing import Any
+from typing import Any, get_args
 
+from reasoning_gym.coaching import BaseCurriculum, ScalarAttributeDefinition
 from reasoning_gym.dataset import ProceduralDataset
 from reasoning_gym.factory import register_dataset
 
 from make24 import Error, _options
 from make24._stream import Stream
+from make24._types import Tier
 from make24.rewards import Reward
 
-__all__ = ["Make24Config", "Make24Dataset"]
+__all__ = ["Make24Config", "Make24Curriculum", "Make24Dataset"]
 
 NAME = "make24"
 
@@ -37,6 +39,12 @@ _DEFAULTS: dict[str, Any] = {
     "split": None,
     "test_share": 0.1,
 }
+# From five cards to six, and between smaller decks, some tiers' ratings fall.
+_LEVELS = [
+    ("tier", get_args(Tier), "The band of difficulty"),
+    ("cards", (3, 4, 5), "The size of a hand"),
+    ("deck", ("1-25", "1-50", "1-99"), "The cards that are dealt from"),
+]
 
 
 def _reward(config: Any) -> Reward:
@@ -112,4 +120,16 @@ class Make24Dataset(ProceduralDataset):
         return self._reward.score(answer, entry["metadata"])
 
 
-register_dataset(NAME, Make24Dataset, Make24Config)
+class Make24Curriculum(BaseCurriculum):
+    """Harder tiers, more cards and larger cards, each of which raises the mean rating."""
+
+    def __init__(self) -> None:
+        super().__init__(type(self).__name__, Make24Config)
+        for name, levels, description in _LEVELS:
+            self.attributes[name] = ScalarAttributeDefinition(
+                name=name, field_name=name, levels=list(levels), description=description
+            )
+
+
+# It takes a class, though it is annotated as taking an instance.
+register_dataset(NAME, Make24Dataset, Make24Config, Make24Curriculum)  # type: ignore[arg-type]

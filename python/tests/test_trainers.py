@@ -2,10 +2,12 @@
 
 import importlib
 import importlib.util
+import itertools
 import json
 import pickle
 import random
 import re
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +24,13 @@ import reasoning_gym
 from conftest import csv_rows, json_rows, program
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 from make24.rewards import Reward, compute_score, trl_reward
+from reasoning_gym.coaching import (
+    CurriculumAttributeConfig,
+    CurriculumExperiment,
+    CurriculumExperimentConfig,
+)
 from reasoning_gym.composite import DatasetSpec
+from reasoning_gym.factory import create_curriculum
 
 GAMES = [
     {"game": "countdown", "unsolvable": 0.2},
@@ -271,6 +279,34 @@ def test_a_gym_may_be_larger_than_its_game_and_part_of_a_mix():
 def test_a_bad_gym_raises(options, message):
     with pytest.raises(make24.Error, match=message):
         reasoning_gym.create_dataset("make24", **options)
+
+
+def test_every_level_of_the_curriculum_is_drawn_and_harder_than_the_one_below():
+    curriculum, ratings = create_curriculum("make24"), {}
+    attributes = curriculum.attributes
+    for levels in itertools.product(*(range(len(it.levels)) for it in attributes.values())):
+        for name, level in zip(attributes, levels, strict=True):
+            curriculum.set_attr_level(name, level)
+        config = curriculum.generate_configuration({"size": 32, "seed": 1})
+        rows = [it["metadata"] for it in reasoning_gym.create_dataset("make24", **vars(config))]
+        assert {(row["tier"], len(row["numbers"])) for row in rows} == {(config.tier, config.cards)}
+        assert len({row["id"] for row in rows}) == 32
+        ratings[levels] = statistics.mean(row["rating"] for row in rows)
+    assert len(ratings) == 36
+    for lower, higher in itertools.combinations(ratings, 2):
+        if all(a <= b for a, b in zip(lower, higher, strict=True)):
+            assert ratings[lower] < ratings[higher], (lower, higher)
+
+
+def test_an_experiment_moves_through_the_curriculum():
+    config = CurriculumExperimentConfig({"make24": CurriculumAttributeConfig({"*": 0})})
+    experiment, seen = CurriculumExperiment("run", config, size=4, seed=1), []
+    for _ in range(4):
+        entry = experiment.get_dataset_entry(0)
+        assert experiment.score_answer_with_id(entry["answer"], entry["metadata"]["entry_id"]) == 1
+        seen.append((entry["metadata"]["tier"], len(entry["metadata"]["numbers"])))
+        experiment.update_difficulty("make24", "increment")
+    assert seen == [("easy", 3), ("medium", 4), ("hard", 5), ("expert", 5)]
 
 
 def test_a_hopeless_filter_is_tried_once(monkeypatch):
