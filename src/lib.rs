@@ -33,6 +33,8 @@
 //! | `dataset` | [`DatasetJob`] | [`Dataset`] |
 //! | `calibrate` | [`CalibrateJob`] | [`Calibration`] |
 //!
+//! To play one puzzle a step at a time, use [`Game`].
+//!
 //! The features `cli`, `parquet` and `sqlite` are on by default, and the library needs none of them.
 //! With the feature `frames`, the jobs that write tables can write them to memory instead.
 #![forbid(unsafe_code)]
@@ -59,10 +61,10 @@ pub use jobs::scores::Scores;
 pub use jobs::sweep::{DistanceCount, Sweep, TargetCount};
 #[doc(inline)]
 pub use make24_core::{
-    Advice, Decimal, Error, Expression, Faces, FoundIn, Grade, GradeOptions, MemorySize, Mention,
-    Model, Move, MoveChanges, MovesJob, Node, Notation, Observer, Op, Order, Position, Problem,
-    Result, RuleChanges, Rules, Running, Setting, Setup, Solved, Solver, Steps, Tag, Targets, Tier,
-    Tiers, Unary, Use, Value, Verdict, WrittenHand, is_solvable, options,
+    Advice, Decimal, Error, Expression, Faces, FoundIn, Game, Grade, GradeOptions, MemorySize,
+    Mention, Model, Move, MoveChanges, MovesJob, Node, Notation, Observer, Op, Order, Position,
+    Problem, Result, RuleChanges, Rules, Running, Setting, Setup, Solved, Solver, State, Steps,
+    Tag, Targets, Tier, Tiers, Unary, Use, Value, Verdict, WrittenHand, is_solvable, options,
 };
 pub use request::{
     AnalyzeJob, Bounds, CalibrateJob, CensusJob, Command, DatasetJob, FileOptions, Format,

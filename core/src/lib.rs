@@ -42,7 +42,7 @@ pub use self::{
     observer::Observer,
     rating::{Model, Tag, Tier},
     running::{MemorySize, Running},
-    solver::{Move, MovesJob, Setup, Solved, Solver, is_solvable},
+    solver::{Game, Move, MovesJob, Setup, Solved, Solver, State, is_solvable},
 };
 
 #[cfg(test)]

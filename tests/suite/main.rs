@@ -38,6 +38,7 @@ mod options;
 mod packs;
 mod page;
 mod pass_rate;
+mod playing;
 mod positions;
 mod reading;
 #[path = "../support/reference.rs"]

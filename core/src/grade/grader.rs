@@ -23,7 +23,7 @@ use crate::game::{
 use crate::text::{grouped, quoted};
 
 /// The longest reply that is read, in bytes.
-const MAX_REPLY: usize = 2_000_000;
+pub(super) const MAX_REPLY: usize = 2_000_000;
 /// How many characters before a mark may bear on it.
 const NEAR: usize = 24;
 /// The most steps of search that a reply's claim, or the check of all its steps, may take.
@@ -165,13 +165,13 @@ impl Grader {
         (tokens, Some((found, len)))
     }
 
-    fn read<'a>(&self, text: &'a str, part: Range<usize>) -> Vec<Token<'a>> {
+    pub(super) fn read<'a>(&self, text: &'a str, part: Range<usize>) -> Vec<Token<'a>> {
         let end = part.start + text[part.clone()].trim_end().len();
         let start = end - text[part.start..end].trim_start().len();
         tidy(lex(text, start..end, self.moves), self.faces, self.moves)
     }
 
-    fn allowed(&self) -> Allowed {
+    pub(super) fn allowed(&self) -> Allowed {
         Allowed {
             moves: self.moves,
             unary_minus: self.moves_with_signs().unary.allows(Unary::Negate),

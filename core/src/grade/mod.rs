@@ -2,7 +2,7 @@
 //!
 //! [`marks`] sets the reasoning aside, and [`lex`] and [`tidy`] make tokens. [`reading`] picks one answer
 //! among them, blind to its worth. [`chain`] and [`parse`] turn that into one expression, and [`judge`]
-//! holds it to the rules, once. If asked, [`audit`] also checks each step.
+//! holds it to the rules, once. If asked, [`audit`] also checks each step. [`play`] reads one step of a game.
 
 mod audit;
 mod cards;
@@ -17,6 +17,7 @@ mod lex;
 mod marks;
 mod mixed;
 mod parse;
+mod play;
 mod reading;
 mod remarks;
 mod step;

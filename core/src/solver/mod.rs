@@ -1,5 +1,6 @@
 //! What every job is done with.
 
+mod game;
 mod moves;
 mod setup;
 pub mod shuffle;
@@ -9,6 +10,7 @@ mod tiers;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+pub use self::game::{Game, State};
 pub use self::moves::{Move, MovesJob};
 pub use self::setup::Setup;
 pub use self::solve::{Solved, is_solvable};

@@ -171,7 +171,8 @@ pub(super) fn is_hopeless(cards: &[Number], target: Value, moves: Moves) -> bool
     if target.weight() > height(cards, moves) {
         return true;
     }
-    if moves.extras().any(|extra| extra != Extra::Unary(Unary::Negate)) {
+    let are_cards = cards.iter().all(|card| card.value.natural().is_some());
+    if !are_cards || moves.extras().any(|extra| extra != Extra::Unary(Unary::Negate)) {
         return false;
     }
     let (numbers, target) =
