@@ -7,6 +7,7 @@ mod analyze;
 mod calibrate;
 mod census;
 mod dataset;
+mod excluded;
 mod grade;
 mod merge;
 mod row_puzzle;
