@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, overload
 
 from make24 import _native, _options
@@ -30,6 +31,22 @@ def _read(name: str, rows: Any, options: Mapping[str, Any]) -> tuple[Any, dict[A
         return readable(rows), None
     columns = checked_columns(name, rows, options)
     return rows_of(columns), columns
+
+
+def _is_file(value: object) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))
+
+
+def _sources(name: str, value: Any, options: Mapping[str, Any]) -> list[Any] | None:
+    """Each file or table that is to be excluded. A list may hold those, or else rows."""
+    if isinstance(value, Iterator | Set | tuple):
+        value = list(value)
+    is_several = isinstance(value, list) and all(
+        _is_file(it) or any(hasattr(it, sign) for sign in ("__arrow_c_stream__", "column_names"))
+        for it in value
+    )
+    sources = value if is_several else [] if value is None else [value]
+    return [_read(name, source, options)[0] for source in sources] or None
 
 
 def _result(
@@ -94,11 +111,19 @@ def dataset(
 
     `.tables` has each split by its name. The table itself has them all, and if there are several,
     a last column `split`. With `out`, the files and the dataset card go to that folder instead.
+    `exclude` and `exclude_hands` take whatever `analyze` does, or a list of files and tables.
+    `template` may be the prompt's own text.
 
     >>> dataset(100, game="poker", split={"train": 0.9, "test": 0.1}).summary
     {'train': 90, 'test': 10}
     """
-    return _result(_native.dataset({**options, "size": size, "out": out}))
+    keywords: dict[str, Any] = {**options, "size": size, "out": out}
+    for name in ("exclude", "exclude_hands"):
+        keywords[name] = _sources(name, keywords.get(name), options)
+    template = options.get("template")
+    is_text = isinstance(template, str) and not _is_file(template) and {"{", "\n"} & set(template)
+    text = keywords.pop("template") if is_text else None
+    return _result(_native.dataset(keywords, text))
 
 
 @overload

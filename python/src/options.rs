@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use make24::options::{Declared, Given, Kind, Options};
-use make24::{Command, Job, Running, Solver, options};
+use make24::{Command, Job, Running, Setting, Solver, options};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -38,8 +38,8 @@ pub(crate) struct Call<'py, J, More> {
     pub(crate) more: More,
     pub(crate) given: Given,
     pub(crate) runner: Runner<'py>,
-    /// The value of the keyword that takes rows.
-    pub(crate) rows: Option<Bound<'py, PyAny>>,
+    /// The values of the keywords that take rows.
+    pub(crate) rows: Vec<(Setting, Bound<'py, PyAny>)>,
     running: Running,
 }
 
@@ -74,14 +74,14 @@ impl<'py, J: Job, More: Options> Call<'py, J, More> {
 /// The keywords that no option has taken yet, and the values that are no text.
 struct Unread<'py> {
     keywords: Vec<(PyBackedStr, Bound<'py, PyAny>)>,
-    rows: Option<Bound<'py, PyAny>>,
+    rows: Vec<(Setting, Bound<'py, PyAny>)>,
     progress: Option<Bound<'py, PyAny>>,
 }
 
 impl<'py> Unread<'py> {
     fn new(keywords: &Bound<'py, PyDict>) -> PyResult<Self> {
         let keywords = keywords.iter().map(|(name, value)| PyResult::Ok((name.extract()?, value)));
-        Ok(Self { keywords: keywords.try_collect()?, rows: None, progress: None })
+        Ok(Self { keywords: keywords.try_collect()?, rows: Vec::new(), progress: None })
     }
 
     /// `None` is the same as leaving a keyword out.
@@ -94,7 +94,11 @@ impl<'py> Unread<'py> {
         let value = at.map(|at| self.keywords.remove(at).1).filter(|value| !value.is_none());
         match value {
             Some(value) if option.setting == Calling::PROGRESS => self.progress = Some(value),
-            Some(value) if option.kind == Kind::Rows => self.rows = Some(value),
+            Some(value) if option.kind == Kind::Rows => {
+                self.rows.push((option.setting, value));
+                // Other options may ask whether it was given. The job puts the files in this one's place.
+                return Ok(option.is_list.then(|| vec!["-".into()]));
+            }
             Some(value) => return texts(option, &value),
             None => {}
         }
@@ -133,12 +137,7 @@ fn texts(option: &Declared, value: &Bound<'_, PyAny>) -> PyResult<Option<Vec<OsS
                 return Err(bad!("{name}: {} is no switch; write True or False", shown(value)));
             }
         },
-        Kind::Path => match path(value) {
-            Err(wrong) if option.is_list => {
-                value.try_iter().map_err(|_| wrong)?.map(|item| path(&item?)).try_collect()?
-            }
-            one => vec![one?],
-        },
+        Kind::Path => vec![path(value)?],
         Kind::Whole => vec![item_text(value)?.into()],
         Kind::Range => {
             let text = match ends(value) {

@@ -45,7 +45,7 @@ impl Passage {
         Ok(Self {
             keeps_columns: matches!(input, Input::Arrow(..)) && !splits_rows,
             input,
-            second: (call.rows.as_ref().map(|it| Input::of(second, it)).transpose()?, second),
+            second: (call.rows.first().map(|(_, it)| Input::of(second, it)).transpose()?, second),
             output: call.more.clone(),
             frames: Frames::default(),
         })

@@ -11,14 +11,14 @@ use crate::files::card::{self, CARD};
 #[cfg(feature = "frames")]
 use crate::files::frame::{FrameSet, Frames, refuse_too_large};
 use crate::files::page::{check_worksheet_size, worksheet};
-use crate::files::recipe::{self, Recipe};
+use crate::files::recipe::{self, OwnCopy, Recipe};
 use crate::files::write::{Claim, Folder, JobRecord, Package, TableSet, check_table_names};
 use crate::game::{RuleChanges, Rules};
 use crate::jobs::dataset::{
     Entry, HINTS, Posed, Prompt, Request, Section, Space, Split, columns, make_rows, select,
 };
 use crate::jobs::table::Table;
-use crate::load::{read_text, sha256};
+use crate::load::read_text;
 use crate::observer::Observer;
 use crate::rating::Model;
 use crate::request::{DatasetJob, Format, HandSizes, HoldOut, Layout, Output, Size, Sort, Splits};
@@ -27,6 +27,8 @@ use crate::text::{SourceFile, aligned, counted, grouped};
 
 /// Where a set keeps a model that is neither built in nor from a file, so that it can be rebuilt.
 const MODEL: &str = "model.toml";
+/// The same for a template. Its name starts with `_`, so that it is not read as a part of the folder.
+const TEMPLATE: &str = "_template.txt";
 /// What a row takes as text beside its prompt, roughly.
 const ROW_BYTES: usize = 200;
 
@@ -88,7 +90,8 @@ impl DatasetJob {
     fn publish(&self, solver: &Solver, folder: &Path, observer: &dyn Observer) -> Result<Dataset> {
         let formats = self.checked_formats()?;
         let (request, model) = (self.request(solver, observer)?, &solver.model);
-        let (text, template) = self.template.as_deref().map(read_text).transpose()?.unzip();
+        let (text, template) = self.prompt_text()?;
+        let own_template = self.template_text.clone().map(|text| OwnCopy::new(TEMPLATE, text));
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         let own_model = model_to_save(model);
 
@@ -96,15 +99,17 @@ impl DatasetJob {
         let recipe = Recipe {
             request: &request,
             formats: &formats,
-            excluded,
-            excluded_hands,
-            template,
-            model: own_model.as_ref().map(|(_, record)| record).or(model.file.as_ref()).cloned(),
+            excluded: excluded.files,
+            excluded_hands: excluded_hands.files,
+            template: own_template.as_ref().map(|copy| copy.record.clone()).or(template),
+            model: own_model.as_ref().map(|copy| &copy.record).or(model.file.as_ref()).cloned(),
         }
         .with_distinct_names();
-        // The set's own copy of its model is written again as it is.
-        let model_file = recipe.model.as_ref().filter(|_| own_model.is_none());
-        let inputs = recipe.texts().chain(model_file).map(|file| &file.path);
+        let copies = [excluded.copy, excluded_hands.copy, own_template, own_model];
+        let copies = copies.into_iter().flatten().collect_vec();
+        // The set's own copies are written again as they are.
+        let inputs = recipe.inputs().filter(|&file| copies.iter().all(|copy| copy.record != *file));
+        let inputs = inputs.map(|file| &file.path);
         let inputs = inputs.chain(&request.rules.file).collect();
         let job = &job_record(&recipe, &prompt);
         let folder = Claim { job, shard: None, inputs, replace: self.replace }.open(folder)?;
@@ -120,7 +125,7 @@ impl DatasetJob {
             .filter(|_| is_printed)
             .map(|name| format!("{name}.html"))
             .collect_vec();
-        let small_files = [CARD].into_iter().chain(own_model.as_ref().map(|_| MODEL));
+        let small_files = [CARD].into_iter().chain(copies.iter().map(|copy| &copy.record.name[..]));
         let names = tables.file_names().chain(sheets.clone()).chain(small_files.map(str::to_owned));
         folder.check_ownership(&names.collect_vec())?;
         let record = job_record(&recipe, &prompt);
@@ -162,8 +167,9 @@ impl DatasetJob {
             folder
                 .put(CARD, card::card(&recipe, &prompt, &splits, redrawn.as_deref()).as_bytes())?,
         );
-        resources
-            .extend(own_model.map(|(text, _)| folder.put(MODEL, text.as_bytes())).transpose()?);
+        for OwnCopy { text, record } in &copies {
+            resources.push(folder.put(&record.name, text.as_bytes())?);
+        }
         folder.publish(Package::new(record, None, resources))?;
         Ok(self.conclude(&request, splits, observer))
     }
@@ -177,7 +183,7 @@ impl DatasetJob {
     ) -> Result<Dataset> {
         self.refuse_needless_template()?;
         let request = self.request(solver, observer)?;
-        let (text, _) = self.template.as_deref().map(read_text).transpose()?.unzip();
+        let (text, _) = self.prompt_text()?;
         let prompt = Prompt::new(&request, text.as_deref(), observer)?;
         if let Size::Rows(rows) = self.size {
             let bytes = rows as f64 * (prompt.text.len() + ROW_BYTES) as f64;
@@ -213,9 +219,9 @@ impl DatasetJob {
             }
         }
         let html = Output::FORMAT.to(Format::Html);
-        match (&formats[..], self.layout, &self.template) {
+        match (&formats[..], self.layout, self.has_template()) {
             ([], ..) => Err(Format::none_chosen()),
-            ([Format::Html], _, Some(_)) => Err(needless(html, "prompt", DatasetJob::TEMPLATE)),
+            ([Format::Html], _, true) => Err(needless(html, "prompt", DatasetJob::TEMPLATE)),
             ([Format::Html], layout, _) if layout != Layout::Plain => {
                 Err(needless(html, "columns", DatasetJob::LAYOUT))
             }
@@ -223,8 +229,20 @@ impl DatasetJob {
         }
     }
 
+    fn has_template(&self) -> bool {
+        self.template.is_some() || self.template_text.is_some()
+    }
+
+    /// The text of any template, and the record of any file that it is from.
+    fn prompt_text(&self) -> Result<(Option<String>, Option<SourceFile>)> {
+        match &self.template_text {
+            Some(text) => Ok((Some(text.clone()), None)),
+            None => Ok(self.template.as_deref().map(read_text).transpose()?.unzip()),
+        }
+    }
+
     fn refuse_needless_template(&self) -> Result<()> {
-        match self.layout.has_positions() && self.template.is_some() {
+        match self.layout.has_positions() && self.has_template() {
             true => {
                 Err(needless(DatasetJob::LAYOUT.to(self.layout), "prompt", DatasetJob::TEMPLATE))
             }
@@ -233,7 +251,7 @@ impl DatasetJob {
     }
 
     fn request(&self, solver: &Solver, observer: &dyn Observer) -> Result<Request> {
-        if self.faces_ten && self.exclude.is_empty() && self.exclude_hands.is_empty() {
+        if self.faces_ten && !self.excludes_any() {
             return Err(unmet!(
                 Problem::BadSetting,
                 DatasetJob::FACES_TEN,
@@ -330,13 +348,12 @@ fn job_record(recipe: &Recipe<'_>, prompt: &Prompt) -> JobRecord {
     JobRecord::new("dataset", &request.drawn_under(), model.as_ref(), options)
 }
 
-/// The text and the record of the set's own copy of its model, if it needs one. A model that was
-/// loaded from such a copy is saved again, since a rerun removes the files that it does not write.
-fn model_to_save(model: &Model) -> Option<(String, SourceFile)> {
-    let text = model.to_toml(&[]);
-    let copy = SourceFile { name: MODEL.to_owned(), sha256: sha256(&text), path: MODEL.into() };
+/// The set's own copy of its model, if it needs one. A model that was loaded from such a copy is saved
+/// again, since a rerun removes the files that it does not write.
+fn model_to_save(model: &Model) -> Option<OwnCopy> {
+    let copy = OwnCopy::new(MODEL, model.to_toml(&[]));
     let needed = model.file.as_ref().map_or(!model.is_built_in(), |file| {
-        (&file.name, &file.sha256) == (&copy.name, &copy.sha256)
+        (&file.name, &file.sha256) == (&copy.record.name, &copy.record.sha256)
     });
-    needed.then_some((text, copy))
+    needed.then_some(copy)
 }

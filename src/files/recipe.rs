@@ -8,6 +8,7 @@ use make24_core::options::{Options, place_in};
 use crate::game::{MoveChanges, Moves, Rules};
 use crate::jobs::dataset::Request;
 use crate::jobs::sort_few;
+use crate::load::sha256;
 use crate::rating::Model;
 use crate::request::{Command, DatasetJob, Format};
 use crate::solver::Setup;
@@ -19,6 +20,19 @@ const FLAGS: &str = "game cards deck ops steps use unary join no_join decimals n
     layout format exclude exclude_hands holding balance_tiers faces_ten draw_target largest_step fewest_cards matched";
 /// The flags that it has even where they are the default.
 const ALWAYS: [&str; 5] = ["size", "seed", "split", "layout", "format"];
+
+/// Something that a set was made from and that is in no file. The set's folder gets it as one.
+pub(crate) struct OwnCopy {
+    pub(crate) text: String,
+    pub(crate) record: SourceFile,
+}
+
+impl OwnCopy {
+    pub(crate) fn new(name: &str, text: String) -> Self {
+        let record = SourceFile { name: name.to_owned(), sha256: sha256(&text), path: name.into() };
+        Self { text, record }
+    }
+}
 
 /// All that it takes to make a set again.
 pub(crate) struct Recipe<'a> {
@@ -36,14 +50,9 @@ impl Recipe<'_> {
         self.formats.iter().copied().filter(|&format| format != Format::Html).collect()
     }
 
-    /// The files that the set depends on, but for its model.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &SourceFile> {
-        self.excluded.iter().chain(&self.excluded_hands).chain(&self.template)
-    }
-
     /// All the files that the set depends on.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &SourceFile> {
-        self.texts().chain(&self.model)
+        self.excluded.iter().chain(&self.excluded_hands).chain(&self.template).chain(&self.model)
     }
 
     /// Gives different files of one name as many of their folders as tell them apart.

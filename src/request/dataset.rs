@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use make24_core::options;
 use make24_core::options::Kind;
 
-use super::{Bounds, Format, HandSizes, HoldOut, Job, Layout, Portion, Size, Sort, Splits};
+use super::{
+    Bounds, Format, HandSizes, HoldOut, Job, JsonRows, Layout, Portion, Size, Sort, Splits,
+};
 use crate::{RuleChanges, Tag, Targets, Tier};
 
 const FILTERS: &str = "Filters on solvable rows";
@@ -53,9 +55,13 @@ options! {
         /// What no two splits share. With targets, they share no hand either.
         pub hold_out: HoldOut = HoldOut::Hands => HOLD_OUT.value("WHAT").under(SPLITS);
         /// Leave out the puzzles in these files.
-        pub exclude: Vec<PathBuf> => EXCLUDE.value("FILE").under(SPLITS);
+        pub exclude: Vec<PathBuf> => EXCLUDE.value("FILE").kind(Kind::Rows).under(SPLITS);
+        /// The same, for tables in memory. A folder gets a list of their puzzles, so that it can be rebuilt.
+        pub exclude_rows: Vec<JsonRows> => no_option;
         /// Leave out the hands in these files, whatever their targets.
-        pub exclude_hands: Vec<PathBuf> => EXCLUDE_HANDS.value("FILE").under(SPLITS);
+        pub exclude_hands: Vec<PathBuf> => EXCLUDE_HANDS.value("FILE").kind(Kind::Rows).under(SPLITS);
+        /// The same, for tables in memory.
+        pub exclude_hand_rows: Vec<JsonRows> => no_option;
         /// In those files, J, Q and K are worth 10. To draw so, take the deck 1-9x4,10x16.
         pub faces_ten: bool => FACES_TEN.under(SPLITS);
 
@@ -68,6 +74,8 @@ options! {
         pub layout: Layout = Layout::Plain => LAYOUT.under(WRITING);
         /// A text file with the prompt, where {numbers} or {faces}, {target} and {rules} are filled in.
         pub template: Option<PathBuf> => TEMPLATE.value("FILE").under(WRITING);
+        /// The prompt itself, in place of that file. A folder gets a copy.
+        pub template_text: Option<String> => no_option;
         /// Delete the folder's earlier results, even if they are another job's.
         pub replace: bool => REPLACE.under(WRITING);
     }
