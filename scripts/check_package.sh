@@ -20,6 +20,6 @@ alone/bin/python -c 'import make24; assert len(make24.census().to_list()) == 495
 packages='import sysconfig; print(sysconfig.get_path("purelib"))'
 python -c "$packages" >"$(alone/bin/python -c "$packages")/tests.pth"
 # stubtest wants a Literal of several words to be a Union at run time. test_types.py checks these instead.
-echo 'make24\.(\w+\.)?(Verdict|FoundIn|Tier|Tag)' >literals.txt
+echo 'make24\.(\w+\.)?(Verdict|FoundIn|State|Tier|Tag)' >literals.txt
 alone/bin/python -m mypy.stubtest --mypy-config-file "$root/pyproject.toml" --allowlist literals.txt make24
 alone/bin/python -m pytest --quiet -p no:cacheprovider "$root/python/tests"

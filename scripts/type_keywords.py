@@ -8,7 +8,6 @@ from make24._native import keywords
 HEAD = """\
 \"\"\"The types of each function's keywords. `scripts/type_keywords.py` writes this file.\"\"\"
 
-from collections.abc import Iterable
 from typing import Literal, TypedDict
 
 from make24._types import Bounds, Path, Progress, Text, Whole, Words

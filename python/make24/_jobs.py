@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, overload
 
 from make24 import _native, _options
@@ -39,7 +39,7 @@ def _is_file(value: object) -> bool:
 
 def _sources(name: str, value: Any, options: Mapping[str, Any]) -> list[Any] | None:
     """Each file or table that is to be excluded. A list may hold those, or else rows."""
-    if isinstance(value, Iterator | Set | tuple):
+    if isinstance(value, Iterator | set | frozenset | tuple):
         value = list(value)
     is_several = isinstance(value, list) and all(
         _is_file(it) or any(hasattr(it, sign) for sign in ("__arrow_c_stream__", "column_names"))

@@ -1,6 +1,5 @@
 """The types of each function's keywords. `scripts/type_keywords.py` writes this file."""
 
-from collections.abc import Iterable
 from typing import Literal, TypedDict
 
 from make24._types import Bounds, Path, Progress, Text, Whole, Words
@@ -59,6 +58,7 @@ class _FileOptions(TypedDict, total=False):
     input_format: Literal["csv", "tsv", "jsonl", "json", "parquet", "text"] | None
     faces_ten: bool | None
     digits: bool | None
+    positions: bool | None
     keep_formulas: bool | None
 
 
@@ -127,6 +127,7 @@ class Sweep(_RuleChanges, _MoveChanges, _Calling, _Running, total=False):
 class Dataset(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, total=False):
     seed: Whole | None
     unsolvable: Text | None
+    matched: bool | None
     cards: Text | None
     targets: Text | None
     tier: Words | None
@@ -135,14 +136,16 @@ class Dataset(_RuleChanges, _MoveChanges, _Calling, _Running, _Setup, total=Fals
     without_tag: Words | None
     difficulty: Bounds | None
     solutions: Bounds | None
+    largest_step: Whole | None
+    fewest_cards: Bounds | None
     split: Text | None
     hold_out: Literal["hands", "targets"] | None
-    exclude: Path | Iterable[Path] | None
-    exclude_hands: Path | Iterable[Path] | None
+    exclude: object | None
+    exclude_hands: object | None
     faces_ten: bool | None
     format: Words | None
     sort: Literal["random", "difficulty"] | None
-    layout: Literal["plain", "verl", "moves"] | None
+    layout: Literal["plain", "verl", "moves", "hints"] | None
     template: Path | None
     replace: bool | None
     target: Whole | None
@@ -156,7 +159,6 @@ class Analyze(
 ):
     against: object | None
     nearest: bool | None
-    positions: bool | None
     cards: Whole | None
     target: Whole | None
     tiers: Text | None

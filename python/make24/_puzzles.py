@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from json import loads
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, overload
 
 from make24 import _native, _options
-from make24._types import takes
+from make24._types import FoundIn, Tag, Tier, Verdict, takes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -42,8 +42,8 @@ class Solved:
     solutions: list[str]
     """Easiest first. A puzzle that has no rating gets just one."""
     difficulty: float | None
-    tier: str | None
-    tags: list[str]
+    tier: Tier | None
+    tags: list[Tag]
     steps: list[str]
     """The first solution's steps, each with the numbers left after it."""
     explanation: list[str]
@@ -72,6 +72,12 @@ class Move:
     """The position after it. Where digits may be joined, "3/1" is a result, which may not."""
     wins: bool
     """Whether the game can still be won."""
+    operands: list[str] = field(repr=False)
+    operator: str = field(repr=False)
+    """One of + - * / ^, or "neg", "sqrt", "fact", "join" or "point"."""
+    result: str = field(repr=False)
+    steps_left: int | None = field(repr=False)
+    """If it wins, the fewest steps that finish the game after it."""
 
     def __bool__(self) -> bool:
         return self.wins
@@ -83,7 +89,7 @@ class Grade:
 
     correct: bool
     """Whether it is a solution, or a true claim that there is none."""
-    verdict: str
+    verdict: Verdict
     """Such as "solved", "wrong_value" or "no_answer"."""
     expression: str | None
     """What was graded, in ASCII."""
@@ -97,7 +103,7 @@ class Grade:
     """With `check_steps=True`, the first step whose result is untrue, counted from 1."""
     first_dead_step: int | None
     """With `check_steps=True`, the first step after which the game cannot be won."""
-    found: str | None
+    found: FoundIn | None
     """Where the answer stood: "tag", "box", "label", "whole" or "prose"."""
     rank: int | None
     """With `rank=True`, which of the distinct solutions it is, from 1 for the easiest."""
@@ -176,13 +182,13 @@ def moves(
     """
     found = _native.moves(position, json, options)
     if json:
-        return [loads(line) for *_, line in found]
-    return [Move(step, left, wins) for step, left, wins, _ in found]
+        return [loads(line) for _, line in found]
+    return [Move(*parts) for parts, _ in found]
 
 
 @takes(_options.Grade)
 def grade(hand: Hand, answer: object, **options: Unpack[_options.Grade]) -> Grade:
-    """Grades one reply in exact arithmetic. For many, `grade_batch` uses every core.
+    """Grades one reply to a hand or a position. For many, `grade_batch` uses every core.
 
     The answer is an expression or a whole reply: text, a message, a chat or an API's response.
     For a row of a set, pass its `target` and its `rules`.

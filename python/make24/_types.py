@@ -30,6 +30,7 @@ Verdict: TypeAlias = Literal[
     "solved",
 ]
 FoundIn: TypeAlias = Literal["tag", "box", "label", "whole", "prose"]
+State: TypeAlias = Literal["open", "won", "lost"]
 Tier: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 Tag: TypeAlias = Literal[
     "unique",

@@ -7,6 +7,7 @@ mod batches;
 mod decks;
 mod error;
 mod frames;
+mod game;
 mod input;
 mod json;
 mod keywords;
@@ -25,6 +26,7 @@ mod _native {
         batches::Batches,
         decks::{census, dataset, sweep},
         error::{Error, Notice},
+        game::Game,
         keywords::keywords,
         puzzle::{grade, grade_row, is_solvable, moves, solve},
         rows::{analyze, grade_batch},

@@ -81,7 +81,7 @@ fn gives_other_items(value: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 /// A position, how many numbers it has, its solver, and how much work it is.
-fn puzzle<J: Job>(
+pub(crate) fn puzzle<J: Job>(
     numbers: &Bound<'_, PyAny>,
     call: &mut Call<'_, J, Notation>,
 ) -> PyResult<(Position, usize, Solver, Work)> {
@@ -123,7 +123,7 @@ fn kept(solver: Solver, setup: &Setup, _holds_gil: Python<'_>) -> Solver {
     solver
 }
 
-fn work(numbers: usize, rules: &Rules) -> Work {
+pub(crate) fn work(numbers: usize, rules: &Rules) -> Work {
     let is_plain = || {
         !rules.join()
             && !rules.decimals()
@@ -136,7 +136,7 @@ fn work(numbers: usize, rules: &Rules) -> Work {
     }
 }
 
-fn words(position: &Position) -> Vec<String> {
+pub(crate) fn words(position: &Position) -> Vec<String> {
     position.to_string().split(' ').map(str::to_owned).collect()
 }
 
@@ -206,14 +206,15 @@ pub(crate) fn solve<'py>(
     })
 }
 
+type Listed = (String, Vec<String>, bool, Vec<String>, &'static str, String, Option<u32>);
+
 /// Each move comes with the program's line for it, if `json` asks.
 #[pyfunction]
-#[allow(clippy::type_complexity, reason = "Python unpacks it at once")]
 pub(crate) fn moves(
     position: &Bound<'_, PyAny>,
     json: bool,
     keywords: &Bound<'_, PyDict>,
-) -> PyResult<Vec<(String, Vec<String>, bool, String)>> {
+) -> PyResult<Vec<(Listed, String)>> {
     guarded(|| {
         let mut call = keywords::Moves::new("moves", keywords)?;
         let (position, _, solver, work) = puzzle(position, &mut call)?;
@@ -221,10 +222,20 @@ pub(crate) fn moves(
         call.runner.run(work, move |observer| {
             let moves = job.run(&solver, &position, observer)?;
             let line = |it: &make24::Move| if json { it.to_json() } else { String::new() };
-            Ok(moves
-                .iter()
-                .map(|it| (it.to_string(), words(&it.left), it.wins, line(it)))
-                .collect())
+            let fields = |it: &make24::Move| {
+                let operands = it.operands().iter().map(ToString::to_string).collect();
+                let (operator, result) = (it.operator(), it.result().to_string());
+                (
+                    it.to_string(),
+                    words(&it.left),
+                    it.wins,
+                    operands,
+                    operator,
+                    result,
+                    it.steps_left,
+                )
+            };
+            Ok(moves.iter().map(|it| (fields(it), line(it))).collect())
         })
     })
 }

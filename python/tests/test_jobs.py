@@ -242,3 +242,44 @@ def test_an_empty_list_clears_a_games_own_and_excuses_nothing():
     assert [len(make24.census(game="held.toml", holding=it)) for it in (None, [])] == [10, 35]
     with pytest.raises(make24.Error, match="cannot go with"):
         make24.dataset(2, target=6, targets="5-9", exclude=[])
+
+
+def test_a_set_excludes_tables_as_it_does_files(tmp_path):
+    held = make24.dataset(200, game="poker", seed=1)
+    make24.dataset(200, game="poker", seed=1, out="held", format="csv")
+    frame, rows = held.to_pandas(), held.to_list()
+    for keyword in ("exclude", "exclude_hands"):
+        expected = make24.dataset(500, game="poker", **{keyword: "held"})["id"]
+        assert not set(expected) & set(held["id"])
+        for same in [
+            held,
+            frame,
+            rows,
+            held["numbers"],
+            {"numbers": held["numbers"]},
+            [frame[:50], frame[50:]],
+            [held, "held/train.csv"],
+            tmp_path.glob("held/*.csv"),
+        ]:
+            assert make24.dataset(500, game="poker", **{keyword: same})["id"] == expected
+    assert len(make24.dataset(5, exclude=[])) == 5
+    with pytest.raises(make24.Error, match="exclude.*cannot be read"):
+        make24.dataset(5, exclude=["3 3 8 8", "3 x"])
+
+
+def test_a_folder_keeps_the_tables_and_the_text_that_rebuild_it(tmp_path, monkeypatch):
+    options = {
+        "exclude": make24.dataset(100, seed=1),
+        "exclude_hands": ["1 2 3 4", "4 6 1 1"],
+        "template": "Make {target} from {faces}.",
+    }
+    for _ in range(2):
+        make24.dataset(250, out="set", **options)
+    assert len(make24.analyze("set")) == 250
+    monkeypatch.chdir("set")
+    card = (tmp_path / "set/README.md").read_text()
+    program(card.split("\n    make24 ")[1].splitlines()[0])
+    ours, rebuilt = ((tmp_path / it / "train.jsonl").read_text() for it in ("set", "set/rebuilt"))
+    assert ours == rebuilt and '"prompt":"Make 24 from ' in ours
+    with pytest.raises(make24.Error, match="does not say what the puzzle is"):
+        make24.dataset(5, template="Make {target}.")

@@ -21,7 +21,7 @@ fn a_decimal_is_exact_unless_it_looks_rounded() {
         [("2.67", "8/3"), ("0.33", "1/3"), ("0.143", "1/7"), ("-2.6666666666666665", "-8/3")]
     {
         assert!(
-            read(&format!("{text} 3")).unwrap_err().contains(&format!("looks like {meant},")),
+            read(&format!("{text} 3")).unwrap_err().contains(&format!("if it is {meant},")),
             "{text}"
         );
     }

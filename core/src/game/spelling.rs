@@ -306,9 +306,9 @@ fn read_decimal(text: &str) -> Result<Option<Value>> {
         Value::ratio((value.to_f64() * f64::from(bottom)).round() as i128, bottom.into())
     });
     match near.find(|it| 100 % it.parts().1 != 0 && (it.to_f64() - value.to_f64()).abs() < unit) {
-        Some(meant) => {
-            Err(invalid!("{shown} looks like {meant}, rounded; write {meant}, or else {value}"))
-        }
+        Some(meant) => Err(invalid!(
+            "{shown} is no exact number if it is {meant}, rounded; write {meant}, or else {value}"
+        )),
         None => Ok(Some(value)),
     }
 }
