@@ -85,6 +85,37 @@ def calls() -> None:
         print(f"| {name} | {statistics.median(own) * 1e6:.1f} µs | {ratio(each[0], own):.0f} |")
 
 
+def steps() -> None:
+    """Each game is played to its end by its hints, which are found beforehand."""
+    print("\n| cards | `Game.play` | `hint` at the start | `moves` |\n|--:|--:|--:|--:|")
+    for cards in (4, 20):
+        hands = make24.dataset(300, deck="1-13", cards=cards, quiet=True)["numbers"]
+        games = [make24.Game(hand) for hand in hands]
+        scripts = [[game.play(hint) for hint in iter(game.hint, None)] for game in games]
+
+        def play(games: list[make24.Game] = games, scripts: list[list[str]] = scripts) -> None:
+            for game, script in zip(games, scripts, strict=True):
+                for step in script:
+                    game.play(step)
+
+        def undo(games: list[make24.Game] = games) -> None:
+            for game in games:
+                assert game.won
+                while game.undo():
+                    pass
+
+        def hint(hands: list[list[int]] = hands) -> None:
+            assert all(make24.Game(hand).hint() for hand in hands)
+
+        def moves(hands: list[list[int]] = hands) -> None:
+            assert all(make24.moves(hand)[0] for hand in hands if len(hand) <= 8)
+
+        _, plays, hints, lists = map(statistics.median, paired(undo, play, hint, moves))
+        each = [plays / sum(map(len, scripts)), hints / len(hands), lists / len(hands)]
+        cells = [f"{time * 1e6:.1f} µs" for time in each[: 3 if cards <= 8 else 2]]
+        print(f"| {cards} | {' | '.join(cells)} |")
+
+
 def tables(program: str, folder: Path) -> None:
     drawn = make24.dataset(200_000, deck="1-100", targets="10-100", quiet=True)
     rows = [
@@ -123,5 +154,6 @@ def tables(program: str, folder: Path) -> None:
 
 if __name__ == "__main__":
     calls()
+    steps()
     with tempfile.TemporaryDirectory() as temporary:
         tables(str(Path(sys.argv[1]).resolve()), Path(temporary))

@@ -15,7 +15,7 @@ from reasoning_gym.dataset import ProceduralDataset
 from reasoning_gym.factory import register_dataset
 
 from make24 import Error, _options
-from make24._stream import Stream
+from make24._stream import Stream, check_split
 from make24._types import Tier
 from make24.rewards import Reward
 
@@ -55,10 +55,7 @@ def _validate(config: Any) -> None:
     """Raises `make24.Error` for a bad setting. Those of the draw are checked when it starts."""
     if config.size < 1:
         raise Error(f"size: {config.size} is too small; give 1 or more")
-    if config.split not in (None, "train", "test"):
-        raise Error(f'split: there is no {config.split!r}; choose "train" or "test"')
-    if not 0 < config.test_share < 1:
-        raise Error(f"test_share: {config.test_share} is no share; give one between 0 and 1")
+    check_split(config.split, config.test_share)
     _reward(config)
 
 

@@ -9,12 +9,13 @@ import pytest
 from conftest import ROOT
 
 
-def test_the_manuals_page():
-    results = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
-    assert results.attempted > 20 and not results.failed
+@pytest.mark.parametrize(("page", "least"), [("python", 20), ("playing", 8), ("recipes", 8)])
+def test_the_manuals_pages(page, least):
+    results = doctest.testfile(str(ROOT / f"docs/{page}.md"), module_relative=False)
+    assert results.attempted > least and not results.failed
 
 
-@pytest.mark.parametrize("module", ["", "._puzzles", "._jobs", ".rewards", ".gym"])
+@pytest.mark.parametrize("module", ["", "._puzzles", "._jobs", ".rewards", ".env", ".gym"])
 def test_docstrings(module):
     results = doctest.testmod(importlib.import_module("make24" + module))
     assert results.attempted and not results.failed
