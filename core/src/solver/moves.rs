@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Solver;
 use crate::Running;
 use crate::advice::advice;
-use crate::engine::general::StepsLeft;
+use crate::engine::general::steps_left;
 use crate::error::{Result, refused};
 use crate::game::{AnyPuzzle, MAX_CARDS, Moves, Play, Position, Value, Working};
 use crate::observer::{Aside, Observer};
@@ -134,10 +134,9 @@ impl MovesJob {
             observer.step(1).map(|()| wins)
         };
         let mut moves = Move::judged(plays, rules, wins)?;
-        let mut ends = StepsLeft::new(rules, target, solver.budget);
-        for step in moves.iter_mut().filter(|it| it.wins) {
-            step.steps_left = ends.of(&step.left, answerer.decider.general())?;
-        }
+        let winning = moves.iter().filter(|it| it.wins).map(|it| &it.left).collect_vec();
+        let counts = steps_left(&winning, target, answerer.decider.general())?;
+        moves.iter_mut().zip(counts).for_each(|(step, count)| step.steps_left = count);
         if moves.iter().any(|it| it.wins && it.steps_left.is_none()) {
             observer.advise(&advice![
                 "after some winning steps, counting the steps that are left takes too long; allow fewer extras, or raise ",

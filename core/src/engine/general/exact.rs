@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::few;
 use super::groups::Id;
 use super::search::Search;
 use super::tables::{Spent, Tables};
@@ -262,7 +263,11 @@ impl<'a> Exact<'a> {
     ) -> Result<Option<usize>> {
         for count in counts {
             for some in numbers.iter().copied().combinations(count).unique() {
-                if self.makes(&some, extras, value)? {
+                let makes = match extras.is_empty() && count <= few::MOST {
+                    true => few::makes(&some, value, self.game.with_only([])),
+                    false => self.makes(&some, extras, value)?,
+                };
+                if makes {
                     return Ok(Some(count));
                 }
             }

@@ -7,7 +7,7 @@
 //! [`ways`] then picks a plain solution, and [`exact`] finds the fewest extras that give one. A
 //! [`large`] hand is first tried at random, and then [`assemble`]d from the complete search's hints.
 //! For a small hand, [`every`] follows all the steps that lead anywhere, and [`listing`] ranks what they give.
-//! [`steps_left`] says how far a position is from the end.
+//! [`mod@steps_left`] says how far a position is from the end.
 
 mod assemble;
 mod every;
@@ -30,7 +30,7 @@ use self::exact::Exact;
 pub use self::exact::Found;
 use self::listing::Memory;
 pub(crate) use self::printed::Printed;
-pub(crate) use self::steps_left::StepsLeft;
+pub(crate) use self::steps_left::steps_left;
 pub(crate) use self::turns::is_large;
 use super::Budget;
 use super::height::check_height;

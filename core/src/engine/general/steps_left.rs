@@ -8,17 +8,16 @@
 use rustc_hash::FxHashMap;
 
 use super::General;
-use crate::engine::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Extra, Moves, Play, Position};
 
-/// The steps that may be looked at for all the positions that one count is asked about: about a second's.
-const MOST_WORK: f64 = 2e6;
-/// What it takes to bound a position's steps, as so many of those.
-const WORK_OF_BOUNDS: u64 = 20;
+/// The steps of search that all the counts for one position's moves may take: a few seconds'.
+const MOST_WORK: f64 = 5e7;
+/// What it takes to look at a play, as so many of those.
+const WORK_OF_A_PLAY: u64 = 10;
 const NEVER: u32 = u32::MAX;
 
-pub(crate) struct StepsLeft {
+struct StepsLeft {
     moves: Moves,
     target: u32,
     /// The least and the most that a position's steps can be.
@@ -38,32 +37,35 @@ impl From<Error> for Stop {
     }
 }
 
-impl StepsLeft {
-    pub(crate) fn new(moves: Moves, target: u32, budget: Budget) -> Self {
-        let work_left = (MOST_WORK * budget.effort) as u64;
-        Self { moves, target, known: FxHashMap::default(), work_left }
+/// For positions that can be won. The nearest to the end are counted first, and any that there is no time
+/// left for get nothing.
+pub(crate) fn steps_left(
+    positions: &[&Position],
+    target: u32,
+    general: &mut General<'_>,
+) -> Result<Vec<Option<u32>>> {
+    let (moves, budget) = (general.exact.game, general.exact.budget);
+    let has_more_steps = !moves.unary.is_empty() || moves.writes_digits();
+    if !has_more_steps && !moves.any_cards() {
+        return Ok(positions.iter().map(|it| Some(it.0.len() as u32 - 1)).collect());
     }
-
-    /// For a position that can be won. Nothing if that takes too long to tell.
-    pub(crate) fn of(
-        &mut self,
-        position: &Position,
-        general: &mut General<'_>,
-    ) -> Result<Option<u32>> {
-        if !self.moves.any_cards() && !self.has_more_steps(position) {
-            return Ok(Some(position.0.len() as u32 - 1));
-        }
-        for steps in 0..NEVER {
-            match self.is_within(position, steps, general) {
-                Ok(true) => return Ok(Some(steps)),
-                Ok(false) if self.known.get(position).is_none_or(|&[least, _]| least < NEVER) => {}
-                Ok(false) | Err(Stop::Spent) => break,
+    let work_left = if has_more_steps { (MOST_WORK * budget.effort) as u64 } else { u64::MAX };
+    let mut search = StepsLeft { moves, target, known: FxHashMap::default(), work_left };
+    let (mut counts, mut steps): (Vec<Option<u32>>, u32) = (vec![None; positions.len()], 0);
+    while counts.contains(&None) {
+        for (position, count) in positions.iter().zip(&mut counts).filter(|(_, it)| it.is_none()) {
+            match search.spend(1).and_then(|()| search.is_within(position, steps, general)) {
+                Ok(is_within) => *count = is_within.then_some(steps),
+                Err(Stop::Spent) => return Ok(counts),
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
             }
         }
-        Ok(None)
+        steps += 1;
     }
+    Ok(counts)
+}
 
+impl StepsLeft {
     /// Whether it has any step but those that take two numbers.
     fn has_more_steps(&self, position: &Position) -> bool {
         !self.moves.unary.is_empty() || position.0.iter().any(|number| number.is_digit)
@@ -89,45 +91,66 @@ impl StepsLeft {
         if steps == 0 || (!moves.any_cards() && at_best > steps as usize) {
             return Ok(false);
         }
-        let [least, most] = match self.known.get(position) {
-            Some(&known) => known,
-            None => self.bounds(position, general)?,
-        };
-        let mut is_within = most <= steps;
-        if !is_within && least <= steps {
-            let plays = position.plays(moves);
-            self.work_left = self.work_left.checked_sub(plays.len() as u64).ok_or(Stop::Spent)?;
-            // The other steps come last among the plays, and are the likelier to settle it.
-            for (play, mut left) in plays.into_iter().rev() {
-                // Whatever is done with digits can be done first.
-                if matches!(play, Play::Step(_)) {
-                    left = left.under(Moves { join: false, decimals: false, ..moves });
-                }
-                is_within = self.is_within(&left, steps - 1, general)?;
-                if is_within {
-                    break;
-                }
+        let [mut least, most] = self.known.get(position).copied().unwrap_or([0, NEVER]);
+        if !(least..most).contains(&steps) {
+            return Ok(steps >= most);
+        }
+        let power = Vec::from_iter(moves.ops.power.then_some(Extra::Power));
+        let mut is_within = self.makes(position, (steps as usize + 1, &power), general)?;
+        // Any other finish has at least one step more than it has steps on two numbers.
+        let numbers = steps as usize + self.joinable(position);
+        if !is_within && self.has_more_steps(position) {
+            let extras = general.extras.clone();
+            if self.makes(position, (numbers, &extras), general)? {
+                is_within = self.has_step_within(position, steps - 1, general)?;
+            } else if numbers >= count {
+                least = NEVER;
             }
         }
-        let known = if is_within { [least, most.min(steps)] } else { [least.max(steps + 1), most] };
+        let known = if is_within { [least, steps] } else { [least.max(steps + 1), most] };
         self.known.insert(position.clone(), known);
         Ok(is_within)
     }
 
-    fn bounds(&mut self, position: &Position, general: &mut General<'_>) -> Result<[u32; 2], Stop> {
-        let (numbers, target) = (&position.0[..], self.target.into());
-        let first = if self.moves.any_cards() { 1 } else { numbers.len() };
-        let power = Vec::from_iter(self.moves.ops.power.then_some(Extra::Power));
-        let in_pairs = general.exact.fewest((numbers, first..numbers.len() + 1), &power, target)?;
-        let most = in_pairs.map_or(NEVER, |count| count as u32 - 1);
-        if !self.has_more_steps(position) {
-            return Ok([most; 2]);
+    /// Whether some step leaves a position that is within so many of the end.
+    fn has_step_within(
+        &mut self,
+        position: &Position,
+        steps: u32,
+        general: &mut General<'_>,
+    ) -> Result<bool, Stop> {
+        let plays = position.plays(self.moves);
+        self.spend(WORK_OF_A_PLAY * plays.len() as u64)?;
+        // The extras come last among the plays, and are the likelier to settle it.
+        for (play, mut left) in plays.into_iter().rev() {
+            // Whatever is done with digits can be done first.
+            if matches!(play, Play::Step(_)) {
+                left = left.under(Moves { join: false, decimals: false, ..self.moves });
+            }
+            if self.is_within(&left, steps, general)? {
+                return Ok(true);
+            }
         }
-        self.work_left = self.work_left.saturating_sub(WORK_OF_BOUNDS);
-        // Any other finish has one step more than it has steps on two numbers.
-        let joinable = self.joinable(position);
-        let counts = first..(numbers.len() + 1).min((most as usize).saturating_add(joinable));
-        let fewest = general.exact.fewest((numbers, counts), &general.extras, target)?;
-        Ok([fewest.map_or(most, |count| count.saturating_sub(joinable).max(1) as u32), most])
+        Ok(false)
+    }
+
+    /// Whether at `most` so many of its numbers make the target, with these extras.
+    fn makes(
+        &mut self,
+        position: &Position,
+        (most, extras): (usize, &[Extra]),
+        general: &mut General<'_>,
+    ) -> Result<bool, Stop> {
+        let (numbers, before) = (&position.0[..], general.exact.work_left());
+        let counts =
+            if self.moves.any_cards() { 1 } else { numbers.len() }..most.min(numbers.len()) + 1;
+        let fewest = general.exact.fewest((numbers, counts), extras, self.target.into())?;
+        self.spend(before - general.exact.work_left())?;
+        Ok(fewest.is_some())
+    }
+
+    fn spend(&mut self, work: u64) -> Result<(), Stop> {
+        self.work_left = self.work_left.saturating_sub(work);
+        if self.work_left > 0 { Ok(()) } else { Err(Stop::Spent) }
     }
 }
