@@ -5,7 +5,7 @@
 //! is in no set, since nothing like it is solvable.
 
 use itertools::{Itertools, iproduct};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draw::Pick;
 use super::request::{Mix, Request};
@@ -162,19 +162,24 @@ pub(super) struct Matcher {
     /// The rows of each class in a set that has no fixed size.
     proportions: Mix,
     used: FxHashSet<u128>,
+    targets: u128,
+    /// By the place of a target: how many more twins it has than its drawn puzzles call for.
+    surplus: FxHashMap<u128, i64>,
 }
 
 impl Matcher {
     pub(super) fn new(request: &Request, neighbours: &Neighbours<'_>) -> Self {
         let (leads_solvable, proportions) = (neighbours.leads_solvable, request.mix(MAX_ROWS));
-        Self { leads_solvable, proportions, used: FxHashSet::default() }
+        let (used, targets, surplus) =
+            (FxHashSet::default(), request.targets.len() as u128, FxHashMap::default());
+        Self { leads_solvable, proportions, used, targets, surplus }
     }
 
     /// A puzzle and its twins, or nothing if it has too few. They are for a set that has `taken` so many
     /// of the rows that are `wanted`.
     pub(super) fn group(
         &mut self,
-        (lead, twins): (Pick, Vec<Pick>),
+        (lead, mut twins): (Pick, Vec<Pick>),
         (taken, wanted): (&Mix, Option<&Mix>),
     ) -> Vec<Pick> {
         let wanted = wanted.unwrap_or(&self.proportions);
@@ -185,6 +190,10 @@ impl Matcher {
         }
         let due = ((have[0] + 1) * all[1]).div_ceil(all[0].max(1)).min(all[1]);
         let needed = due.saturating_sub(have[1]).max(1) as usize;
+        // Round targets are made far more often than their neighbours, and would be the twins of many.
+        twins.sort_by_key(|twin| {
+            self.surplus.get(&(twin.number % self.targets)).copied().unwrap_or(0)
+        });
         let is_full = have[1] >= all[1];
         let mut has_room = |twin: &Pick| {
             let left = room[twin.class].checked_sub(1);
@@ -198,6 +207,11 @@ impl Matcher {
             return Vec::new();
         }
         self.used.extend(twins.iter().map(|twin| twin.number));
+        for (pick, more) in
+            twins.iter().map(|twin| (twin, 1)).chain([(&lead, -(twins.len() as i64))])
+        {
+            *self.surplus.entry(pick.number % self.targets).or_default() += more;
+        }
         [lead].into_iter().chain(twins).collect()
     }
 }
