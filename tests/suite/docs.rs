@@ -4,10 +4,60 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use crate::sandbox::{PROGRAM, Sandbox, files, project};
+use itertools::Itertools;
 
-fn block<'a>(page: &'a str, language: &str) -> &'a str {
-    page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
+use crate::sandbox::{PROGRAM, Sandbox, cards, files, project};
+
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|it| it.split("```").next().unwrap())
+        .collect()
+}
+
+/// The recipes' queries, on the databases that their commands wrote.
+fn check_queries(sandbox: &Sandbox) {
+    let recipes = sandbox.read("recipes.md");
+    let [hard, daily, hint] = blocks(&recipes, "sql")[..] else { panic!("a query is not run") };
+    let open = |folder: &str| {
+        rusqlite::Connection::open(sandbox.path(&format!("recipes.in/{folder}/puzzles.sqlite")))
+            .unwrap()
+    };
+    let hand: String = open("poker").query_one(hard, [], |row| row.get(0)).unwrap();
+    assert!(sandbox.ok(&format!("solve {hand} --json")).contains("\"hard\""));
+
+    let database = open("daily");
+    let mut query = database.prepare(daily).unwrap();
+    let days = query.query_map([], |row| <(String, String, f64)>::try_from(row)).unwrap();
+    let days = days.map(Result::unwrap).collect_vec();
+    assert_eq!((days.len(), &days[0].0[..], &days[370].0[..]), (371, "2027-01-04", "2028-01-09"));
+    assert!(
+        days.iter().map(|day| &day.0).all_unique() && days.iter().map(|day| &day.1).all_unique()
+    );
+    assert!(
+        days.chunks(7)
+            .all(|week| week.is_sorted_by_key(|day| day.2) && week[6].2 > week[0].2 + 2.0)
+    );
+
+    let (pack, hints) = (open("children"), open("children-hints"));
+    let look_up = |numbers: &[u32]| {
+        let query = hint.replace("4 6", &numbers.iter().sorted().join(" "));
+        hints.query_one(&query, [], |row| <(Option<String>, usize)>::try_from(row)).unwrap()
+    };
+    let mut levels = pack.prepare("SELECT numbers FROM train").unwrap();
+    for hand in levels.query_map([], |row| row.get::<_, String>(0)).unwrap() {
+        let mut left = cards(&hand.unwrap());
+        while let (Some(step), steps_left) = look_up(&left) {
+            assert_eq!(steps_left + 1, left.len());
+            let [a, b, result] = step.split(' ').flat_map(str::parse).collect_array().unwrap();
+            for operand in [a, b] {
+                left.remove(left.iter().position(|&it| it == operand).unwrap());
+            }
+            assert!(result <= 24, "{step}");
+            left.push(result);
+        }
+        assert_eq!(left, [24]);
+    }
 }
 
 #[cfg(unix)]
@@ -34,12 +84,7 @@ fn every_console_example_prints_what_it_shows() {
         .register_bin("grep", tool("grep"))
         .case(sandbox.path("*.md"))
         .run();
-
-    let recipes = sandbox.read("recipes.md");
-    let database =
-        rusqlite::Connection::open(sandbox.path("recipes.in/poker/puzzles.sqlite")).unwrap();
-    let hand: String = database.query_one(block(&recipes, "sql"), [], |row| row.get(0)).unwrap();
-    assert!(sandbox.ok(&format!("solve {hand} --json")).contains("\"hard\""));
+    check_queries(&sandbox);
 }
 
 #[test]
@@ -70,7 +115,7 @@ fn the_examples_can_be_run_again_in_one_folder_and_lose_nothing() {
 #[test]
 fn the_example_game_file_loads() {
     let page = fs::read_to_string(project("docs/rules.md")).unwrap();
-    let rules = make24::Rules::from_toml(block(&page, "toml")).unwrap();
+    let rules = make24::Rules::from_toml(blocks(&page, "toml")[0]).unwrap();
     assert_eq!(
         make24::SweepJob::default().run(&make24::Solver::new(rules), &()).unwrap().hands,
         252
