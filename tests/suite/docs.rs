@@ -28,12 +28,9 @@ fn check_queries(sandbox: &Sandbox) {
 
     let database = open("daily");
     let mut query = database.prepare(daily).unwrap();
-    let days = query.query_map([], |row| <(String, String, f64)>::try_from(row)).unwrap();
+    let days = query.query_map([], |row| <(u32, String, f64)>::try_from(row)).unwrap();
     let days = days.map(Result::unwrap).collect_vec();
-    assert_eq!((days.len(), &days[0].0[..], &days[370].0[..]), (371, "2027-01-04", "2028-01-09"));
-    assert!(
-        days.iter().map(|day| &day.0).all_unique() && days.iter().map(|day| &day.1).all_unique()
-    );
+    assert!(days.iter().map(|day| day.0).eq(0..371) && days.iter().map(|day| &day.1).all_unique());
     assert!(
         days.chunks(7)
             .all(|week| week.is_sorted_by_key(|day| day.2) && week[6].2 > week[0].2 + 2.0)
@@ -42,13 +39,13 @@ fn check_queries(sandbox: &Sandbox) {
     let (pack, hints) = (open("children"), open("children-hints"));
     let look_up = |numbers: &[u32]| {
         let query = hint.replace("4 6", &numbers.iter().sorted().join(" "));
-        hints.query_one(&query, [], |row| <(Option<String>, usize)>::try_from(row)).unwrap()
+        hints.query_one(&query, [], |row| <(Option<String>, u32)>::try_from(row)).unwrap()
     };
     let mut levels = pack.prepare("SELECT numbers FROM train").unwrap();
     for hand in levels.query_map([], |row| row.get::<_, String>(0)).unwrap() {
         let mut left = cards(&hand.unwrap());
         while let (Some(step), steps_left) = look_up(&left) {
-            assert_eq!(steps_left + 1, left.len());
+            assert_eq!(steps_left as usize + 1, left.len());
             let [a, b, result] = step.split(' ').flat_map(str::parse).collect_array().unwrap();
             for operand in [a, b] {
                 left.remove(left.iter().position(|&it| it == operand).unwrap());

@@ -98,8 +98,8 @@ fn an_error_says_what_is_wrong_and_which_settings_to_change() {
     let (classic, out) = (Solver::default(), sandbox.path("out"));
     let census = |solver: &Solver| CensusJob::default().write(solver, &out, &()).map(drop);
     let dataset = |job: DatasetJob| job.write(&classic, &out, &()).map(drop);
-    let mut sqlite = DatasetJob::new(Size::Rows(5));
-    sqlite.formats = vec![Format::Sqlite];
+    let mut unwritten = DatasetJob::new(Size::Rows(5));
+    unwritten.formats.clear();
     let mut no_format = CensusJob::default();
     no_format.formats.clear();
     let mut rows = AnalyzeJob::new(sandbox.path("in.csv"));
@@ -116,7 +116,7 @@ fn an_error_says_what_is_wrong_and_which_settings_to_change() {
             Some(CensusJob::SHARD),
         ),
         (Rules::load("chess").map(drop), Problem::BadSetting, Some(RuleChanges::GAME)),
-        (dataset(sqlite), Problem::BadSetting, Some(Output::FORMAT)),
+        (dataset(unwritten), Problem::BadSetting, Some(Output::FORMAT)),
         (no_format.write(&classic, &out, &()).map(drop), Problem::BadSetting, Some(Output::FORMAT)),
         (dataset(DatasetJob::new(Size::Rows(405))), Problem::TooFewPuzzles, Some(DatasetJob::SIZE)),
         (

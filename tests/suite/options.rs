@@ -44,7 +44,7 @@ fn every_option_of_a_set_prints_as_it_is_read() {
         without_tag=large,fraction difficulty=2..6.5 solutions=..3 split=a=0.5,b=0.5 hold_out=targets \
         exclude=a.csv exclude_hands=b.csv format=csv,html sort=difficulty layout=verl template=t.txt \
         game=poker deck=1-9x2 target=5 ops=+* steps=whole use=any unary=neg,fact order=fixed holding=2:1-3 \
-        model=m.toml tiers=1,2.5,4";
+        model=m.toml tiers=1,2.5,4 largest_step=30 fewest_cards=2..3";
     let text =
         |name: &str| given.split(' ').find_map(|it| it.strip_prefix(name)?.strip_prefix('='));
     let expected = |name: &str, kind: Kind| match kind {

@@ -227,7 +227,11 @@ fn play(solver: &Solver, table: &Hints, hand: &str, mut noise: usize) {
         };
         let hinted = moves.iter().find(is_hint);
         assert_eq!(hinted.and_then(|it| it.steps_left), row.map(|(_, steps)| steps - 1), "{left}");
-        let any = moves.iter().filter(|it| it.wins || noise % 3 == 0).cycle().nth(noise / 3 % 97);
+        let any = moves
+            .iter()
+            .filter(|it| it.wins || noise.is_multiple_of(3))
+            .cycle()
+            .nth(noise / 3 % 97);
         let Some(step) = hinted.filter(|_| noise == 0).or(any) else { break };
         (left, noise) = (step.left.to_string(), noise / 291);
     }

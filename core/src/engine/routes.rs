@@ -188,8 +188,9 @@ fn cheapest(
 ) -> Vec<Option<(u32, Option<Leg>)>> {
     legs.sort_unstable_by_key(|leg| leg.to);
     let mut best: Vec<Option<(u32, Option<Leg>)>> = vec![None; stops];
-    // A cost and a play; and the stop, and the place of its leg.
-    let mut offers: BinaryHeap<Reverse<(Cost, u32, usize, Option<usize>)>> =
+    /// A cost and a play; and the stop, and the place of its leg.
+    type Offer = (Cost, u32, usize, Option<usize>);
+    let mut offers: BinaryHeap<Reverse<Offer>> =
         ends.map(|stop| Reverse((Cost::default(), 0, stop, None))).collect();
     while let Some(Reverse(([avoided, steps, awkward, weight], _, stop, leg))) = offers.pop() {
         if best[stop].is_some() {
