@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
 use super::Source;
-use super::columns::names_a_hand;
+use super::guesses::names_a_hand;
 use crate::error::{Problem, Result, unmet};
 use crate::game::{Faces, read_card};
 use crate::request::{FileOptions, InputFormat};

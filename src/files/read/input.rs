@@ -5,7 +5,7 @@ use std::iter;
 use itertools::Itertools;
 
 use super::chunk::{Chunk, Chunks};
-use super::columns::is_hand_name;
+use super::guesses::is_hand_name;
 use super::limits::ROW_BYTES;
 use super::open::open;
 use super::outline::Outline;

@@ -8,6 +8,7 @@ mod decode;
 mod delimited;
 mod dialect;
 mod group;
+mod guesses;
 mod input;
 mod inspect;
 mod json;

@@ -6,7 +6,7 @@ use std::io::BufReader;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use itertools::Itertools;
 
-use super::columns::names_a_hand;
+use super::guesses::names_a_hand;
 use super::limits::{check_columns, check_held};
 use super::part::Reading;
 use crate::error::{Error, Problem, Result, invalid, unmet};

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::columns::{is_hand_name, names_a_hand};
 use super::context::{Context, MOST_DEPTH, walk};
+use super::guesses::{is_hand_name, names_a_hand};
 use super::part::Reading;
 use super::row::Field;
 use super::selector::{member, plain};
