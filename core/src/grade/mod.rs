@@ -13,6 +13,7 @@ mod grader;
 mod held;
 mod judge;
 mod label;
+mod left;
 mod lex;
 mod marks;
 mod mixed;
