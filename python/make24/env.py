@@ -38,14 +38,24 @@ _OPENING = (
     '8 * 3 replaces its numbers by its result. To take your last step back, say "undo". '
     "Put each turn's step between <answer> and </answer>."
 )
+# What else a player must know, by the words in a row's rules.
+_NOTES = {
+    "neg": 'To change a sign, write "-(4)".',
+    "--join": 'Joining is a step of its own, such as "join 1 2".',
+    "--decimals": 'Adding a point is a step of its own, such as "point 4".',
+    "--join|--decimals": "A digit that a step gave is shown like 3/1, and is no card.",
+    "fixed": 'If a step fits in two places, say what it leaves, as in "1 + 1 (left: 1 1 5 2)".',
+}
+# It stands alone in the last mark or line, perhaps after a label, and no number follows.
 _UNDO = re.compile(
-    r"(.*(<answer>|\\boxed\{(\\text\{)?|</think>))?\W*undo\W*(</answer>\W*)?",
-    re.IGNORECASE | re.DOTALL,
+    r"(<answer>|\\boxed\{(\\text\{)?|</think>|^)\W*(\w+:)?\W*undo\b(?!.*(\d|<answer>|\\boxed))",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
-_NOT_FOR_AN_ENV = ("format", "hold_out", "layout", "out", "quiet", "replace", "sort")
+_ARITHMETIC = re.compile(r"\d\s*[-+*/×÷]")
+_NOT_FOR_AN_ENV = ("format", "hold_out", "layout", "out", "quiet", "render_mode", "replace", "sort")
 _MOST_FEEDBACK = 1000
-# A hundred numbers fit, however long they grow.
-_MOST_NUMBERS = 10_000
+# It is the same for every puzzle, since a vector of environments needs equal spaces.
+_MOST_TEXT = 2**16
 _MOST_PASSED_OVER = 1000
 
 
@@ -70,6 +80,7 @@ class Env(_Base):
         max_turns: int | None = None,
         **drawing: Any,
     ) -> None:
+        drawing = {name: value for name, value in drawing.items() if value is not None}
         for name in drawing.keys() & _NOT_FOR_AN_ENV:
             raise Error(f"{name}= does nothing in an Env; leave it out")
         for name, count in (("size", size), ("max_turns", max_turns)):
@@ -77,7 +88,8 @@ class Env(_Base):
                 raise Error(f"{name}: {count!r} is no count; give 1 or more, or leave it out")
         if seed is None:
             seed = 0 if size else random.SystemRandom().getrandbits(63)
-        drawing["template"] = drawing.get("template") or _OPENING
+        has_template = "template" in drawing
+        drawing.setdefault("template", _OPENING)
         # A seed's first puzzle should be unsolvable as often as any other.
         first_draw = {"first_draw": 100} if drawing.get("unsolvable") else {}
         self._stream: Stream = Stream(seed, drawing, split, test_share, **first_draw)
@@ -86,12 +98,14 @@ class Env(_Base):
         self._faces_ten: bool = bool(drawing.get("faces_ten"))
         self._next: int = 0
         self._row: dict[str, Any] = self._stream[0]
+        notes = (note for word, note in _NOTES.items() if re.search(word, self._row["rules"]))
+        self._notes: str = "" if has_template else "".join(f" {note}" for note in notes)
         self._turns_left: int = 0
         self.game: Game = self._deal()
         """The episode's game. Its `state` says whether the puzzle can still be won."""
         if gymnasium:
             opening = self._row["prompt"]
-            most = len(opening) + _MOST_FEEDBACK + _MOST_NUMBERS
+            most = _MOST_TEXT * (1 + 2 * len(opening) // _MOST_TEXT)
             letters = "".join(sorted(set(string.printable + opening)))
             self.observation_space = gymnasium.spaces.Text(most, charset=letters)
             self.action_space = gymnasium.spaces.Text(_MOST_FEEDBACK, charset=letters)
@@ -114,7 +128,7 @@ class Env(_Base):
             self.game = self._deal()
             if not self.game.won:
                 self._turns_left = self._max_turns or 10 + 3 * len(self._row["numbers"])
-                return self._row["prompt"], self._info(None)
+                return self._row["prompt"] + self._notes, self._info(None)
         raise Error("every hand holds its target, so there is no step to take; change the targets")
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
@@ -147,7 +161,7 @@ class Env(_Base):
     def _act(self, action: str) -> tuple[str, str | None, bool | None]:
         """The feedback; why the action is illegal, if it is; and whether it was right, if it is the last."""
         game = self.game
-        if _UNDO.fullmatch(action[-_MOST_FEEDBACK:]):
+        if _UNDO.search(action[-_MOST_FEEDBACK:]):
             step = game.undo()
             error = None if step else "There is no step to take back."
             return error or f"Took back {step}.", error, None
@@ -168,7 +182,8 @@ class Env(_Base):
     def _is_claim(self, action: str) -> bool:
         puzzle = {name: self._row[name] for name in ("numbers", "target", "rules", "solvable")}
         # With its `solvable`, even a large hand's claim gets a verdict, and at once.
-        _, found = grade_row(puzzle, action, {})
+        # Beside arithmetic, an unmarked claim may be only a remark.
+        _, found = grade_row(puzzle, action, {"strict": bool(_ARITHMETIC.search(action))})
         return found is not None and Grade(*found).verdict in ("unsolvable", "missed_solution")
 
     def _info(self, error: str | None) -> dict[str, Any]:

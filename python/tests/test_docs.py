@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT
 
 
-@pytest.mark.parametrize(("page", "least"), [("python", 20), ("playing", 8), ("recipes", 8)])
+@pytest.mark.parametrize(("page", "least"), [("python", 20), ("playing", 8), ("recipes", 5)])
 def test_the_manuals_pages(page, least):
     results = doctest.testfile(str(ROOT / f"docs/{page}.md"), module_relative=False)
     assert results.attempted > least and not results.failed

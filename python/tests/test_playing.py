@@ -122,6 +122,19 @@ def test_a_miss_or_a_claim_ends_the_episode():
     assert env.step("I tried them all. <answer>no solution</answer>")[1:4] == (1, True, False)
 
 
+def test_words_choose_between_undo_a_claim_and_a_step():
+    env = Env(deck="3,8", tag="fraction", max_turns=99)
+    env.reset()
+    for undo in ["Action: undo", "Dead end.\nundo", "<answer>Undo last step</answer>"]:
+        env.step("Undo is not needed yet. <answer>8 + 3</answer>")
+        assert env.step(undo)[0].startswith("Took back 8 + 3")
+    for unclear in ["<answer>undo, then 8 + 3</answer>", "No solution, but let me try 8 + 3"]:
+        *_, terminated, _, info = env.step(unclear)
+        assert not terminated and info["error"] and len(info["left"]) == 4
+    assert env.step("I checked every way. There is no solution.")[2]
+    assert "(left:" in Env(game="make10-ordered").reset()[0] and "(left:" not in env.reset()[0]
+
+
 def hands(env, seeds):
     return [tuple(sorted(env.reset(seed=seed)[1]["numbers"])) for seed in seeds]
 
@@ -152,11 +165,11 @@ def test_settings_that_cannot_work_are_refused(options):
 
 
 def test_several_run_side_by_side():
-    envs = SyncVectorEnv([Env, Env])
+    envs = SyncVectorEnv([lambda: Env(game="poker")] * 8)
     envs.reset(seed=5)
     for _ in range(3):
         _, rewards, *_ = envs.step(tuple(env.hint() for env in envs.envs))
-    assert list(rewards) == [1, 1]
+    assert list(rewards) == [1] * 8
 
 
 def test_it_needs_no_other_package():
