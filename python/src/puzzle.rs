@@ -88,6 +88,7 @@ pub(crate) fn puzzle<J: Job>(
     let (position, count, solver) = match Numbers::of(numbers)? {
         Numbers::Cards(cards) => (Position::from(&cards[..]), cards.len(), call.solver()?),
         Numbers::Text(text) => {
+            call.more.is_alone = true;
             let (position, written) = call.more.read_position(&text).map_err(raised)?;
             call.command.follow(written).map_err(raised)?;
             let (count, solver) = (words(&position).len(), call.solver()?);

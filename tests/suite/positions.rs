@@ -101,6 +101,9 @@ fn the_program_grades_one_position_or_a_file_of_them() {
     );
     let run = sandbox.run("grade log.csv --hand-column left").exits(1);
     assert!(csv_rows(&run.out)[0]["error"].contains("--positions"));
+    for command in ["solve 4. 6", "moves 3. 8 1", "grade --hand '4. 6 4' --answer 6*4"] {
+        sandbox.run(command).refuses(&["may be a card"]);
+    }
     sandbox.run("grade --hand 3388 --answer 3*8").refuses(&["--digits"]);
 }
 

@@ -69,6 +69,8 @@ crate::options! {
         pub digits: bool => DIGITS;
         /// Whether one more number may follow such a run, as the target.
         pub target_last: bool => no_option;
+        /// Whether the hand was given on its own, and so is no item of a numbered list.
+        pub is_alone: bool => no_option;
     }
 }
 
@@ -129,7 +131,15 @@ impl Notation {
             Some((list, target)) => (list, Some(read_target(target.trim_matches(['"', '\'']))?)),
             None => (text, None),
         };
-        let list = unwrap_list(without_list_number(list.trim()));
+        let (list, unnumbered) = (list.trim(), without_list_number(list.trim()));
+        let number = list[..list.len() - unnumbered.len()].trim_end();
+        if self.is_alone && number.ends_with('.') {
+            return Err(invalid!(
+                "{} may be a card or the number of a list's item; leave out its point, or all of it",
+                quoted(number)
+            ));
+        }
+        let list = unwrap_list(unnumbered);
         let items = match self.joined_cards(list) {
             Some(cards) => cards
                 .into_iter()

@@ -1,7 +1,7 @@
 //! The commands on one puzzle.
 
 use itertools::Itertools;
-use make24::{Command, Move, MovesJob, Notation, Numbers, Rules, SolveJob, options};
+use make24::{Command, Move, MovesJob, Notation, Numbers, Position, Rules, SolveJob, options};
 
 use super::{Context, Subcommand};
 use crate::outcome::{Failure, Status};
@@ -19,6 +19,13 @@ options! {
 impl Typed {
     fn text(&self) -> String {
         self.numbers.join(" ")
+    }
+
+    /// Its position, and any target that is written with it.
+    fn read(&self) -> make24::Result<(Position, Option<u32>)> {
+        let mut notation = self.notation;
+        notation.is_alone = true;
+        notation.read_position(&self.text())
     }
 
     /// A lone 4187 that cannot be won is far more likely a hand without its spaces than a position.
@@ -48,7 +55,7 @@ impl Subcommand for Solve {
 
     fn run(self, Context { running, terminal, .. }: Context<'_>) -> Result<Status, Failure> {
         let (typed, mut command) = self;
-        let (position, target) = typed.notation.read_position(&typed.text())?;
+        let (position, target) = typed.read()?;
         command.follow(target)?;
         let solver = command.solver(running)?;
         let solutions = command.job.run(&solver, Numbers::Position(&position, terminal))?;
@@ -87,7 +94,7 @@ impl Subcommand for Moves {
 
     fn run(self, Context { running, terminal, .. }: Context<'_>) -> Result<Status, Failure> {
         let (typed, mut command) = self;
-        let (position, target) = typed.notation.read_position(&typed.text())?;
+        let (position, target) = typed.read()?;
         command.follow(target)?;
         let solver = command.solver(running)?;
         let moves = command.job.run(&solver, &position, terminal)?;

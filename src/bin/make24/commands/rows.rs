@@ -68,7 +68,8 @@ impl Subcommand for Grade {
     fn run(self, Context { running, terminal, .. }: Context<'_>) -> Result<Status, Failure> {
         let (One { hand, answer }, (mut command, mut output)) = self;
         if let Some((hand, answer)) = hand.zip(answer) {
-            let notation = command.job.options.notation();
+            let mut notation = command.job.options.notation();
+            notation.is_alone = true;
             let (position, target) =
                 notation.read_position(&hand).map_err(Failure::in_flag("--hand"))?;
             // A lone 4187 is far more likely a hand without its spaces than a position.
