@@ -308,6 +308,8 @@ fn a_database_has_a_table_for_each_split() {
         assert_eq!(rows.map(Result::unwrap).collect_vec(), expected.collect_vec());
     }
     assert!(sandbox.read("set/README.md").contains("path: order.jsonl"));
+    sandbox.ok("dataset --size 4 --format sqlite --out alone");
+    sandbox.run("dataset --size 4 --exclude alone --out more").refuses(&["only in a database"]);
     sandbox.assert_rebuilds("set");
 }
 
@@ -337,6 +339,7 @@ fn a_template_must_offer_what_unsolvable_rows_need() {
         "Or say \"No solution\".",
         "It may be impossible.",
         "If you fail, write NO",
+        "Answer None if you cannot.",
         "如果无解,请说明。",
     ] {
         run(ending).exits(0);

@@ -98,7 +98,12 @@ pub fn mentions_claim(prompt: &str) -> bool {
     let mut words = lex(prompt, 0..prompt.len(), Moves::CLASSIC);
     words.retain(Token::is_wordy);
     let subject = Subject { cards: &[], target: 0, is_marked: false };
-    (1..=3).flat_map(|len| words.windows(len)).any(|phrase| subject.claim_in(phrase).is_some())
+    // In lower case, it is an ordinary word.
+    let is_none = |word: &Token<'_>| matches!(word.kind, Lexeme::Word("None" | "NONE"));
+    words.iter().skip(1).any(is_none)
+        || (1..=3)
+            .flat_map(|len| words.windows(len))
+            .any(|phrase| subject.claim_in(phrase).is_some())
 }
 
 /// Whether some words make a claim a supposition, or say the opposite, as "but it is solvable" does.

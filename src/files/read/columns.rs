@@ -317,10 +317,12 @@ impl PuzzleColumns {
             Error::Invalid(cause) if is_position() => unmet!(
                 Problem::BadSetting,
                 cause,
-                ", or have ",
+                ", or pass ",
+                FileOptions::POSITIONS,
+                " to ",
                 Mention::Job("analyze"),
-                " or grading read it with ",
-                FileOptions::POSITIONS
+                " or ",
+                Mention::Job("grade")
             ),
             error => error,
         })

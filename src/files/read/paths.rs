@@ -89,6 +89,10 @@ fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let kinds = parts.iter().map(|part| format!(".{}", extension(part)));
     let kinds = kinds.sorted_unstable().dedup().collect_vec();
     match kinds.len() {
+        0 if folder.join("puzzles.sqlite").exists() => Err(invalid!(
+            "{} has its rows only in a database, which make24 does not read; write it again as jsonl or csv too",
+            folder.display()
+        )),
         0 => Err(invalid!(
             "{} is a folder with no data files, such as .csv, .jsonl or .parquet; name the files",
             folder.display()
