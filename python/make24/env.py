@@ -48,7 +48,7 @@ _NOTES = {
 }
 # It stands alone in the last mark or line, perhaps after a label, and no number follows.
 _UNDO = re.compile(
-    r"(<answer>|\\boxed\{(\\text\{)?|</think>|^)\W*(\w+:)?\W*undo\b(?!.*(\d|<answer>|\\boxed))",
+    r"(<answer>|\\boxed\{(\\text\{)?|</think>|^)\W*(\w+:\W*)?undo\b(?!.*(\d|<answer>|\\boxed))",
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _ARITHMETIC = re.compile(r"\d\s*[-+*/×÷]")
@@ -181,8 +181,8 @@ class Env(_Base):
 
     def _is_claim(self, action: str) -> bool:
         puzzle = {name: self._row[name] for name in ("numbers", "target", "rules", "solvable")}
-        # With its `solvable`, even a large hand's claim gets a verdict, and at once.
-        # Beside arithmetic, an unmarked claim may be only a remark.
+        # With its `solvable`, even a large hand's claim gets a verdict at once. Beside arithmetic, an
+        # unmarked claim may be only a remark.
         _, found = grade_row(puzzle, action, {"strict": bool(_ARITHMETIC.search(action))})
         return found is not None and Grade(*found).verdict in ("unsolvable", "missed_solution")
 
