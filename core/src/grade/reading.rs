@@ -10,7 +10,7 @@
 //!
 //! So "Answer: 3 * 8 + 1. No, wait: 3 * 8 * 1. Indeed 24 * 1 = 24." has two offers and a check.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -75,9 +75,8 @@ impl<'t, 'a> Reader<'t, 'a> {
         target: u32,
         allowed: Allowed,
     ) -> Self {
-        let is_name = |step: &Step<'_, '_>| {
-            is_named(step.equation, cards) && tokens.iter().any(Token::is_wordy)
-        };
+        let has_words = LazyCell::new(|| tokens.iter().any(Token::is_wordy));
+        let is_name = |step: &Step<'_, '_>| is_named(step.equation, cards) && *has_words;
         let steps = equations(tokens, cards)
             .filter(|it| is_expression(it.expression) && !is_name(it))
             .collect();
