@@ -5,7 +5,7 @@ use pyo3::types::{PyDict, PyString};
 
 use crate::error::raised;
 use crate::keywords;
-use crate::puzzle::{puzzle, words, work};
+use crate::puzzle::{puzzle, work};
 use crate::run::{Runner, guarded};
 
 #[pyclass(module = "make24._native")]
@@ -49,7 +49,7 @@ impl Game {
     }
 
     fn left(&self) -> Vec<String> {
-        words(self.0.left())
+        self.0.left().words()
     }
 
     fn steps(&self) -> Vec<&str> {

@@ -91,7 +91,7 @@ pub(crate) fn puzzle<J: Job>(
             call.more.is_alone = true;
             let (position, written) = call.more.read_position(&text).map_err(raised)?;
             call.command.follow(written).map_err(raised)?;
-            let (count, solver) = (words(&position).len(), call.solver()?);
+            let (count, solver) = (position.numbers().len(), call.solver()?);
             // A lone 4187 is far more likely a hand without its spaces than a position.
             let is_run = text.len() == solver.rules().cards()
                 && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -137,10 +137,6 @@ pub(crate) fn work(numbers: usize, rules: &Rules) -> Work {
     }
 }
 
-pub(crate) fn words(position: &Position) -> Vec<String> {
-    position.to_string().split(' ').map(str::to_owned).collect()
-}
-
 #[pyfunction]
 pub(crate) fn is_solvable(hand: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> PyResult<bool> {
     guarded(|| {
@@ -181,7 +177,7 @@ pub(crate) fn solve<'py>(
                 solutions.place_tiers(observer)?;
             }
             let it = solutions.solved();
-            let numbers = Some(words(&solutions.position()));
+            let numbers = Some(solutions.position().words());
             let numbers =
                 numbers.filter(|all| it.hand.is_empty() || all.iter().any(|it| it.contains('/')));
             let (tier, tags) = (
@@ -228,7 +224,7 @@ pub(crate) fn moves(
                 let (operator, result) = (it.operator(), it.result().to_string());
                 (
                     it.to_string(),
-                    words(&it.left),
+                    it.left.words(),
                     it.wins,
                     operands,
                     operator,

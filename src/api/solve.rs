@@ -152,7 +152,7 @@ impl Solutions<'_> {
     pub fn to_json(&self) -> String {
         let (puzzle, answered, moves) = (&self.puzzle, self.answered(), self.solver.rules.moves);
         let (position, Solved { hand, solutions, .. }) = (puzzle.position(), self.solved());
-        let numbers = position.to_string().split(' ').map(str::to_owned).collect_vec();
+        let numbers = position.words();
         let is_hand = !hand.is_empty() && !numbers.iter().any(|number| number.contains('/'));
         let list = |name: &str, kind: ColumnType| Column::new(name, kind.list(), "");
         let columns = [hand_column(), target_column()].into_iter().chain(rating_columns());

@@ -69,13 +69,17 @@ impl<N> Node<Value, N> {
         }
     }
 
-    /// The same, unless it is a step whose result the rules do not admit.
+    pub(crate) fn is_step(&self) -> bool {
+        matches!(self, Self::Unary(..) | Self::Binary(..))
+    }
+
+    /// Its value, unless it is a step whose result the rules do not admit.
     pub(crate) fn legal_value(
         self,
         number: impl FnOnce(N) -> Value,
         moves: Moves,
     ) -> Option<Value> {
-        let is_step = matches!(self, Self::Unary(..) | Self::Binary(..));
+        let is_step = self.is_step();
         self.value(number).ok().filter(|&value| !is_step || moves.admits(value))
     }
 }

@@ -79,6 +79,11 @@ impl Position {
         self.0.iter().map(|number| number.value)
     }
 
+    /// Each of its numbers as it prints.
+    pub fn words(&self) -> Vec<String> {
+        self.to_string().split(' ').map(str::to_owned).collect()
+    }
+
     /// Its cards, if it is two or more of them as they were dealt.
     #[doc(hidden)]
     pub fn hand(&self) -> Option<Vec<u32>> {

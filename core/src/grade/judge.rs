@@ -93,8 +93,7 @@ fn work_out(expression: &Expression, target: u32, moves: Moves) -> Result<Worked
     let most = if moves.is_bounded() { BOUND } else { i128::MAX as u128 / 2 };
     let mut illegal_step: Option<String> = None;
     let value = expression.try_fold(|node| {
-        let (value, is_step) =
-            (node.value(|it| it)?, matches!(node, Node::Unary(..) | Node::Binary(..)));
+        let (value, is_step) = (node.value(|it| it)?, node.is_step());
         if value.size() > most {
             return Err(Fault::TooLarge);
         }

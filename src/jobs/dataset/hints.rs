@@ -59,10 +59,10 @@ pub(super) fn hints(
     let routes =
         Routes::new((puzzle.position().under(rules), target, rules), (toll, false), engine)?;
     let row = |Waypoint { position, steps_left, next }: Waypoint<'_>| {
-        let text = position.to_string();
+        let numbers = position.words();
         Hint {
-            id: folded(format!("{text} = {target}").as_bytes()),
-            numbers: text.split(' ').map(str::to_owned).collect(),
+            id: folded(format!("{} = {target}", numbers.join(" ")).as_bytes()),
+            numbers,
             target,
             step: next.map(|(play, left)| play.spelled(left, rules)),
             steps_left,

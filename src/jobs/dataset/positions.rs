@@ -67,8 +67,7 @@ pub(super) fn positions(
         }
         let spell = |it: &Move| it.play.spelled(&it.left, rules);
         let those = |wins: bool| moves.iter().filter(|it| it.wins == wins).map(spell).collect_vec();
-        let numbers = position.to_string().split(' ').map(str::to_owned).collect();
-        Ok(Judged { id, numbers, winning: those(true), losing: those(false) })
+        Ok(Judged { id, numbers: position.words(), winning: those(true), losing: those(false) })
     };
     let all = before.take(path.len().max(1)).map(|position| (position, in_any_order(position)));
     all.enumerate().filter(|(_, (_, id))| !earlier.contains(id)).map(judge).collect()
