@@ -33,7 +33,7 @@ fn solution(space: &Space<'_>, pick: Pick, solvers: &mut Solvers<'_>) -> Result<
     }
     let (puzzle, moves) = (space.puzzle(pick.number), space.request.rules.moves);
     let (answered, keys) = (solvers.answerer.answer(&puzzle)?, &mut solvers.keys);
-    Ok([keys.key(&puzzle, answered)?, keys.shortest(&puzzle, answered)?].map(|key| {
+    Ok(keys.printed(&puzzle, answered)?.map(|key| {
         Some(digest(&solution_cards(key?.wholes().flatten(), moves), Some(puzzle.target())))
     }))
 }

@@ -95,8 +95,8 @@ pub(crate) fn make_rows<E: Encode>(
             let (space, thresholds) = (&spaces[section], spaces[section].section.thresholds);
             let puzzle = space.puzzle(number);
             let answered = answerer.answer(&puzzle)?;
-            let (key, labels) = (keys.key(&puzzle, answered)?, answered.labels(thresholds));
-            let shortest = keys.shortest(&puzzle, answered)?.map(|it| it.text());
+            let [key, shortest] = keys.printed(&puzzle, answered)?;
+            let (shortest, labels) = (shortest.map(|it| it.text()), answered.labels(thresholds));
             let noise = space.shuffle.noise(number, Purpose::OrderOfCards);
             let posed = Posed::new(
                 puzzle,

@@ -50,36 +50,40 @@ impl<'a> Keys<'a> {
     /// Whether a solvable puzzle has a solution to print. One that needs no division and no branch may
     /// still need one of the two.
     pub(super) fn has_one(&mut self, puzzle: &AnyPuzzle, answered: Answered<'_>) -> Result<bool> {
-        Ok(self.held_out.is_empty()
-            || (self.key(puzzle, answered)?.is_some()
-                && (!self.has_par || self.shortest(puzzle, answered)?.is_some())))
+        if self.held_out.is_empty() {
+            return Ok(true);
+        }
+        let [key, shortest] = self.printed(puzzle, answered)?;
+        Ok(key.is_some() && (shortest.is_some() || !self.has_par))
     }
 
-    /// Nothing if the puzzle has no solution that may be printed.
-    pub(super) fn key(
+    /// A row's solution, and its shortest if rows have one. Each is nothing if none may be printed.
+    pub(super) fn printed(
         &mut self,
         puzzle: &AnyPuzzle,
         answered: Answered<'_>,
-    ) -> Result<Option<Expression<Value>>> {
-        self.printable(puzzle, answered.solution(0))
+    ) -> Result<[Option<Expression<Value>>; 2]> {
+        let key = self.printable(puzzle, answered.solution(0))?;
+        let shortest = match key.as_ref().zip(answered.fewest_cards()).filter(|_| self.has_par) {
+            Some((key, par)) => self.shortest(puzzle, key, par)?,
+            None => None,
+        };
+        Ok([key, shortest])
     }
 
-    /// The easiest of those that have the fewest cards, if rows have one.
-    pub(super) fn shortest(
+    /// The `key`, if it has only `par` cards, or else the easiest solution that has.
+    fn shortest(
         &mut self,
         puzzle: &AnyPuzzle,
-        answered: Answered<'_>,
+        key: &Expression<Value>,
+        par: usize,
     ) -> Result<Option<Expression<Value>>> {
-        let Some(par) = answered.fewest_cards().filter(|_| self.has_par) else { return Ok(None) };
         let (rules, moves, target) =
             (self.held_out.rules, self.held_out.narrowed(), puzzle.target());
         let hands = puzzle.cards().into_iter().combinations(par).unique();
         let hands = hands.map(|cards| Position::from(&cards[..])).collect_vec();
-        let is_shortest = |key: &Expression<Value>| {
-            hands.iter().any(|hand| worked_steps(key, (hand, target), rules).is_some())
-        };
-        if let Some(key) = self.key(puzzle, answered)?.filter(is_shortest) {
-            return Ok(Some(key));
+        if hands.iter().any(|hand| worked_steps(key, (hand, target), rules).is_some()) {
+            return Ok(Some(key.clone()));
         }
         let mut found: Vec<(Option<Milli>, Expression<Value>)> = Vec::new();
         for hand in hands {
